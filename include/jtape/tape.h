@@ -1,0 +1,195 @@
+/*
+ * The layout of the tape. Private: it is installed only because JT_INLINE needs it.
+ *
+ * Every key and value is one 64-bit word in a slot. The children of a container lie side by side,
+ * an object's as key, value, key, value. Under JT_KEEP_SPANS a slot has a second word, its span.
+ *
+ * A finite double is stored rotated left by one bit, plus 2^53. That moves the patterns of the NaNs
+ * and infinities below 2^53, where bits 49 to 52 are a tag for everything else.
+ */
+#ifndef JTAPE_TAPE_H
+#define JTAPE_TAPE_H
+
+#include <string.h>
+
+#include "../jtape.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define JT_TAPE_TAG(n) ((uint64_t)(n) << 49)
+
+/* In rising order, so that a type is a range of words. */
+#define JT_TAPE_STRING JT_TAPE_TAG(0)        /* 38 bits of offset in the text, 12 of length */
+#define JT_TAPE_STRING_RECORD JT_TAPE_TAG(2) /* the address of a jt_str */
+#define JT_TAPE_NULL JT_TAPE_TAG(3)
+#define JT_TAPE_FALSE (JT_TAPE_NULL + 2)
+#define JT_TAPE_TRUE (JT_TAPE_NULL + 3)
+#define JT_TAPE_INTEGER JT_TAPE_TAG(4) /* JT_TAPE_ZERO plus a value from -2^49 to 2^49 - 1 */
+#define JT_TAPE_ZERO JT_TAPE_TAG(5)
+#define JT_TAPE_INT64 JT_TAPE_TAG(6)       /* the address of any other int64_t */
+#define JT_TAPE_UINT64 JT_TAPE_TAG(7)      /* the address of a uint64_t past INT64_MAX */
+#define JT_TAPE_BIG_INTEGER JT_TAPE_TAG(8) /* the address of a jt_tape_number */
+#define JT_TAPE_BIG_DOUBLE JT_TAPE_TAG(9)  /* the same */
+#define JT_TAPE_ARRAY JT_TAPE_TAG(12)      /* an address times 4, and a form in the low 5 bits */
+#define JT_TAPE_OBJECT JT_TAPE_TAG(14)     /* the same */
+#define JT_TAPE_DOUBLE JT_TAPE_TAG(16)
+
+#define JT_TAPE_ADDRESS_MASK (((uint64_t)1 << 48) - 1)
+#define JT_TAPE_LENGTH_BITS 12
+
+/* A form below JT_TAPE_RUN is the count of children, and the address is that of the first. */
+enum { JT_TAPE_RUN = 29, JT_TAPE_ROPE = 30, JT_TAPE_EDITED = 31, JT_TAPE_FORM_MASK = 31 };
+
+/* Children that lie side by side. */
+typedef struct jt_tape_run {
+    size_t count;
+    const uint64_t *first;
+} jt_tape_run;
+
+/* Children `begin` to `end - 1` of a rope. */
+typedef struct jt_tape_strand {
+    size_t begin;
+    size_t end;
+    const uint64_t *first;
+} jt_tape_strand;
+
+/* Children in several runs. directory[k] is the strand with child k << JT_TAPE_DIRECTORY_SHIFT. */
+typedef struct jt_tape_rope {
+    size_t count;
+    const jt_tape_strand *const *directory;
+} jt_tape_rope;
+
+#define JT_TAPE_DIRECTORY_SHIFT 8
+
+/* An edited container points to each child's slot (a member's key), so that slots never move. */
+typedef struct jt_tape_edited {
+    size_t count;
+    uint64_t **children;
+} jt_tape_edited;
+
+/* An integer past 64 bits, a double that overflows, or NaN or an infinity under their flag. */
+typedef struct jt_tape_number {
+    jt_str text;
+    double nearest;
+    bool in_range; /* false if `nearest` is infinite only through overflow */
+} jt_tape_number;
+
+/* How every jt_doc begins. */
+typedef struct jt_tape_head {
+    const char *strings; /* what the offsets in JT_TAPE_STRING words count from */
+    size_t slot_words;   /* 1, or 2 with spans */
+} jt_tape_head;
+
+/* The name changes with the layout, so that a JT_INLINE program cannot link to another. */
+JT_API void jt_tape_layout_1(void);
+
+static inline const jt_tape_head *jt_tape_head_of(const jt_doc *doc)
+{
+    return (const jt_tape_head *)(const void *)doc;
+}
+
+/* A missing value has no slot, and its reason in place of a document. */
+static inline jt_value jt_tape_missing(jt_status reason)
+{
+    const jt_value v = {(const jt_doc *)(uintptr_t)reason, NULL};
+    return v;
+}
+
+static inline jt_status jt_tape_reason(jt_value missing)
+{
+    return missing.doc_ ? (jt_status)(uintptr_t)missing.doc_ : JT_ERR_NOT_FOUND;
+}
+
+static inline const void *jt_tape_record(uint64_t word)
+{
+    return (const void *)(uintptr_t)(word & JT_TAPE_ADDRESS_MASK);
+}
+
+static inline bool jt_tape_is_string(uint64_t word)
+{
+    return word < JT_TAPE_NULL;
+}
+
+static inline bool jt_tape_is_small_integer(uint64_t word)
+{
+    return word >= JT_TAPE_INTEGER && word < JT_TAPE_INT64;
+}
+
+static inline bool jt_tape_is_container(uint64_t word)
+{
+    return word >= JT_TAPE_ARRAY && word < JT_TAPE_DOUBLE;
+}
+
+static inline bool jt_tape_is_object(uint64_t word)
+{
+    return word >= JT_TAPE_OBJECT && word < JT_TAPE_DOUBLE;
+}
+
+static inline jt_type jt_tape_type(uint64_t word)
+{
+    if (word >= JT_TAPE_DOUBLE)
+        return JT_DOUBLE;
+    if (word < JT_TAPE_NULL)
+        return JT_STRING;
+    if (word >= JT_TAPE_ARRAY)
+        return word >= JT_TAPE_OBJECT ? JT_OBJECT : JT_ARRAY;
+    if (word >= JT_TAPE_INTEGER)
+        return word < JT_TAPE_BIG_DOUBLE ? JT_INTEGER : JT_DOUBLE;
+    return word == JT_TAPE_NULL ? JT_NULL : JT_BOOL;
+}
+
+static inline double jt_tape_double(uint64_t word)
+{
+    const uint64_t rotated = word - JT_TAPE_DOUBLE;
+    const uint64_t bits = rotated >> 1 | rotated << 63;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline jt_str jt_tape_string(const jt_doc *doc, uint64_t word)
+{
+    if (__builtin_expect(word >= JT_TAPE_STRING_RECORD, 0))
+        return *(const jt_str *)jt_tape_record(word);
+    const jt_str s = {jt_tape_head_of(doc)->strings + (word >> JT_TAPE_LENGTH_BITS),
+                      word & ((1u << JT_TAPE_LENGTH_BITS) - 1)};
+    return s;
+}
+
+/* A container's first child, or its record. */
+static inline const void *jt_tape_body(uint64_t word)
+{
+    return (const void *)(uintptr_t)(word >> 2 & (JT_TAPE_ADDRESS_MASK - 7));
+}
+
+static inline size_t jt_tape_count(uint64_t word)
+{
+    const size_t form = word & JT_TAPE_FORM_MASK;
+    return form < JT_TAPE_RUN ? form : *(const size_t *)jt_tape_body(word);
+}
+
+/* The slot of element `i`, or of the key of member `i`. `step` is the words that a child takes. */
+static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step)
+{
+    const size_t form = word & JT_TAPE_FORM_MASK;
+    const void *const body = jt_tape_body(word);
+    if (form < JT_TAPE_RUN)
+        return (const uint64_t *)body + i * step;
+    if (form == JT_TAPE_RUN)
+        return ((const jt_tape_run *)body)->first + i * step;
+    if (form == JT_TAPE_EDITED)
+        return ((const jt_tape_edited *)body)->children[i];
+    const jt_tape_strand *strand =
+        ((const jt_tape_rope *)body)->directory[i >> JT_TAPE_DIRECTORY_SHIFT];
+    while (i >= strand->end)
+        strand++;
+    return strand->first + (i - strand->begin) * step;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,93 @@
+# Compilers, flags and build variants. CC, CFLAGS, CPPFLAGS and LDFLAGS are the user's.
+
+VERSION := $(shell sed -n 's/^\#define JT_VERSION "\(.*\)"/\1/p' include/jtape.h)
+SOVERSION := 1
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+# Public test files. Tests that need them say so and skip when they are not there.
+JTAPE_DATA ?= $(abspath ../shared/data)
+export JTAPE_DATA
+
+# `make VARIANT=name ...` builds under build/name with VARIANT_FLAGS_name added.
+BUILD_ROOT ?= build
+BUILD := $(BUILD_ROOT)$(if $(VARIANT),/$(VARIANT))
+
+SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# JT_TINY shrinks windows, blocks, segments and chunks, so that small inputs cross their edges.
+VARIANT_FLAGS_asan := $(SANITIZE)
+VARIANT_FLAGS_tiny := $(SANITIZE) -DJT_TINY
+VARIANT_FLAGS_tsan := -O1 -fsanitize=thread -DJT_TINY
+VARIANT_FLAGS = $(VARIANT_FLAGS_$(VARIANT))
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wstrict-prototypes \
+    -Wmissing-prototypes -Wundef -Wvla -Wformat=2 -Wwrite-strings $(if $(WERROR),-Werror)
+
+JT_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE
+JT_CFLAGS := -std=c11 -fPIC -fvisibility=hidden -pthread
+JT_LIBS := -pthread -ldl
+
+# OBJECT_FLAGS is for target-specific additions.
+COMPILE = $(CC) $(JT_CPPFLAGS) $(CPPFLAGS) $(JT_CFLAGS) $(WARNINGS) $(CFLAGS) $(VARIANT_FLAGS) \
+    $(OBJECT_FLAGS) -MMD -MP
+COMPILE_CXX = $(CXX) $(JT_CPPFLAGS) $(CPPFLAGS) -std=c++17 -Wall -Wextra $(if $(WERROR),-Werror) \
+    $(CXXFLAGS) $(VARIANT_FLAGS) $(OBJECT_FLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
+LINK_CXX = $(CXX) $(CXXFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
+
+# The SIMD kernels of the compiler's target. Only their own objects get these flags.
+ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+ISAS_x86_64 := avx512 avx2 sse42
+ISAS_aarch64 := neon
+ISAS := $(ISAS_$(ARCH))
+ISA_FLAGS_sse42 := -msse4.2 -mpclmul -mpopcnt
+ISA_FLAGS_avx2 := $(ISA_FLAGS_sse42) -mavx2 -mbmi -mbmi2 -mlzcnt
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi \
+    -mavx512vbmi2
+
+# $(call objects,SOURCES): a *.simd.c gives one object for each instruction set.
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter-out %.simd.c,$(1)))) \
+    $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$(1))))
+
+# $(call have_header,HEADER) is "yes" or empty.
+have_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
+
+# $(call need_header,HEADER,PACKAGE) is a recipe line that stops the build and names the package.
+need_header = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
+    { echo "<$(1)> is missing: install $(2), or run 'make deps'" >&2; exit 1; }
+
+SAY = @printf '  %-4s %s\n'
+Q := $(if $(V),,@)
+
+$(BUILD)/obj/%.o: %.c | need-compiler
+	$(SAY) CC $@
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cpp
+	$(SAY) CXX $@
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE_CXX) -c $< -o $@
+
+define simd_rule
+$(BUILD)/obj/%.$(1).o: %.simd.c | need-simde
+	$$(SAY) CC $$@
+	@mkdir -p $$(@D)
+	$$(Q)$$(COMPILE) -DJT_ISA_$(1) $(ISA_FLAGS_$(1)) -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call simd_rule,$(isa))))
+
+.PHONY: need-compiler need-simde
+need-compiler:
+	@command -v $(firstword $(CC)) >/dev/null || \
+	    { echo "$(CC) is missing: install build-essential, or run 'make deps'" >&2; exit 1; }
+need-simde: need-compiler
+	@$(call need_header,simde/simde-common.h,libsimde-dev)

@@ -1,0 +1,37 @@
+# clang-format and clang-tidy over all code. `make lint FILES='a.c b.c'` checks only those.
+# A part adds flags that clang-tidy needs to TIDY_FLAGS, and lists in TIDY_SKIP the files whose
+# optional dependency is not installed.
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+CODE_FOLDERS := $(wildcard include src plugins tests fuzz bench corpus examples tools)
+FILES ?= $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cl')
+TIDY_FILES := $(filter-out $(TIDY_SKIP),$(filter %.c %.cpp,$(FILES)))
+
+CI_PACKAGES += clang-format clang-tidy
+CI_GOALS += lint
+
+.PHONY: lint format check-format
+lint: check-format $(TIDY_FILES:%=tidy/%) ## clang-format and clang-tidy
+
+format: ## reformat all code
+	@$(CLANG_FORMAT) -i $(FILES)
+
+check-format:
+	@$(CLANG_FORMAT) --dry-run --Werror $(FILES)
+
+# Prints only when it finds something.
+tidy = out=$$($(CLANG_TIDY) --quiet $< -- $(JT_CPPFLAGS) -Itests -I. $(TIDY_FLAGS) $(1) 2>&1) || \
+    { echo "$$out"; exit 1; }
+
+tidy/%.simd.c: %.simd.c
+	$(SAY) TIDY $<
+	@$(foreach isa,$(ISAS),$(call tidy,-std=c11 -DJT_ISA_$(isa) $(ISA_FLAGS_$(isa)));)
+
+tidy/%.c: %.c
+	$(SAY) TIDY $<
+	@$(call tidy,-std=c11)
+
+tidy/%.cpp: %.cpp
+	$(SAY) TIDY $<
+	@$(call tidy,-std=c++17)

@@ -1,0 +1,38 @@
+# Criterion tests. Each folder tests/NAME with test_*.c files is one program, build/tests/NAME, made
+# of its own files, tests/support and the static library. `make test-NAME` runs it; ARGS go to it.
+# A part adds what a folder needs with TEST_LIBS_NAME, and with prerequisites of test-NAME.
+
+SUITES := $(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/test_*.c))))
+TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
+
+PACKAGES += libcriterion-dev
+TEST_GOALS += unit unit-asan
+
+# Criterion's macros do not pass the strictest warnings.
+$(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+$(BUILD)/obj/tests/%.o: JT_CPPFLAGS += -Itests
+
+define suite_rules
+SUITE_OBJECTS_$(1) := $(call objects,$(wildcard tests/$(1)/*.c tests/$(1)/*.cpp))
+$$(SUITE_OBJECTS_$(1)): | need-criterion
+
+$(BUILD)/tests/$(1): $$(SUITE_OBJECTS_$(1)) $(TEST_SUPPORT) $(STATIC_LIB)
+	$$(SAY) LD $$@
+	@mkdir -p $$(@D)
+	$$(Q)$$(LINK_CXX) $$(filter %.o,$$^) $(STATIC_LIB) $$(TEST_LIBS_$(1)) -lcriterion -lm \
+	    $(JT_LIBS) -o $$@
+
+.PHONY: test-$(1)
+test-$(1): $(BUILD)/tests/$(1)
+	JTAPE_BUILD=$(abspath $(BUILD)) $(BUILD)/tests/$(1) $$(ARGS)
+endef
+$(foreach suite,$(SUITES),$(eval $(call suite_rules,$(suite))))
+
+.PHONY: unit unit-asan need-criterion
+unit: $(SUITES:%=test-%)
+
+unit-asan:
+	@$(MAKE) VARIANT=asan unit
+
+need-criterion: need-compiler
+	@$(call need_header,criterion/criterion.h,libcriterion-dev)

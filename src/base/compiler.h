@@ -1,0 +1,59 @@
+/* What the code asks of gcc and clang, and unaligned loads. */
+#ifndef JT_BASE_COMPILER_H
+#define JT_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+_Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "jtape needs a 64-bit little-endian machine");
+
+#define JT_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define JT_NOINLINE __attribute__((noinline))
+#define JT_COLD __attribute__((cold, noinline))
+#define jt_likely(condition) __builtin_expect(!!(condition), 1)
+#define jt_unlikely(condition) __builtin_expect(!!(condition), 0)
+#define JT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+__extension__ typedef unsigned __int128 jt_uint128;
+
+static inline uint16_t jt_load16(const void *p)
+{
+    uint16_t value;
+    memcpy(&value, p, sizeof value);
+    return value;
+}
+
+static inline uint32_t jt_load32(const void *p)
+{
+    uint32_t value;
+    memcpy(&value, p, sizeof value);
+    return value;
+}
+
+static inline uint64_t jt_load64(const void *p)
+{
+    uint64_t value;
+    memcpy(&value, p, sizeof value);
+    return value;
+}
+
+static inline size_t jt_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t jt_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* `unit` is a power of two. */
+static inline size_t jt_round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) & ~(unit - 1);
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* The document. */
+#ifndef JT_DOCUMENT_DOC_H
+#define JT_DOCUMENT_DOC_H
+
+#include "document/options.h"
+#include "tape/builder.h"
+
+/* A buffer from the document's heap, kept for reuse. */
+typedef struct jt_buffer {
+    char *bytes;
+    size_t len;
+    size_t capacity;
+} jt_buffer;
+
+/* Which path the last parse took. Zero at the start of each; the offload layer fills it in. */
+typedef struct jt_path {
+    uint32_t verdict;
+    const char *detail;
+} jt_path;
+
+struct jt_doc {
+    jt_tape_head head;
+    uint64_t *root; /* NULL if there is none */
+    jt_str text;
+    size_t consumed;
+    jt_settings settings;
+    jt_path path;
+
+    /* What edits keep, and how to free it before the next parse. NULL until the first edit. */
+    struct jt_edits *edits;
+    void (*free_edits)(jt_doc *doc);
+
+    jt_buffer own_text;   /* read from a file, or copied */
+    jt_buffer terminated; /* with spans, the second copy that takes the NULs */
+    jt_str mapping;       /* under JT_MAP_FILE */
+
+    size_t own_room; /* bytes of arena that follow this struct, in the same allocation */
+    jt_pool pool;
+    jt_builder builder;
+};
+
+/* As jt_doc_new, from settings that are checked already, with room for a text of `text_len`. */
+jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err);
+
+/* Ends all values, and forgets the text. */
+void jt_doc_reset(jt_doc *doc);
+
+/* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */
+bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity);
+
+static inline jt_value jt_value_at(const jt_doc *doc, const uint64_t *slot)
+{
+    return (jt_value){doc, slot};
+}
+
+#endif

@@ -1,0 +1,83 @@
+/*
+ * The vector layer of a *.simd.c file, which is compiled once for each instruction set. That set's
+ * own header supplies:
+ *
+ *   VEC_BYTES, vec    one register of bytes
+ *   match             the result of a comparison of two vecs
+ *   vec_*             byte-wise operations; sse42.h says what each does
+ *   block_bits        the matches of a whole block, as a bit a byte
+ *   prefix_xor        bit i becomes the xor of bits 0 to i
+ *
+ * and this one builds the 64-byte block on them.
+ */
+#ifndef JT_SIMD_SIMD_H
+#define JT_SIMD_SIMD_H
+
+#include "base/compiler.h"
+
+#define BLOCK_VECS (64 / VEC_BYTES)
+
+#if defined(JT_ISA_avx512)
+#include "simd/avx512.h"
+#define JT_SIMD_NAME(name) name##_avx512
+#elif defined(JT_ISA_avx2)
+#include "simd/avx2.h"
+#define JT_SIMD_NAME(name) name##_avx2
+#elif defined(JT_ISA_sse42)
+#include "simd/sse42.h"
+#define JT_SIMD_NAME(name) name##_sse42
+#elif defined(JT_ISA_neon)
+#include "simd/neon.h"
+#define JT_SIMD_NAME(name) name##_neon
+#else
+#error "only a *.simd.c file may include this header"
+#endif
+
+/* Unrolled, so that a block lives in registers. */
+#define FOR_EACH_VEC(i) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < BLOCK_VECS; (i)++)
+
+typedef struct block {
+    vec part[BLOCK_VECS];
+} block;
+
+JT_ALWAYS_INLINE block block_load(const uint8_t *p)
+{
+    block b;
+    FOR_EACH_VEC (i)
+        b.part[i] = vec_load(p + i * VEC_BYTES);
+    return b;
+}
+
+JT_ALWAYS_INLINE void block_store(uint8_t *p, block b)
+{
+    FOR_EACH_VEC (i)
+        vec_store(p + i * VEC_BYTES, b.part[i]);
+}
+
+/* Bit i is set if byte i equals the bytes of `splat`. */
+JT_ALWAYS_INLINE uint64_t block_equal(block b, vec splat)
+{
+    match m[BLOCK_VECS];
+    FOR_EACH_VEC (i)
+        m[i] = vec_equal(b.part[i], splat);
+    return block_bits(m);
+}
+
+/* Bit i is set if byte i, unsigned, is at most the bytes of `splat`. */
+JT_ALWAYS_INLINE uint64_t block_at_most(block b, vec splat)
+{
+    match m[BLOCK_VECS];
+    FOR_EACH_VEC (i)
+        m[i] = vec_at_most(b.part[i], splat);
+    return block_bits(m);
+}
+
+JT_ALWAYS_INLINE bool block_is_ascii(block b)
+{
+    vec all = b.part[0];
+    FOR_EACH_VEC (i)
+        all = vec_or(all, b.part[i]);
+    return vec_is_ascii(all);
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* A document's memory: large chunks, handed out by bumping a pointer, and kept for reuse. */
+#ifndef JT_TAPE_ARENA_H
+#define JT_TAPE_ARENA_H
+
+#include <pthread.h>
+
+#include "base/compiler.h"
+#include "base/heap.h"
+
+typedef struct jt_chunk jt_chunk;
+
+/* The chunks of one document. */
+typedef struct jt_pool {
+    jt_heap heap;
+    jt_chunk *in_use;
+    jt_chunk *spare;
+    size_t bytes_in_use;
+    size_t first_size;     /* of the first chunk that this parse allocates */
+    pthread_mutex_t *lock; /* set while several threads fill the document */
+} jt_pool;
+
+/* What one thread has left of its chunk. */
+typedef struct jt_arena {
+    jt_pool *pool;
+    uint8_t *next;
+    size_t left;
+} jt_arena;
+
+/* Makes every chunk spare. The arenas on the pool must be emptied too. */
+void jt_pool_recycle(jt_pool *pool);
+
+/* Gives the spare chunks back to the allocator. */
+void jt_pool_trim(jt_pool *pool);
+
+/* From the pool's heap, giving up spare chunks if they stand in the way. */
+void *jt_pool_resize(jt_pool *pool, void *ptr, size_t old_size, size_t size);
+
+void *jt_arena_allocate_slowly(jt_arena *arena, size_t size);
+
+/* Aligned to 8 bytes, and valid until the pool is recycled. If NULL, see pool->heap.failure. */
+static inline void *jt_arena_allocate(jt_arena *arena, size_t size)
+{
+    size = jt_round_up(size, 8);
+    if (jt_unlikely(size > arena->left))
+        return jt_arena_allocate_slowly(arena, size);
+    uint8_t *const memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+#endif

@@ -1,0 +1,126 @@
+/*
+ * Writing the tape.
+ *
+ * Only one container is open at each depth. So each depth writes to a block of its own, its lane,
+ * and siblings come to lie side by side without ever being copied:
+ *
+ *     {"a":[1,2],"b":[3]}      lane 0:  {}
+ *                              lane 1:  "a" [] "b" []
+ *                              lane 2:  1 2 3
+ *
+ * When a block fills, a short unfinished run of children moves to the next. A long one stays, and
+ * its container becomes a rope of runs.
+ */
+#ifndef JT_TAPE_BUILDER_H
+#define JT_TAPE_BUILDER_H
+
+#include "tape/arena.h"
+#include "tape/word.h"
+
+/* What a lane's open container is. Lane 0 holds the root alone. */
+typedef enum jt_lane_kind { JT_LANE_ROOT, JT_LANE_ARRAY, JT_LANE_OBJECT } jt_lane_kind;
+
+typedef struct jt_block {
+    struct jt_block *previous;
+    uint64_t *end; /* of the words written; set once the lane has left the block */
+    uint64_t words[];
+} jt_block;
+
+/* One finished run of an unfinished container, newest first. */
+typedef struct jt_piece {
+    struct jt_piece *previous;
+    jt_tape_run run;
+} jt_piece;
+
+typedef struct jt_lane {
+    uint64_t *next;  /* the next slot */
+    uint64_t *limit; /* while `next` is below this, a key and a value fit */
+    uint64_t *first; /* the open container's first child; NULL once it has `pieces` */
+    jt_block *block;
+    jt_piece *pieces;
+    uint32_t kind; /* a jt_lane_kind */
+    uint32_t block_words;
+} jt_lane;
+
+#define JT_OWN_LANES 8
+
+typedef struct jt_builder {
+    jt_arena arena;
+    size_t slot_words;
+    size_t max_depth;
+    size_t first_block_words;
+    jt_lane *lanes;
+    jt_lane *deepest; /* the last lane that may be entered without jt_builder_deepen */
+    size_t lanes_ready;
+    size_t lanes_capacity;
+    size_t record_bytes;
+    bool out_of_memory;
+    struct jt_builder *sibling; /* the document's next builder, after a parse on threads */
+    jt_lane own_lanes[JT_OWN_LANES];
+    uint64_t root[2];
+} jt_builder;
+
+/*
+ * Every function below that can fail sets `out_of_memory`, and returns false, NULL or JT_NO_WORD.
+ * No string starts at offset 0, so that word is free.
+ */
+#define JT_NO_WORD 0
+
+/* Starts a tape, in the builder's arena, for a text of about `text_len` bytes. */
+void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t text_len);
+
+/* Readies the lane after `deepest`, which is below max_depth. May move all the lanes. */
+bool jt_builder_deepen(jt_builder *b);
+
+/* Gives a full lane a new block. */
+bool jt_builder_extend(jt_builder *b, jt_lane *lane);
+
+/* The word for a lane's open container. */
+uint64_t jt_builder_close(jt_builder *b, jt_lane *lane);
+
+/* The word for a container whose children are these runs, newest first. */
+uint64_t jt_builder_join(jt_builder *b, uint64_t tag, const jt_piece *pieces);
+
+/* Words for values, with a record where the word alone is too small. */
+uint64_t jt_builder_integer(jt_builder *b, uint64_t magnitude, bool negative);
+uint64_t jt_builder_big_number(jt_builder *b, uint64_t tag, jt_str text, uint64_t bits,
+                               bool in_range);
+uint64_t jt_builder_span(jt_builder *b, size_t offset, size_t len);
+
+/* A string that lies in the text at `offset`. `text` is the text's start. */
+uint64_t jt_builder_string(jt_builder *b, const uint8_t *text, size_t offset, size_t len);
+
+/* Room for a string of up to `capacity` bytes, which jt_builder_end_string makes a word of. */
+static inline uint8_t *jt_builder_begin_string(jt_builder *b, size_t capacity)
+{
+    jt_str *const record = jt_arena_allocate(&b->arena, sizeof *record + capacity + 1);
+    if (jt_unlikely(!record)) {
+        b->out_of_memory = true;
+        return NULL;
+    }
+    return (uint8_t *)(record + 1);
+}
+
+/* No other allocation may come between the two. */
+static inline uint64_t jt_builder_end_string(jt_builder *b, uint8_t *bytes, size_t len)
+{
+    jt_str *const record = (jt_str *)(void *)bytes - 1;
+    *record = (jt_str){(const char *)bytes, len};
+    bytes[len] = 0;
+    uint8_t *const end = bytes + jt_round_up(len + 1, 8);
+    b->arena.left += (size_t)(b->arena.next - end);
+    b->arena.next = end;
+    b->record_bytes += (size_t)(end - (uint8_t *)record);
+    return jt_record_word(JT_TAPE_STRING_RECORD, record);
+}
+
+/* Of tape and records. */
+size_t jt_builder_bytes_used(const jt_builder *b);
+
+/*
+ * Makes the strings that lie in `text` lie in `copy`, which has the same bytes and may be the same
+ * memory, and puts a NUL over each one's closing quote.
+ */
+void jt_builder_terminate_strings(const jt_builder *b, jt_str text, char *copy);
+
+#endif

@@ -1,0 +1,78 @@
+/* Making tape words. <jtape/tape.h> has the layout, and reads them. */
+#ifndef JT_TAPE_WORD_H
+#define JT_TAPE_WORD_H
+
+#include "base/compiler.h"
+#include "jtape/tape.h"
+
+#define JT_OFFSET_LIMIT ((uint64_t)1 << 38)
+#define JT_STRING_LENGTH_LIMIT ((uint64_t)1 << JT_TAPE_LENGTH_BITS)
+#define JT_SMALL_INTEGER_LIMIT ((uint64_t)1 << 49)
+
+/* A span word is an offset and a length; or JT_SPAN_RECORD and a jt_range's address; or neither. */
+#define JT_SPAN_LENGTH_BITS 25
+#define JT_SPAN_RECORD ((uint64_t)1 << 63)
+#define JT_NO_SPAN 0
+
+/* `bits` are those of a finite double without its sign. */
+static inline uint64_t jt_double_word(uint64_t bits, bool negative)
+{
+    return bits * 2 + negative + JT_TAPE_DOUBLE;
+}
+
+static inline uint64_t jt_string_word(size_t offset, size_t len)
+{
+    return JT_TAPE_STRING + (offset << JT_TAPE_LENGTH_BITS) + len;
+}
+
+static inline uint64_t jt_record_word(uint64_t tag, const void *record)
+{
+    return tag | (uintptr_t)record;
+}
+
+/* `tag` is JT_TAPE_ARRAY or JT_TAPE_OBJECT, which alone are the empty containers. */
+static inline uint64_t jt_container_word(uint64_t tag, const void *body, size_t form)
+{
+    return tag + ((uintptr_t)body << 2) + form;
+}
+
+static inline bool jt_span_fits(size_t offset, size_t len)
+{
+    return offset < JT_OFFSET_LIMIT && len >> JT_SPAN_LENGTH_BITS == 0;
+}
+
+static inline uint64_t jt_span_word(size_t offset, size_t len)
+{
+    return offset << JT_SPAN_LENGTH_BITS | len;
+}
+
+/* JT_NO_SPAN, which a value made by an edit has, gives a length of 0. */
+static inline jt_range jt_span_range(uint64_t span)
+{
+    if (span & JT_SPAN_RECORD)
+        return *(const jt_range *)jt_tape_record(span);
+    return (jt_range){span >> JT_SPAN_LENGTH_BITS, span & ((1u << JT_SPAN_LENGTH_BITS) - 1)};
+}
+
+/* The words that each child of this container takes. */
+static inline size_t jt_child_words(uint64_t container, size_t slot_words)
+{
+    return container >= JT_TAPE_OBJECT ? 2 * slot_words : slot_words;
+}
+
+/* The children that lie side by side from child `i`, which exists: for loops over a container. */
+static inline jt_tape_run jt_run_from(uint64_t container, size_t i, size_t step)
+{
+    const size_t form = container & JT_TAPE_FORM_MASK;
+    size_t end = form == JT_TAPE_EDITED ? i + 1 : jt_tape_count(container);
+    if (form == JT_TAPE_ROPE) {
+        const jt_tape_rope *const rope = jt_tape_body(container);
+        const jt_tape_strand *strand = rope->directory[i >> JT_TAPE_DIRECTORY_SHIFT];
+        while (i >= strand->end)
+            strand++;
+        end = strand->end;
+    }
+    return (jt_tape_run){end - i, jt_tape_child(container, i, step)};
+}
+
+#endif
