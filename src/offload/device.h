@@ -1,0 +1,34 @@
+/* The process's one device: loading the plugin, starting it, and remembering that it failed. */
+#ifndef JT_OFFLOAD_DEVICE_H
+#define JT_OFFLOAD_DEVICE_H
+
+#include "offload/plugin.h"
+
+/* JT_PATH_GPU, or why not. */
+typedef struct jt_device_answer {
+    jt_gpu_path path;
+    const char *reason;
+    const jt_plugin *plugin; /* with JT_PATH_GPU */
+} jt_device_answer;
+
+/* Starts the device if need be, and if `mode`, a jt_options.gpu, allows one of its kind. */
+jt_device_answer jt_device_acquire(uint32_t mode);
+
+/* As jt_device_acquire, but only loads the plugin and lists the devices. */
+jt_device_answer jt_device_probe(uint32_t mode);
+
+/* The plugin, if its device is started, has not failed, and is this process's. Loads nothing. */
+const jt_plugin *jt_device_started(void);
+
+/* Whether this is a forked child, which must not call the plugin at all, not even to free. */
+bool jt_device_is_forked(void);
+
+/* The plugin's file, or NULL; and how long loading and starting have taken. Both load nothing. */
+const char *jt_device_plugin_path(void);
+uint64_t jt_device_start_ns(void);
+
+/* What the device is or will be started with. Setting it fails once it has been. */
+jt_plugin_config jt_device_config(void);
+bool jt_device_configure(const jt_plugin_config *config);
+
+#endif

@@ -1,0 +1,61 @@
+/*
+ * What the core and the GPU plugin know of each other. The plugin exports one function, and never
+ * calls the core. Any thread may call it, on a small stack: it calls the driver from its own.
+ * Messages are never freed.
+ */
+#ifndef JT_OFFLOAD_PLUGIN_H
+#define JT_OFFLOAD_PLUGIN_H
+
+#include "jtape/gpu.h"
+#include "stage1/window.h"
+
+/* Raise it with any change here, to the search interface, or to what stage1/window.h indexes. */
+#define JT_PLUGIN_VERSION 1u
+#define JT_PLUGIN_FILE "libjtape-opencl.so"
+#define JT_PLUGIN_ENTRY "jt_plugin_entry"
+
+/* But for the budget, zero leaves the choice to the plugin. The rest is for tests and tuning. */
+typedef struct jt_plugin_config {
+    uint64_t budget;
+    size_t window_bytes; /* a power of two from 64 to 16,384 */
+    size_t chunk_bytes;  /* a power of two */
+    size_t lanes;        /* chunks that are on their way through the device at once */
+} jt_plugin_config;
+
+typedef struct jt_plugin_job jt_plugin_job;
+typedef struct jt_plugin_pin jt_plugin_pin;
+
+typedef struct jt_plugin {
+    /* The usable devices, best first. Called once, before all else. */
+    size_t (*list)(const jt_gpu_device **devices);
+
+    /* Starts the first device. Called at most once, and before all that follows. */
+    bool (*start)(const jt_plugin_config *config);
+
+    /* Why the device is of no more use, or NULL. A failure is for good. */
+    const char *(*failure)(void);
+
+    /* The bytes of the budget that are in use. */
+    uint64_t (*memory)(void);
+
+    /* Host memory that the device reads directly. NULL if there is none to be had. */
+    jt_plugin_pin *(*pin)(size_t size, char **bytes);
+    void (*unpin)(jt_plugin_pin *pin);
+    bool (*is_pinned)(const void *bytes, size_t len);
+
+    /*
+     * As in jt_index_source; `failure` tells a lost device from a fault in the text. `end` returns
+     * the nanoseconds that `next` waited, and after it the text is no longer read.
+     */
+    jt_plugin_job *(*begin)(const uint8_t *text, size_t len);
+    bool (*next)(jt_plugin_job *job, jt_window *window);
+    uint64_t (*end)(jt_plugin_job *job, jt_carry *carry);
+
+    /* Search in a text that stays on the device. */
+    const struct jt_plugin_search *search;
+} jt_plugin;
+
+/* NULL unless the plugin was built for `version`. */
+typedef const jt_plugin *jt_plugin_entry_fn(uint32_t version);
+
+#endif
