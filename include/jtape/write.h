@@ -1,0 +1,140 @@
+/*
+ * jtape: writing JSON, from a value in one call or piece by piece through a jt_writer.
+ *
+ * A call that succeeds has written valid JSON. These are errors:
+ *
+ *   JT_ERR_ARGUMENT   calls in an order that is not JSON, or a NULL where text is due
+ *   JT_ERR_ENCODING   a string or key that is not UTF-8
+ *   JT_ERR_RANGE      NaN or an infinity
+ *   JT_ERR_IO         the file or the callback failed; see os_errno
+ *   a missing value   gives its own reason, such as JT_ERR_NOT_FOUND
+ *
+ * After an error a file or a callback may have had the first part of the text.
+ *
+ * A double gets the fewest digits that read back to the same bits, and always a point or an
+ * exponent, so that it reads back as a double. An integer past 64 bits, and a number too large for
+ * a double, keep their text. Writing only reads a document, so threads may write one at once.
+ */
+#ifndef JTAPE_WRITE_H
+#define JTAPE_WRITE_H
+
+#include <stdio.h>
+
+#include "../jtape.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+/* Escape every character past ASCII. */
+#define JT_WRITE_ASCII 0x1u
+/* Escape <, >, &, U+2028 and U+2029, so that the text can stand in an HTML script element. */
+#define JT_WRITE_HTML_SAFE 0x2u
+/* Write a number that has a span (see JT_KEEP_SPANS) as it was typed. */
+#define JT_WRITE_NUMBERS_AS_TYPED 0x4u
+/* End each top-level value with a newline, and let a writer take any number of them. */
+#define JT_WRITE_LINES 0x8u
+
+#define JT_WRITE_MAX_INDENT 16u
+
+/* Zero is every field's default, and a NULL jt_write_options means all defaults. Calls copy it. */
+typedef struct jt_write_options {
+    uint32_t size;                 /* of this struct, as the caller was compiled */
+    uint32_t flags;                /* unknown ones are refused */
+    uint32_t indent;               /* spaces a level, with a line for each child; 0 is compact */
+    uint32_t reserved;             /* must be 0 */
+    const jt_allocator *allocator; /* malloc and free */
+} jt_write_options;
+
+#define JT_WRITE_OPTIONS_INIT                                                                      \
+    {                                                                                              \
+        sizeof(jt_write_options), 0, 0, 0, NULL                                                    \
+    }
+
+/* Takes all `len` bytes, never 0, and returns 0; or returns an errno value, to stop the writing. */
+typedef int jt_write_fn(void *context, const char *bytes, size_t len);
+
+/* ---- A value in one call --------------------------------------------------------------------- */
+
+/*
+ * The text and a NUL, for free(); or NULL on failure. From the options' allocator it is a block of
+ * exactly *len + 1 bytes. `len` may be NULL.
+ */
+JT_API char *jt_to_json(jt_value v, size_t *len, const jt_write_options *opt, jt_error *err);
+
+/* Flushes `file`, so that a full disk shows here, and leaves it open. */
+JT_API jt_status jt_to_file(jt_value v, FILE *file, const jt_write_options *opt, jt_error *err);
+
+JT_API jt_status jt_to_callback(jt_value v, jt_write_fn *write, void *context,
+                                const jt_write_options *opt, jt_error *err);
+
+/* ---- The streaming writer -------------------------------------------------------------------- */
+
+/*
+ * A writer keeps its first error. From then on every call does nothing and returns that status, so
+ * one check of jt_writer_finish will do. A NULL writer, as from a failed jt_writer_new, acts as one
+ * that failed with JT_ERR_ARGUMENT. One thread may use a writer at a time. Arguments are not kept.
+ */
+typedef struct jt_writer jt_writer;
+
+/* A writer to memory, to a file or to a callback, for jt_writer_free. NULL on failure. */
+JT_API jt_writer *jt_writer_new(const jt_write_options *opt, jt_error *err);
+JT_API jt_writer *jt_writer_new_file(FILE *file, const jt_write_options *opt, jt_error *err);
+JT_API jt_writer *jt_writer_new_callback(jt_write_fn *write, void *context,
+                                         const jt_write_options *opt, jt_error *err);
+
+/* Takes NULL too. Drops what was not yet passed on: call jt_writer_finish first. */
+JT_API void jt_writer_free(jt_writer *w);
+
+JT_API jt_status jt_write_begin_object(jt_writer *w);
+JT_API jt_status jt_write_end_object(jt_writer *w);
+JT_API jt_status jt_write_begin_array(jt_writer *w);
+JT_API jt_status jt_write_end_array(jt_writer *w);
+
+/* In an object, a key comes before each value. Keys are not checked for duplicates. */
+JT_API jt_status jt_write_key(jt_writer *w, const char *key);
+JT_API jt_status jt_write_keyn(jt_writer *w, const char *key, size_t len);
+
+JT_API jt_status jt_write_null(jt_writer *w);
+JT_API jt_status jt_write_bool(jt_writer *w, bool value);
+JT_API jt_status jt_write_int64(jt_writer *w, int64_t value);
+JT_API jt_status jt_write_uint64(jt_writer *w, uint64_t value);
+JT_API jt_status jt_write_double(jt_writer *w, double value);
+JT_API jt_status jt_write_string(jt_writer *w, const char *text);
+JT_API jt_status jt_write_stringn(jt_writer *w, const char *text, size_t len);
+
+/* A number of any size, spelled as given, such as "19.90". JT_ERR_NUMBER if that is not JSON. */
+JT_API jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len);
+
+/* A value of any document, with all that is inside it. */
+JT_API jt_status jt_write_value(jt_writer *w, jt_value v);
+
+/*
+ * Makes `status`, which is not JT_OK, the writer's error unless it has one. For code that finds it
+ * cannot write its part. `message` must be static; NULL stands for the status's name.
+ */
+JT_API jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message);
+
+/*
+ * Checks that the text is complete, passes on what is buffered, flushes a file, and gives the first
+ * error, whose offset is the number of bytes written before it. Under JT_WRITE_LINES, writing may
+ * go on afterwards.
+ */
+JT_API jt_status jt_writer_finish(jt_writer *w, jt_error *err);
+
+/*
+ * The text of a writer to memory, with a NUL after it, if its last call was a jt_writer_finish that
+ * succeeded; else {NULL, 0}. Valid until the writer is written to, reset or freed.
+ */
+JT_API jt_str jt_writer_text(const jt_writer *w);
+
+/* Starts afresh, without the error or any buffered text, and keeps the memory. Takes NULL too. */
+JT_API void jt_writer_reset(jt_writer *w);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

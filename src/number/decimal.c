@@ -1,0 +1,159 @@
+/*
+ * The method of Eisel and Lemire, as in fast_float: multiply the first 19 digits by 128 bits of the
+ * power of ten, and round the product.
+ *
+ * Here every approximation errs downwards: the table, the low bits dropped from the product, and
+ * the digits past the 19th. So the true value lies in [product, product + slack), and rounds as the
+ * product does unless the midpoint of two doubles lies in that range too. If one does, which takes
+ * in every tie, decimal_exact.c decides.
+ */
+#include "number/decimal.h"
+
+#include "number/binary.h"
+#include "number/decimal_exact.h"
+#include "number/powers.h"
+
+enum { LARGEST_EXPONENT = 308 };
+
+/* No text is long enough for its digits to make up for an exponent this large. */
+#define EXPONENT_CAP INT64_C(100000000000000000)
+
+const uint64_t jt_small_powers_of_ten[JT_DIGITS_IN_WORD + 1] = {
+    1u,
+    10u,
+    100u,
+    1000u,
+    10000u,
+    100000u,
+    1000000u,
+    10000000u,
+    100000000u,
+    1000000000u,
+    10000000000u,
+    100000000000u,
+    1000000000000u,
+    10000000000000u,
+    100000000000000u,
+    1000000000000000u,
+    10000000000000000u,
+    100000000000000000u,
+    1000000000000000000u,
+    10000000000000000000u,
+};
+
+typedef struct estimate {
+    uint64_t bits; /* if not `certain`, the lower of the two candidates */
+    bool certain;
+} estimate;
+
+/* digits * 10^exponent, or if `cut` anything from there up to (digits + 1) * 10^exponent. */
+JT_ALWAYS_INLINE estimate estimate_bits(uint64_t digits, int64_t exponent, bool cut)
+{
+    if (jt_unlikely(digits == 0 || exponent < JT_POWER_MIN))
+        return (estimate){0, true};
+    if (jt_unlikely(exponent > LARGEST_EXPONENT))
+        return (estimate){JT_INFINITY_BITS, true};
+
+    const jt_power *const power = &jt_powers_of_ten[exponent - JT_POWER_MIN];
+    const int zeros = __builtin_clzll(digits);
+    digits <<= zeros;
+    jt_uint128 product =
+        (jt_uint128)digits * power->high + (uint64_t)((jt_uint128)digits * power->low >> 64);
+
+    /* The product has 127 or 128 bits, and the first 53 are kept. */
+    const unsigned longer = (unsigned)(product >> 127);
+    const unsigned dropped = 10 + longer; /* of the high word */
+    int64_t field = jt_power_exponent(exponent) + 63 + longer - zeros + JT_EXPONENT_BIAS;
+    if (jt_unlikely(field < 1 || field > JT_EXPONENT_FIELD_MAX)) {
+        if (field > 0)
+            return (estimate){JT_INFINITY_BITS, true};
+        product >>= 1 - field; /* subnormal; the table's range keeps this under 128 */
+        field = 1;
+    }
+
+    /* The hidden bit adds one to the field, and a carry from rounding may add another. */
+    const uint64_t high = (uint64_t)(product >> 64), half = (uint64_t)1 << (dropped - 1);
+    const uint64_t below = ((uint64_t)(field - 1) << JT_FRACTION_BITS) + (high >> dropped);
+    const uint64_t rest = high & (2 * half - 1);
+
+    /* The table and the dropped bits each lose under 1. Cut digits have at most 4 `zeros`. */
+    if (jt_unlikely(half - rest <= (cut ? 17 : 1))) {
+        const jt_uint128 slack = 2 + (cut ? ((jt_uint128)power->high + 1) << zeros : 0);
+        if (((jt_uint128)(half - rest) << 64) - (uint64_t)product < slack)
+            return (estimate){below, false};
+    }
+    return (estimate){below + (rest >= half), true};
+}
+
+uint64_t jt_decimal_to_bits(uint64_t digits, int64_t exponent)
+{
+    const estimate e = estimate_bits(digits, exponent, false);
+    return jt_likely(e.certain) ? e.bits : jt_decimal_settle(e.bits, digits, exponent);
+}
+
+/* Of the bytes that a number may hold, only digits have bit 4 set. */
+JT_ALWAYS_INLINE const uint8_t *skip_digits(const uint8_t *p, const uint8_t *text,
+                                            const uint8_t *end)
+{
+    const uint64_t digit_bits = 0x1010101010101010;
+    for (; end - p >= 8; p += 8) {
+        const uint64_t others = ~jt_load64(p) & digit_bits;
+        if (others)
+            return p + __builtin_ctzll(others) / 8;
+    }
+    if (end - text >= 8 && p < end) {
+        const uint64_t others = (~jt_load64(end - 8) & digit_bits) >> (64 - 8 * (end - p));
+        return others ? p + __builtin_ctzll(others) / 8 : end;
+    }
+    while (p < end && *p & 0x10)
+        p++;
+    return p;
+}
+
+/* `p` is just past the 'e'. */
+static inline int64_t read_exponent(const uint8_t *p, const uint8_t *end)
+{
+    const bool negative = *p == '-';
+    int64_t value = 0;
+    for (p += *p < '0'; p < end && value < EXPONENT_CAP; p++)
+        value = value * 10 + (*p & 15);
+    return negative ? -value : value;
+}
+
+JT_ALWAYS_INLINE jt_digits find_digits(const uint8_t *text, const uint8_t *end)
+{
+    const uint8_t *p = skip_digits(text, text, end);
+    jt_digits digits = {text, p, (size_t)(p - text), 0, end, 0};
+    if (p < end && *p == '.') {
+        digits.fraction = p + 1;
+        p = skip_digits(p + 1, text, end);
+        digits.exponent = digits.fraction - p;
+    }
+    if (p < end)
+        digits.exponent += read_exponent(p + 1, end);
+    if (*text == '0') {
+        digits.whole_len = 0;
+        while (digits.fraction < p && *digits.fraction == '0')
+            digits.fraction++;
+    }
+    digits.fraction_len = (size_t)(p - digits.fraction);
+    return digits;
+}
+
+/* Finds the digits again, which spares the common path from keeping them. */
+static JT_NOINLINE uint64_t settle_text(uint64_t below, const uint8_t *text, const uint8_t *end)
+{
+    return jt_decimal_settle_digits(below, find_digits(text, end));
+}
+
+uint64_t jt_decimal_text_to_bits(const uint8_t *text, size_t len)
+{
+    jt_digits digits = find_digits(text, text + len);
+    const size_t count = jt_digits_left(&digits);
+    if (count <= JT_DIGITS_IN_WORD)
+        return jt_decimal_to_bits(jt_digits_take(&digits, count), digits.exponent);
+
+    const int64_t exponent = digits.exponent + (int64_t)(count - JT_DIGITS_IN_WORD);
+    const estimate e = estimate_bits(jt_digits_take(&digits, JT_DIGITS_IN_WORD), exponent, true);
+    return jt_likely(e.certain) ? e.bits : settle_text(e.bits, text, text + len);
+}

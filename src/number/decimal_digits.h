@@ -1,0 +1,63 @@
+/* The digits of a valid JSON number, read eight at a time. */
+#ifndef JT_NUMBER_DECIMAL_DIGITS_H
+#define JT_NUMBER_DECIMAL_DIGITS_H
+
+#include "base/compiler.h"
+
+enum { JT_DIGITS_IN_WORD = 19 }; /* any number of this many digits fits 64 bits */
+
+#define JT_EIGHT_ZEROS UINT64_C(0x3030303030303030)
+
+/* 10^0 to 10^19. */
+extern const uint64_t jt_small_powers_of_ten[JT_DIGITS_IN_WORD + 1]
+    __attribute__((visibility("hidden")));
+
+/* The significant digits that are still to be read: those before the point, then those after. */
+typedef struct jt_digits {
+    const uint8_t *whole, *fraction;
+    size_t whole_len, fraction_len;
+    const uint8_t *end; /* of the bytes that may be read */
+    int64_t exponent;   /* the power of ten that the last digit stands for */
+} jt_digits;
+
+static inline size_t jt_digits_left(const jt_digits *digits)
+{
+    return digits->whole_len + digits->fraction_len;
+}
+
+/* Bytes from 0 to 9, the lowest the most significant. Joins them in twos, fours, then eight. */
+static inline uint64_t jt_digits_join(uint64_t bytes)
+{
+    const uint64_t twos = (bytes * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    const uint64_t fours = (twos * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    return (fours * ((uint64_t)10000 << 32 | 1)) >> 32;
+}
+
+/* `value` with the `count` digits at `p` appended. */
+JT_ALWAYS_INLINE uint64_t jt_digits_append(uint64_t value, const uint8_t *p, size_t count,
+                                           const uint8_t *end)
+{
+    for (; count >= 8; count -= 8, p += 8)
+        value = value * 100000000 + jt_digits_join(jt_load64(p) ^ JT_EIGHT_ZEROS);
+    if (count > 2 && end - p >= 8)
+        return value * jt_small_powers_of_ten[count] +
+               jt_digits_join((jt_load64(p) ^ JT_EIGHT_ZEROS) << (64 - 8 * count));
+    for (; count; count--)
+        value = value * 10 + (*p++ & 15);
+    return value;
+}
+
+/* Takes the next `count` digits, which must be there and be at most JT_DIGITS_IN_WORD. */
+JT_ALWAYS_INLINE uint64_t jt_digits_take(jt_digits *digits, size_t count)
+{
+    const size_t before = jt_min(count, digits->whole_len), after = count - before;
+    uint64_t value = jt_digits_append(0, digits->whole, before, digits->end);
+    value = jt_digits_append(value, digits->fraction, after, digits->end);
+    digits->whole += before;
+    digits->whole_len -= before;
+    digits->fraction += after;
+    digits->fraction_len -= after;
+    return value;
+}
+
+#endif
