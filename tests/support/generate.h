@@ -1,0 +1,25 @@
+/* Random JSON that leans towards what parsers get wrong, and random changes to it. */
+#ifndef SUPPORT_GENERATE_H
+#define SUPPORT_GENERATE_H
+
+#include "support/rng.h"
+#include "support/text.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each appends a valid text. A document is an array or object of roughly `size` bytes. */
+void generate_json(rng *r, size_t size, text *out);
+void generate_scalar(rng *r, text *out);
+void generate_string(rng *r, text *out);
+void generate_number(rng *r, text *out);
+
+/* One change that knows JSON's tokens. About half of them leave a valid text valid. */
+void mutate_json(rng *r, text *t);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
