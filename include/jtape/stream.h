@@ -1,0 +1,112 @@
+/*
+ * Streams of records: JSON Lines, or documents that simply follow one another. The input comes from
+ * memory, from a file descriptor, or in chunks split at any byte. Memory follows the largest
+ * record, not the stream.
+ *
+ * A stream is for one thread at a time. Streams share nothing.
+ */
+#ifndef JTAPE_STREAM_H
+#define JTAPE_STREAM_H
+
+#include "../jtape.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Records may span lines, or share one. Nothing then tells where the next one starts after a bad
+ * one, so the first error ends the stream.
+ */
+#define JT_STREAM_CONCATENATED 0x1u
+/* Give JT_NEED_INPUT rather than wait for a descriptor, as if it had O_NONBLOCK. */
+#define JT_STREAM_NO_WAIT 0x2u
+
+#define JT_DEFAULT_MAX_RECORD (256u << 20)
+
+/* Zero is every field's default, and NULL means all defaults. Calls copy it. */
+typedef struct jt_stream_options {
+    uint32_t size;  /* of this struct, as the caller was compiled */
+    uint32_t flags; /* unknown ones are refused */
+
+    /*
+     * For each record. `threads` parse records side by side, which are still given in order.
+     * `max_memory` limits each record's document. JT_ONE_VALUE and JT_MAP_FILE are refused.
+     */
+    const jt_options *parse;
+
+    uint64_t max_record; /* a longer record is JT_ERR_TOO_LARGE; JT_DEFAULT_MAX_RECORD */
+
+    /*
+     * Give only the lines whose first byte is at or after range_start and before range_end, so that
+     * ranges that meet share a file out exactly. A range_end of 0 is the end of the input. Offsets
+     * still count from the start of the input, but lines count from the range's first.
+     */
+    uint64_t range_start;
+    uint64_t range_end;
+} jt_stream_options;
+
+#define JT_STREAM_OPTIONS_INIT                                                                     \
+    {                                                                                              \
+        sizeof(jt_stream_options), 0, NULL, 0, 0, 0                                                \
+    }
+
+/* Valid until the next jt_stream_next or jt_stream_free on its stream. */
+typedef struct jt_record {
+    jt_value root; /* missing if the record is bad */
+    jt_doc *doc;   /* the stream's own: read or edit it, but do not free it. NULL if bad */
+    jt_str text;   /* what spans count from; no line ending. Empty if too large to keep */
+    size_t offset; /* of the text, in the stream */
+    size_t line;   /* on which the text starts, from 1 */
+    uint64_t reserved[3];
+} jt_record;
+
+typedef struct jt_stream jt_stream;
+
+/* All three give a stream for jt_stream_free, or NULL on failure. */
+
+/* Reads `len` bytes, which must stay unchanged until the stream is freed. */
+JT_API jt_stream *jt_stream_new_memory(const char *json, size_t len, const jt_stream_options *opt,
+                                       jt_error *err);
+
+/*
+ * Reads what is left of `fd`, and leaves it open. It seeks to a range if it can. UTF-16 with a byte
+ * order mark is converted, and offsets then count the UTF-8.
+ */
+JT_API jt_stream *jt_stream_new_fd(int fd, const jt_stream_options *opt, jt_error *err);
+
+/* Reads what jt_stream_push gives it. */
+JT_API jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err);
+
+/*
+ * Lends the stream its next chunk, which must stay unchanged until jt_stream_next gives
+ * JT_NEED_INPUT or JT_END, or the stream is freed. Only a record that crosses chunks is copied.
+ * JT_ERR_ARGUMENT, and nothing taken, if the last chunk is still lent or the input is finished.
+ */
+JT_API jt_status jt_stream_push(jt_stream *stream, const char *chunk, size_t len, jt_error *err);
+
+/* Says that no more chunks will come, so that the last record is given, or found to be cut off. */
+JT_API void jt_stream_finish(jt_stream *stream);
+
+/*
+ * Takes the next record. Blank lines are passed over. Returns:
+ *
+ *   JT_OK          with the record.
+ *   JT_NEED_INPUT  when no record is complete: push a chunk, or wait for the descriptor.
+ *   JT_END         when there are no more, and from then on.
+ *   an error       for one record, which `record` describes. The place in `err` counts from the
+ *                  start of the stream. The next call goes on with the next line; after JT_ERR_IO,
+ *                  and with JT_STREAM_CONCATENATED, it gives JT_END.
+ *
+ * JT_ERR_ARGUMENT if `stream` or `record` is NULL.
+ */
+JT_API jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err);
+
+/* Takes NULL too. With threads, call it before the input goes away: they may be reading ahead. */
+JT_API void jt_stream_free(jt_stream *stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

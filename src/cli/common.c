@@ -1,0 +1,113 @@
+#include "cli/common.h"
+
+#include <string.h>
+
+#include "cli/report.h"
+
+static struct {
+    bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
+    bool verbose, timing, lines, concatenated, skip_bad;
+    uint64_t max_depth, max_memory, threads, gpu_threshold, max_record;
+    const char *kernel, *gpu, *range;
+} given = {.gpu_threshold = UINT64_MAX};
+
+const jt_cli_option jt_cli_parse_table[] = {
+    {"allow-comments", .help = "accept // and /* */ comments", .flag = &given.comments},
+    {"allow-trailing-commas", .help = "accept a comma before a closing bracket",
+     .flag = &given.trailing_commas},
+    {"allow-nan-inf", .help = "accept NaN, Infinity and -Infinity", .flag = &given.nan_inf},
+    {"replace-bad-unicode", .help = "read bad UTF-8 and lone surrogates as U+FFFD",
+     .flag = &given.replace_bad_unicode},
+    {"reject-duplicates", .help = "refuse an object that has a key twice",
+     .flag = &given.reject_duplicates},
+    {"max-depth", .value = "N", .help = "refuse deeper nesting (default 10000)",
+     .number = &given.max_depth, .min = 1, .max = UINT32_MAX},
+    {"max-memory", .value = "SIZE", .help = "limit a document's memory, such as 512M",
+     .number = &given.max_memory, .min = 1},
+    {"threads", .value = "N", .help = "use at most N threads (default: one for each CPU)",
+     .number = &given.threads, .min = 1, .max = 65535},
+    {"kernel", .value = "NAME", .help = "parse with this kernel; 'jtape info' lists them",
+     .text = &given.kernel},
+    {"gpu", .value = "off|auto|on", .help = "when the GPU indexes the text (default auto)",
+     .text = &given.gpu},
+    {"gpu-threshold", .value = "SIZE", .help = "the input size from which auto uses the GPU",
+     .number = &given.gpu_threshold},
+    {"verbose", 'v', .help = "say which path parsed each input", .flag = &given.verbose},
+    {"timing", .help = "say how long each phase took", .flag = &given.timing},
+    {0},
+};
+
+const jt_cli_option jt_cli_stream_table[] = {
+    {"lines", .help = "read one record a line (implied by .jsonl, .ndjson)", .flag = &given.lines},
+    {"concatenated", .help = "read documents that follow one another freely",
+     .flag = &given.concatenated},
+    {"range", .value = "START:END",
+     .help = "read only the lines that begin in these bytes;\neither end may be left out",
+     .text = &given.range},
+    {"skip-bad", .help = "report each bad line, go on, and exit with 1", .flag = &given.skip_bad},
+    {"max-record", .value = "SIZE", .help = "refuse a longer record (default 256M)",
+     .number = &given.max_record, .min = 1},
+    {0},
+};
+
+static bool read_gpu_mode(const char *mode, uint32_t *gpu)
+{
+    static const char *const names[] = {
+        [JT_GPU_AUTO] = "auto", [JT_GPU_OFF] = "off", [JT_GPU_ON] = "on"};
+    for (*gpu = 0; *gpu < sizeof names / sizeof *names; ++*gpu)
+        if (strcmp(mode, names[*gpu]) == 0)
+            return true;
+    jt_cli_error("--gpu takes off, auto or on, not '%s'", mode);
+    return false;
+}
+
+static bool read_range(const char *range, jt_stream_options *stream)
+{
+    const char *const colon = strchr(range, ':');
+    uint64_t start = 0, end = UINT64_MAX;
+    if (!colon ||
+        (colon > range && !jt_cli_parse_number((jt_str){range, (size_t)(colon - range)}, &start)) ||
+        (colon[1] && !jt_cli_parse_number((jt_str){colon + 1, strlen(colon + 1)}, &end)) ||
+        start > end) {
+        jt_cli_error("--range takes two rising byte offsets, such as 0:64M, not '%s'", range);
+        return false;
+    }
+    /* To the library an end of 0 means none, so that empty range is given as another. */
+    stream->range_start = end ? start : 1;
+    stream->range_end = end ? end : 1;
+    return true;
+}
+
+static uint32_t parse_flags(void)
+{
+    return (given.comments ? JT_ALLOW_COMMENTS : 0) |
+           (given.trailing_commas ? JT_ALLOW_TRAILING_COMMAS : 0) |
+           (given.nan_inf ? JT_ALLOW_NAN_INF : 0) |
+           (given.replace_bad_unicode ? JT_REPLACE_BAD_UNICODE : 0) |
+           (given.reject_duplicates ? JT_REJECT_DUPLICATES : 0);
+}
+
+bool jt_cli_apply_common(jt_cli *cli)
+{
+    cli->parse.flags |= parse_flags();
+    cli->parse.max_depth = (uint32_t)given.max_depth;
+    cli->parse.max_memory = given.max_memory;
+    cli->parse.threads = given.threads ? (uint32_t)given.threads : JT_THREADS_ALL;
+    cli->parse.kernel = given.kernel;
+    /* The library takes 0 for its default, and no document is shorter than 1. */
+    if (given.gpu_threshold != UINT64_MAX)
+        cli->parse.gpu_threshold = given.gpu_threshold ? given.gpu_threshold : 1;
+    cli->verbose = given.verbose;
+    cli->timing = given.timing;
+
+    cli->stream.flags = given.concatenated ? JT_STREAM_CONCATENATED : 0;
+    cli->stream.max_record = given.max_record;
+    cli->lines = given.lines || given.concatenated || given.range || given.skip_bad;
+    cli->skip_bad = given.skip_bad;
+    if (given.concatenated && (given.lines || given.range || given.skip_bad)) {
+        jt_cli_error("--concatenated does not go with --lines, --range or --skip-bad");
+        return false;
+    }
+    return (!given.gpu || read_gpu_mode(given.gpu, &cli->parse.gpu)) &&
+           (!given.range || read_range(given.range, &cli->stream));
+}

@@ -1,0 +1,237 @@
+#include "cli/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/output.h"
+#include "cli/progress.h"
+
+/* What lasts over the inputs of one command. */
+typedef struct reading {
+    const jt_cli *cli;
+    jt_cli_visit_fn *visit;
+    void *context;
+    int status;
+    bool stopped;
+} reading;
+
+static bool is_standard_input(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+const char *jt_cli_input_name(const char *path)
+{
+    return is_standard_input(path) ? "<stdin>" : path;
+}
+
+bool jt_cli_is_stream(const jt_cli *cli, const char *path)
+{
+    const char *const dot = strrchr(path, '.');
+    return cli->takes_records &&
+           (cli->lines || (dot && (!strcasecmp(dot, ".jsonl") || !strcasecmp(dot, ".ndjson"))));
+}
+
+/* -1, with the cause reported, on failure. */
+static int open_input(const char *path)
+{
+    const int fd = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
+                                           : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        jt_cli_error("%s: %s", jt_cli_input_name(path), strerror(errno));
+#ifdef F_SETPIPE_SZ
+    else /* Fewer switches to the writer and back. Refused, harmlessly, if this is no pipe. */
+        fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#endif
+    return fd;
+}
+
+static void note_time(const char *name, const char *phase, size_t bytes, double started)
+{
+    const double seconds = jt_cli_now() - started;
+    jt_cli_note("%s: %s: %.3f ms, %.2f GB/s", name, phase, seconds * 1e3,
+                (double)bytes / 1e9 / seconds);
+}
+
+static void visit_item(reading *r, const jt_cli_item *item)
+{
+    const int status = r->visit ? r->visit(r->context, item) : JT_CLI_OK;
+    r->status = jt_cli_worse(r->status, status);
+    r->stopped = status == JT_CLI_ENOUGH || status == JT_CLI_TROUBLE || jt_cli_output_failed();
+}
+
+int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc)
+{
+    const char *const name = jt_cli_input_name(path);
+    *doc = NULL;
+    const int fd = open_input(path);
+    if (fd < 0)
+        return JT_CLI_TROUBLE;
+    const double started = jt_cli_now();
+    jt_error err;
+    jt_doc *const loaded = jt_doc_new(&cli->parse, &err);
+    if (loaded)
+        jt_parse_fd_into(loaded, fd, &err);
+    close(fd);
+    if (!loaded)
+        return jt_cli_failure(name, &err);
+
+    const jt_cli_source source = {.name = name, .text = jt_doc_text(loaded)};
+    if (cli->timing)
+        note_time(name, "read and parse", source.text.len, started);
+    if (cli->verbose)
+        jt_cli_note("%s: %zu bytes, %s kernel", name, source.text.len, jt_doc_kernel(loaded));
+    if (err.status == JT_OK) {
+        *doc = loaded;
+        return JT_CLI_OK;
+    }
+    const int status = jt_cli_report(&source, &err);
+    jt_doc_free(loaded);
+    return status;
+}
+
+static void read_document(reading *r, const char *path)
+{
+    jt_doc *doc;
+    r->status = jt_cli_worse(r->status, jt_cli_load(r->cli, path, &doc));
+    if (!doc)
+        return;
+    const jt_cli_item item = {.source = {.name = jt_cli_input_name(path), .text = jt_doc_text(doc)},
+                              .doc = doc,
+                              .root = jt_root(doc),
+                              .line = 1};
+    const double started = jt_cli_now();
+    visit_item(r, &item);
+    if (r->cli->timing && r->visit)
+        note_time(item.source.name, "command", item.source.text.len, started);
+    jt_doc_free(doc);
+}
+
+/* Whoever watches a slow pipe gets each result before the wait for the next record. */
+static void wait_for_input(reading *r, int fd)
+{
+    jt_cli_flush();
+    r->stopped = jt_cli_output_failed();
+    if (!r->stopped)
+        poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, -1);
+}
+
+/* 0 if that is unknown. */
+static uint64_t bytes_to_read(int fd, const jt_stream_options *opt)
+{
+    struct stat file;
+    if (fstat(fd, &file) != 0 || !S_ISREG(file.st_mode))
+        return 0;
+    const uint64_t size = (uint64_t)file.st_size;
+    const uint64_t end = opt->range_end && opt->range_end < size ? opt->range_end : size;
+    return end > opt->range_start ? end - opt->range_start : 0;
+}
+
+typedef struct tally {
+    uint64_t good, bad;
+    size_t bytes;
+    const char *kernel;
+} tally;
+
+static tally take_records(reading *r, jt_stream *stream, int fd, const char *name)
+{
+    const jt_cli *const cli = r->cli;
+    /* Results that scroll by on the terminal are their own sign of progress. */
+    const bool shows_progress = !r->visit || !jt_cli_output_is_terminal();
+    jt_cli_item item = {.source = {.name = name,
+                                   .is_record = true,
+                                   .lines_are_relative = cli->stream.range_start > 0}};
+    tally t = {0};
+    jt_record record;
+    jt_error err;
+    for (jt_status status;
+         !r->stopped && (status = jt_stream_next(stream, &record, &err)) != JT_END;) {
+        if (status == JT_NEED_INPUT) {
+            wait_for_input(r, fd);
+            continue;
+        }
+        item.source.text = record.text;
+        item.source.text_offset = record.offset;
+        if (status != JT_OK) {
+            r->status = jt_cli_worse(r->status, jt_cli_report(&item.source, &err));
+            t.bad += status != JT_ERR_IO;
+            if (!cli->skip_bad)
+                break;
+            continue;
+        }
+        if (t.good++ == 0)
+            t.kernel = jt_doc_kernel(record.doc);
+        t.bytes = record.offset + record.text.len - cli->stream.range_start;
+        item.doc = record.doc;
+        item.root = record.root;
+        item.line = record.line;
+        visit_item(r, &item);
+        if (shows_progress)
+            jt_cli_progress_update(t.bytes, t.good);
+    }
+    return t;
+}
+
+static void read_records(reading *r, const char *path)
+{
+    const jt_cli *const cli = r->cli;
+    const char *const name = jt_cli_input_name(path);
+    const int fd = open_input(path);
+    if (fd < 0) {
+        r->status = JT_CLI_TROUBLE;
+        return;
+    }
+    jt_stream_options opt = cli->stream;
+    opt.flags |= JT_STREAM_NO_WAIT;
+    opt.parse = &cli->parse;
+    const double started = jt_cli_now();
+    jt_error err;
+    jt_stream *const stream = jt_stream_new_fd(fd, &opt, &err);
+    if (stream) {
+        jt_cli_progress_start(bytes_to_read(fd, &opt));
+        const tally t = take_records(r, stream, fd, name);
+        jt_cli_progress_clear();
+        if (cli->skip_bad && t.bad)
+            jt_cli_error("%s: skipped %" PRIu64 " of %" PRIu64 " records", name, t.bad,
+                         t.good + t.bad);
+        if (cli->timing)
+            note_time(name, "read, parse and command", t.bytes, started);
+        if (cli->verbose)
+            jt_cli_note("%s: %" PRIu64 " records, %s kernel", name, t.good,
+                        t.kernel ? t.kernel : "no");
+    } else {
+        r->status = jt_cli_worse(r->status, jt_cli_failure(name, &err));
+    }
+    jt_stream_free(stream);
+    close(fd);
+}
+
+static int read_all(reading *r, const char *const *paths, size_t count)
+{
+    for (size_t i = 0; i < count && !r->stopped; i++) {
+        if (jt_cli_is_stream(r->cli, paths[i]))
+            read_records(r, paths[i]);
+        else
+            read_document(r, paths[i]);
+    }
+    return jt_cli_output_failed() ? JT_CLI_TROUBLE : r->status;
+}
+
+int jt_cli_read(const jt_cli *cli, const char *path, jt_cli_visit_fn *visit, void *context)
+{
+    return read_all(&(reading){.cli = cli, .visit = visit, .context = context}, &path, 1);
+}
+
+int jt_cli_read_operands(const jt_cli *cli, size_t first, jt_cli_visit_fn *visit, void *context)
+{
+    if (cli->operand_count <= first)
+        return jt_cli_read(cli, "-", visit, context);
+    return read_all(&(reading){.cli = cli, .visit = visit, .context = context},
+                    cli->operands + first, cli->operand_count - first);
+}

@@ -1,0 +1,42 @@
+/* Reading inputs, and handing a command each document or record. A path of "-" is standard input.
+ */
+#ifndef JT_CLI_INPUT_H
+#define JT_CLI_INPUT_H
+
+#include "cli/command.h"
+#include "cli/report.h"
+
+/* A whole document or one record, valid until the visit returns. */
+typedef struct jt_cli_item {
+    jt_cli_source source; /* its name, its text, and whether it is a record */
+    jt_doc *doc;
+    jt_value root;
+    size_t line; /* on which a record starts; 1 for a whole document */
+} jt_cli_item;
+
+/*
+ * Returns an exit status, or JT_CLI_ENOUGH to stop reading without one. Reading goes on after
+ * JT_CLI_NO, and stops after JT_CLI_TROUBLE.
+ */
+typedef int jt_cli_visit_fn(void *context, const jt_cli_item *item);
+enum { JT_CLI_ENOUGH = -1 };
+
+/*
+ * Visits the input's document, or each of its records, and reports what cannot be read or parsed.
+ * Returns the worst exit status, the visits' included. `visit` may be NULL.
+ */
+int jt_cli_read(const jt_cli *cli, const char *path, jt_cli_visit_fn *visit, void *context);
+
+/* jt_cli_read for each operand from `first` on, or for standard input if there is none. */
+int jt_cli_read_operands(const jt_cli *cli, size_t first, jt_cli_visit_fn *visit, void *context);
+
+/* Reads one whole document, whatever its name, for jt_doc_free. Returns the exit status. */
+int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc);
+
+/* Whether jt_cli_read takes this input as records. */
+bool jt_cli_is_stream(const jt_cli *cli, const char *path);
+
+/* What messages call an input. */
+const char *jt_cli_input_name(const char *path);
+
+#endif

@@ -1,0 +1,89 @@
+/* Picks the subcommand. The build defines JT_CLI_EACH_COMMAND from the files in commands/. */
+#include <string.h>
+
+#include "cli/common.h"
+#include "cli/output.h"
+#include "cli/report.h"
+
+#define DECLARE(name) extern const jt_cli_command jt_cli_command_##name;
+JT_CLI_EACH_COMMAND(DECLARE)
+
+#define ENTRY(name) &jt_cli_command_##name,
+static const jt_cli_command *const commands[] = {JT_CLI_EACH_COMMAND(ENTRY) NULL};
+
+static int print_overview(jt_cli *cli)
+{
+    (void)cli;
+    jt_cli_printf("Usage: jtape COMMAND [OPTION...] [OPERAND...]\n\nCommands:\n");
+    for (const jt_cli_command *const *command = commands; *command; command++)
+        jt_cli_printf("  %-11s %s\n", (*command)->name, (*command)->summary);
+    jt_cli_printf("\n'jtape COMMAND --help' lists a command's options; 'jtape --version' gives the"
+                  " version.\nA FILE of -, or none, is standard input.\n\n"
+                  "Exit status: 0 for success, 1 for invalid JSON or nothing found, 2 for usage or"
+                  " I/O trouble.\n");
+    return JT_CLI_OK;
+}
+
+static int print_version(jt_cli *cli)
+{
+    (void)cli;
+    jt_cli_printf("jtape %s\n", jt_version());
+    return JT_CLI_OK;
+}
+
+static int run_alone(int (*run)(jt_cli *cli))
+{
+    return jt_cli_run(&(const jt_cli_command){.run = run}, (char *const[]){NULL});
+}
+
+static const jt_cli_command *find(const char *name)
+{
+    const jt_cli_command *const *command = commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+/* Whether `arg` is a long option that takes the next argument as its value. */
+static bool awaits_value(const char *arg)
+{
+    if (strncmp(arg, "--", 2) != 0)
+        return false;
+    const jt_cli_option *const tables[] = {jt_cli_parse_table, jt_cli_stream_table, NULL};
+    const jt_cli_option *const option =
+        jt_cli_find_option(tables, 0, (jt_str){arg + 2, strlen(arg + 2)});
+    return option && !option->flag;
+}
+
+int main(int argc, char **argv)
+{
+    /* The common options may also stand before the command. */
+    int at = 1;
+    while (at < argc && argv[at][0] == '-')
+        at += awaits_value(argv[at]) ? 2 : 1;
+
+    const char *const first = argc > 1 ? argv[1] : "";
+    if (strcmp(first, "--version") == 0)
+        return run_alone(print_version);
+    if (at >= argc && (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0))
+        return run_alone(print_overview);
+    if (strcmp(first, "help") == 0) {
+        static char help_option[] = "--help";
+        if (argc == 2)
+            return run_alone(print_overview);
+        argv[1] = help_option;
+        at = 2;
+    }
+
+    const jt_cli_command *const command = at < argc ? find(argv[at]) : NULL;
+    if (command) {
+        memmove(argv + 2, argv + 1, (size_t)(at - 1) * sizeof *argv);
+        return jt_cli_run(command, argv + 2);
+    }
+    if (at < argc)
+        jt_cli_error("unknown command '%s'", argv[at]);
+    else
+        jt_cli_error("no command given");
+    jt_cli_note("Try 'jtape --help'.");
+    return JT_CLI_TROUBLE;
+}

@@ -1,0 +1,62 @@
+#include "cli/progress.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BYTES_BETWEEN_LOOKS = 64 << 10 };
+
+static const double FIRST_DELAY = 1.0;
+static const double INTERVAL = 0.25;
+
+static struct {
+    uint64_t total;
+    uint64_t next_look; /* in bytes */
+    double started;
+    double next_draw;
+    int shown; /* columns */
+} progress;
+
+double jt_cli_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void jt_cli_progress_start(uint64_t total)
+{
+    progress.total = total;
+    progress.next_look = isatty(STDERR_FILENO) ? 0 : UINT64_MAX;
+    progress.started = jt_cli_now();
+    progress.next_draw = progress.started + FIRST_DELAY;
+}
+
+void jt_cli_progress_update(uint64_t bytes, uint64_t records)
+{
+    if (bytes < progress.next_look)
+        return;
+    progress.next_look = bytes + BYTES_BETWEEN_LOOKS;
+    const double now = jt_cli_now();
+    if (now < progress.next_draw)
+        return;
+    progress.next_draw = now + INTERVAL;
+
+    jt_cli_progress_clear();
+    const double megabytes = (double)bytes / 1e6;
+    if (bytes < progress.total)
+        progress.shown = fprintf(stderr, "%d%%, ", (int)(1e8 * megabytes / (double)progress.total));
+    progress.shown += fprintf(stderr, "%.0f MB, %" PRIu64 " records, %.0f MB/s", megabytes, records,
+                              megabytes / (now - progress.started));
+    fflush(stderr);
+}
+
+void jt_cli_progress_clear(void)
+{
+    if (progress.shown <= 0)
+        return;
+    fprintf(stderr, "\r%*s\r", progress.shown, "");
+    fflush(stderr);
+    progress.shown = 0;
+}
