@@ -1,0 +1,78 @@
+# Fuzzing. Each fuzz/targets/NAME.c or .cpp is a target, built as $(BUILD)/fuzz/NAME: with libFuzzer
+# in the variants named fuzz*, and with the replay driver in all others. It starts from the inputs
+# in fuzz/seeds/json, fuzz/seeds/NAME and fuzz/regressions. Another part may set:
+#   FUZZ_LIBS_NAME      libraries to link; more objects are prerequisites of $(BUILD)/fuzz/NAME
+#   FUZZ_ENV_NAME       variables to run it with
+#   FUZZ_ARGS_NAME      options for libFuzzer
+#   REPLAY_ROUNDS_NAME  how many mutations a replay tries, if the default takes too long
+#   FUZZ_SKIP += NAME   when something that it needs is not installed
+
+TIME ?= 60
+ROUNDS ?= 5000
+FUZZ_CC ?= clang
+FUZZ_CXX ?= clang++
+FUZZ_CORPUS ?= $(BUILD_ROOT)/fuzz-corpus
+FUZZ_FINDINGS ?= $(BUILD_ROOT)/fuzz-findings
+
+ALL_FUZZ_TARGETS := $(sort $(basename $(notdir $(wildcard fuzz/targets/*.c fuzz/targets/*.cpp))))
+FUZZ_TARGETS = $(or $(TARGET),$(filter-out $(FUZZ_SKIP),$(ALL_FUZZ_TARGETS)))
+fuzz_seeds = $(wildcard fuzz/seeds/json fuzz/seeds/$(1) fuzz/regressions)
+
+PACKAGES += libfast-float-dev
+CI_GOALS += fuzz-replay
+
+VARIANT_FLAGS_fuzz-real := $(SANITIZE) -fsanitize=fuzzer-no-link
+VARIANT_FLAGS_fuzz-tiny := $(VARIANT_FLAGS_fuzz-real) -DJT_TINY
+WITH_CLANG = CC=$(FUZZ_CC) CXX=$(FUZZ_CXX)
+
+$(BUILD)/obj/fuzz/%.o: JT_CPPFLAGS += -Itests -Ifuzz
+TIDY_FLAGS += -Ifuzz
+
+ifneq ($(filter fuzz%,$(VARIANT)),)
+FUZZ_DRIVER := fuzz/mutator.c
+FUZZ_LINK_FLAGS := -fsanitize=fuzzer
+# Only the library's coverage should steer the search.
+$(BUILD)/obj/tests/%.o $(BUILD)/obj/fuzz/%.o: VARIANT_FLAGS += -fno-sanitize=fuzzer-no-link
+else
+FUZZ_DRIVER := fuzz/replay.c
+endif
+
+$(ALL_FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/obj/fuzz/targets/%.o \
+    $(call objects,fuzz/case.c $(FUZZ_DRIVER)) $(TEST_SUPPORT) $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK_CXX) $(FUZZ_LINK_FLAGS) $(filter %.o,$^) $(STATIC_LIB) $(FUZZ_LIBS_$*) -lm \
+	    $(JT_LIBS) -o $@
+
+.PHONY: fuzz fuzz-replay check-fuzz-target need-libfuzzer
+
+fuzz: check-fuzz-target need-libfuzzer ## fuzz each target, or TARGET, for TIME seconds
+	@$(MAKE) VARIANT=fuzz-$(or $(SIZES),tiny) $(WITH_CLANG) $(FUZZ_TARGETS:%=run-fuzzer-%)
+
+fuzz-replay: check-fuzz-target ## the fuzz targets on their seeds and on seeded mutations
+	@$(MAKE) VARIANT=tiny $(FUZZ_TARGETS:%=replay-%)
+
+run-fuzzer-%: $(BUILD)/fuzz/%
+	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_FINDINGS)
+	$(FUZZ_ENV_$*) $< -max_total_time=$(TIME) -max_len=$(if $(filter real,$(SIZES)),70000,2048) \
+	    -timeout=20 -dict=fuzz/json.dict -artifact_prefix=$(FUZZ_FINDINGS)/$*- -verbosity=0 \
+	    -print_final_stats=1 $(FUZZ_ARGS_$*) $(ARGS) $(FUZZ_CORPUS)/$* $(call fuzz_seeds,$*)
+
+replay-%: $(BUILD)/fuzz/%
+	@$(FUZZ_ENV_$*) $< $(or $(REPLAY_ROUNDS_$*),$(ROUNDS)) $(call fuzz_seeds,$*) $(REPLAY_ALSO)
+
+check-fuzz-target:
+	@$(if $(filter-out $(ALL_FUZZ_TARGETS),$(TARGET)), \
+	    echo "no fuzz target '$(TARGET)': choose from $(ALL_FUZZ_TARGETS)" >&2; exit 1)
+	@$(if $(filter-out tiny real,$(SIZES)),echo "SIZES is tiny or real" >&2; exit 1)
+	@$(if $(TARGET),,$(foreach name,$(FUZZ_SKIP), \
+	    echo "skipped: the fuzz target $(name), whose dependency is not installed";))
+
+need-libfuzzer:
+	@echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | \
+	    $(FUZZ_CC) -fsanitize=fuzzer,address -x c - -o /dev/null 2>/dev/null || \
+	    { echo "libFuzzer is missing: install clang and libclang-rt-dev, or run 'make deps fuzz'" >&2; \
+	      exit 1; }
+
+# They are large, so a plain `make deps` leaves them out.
+PACKAGES += $(if $(filter fuzz%,$(MAKECMDGOALS)),clang libclang-rt-dev llvm)
