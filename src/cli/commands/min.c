@@ -1,0 +1,22 @@
+#include "cli/reformat.h"
+
+static jt_cli_reformat_choices choices;
+
+static const jt_cli_option options[] = {JT_CLI_REFORMAT_OPTIONS(choices), {0}};
+
+static int run(jt_cli *cli)
+{
+    return jt_cli_reformat(cli, &choices);
+}
+
+const jt_cli_command jt_cli_command_min = {
+    .name = "min",
+    .operands = "[FILE...]",
+    .summary = "print JSON without white space, a line for each document",
+    .help = JT_CLI_REFORMAT_HELP,
+    .max_operands = JT_CLI_ANY_NUMBER,
+    .common = JT_CLI_PARSES | JT_CLI_STREAMS,
+    .parse_flags = JT_KEEP_SPANS,
+    .options = options,
+    .run = run,
+};

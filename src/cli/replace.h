@@ -1,0 +1,17 @@
+/* Replacing a file atomically: the new text goes to a file beside it, which is then renamed. */
+#ifndef JT_CLI_REPLACE_H
+#define JT_CLI_REPLACE_H
+
+#include <stdio.h>
+
+/* Writes the new text, reports its own failures, and returns an exit status. */
+typedef int jt_cli_produce_fn(void *context, FILE *file);
+
+/*
+ * Replaces a regular file, or the one that a symbolic link leads to, keeping its mode and, as far
+ * as is permitted, its owner and extended attributes. If anything fails, or the file changes
+ * meanwhile, it is left as it was. Returns the exit status.
+ */
+int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context);
+
+#endif

@@ -1,0 +1,174 @@
+/*
+ * A double stands for all the reals that round to it: an interval one ulp wide. Scale it by the
+ * power of ten that makes it from 1 to 10 wide. It then holds at most one multiple of ten, which is
+ * the shortest decimal; and failing that at least one integer, of which the nearest is taken. This
+ * is the idea of Giulietti's Schubfach.
+ *
+ * One product with the table decides nearly every double. The others take Schubfach's three.
+ */
+#include "write/double.h"
+
+#include "number/binary.h"
+#include "number/powers.h"
+#include "write/integer.h"
+#include "write/literal.h"
+
+/* Plain notation is for 0.000001 up to 9999999999999998.0. */
+enum { LOWEST_PLAIN_POINT = -5, HIGHEST_PLAIN_POINT = 16 };
+
+/* 0.d * 10^point, where d is the 16 digits of `head` and then `last`. */
+typedef struct decimal {
+    uint64_t head;
+    uint64_t last;
+    int64_t point;
+} decimal;
+
+/* floor(log10(2^exponent)), or that of three quarters of it. The constants are over 2^22. */
+static inline int64_t decimal_exponent(int64_t exponent, bool three_quarters)
+{
+    return (exponent * 1262611 - (three_quarters ? 524031 : 0)) >> 22;
+}
+
+static inline jt_uint128 multiply(jt_power power, uint64_t factor)
+{
+    return (jt_uint128)power.high * factor + (uint64_t)((jt_uint128)power.low * factor >> 64);
+}
+
+/* The whole part of the product, made odd if there is a fraction: so it compares as the exact one.
+ */
+static inline uint64_t multiply_to_odd(jt_power power, uint64_t factor)
+{
+    const jt_uint128 product = multiply(power, factor);
+    return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
+}
+
+/* For any double but zero. The scaled values count in quarters. */
+static JT_NOINLINE decimal shortest_exactly(uint64_t bits)
+{
+    const jt_binary v = jt_binary_of(bits);
+    const bool lopsided = v.significand == JT_HIDDEN_BIT && bits != JT_HIDDEN_BIT;
+    const int64_t scale = decimal_exponent(v.exponent, lopsided);
+    const int64_t shift = v.exponent + jt_power_exponent(-scale) + 1;
+
+    /* Rounded up, a product that should be whole errs only in what multiply_to_odd ignores. */
+    jt_power power = jt_powers_of_ten[-scale - JT_POWER_MIN];
+    power.low++;
+
+    /* The ends of the interval belong to it only if the significand is even. */
+    const uint64_t quarters = 4 * v.significand, odd = v.significand & 1;
+    const uint64_t lowest = multiply_to_odd(power, (quarters - 2 + lopsided) << shift) + odd;
+    const uint64_t middle = multiply_to_odd(power, quarters << shift);
+    const uint64_t highest = multiply_to_odd(power, (quarters + 2) << shift) - odd;
+
+    uint64_t digits = highest / 40 * 10;
+    if (4 * digits < lowest) {
+        digits = middle / 4;
+        const bool nearer_above = middle % 4 + digits % 2 > 2;
+        digits += 4 * digits < lowest || (nearer_above && 4 * digits + 4 <= highest);
+    }
+
+    int64_t point = scale + 17;
+    for (; digits < jt_small_powers_of_ten[16]; point--)
+        digits *= 10;
+    return (decimal){digits / 10, digits % 10, point};
+}
+
+/* Whether two fractions of 2^64 are so close that the error of the product could swap them. */
+static inline bool too_close(uint64_t a, uint64_t b)
+{
+    return a - b + 64 < 128;
+}
+
+/* Scales by a further tenth, so that the multiples of ten are the integers. */
+static inline decimal shortest(uint64_t bits)
+{
+    if (jt_unlikely(bits < JT_HIDDEN_BIT || bits % JT_HIDDEN_BIT == 0))
+        return shortest_exactly(bits);
+
+    const jt_binary v = jt_binary_of(bits);
+    const int64_t scale = decimal_exponent(v.exponent, false) + 1;
+    const jt_power power = jt_powers_of_ten[-scale - JT_POWER_MIN];
+    const int64_t shift = -(v.exponent + jt_power_exponent(-scale)); /* from 1 to 4 */
+
+    const jt_uint128 scaled = multiply(power, v.significand << (4 - shift)) >> 3;
+    const uint64_t fraction = (uint64_t)scaled, half_ulp = power.high >> shift;
+    const jt_uint128 tenths = (jt_uint128)fraction * 10 + ((uint64_t)1 << 63);
+    if (jt_unlikely(too_close(fraction, half_ulp) || too_close(0 - fraction, half_ulp) ||
+                    too_close((uint64_t)tenths, 0)))
+        return shortest_exactly(bits);
+
+    /* Masks in place of branches, since all these go either way at random. */
+    const uint64_t reaches_up = fraction + half_ulp < fraction, reaches_down = fraction < half_ulp;
+    const uint64_t head = (uint64_t)(scaled >> 64) + reaches_up;
+    const uint64_t last = (uint64_t)(tenths >> 64) & (reaches_up + reaches_down - 1);
+    const uint64_t fifteen = 0 - (uint64_t)(head < 1000000000000000);
+    return (decimal){head + ((head * 9 + last) & fifteen), last & ~fifteen,
+                     scale + 16 + (int64_t)fifteen};
+}
+
+/* A decimal's digits as bytes from 0 to 9, and how many there are before the trailing zeros. */
+typedef struct digit_bytes {
+    uint64_t first, second, last;
+    size_t count;
+} digit_bytes;
+
+static inline digit_bytes split(decimal d)
+{
+    const uint64_t first = jt_digits_split(d.head / 100000000);
+    const uint64_t second = jt_digits_split(d.head % 100000000);
+    const size_t in_second = second != 0, in_last = 0 - (size_t)(d.last != 0);
+    const uint64_t final = second | (first & (in_second - 1));
+    const size_t count = 8 * in_second + (size_t)(63 - __builtin_clzll(final)) / 8 + 1;
+    return (digit_bytes){first, second, d.last, count + ((17 - count) & in_last)};
+}
+
+static inline void store_all(uint8_t *p, digit_bytes digits)
+{
+    jt_store_digits(p, digits.first);
+    jt_store_digits(p + 8, digits.second);
+    p[16] = (uint8_t)('0' + digits.last);
+}
+
+/* The point comes after 1 to 16 digits. Those past it are stored a second time, one place on. */
+static inline void store_with_point(uint8_t *p, digit_bytes digits, size_t point)
+{
+    jt_store_digits(p, digits.first);
+    if (jt_likely(point < 8)) {
+        jt_store_digits(p + point + 1, digits.first >> 8 * point);
+        jt_store_digits(p + 9, digits.second);
+    } else {
+        jt_store_digits(p + 8, digits.second);
+        jt_store_digits(p + point + 1, digits.second >> 8 * point % 64);
+    }
+    p[point] = '.';
+    p[17] = (uint8_t)('0' + digits.last);
+}
+
+uint8_t *jt_put_double(uint8_t *p, uint64_t bits)
+{
+    *p = '-';
+    p += bits >> 63;
+    bits &= UINT64_MAX >> 1;
+    if (bits == 0)
+        return jt_put_literal(p, "0.0");
+
+    const decimal d = shortest(bits);
+    const digit_bytes digits = split(d);
+    if (d.point > 0 && d.point <= HIGHEST_PLAIN_POINT) {
+        store_with_point(p, digits, (size_t)d.point);
+        return p + jt_max(digits.count, (size_t)d.point + 1) + 1;
+    }
+    if (d.point <= 0 && d.point >= LOWEST_PLAIN_POINT) {
+        jt_put_literal(p, "0.000000");
+        p += 2 - d.point;
+        store_all(p, digits);
+        return p + digits.count;
+    }
+    store_with_point(p, digits, 1);
+    p += digits.count + (digits.count > 1);
+    *p = 'e';
+    p[1] = '-';
+    const int64_t exponent = d.point - 1;
+    return jt_put_short_integer(p + 1 + (exponent < 0),
+                                (uint64_t)(exponent < 0 ? -exponent : exponent));
+}

@@ -1,0 +1,61 @@
+/* Escaping a vector at a time: copy it whole, and step back to its first special byte, if any. */
+#include "simd/simd.h"
+#include "write/escape_step.h"
+
+JT_ALWAYS_INLINE uint64_t bits_equal(vec v, uint8_t byte)
+{
+    return vec_bits(vec_equal(v, vec_splat(byte)));
+}
+
+/* A bit for each byte that jt_is_special. */
+JT_ALWAYS_INLINE uint64_t special_bits(vec v, uint32_t flags)
+{
+    /* Flipping bit 1 keeps the control characters below 0x20, and puts the quote right at it. */
+    uint64_t bits =
+        vec_bits(vec_at_most(vec_xor(v, vec_splat(2)), vec_splat('"' ^ 2))) | bits_equal(v, '\\');
+    if (flags)
+        bits |= vec_bits(vec_at_most(vec_splat(0x80), v));
+    if (flags & JT_WRITE_HTML_SAFE) /* the angle brackets differ in bit 1 alone */
+        bits |= bits_equal(vec_or(v, vec_splat(2)), '>') | bits_equal(v, '&');
+    return bits;
+}
+
+JT_ALWAYS_INLINE uint8_t *escape(jt_escaping at, const uint8_t *end, uint32_t flags)
+{
+    if (end - at.text < VEC_BYTES)
+        return jt_escape_rest(at, end, flags);
+
+    do {
+        const vec v = vec_load(at.text);
+        const uint64_t special = special_bits(v, flags);
+        vec_store(at.p, v);
+        if (jt_likely(!special)) {
+            at = (jt_escaping){at.p + VEC_BYTES, at.text + VEC_BYTES};
+            continue;
+        }
+        const uint64_t plain = lowest_bit(special);
+        at = jt_escape_special((jt_escaping){at.p + plain, at.text + plain}, end, flags);
+        if (flags && !at.p)
+            return NULL;
+    } while (end - at.text >= VEC_BYTES);
+
+    /* If the last vector is plain, it overlaps the output just as it does the input. */
+    const vec last = vec_load(end - VEC_BYTES);
+    if (special_bits(last, flags))
+        return jt_escape_rest(at, end, flags);
+    at.p += end - at.text;
+    vec_store(at.p - VEC_BYTES, last);
+    return at.p;
+}
+
+uint8_t *JT_SIMD_NAME(jt_escape)(uint8_t *p, const uint8_t *text, const uint8_t *end,
+                                 uint32_t flags)
+{
+    /* The two common cases get loops of their own, with no test of a flag in them. */
+    const jt_escaping at = {p, text};
+    if (flags == 0)
+        return escape(at, end, 0);
+    if (flags == JT_ESCAPE_CHECK_UTF8)
+        return escape(at, end, JT_ESCAPE_CHECK_UTF8);
+    return escape(at, end, flags);
+}

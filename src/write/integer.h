@@ -1,0 +1,66 @@
+/* Integers as text, eight digits at a time. */
+#ifndef JT_WRITE_INTEGER_H
+#define JT_WRITE_INTEGER_H
+
+#include "number/decimal_digits.h"
+
+/* A number below 10^8 as eight bytes from 0 to 9. Splits it in two, in four, then in eight. */
+static inline uint64_t jt_digits_split(uint64_t value)
+{
+    /*
+     * The factors divide by 10,000, 100 and 10, exactly for what each lane can hold. A step then
+     * leaves the quotient in the lower half of the lane, and the remainder in the upper.
+     */
+    const uint64_t by_10000 = value * 109951163 >> 40;
+    const uint64_t fours = (value << 32) - by_10000 * (((uint64_t)10000 << 32) - 1);
+    const uint64_t by_100 = fours * 5243 >> 19 & 0x0000007F0000007F;
+    const uint64_t twos = (fours << 16) - by_100 * ((100 << 16) - 1);
+    const uint64_t by_10 = twos * 103 >> 10 & 0x000F000F000F000F;
+    return (twos << 8) - by_10 * ((10 << 8) - 1);
+}
+
+/* Stores eight bytes from 0 to 9 as digits. */
+static inline void jt_store_digits(uint8_t *p, uint64_t digits)
+{
+    digits |= JT_EIGHT_ZEROS;
+    memcpy(p, &digits, sizeof digits);
+}
+
+/* `value` is below 10^8. */
+JT_ALWAYS_INLINE uint8_t *jt_put_short_integer(uint8_t *p, uint64_t value)
+{
+    if (value < 10) {
+        *p = (uint8_t)('0' + value);
+        return p + 1;
+    }
+    const uint64_t digits = jt_digits_split(value);
+    const unsigned zeros = (unsigned)__builtin_ctzll(digits) / 8;
+    jt_store_digits(p, digits >> 8 * zeros);
+    return p + 8 - zeros;
+}
+
+/* Both return the end of the text, and may store anything up to 24 bytes from `p`. */
+JT_ALWAYS_INLINE uint8_t *jt_put_uint64(uint8_t *p, uint64_t value)
+{
+    const uint64_t eight = 100000000;
+    if (value < eight)
+        return jt_put_short_integer(p, value);
+    const uint64_t upper = value / eight;
+    if (upper < eight) {
+        p = jt_put_short_integer(p, upper);
+    } else {
+        p = jt_put_short_integer(p, upper / eight);
+        jt_store_digits(p, jt_digits_split(upper % eight));
+        p += 8;
+    }
+    jt_store_digits(p, jt_digits_split(value % eight));
+    return p + 8;
+}
+
+JT_ALWAYS_INLINE uint8_t *jt_put_int64(uint8_t *p, int64_t value)
+{
+    *p = '-';
+    return jt_put_uint64(p + (value < 0), value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+#endif

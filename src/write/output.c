@@ -1,0 +1,199 @@
+#include "write/output.h"
+
+#include <errno.h>
+
+#include "base/error.h"
+
+#define KNOWN_FLAGS                                                                                \
+    (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES)
+
+/* A buffer starts small, so that a short reply is cheap. A callback's stops growing here. */
+enum { FIRST_CAPACITY = 1024, CALLBACK_CAPACITY = 4 * JT_OUTPUT_PIECE };
+
+static int last_os_error(void)
+{
+    return errno ? errno : EIO;
+}
+
+int jt_output_to_file(void *context, const char *bytes, size_t len)
+{
+    errno = 0;
+    return fwrite(bytes, 1, len, context) == len ? 0 : last_os_error();
+}
+
+static const char *find_fault(const jt_write_options *opt)
+{
+    enum { MOST_EVER = 4096 };
+    if (opt->size != 0 && (opt->size < sizeof *opt || opt->size > MOST_EVER))
+        return "jt_write_options.size is wrong: start from JT_WRITE_OPTIONS_INIT";
+    uint32_t unknown = (opt->flags & ~KNOWN_FLAGS) | opt->reserved;
+    for (size_t i = sizeof *opt; i < opt->size; i++)
+        unknown |= ((const uint8_t *)opt)[i];
+    if (unknown)
+        return "jt_write_options sets a flag or a field that this version of jtape lacks";
+    if (opt->indent > JT_WRITE_MAX_INDENT)
+        return "jt_write_options.indent is past JT_WRITE_MAX_INDENT";
+    if (opt->allocator && !opt->allocator->allocate)
+        return "jt_write_options.allocator has no allocate function";
+    return NULL;
+}
+
+static void set_buffer(jt_output *out, uint8_t *buffer, size_t capacity)
+{
+    out->buffer = buffer;
+    out->capacity = capacity;
+    out->limit = buffer + capacity - JT_OUTPUT_ROOM;
+}
+
+jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
+                         const jt_write_options *opt, jt_error *err)
+{
+    static const jt_write_options defaults = JT_WRITE_OPTIONS_INIT;
+    if (!opt)
+        opt = &defaults;
+    const char *const fault = find_fault(opt);
+    if (fault)
+        return jt_error_set(err, JT_ERR_ARGUMENT, fault);
+
+    jt_heap_init(&out->heap, opt->allocator, 0);
+    uint8_t *const buffer = jt_heap_allocate(&out->heap, FIRST_CAPACITY);
+    if (!buffer)
+        return jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
+    set_buffer(out, buffer, FIRST_CAPACITY);
+
+    out->write = write;
+    out->context = context;
+    out->flags = opt->flags;
+    out->indent = opt->indent;
+    out->own_allocator = opt->allocator != NULL;
+    out->escape = jt_escape_scalar;
+    out->levels = out->first_levels;
+    out->max_depth = JT_OUTPUT_FIRST_LEVELS;
+    jt_output_reset(out);
+    return JT_OK;
+}
+
+void jt_output_reset(jt_output *out)
+{
+    out->cursor = out->buffer;
+    out->passed_on = 0;
+    out->depth = 0;
+    jt_error_clear(&out->error);
+}
+
+static void release_levels(jt_output *out)
+{
+    if (out->levels != out->first_levels)
+        jt_heap_release(&out->heap, out->levels, out->max_depth * sizeof(jt_level));
+}
+
+void jt_output_close(jt_output *out)
+{
+    release_levels(out);
+    if (out->buffer)
+        jt_heap_release(&out->heap, out->buffer, out->capacity);
+}
+
+uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, const char *message)
+{
+    if (out->error.status == JT_OK) {
+        jt_error_set(&out->error, status, message);
+        out->error.offset = out->passed_on + (size_t)(p - out->buffer);
+    }
+    return NULL;
+}
+
+uint8_t *jt_output_fail_not_finite(jt_output *out, const uint8_t *p)
+{
+    return jt_output_fail(out, p, JT_ERR_RANGE,
+                          "JSON has no NaN or infinity: write null or a string instead");
+}
+
+static uint8_t *fail_io(jt_output *out, int os_errno)
+{
+    jt_output_fail(out, out->buffer, JT_ERR_IO, "cannot write the output");
+    out->error.os_errno = os_errno;
+    return NULL;
+}
+
+static uint8_t *pass_on(jt_output *out, size_t used)
+{
+    const int os_errno = used ? out->write(out->context, (const char *)out->buffer, used) : 0;
+    if (os_errno)
+        return fail_io(out, os_errno);
+    out->passed_on += used;
+    return out->cursor = out->buffer;
+}
+
+uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size)
+{
+    const size_t used = (size_t)(p - out->buffer);
+    if (out->write && out->capacity >= CALLBACK_CAPACITY)
+        return pass_on(out, used);
+
+    size_t capacity = 2 * out->capacity;
+    while (capacity < used + size + JT_OUTPUT_ROOM)
+        capacity *= 2;
+    uint8_t *const buffer = jt_heap_resize(&out->heap, out->buffer, out->capacity, capacity);
+    if (!buffer)
+        return jt_output_fail(out, p, JT_ERR_NO_MEMORY, NULL);
+    set_buffer(out, buffer, capacity);
+    return out->cursor = buffer + used;
+}
+
+bool jt_output_deepen(jt_output *out, const uint8_t *p)
+{
+    const size_t size = out->max_depth * sizeof(jt_level);
+    jt_level *const levels = jt_heap_allocate(&out->heap, 2 * size);
+    if (!levels) {
+        jt_output_fail(out, p, JT_ERR_NO_MEMORY, NULL);
+        return false;
+    }
+    memcpy(levels, out->levels, size);
+    release_levels(out);
+    out->levels = levels;
+    out->max_depth *= 2;
+    return true;
+}
+
+static void flush(jt_output *out)
+{
+    if (!out->write) {
+        *out->cursor = '\0'; /* no step fills JT_OUTPUT_ROOM to its last byte */
+        return;
+    }
+    if (!pass_on(out, (size_t)(out->cursor - out->buffer)) || out->write != jt_output_to_file)
+        return;
+    errno = 0;
+    if (fflush(out->context) != 0)
+        fail_io(out, last_os_error());
+}
+
+jt_status jt_output_finish(jt_output *out, jt_error *err)
+{
+    if (out->error.status == JT_OK)
+        flush(out);
+    if (err)
+        *err = out->error;
+    return out->error.status;
+}
+
+char *jt_output_detach(jt_output *out, size_t *len, jt_error *err)
+{
+    /*
+     * A large block from malloc stays as it is. Its spare pages were never touched, and glibc would
+     * learn the smaller size when it is freed, and map fresh pages for every later text like it.
+     */
+    const size_t used = (size_t)(out->cursor - out->buffer);
+    void *text = out->buffer;
+    if (out->own_allocator || out->capacity <= CALLBACK_CAPACITY)
+        text = jt_heap_resize(&out->heap, out->buffer, out->capacity, used + 1);
+    if (!text) {
+        jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
+        return NULL;
+    }
+    out->buffer = NULL;
+    if (len)
+        *len = used;
+    return text;
+}

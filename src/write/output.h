@@ -1,0 +1,94 @@
+/*
+ * Where text goes: a buffer that grows, or one that is emptied into a callback. It also holds the
+ * options, the open containers and the first error, for both the writer and the walk of a value.
+ *
+ * Hot loops keep the cursor in a register, so functions take it as `p` and return the new one, or
+ * NULL after a failure. Those that may move the buffer return it with JT_OUTPUT_ROOM bytes to
+ * spare.
+ */
+#ifndef JT_WRITE_OUTPUT_H
+#define JT_WRITE_OUTPUT_H
+
+#include "base/heap.h"
+#include "write/escape.h"
+
+enum { JT_OUTPUT_ROOM = 160, JT_OUTPUT_FIRST_LEVELS = 16 };
+
+#define JT_NO_DESTINATION "the file or callback to write to is NULL"
+
+/* An open container. The writer needs only `word`, to tell an object from an array. */
+typedef struct jt_level {
+    uint64_t word;
+    size_t next_child;          /* the first that is past the present run of children */
+    const uint64_t *slot, *end; /* what is left of the parent's run */
+} jt_level;
+
+typedef struct jt_output {
+    uint8_t *cursor;
+    uint8_t *limit; /* JT_OUTPUT_ROOM before the buffer's end */
+    uint8_t *buffer;
+    size_t capacity;
+    size_t passed_on; /* bytes that the callback has had */
+
+    jt_write_fn *write; /* NULL for memory */
+    void *context;
+
+    uint32_t flags;
+    uint32_t indent;
+    jt_escape_fn *escape;
+
+    size_t depth;
+    size_t max_depth; /* that `levels` has room for */
+    jt_level *levels;
+
+    jt_error error;
+    jt_heap heap;
+    bool own_allocator; /* the options named one */
+    jt_level first_levels[JT_OUTPUT_FIRST_LEVELS];
+} jt_output;
+
+/* A jt_write_fn for a FILE. jt_output_finish knows it, and flushes the file. */
+jt_write_fn jt_output_to_file;
+
+/* Checks the options, and takes a first buffer. After a failure there is nothing to close. */
+jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
+                         const jt_write_options *opt, jt_error *err);
+void jt_output_close(jt_output *out);
+void jt_output_reset(jt_output *out);
+
+/* Passes on what is buffered, or ends it with a NUL. Gives the first error. */
+jt_status jt_output_finish(jt_output *out, jt_error *err);
+
+/* Takes the buffer of a finished output to memory, as jt_to_json describes it. */
+char *jt_output_detach(jt_output *out, size_t *len, jt_error *err);
+
+/* Records the error, unless there is one. Returns NULL. */
+JT_COLD uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status,
+                                const char *message);
+JT_COLD uint8_t *jt_output_fail_not_finite(jt_output *out, const uint8_t *p);
+
+/* Makes room for `size` bytes, and JT_OUTPUT_ROOM more. `size` is at most JT_OUTPUT_PIECE. */
+uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size);
+
+#ifdef JT_TINY
+enum { JT_OUTPUT_PIECE = 96 };
+#else
+enum { JT_OUTPUT_PIECE = 16384 };
+#endif
+
+static inline uint8_t *jt_output_reserve(jt_output *out, uint8_t *p, size_t size)
+{
+    return jt_likely((ptrdiff_t)size <= out->limit - p) ? p : jt_output_make_room(out, p, size);
+}
+
+/* A top-level value ends at `p`. */
+static inline void jt_output_end_text(jt_output *out, uint8_t *p)
+{
+    *p = '\n';
+    out->cursor = p + (out->flags & JT_WRITE_LINES ? 1 : 0);
+}
+
+/* Doubles max_depth. */
+bool jt_output_deepen(jt_output *out, const uint8_t *p);
+
+#endif

@@ -1,0 +1,224 @@
+/*
+ * One loop goes along a run of sibling slots, and keeps the open containers in the output's levels.
+ * Room is checked once a child, for a short key and a short value together; anything longer makes
+ * its own.
+ */
+#include "write/walk.h"
+
+#include "document/doc.h"
+#include "tape/word.h"
+#include "write/double.h"
+#include "write/integer.h"
+#include "write/text.h"
+
+enum { SHORT_TEXT = 32 }; /* copied as a whole, whatever the true length */
+
+/* Fixed for each copy of the loop, so that it tests neither. */
+typedef struct layout {
+    size_t slot_words;
+    bool indented;
+} layout;
+
+/* What the loop needs of the document. */
+typedef struct source {
+    const jt_doc *doc;
+    const char *strings;
+    uint64_t plain_below; /* words below this are plain strings, SHORT_TEXT from the text's end */
+    bool as_typed;
+} source;
+
+/*
+ * A JT_TAPE_STRING word is a string as it stood in the text, with no backslash: so it needs no
+ * escaping, unless an option asks for more than JSON does.
+ */
+static source source_of(const jt_output *out, const jt_doc *doc)
+{
+    source from = {doc, doc->head.strings, 0, out->flags & JT_WRITE_NUMBERS_AS_TYPED};
+    if (!(out->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE)) && doc->consumed > SHORT_TEXT)
+        from.plain_below = jt_string_word(jt_min(doc->consumed - SHORT_TEXT, JT_OFFSET_LIMIT), 0);
+    return from;
+}
+
+/* `word` is below plain_below. */
+JT_ALWAYS_INLINE uint8_t *put_plain_string(jt_output *out, uint8_t *p, source from, uint64_t word)
+{
+    const char *const text = from.strings + (word >> JT_TAPE_LENGTH_BITS);
+    const size_t len = word % JT_STRING_LENGTH_LIMIT;
+    if (jt_likely(len <= SHORT_TEXT))
+        memcpy(p + 1, text, SHORT_TEXT);
+    else if (jt_likely((ptrdiff_t)len + 2 <= out->limit - p))
+        memcpy(p + 1, text, len);
+    else
+        return jt_put_string(out, p, (jt_str){text, len}, 0);
+    if (!p)
+        __builtin_unreachable(); /* spares the caller its test */
+    p[0] = '"';
+    p[len + 1] = '"';
+    return p + len + 2;
+}
+
+JT_ALWAYS_INLINE uint8_t *put_string(jt_output *out, uint8_t *p, source from, uint64_t word)
+{
+    if (jt_likely(word < from.plain_below))
+        return put_plain_string(out, p, from, word);
+    return jt_put_string(out, p, jt_tape_string(from.doc, word), 0);
+}
+
+JT_ALWAYS_INLINE uint8_t *put_as_typed(jt_output *out, uint8_t *p, const jt_doc *doc, uint64_t span)
+{
+    const jt_range range = jt_span_range(span);
+    const char *const text = doc->text.ptr + range.offset;
+    if (jt_unlikely(range.len > SHORT_TEXT || range.offset + SHORT_TEXT > doc->text.len))
+        return jt_put_bytes(out, p, (jt_str){text, range.len});
+    memcpy(p, text, SHORT_TEXT);
+    return p + range.len;
+}
+
+/* A number that the word has only the address of. */
+static JT_NOINLINE uint8_t *put_wide_number(jt_output *out, uint8_t *p, uint64_t word)
+{
+    const void *const record = jt_tape_record(word);
+    if (word < JT_TAPE_UINT64)
+        return jt_put_int64(p, *(const int64_t *)record);
+    if (word < JT_TAPE_BIG_INTEGER)
+        return jt_put_uint64(p, *(const uint64_t *)record);
+    const jt_tape_number *const number = record;
+    if (word >= JT_TAPE_BIG_DOUBLE && number->in_range)
+        return jt_output_fail_not_finite(out, p);
+    return jt_put_bytes(out, p, number->text);
+}
+
+/* Anything but a container. An integer has only one spelling, so it is always as typed. */
+JT_ALWAYS_INLINE uint8_t *put_scalar(jt_output *out, uint8_t *p, source from, const uint64_t *slot,
+                                     layout shape)
+{
+    const uint64_t word = *slot;
+    if (word < JT_TAPE_NULL)
+        return put_string(out, p, from, word);
+    if (word >= JT_TAPE_DOUBLE) {
+        if (shape.slot_words == 2 && from.as_typed && slot[1] != JT_NO_SPAN)
+            return put_as_typed(out, p, from.doc, slot[1]);
+        const double value = jt_tape_double(word);
+        return jt_put_double(p, jt_load64(&value));
+    }
+    if (jt_tape_is_small_integer(word))
+        return jt_put_int64(p, (int64_t)(word - JT_TAPE_ZERO));
+    if (word < JT_TAPE_INTEGER) {
+        static const char names[4][8] = {"null", "", "false", "true"};
+        memcpy(p, names[word - JT_TAPE_NULL], 8);
+        return p + 4 + (word == JT_TAPE_FALSE);
+    }
+    return put_wide_number(out, p, word);
+}
+
+typedef struct slots {
+    const uint64_t *next, *end;
+} slots;
+
+/* The next run of a container's children, of which there is at least one more. */
+JT_ALWAYS_INLINE slots next_run(jt_level *level, size_t step)
+{
+    const jt_tape_run run = jt_run_from(level->word, level->next_child, step);
+    level->next_child += run.count;
+    return (slots){run.first, run.first + run.count * step};
+}
+
+/* The first run of a container that is not empty. Only a rope or an edited one has more. */
+JT_ALWAYS_INLINE slots first_run(jt_level *level, size_t step)
+{
+    const size_t form = level->word & JT_TAPE_FORM_MASK;
+    if (jt_likely(form < JT_TAPE_RUN)) {
+        const uint64_t *const first = jt_tape_body(level->word);
+        return (slots){first, first + form * step};
+    }
+    level->next_child = 0;
+    return next_run(level, step);
+}
+
+JT_ALWAYS_INLINE bool has_more_runs(const jt_level *level)
+{
+    return jt_unlikely((level->word & JT_TAPE_FORM_MASK) > JT_TAPE_RUN) &&
+           level->next_child < jt_tape_count(level->word);
+}
+
+/* Each brace is its square bracket plus 32. */
+static inline uint8_t bracket(uint8_t square, uint64_t container)
+{
+    return (uint8_t)(square + (container >= JT_TAPE_OBJECT ? 32 : 0));
+}
+
+JT_ALWAYS_INLINE uint8_t *walk(jt_output *out, uint8_t *p, jt_value root, layout shape)
+{
+    const source from = source_of(out, root.doc_);
+    const size_t base = out->depth;
+    size_t depth = base;
+    slots run = {root.slot_, root.slot_ + shape.slot_words};
+    bool in_object = false;
+
+    for (;;) {
+        if (shape.indented && depth > base)
+            p = jt_put_line_break(out, p, depth * out->indent);
+        else
+            p = jt_output_reserve(out, p, 0);
+        if (jt_unlikely(!p))
+            return NULL;
+
+        if (in_object) {
+            if (jt_unlikely(!(p = put_string(out, p, from, *run.next))))
+                return NULL;
+            memcpy(p, ": ", 2);
+            p += 1 + shape.indented;
+            run.next += shape.slot_words;
+        }
+
+        const uint64_t *const slot = run.next, word = *slot;
+        run.next += shape.slot_words;
+        if (!jt_tape_is_container(word)) {
+            if (jt_unlikely(!(p = put_scalar(out, p, from, slot, shape))))
+                return NULL;
+        } else if (jt_tape_count(word) == 0) {
+            *p++ = bracket('[', word);
+            *p++ = bracket(']', word);
+        } else {
+            if (jt_unlikely(depth == out->max_depth) && !jt_output_deepen(out, p))
+                return NULL;
+            jt_level *const level = &out->levels[depth++];
+            level->word = word;
+            level->slot = run.next;
+            level->end = run.end;
+            run = first_run(level, jt_child_words(word, shape.slot_words));
+            in_object = word >= JT_TAPE_OBJECT;
+            *p++ = bracket('[', word);
+            continue;
+        }
+
+        while (run.next == run.end) {
+            if (depth == base)
+                return jt_output_reserve(out, p, 0);
+            jt_level *const level = &out->levels[depth - 1];
+            if (has_more_runs(level)) {
+                run = next_run(level, jt_child_words(level->word, shape.slot_words));
+                break;
+            }
+            depth--;
+            p = shape.indented ? jt_put_line_break(out, p, depth * out->indent)
+                               : jt_output_reserve(out, p, 0);
+            if (jt_unlikely(!p))
+                return NULL;
+            *p++ = bracket(']', level->word);
+            run = (slots){level->slot, level->end};
+            in_object = depth > base && level[-1].word >= JT_TAPE_OBJECT;
+        }
+        *p++ = ',';
+    }
+}
+
+uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)
+{
+    if (!v.slot_)
+        return jt_output_fail(out, p, jt_tape_reason(v), "the value to be written is missing");
+    if (v.doc_->head.slot_words == 1)
+        return out->indent ? walk(out, p, v, (layout){1, true})
+                           : walk(out, p, v, (layout){1, false});
+    return out->indent ? walk(out, p, v, (layout){2, true}) : walk(out, p, v, (layout){2, false});
+}

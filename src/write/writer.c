@@ -1,0 +1,334 @@
+/* The streaming writer: which call may come next, and what goes between two pieces. */
+#include "base/error.h"
+#include "jtape/tape.h"
+#include "number/decimal.h"
+#include "write/double.h"
+#include "write/integer.h"
+#include "write/literal.h"
+#include "write/text.h"
+#include "write/walk.h"
+
+typedef enum due {
+    DUE_TOP_VALUE,
+    DUE_MEMBER_VALUE,
+    DUE_FIRST_ELEMENT,
+    DUE_ELEMENT, /* a value may come in the states up to here */
+    DUE_FIRST_KEY,
+    DUE_KEY,
+    DUE_NOTHING
+} due;
+
+struct jt_writer {
+    jt_output out;
+    due due;
+    bool finished;
+};
+
+static jt_writer *create(jt_write_fn *write, void *context, const jt_write_options *opt,
+                         jt_error *err)
+{
+    const jt_kernel *const kernel = jt_kernel_choose(NULL, err);
+    jt_output out;
+    if (!kernel || jt_output_open(&out, write, context, opt, err) != JT_OK)
+        return NULL;
+    jt_writer *const w = jt_heap_allocate(&out.heap, sizeof *w);
+    if (!w) {
+        jt_output_close(&out);
+        jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
+        return NULL;
+    }
+    w->out = out;
+    w->out.levels = w->out.first_levels;
+    w->out.escape = jt_escape_for(kernel);
+    jt_writer_reset(w);
+    jt_error_clear(err);
+    return w;
+}
+
+jt_writer *jt_writer_new(const jt_write_options *opt, jt_error *err)
+{
+    return create(NULL, NULL, opt, err);
+}
+
+jt_writer *jt_writer_new_callback(jt_write_fn *write, void *context, const jt_write_options *opt,
+                                  jt_error *err)
+{
+    if (write)
+        return create(write, context, opt, err);
+    jt_error_set(err, JT_ERR_ARGUMENT, JT_NO_DESTINATION);
+    return NULL;
+}
+
+jt_writer *jt_writer_new_file(FILE *file, const jt_write_options *opt, jt_error *err)
+{
+    return jt_writer_new_callback(file ? jt_output_to_file : NULL, file, opt, err);
+}
+
+void jt_writer_free(jt_writer *w)
+{
+    if (!w)
+        return;
+    jt_output_close(&w->out);
+    jt_heap_release(&w->out.heap, w, sizeof *w);
+}
+
+void jt_writer_reset(jt_writer *w)
+{
+    if (!w)
+        return;
+    jt_output_reset(&w->out);
+    w->due = DUE_TOP_VALUE;
+    w->finished = false;
+}
+
+static inline jt_status status_of(const jt_writer *w)
+{
+    return w ? w->out.error.status : JT_ERR_ARGUMENT;
+}
+
+jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message)
+{
+    if (w)
+        jt_output_fail(&w->out, w->out.cursor, status == JT_OK ? JT_ERR_ARGUMENT : status, message);
+    return status_of(w);
+}
+
+/* Refuses a call by saying what should have come. */
+static JT_COLD jt_status out_of_order(jt_writer *w)
+{
+    static const char element[] = "an array is open: write a value, or end the array";
+    static const char key[] = "an object is open: write a key, or end the object";
+    static const char *const messages[] = {
+        [DUE_TOP_VALUE] = "no array or object is open: write a value",
+        [DUE_MEMBER_VALUE] = "a key was written: write its value",
+        [DUE_FIRST_ELEMENT] = element,
+        [DUE_ELEMENT] = element,
+        [DUE_FIRST_KEY] = key,
+        [DUE_KEY] = key,
+        [DUE_NOTHING] = "the text is complete: reset the writer, or set JT_WRITE_LINES",
+    };
+    return jt_writer_fail(w, JT_ERR_ARGUMENT, messages[w->due]);
+}
+
+/* Makes room for an element or a key, after the comma and the line break that it needs. */
+JT_ALWAYS_INLINE uint8_t *separate(jt_output *out, bool comma, bool new_line)
+{
+    uint8_t *const p = out->cursor;
+    *p = ',';
+    if (out->indent && new_line)
+        return jt_put_line_break(out, p + comma, out->depth * out->indent);
+    return jt_output_reserve(out, p + comma, 0);
+}
+
+/* Where the next value goes, or NULL if the writer has failed or no value is due. */
+JT_ALWAYS_INLINE uint8_t *begin_value(jt_writer *w)
+{
+    if (jt_unlikely(status_of(w) != JT_OK))
+        return NULL;
+    if (jt_unlikely(w->due > DUE_ELEMENT)) {
+        out_of_order(w);
+        return NULL;
+    }
+    w->finished = false;
+    return separate(&w->out, w->due == DUE_ELEMENT, w->due >= DUE_FIRST_ELEMENT);
+}
+
+/* A value ends at `p`, which is NULL if it failed. */
+JT_ALWAYS_INLINE jt_status end_value(jt_writer *w, uint8_t *p)
+{
+    if (jt_unlikely(!p))
+        return status_of(w);
+    jt_output *const out = &w->out;
+    if (out->depth == 0) {
+        jt_output_end_text(out, p);
+        w->due = out->flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING;
+    } else {
+        out->cursor = p;
+        w->due = out->levels[out->depth - 1].word == JT_TAPE_OBJECT ? DUE_KEY : DUE_ELEMENT;
+    }
+    return JT_OK;
+}
+
+static jt_status begin_container(jt_writer *w, uint64_t kind, uint8_t bracket, due first)
+{
+    uint8_t *const p = begin_value(w);
+    if (!p || (w->out.depth == w->out.max_depth && !jt_output_deepen(&w->out, p)))
+        return status_of(w);
+    w->out.levels[w->out.depth++].word = kind;
+    *p = bracket;
+    w->out.cursor = p + 1;
+    w->due = first;
+    return JT_OK;
+}
+
+static jt_status end_container(jt_writer *w, uint8_t bracket, due first, due later)
+{
+    if (status_of(w) != JT_OK)
+        return status_of(w);
+    if (w->due != first && w->due != later)
+        return out_of_order(w);
+    w->out.depth--;
+    uint8_t *p = separate(&w->out, false, w->due == later);
+    if (p)
+        *p++ = bracket;
+    return end_value(w, p);
+}
+
+jt_status jt_write_begin_object(jt_writer *w)
+{
+    return begin_container(w, JT_TAPE_OBJECT, '{', DUE_FIRST_KEY);
+}
+
+jt_status jt_write_end_object(jt_writer *w)
+{
+    return end_container(w, '}', DUE_FIRST_KEY, DUE_KEY);
+}
+
+jt_status jt_write_begin_array(jt_writer *w)
+{
+    return begin_container(w, JT_TAPE_ARRAY, '[', DUE_FIRST_ELEMENT);
+}
+
+jt_status jt_write_end_array(jt_writer *w)
+{
+    return end_container(w, ']', DUE_FIRST_ELEMENT, DUE_ELEMENT);
+}
+
+static JT_COLD jt_status null_text(jt_writer *w)
+{
+    return jt_writer_fail(w, JT_ERR_ARGUMENT, "the key, string or number to be written is NULL");
+}
+
+jt_status jt_write_keyn(jt_writer *w, const char *key, size_t len)
+{
+    if (status_of(w) != JT_OK)
+        return status_of(w);
+    if (!key)
+        return null_text(w);
+    if (w->due != DUE_FIRST_KEY && w->due != DUE_KEY)
+        return out_of_order(w);
+    jt_output *const out = &w->out;
+    uint8_t *p = separate(out, w->due == DUE_KEY, true);
+    if (!p || !(p = jt_put_string(out, p, (jt_str){key, len}, JT_ESCAPE_CHECK_UTF8)))
+        return status_of(w);
+    out->cursor = out->indent ? jt_put_literal(p, ": ") : jt_put_literal(p, ":");
+    w->due = DUE_MEMBER_VALUE;
+    return JT_OK;
+}
+
+jt_status jt_write_key(jt_writer *w, const char *key)
+{
+    return jt_write_keyn(w, key, key ? strlen(key) : 0);
+}
+
+jt_status jt_write_stringn(jt_writer *w, const char *text, size_t len)
+{
+    if (!text)
+        return null_text(w);
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_string(&w->out, p, (jt_str){text, len}, JT_ESCAPE_CHECK_UTF8)
+                          : NULL);
+}
+
+jt_status jt_write_string(jt_writer *w, const char *text)
+{
+    return jt_write_stringn(w, text, text ? strlen(text) : 0);
+}
+
+jt_status jt_write_null(jt_writer *w)
+{
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_literal(p, "null") : NULL);
+}
+
+jt_status jt_write_bool(jt_writer *w, bool value)
+{
+    uint8_t *const p = begin_value(w);
+    if (!p)
+        return status_of(w);
+    return end_value(w, value ? jt_put_literal(p, "true") : jt_put_literal(p, "false"));
+}
+
+jt_status jt_write_int64(jt_writer *w, int64_t value)
+{
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_int64(p, value) : NULL);
+}
+
+jt_status jt_write_uint64(jt_writer *w, uint64_t value)
+{
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_uint64(p, value) : NULL);
+}
+
+jt_status jt_write_double(jt_writer *w, double value)
+{
+    uint8_t *const p = begin_value(w);
+    if (!p)
+        return status_of(w);
+    const uint64_t bits = jt_load64(&value);
+    const bool finite = (bits & JT_INFINITY_BITS) != JT_INFINITY_BITS;
+    return end_value(w, finite ? jt_put_double(p, bits) : jt_output_fail_not_finite(&w->out, p));
+}
+
+/* Steps over the next byte if it is `one` or `other`. */
+static bool take(const char **p, const char *end, char one, char other)
+{
+    const bool found = *p < end && (**p == one || **p == other);
+    *p += found;
+    return found;
+}
+
+static bool take_digits(const char **p, const char *end)
+{
+    const char *const start = *p;
+    while (*p < end && **p >= '0' && **p <= '9')
+        ++*p;
+    return *p > start;
+}
+
+static bool is_json_number(const char *p, const char *end)
+{
+    take(&p, end, '-', '-');
+    if (!take(&p, end, '0', '0') && !take_digits(&p, end))
+        return false;
+    if (take(&p, end, '.', '.') && !take_digits(&p, end))
+        return false;
+    if (!take(&p, end, 'e', 'E'))
+        return p == end;
+    take(&p, end, '+', '-');
+    return take_digits(&p, end) && p == end;
+}
+
+jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len)
+{
+    if (!text)
+        return null_text(w);
+    if (!is_json_number(text, text + len))
+        return jt_writer_fail(w, JT_ERR_NUMBER, "the text to be written is not a JSON number");
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){text, len}) : NULL);
+}
+
+jt_status jt_write_value(jt_writer *w, jt_value v)
+{
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_value(&w->out, p, v) : NULL);
+}
+
+jt_status jt_writer_finish(jt_writer *w, jt_error *err)
+{
+    if (!w)
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the writer is NULL: creating it failed");
+    if (w->due != (w->out.flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING))
+        out_of_order(w);
+    w->finished = true;
+    return jt_output_finish(&w->out, err);
+}
+
+jt_str jt_writer_text(const jt_writer *w)
+{
+    if (status_of(w) != JT_OK || !w->finished || w->out.write)
+        return (jt_str){NULL, 0};
+    return (jt_str){(const char *)w->out.buffer, (size_t)(w->out.cursor - w->out.buffer)};
+}
