@@ -1,0 +1,67 @@
+# Benchmarks. Each folder bench/NAME is a program, made of its own files, bench/support, corpus/ and
+# the static library. A part declares one, with the pkg-config names of the peers that it can use:
+#
+#   $(eval $(call bench_program,write,yyjson simdjson))
+#   BENCH_GOALS += bench-write
+#
+# That gives build/bench/write, and a goal bench-write that runs it with CORPUS and ARGS and leaves
+# build/bench/write.json. BENCH_GOALS lists what `make bench` runs. Each peer found is linked, and
+# defines a macro such as HAVE_yyjson or HAVE_json_c. A file named after a peer (yyjson.c,
+# simdjson_lines.cpp) is built only if that peer is found. BENCH_LIBS_NAME adds to the link.
+
+KNOWN_PEERS := simdjson yyjson RapidJSON libcjson jansson json-c
+PEERS := $(shell for p in $(KNOWN_PEERS); do $(PKG_CONFIG) --exists $$p 2>/dev/null && echo $$p; done)
+
+# As system headers, so that their warnings are not ours.
+peer_flags = $(if $(1),$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))) \
+    $(addprefix -DHAVE_,$(subst -,_,$(1)))
+peer_libs = $(if $(1),$(foreach flag,$(shell $(PKG_CONFIG) --libs $(1)),$(flag) \
+    $(patsubst -L%,-Xlinker -rpath=%,$(filter -L%,$(flag)))))
+peer_file_RapidJSON := rapidjson
+peer_file_libcjson := cjson
+peer_file_json-c := json_c
+ABSENT_PEER_FILES := $(foreach peer,$(filter-out $(PEERS),$(KNOWN_PEERS)), \
+    $(wildcard bench/*/$(or $(peer_file_$(peer)),$(peer))*.c*))
+
+BENCH_SUPPORT := $(call objects,$(wildcard bench/support/*.c corpus/*.c))
+BENCH_PROGRAMS :=
+
+TIDY_FLAGS += $(call peer_flags,$(PEERS))
+TIDY_SKIP += $(ABSENT_PEER_FILES)
+
+# Much of a peer is in its headers, so adapters are built as its makers advise. Ours are too.
+$(BUILD)/obj/bench/%.o $(BUILD)/obj/corpus/%.o: JT_CPPFLAGS += -I.
+BENCH_FLAGS := -O3 -DNDEBUG
+
+# Changes when a peer comes or goes.
+$(BUILD)/bench/peers.txt: FORCE_PEERS
+	@mkdir -p $(@D)
+	@echo '$(call peer_flags,$(PEERS))' | cmp -s - $@ || echo '$(call peer_flags,$(PEERS))' >$@
+
+define bench_program
+BENCH_PROGRAMS += $(BUILD)/bench/$(1)
+BENCH_OBJECTS_$(1) := $(call objects,$(filter-out $(ABSENT_PEER_FILES), \
+    $(wildcard bench/$(1)/*.c bench/$(1)/*.cpp)))
+$$(BENCH_OBJECTS_$(1)): $(BUILD)/bench/peers.txt
+$$(BENCH_OBJECTS_$(1)): OBJECT_FLAGS += $(BENCH_FLAGS) $$(call peer_flags,$(filter $(PEERS),$(2)))
+
+$(BUILD)/bench/$(1): $$(BENCH_OBJECTS_$(1)) $(BENCH_SUPPORT) $(STATIC_LIB)
+	$$(SAY) LD $$@
+	$$(Q)$$(LINK_CXX) $$(filter %.o,$$^) $(STATIC_LIB) $$(BENCH_LIBS_$(1)) \
+	    -Xlinker -rpath='$$$$ORIGIN/lib' $$(call peer_libs,$(filter $(PEERS),$(2))) -lm $(JT_LIBS) \
+	    -o $$@
+
+.PHONY: bench-$(1)
+bench-$(1): $(BUILD)/bench/$(1)
+	$(BUILD)/bench/$(1) --json $(BUILD)/bench/$(1).json $$(ARGS) $$(CORPUS)
+endef
+
+$(BUILD)/bench/generate: $(call objects,bench/generate/main.c) $(BENCH_SUPPORT) $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $^ -lm $(JT_LIBS) -o $@
+
+.PHONY: bench FORCE_PEERS
+# One at a time, under -j too.
+bench: ## time jtape beside the peers that are installed; CORPUS=folder, ARGS='--budget 60'
+	@$(foreach goal,$(BENCH_GOALS),$(MAKE) $(goal) &&) true
