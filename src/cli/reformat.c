@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "cli/input.h"
 #include "cli/output.h"
 #include "cli/replace.h"
 #include "jtape/write.h"
 
 typedef struct job {
     const jt_cli *cli;
+    const jt_cli_reformat_choices *choices;
     jt_write_options opt;
     const char *path; /* the file being replaced; NULL when writing to standard output */
     jt_writer *writer;
@@ -18,6 +18,11 @@ typedef struct job {
 static int write_item(void *context, const jt_cli_item *item)
 {
     job *const j = context;
+    const int changed =
+        j->choices->change ? j->choices->change(j->choices->change_context, item) : JT_CLI_OK;
+    if (changed != JT_CLI_OK)
+        return changed;
+
     /* A file being replaced is flushed once, at its end. */
     jt_error err;
     if (jt_write_value(j->writer, item->root) == JT_OK && j->path)
@@ -74,7 +79,7 @@ static const char *objection_to_replacing(const jt_cli *cli, bool indented)
 
 int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices)
 {
-    job j = {.cli = cli, .opt = JT_WRITE_OPTIONS_INIT};
+    job j = {.cli = cli, .choices = choices, .opt = JT_WRITE_OPTIONS_INIT};
     j.opt.indent = (uint32_t)choices->indent;
     j.opt.flags = JT_WRITE_LINES | JT_WRITE_NUMBERS_AS_TYPED |
                   (choices->ascii ? JT_WRITE_ASCII : 0) |

@@ -1,14 +1,16 @@
-/* What fmt and min share: they differ only in the indent. */
+/* Writing documents anew, to standard output or in place: what fmt, min and patch share. */
 #ifndef JT_CLI_REFORMAT_H
 #define JT_CLI_REFORMAT_H
 
-#include "cli/command.h"
+#include "cli/input.h"
 
 typedef struct jt_cli_reformat_choices {
     uint64_t indent;
     bool in_place;
     bool ascii;
     bool html_safe;
+    jt_cli_visit_fn *change; /* if set, edits each item first; one that it refuses is not written */
+    void *change_context;
 } jt_cli_reformat_choices;
 
 /* clang-format off */
