@@ -81,6 +81,16 @@ uint64_t jt_builder_close(jt_builder *b, jt_lane *lane);
 /* The word for a container whose children are these runs, newest first. */
 uint64_t jt_builder_join(jt_builder *b, uint64_t tag, const jt_piece *pieces);
 
+/* Memory for what does not fit in a word. */
+static inline void *jt_builder_record(jt_builder *b, size_t size)
+{
+    void *const record = jt_arena_allocate(&b->arena, size);
+    if (jt_unlikely(!record))
+        b->out_of_memory = true;
+    b->record_bytes += size;
+    return record;
+}
+
 /* Words for values, with a record where the word alone is too small. */
 uint64_t jt_builder_integer(jt_builder *b, uint64_t magnitude, bool negative);
 uint64_t jt_builder_big_number(jt_builder *b, uint64_t tag, jt_str text, uint64_t bits,
@@ -114,13 +124,7 @@ static inline uint64_t jt_builder_end_string(jt_builder *b, uint8_t *bytes, size
     return jt_record_word(JT_TAPE_STRING_RECORD, record);
 }
 
-/* Of tape and records. */
-size_t jt_builder_bytes_used(const jt_builder *b);
-
-/*
- * Makes the strings that lie in `text` lie in `copy`, which has the same bytes and may be the same
- * memory, and puts a NUL over each one's closing quote.
- */
-void jt_builder_terminate_strings(const jt_builder *b, jt_str text, char *copy);
+/* The arena that jt_builder_start wants at hand, to ready the first lanes in one go. */
+size_t jt_builder_starting_room(size_t slot_words, size_t text_len);
 
 #endif

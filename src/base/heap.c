@@ -1,0 +1,93 @@
+#include "base/heap.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/compiler.h"
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+/* Tape words have room for 48 bits of address. */
+#define ADDRESS_LIMIT ((uintptr_t)1 << 48)
+
+void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit)
+{
+    *heap = (jt_heap){.limit = limit ? limit : SIZE_MAX};
+    if (allocator)
+        heap->allocator = *allocator;
+}
+
+/* First touching a large block costs more than parsing into it, unless its pages are huge. */
+static void *system_allocate(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    if (size >= 2 * HUGE_PAGE) {
+        void *block;
+        if (posix_memalign(&block, HUGE_PAGE, size) != 0)
+            return NULL;
+        (void)madvise(block, size & ~(HUGE_PAGE - 1), MADV_HUGEPAGE);
+        return block;
+    }
+#endif
+    return malloc(size);
+}
+
+static void *refuse(jt_heap *heap, jt_status why)
+{
+    heap->failure = why;
+    return NULL;
+}
+
+void *jt_heap_allocate(jt_heap *heap, size_t size)
+{
+    size = jt_max(size, 1);
+    if (size > jt_heap_room(heap))
+        return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
+    const jt_allocator *const a = &heap->allocator;
+    void *const block = a->allocate ? a->allocate(a->context, size) : system_allocate(size);
+    if (!block)
+        return refuse(heap, JT_ERR_NO_MEMORY);
+    heap->held += size;
+    if ((uintptr_t)block + size > ADDRESS_LIMIT) {
+        jt_heap_release(heap, block, size);
+        return refuse(heap, JT_ERR_NO_MEMORY);
+    }
+    return block;
+}
+
+void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size)
+{
+    if (!ptr)
+        return jt_heap_allocate(heap, size);
+    old_size = jt_max(old_size, 1);
+    size = jt_max(size, 1);
+    const jt_allocator *const a = &heap->allocator;
+    void *block;
+    if (a->allocate && !a->reallocate) {
+        block = jt_heap_allocate(heap, size);
+        if (block) {
+            memcpy(block, ptr, jt_min(old_size, size));
+            jt_heap_release(heap, ptr, old_size);
+        }
+        return block;
+    }
+    if (size > old_size && size - old_size > jt_heap_room(heap))
+        return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
+    block = a->allocate ? a->reallocate(a->context, ptr, old_size, size) : realloc(ptr, size);
+    if (!block)
+        return refuse(heap, JT_ERR_NO_MEMORY);
+    heap->held += size - old_size;
+    return block;
+}
+
+void jt_heap_release(jt_heap *heap, void *ptr, size_t size)
+{
+    if (!ptr)
+        return;
+    size = jt_max(size, 1);
+    heap->held -= size;
+    if (!heap->allocator.allocate)
+        free(ptr);
+    else if (heap->allocator.release)
+        heap->allocator.release(heap->allocator.context, ptr, size);
+}

@@ -1,0 +1,50 @@
+/* Words for the values that may need a record. */
+#include "tape/builder.h"
+
+uint64_t jt_builder_integer(jt_builder *b, uint64_t magnitude, bool negative)
+{
+    const uint64_t value = negative ? 0 - magnitude : magnitude;
+    if (magnitude < JT_SMALL_INTEGER_LIMIT + negative)
+        return JT_TAPE_ZERO + value;
+    uint64_t *const record = jt_builder_record(b, sizeof *record);
+    if (!record)
+        return JT_NO_WORD;
+    *record = value;
+    return jt_record_word(negative || value <= INT64_MAX ? JT_TAPE_INT64 : JT_TAPE_UINT64, record);
+}
+
+uint64_t jt_builder_big_number(jt_builder *b, uint64_t tag, jt_str text, uint64_t bits,
+                               bool in_range)
+{
+    jt_tape_number *const record = jt_builder_record(b, sizeof *record + text.len + 1);
+    if (!record)
+        return JT_NO_WORD;
+    char *const digits = memcpy(record + 1, text.ptr, text.len);
+    digits[text.len] = 0;
+    record->text = (jt_str){digits, text.len};
+    memcpy(&record->nearest, &bits, sizeof bits);
+    record->in_range = in_range;
+    return jt_record_word(tag, record);
+}
+
+uint64_t jt_builder_span(jt_builder *b, size_t offset, size_t len)
+{
+    if (jt_span_fits(offset, len))
+        return jt_span_word(offset, len);
+    jt_range *const record = jt_builder_record(b, sizeof *record);
+    if (!record)
+        return JT_NO_WORD;
+    *record = (jt_range){offset, len};
+    return jt_record_word(JT_SPAN_RECORD, record);
+}
+
+uint64_t jt_builder_string(jt_builder *b, const uint8_t *text, size_t offset, size_t len)
+{
+    if (offset < JT_OFFSET_LIMIT && len < JT_STRING_LENGTH_LIMIT)
+        return jt_string_word(offset, len);
+    jt_str *const record = jt_builder_record(b, sizeof *record);
+    if (!record)
+        return JT_NO_WORD;
+    *record = (jt_str){(const char *)text + offset, len};
+    return jt_record_word(JT_TAPE_STRING_RECORD, record);
+}

@@ -1,0 +1,22 @@
+/* Passes over every slot of a finished tape, block by block: no walk of the tree, and no stack. */
+#ifndef JT_TAPE_SWEEP_H
+#define JT_TAPE_SWEEP_H
+
+#include "tape/builder.h"
+
+/* Gets some slots that lie side by side. False ends the sweep. */
+typedef bool jt_sweep_fn(void *context, const uint64_t *first, const uint64_t *end);
+
+/* Over one builder's slots, in no set order. False if `visit` was. */
+bool jt_sweep(const jt_builder *b, jt_sweep_fn *visit, void *context);
+
+/* Of one builder's tape and records. */
+size_t jt_sweep_bytes_used(const jt_builder *b);
+
+/*
+ * Makes the strings that lie in `text` lie in `copy`, which has the same bytes and may be the same
+ * memory, and puts a NUL over each one's closing quote.
+ */
+void jt_sweep_terminate_strings(const jt_builder *b, jt_str text, char *copy);
+
+#endif
