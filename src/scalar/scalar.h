@@ -5,21 +5,7 @@
 #ifndef JT_SCALAR_SCALAR_H
 #define JT_SCALAR_SCALAR_H
 
-#include "tape/builder.h"
-
-typedef enum jt_expect {
-    JT_EXPECT_VALUE,
-    JT_EXPECT_KEY,
-    JT_EXPECT_COLON,
-    JT_EXPECT_SEPARATOR /* a comma or a closing bracket; after the root, the end */
-} jt_expect;
-
-/* A place between tokens, before which all is well. The builder's lanes hold the open brackets. */
-typedef struct jt_checkpoint {
-    size_t offset;
-    size_t depth;
-    jt_expect expect;
-} jt_checkpoint;
+#include "tape/checkpoint.h"
 
 typedef struct jt_scalar_result {
     jt_status status;
