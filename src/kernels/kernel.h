@@ -26,13 +26,6 @@ typedef enum jt_kernel_id {
 
 struct jt_pass;
 
-/*
- * Stage 1 over `bytes` bytes, a multiple of JT_BLOCK_BYTES up to 65,536. `positions` has room for
- * bytes + JT_POSITIONS_SLACK. Returns their count, or JT_INDEX_FAULT.
- */
-typedef size_t jt_index_fn(const uint8_t *text, size_t bytes, jt_carry *carry, uint16_t *positions);
-#define JT_INDEX_FAULT SIZE_MAX
-
 /* Both stages. */
 typedef bool jt_parse_fn(struct jt_pass *pass);
 

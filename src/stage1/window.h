@@ -37,6 +37,13 @@ typedef struct jt_carry {
     bool in_space;        /* the last byte is whitespace outside a string */
 } jt_carry;
 
+/*
+ * Stage 1 over `bytes` bytes, a multiple of JT_BLOCK_BYTES up to 65,536. `positions` has room for
+ * bytes + JT_POSITIONS_SLACK. Returns their count, or JT_INDEX_FAULT.
+ */
+typedef size_t jt_index_fn(const uint8_t *text, size_t bytes, jt_carry *carry, uint16_t *positions);
+#define JT_INDEX_FAULT SIZE_MAX
+
 typedef struct jt_window {
     const uint16_t *positions; /* rising, from the window's first byte, each below `bytes` */
     size_t count;
