@@ -16,6 +16,7 @@ typedef struct jt_buffer {
 typedef struct jt_path {
     uint32_t verdict;
     const char *detail;
+    uint64_t start_ns, wait_ns, bytes; /* set only with a verdict */
 } jt_path;
 
 struct jt_doc {
@@ -44,6 +45,9 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
 
 /* Ends all values, and forgets the text. */
 void jt_doc_reset(jt_doc *doc);
+
+/* Drops whatever is on the tape, and starts one for doc->text. */
+void jt_doc_start_tape(jt_doc *doc);
 
 /* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */
 bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity);

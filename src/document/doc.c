@@ -1,0 +1,173 @@
+/* A document's life and its memory. */
+#include "document/doc.h"
+
+#include <sys/mman.h>
+
+#include "base/error.h"
+#include "tape/sweep.h"
+
+/* Up to this size, a text's tape mostly fits in the document's own allocation. */
+enum { SMALL_TEXT = 4096 };
+
+const char *jt_version(void)
+{
+    return JT_VERSION;
+}
+
+void jt_tape_layout_1(void) {}
+
+static void empty_arena(jt_doc *doc)
+{
+    if (doc->pool.in_use)
+        jt_pool_recycle(&doc->pool);
+    doc->builder.arena = (jt_arena){&doc->pool, (uint8_t *)(doc + 1), doc->own_room};
+}
+
+static void forget_text(jt_doc *doc)
+{
+    doc->root = NULL;
+    doc->text = (jt_str){NULL, 0};
+    doc->consumed = 0;
+    doc->path.verdict = 0;
+    doc->path.detail = NULL;
+    doc->own_text.len = doc->terminated.len = 0;
+    doc->builder.lanes_ready = doc->builder.record_bytes = 0;
+    doc->builder.sibling = NULL;
+    empty_arena(doc);
+}
+
+jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err)
+{
+    const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
+    const size_t own_room =
+        text_len <= SMALL_TEXT && !settings->max_memory
+            ? jt_builder_starting_room(slot_words, text_len) + text_len / 2 + 512
+            : 0;
+    jt_heap heap;
+    jt_heap_init(&heap, settings->allocator, settings->max_memory);
+    jt_doc *const doc = jt_heap_allocate(&heap, sizeof *doc + own_room);
+    if (!doc) {
+        jt_error_set(err, heap.failure, NULL);
+        return NULL;
+    }
+    doc->head = (jt_tape_head){NULL, slot_words};
+    doc->settings = *settings;
+    doc->settings.allocator = NULL;
+    doc->edits = NULL;
+    doc->own_text = doc->terminated = (jt_buffer){0};
+    doc->mapping = (jt_str){NULL, 0};
+    doc->own_room = own_room;
+    doc->pool = (jt_pool){.heap = heap};
+    doc->builder.slot_words = slot_words;
+    forget_text(doc);
+    return doc;
+}
+
+jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
+{
+    jt_settings settings;
+    if (jt_settings_read(&settings, opt, err) != JT_OK)
+        return NULL;
+    jt_error_clear(err);
+    return jt_doc_create(&settings, SMALL_TEXT, err);
+}
+
+static void drop_attachments(jt_doc *doc)
+{
+    if (jt_unlikely(doc->edits)) {
+        doc->free_edits(doc);
+        doc->edits = NULL;
+    }
+    if (jt_unlikely(doc->mapping.ptr)) {
+        (void)munmap((void *)(uintptr_t)doc->mapping.ptr, doc->mapping.len);
+        doc->mapping = (jt_str){NULL, 0};
+    }
+}
+
+void jt_doc_reset(jt_doc *doc)
+{
+    drop_attachments(doc);
+    forget_text(doc);
+}
+
+void jt_doc_start_tape(jt_doc *doc)
+{
+    /* The first chunk stays small, so that a small text never pins a large one against trimming. */
+    enum { SMALLEST_CHUNK = 4096, LARGEST_FIRST_CHUNK = 256 * 1024 };
+    const size_t len =
+        doc->settings.flags & JT_ONE_VALUE ? jt_min(doc->text.len, 1024) : doc->text.len;
+    empty_arena(doc);
+    doc->pool.first_size = jt_min(jt_max(2 * len, SMALLEST_CHUNK), LARGEST_FIRST_CHUNK);
+    jt_builder_start(&doc->builder, doc->head.slot_words, doc->settings.max_depth, len);
+}
+
+bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity)
+{
+    if (capacity <= buffer->capacity)
+        return true;
+    if (buffer->len == 0) {
+        jt_heap_release(&doc->pool.heap, buffer->bytes, buffer->capacity);
+        *buffer = (jt_buffer){0};
+    }
+    char *const bytes = jt_pool_resize(&doc->pool, buffer->bytes, buffer->capacity, capacity);
+    if (!bytes)
+        return false;
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
+    return true;
+}
+
+static void release_if_idle(jt_doc *doc, jt_buffer *buffer)
+{
+    if (buffer->bytes && buffer->len == 0 && buffer->bytes != doc->text.ptr) {
+        jt_heap_release(&doc->pool.heap, buffer->bytes, buffer->capacity);
+        *buffer = (jt_buffer){0};
+    }
+}
+
+void jt_doc_trim(jt_doc *doc)
+{
+    if (!doc)
+        return;
+    if (doc->pool.spare)
+        jt_pool_trim(&doc->pool);
+    release_if_idle(doc, &doc->own_text);
+    release_if_idle(doc, &doc->terminated);
+}
+
+void jt_doc_free(jt_doc *doc)
+{
+    if (!doc)
+        return;
+    jt_doc_reset(doc);
+    jt_doc_trim(doc);
+    jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
+}
+
+jt_memory jt_doc_memory(const jt_doc *doc)
+{
+    if (!doc)
+        return (jt_memory){0, 0};
+    jt_memory memory = {doc->own_text.len + doc->terminated.len, doc->pool.heap.held};
+    if (doc->root)
+        for (const jt_builder *b = &doc->builder; b; b = b->sibling)
+            memory.used += jt_sweep_bytes_used(b);
+    return memory;
+}
+
+jt_str jt_doc_text(const jt_doc *doc)
+{
+    return doc ? doc->text : (jt_str){NULL, 0};
+}
+
+size_t jt_doc_consumed(const jt_doc *doc)
+{
+    return doc ? doc->consumed : 0;
+}
+
+const char *jt_doc_kernel(const jt_doc *doc)
+{
+    if (!doc)
+        return "";
+    return doc->settings.flags & JT_ALLOW_COMMENTS ? "scalar" : doc->settings.kernel->name;
+}

@@ -1,0 +1,170 @@
+/* From a text in memory to a finished document, or to its first fault. */
+#include "document/parse.h"
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "document/duplicates.h"
+#include "document/own_text.h"
+#include "offload/offload.h"
+#include "parallel/parallel.h"
+#include "stage2/pass.h"
+
+static jt_pass start_pass(jt_doc *doc, jt_index_source *source)
+{
+    jt_doc_start_tape(doc);
+    const uint8_t *const text = (const uint8_t *)doc->text.ptr;
+    return (jt_pass){
+        .builder = &doc->builder,
+        .text = text,
+        .end = doc->text.len,
+        .flags = doc->settings.flags,
+        .source = source,
+        .place = {jt_bom_length(text, doc->text.len), 0, JT_EXPECT_VALUE},
+    };
+}
+
+bool jt_doc_run_kernel(jt_doc *doc, jt_index_source *source, jt_checkpoint *stop)
+{
+    const jt_kernel *const kernel = doc->settings.kernel;
+    const uint32_t threads = doc->settings.threads;
+    jt_pass pass = start_pass(doc, source);
+    bool accepted;
+    if (jt_likely(!jt_parallel_pays(&pass, threads))) {
+        accepted = kernel->parse(&pass);
+    } else {
+        jt_parallel_outcome outcome = jt_parallel_parse(&pass, kernel, threads, JT_GUESS_STRINGS);
+        if (outcome == JT_PARALLEL_GUESSED_WRONG) {
+            pass = start_pass(doc, source);
+            outcome = jt_parallel_parse(&pass, kernel, threads, JT_COUNT_QUOTES);
+        }
+        accepted = outcome == JT_PARALLEL_ACCEPTED;
+    }
+    *stop = pass.place;
+    return accepted;
+}
+
+/* Under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks. */
+static bool starts_with_bracket(jt_str text)
+{
+    size_t at = jt_bom_length((const uint8_t *)text.ptr, text.len);
+    while (at < text.len && (text.ptr[at] == ' ' || text.ptr[at] == '\n' || text.ptr[at] == '\r' ||
+                             text.ptr[at] == '\t'))
+        at++;
+    return at < text.len && (text.ptr[at] == '{' || text.ptr[at] == '[');
+}
+
+static bool needs_scalar_kernel(const jt_doc *doc)
+{
+    const uint32_t flags = doc->settings.flags;
+    return !doc->settings.kernel->parse || (flags & JT_ALLOW_COMMENTS) ||
+           ((flags & JT_ONE_VALUE) && !starts_with_bracket(doc->text));
+}
+
+static jt_scalar_result parse_by_scalar(jt_doc *doc)
+{
+    jt_doc_start_tape(doc);
+    return jt_scalar_parse(&doc->builder, doc->text, doc->settings.flags);
+}
+
+/* A SIMD kernel only says no. The scalar one says why. */
+JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
+{
+    if (doc->builder.out_of_memory)
+        return (jt_scalar_result){.status = doc->pool.heap.failure};
+    /* A duplicate key may come before the checkpoint, and a replaced byte needs a tape. */
+    const uint32_t flags = doc->settings.flags;
+    const jt_scalar_result result = flags & (JT_REJECT_DUPLICATES | JT_REPLACE_BAD_UNICODE)
+                                        ? parse_by_scalar(doc)
+                                        : jt_scalar_resume(&doc->builder, doc->text, flags, stop);
+    if (result.status != JT_OK || result.replaced_bytes)
+        return result;
+    return (jt_scalar_result){.status = JT_ERR_INTERNAL,
+                              .message = "the kernel refused a valid text: please report this bug"};
+}
+
+static jt_scalar_result write_tape(jt_doc *doc)
+{
+    doc->head.strings = doc->text.ptr;
+    jt_checkpoint stop;
+    jt_offload_outcome outcome = JT_OFFLOAD_DECLINED;
+    if (jt_unlikely(jt_offload_possible(doc)))
+        outcome = jt_offload_parse(doc, &stop);
+    if (jt_unlikely(outcome == JT_OFFLOAD_FAILED))
+        return (jt_scalar_result){.status = JT_ERR_GPU, .message = doc->path.detail};
+    if (outcome == JT_OFFLOAD_DECLINED && jt_unlikely(needs_scalar_kernel(doc)))
+        return parse_by_scalar(doc);
+    if (outcome == JT_OFFLOAD_DECLINED ? !jt_doc_run_kernel(doc, NULL, &stop)
+                                       : outcome == JT_OFFLOAD_REFUSED)
+        return explain_refusal(doc, stop);
+
+    const jt_status status =
+        doc->settings.flags & JT_REJECT_DUPLICATES ? jt_doc_check_keys(doc) : JT_OK;
+    if (status == JT_ERR_DUPLICATE_KEY)
+        return explain_refusal(doc, stop);
+    return (jt_scalar_result){.status = status, .offset = stop.offset};
+}
+
+JT_COLD static jt_status report(const jt_doc *doc, jt_scalar_result result, jt_error *err)
+{
+    jt_error_set(err, result.status, result.message);
+    if (err && result.status < JT_ERR_NOT_FOUND) {
+        const jt_location place = jt_locate(doc->text.ptr, doc->text.len, result.offset);
+        err->offset = result.offset;
+        err->line = place.line;
+        err->column = place.column;
+    }
+    return result.status;
+}
+
+static jt_scalar_result fill(jt_doc *doc, bool terminate)
+{
+    jt_scalar_result result = write_tape(doc);
+    if (terminate && result.status == JT_OK && !jt_doc_own_strings(doc, result.offset))
+        result.status = doc->pool.heap.failure;
+    return result;
+}
+
+jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
+{
+    const bool kept_memory = doc->pool.spare || doc->own_text.bytes;
+    jt_scalar_result result = fill(doc, terminate);
+    /* Memory kept from earlier texts must not refuse one that a new document would take. */
+    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && kept_memory) {
+        jt_doc_shed_memory(doc);
+        result = fill(doc, terminate);
+    }
+    if (jt_unlikely(result.status != JT_OK))
+        return report(doc, result, err);
+    doc->root = doc->builder.root;
+    doc->consumed = result.offset;
+    return jt_error_clear(err);
+}
+
+static jt_status parse_memory(jt_doc *doc, const char *json, size_t len, jt_error *err)
+{
+    if (jt_unlikely(!json && len))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the text is NULL");
+    doc->text = (jt_str){json ? json : "", len};
+    return jt_doc_parse_text(doc, doc->settings.flags & JT_COPY_INPUT, err);
+}
+
+jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err)
+{
+    if (jt_unlikely(!doc))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
+    jt_doc_reset(doc);
+    return parse_memory(doc, json, len, err);
+}
+
+jt_doc *jt_parse(const char *json, size_t len, const jt_options *opt, jt_error *err)
+{
+    jt_settings settings;
+    if (jt_settings_read(&settings, opt, err) != JT_OK)
+        return NULL;
+    jt_doc *const doc = jt_doc_create(&settings, len, err);
+    if (doc && parse_memory(doc, json, len, err) != JT_OK) {
+        jt_doc_free(doc);
+        return NULL;
+    }
+    return doc;
+}

@@ -1,0 +1,176 @@
+/* Reading values. */
+#include "document/doc.h"
+#include "jtape/inline.h"
+#include "number/decimal.h"
+
+const char *jt_type_name(jt_type type)
+{
+    static const char *const names[] = {"missing", "null",   "boolean", "integer",
+                                        "double",  "string", "array",   "object"};
+    return (size_t)type < JT_COUNT_OF(names) ? names[type] : "unknown type";
+}
+
+jt_value jt_root(const jt_doc *doc)
+{
+    return doc && doc->root ? jt_value_at(doc, doc->root) : jt_tape_missing(JT_ERR_NOT_FOUND);
+}
+
+jt_type jt_type_of(jt_value v)
+{
+    return jt_inline_type_of(v);
+}
+
+jt_status jt_status_of(jt_value v)
+{
+    return v.slot_ ? JT_OK : jt_tape_reason(v);
+}
+
+size_t jt_size(jt_value v)
+{
+    return jt_inline_size(v);
+}
+
+jt_value jt_at(jt_value v, size_t i)
+{
+    return jt_inline_at(v, i);
+}
+
+jt_str jt_key_at(jt_value object, size_t i)
+{
+    return jt_inline_key_at(object, i);
+}
+
+jt_status jt_as_bool(jt_value v, bool *out)
+{
+    return jt_inline_as_bool(v, out);
+}
+
+jt_status jt_as_string(jt_value v, jt_str *out)
+{
+    return jt_inline_as_string(v, out);
+}
+
+typedef struct integer {
+    uint64_t magnitude;
+    bool negative;
+} integer;
+
+static integer from_int64(int64_t value)
+{
+    return (integer){value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0};
+}
+
+static bool is_big_number(uint64_t word)
+{
+    return word >= JT_TAPE_BIG_INTEGER && word < JT_TAPE_ARRAY;
+}
+
+JT_ALWAYS_INLINE jt_status read_integer(jt_value v, integer *out)
+{
+    if (!v.slot_)
+        return jt_tape_reason(v);
+    const uint64_t word = *v.slot_;
+    if (jt_tape_is_small_integer(word)) {
+        *out = from_int64((int64_t)(word - JT_TAPE_ZERO));
+    } else if (word >= JT_TAPE_DOUBLE) {
+        const double value = jt_tape_double(word);
+        if (value <= -0x1p53 || value >= 0x1p53 || (double)(int64_t)value != value)
+            return JT_ERR_RANGE;
+        *out = from_int64((int64_t)value);
+    } else if (word >= JT_TAPE_INT64 && word < JT_TAPE_BIG_INTEGER) {
+        const uint64_t bits = *(const uint64_t *)jt_tape_record(word);
+        *out = word < JT_TAPE_UINT64 ? from_int64((int64_t)bits) : (integer){bits, false};
+    } else {
+        return is_big_number(word) ? JT_ERR_RANGE : JT_ERR_TYPE;
+    }
+    return JT_OK;
+}
+
+jt_status jt_as_int64(jt_value v, int64_t *out)
+{
+    integer n = {0};
+    const jt_status status = read_integer(v, &n);
+    if (status != JT_OK)
+        return status;
+    if (!n.negative && n.magnitude > INT64_MAX)
+        return JT_ERR_RANGE;
+    *out = (int64_t)(n.negative ? 0 - n.magnitude : n.magnitude);
+    return JT_OK;
+}
+
+jt_status jt_as_uint64(jt_value v, uint64_t *out)
+{
+    integer n = {0};
+    const jt_status status = read_integer(v, &n);
+    if (status != JT_OK)
+        return status;
+    if (n.negative)
+        return JT_ERR_RANGE;
+    *out = n.magnitude;
+    return JT_OK;
+}
+
+JT_NOINLINE static jt_status record_as_double(jt_value v, double *out)
+{
+    if (v.slot_ && is_big_number(*v.slot_)) {
+        const jt_tape_number *const number = jt_tape_record(*v.slot_);
+        if (!number->in_range)
+            return JT_ERR_RANGE;
+        *out = number->nearest;
+        return JT_OK;
+    }
+    integer n = {0};
+    const jt_status status = read_integer(v, &n);
+    if (status == JT_OK) /* a cast would round as the caller's rounding mode says */
+        *out = jt_tape_double(jt_double_word(jt_decimal_to_bits(n.magnitude, 0), n.negative));
+    return status;
+}
+
+jt_status jt_as_double(jt_value v, double *out)
+{
+    if (v.slot_ && *v.slot_ >= JT_TAPE_DOUBLE)
+        *out = jt_tape_double(*v.slot_);
+    else if (v.slot_ && jt_tape_is_small_integer(*v.slot_))
+        *out = (double)(int64_t)(*v.slot_ - JT_TAPE_ZERO);
+    else
+        return record_as_double(v, out);
+    return JT_OK;
+}
+
+jt_status jt_span(jt_value v, jt_range *out)
+{
+    if (!v.slot_)
+        return jt_tape_reason(v);
+    if (v.doc_->head.slot_words == 1 || v.slot_[1] == JT_NO_SPAN)
+        return JT_ERR_NO_SPANS;
+    *out = jt_span_range(v.slot_[1]);
+    return JT_OK;
+}
+
+jt_status jt_key_span(jt_value object, size_t i, jt_range *out)
+{
+    if (jt_inline_type_of(object) == JT_ARRAY)
+        return JT_ERR_TYPE;
+    jt_value member = jt_inline_at(object, i);
+    if (member.slot_)
+        member.slot_ -= member.doc_->head.slot_words;
+    return jt_span(member, out);
+}
+
+jt_status jt_as_number_text(jt_value v, jt_str *out)
+{
+    if (!v.slot_)
+        return jt_tape_reason(v);
+    const jt_type type = jt_tape_type(*v.slot_);
+    if (type != JT_INTEGER && type != JT_DOUBLE)
+        return JT_ERR_TYPE;
+    if (is_big_number(*v.slot_)) {
+        *out = ((const jt_tape_number *)jt_tape_record(*v.slot_))->text;
+        return JT_OK;
+    }
+    jt_range span = {0};
+    const jt_status status = jt_span(v, &span);
+    if (status == JT_OK)
+        *out = (jt_str){v.doc_->text.ptr + span.offset, span.len};
+    return status;
+}
