@@ -1,0 +1,131 @@
+/*
+ * Changing a document, building one, comparing values, and patches.
+ *
+ *   Failure   An edit that fails changes nothing. One that returns a value gives a missing one
+ *             then, with the status as its reason: see jt_status_of. Every edit takes a missing
+ *             value and passes the reason on, so edits chain as lookups do.
+ *   Validity  A jt_value stays valid, and shows later edits, until it or a container around it is
+ *             removed, or a container around it is replaced. A value that is itself replaced reads
+ *             as its replacement. A string ends when its value or member is removed or replaced.
+ *             The memory of what has ended is used again, so it must not be read.
+ *   Copies    The document copies the keys and strings that come from outside it, and adds a NUL.
+ *   Threads   An edit needs its document to itself. It only reads one that it copies from.
+ *
+ * Any edit may give JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT, and gives JT_ERR_ARGUMENT for a NULL
+ * pointer or for a target that is not in `doc`. jt_parse_into ends all edits.
+ */
+#ifndef JTAPE_EDIT_H
+#define JTAPE_EDIT_H
+
+#include "../jtape.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- New values ------------------------------------------------------------------------------ */
+
+/* What an edit is to put in. It holds no memory, and only refers to its string or value. */
+typedef struct jt_item {
+    uint64_t kind_; /* all private */
+    const void *ptr_;
+    uint64_t bits_;
+} jt_item;
+
+JT_API jt_item jt_make_null(void);
+JT_API jt_item jt_make_bool(bool value);
+JT_API jt_item jt_make_int64(int64_t value);
+JT_API jt_item jt_make_uint64(uint64_t value);
+
+/* The edit gives JT_ERR_NUMBER for NaN or an infinity, unless the document has JT_ALLOW_NAN_INF. */
+JT_API jt_item jt_make_double(double value);
+
+/* The edit gives JT_ERR_ENCODING if a string, or a new key, is not UTF-8. */
+JT_API jt_item jt_make_string(const char *text);
+JT_API jt_item jt_make_stringn(const char *text, size_t len);
+
+/* Empty. Fill it through the value that the edit returns. */
+JT_API jt_item jt_make_array(void);
+JT_API jt_item jt_make_object(void);
+
+/*
+ * A deep copy of a value of any document, as it is when the edit starts: so it may go inside the
+ * value itself, or replace a container around it. A copy needs nothing of another document.
+ */
+JT_API jt_item jt_make_copy(jt_value v);
+
+/* ---- Edits ----------------------------------------------------------------------------------- */
+
+/* These return the value that was put in. */
+
+/* Replaces the root, or gives one to a document that has none, such as one from jt_doc_new. */
+JT_API jt_value jt_set_root(jt_doc *doc, jt_item item);
+
+/*
+ * Replaces a member's value, or adds the member at the end. Where the key is there several times,
+ * the last member is kept and the others are removed. O(1), amortised over edits of the object.
+ */
+JT_API jt_value jt_set(jt_doc *doc, jt_value object, const char *key, jt_item item);
+JT_API jt_value jt_setn(jt_doc *doc, jt_value object, const char *key, size_t len, jt_item item);
+
+/* Replaces what jt_at(v, i) gives. O(1). */
+JT_API jt_value jt_set_at(jt_doc *doc, jt_value v, size_t i, jt_item item);
+
+/* Adds an element before element `i`, which may be jt_size. Linear in the way to the nearer end. */
+JT_API jt_value jt_insert_at(jt_doc *doc, jt_value array, size_t i, jt_item item);
+
+/* Adds an element at the end. O(1), amortised. */
+JT_API jt_value jt_append(jt_doc *doc, jt_value array, jt_item item);
+
+/*
+ * By JSON Pointer from `v`. All but the last step must exist. In an object both are jt_set. In an
+ * array they are jt_set_at and jt_insert_at, and "-" appends. "" replaces `v` itself.
+ */
+JT_API jt_value jt_set_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item);
+JT_API jt_value jt_insert_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item);
+
+/*
+ * Removal keeps the order of the rest, in time linear in the way to the nearer end. By key or
+ * pointer it takes every member with that key. JT_ERR_NOT_FOUND if there is nothing to remove, and
+ * JT_ERR_ARGUMENT for the pointer "".
+ */
+JT_API jt_status jt_remove(jt_doc *doc, jt_value object, const char *key);
+JT_API jt_status jt_removen(jt_doc *doc, jt_value object, const char *key, size_t len);
+JT_API jt_status jt_remove_at(jt_doc *doc, jt_value v, size_t i);
+JT_API jt_status jt_remove_pointer(jt_doc *doc, jt_value v, const char *pointer);
+
+/* ---- Comparing ------------------------------------------------------------------------------- */
+
+/*
+ * Whether two values, of any documents, are the same JSON. The order of members does not count, nor
+ * does a member that a later one with its key hides. Numbers are equal when the values held are
+ * exactly so, whatever their types: 1 and 1.0, 0 and -0, 1e999 and 10e998. NaN equals NaN.
+ *
+ * Only reads. Deep or large values take memory from the documents' allocators for the time of the
+ * call. On failure, or for a missing value, returns the reason and leaves *out alone.
+ */
+JT_API jt_status jt_equal(jt_value a, jt_value b, bool *out);
+
+/* ---- Patches --------------------------------------------------------------------------------- */
+
+/* Both change `target` wholly or not at all. `patch` may be in any document, even in `target`. */
+
+/* JSON Merge Patch, RFC 7396. Linear in the patch and the objects that it changes. */
+JT_API jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch);
+
+/*
+ * JSON Patch, RFC 6902, with pointers that start from `target`. "move" counts as a removal for the
+ * values that you hold. Gives JT_ERR_PATCH or JT_ERR_POINTER for a malformed patch,
+ * JT_ERR_NOT_FOUND or JT_ERR_TYPE for a path that leads nowhere, and JT_ERR_PATCH_TEST. Unless it
+ * is NULL, *operation becomes the index of the operation that failed, or SIZE_MAX if none did.
+ *
+ * Each "copy" can double the document: set max_memory before you take patches from strangers.
+ */
+JT_API jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operation,
+                          jt_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,72 @@
+/*
+ * Steps that take effect together or not at all. Each is done at once and logged, and nothing is
+ * freed until the end: so undoing them needs no memory, and cannot fail.
+ */
+#ifndef JT_EDIT_CHANGE_H
+#define JT_EDIT_CHANGE_H
+
+#include "edit/stack.h"
+#include "edit/tree.h"
+
+typedef struct jt_change {
+    jt_doc *doc;
+    jt_stack log;
+    jt_stack key; /* the bytes of a pointer's token, unescaped */
+} jt_change;
+
+typedef enum jt_place_kind {
+    JT_PLACE_SELF,  /* the value in `slot` */
+    JT_PLACE_KEY,   /* its member with `key`, which need not exist */
+    JT_PLACE_INDEX, /* its child `index` */
+    JT_PLACE_GAP    /* between its elements, before `index` */
+} jt_place_kind;
+
+/* Where a step works. The step checks that the type and the index are right. */
+typedef struct jt_place {
+    jt_place_kind kind;
+    uint64_t *slot;
+    jt_str key;
+    size_t index;
+} jt_place;
+
+/* Checks that `target` is a value of `doc`. Whatever it returns, jt_change_end must follow. */
+jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target);
+
+/* Keeps the steps if `status` is JT_OK, or else undoes them. Returns `status`. */
+jt_status jt_change_end(jt_change *change, jt_status status);
+
+/* Each of these gives the slot of the value at `place`. */
+
+/* Changes nothing. */
+jt_status jt_change_find(jt_change *change, jt_place place, uint64_t **slot);
+
+/* Puts a null there if there is no value yet, and removes the members that the value hides. */
+jt_status jt_change_open(jt_change *change, jt_place place, uint64_t **slot);
+
+jt_status jt_change_put(jt_change *change, jt_place place, jt_item item, uint64_t **slot);
+
+/* The slot lasts until the change ends. */
+jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot);
+
+/* Removes the members of the object in `slot` that pass a test, in one pass after all the tests. */
+typedef bool jt_member_test(const void *context, jt_str key, jt_value value);
+jt_status jt_change_sweep(jt_change *change, uint64_t *slot, jt_member_test *goes,
+                          const void *context);
+
+/* Exchanges the values of two slots, neither of which is inside the other. */
+jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b);
+
+/* If `*v` is in the document, makes it a copy that later steps leave alone, until the end. */
+jt_status jt_change_shelter(jt_change *change, jt_value *v);
+
+static inline jt_place jt_place_self(uint64_t *slot)
+{
+    return (jt_place){.kind = JT_PLACE_SELF, .slot = slot};
+}
+
+static inline jt_place jt_place_key(uint64_t *slot, jt_str key)
+{
+    return (jt_place){.kind = JT_PLACE_KEY, .slot = slot, .key = key};
+}
+
+#endif

@@ -1,0 +1,192 @@
+#include "edit/keys.h"
+
+/* Hashing an object costs about as much as scanning it SCANS_BEFORE_TABLE times. */
+#ifdef JT_TINY
+enum { LARGE_OBJECT = 3, SCANS_BEFORE_TABLE = 1 };
+#else
+enum { LARGE_OBJECT = 32, SCANS_BEFORE_TABLE = 8 };
+#endif
+
+/* One for each distinct key. */
+typedef struct entry {
+    uint64_t *member; /* NULL if the entry is free */
+    uint64_t hash : 63;
+    uint64_t repeated : 1;
+} entry;
+
+#define HASH_MASK (UINT64_MAX >> 1)
+
+/* Open addressing with linear probing. */
+typedef struct jt_member_table {
+    size_t mask;
+    size_t used;
+    entry entries[];
+} jt_member_table;
+
+static size_t table_size(size_t entries)
+{
+    return sizeof(jt_member_table) + entries * sizeof(entry);
+}
+
+static jt_found scan(const jt_doc *doc, uint64_t object, jt_str key)
+{
+    jt_found found = {NULL, false};
+    for (size_t i = jt_tape_count(object); i-- > 0 && !found.repeated;) {
+        uint64_t *const member = jt_child_at(doc, object, i);
+        if (!jt_member_has_key(doc, member, key))
+            continue;
+        found.repeated = found.member != NULL;
+        if (!found.member)
+            found.member = member;
+    }
+    return found;
+}
+
+/* The key's entry, or else the free one where it would go, with its hash filled in. */
+static entry *probe(const jt_doc *doc, jt_member_table *table, jt_str key)
+{
+    const uint64_t hash = jt_hash(doc->edits->seed, key) & HASH_MASK;
+    for (size_t i = hash;; i++) {
+        entry *const e = &table->entries[i & table->mask];
+        if (!e->member) {
+            *e = (entry){NULL, hash & HASH_MASK, false};
+            return e;
+        }
+        if (e->hash == hash && jt_member_has_key(doc, e->member, key))
+            return e;
+    }
+}
+
+static entry *entry_of(const jt_doc *doc, jt_member_table *table, const uint64_t *member)
+{
+    return probe(doc, table, jt_tape_string(doc, *member));
+}
+
+static void enter(const jt_doc *doc, jt_member_table *table, uint64_t *member)
+{
+    entry *const e = entry_of(doc, table, member);
+    if (e->member) {
+        e->repeated = true;
+    } else {
+        e->member = member;
+        table->used++;
+    }
+}
+
+/* Pulls back each later entry whose probe passes over the gap. */
+static void erase(jt_member_table *table, const entry *e)
+{
+    const size_t mask = table->mask;
+    size_t gap = (size_t)(e - table->entries);
+    for (size_t i = (gap + 1) & mask; table->entries[i].member; i = (i + 1) & mask) {
+        const size_t home = table->entries[i].hash;
+        if (((i - home) & mask) >= ((i - gap) & mask)) {
+            table->entries[gap] = table->entries[i];
+            gap = i;
+        }
+    }
+    table->entries[gap].member = NULL;
+    table->used--;
+}
+
+static jt_status build_table(jt_doc *doc, jt_list *list)
+{
+    size_t entries = 8;
+    while (entries < 2 * list->head.count)
+        entries *= 2;
+    jt_member_table *const table = jt_store_take(doc, table_size(entries));
+    if (!table)
+        return jt_store_failure(doc);
+    memset(table, 0, table_size(entries));
+    table->mask = entries - 1;
+    if (!doc->edits->seeded) {
+        doc->edits->seed = jt_hash_seed_new();
+        doc->edits->seeded = true;
+    }
+    for (size_t i = list->head.count; i-- > 0;)
+        enter(doc, table, list->head.children[i]);
+    list->keys = table;
+    return JT_OK;
+}
+
+/*
+ * A parsed object has no place to count its scans, so the document counts too: a few edits leave
+ * large objects as they are.
+ */
+static jt_status count_long_scan(jt_doc *doc, uint64_t *slot)
+{
+    if (++doc->edits->long_scans <= SCANS_BEFORE_TABLE)
+        return JT_OK;
+    const jt_status status = jt_list_convert(doc, slot);
+    if (status)
+        return status;
+    jt_list *const list = jt_list_of(*slot);
+    return ++list->long_scans > SCANS_BEFORE_TABLE ? build_table(doc, list) : JT_OK;
+}
+
+static jt_member_table *table_of(uint64_t object)
+{
+    return jt_is_list(object) ? jt_list_of(object)->keys : NULL;
+}
+
+jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found *found)
+{
+    if (!table_of(*slot) && jt_tape_count(*slot) >= LARGE_OBJECT) {
+        const jt_status status = count_long_scan(doc, slot);
+        if (status)
+            return status;
+    }
+    jt_member_table *const table = table_of(*slot);
+    if (table) {
+        const entry *const e = probe(doc, table, key);
+        *found = (jt_found){e->member, e->repeated};
+    } else {
+        *found = scan(doc, *slot, key);
+    }
+    return JT_OK;
+}
+
+void jt_keys_added(jt_doc *doc, jt_list *list, uint64_t *member)
+{
+    if (!list->keys)
+        return;
+    /* An undo must not allocate, so a full table is dropped. The next search builds a larger one.
+     */
+    if (list->keys->used > list->keys->mask / 4 * 3)
+        jt_keys_free(doc, list);
+    else
+        enter(doc, list->keys, member);
+}
+
+void jt_keys_removed(const jt_doc *doc, jt_list *list, const uint64_t *member)
+{
+    if (!list->keys)
+        return;
+    entry *const e = entry_of(doc, list->keys, member);
+    if (e->member != member)
+        return;
+    jt_found hidden = {NULL, false};
+    if (e->repeated) {
+        const uint64_t object = jt_container_word(JT_TAPE_OBJECT, list, JT_TAPE_EDITED);
+        hidden = scan(doc, object, jt_tape_string(doc, *member));
+    }
+    if (hidden.member) {
+        e->member = hidden.member;
+        e->repeated = hidden.repeated;
+    } else {
+        erase(list->keys, e);
+    }
+}
+
+void jt_keys_now_single(const jt_doc *doc, jt_list *list, const uint64_t *member)
+{
+    if (list->keys)
+        entry_of(doc, list->keys, member)->repeated = false;
+}
+
+void jt_keys_free(jt_doc *doc, jt_list *list)
+{
+    if (list->keys)
+        jt_store_give(doc, list->keys, table_size(list->keys->mask + 1));
+    list->keys = NULL;
+}

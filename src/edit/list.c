@@ -1,0 +1,121 @@
+#include "edit/list.h"
+
+static size_t pointer_bytes(size_t count)
+{
+    return count * sizeof(uint64_t *);
+}
+
+jt_status jt_list_new(jt_doc *doc, uint64_t like, size_t capacity, uint64_t *container)
+{
+    jt_list *const list = jt_store_take(doc, sizeof *list);
+    uint64_t **const room = list ? jt_store_take(doc, pointer_bytes(capacity)) : NULL;
+    if (!room) {
+        jt_store_give(doc, list, sizeof *list);
+        return jt_store_failure(doc);
+    }
+    *list = (jt_list){.head = {0, room}, .room = room, .capacity = capacity};
+    *container = jt_container_word(jt_container_tag(like), list, JT_TAPE_EDITED);
+    return JT_OK;
+}
+
+void jt_list_free(jt_doc *doc, jt_list *list)
+{
+    jt_store_give(doc, list->room, pointer_bytes(list->capacity));
+    jt_store_give(doc, list, sizeof *list);
+}
+
+jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
+{
+    const uint64_t parsed = *slot;
+    if (jt_is_list(parsed))
+        return JT_OK;
+    const size_t count = jt_tape_count(parsed);
+    const jt_status status = jt_list_new(doc, parsed, count + count / 16 + 4, slot);
+    if (status)
+        return status;
+    jt_list *const list = jt_list_of(*slot);
+    for (size_t i = 0; i < count; i++)
+        list->room[i] = jt_child_at(doc, parsed, i);
+    list->head.count = count;
+    return JT_OK;
+}
+
+static bool is_nearer_front(const jt_list *list, size_t i)
+{
+    return 2 * i < list->head.count;
+}
+
+static bool has_room(const jt_list *list, bool at_front)
+{
+    return at_front ? list->head.children > list->room
+                    : list->head.children + list->head.count < list->room + list->capacity;
+}
+
+jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i)
+{
+    const bool at_front = is_nearer_front(list, i);
+    if (has_room(list, at_front))
+        return JT_OK;
+
+    const size_t count = list->head.count;
+    const bool grow = list->capacity - count <= count / 2;
+    const size_t capacity = grow ? 2 * count + 2 : list->capacity;
+    uint64_t **const room = grow ? jt_store_take(doc, pointer_bytes(capacity)) : list->room;
+    if (!room)
+        return jt_store_failure(doc);
+
+    /* Most lists only ever grow at the back. Otherwise each end gets half of the spare room. */
+    const size_t front = grow && !at_front ? 0 : (capacity - count + at_front) / 2;
+    memmove(room + front, list->head.children, pointer_bytes(count));
+    if (grow)
+        jt_store_give(doc, list->room, pointer_bytes(list->capacity));
+    list->head.children = room + front;
+    list->room = room;
+    list->capacity = capacity;
+    return JT_OK;
+}
+
+void jt_list_insert(jt_list *list, size_t i, uint64_t *child)
+{
+    uint64_t **const children = list->head.children;
+    if (is_nearer_front(list, i) ? has_room(list, true) : !has_room(list, false)) {
+        memmove(children - 1, children, pointer_bytes(i));
+        list->head.children--;
+    } else {
+        memmove(children + i + 1, children + i, pointer_bytes(list->head.count - i));
+    }
+    list->head.children[i] = child;
+    list->head.count++;
+}
+
+uint64_t *jt_list_remove(jt_list *list, size_t i)
+{
+    uint64_t **const children = list->head.children;
+    uint64_t *const child = children[i];
+    list->head.count--;
+    if (is_nearer_front(list, i)) {
+        memmove(children + 1, children, pointer_bytes(i));
+        list->head.children++;
+    } else {
+        memmove(children + i, children + i + 1, pointer_bytes(list->head.count - i));
+    }
+    return child;
+}
+
+uint64_t **jt_list_extend(jt_list *list, size_t count)
+{
+    memmove(list->room, list->head.children, pointer_bytes(list->head.count));
+    list->head.children = list->room;
+    list->head.count += count;
+    return list->room;
+}
+
+size_t jt_list_index(const jt_list *list, const uint64_t *child)
+{
+    for (size_t front = 0, back = list->head.count - 1;; front++, back--) {
+        if (list->head.children[front] == child)
+            return front;
+        if (list->head.children[back] == child)
+            return back;
+    }
+}

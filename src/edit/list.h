@@ -1,0 +1,48 @@
+/* An edited container: pointers to its children, with spare room at both ends. */
+#ifndef JT_EDIT_LIST_H
+#define JT_EDIT_LIST_H
+
+#include "edit/slot.h"
+#include "edit/store.h"
+
+typedef struct jt_list {
+    jt_tape_edited head;
+    uint64_t **room; /* head.children lies within it */
+    size_t capacity; /* never shrinks, so that undoing a removal needs no memory */
+    struct jt_member_table *keys;
+    size_t long_scans;
+} jt_list;
+
+static inline bool jt_is_list(uint64_t container)
+{
+    return (container & JT_TAPE_FORM_MASK) == JT_TAPE_EDITED;
+}
+
+static inline jt_list *jt_list_of(uint64_t container)
+{
+    return jt_writable(jt_tape_body(container));
+}
+
+/* An empty container of the same type as `like`, with room for `capacity` children, at least 1. */
+jt_status jt_list_new(jt_doc *doc, uint64_t like, size_t capacity, uint64_t *container);
+
+/* Frees all but the children and the table of keys. */
+void jt_list_free(jt_doc *doc, jt_list *list);
+
+/* Gives the container in `slot` this form, if it has another. No reader can tell. */
+jt_status jt_list_convert(jt_doc *doc, uint64_t *slot);
+
+/* Makes room for one more child at `i`. */
+jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i);
+
+/* These two move the children on the shorter side. The first needs room at either end. */
+void jt_list_insert(jt_list *list, size_t i, uint64_t *child);
+uint64_t *jt_list_remove(jt_list *list, size_t i);
+
+/* Adds `count` unset children at the end, for which it has the capacity. Returns all children. */
+uint64_t **jt_list_extend(jt_list *list, size_t count);
+
+/* Of a child that is there. */
+size_t jt_list_index(const jt_list *list, const uint64_t *child);
+
+#endif

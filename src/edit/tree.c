@@ -1,0 +1,227 @@
+#include "edit/tree.h"
+
+#include "edit/keys.h"
+#include "edit/scalar.h"
+
+/* ---- Freeing --------------------------------------------------------------------------------- */
+
+/* All of a value but its children. */
+static void free_shell(jt_doc *doc, uint64_t word)
+{
+    if (!jt_tape_is_container(word)) {
+        jt_scalar_free(doc, word);
+    } else if (jt_is_list(word)) {
+        jt_keys_free(doc, jt_list_of(word));
+        jt_list_free(doc, jt_list_of(word));
+    }
+}
+
+/* All of a child but its value. */
+static void free_slots(jt_doc *doc, uint64_t container, uint64_t *child)
+{
+    if (jt_tape_is_object(container))
+        jt_scalar_free(doc, *child);
+    jt_store_give(doc, child, jt_child_size(doc, container));
+}
+
+/*
+ * The containers that wait to be freed form a chain through their own memory: each gives up its
+ * first value, which is dealt with at once, and keeps the next container's word in that slot.
+ */
+static void free_or_chain(jt_doc *doc, uint64_t word, uint64_t *chain)
+{
+    while (jt_tape_is_container(word) && jt_tape_count(word) > 0) {
+        uint64_t *const first = jt_value_slot_at(doc, word, 0);
+        const uint64_t value = *first;
+        *first = *chain;
+        *chain = word;
+        word = value;
+    }
+    free_shell(doc, word);
+}
+
+void jt_tree_free(jt_doc *doc, uint64_t word)
+{
+    uint64_t chain = JT_TAPE_NULL;
+    free_or_chain(doc, word, &chain);
+    while (chain != JT_TAPE_NULL) {
+        const uint64_t container = chain;
+        chain = *jt_value_slot_at(doc, container, 0);
+        for (size_t i = jt_tape_count(container); i-- > 0;) {
+            uint64_t *const child = jt_child_at(doc, container, i);
+            if (i > 0)
+                free_or_chain(doc, *jt_child_value(doc, container, child), &chain);
+            free_slots(doc, container, child);
+        }
+        free_shell(doc, container);
+    }
+}
+
+void jt_tree_free_child(jt_doc *doc, uint64_t container, uint64_t *child)
+{
+    jt_tree_free(doc, *jt_child_value(doc, container, child));
+    free_slots(doc, container, child);
+}
+
+/* ---- Copying --------------------------------------------------------------------------------- */
+
+uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, uint64_t key)
+{
+    uint64_t *const child = jt_store_take(doc, jt_child_size(doc, container));
+    if (!child) {
+        jt_scalar_free(doc, key);
+        return NULL;
+    }
+    jt_slot_store(doc, child, (jt_content){key, JT_NO_SPAN});
+    jt_slot_store(doc, jt_child_value(doc, container, child),
+                  (jt_content){JT_TAPE_NULL, JT_NO_SPAN});
+    return child;
+}
+
+/* A copy that lacks some children yet. It is a whole value all along, so it can be freed. */
+typedef struct unfinished {
+    uint64_t original;
+    uint64_t copy;
+} unfinished;
+
+/* Copies a scalar, or starts on a container. `copy` holds null, and still does after a failure. */
+static jt_status begin_copy(jt_doc *doc, jt_value original, uint64_t *copy, jt_stack *stack)
+{
+    const uint64_t word = *original.slot_;
+    if (!jt_tape_is_container(word)) {
+        /* A number keeps its span, and so its digits, where the text is the same. */
+        const jt_type type = jt_tape_type(word);
+        if (original.doc_ == doc && (type == JT_INTEGER || type == JT_DOUBLE))
+            jt_slot_store(doc, copy, (jt_content){*copy, jt_slot_load(doc, original.slot_).span});
+        return jt_scalar_copy(doc, original.doc_, word, copy);
+    }
+    if (jt_tape_count(word) == 0) {
+        *copy = jt_container_tag(word);
+        return JT_OK;
+    }
+    jt_status status = jt_stack_reserve(stack, 1);
+    if (!status)
+        status = jt_list_new(doc, word, jt_tape_count(word), copy);
+    if (!status)
+        *(unfinished *)jt_stack_push(stack) = (unfinished){word, *copy};
+    return status;
+}
+
+static jt_status copy_next_child(jt_doc *doc, const jt_doc *from, jt_stack *stack)
+{
+    const unfinished top = *(const unfinished *)jt_stack_top(stack);
+    jt_list *const list = jt_list_of(top.copy);
+    uint64_t *const original = jt_child_at(from, top.original, list->head.count);
+
+    uint64_t key = JT_TAPE_NULL;
+    if (jt_tape_is_object(top.original)) {
+        const jt_status status = jt_scalar_copy(doc, from, *original, &key);
+        if (status)
+            return status;
+    }
+    uint64_t *const child = jt_tree_new_child(doc, top.copy, key);
+    if (!child)
+        return jt_store_failure(doc);
+    list->head.children[list->head.count++] = child;
+    if (list->head.count == jt_tape_count(top.original))
+        jt_stack_pop(stack);
+    return begin_copy(doc, jt_value_at(from, jt_child_value(from, top.original, original)),
+                      jt_child_value(doc, top.copy, child), stack);
+}
+
+static jt_status copy_tree(jt_doc *doc, jt_value original, jt_content *content)
+{
+    if (!original.slot_)
+        return jt_tape_reason(original);
+    jt_stack stack;
+    jt_stack_init(&stack, &doc->pool, sizeof(unfinished));
+    uint64_t copy[2] = {JT_TAPE_NULL, JT_NO_SPAN};
+    jt_status status = begin_copy(doc, original, copy, &stack);
+    while (!status && stack.count > 0)
+        status = copy_next_child(doc, original.doc_, &stack);
+    jt_stack_free(&stack);
+    if (status)
+        jt_tree_free(doc, copy[0]);
+    else
+        *content = jt_slot_load(doc, copy);
+    return status;
+}
+
+/* ---- Items ----------------------------------------------------------------------------------- */
+
+/* 0 is left out, so that a zeroed item is refused. */
+enum { ITEM_WORD = 1, ITEM_INT64, ITEM_UINT64, ITEM_DOUBLE, ITEM_STRING, ITEM_COPY };
+
+jt_item jt_make_null(void)
+{
+    return (jt_item){ITEM_WORD, NULL, JT_TAPE_NULL};
+}
+
+jt_item jt_make_bool(bool value)
+{
+    return (jt_item){ITEM_WORD, NULL, value ? JT_TAPE_TRUE : JT_TAPE_FALSE};
+}
+
+jt_item jt_make_int64(int64_t value)
+{
+    return (jt_item){ITEM_INT64, NULL, (uint64_t)value};
+}
+
+jt_item jt_make_uint64(uint64_t value)
+{
+    return (jt_item){ITEM_UINT64, NULL, value};
+}
+
+jt_item jt_make_double(double value)
+{
+    return (jt_item){ITEM_DOUBLE, NULL, jt_load64(&value)};
+}
+
+jt_item jt_make_string(const char *text)
+{
+    return jt_make_stringn(text, text ? strlen(text) : 0);
+}
+
+jt_item jt_make_stringn(const char *text, size_t len)
+{
+    return (jt_item){ITEM_STRING, text, len};
+}
+
+jt_item jt_make_array(void)
+{
+    return (jt_item){ITEM_WORD, NULL, JT_TAPE_ARRAY};
+}
+
+jt_item jt_make_object(void)
+{
+    return (jt_item){ITEM_WORD, NULL, JT_TAPE_OBJECT};
+}
+
+jt_item jt_make_copy(jt_value v)
+{
+    return (jt_item){ITEM_COPY, v.doc_, (uintptr_t)v.slot_};
+}
+
+jt_status jt_tree_make(jt_doc *doc, jt_item item, jt_content *content)
+{
+    *content = (jt_content){JT_TAPE_NULL, JT_NO_SPAN};
+    switch (item.kind_) {
+    case ITEM_WORD:
+        content->word = item.bits_;
+        return JT_OK;
+    case ITEM_INT64:
+        return jt_scalar_int64(doc, (int64_t)item.bits_, &content->word);
+    case ITEM_UINT64:
+        return jt_scalar_uint64(doc, item.bits_, &content->word);
+    case ITEM_DOUBLE:
+        return jt_scalar_double(doc, item.bits_, &content->word);
+    case ITEM_STRING:
+        return item.ptr_ ? jt_scalar_string(doc, (jt_str){item.ptr_, item.bits_}, &content->word)
+                         : JT_ERR_ARGUMENT;
+    case ITEM_COPY:
+        return copy_tree(doc, jt_value_at(item.ptr_, (const uint64_t *)(uintptr_t)item.bits_),
+                         content);
+    default:
+        return JT_ERR_ARGUMENT;
+    }
+}
