@@ -1,0 +1,203 @@
+#include "struct/report.h"
+
+/* A longer place is cut short, so that there is always room for the cause. */
+enum { PLACE_LIMIT = 150 };
+
+static const char ellipsis[] = "...";
+
+/* Text that ends in an ellipsis, after a whole character, if it would pass `limit`. */
+typedef struct line {
+    char *bytes;
+    size_t len;
+    size_t limit;
+    bool full;
+} line;
+
+static void add_bytes(line *l, const char *bytes, size_t len)
+{
+    if (l->full)
+        return;
+    l->full = l->len + len + strlen(ellipsis) > l->limit;
+    if (l->full) {
+        bytes = ellipsis;
+        len = strlen(ellipsis);
+    }
+    memcpy(l->bytes + l->len, bytes, len);
+    l->len += len;
+    l->bytes[l->len] = 0;
+}
+
+static void add(line *l, const char *text)
+{
+    add_bytes(l, text, strlen(text));
+}
+
+static void add_integer(line *l, jt_wide value)
+{
+    char digits[24];
+    (void)snprintf(digits, sizeof digits, "%s%llu", value < 0 ? "-" : "",
+                   (unsigned long long)(value < 0 ? -value : value));
+    add(l, digits);
+}
+
+/* As in a JSON Pointer. Keys come from strangers and go to logs, so controls are escaped too. */
+static void add_key(line *l, const char *key, size_t len)
+{
+    const uint8_t *const bytes = (const uint8_t *)key;
+    for (size_t at = 0, size; at < len && !l->full; at += size) {
+        for (size = 1; at + size < len && (bytes[at + size] & 0xC0) == 0x80;)
+            size++;
+        const unsigned code = size == 2 && bytes[at] == 0xC2 ? bytes[at + 1] : bytes[at];
+        if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
+            char escape[8];
+            (void)snprintf(escape, sizeof escape, "\\u%04x", code);
+            add(l, escape);
+        } else if (code == '~' || code == '/') {
+            add(l, code == '~' ? "~0" : "~1");
+        } else {
+            add_bytes(l, key + at, size);
+        }
+    }
+}
+
+static void add_trail(line *l, const jt_trail *trail)
+{
+    if (!trail)
+        return;
+    add_trail(l, trail->outer);
+    add(l, "/");
+    if (trail->key)
+        add_key(l, trail->key, trail->key_len);
+    else
+        add_integer(l, trail->index);
+}
+
+static void add_names(line *l, const jt_storage *s)
+{
+    const char *separator = "one of \"";
+    for (jt_wide value = 0; value <= s->max_; value++) {
+        const char *const name = jt_enum_name(s, value);
+        if (name) {
+            add(l, separator);
+            add(l, name);
+            add(l, "\"");
+            separator = ", \"";
+        }
+    }
+}
+
+static void add_array(line *l, const jt_field *field)
+{
+    const jt_bounds count = jt_count_bounds(field);
+    add(l, "an array of ");
+    if (count.min == 0) {
+        add(l, "at most ");
+    } else if (count.min != count.max) {
+        add_integer(l, count.min);
+        add(l, " to ");
+    }
+    add_integer(l, count.max);
+    add(l, count.max == 1 ? " element" : " elements");
+}
+
+static void add_expected(line *l, const jt_storage *s)
+{
+    for (size_t depth = 0; depth < JT_MAX_TABLE_DEPTH && s->kind_ == JT_KIND_STRUCT_; depth++) {
+        const jt_field *const inner = s->table_;
+        if (!jt_table_is_whole_value(inner) || !jt_field_is_sound(inner))
+            break;
+        if (inner->capacity_) {
+            add_array(l, inner);
+            return;
+        }
+        s = &inner->value_;
+    }
+    switch (s->kind_) {
+    case JT_KIND_SIGNED_:
+    case JT_KIND_UNSIGNED_:
+        add(l, "an integer from ");
+        add_integer(l, jt_storage_bounds(s).min);
+        add(l, " to ");
+        add_integer(l, jt_storage_bounds(s).max);
+        break;
+    case JT_KIND_DOUBLE_:
+        add(l, "a number in the range of a double");
+        break;
+    case JT_KIND_BOOL_:
+        add(l, "true or false");
+        break;
+    case JT_KIND_STR_:
+        add(l, "a string");
+        break;
+    case JT_KIND_CHARS_:
+        add(l, "a string of at most ");
+        add_integer(l, (jt_wide)s->size_ - 1);
+        add(l, s->size_ == 2 ? " byte" : " bytes");
+        break;
+    case JT_KIND_ENUM_:
+        add_names(l, s);
+        break;
+    case JT_KIND_VALUE_:
+        add(l, "a value");
+        break;
+    default:
+        add(l, "an object");
+    }
+}
+
+/* Fills in all but the end of the message. */
+static line begin(jt_struct_error *err, jt_fault fault, const char *cause)
+{
+    line l = {err->message, 0, PLACE_LIMIT, false};
+    add_trail(&l, fault.trail);
+    err->status = fault.status;
+    err->place_len = (uint32_t)l.len;
+    err->value = fault.value;
+    l.limit = sizeof err->message - 1;
+    l.full = false;
+    if (fault.trail)
+        add(&l, ": ");
+    add(&l, cause);
+    return l;
+}
+
+static line begin_expected(jt_struct_error *err, jt_fault fault)
+{
+    return begin(err, fault, fault.status == JT_ERR_NOT_FOUND ? "missing: expected " : "expected ");
+}
+
+jt_status jt_report_success(jt_struct_error *err)
+{
+    return jt_report_cause(err, (jt_fault){.status = JT_OK}, "ok");
+}
+
+jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *cause)
+{
+    if (err)
+        begin(err, fault, cause);
+    return fault.status;
+}
+
+jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_storage *storage)
+{
+    if (err) {
+        line l = begin_expected(err, fault);
+        add_expected(&l, storage);
+    }
+    return fault.status;
+}
+
+jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *field)
+{
+    if (!err || !field->capacity_)
+        return jt_report_element(err, fault, &field->value_);
+    line l = begin_expected(err, fault);
+    add_array(&l, field);
+    return fault.status;
+}
+
+jt_status jt_report_faulty_table(jt_struct_error *err, const jt_trail *trail)
+{
+    return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .trail = trail},
+                           "the table of fields is faulty, or tables nest too deeply");
+}
