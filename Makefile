@@ -22,6 +22,8 @@ all: $(PRODUCTS) ## the libraries, the command, and each plugin whose dependency
 
 test: $(TEST_GOALS) ## the tests, plain and under AddressSanitizer and UBSan
 
+unit: $(patsubst %,test-%,$(filter-out $(SUITES_SKIPPED),$(SUITES)))
+
 ci: $(CI_GOALS)
 
 clean: ## remove all that was built

@@ -1,6 +1,7 @@
 # Criterion tests. Each folder tests/NAME with test_*.c files is one program, build/tests/NAME, made
 # of its own files, tests/support and the static library. `make test-NAME` runs it; ARGS go to it.
 # A part adds what a folder needs with TEST_LIBS_NAME, and with prerequisites of test-NAME.
+# It lists in SUITES_SKIPPED a folder whose optional dependency is absent.
 
 SUITES := $(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/test_*.c))))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
@@ -24,12 +25,12 @@ $(BUILD)/tests/$(1): $$(SUITE_OBJECTS_$(1)) $(TEST_SUPPORT) $(STATIC_LIB)
 
 .PHONY: test-$(1)
 test-$(1): $(BUILD)/tests/$(1)
+	@$(BUILD)/tests/$(1) --list | grep -q . || { echo "tests/$(1) has no tests" >&2; exit 1; }
 	JTAPE_BUILD=$(abspath $(BUILD)) $(BUILD)/tests/$(1) $$(ARGS)
 endef
 $(foreach suite,$(SUITES),$(eval $(call suite_rules,$(suite))))
 
 .PHONY: unit unit-asan need-criterion
-unit: $(SUITES:%=test-%)
 
 unit-asan:
 	@$(MAKE) VARIANT=asan unit

@@ -1,6 +1,7 @@
 #include "document/options.h"
 
 #include "base/error.h"
+#include "base/sized.h"
 
 #define KNOWN_FLAGS (2 * JT_MAP_FILE - 1)
 
@@ -12,22 +13,13 @@ void jt_options_init(jt_options *opt, size_t size)
     opt->size = (uint32_t)size;
 }
 
-/* A caller built against a later header is welcome, as long as it sets nothing that is new. */
-static bool sets_later_fields(const jt_options *opt)
-{
-    for (size_t i = sizeof *opt; i < opt->size; i++)
-        if (((const uint8_t *)opt)[i])
-            return true;
-    return opt->reserved != 0;
-}
-
 static const char *find_fault(const jt_options *opt)
 {
-    enum { MOST_EVER = 4096 };
-    if (opt->size != 0 && (opt->size < sizeof *opt || opt->size > MOST_EVER))
-        return "jt_options.size is wrong: start from JT_OPTIONS_INIT";
-    if (sets_later_fields(opt))
-        return "jt_options sets a field that this version of jtape lacks";
+    const char *const wrong_size = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    if (wrong_size)
+        return wrong_size;
+    if (opt->reserved)
+        return "jt_options.reserved is not 0";
     if (opt->flags & ~KNOWN_FLAGS)
         return "jt_options.flags has a flag that this version of jtape lacks";
     if (opt->gpu > JT_GPU_ON)

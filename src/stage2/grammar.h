@@ -11,13 +11,17 @@ JT_NOINLINE static bool GRAMMAR(jt_pass *pass)
 {
     jt_builder *const b = pass->builder;
     reader r;
-    reader_open(&r, pass);
     cursor c = {.at = pass->place.offset, .lane = b->lanes, .out = b->root};
     size_t bracket;
     bool accepted = false;
 
-    if (!next_window(&r))
-        goto stop;
+    if (pass->indexed.next) {
+        reader_open_indexed(&r, pass);
+    } else {
+        reader_open(&r, pass);
+        if (!next_window(&r))
+            goto stop;
+    }
     follow_reader(&c, &r);
     if (pass->place.expect == JT_EXPECT_SEPARATOR)
         goto after_root;
@@ -152,6 +156,7 @@ after_container:
 after_root:
     if (pass->flags & JT_ONE_VALUE) {
         accepted = true;
+        pass->indexed.next = c.next;
     } else if (stay_in_window(&c, &r) && reach_token(&c, &r)) {
         pass->place = (jt_checkpoint){c.at, 0, JT_EXPECT_SEPARATOR};
         if (jt_unlikely(pass->at_edge) && pass->at_edge(pass)) {

@@ -5,12 +5,24 @@
 #include "stage1/window.h"
 #include "tape/checkpoint.h"
 
+/* Stage 2 reads up to this far past a window. */
+#define JT_READ_AHEAD 64
+
+/* Stage 1 already done, for all the text up to `end`, after which JT_READ_AHEAD bytes are readable.
+ */
+typedef struct jt_indexed {
+    const uint16_t *next; /* NULL if there is none; afterwards, the first position not taken */
+    const uint16_t *last;
+    size_t start; /* the position of the text's first byte */
+} jt_indexed;
+
 typedef struct jt_pass {
     jt_builder *builder;
     const uint8_t *text;
     size_t end;
     uint32_t flags;
     jt_index_source *source; /* NULL for the kernel's own stage 1 */
+    jt_indexed indexed;      /* only with JT_ONE_VALUE */
 
     /*
      * Where to begin, outside any string; then, where the pass stopped. A pass succeeds only at the

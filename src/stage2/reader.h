@@ -1,7 +1,7 @@
 /*
  * Stage 2's view of the text: one window of positions at a time.
  *
- * Stage 2 reads up to READ_AHEAD bytes past its window without a check. So the last window is a
+ * Stage 2 reads up to JT_READ_AHEAD bytes past its window without a check. So the last window is a
  * padded copy of the text's tail, with END_MARK after it, and no other comes that near the end.
  */
 #ifndef JT_STAGE2_READER_H
@@ -16,7 +16,7 @@ enum { WINDOW_BYTES = 128, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };
 enum { WINDOW_BYTES = 8192, TAIL_BYTES = 512, FIRST_WINDOW_OF_ONE_VALUE = 256 };
 #endif
 
-enum { READ_AHEAD = 64, END_MARK = 0x7F };
+enum { END_MARK = 0x7F };
 
 typedef struct reader {
     uintptr_t origin;     /* add an offset in the text to this for the address to read it at */
@@ -32,14 +32,14 @@ typedef struct reader {
     void *job; /* of pass->source, until that has indexed all before source_end */
     jt_carry carry;
     bool exhausted;
-    _Alignas(64) uint8_t tail[TAIL_BYTES + READ_AHEAD];
+    _Alignas(64) uint8_t tail[TAIL_BYTES + JT_READ_AHEAD];
     uint16_t positions[WINDOW_BYTES + JT_POSITIONS_SLACK];
 } reader;
 
 /* The most of `remaining` bytes that can be indexed where they lie. */
 static inline size_t bytes_in_place(size_t remaining)
 {
-    return remaining < TAIL_BYTES ? 0 : (remaining - READ_AHEAD) & ~(size_t)(JT_BLOCK_BYTES - 1);
+    return remaining < TAIL_BYTES ? 0 : (remaining - JT_READ_AHEAD) & ~(size_t)(JT_BLOCK_BYTES - 1);
 }
 
 /* Leaves an empty window at the pass's start. */
@@ -57,6 +57,21 @@ static inline void reader_open(reader *r, jt_pass *pass)
         if (bytes)
             r->job = pass->source->begin(pass->source, pass->text + r->window_end, bytes);
     }
+}
+
+/* One window, which is all that there is. */
+static inline void reader_open_indexed(reader *r, jt_pass *pass)
+{
+    r->pass = pass;
+    r->origin = (uintptr_t)pass->text;
+    r->next = pass->indexed.next;
+    r->last = pass->indexed.last;
+    r->base = 0 - pass->indexed.start;
+    r->window_end = pass->end;
+    r->length_limit = JT_STRING_LENGTH_LIMIT;
+    r->carry.in_string = false;
+    r->exhausted = true;
+    r->job = NULL;
 }
 
 static inline void reader_close(reader *r)
@@ -95,7 +110,7 @@ JT_ALWAYS_INLINE bool read_tail(reader *r)
 {
     const size_t len = r->pass->end - r->window_end;
     const size_t whole = len & ~(size_t)(JT_BLOCK_BYTES - 1);
-    for (size_t i = 0; i < JT_BLOCK_BYTES + READ_AHEAD; i += VEC_BYTES)
+    for (size_t i = 0; i < JT_BLOCK_BYTES + JT_READ_AHEAD; i += VEC_BYTES)
         vec_store(r->tail + whole + i, vec_splat(' '));
     memcpy(r->tail, r->pass->text + r->window_end, len);
 
