@@ -1,5 +1,6 @@
 # Number conversion: the table of powers, and what its tests need.
 
+PACKAGES += libfast-float-dev locales
 CI_PACKAGES += python3
 CI_GOALS += check-powers
 
@@ -10,3 +11,12 @@ powers:
 check-powers:
 	@tools/make-powers | cmp - src/number/powers.c || \
 	    { echo "src/number/powers.c is out of date: run 'make powers'" >&2; exit 1; }
+
+# A locale with a decimal comma, which the tests find through LOCPATH.
+$(BUILD)/locale/comma/LC_NUMERIC:
+	$(SAY) GEN $(@D)
+	@mkdir -p $(@D)
+	$(Q)localedef -i de_DE -f ISO-8859-1 $(@D) || \
+	    { echo "localedef failed: install locales, or run 'make deps'" >&2; exit 1; }
+
+test-number: $(BUILD)/locale/comma/LC_NUMERIC

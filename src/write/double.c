@@ -8,6 +8,8 @@
  */
 #include "write/double.h"
 
+#include <simde/x86/sse2.h>
+
 #include "number/binary.h"
 #include "number/powers.h"
 #include "write/integer.h"
@@ -112,14 +114,34 @@ typedef struct digit_bytes {
     size_t count;
 } digit_bytes;
 
+/* jt_digits_split for two numbers at once, in the vectors that every 64-bit CPU here has. */
+static inline simde__m128i split_both(uint64_t first, uint64_t second)
+{
+    const simde__m128i eights = simde_mm_set_epi64x((int64_t)second, (int64_t)first);
+    const simde__m128i by_10000 =
+        simde_mm_srli_epi64(simde_mm_mul_epu32(eights, simde_mm_set1_epi64x(109951163)), 40);
+    const simde__m128i rest =
+        simde_mm_sub_epi64(eights, simde_mm_mul_epu32(by_10000, simde_mm_set1_epi64x(10000)));
+    const simde__m128i fours = simde_mm_or_si128(by_10000, simde_mm_slli_epi64(rest, 32));
+    const simde__m128i by_100 =
+        simde_mm_srli_epi16(simde_mm_mulhi_epu16(fours, simde_mm_set1_epi16(5243)), 3);
+    const simde__m128i ones =
+        simde_mm_sub_epi16(fours, simde_mm_mullo_epi16(by_100, simde_mm_set1_epi16(100)));
+    const simde__m128i twos = simde_mm_or_si128(by_100, simde_mm_slli_epi32(ones, 16));
+    const simde__m128i by_10 = simde_mm_mulhi_epu16(twos, simde_mm_set1_epi16(6554));
+    return simde_mm_sub_epi16(simde_mm_slli_epi16(twos, 8),
+                              simde_mm_mullo_epi16(by_10, simde_mm_set1_epi16((10 << 8) - 1)));
+}
+
 static inline digit_bytes split(decimal d)
 {
-    const uint64_t first = jt_digits_split(d.head / 100000000);
-    const uint64_t second = jt_digits_split(d.head % 100000000);
-    const size_t in_second = second != 0, in_last = 0 - (size_t)(d.last != 0);
-    const uint64_t final = second | (first & (in_second - 1));
-    const size_t count = 8 * in_second + (size_t)(63 - __builtin_clzll(final)) / 8 + 1;
-    return (digit_bytes){first, second, d.last, count + ((17 - count) & in_last)};
+    const simde__m128i bytes = split_both(d.head / 100000000, d.head % 100000000);
+    const uint32_t nonzero =
+        (uint32_t)simde_mm_movemask_epi8(simde_mm_cmpgt_epi8(bytes, simde_mm_setzero_si128())) |
+        (uint32_t)(d.last != 0) << 16;
+    return (digit_bytes){(uint64_t)simde_mm_cvtsi128_si64(bytes),
+                         (uint64_t)simde_mm_cvtsi128_si64(simde_mm_unpackhi_epi64(bytes, bytes)),
+                         d.last, (size_t)(32 - __builtin_clz(nonzero))};
 }
 
 static inline void store_all(uint8_t *p, digit_bytes digits)
@@ -151,6 +173,13 @@ uint8_t *jt_put_double(uint8_t *p, uint64_t bits)
     bits &= UINT64_MAX >> 1;
     if (bits == 0)
         return jt_put_literal(p, "0.0");
+
+    /* A whole number below 2^53 has no shorter spelling than its own digits. */
+    const uint64_t whole_bits = (bits >> JT_FRACTION_BITS) - JT_EXPONENT_BIAS;
+    if (jt_unlikely(bits << 12 << whole_bits % 64 == 0) && whole_bits <= JT_FRACTION_BITS) {
+        const uint64_t whole = jt_binary_of(bits).significand >> (JT_FRACTION_BITS - whole_bits);
+        return jt_put_literal(jt_put_uint64(p, whole), ".0");
+    }
 
     const decimal d = shortest(bits);
     const digit_bytes digits = split(d);

@@ -26,12 +26,30 @@ static inline void jt_store_digits(uint8_t *p, uint64_t digits)
     memcpy(p, &digits, sizeof digits);
 }
 
+/* The two digits of a number below 100, as text. */
+static inline uint32_t jt_digit_pair(uint64_t value)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    return jt_load16(pairs + 2 * value);
+}
+
 /* `value` is below 10^8. */
 JT_ALWAYS_INLINE uint8_t *jt_put_short_integer(uint8_t *p, uint64_t value)
 {
     if (value < 10) {
         *p = (uint8_t)('0' + value);
         return p + 1;
+    }
+    if (value < 10000) {
+        const uint32_t pairs =
+            jt_digit_pair((uint32_t)value / 100) | jt_digit_pair((uint32_t)value % 100) << 16;
+        const unsigned len = 2u + (value >= 100) + (value >= 1000);
+        const uint32_t text = pairs >> 8 * (4 - len);
+        memcpy(p, &text, sizeof text);
+        return p + len;
     }
     const uint64_t digits = jt_digits_split(value);
     const unsigned zeros = (unsigned)__builtin_ctzll(digits) / 8;

@@ -1,0 +1,167 @@
+/* Numbers to text, through the streaming writer, against std::to_chars and printf. */
+#include <criterion/criterion.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "jtape/write.h"
+#include "oracle.h"
+#include "support/rng.h"
+#include "surroundings.h"
+
+#define INFINITE (0x7FFull << 52)
+
+static jt_writer *writer;
+
+static void open_writer(void)
+{
+    cr_assert(writer = jt_writer_new(NULL, NULL));
+}
+
+static void close_writer(void)
+{
+    jt_writer_free(writer);
+}
+
+TestSuite(printing, .init = open_writer, .fini = close_writer);
+
+static void expect_written(const char *expected)
+{
+    jt_writer_finish(writer, NULL);
+    if (!jt_str_equals(jt_writer_text(writer), expected))
+        cr_assert_fail("wrote " JT_STR_FMT " for %s", JT_STR_ARG(jt_writer_text(writer)), expected);
+    jt_writer_reset(writer);
+}
+
+static void expect_double(double value, const char *expected)
+{
+    jt_write_double(writer, value);
+    expect_written(expected);
+}
+
+/* The oracle's digits, laid out as docs/writing.md says. */
+static void spell(uint64_t bits, char out[64])
+{
+    char scientific[32], digits[32];
+    oracle_write(bits, scientific);
+    char *const mark = strchr(scientific, 'e');
+    const int exponent = (int)strtol(mark + 1, NULL, 10);
+    *mark = '\0';
+    if (exponent < -6 || exponent > 15) {
+        snprintf(out, 64, "%se%d", scientific, exponent);
+        return;
+    }
+    int count = 0;
+    for (const char *p = scientific; *p; p++)
+        if (*p >= '0')
+            digits[count++] = *p;
+    if (bits >> 63)
+        *out++ = '-';
+    const int last = exponent - count + 1 < -1 ? exponent - count + 1 : -1;
+    for (int place = exponent > 0 ? exponent : 0; place >= last; place--) {
+        const int i = exponent - place;
+        *out++ = (char)(i >= 0 && i < count ? digits[i] : '0');
+        if (place == 0)
+            *out++ = '.';
+    }
+    *out = '\0';
+}
+
+static void check_bits(uint64_t bits)
+{
+    if ((bits & INFINITE) == INFINITE)
+        return;
+    char expected[64];
+    spell(bits, expected);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    expect_double(value, expected);
+}
+
+Test(printing, the_layout_ignores_locale_and_rounding_mode)
+{
+    for (size_t mode = 0; mode < ROUNDING_MODES; mode++) {
+        disturb(mode);
+        expect_double(0.0, "0.0");
+        expect_double(-0.0, "-0.0");
+        expect_double(1.0, "1.0");
+        expect_double(-1.5, "-1.5");
+        expect_double(0.1, "0.1");
+        expect_double(0.30000000000000004, "0.30000000000000004");
+        expect_double(1200.0, "1200.0");
+        expect_double(12345678.9, "12345678.9");
+        expect_double(0.000001, "0.000001");
+        expect_double(9.9e-7, "9.9e-7");
+        expect_double(9999999999999998.0, "9999999999999998.0");
+        expect_double(1e16, "1e16");
+        expect_double(1e23, "1e23");
+        expect_double(5e-324, "5e-324");
+        expect_double(2.2250738585072014e-308, "2.2250738585072014e-308");
+        expect_double(-1.7976931348623157e308, "-1.7976931348623157e308");
+    }
+    calm();
+}
+
+Test(printing, around_every_power_of_two_and_ten)
+{
+    for (uint64_t near = 0; near < 20; near++) {
+        for (uint64_t field = 0; field <= 2047; field++)
+            check_bits((field << 52) + near - 10);
+        for (int exponent = -323; exponent <= 308; exponent++) {
+            char number[16];
+            const int len = snprintf(number, sizeof number, "1e%d", exponent);
+            check_bits(oracle_read(number, (size_t)len) + near - 10);
+        }
+    }
+    for (uint64_t subnormal = 0; subnormal < 5000; subnormal++)
+        check_bits(subnormal);
+}
+
+/* Few significant bits make ties between two decimals; whole doubles, exact ends of the interval.
+ */
+Test(printing, random_doubles_agree_with_to_chars)
+{
+    const char *const wanted = getenv("JTAPE_PRINT_ROUNDS");
+    const size_t rounds = wanted ? strtoull(wanted, NULL, 10) : 250000;
+    rng r = {3};
+    for (size_t i = 0; i < rounds; i++) {
+        const uint64_t fraction = rng_next(&r) >> 12, coarse = ~0ull << rng_below(&r, 52);
+        check_bits(rng_next(&r));
+        check_bits((990 + rng_below(&r, 130)) << 52 | fraction);
+        check_bits((990 + rng_below(&r, 130)) << 52 | (fraction & coarse));
+        check_bits(fraction >> rng_below(&r, 40));
+
+        char number[48];
+        const int exponent = i % 2 ? (int)rng_below(&r, 640) - 335 : (int)rng_below(&r, 50) - 25;
+        const int len = snprintf(number, sizeof number, "%" PRIu64 "e%d",
+                                 rng_next(&r) >> (8 + rng_below(&r, 56)), exponent);
+        const uint64_t bits = oracle_read(number, (size_t)len);
+        check_bits(bits);
+        check_bits(bits + i % 3 - 1);
+    }
+}
+
+static void check_integer(uint64_t value)
+{
+    char expected[24];
+    snprintf(expected, sizeof expected, "%" PRIu64, value);
+    jt_write_uint64(writer, value);
+    expect_written(expected);
+    snprintf(expected, sizeof expected, "%" PRId64, (int64_t)(0 - value));
+    jt_write_int64(writer, (int64_t)(0 - value));
+    expect_written(expected);
+}
+
+Test(printing, integers_agree_with_printf)
+{
+    for (uint64_t near = 0; near < 5; near++) {
+        for (uint64_t power = 1, i = 0; i < 20; i++, power *= 10)
+            check_integer(power + near - 2);
+        for (int bit = 0; bit < 64; bit++)
+            check_integer((1ull << bit) + near - 2);
+    }
+    for (uint64_t four = 0; four < 10000; four++)
+        check_integer(four * 10000 + 9999 - four);
+    rng r = {4};
+    for (size_t i = 0; i < 50000; i++)
+        check_integer(rng_next(&r) >> rng_below(&r, 64));
+}
