@@ -17,13 +17,15 @@ typedef struct jt_cl_device {
     cl_command_queue queue; /* in order; for tasks of jt_cl_run alone */
     size_t max_group;       /* work-items in a group: a power of two, at most 256 */
     uint64_t max_buffer;    /* the largest that the device allows */
+    uint64_t budget;
     bool shares_memory;     /* with the host */
 } jt_cl_device;
 
 extern jt_cl_device jt_cl;
 
-/* Fills in jt_cl. Calls OpenCL. */
+/* Fills in jt_cl, or gives back what it holds after a failed start. Both call OpenCL. */
 bool jt_cl_open(cl_device_id id, uint64_t budget);
+void jt_cl_close(void);
 
 /* Ends the use of the device for good. The first reason is kept. Returns false. */
 bool jt_cl_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

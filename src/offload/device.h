@@ -4,7 +4,9 @@
 
 #include "offload/plugin.h"
 
-/* JT_PATH_GPU, or why not. */
+#define JT_GPU_IS_OFF "the GPU is turned off"
+
+/* JT_PATH_GPU and the device's name, or why not. */
 typedef struct jt_device_answer {
     jt_gpu_path path;
     const char *reason;
@@ -16,19 +18,24 @@ jt_device_answer jt_device_acquire(uint32_t mode);
 
 /* As jt_device_acquire, but only loads the plugin and lists the devices. */
 jt_device_answer jt_device_probe(uint32_t mode);
+bool jt_device_was_probed(void);
 
 /* The plugin, if its device is started, has not failed, and is this process's. Loads nothing. */
 const jt_plugin *jt_device_started(void);
 
+/* The devices, best first, as far as they have been listed. Loads nothing. */
+const jt_gpu_device *jt_device_listed(size_t i);
+
 /* Whether this is a forked child, which must not call the plugin at all, not even to free. */
 bool jt_device_is_forked(void);
 
-/* The plugin's file, or NULL; and how long loading and starting have taken. Both load nothing. */
+/* The plugin's file or NULL, its memory, and the time spent on loading and starting it so far. */
 const char *jt_device_plugin_path(void);
+uint64_t jt_device_memory(void);
 uint64_t jt_device_start_ns(void);
 
-/* What the device is or will be started with. Setting it fails once it has been. */
-jt_plugin_config jt_device_config(void);
+/* What the device will be started with; a budget of 0 is the default. False if it is too late. */
 bool jt_device_configure(const jt_plugin_config *config);
+uint64_t jt_device_budget(void);
 
 #endif

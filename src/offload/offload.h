@@ -3,6 +3,7 @@
 #define JT_OFFLOAD_OFFLOAD_H
 
 #include "document/parse.h"
+#include "offload/verdict.h"
 
 typedef enum jt_offload_outcome {
     JT_OFFLOAD_ACCEPTED, /* the tape is written */
@@ -14,15 +15,13 @@ typedef enum jt_offload_outcome {
 /* Asked before every parse, so it must be cheap. If false, jt_offload_parse is not called. */
 static inline bool jt_offload_possible(const jt_doc *doc)
 {
-    return doc->settings.gpu == JT_GPU_ON;
+    const jt_settings *const settings = &doc->settings;
+    const uint64_t least =
+        settings->gpu_threshold ? settings->gpu_threshold : JT_GPU_LEAST_THRESHOLD;
+    return settings->gpu == JT_GPU_ON || (doc->text.len >= least && settings->gpu == JT_GPU_AUTO);
 }
 
 /* Parses doc->text through jt_doc_run_kernel, or says why not. Fills in doc->path. */
-static inline jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop)
-{
-    (void)stop;
-    doc->path.detail = "this build of jtape has no GPU support";
-    return JT_OFFLOAD_FAILED;
-}
+jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop);
 
 #endif

@@ -44,8 +44,9 @@ typedef struct jt_plugin {
     bool (*is_pinned)(const void *bytes, size_t len);
 
     /*
-     * As in jt_index_source; `failure` tells a lost device from a fault in the text. `end` returns
-     * the nanoseconds that `next` waited, and after it the text is no longer read.
+     * As in jt_index_source. `failure` tells a lost device from a fault in the text, for which
+     * `next` still gives the window. `end` returns the nanoseconds that `next` waited, and after it
+     * the text is no longer read.
      */
     jt_plugin_job *(*begin)(const uint8_t *text, size_t len);
     bool (*next)(jt_plugin_job *job, jt_window *window);

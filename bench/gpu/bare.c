@@ -1,0 +1,95 @@
+/* What bounds the plugin: the bus alone, and the kernels alone. */
+#include <stdlib.h>
+
+#include "gpu_bench.h"
+#include "plugins/opencl/lane.h"
+#include "plugins/opencl/survey.h"
+
+#define CHUNK_BYTES ((size_t)64 << 20)
+
+static jt_cl_lane lane;
+
+static void need(bool ok)
+{
+    if (!ok)
+        bench_fail("%s", jt_cl_failure());
+}
+
+void bare_open(void)
+{
+    static jt_cl_survey survey;
+    jt_cl_take_survey(&survey);
+    need(jt_cl_open(survey.ids[0], JT_GPU_DEFAULT_BUDGET));
+    cl_program program = jt_cl_lane_program();
+    need(program);
+    const size_t window_bytes = jt_cl_largest_window(program, CHUNK_BYTES);
+    need(window_bytes && jt_cl_lane_open(&lane, program, CHUNK_BYTES, window_bytes));
+    clReleaseProgram(program);
+}
+
+static void upload(void *from)
+{
+    need(jt_cl_check(clEnqueueWriteBuffer(lane.queue, lane.text.memory, CL_FALSE, 0, CHUNK_BYTES,
+                                          from, 0, NULL, NULL),
+                     "uploading") &&
+         jt_cl_check(clFinish(lane.queue), "uploading"));
+}
+
+static void download(void *to)
+{
+    need(jt_cl_check(clEnqueueReadBuffer(lane.queue, lane.text.memory, CL_TRUE, 0, CHUNK_BYTES, to,
+                                         0, NULL, NULL),
+                     "downloading"));
+}
+
+void bare_race_bus(bench *b)
+{
+    const corpus_text ordinary = corpus_generate("dense", CORPUS_MINIFIED, CHUNK_BYTES, 1);
+    memcpy(lane.staging.host, ordinary.data, CHUNK_BYTES);
+    bench_contender list[] = {
+        {.name = "jtape up, pinned", .run = upload, .context = lane.staging.host},
+        {.name = "jtape down, pinned", .run = download, .context = lane.staging.host},
+        {.name = "jtape up, ordinary", .run = upload, .context = ordinary.data},
+    };
+    bench_race(b, "bus", "64 MiB", CHUNK_BYTES, list, BENCH_COUNT(list));
+    free(ordinary.data);
+}
+
+static struct {
+    const corpus_text *text;
+    double seconds;
+} kernels;
+
+/* Each chunk is uploaded off the clock. What is timed runs from the first launch to the end. */
+static void run_kernels(void *unused)
+{
+    (void)unused;
+    const size_t len = kernels.text->len / JT_BLOCK_BYTES * JT_BLOCK_BYTES;
+    jt_cl_state state = JT_CL_OUTSIDE;
+    kernels.seconds = 0;
+    for (size_t at = 0; at < len; at += CHUNK_BYTES) {
+        const uint8_t *const text = (const uint8_t *)kernels.text->data + at;
+        const jt_cl_chunk chunk = {text, jt_min(CHUNK_BYTES, len - at), at ? jt_load64(text - 8) : 0,
+                                   false};
+        need(jt_cl_lane_summarize(&lane, &chunk));
+        const double start = bench_now();
+        need(jt_cl_lane_launch_summarize(&lane, &chunk) &&
+             jt_cl_lane_launch_emit(&lane, &chunk, state) &&
+             jt_cl_check(clFinish(lane.queue), "running the kernels"));
+        kernels.seconds += bench_now() - start;
+        state = jt_cl_lane_state_after(&lane, state);
+    }
+}
+
+static double kernel_seconds(void *unused)
+{
+    (void)unused;
+    return kernels.seconds;
+}
+
+bench_contender bare_kernels(const corpus_text *text)
+{
+    kernels.text = text;
+    return (bench_contender){
+        .name = "jtape device only", .run = run_kernels, .own_clock = kernel_seconds};
+}

@@ -1,0 +1,28 @@
+/* The parts of the GPU benchmark. */
+#ifndef BENCH_GPU_GPU_BENCH_H
+#define BENCH_GPU_GPU_BENCH_H
+
+#include "bench/support/bench.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* bare.c: the device without the ring around it, through a context of its own. */
+void bare_open(void);
+void bare_race_bus(bench *b);
+bench_contender bare_kernels(const corpus_text *text);
+
+/* cold.c: a new process for each parse. This one must not have loaded the plugin. */
+void cold_race(bench *b, const char *input, const corpus_text *text, uint32_t threads);
+
+/* simdjson.cpp: its stage 1 and its document, with the memory reused. One text at a time. */
+void simdjson_open(bench *b);
+bench_contender simdjson_index(const corpus_text *text);
+bench_contender simdjson_document(const corpus_text *text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

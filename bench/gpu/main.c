@@ -1,0 +1,244 @@
+/* The GPU path beside the CPU's and simdjson, by the wall clock. docs/gpu.md reads the rows. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gpu_bench.h"
+#include "kernels/kernel.h"
+#include "offload/crosscheck.h"
+#include "offload/device.h"
+#include "parallel/workers.h"
+
+#define CPU_WINDOW_BYTES 8192
+
+static const char *sizes = "1K,32K,1M,4M,16M,64M,256M,804M,2G";
+static const char *cold_sizes = "1K,64M,804M,2G";
+static const char *thread_counts = "1,2,4,16";
+static const char *chunk = "", *window = "", *lanes = "";
+
+static const bench_option options[] = {
+    {"--sizes", "of the texts, which are arrays of the first input", &sizes},
+    {"--cold-sizes", "of those that a new process parses", &cold_sizes},
+    {"--threads", "counts to parse on; those above the CPUs' are left out", &thread_counts},
+    {"--chunk", "the plugin's, in bytes, for tuning", &chunk},
+    {"--window", "likewise", &window},
+    {"--lanes", "the chunks on their way at once, for tuning", &lanes},
+    {0},
+};
+
+static const jt_plugin *plugin;
+
+/* ---- The index ------------------------------------------------------------------------------- */
+
+static size_t whole_blocks(const corpus_text *text)
+{
+    return text->len / JT_BLOCK_BYTES * JT_BLOCK_BYTES;
+}
+
+static void index_on_cpu(void *context)
+{
+    const corpus_text *const text = context;
+    jt_index_fn *const index = jt_kernel_choose(NULL, NULL)->index;
+    uint16_t positions[CPU_WINDOW_BYTES + JT_POSITIONS_SLACK];
+    jt_carry carry = {0};
+    for (size_t at = 0, len = whole_blocks(text); at < len; at += CPU_WINDOW_BYTES) {
+        const size_t bytes = jt_min(CPU_WINDOW_BYTES, len - at);
+        if (index((const uint8_t *)text->data + at, bytes, &carry, positions) == JT_INDEX_FAULT)
+            bench_fail("stage 1 refused the text");
+    }
+}
+
+/* Each position is back in host memory, and has passed the plugin's check there. */
+static void index_on_device(void *context)
+{
+    const corpus_text *const text = context;
+    jt_plugin_job *const job = plugin->begin((const uint8_t *)text->data, whole_blocks(text));
+    jt_window taken;
+    for (size_t at = 0; at < whole_blocks(text); at += taken.bytes) {
+        if (!job || !plugin->next(job, &taken))
+            bench_fail("the device did not index the text");
+    }
+    jt_carry carry;
+    plugin->end(job, &carry);
+}
+
+static void race_index(bench *b, const char *input, corpus_text *text, corpus_text *pinned)
+{
+    if (!bench_wants_workload(b, "index"))
+        return;
+    if (jt_crosscheck(plugin, (uint8_t *)text->data, whole_blocks(text)) != JT_CHECK_SAME_INDEX ||
+        jt_crosscheck(plugin, (uint8_t *)pinned->data, whole_blocks(text)) != JT_CHECK_SAME_INDEX)
+        bench_fail("the device's index of %s is not the CPU's", input);
+    bench_contender list[] = {
+        {.name = "jtape cpu", .run = index_on_cpu, .context = text},
+        {.name = "jtape ordinary", .run = index_on_device, .context = text},
+        {.name = "jtape pinned", .run = index_on_device, .context = pinned},
+        bare_kernels(text),
+#ifdef HAVE_simdjson
+        simdjson_index(text),
+#endif
+    };
+    bench_race(b, "index", input, text->len, list, BENCH_COUNT(list));
+}
+
+/* ---- The finished document ------------------------------------------------------------------- */
+
+typedef struct parse {
+    const char *name;
+    uint32_t mode;
+    const corpus_text *text;
+    jt_doc *doc;
+} parse;
+
+static void run_parse(void *context)
+{
+    const parse *const p = context;
+    jt_error err;
+    if (jt_parse_into(p->doc, p->text->data, p->text->len, &err) != JT_OK)
+        bench_fail("%s: %s", p->name, err.message);
+}
+
+static bool was_on_device(const parse *p)
+{
+    return jt_doc_gpu_report(p->doc).path == JT_PATH_GPU;
+}
+
+static void race_document(bench *b, const char *input, const corpus_text *text,
+                          const corpus_text *pinned, uint32_t threads)
+{
+    char workload[32];
+    snprintf(workload, sizeof workload, "document-%u", (unsigned)threads);
+    if (!bench_wants_workload(b, workload))
+        return;
+
+    /* Pinned memory may be quicker for the CPU too, which is no merit of the device. */
+    parse parses[] = {
+        {"jtape off", JT_GPU_OFF, text, NULL},   {"jtape off, pinned", JT_GPU_OFF, pinned, NULL},
+        {"jtape on", JT_GPU_ON, text, NULL},     {"jtape on, pinned", JT_GPU_ON, pinned, NULL},
+        {"jtape auto", JT_GPU_AUTO, text, NULL}, {"jtape auto, pinned", JT_GPU_AUTO, pinned, NULL},
+    };
+    bench_contender list[BENCH_COUNT(parses) + 1];
+    char names[BENCH_COUNT(parses)][40];
+    size_t count = 0;
+    for (parse *p = parses; p < parses + BENCH_COUNT(parses); p++, count++) {
+        jt_options opt = JT_OPTIONS_INIT;
+        opt.gpu = p->mode;
+        opt.threads = threads;
+        p->doc = jt_doc_new(&opt, NULL);
+        run_parse(p);
+        if (jt_size(jt_root(p->doc)) != jt_size(jt_root(parses->doc)) ||
+            (p->mode == JT_GPU_ON && !was_on_device(p)))
+            bench_fail("%s did not parse %s as it should", p->name, input);
+        snprintf(names[count], sizeof *names, "%s%s", p->name,
+                 p->mode == JT_GPU_AUTO && was_on_device(p) ? " (GPU)" : "");
+        list[count] = (bench_contender){.name = names[count], .run = run_parse, .context = p};
+    }
+#ifdef HAVE_simdjson
+    if (threads == 1)
+        list[count++] = simdjson_document(text);
+#endif
+    bench_race(b, workload, input, text->len, list, count);
+    for (size_t i = 0; i < BENCH_COUNT(parses); i++)
+        jt_doc_free(parses[i].doc);
+}
+
+/* ---- The run --------------------------------------------------------------------------------- */
+
+static size_t next_size(const char **list)
+{
+    return **list ? bench_read_size(list) : 0;
+}
+
+/* Takes the next size off a list, and names the text by it. */
+static corpus_text next_text(const corpus_text *sample, const char **list, char name[32])
+{
+    snprintf(name, 32, "%.*s", (int)strcspn(*list, ","), *list);
+    const size_t bytes = bench_read_size(list);
+    return bytes >= sample->len ? corpus_repeat(sample->data, sample->len, bytes)
+                                : corpus_message(bytes, 1);
+}
+
+/* Takes the next count off a list; 0 if there are not that many CPUs, or the list is done. */
+static uint32_t next_threads(const char **list)
+{
+    const size_t threads = next_size(list);
+    return threads <= jt_thread_count(JT_THREADS_ALL) ? (uint32_t)threads : 0;
+}
+
+static void race_cold(bench *b, const corpus_text *sample)
+{
+    for (const char *list = cold_sizes; *list && bench_wants_workload(b, "cold-1");) {
+        char name[32];
+        const corpus_text text = next_text(sample, &list, name);
+        cold_race(b, name, &text, 1);
+        free(text.data);
+    }
+}
+
+static void start_device(bench *b)
+{
+    const jt_plugin_config config = {.window_bytes = next_size(&window),
+                                     .chunk_bytes = next_size(&chunk),
+                                     .lanes = next_size(&lanes)};
+    if ((config.window_bytes | config.chunk_bytes) % JT_BLOCK_BYTES ||
+        config.window_bytes & (config.window_bytes - 1) ||
+        config.chunk_bytes & (config.chunk_bytes - 1))
+        bench_fail("--window and --chunk take a power of two from 64, such as 16Ki");
+    jt_device_configure(&config);
+    const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
+    if (!answer.plugin)
+        bench_fail("%s", answer.reason);
+    plugin = answer.plugin;
+
+    jt_gpu_info info;
+    jt_gpu_describe(&info, NULL, NULL);
+    const jt_gpu_device *const device = jt_gpu_device_at(0);
+    bench_note(b, "device", "%s, driver %s; started in %.0f ms, with %.0f MiB; %s thresholds",
+               device->name, device->driver, (double)jt_device_start_ns() * 1e-6,
+               (double)info.memory / (1 << 20), info.calibrated ? "calibrated" : "default");
+}
+
+static void race_started(bench *b, const corpus_text *sample)
+{
+    jt_options on = JT_OPTIONS_INIT;
+    on.gpu = JT_GPU_ON;
+    for (const char *list = sizes; *list && !bench_out_of_time(b);) {
+        char name[32];
+        corpus_text text = next_text(sample, &list, name);
+        jt_error err;
+        jt_gpu_buffer *const buffer = jt_gpu_buffer_new(text.len, &on, &err);
+        if (buffer) {
+            corpus_text pinned = {memcpy(jt_gpu_buffer_data(buffer), text.data, text.len), text.len};
+            race_index(b, name, &text, &pinned);
+            const char *counts = thread_counts;
+            for (uint32_t threads; (threads = next_threads(&counts)) != 0;)
+                race_document(b, name, &text, &pinned, threads);
+        } else {
+            bench_note(b, name, "left out: %s", err.message);
+        }
+        jt_gpu_buffer_free(buffer);
+        free(text.data);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const bench_program program = {
+        .name = "gpu", .about = "Stage 1 on an OpenCL device, and on the CPU.", .options = options};
+    bench *const b = bench_open(&program, argc, argv);
+    size_t count;
+    const bench_input *const inputs = bench_classics(b, &count);
+    if (count == 0 || !jt_kernel_choose(NULL, NULL)->index)
+        bench_fail("this needs an input, and a SIMD kernel");
+    bench_note(b, "sample", "%s", inputs->name);
+#ifdef HAVE_simdjson
+    simdjson_open(b);
+#endif
+
+    race_cold(b, &inputs->text);
+    start_device(b);
+    bare_open();
+    if (bench_wants_workload(b, "bus"))
+        bare_race_bus(b);
+    race_started(b, &inputs->text);
+    return bench_close(b);
+}

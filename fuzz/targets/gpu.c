@@ -1,0 +1,48 @@
+/* The device against the CPU's stage 1, and a parse on it against the scalar kernel. */
+#include "fuzz.h"
+#include "offload/crosscheck.h"
+#include "offload/device.h"
+#include "support/compare.h"
+
+#define CHUNK_BYTES 512
+
+/* Enough that the CPU's share of the end is not the input itself. */
+#define TAIL_BYTES 512
+
+static const jt_plugin *started_device(void)
+{
+    jt_device_configure(&(jt_plugin_config){.window_bytes = 128, .chunk_bytes = CHUNK_BYTES});
+    const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
+    if (!answer.plugin)
+        must_fail(__FILE__, __LINE__, answer.reason);
+    return answer.plugin;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const jt_plugin *const plugin = started_device();
+    fuzz_case c = fuzz_case_read(data, size);
+    jt_options scalar = fuzz_draw_options(&c);
+    scalar.flags &= ~(JT_ONE_VALUE | JT_ALLOW_COMMENTS);
+    jt_options on_device = scalar;
+    scalar.kernel = "scalar";
+    on_device.gpu = JT_GPU_ON;
+    on_device.threads = 1 + fuzz_draw(&c, 4);
+
+    /* The input is moved over the edges of windows and chunks. */
+    text t = {0};
+    text_repeat(&t, " ", fuzz_draw(&c, CHUNK_BYTES));
+    text_append(&t, c.text, c.len);
+    text_repeat(&t, " ", jt_round_up(t.len, JT_BLOCK_BYTES) - t.len + TAIL_BYTES);
+
+    const jt_crosscheck_result result = jt_crosscheck(plugin, (uint8_t *)t.bytes, t.len);
+    const bool same = result == JT_CHECK_SAME_INDEX || result == JT_CHECK_SAME_FAULT;
+    fuzz_expect_same(&c, "the device's index", same ? NULL : "it is not the CPU's");
+    fuzz_expect_same(&c, "as it is", compare_parses(c.text, c.len, &on_device, &scalar));
+    fuzz_expect_same(&c, "moved", compare_parses(t.bytes, t.len, &on_device, &scalar));
+    MUST(!plugin->failure());
+
+    text_free(&t);
+    fuzz_case_free(&c);
+    return 0;
+}

@@ -1,0 +1,119 @@
+# The OpenCL plugin, and what finds, tests and measures it. Without OpenCL's headers it is left out.
+
+HAVE_OPENCL := $(call have_header,CL/cl_platform.h)
+OPENCL_PLUGIN := $(BUILD)/plugins/libjtape-opencl.so
+OPENCL_OBJECTS := $(call objects,$(wildcard plugins/opencl/*.c)) \
+    $(patsubst %.cl,$(BUILD)/obj/%.cl.o,$(wildcard plugins/opencl/*.cl))
+PLUGINDIR := $(LIBDIR)/jtape
+
+PACKAGES += ocl-icd-opencl-dev pocl-opencl-icd
+CI_PACKAGES += oclgrind
+
+# ---- Where the library looks for it ----
+
+PLUGINDIR_FROM_BIN := $(or $(shell realpath -ms --relative-to='$(BINDIR)' '$(PLUGINDIR)' \
+    2>/dev/null),../lib/jtape)
+LOADER_OBJECT := $(call objects,src/offload/loader.c)
+LOADER_PLACES := $(BUILD)/obj/src/offload/places
+
+# The file changes only when the places do.
+.PHONY: check-places
+$(LOADER_PLACES): check-places
+	@mkdir -p $(@D)
+	@echo '$(PLUGINDIR) $(PLUGINDIR_FROM_BIN)' | cmp -s - $@ || \
+	    echo '$(PLUGINDIR) $(PLUGINDIR_FROM_BIN)' > $@
+
+$(LOADER_OBJECT): $(LOADER_PLACES)
+$(LOADER_OBJECT): OBJECT_FLAGS += '-DJT_PLUGIN_DIR="$(PLUGINDIR)"' \
+    '-DJT_PLUGIN_DIR_FROM_BIN="$(PLUGINDIR_FROM_BIN)"'
+
+# ---- The plugin ----
+
+# FILE.cl becomes the string jt_cl_source_FILE.
+$(BUILD)/obj/%.cl.o: %.cl | need-compiler
+	$(SAY) CL $@
+	@mkdir -p $(@D)
+	$(Q){ echo 'const char jt_cl_source_$(*F)[] = {'; \
+	      od -An -v -tx1 $< | sed "s/[0-9a-f][0-9a-f]/'\\\\x&',/g"; echo '0};'; } | \
+	    $(CC) $(JT_CFLAGS) $(CFLAGS) -x c -c - -o $@
+
+$(OPENCL_OBJECTS): | need-opencl
+$(OPENCL_PLUGIN): $(OPENCL_OBJECTS)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -shared $^ -lOpenCL -pthread -o $@
+
+.PHONY: need-opencl install-opencl
+need-opencl: need-compiler
+	@$(call need_header,CL/cl_platform.h,ocl-icd-opencl-dev)
+
+install-opencl: $(OPENCL_PLUGIN)
+	install -d '$(DESTDIR)$(PLUGINDIR)'
+	install -m 755 $< '$(DESTDIR)$(PLUGINDIR)'
+
+INSTALLED += $(PLUGINDIR)/$(notdir $(OPENCL_PLUGIN))
+
+ifdef HAVE_OPENCL
+PRODUCTS += $(OPENCL_PLUGIN)
+INSTALL_GOALS += install-opencl
+else
+FUZZ_SKIP += gpu
+TIDY_SKIP += $(wildcard plugins/opencl/*.c tests/offload/driver.c bench/gpu/*.c)
+endif
+
+# ---- Tests ----
+
+# PoCL takes seconds to compile the kernels, so all variants share its cache.
+OPENCL_ENV := POCL_CACHE_DIR=$(abspath $(BUILD_ROOT))/pocl-cache \
+    JTAPE_PLUGIN_PATH=$(abspath $(BUILD))/plugins
+STUBS := $(BUILD)/tests/stub-plugins
+
+# The test program's own cl* functions take the place of the loader's: see tests/offload/driver.h.
+TEST_LIBS_offload := -rdynamic
+$(BUILD)/tests/offload: $(call objects,plugins/opencl/tray.c)
+$(BUILD)/obj/tests/offload/%.o: OBJECT_FLAGS += -I.
+test-offload: export POCL_CACHE_DIR := $(abspath $(BUILD_ROOT))/pocl-cache
+test-offload: $(OPENCL_PLUGIN) $(COMMAND) $(SHARED_LIB) \
+    $(foreach stub,other-version no-loader,$(STUBS)/$(stub)/$(notdir $(OPENCL_PLUGIN)))
+
+$(STUBS)/other-version/%.so: $(call objects,tests/offload/stubs/other_version.c)
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -shared $< -o $@
+
+# The real plugin's code, but the loader that it asks for is nowhere.
+$(STUBS)/no-loader/%.so: $(OPENCL_OBJECTS) $(call objects,tests/offload/stubs/other_version.c)
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -shared $(lastword $^) -Wl,-soname,libOpenCL-absent.so.1 -o $(@D)/link-only
+	$(Q)$(LINK) -shared $(OPENCL_OBJECTS) -Wl,--no-as-needed $(@D)/link-only -o $@
+
+$(BUILD)/fuzz/gpu: | $(OPENCL_PLUGIN)
+FUZZ_ENV_gpu := $(OPENCL_ENV) ASAN_OPTIONS=detect_leaks=0
+FUZZ_ARGS_gpu := -timeout=120
+REPLAY_ROUNDS_gpu := 1500
+
+SIMULATED := $(BUILD)/tests/offload-simulated
+$(SIMULATED): $(call objects,tests/offload/simulated/main.c) $(TEST_SUPPORT) $(STATIC_LIB)
+	$(SAY) LD $@
+	$(Q)$(LINK) $^ -lm $(JT_LIBS) -o $@
+
+# Oclgrind exits with the program's status, and tells what it found only in its log.
+CI_GOALS += oclgrind
+.PHONY: oclgrind test-gpu-huge
+oclgrind: $(SIMULATED) $(OPENCL_PLUGIN) ## the GPU kernels under a simulator that finds races
+	@for window in 128 16384; do \
+	    $(OPENCL_ENV) oclgrind --data-races --uniform-writes --check-api \
+	        --log $(BUILD)/oclgrind.log $< $$window || exit 1; \
+	    if [ -s $(BUILD)/oclgrind.log ]; then head -50 $(BUILD)/oclgrind.log; exit 1; fi; \
+	done
+
+test-gpu-huge: ## index more than 4 GiB on the OpenCL device
+	@JTAPE_TEST_HUGE=1 $(MAKE) test-offload ARGS='--filter index/past_4_gib'
+
+# ---- The benchmark ----
+
+# It has the plugin's lanes linked in as well, to time the bus and the kernels on their own.
+$(eval $(call bench_program,gpu,simdjson))
+BENCH_LIBS_gpu := -lOpenCL
+$(BUILD)/bench/gpu: $(OPENCL_OBJECTS)
+bench-gpu: export JTAPE_PLUGIN_PATH := $(abspath $(BUILD))/plugins
+bench-gpu: $(OPENCL_PLUGIN) ## the GPU path beside the CPU's and simdjson, from 1 KB to 2 GB

@@ -1,0 +1,57 @@
+/* The entry point. */
+#include "ring.h"
+#include "survey.h"
+#include "thread.h"
+
+extern const struct jt_plugin_search jt_cl_search __attribute__((weak, visibility("hidden")));
+
+static jt_cl_survey survey;
+
+static bool survey_task(void *result)
+{
+    jt_cl_take_survey(result);
+    return true;
+}
+
+static size_t list(const jt_gpu_device **devices)
+{
+    if (!jt_cl_run(survey_task, &survey))
+        jt_cl_fail("the GPU plugin could not start a thread");
+    *devices = survey.devices;
+    return survey.count;
+}
+
+static bool start_task(void *context)
+{
+    const jt_plugin_config *const config = context;
+    if (jt_cl_open(survey.ids[0], config->budget) && jt_cl_ring_open(config))
+        return true;
+    jt_cl_close();
+    return false;
+}
+
+static bool start(const jt_plugin_config *config)
+{
+    jt_plugin_config copy = *config;
+    return jt_cl_run(start_task, &copy);
+}
+
+JT_API jt_plugin_entry_fn jt_plugin_entry;
+
+const jt_plugin *jt_plugin_entry(uint32_t version)
+{
+    static const jt_plugin plugin = {
+        .list = list,
+        .start = start,
+        .failure = jt_cl_failure,
+        .memory = jt_cl_memory,
+        .pin = jt_cl_pin,
+        .unpin = jt_cl_unpin,
+        .is_pinned = jt_cl_is_pinned,
+        .begin = jt_cl_job_begin,
+        .next = jt_cl_job_next,
+        .end = jt_cl_job_end,
+        .search = &jt_cl_search,
+    };
+    return version == JT_PLUGIN_VERSION ? &plugin : NULL;
+}

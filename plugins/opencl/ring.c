@@ -1,0 +1,351 @@
+#include "ring.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "lane.h"
+#include "offload/clock.h"
+#include "thread.h"
+
+#ifdef JT_TINY
+#define WINDOW_BYTES 128
+#define CHUNK_BYTES 512
+#else
+#define WINDOW_BYTES 16384
+#define CHUNK_BYTES ((size_t)4 << 20)
+#endif
+#define LANES 6
+#define MAX_LANES 16
+#define SLOTS_PER_LANE 3
+
+/* A lone job's first chunk is this much smaller, so that stage 2 has something to do soon. */
+#define FIRST_CHUNK_DIVISOR 8
+
+typedef enum slot_status { UPLOADING, SUMMARIZED, CHAINED, FILLED, LOST } slot_status;
+
+typedef struct slot {
+    jt_cl_buffer buffer;
+    jt_cl_tray tray;
+    slot_status status;
+    const jt_cl_lane *lane; /* that fills it */
+    jt_cl_state state;      /* at the chunk's start, once it is chained */
+    pthread_cond_t chained;
+    struct slot *next; /* of its job, or of the free ones */
+} slot;
+
+struct jt_plugin_job {
+    const uint8_t *text;
+    size_t len;
+    bool pinned;
+
+    /* Under the ring's lock. */
+    jt_plugin_job *next;
+    pthread_cond_t first_done;
+    size_t issued; /* bytes that lanes have taken */
+    slot *first, *last;
+    slot *unchained;   /* the first that is not yet chained, or NULL */
+    jt_cl_state state; /* before that one */
+    size_t slots;
+
+    /* Stage 2's own. */
+    const jt_cl_tray *tray; /* of the first slot, once that is filled */
+    size_t window;
+    size_t taken;
+    uint64_t wait_ns;
+};
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t work;
+    jt_plugin_job *jobs;
+    size_t job_count;
+    slot *free_slots;
+    size_t chunk_bytes;
+    size_t first_chunk_bytes;
+    jt_cl_lane lanes[MAX_LANES];
+    slot slots[MAX_LANES * SLOTS_PER_LANE];
+} ring = {.lock = PTHREAD_MUTEX_INITIALIZER, .work = PTHREAD_COND_INITIALIZER};
+
+/* ---- The lanes' side ------------------------------------------------------------------------- */
+
+/* The job with the least in hand, if there is a slot for it. */
+static jt_plugin_job *neediest_job(void)
+{
+    jt_plugin_job *best = NULL;
+    for (jt_plugin_job *job = ring.jobs; job && ring.free_slots; job = job->next) {
+        if (job->issued < job->len && (!best || job->slots <= best->slots))
+            best = job;
+    }
+    return best;
+}
+
+static slot *take_slot(jt_plugin_job *job, const jt_cl_lane *lane)
+{
+    slot *const s = ring.free_slots;
+    ring.free_slots = s->next;
+    s->next = NULL;
+    s->status = UPLOADING;
+    s->lane = lane;
+    *(job->slots++ ? &job->last->next : &job->first) = s;
+    job->last = s;
+    if (!job->unchained)
+        job->unchained = s;
+    return s;
+}
+
+/*
+ * Passes the state through all chunks that are ready for it. If each lane did so for its own, every
+ * chunk would wait for a thread to wake, which takes longer than its upload.
+ */
+static void chain(jt_plugin_job *job)
+{
+    for (slot *s; (s = job->unchained) && s->status == SUMMARIZED; job->unchained = s->next) {
+        s->state = job->state;
+        job->state = jt_cl_failure() ? JT_CL_OUTSIDE : jt_cl_lane_state_after(s->lane, s->state);
+        s->status = CHAINED;
+        pthread_cond_signal(&s->chained);
+    }
+}
+
+/* The driver takes as long over a small chunk as over a large one, so a busy ring starts larger. */
+static size_t next_chunk_bytes(const jt_plugin_job *job)
+{
+    const size_t size = jt_max(job->issued, ring.first_chunk_bytes * ring.job_count);
+    return jt_min(jt_min(size, ring.chunk_bytes), job->len - job->issued);
+}
+
+/* Called and left with the lock held. A lost chunk is still chained, or others would hang. */
+static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
+{
+    slot *const s = take_slot(job, lane);
+    const size_t offset = job->issued;
+    jt_cl_chunk chunk = {job->text + offset, next_chunk_bytes(job), 0, job->pinned};
+    job->issued += chunk.bytes;
+    if (neediest_job())
+        pthread_cond_signal(&ring.work);
+    pthread_mutex_unlock(&ring.lock);
+
+    if (offset)
+        chunk.before = jt_load64(chunk.text - sizeof chunk.before);
+    if (!jt_cl_failure())
+        jt_cl_lane_summarize(lane, &chunk);
+
+    pthread_mutex_lock(&ring.lock);
+    s->status = SUMMARIZED;
+    chain(job);
+    while (s->status != CHAINED)
+        pthread_cond_wait(&s->chained, &ring.lock);
+    pthread_mutex_unlock(&ring.lock);
+
+    const bool ok = !jt_cl_failure() && jt_cl_lane_emit(lane, &chunk, s->state, &s->tray);
+
+    pthread_mutex_lock(&ring.lock);
+    s->status = ok ? FILLED : LOST;
+    if (s == job->first)
+        pthread_cond_signal(&job->first_done);
+}
+
+static void *drive_lane(void *lane)
+{
+    pthread_mutex_lock(&ring.lock);
+    for (;;) {
+        jt_plugin_job *const job = neediest_job();
+        if (job)
+            index_next_chunk(lane, job);
+        else
+            pthread_cond_wait(&ring.work, &ring.lock);
+    }
+    return NULL;
+}
+
+/* ---- Stage 2's side -------------------------------------------------------------------------- */
+
+jt_plugin_job *jt_cl_job_begin(const uint8_t *text, size_t len)
+{
+    jt_plugin_job *const job = malloc(sizeof *job);
+    if (!job)
+        return NULL;
+    *job = (jt_plugin_job){.text = text, .len = len, .pinned = jt_cl_is_pinned(text, len)};
+    if (pthread_cond_init(&job->first_done, NULL) != 0) {
+        free(job);
+        return NULL;
+    }
+    pthread_mutex_lock(&ring.lock);
+    job->next = ring.jobs;
+    ring.jobs = job;
+    ring.job_count++;
+    pthread_cond_signal(&ring.work);
+    pthread_mutex_unlock(&ring.lock);
+    return job;
+}
+
+static void await_first_slot(jt_plugin_job *job)
+{
+    while (!job->first || job->first->status < FILLED)
+        pthread_cond_wait(&job->first_done, &ring.lock);
+}
+
+static void free_first_slot(jt_plugin_job *job)
+{
+    slot *const s = job->first;
+    job->first = s->next;
+    job->slots--;
+    s->next = ring.free_slots;
+    ring.free_slots = s;
+    if (neediest_job())
+        pthread_cond_signal(&ring.work);
+}
+
+/* A job gives its slot back before it waits for the next, so jobs cannot starve each other. */
+static bool next_tray(jt_plugin_job *job)
+{
+    const uint64_t start = jt_clock_ns();
+    pthread_mutex_lock(&ring.lock);
+    if (job->tray)
+        free_first_slot(job);
+    await_first_slot(job);
+    job->tray = job->first->status == FILLED ? &job->first->tray : NULL;
+    pthread_mutex_unlock(&ring.lock);
+    job->window = 0;
+    job->wait_ns += jt_clock_ns() - start;
+    return job->tray;
+}
+
+bool jt_cl_job_next(jt_plugin_job *job, jt_window *window)
+{
+    if (job->taken == job->len)
+        return false;
+    if ((!job->tray || job->window == jt_cl_tray_windows(job->tray)) && !next_tray(job))
+        return false;
+    if (!jt_cl_tray_window(job->tray, job->window, window))
+        return false;
+    job->window++;
+    job->taken += window->bytes;
+    return true;
+}
+
+static jt_carry carry_after(const jt_plugin_job *job)
+{
+    if (job->len == 0)
+        return (jt_carry){0};
+    const uint8_t last = job->text[job->len - 1];
+    const bool outside = job->state == JT_CL_OUTSIDE;
+    return (jt_carry){
+        .last_bytes = jt_load32(job->text + job->len - sizeof(uint32_t)),
+        .in_string = !outside,
+        .escaped = job->state == JT_CL_ESCAPED,
+        .backslash_found = job->state >= JT_CL_BACKSLASH_FOUND,
+        .in_scalar = outside && last > ' ' && !strchr("{}[]:,\"", last),
+        .in_space = outside && last <= ' ',
+    };
+}
+
+uint64_t jt_cl_job_end(jt_plugin_job *job, jt_carry *carry)
+{
+    pthread_mutex_lock(&ring.lock);
+    jt_plugin_job **link = &ring.jobs;
+    while (*link != job)
+        link = &(*link)->next;
+    *link = job->next;
+    ring.job_count--;
+    while (job->first) {
+        await_first_slot(job);
+        free_first_slot(job);
+    }
+    pthread_mutex_unlock(&ring.lock);
+
+    if (job->taken == job->len)
+        *carry = carry_after(job);
+    const uint64_t wait_ns = job->wait_ns;
+    pthread_cond_destroy(&job->first_done);
+    free(job);
+    return wait_ns;
+}
+
+/* ---- Setting up ------------------------------------------------------------------------------ */
+
+/* Halves the chunks until the ring fits. */
+static jt_plugin_config fit_shape(const jt_plugin_config *config, size_t window_bytes)
+{
+    jt_plugin_config shape = {
+        .window_bytes = window_bytes,
+        .chunk_bytes = config->chunk_bytes ? config->chunk_bytes : CHUNK_BYTES,
+        .lanes = config->lanes ? jt_min(config->lanes, MAX_LANES) : LANES,
+    };
+    for (;; shape.chunk_bytes /= 2) {
+        shape.window_bytes = jt_min(shape.window_bytes, shape.chunk_bytes);
+        const size_t index = jt_cl_index_size(shape.chunk_bytes, shape.window_bytes);
+        const size_t lane = jt_cl_lane_size(shape.chunk_bytes, shape.window_bytes);
+        if (shape.chunk_bytes == JT_BLOCK_BYTES ||
+            (shape.lanes * (lane + SLOTS_PER_LANE * index) <= jt_cl.budget / 2 &&
+             index <= jt_cl.max_buffer))
+            return shape;
+    }
+}
+
+static bool allocate(cl_program program, const jt_plugin_config *shape)
+{
+    for (size_t i = 0; i < shape->lanes; i++) {
+        if (!jt_cl_lane_open(&ring.lanes[i], program, shape->chunk_bytes, shape->window_bytes))
+            return false;
+    }
+    const size_t size = jt_cl_index_size(shape->chunk_bytes, shape->window_bytes);
+    for (slot *s = ring.slots; s < ring.slots + shape->lanes * SLOTS_PER_LANE; s++) {
+        if (!jt_cl_buffer_new(&s->buffer, size, true))
+            return jt_cl_fail("the OpenCL driver is out of pinned memory");
+        s->tray.words = s->buffer.host;
+        s->chained = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+        s->next = ring.free_slots;
+        ring.free_slots = s;
+    }
+    ring.chunk_bytes = shape->chunk_bytes;
+    ring.first_chunk_bytes = jt_max(shape->chunk_bytes / FIRST_CHUNK_DIVISOR, shape->window_bytes);
+    return true;
+}
+
+/*
+ * Drivers set much up at first use, which no parse should wait for. And PoCL 3.1 aborts if a kernel
+ * is launched on a larger grid than ever before while it is running, so the largest comes first.
+ */
+static bool rehearse(size_t lanes)
+{
+    const slot *const spare = &ring.slots[0];
+    const uint8_t *const spaces = memset(spare->buffer.host, ' ', ring.chunk_bytes);
+    bool ok = true;
+    for (size_t i = 0; ok && i < lanes; i++) {
+        const jt_cl_chunk chunk = {spaces, i ? JT_BLOCK_BYTES : ring.chunk_bytes, 0, true};
+        ok = jt_cl_lane_summarize(&ring.lanes[i], &chunk) &&
+             jt_cl_lane_emit(&ring.lanes[i], &chunk, JT_CL_OUTSIDE, &ring.slots[1].tray);
+    }
+    return ok;
+}
+
+static bool start_lanes(size_t lanes)
+{
+    size_t started = 0;
+    while (started < lanes && jt_cl_spawn(drive_lane, &ring.lanes[started]))
+        started++;
+    return started > 0 || jt_cl_fail("the GPU plugin could not start a thread");
+}
+
+bool jt_cl_ring_open(const jt_plugin_config *config)
+{
+    cl_program program = jt_cl_lane_program();
+    if (!program)
+        return false;
+    const size_t window_bytes =
+        jt_cl_largest_window(program, config->window_bytes ? config->window_bytes : WINDOW_BYTES);
+    bool ok = window_bytes > 0;
+    if (ok) {
+        const jt_plugin_config shape = fit_shape(config, window_bytes);
+        ok = allocate(program, &shape) && rehearse(shape.lanes) && start_lanes(shape.lanes);
+    }
+    clReleaseProgram(program);
+    if (!ok) {
+        for (size_t i = 0; i < JT_COUNT_OF(ring.lanes); i++)
+            jt_cl_lane_close(&ring.lanes[i]);
+        for (size_t i = 0; i < JT_COUNT_OF(ring.slots); i++)
+            jt_cl_buffer_free(&ring.slots[i].buffer);
+    }
+    return ok;
+}

@@ -1,0 +1,229 @@
+#include "offload/calibrate.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/unicode.h"
+#include "offload/clock.h"
+#include "offload/device.h"
+#include "offload/verdict.h"
+#include "parallel/workers.h"
+
+#define DEFAULT_MAX_BYTES ((uint64_t)256 << 20)
+#define SIZE_STEP 4
+#define MAX_SIZES 32
+#define ROUNDS 5
+
+/* Other texts and other days differ, so the device must win by more than noise. */
+#define WINNING_SHARE 0.93
+#define START_MARGIN 2.0
+
+/* A record such as a web service sends. */
+static const char usual_sample[] =
+    "{\"id\":48151623420108,\"created\":\"2024-03-09T17:45:12Z\",\"public\":true,\"parent\":null,\n"
+    "  \"author\":{\"id\":90210,\"login\":\"user90210\",\"followers\":1523,\"verified\":false,\n"
+    "    \"avatar\":\"https://example.com/avatars/90210/large.png\"},\n"
+    "  \"text\":\"The caf\xC3\xA9 on the corner opens at seven on weekdays, and at nine on other "
+    "days. Ask for the \\\"usual\\\".\",\n"
+    "  \"tags\":[\"coffee\",\"hours\",\"local\"],\"place\":[51.5072,-0.1276],\"score\":0.875}";
+
+/* ---- Judging --------------------------------------------------------------------------------- */
+
+static uint64_t break_even(const jt_gpu_trial *trials, size_t count, bool pinned)
+{
+    uint64_t from = JT_GPU_NEVER;
+    for (; count > 0; count--) {
+        const jt_gpu_trial *const t = &trials[count - 1];
+        if ((pinned ? t->pinned_seconds : t->gpu_seconds) > t->cpu_seconds * WINNING_SHARE)
+            break;
+        from = jt_max(t->bytes, JT_GPU_LEAST_THRESHOLD);
+    }
+    return from;
+}
+
+jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count, double start_seconds)
+{
+    jt_gpu_thresholds from = {.cold = JT_GPU_NEVER, .started = break_even(trials, count, false)};
+    from.pinned = jt_min(break_even(trials, count, true), from.started);
+    if (from.started != JT_GPU_NEVER) {
+        /* The size at which the gain of the largest trial, kept up, has paid for the start. */
+        const jt_gpu_trial *const t = &trials[count - 1];
+        const double bytes =
+            START_MARGIN * start_seconds / (t->cpu_seconds - t->gpu_seconds) * (double)t->bytes;
+        if (bytes < 0x1p62)
+            from.cold = jt_max((uint64_t)bytes, from.started);
+    }
+    return from;
+}
+
+/* ---- Timing ---------------------------------------------------------------------------------- */
+
+enum { ON_CPU, ON_GPU, FROM_PINNED, CONTENDERS };
+
+/* An array of copies of the sample. A bracket in place of a comma cuts it to any count. */
+typedef struct trial_text {
+    jt_gpu_buffer *ordinary, *pinned;
+    size_t stride;
+    size_t copies;
+} trial_text;
+
+static jt_gpu_buffer *repeat(const trial_text *text, jt_str sample, uint32_t mode, jt_error *err)
+{
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.gpu = mode;
+    jt_gpu_buffer *const buffer = jt_gpu_buffer_new(text->copies * text->stride + 1, &opt, err);
+    char *at = jt_gpu_buffer_data(buffer);
+    for (size_t i = 0; at && i < text->copies; i++, at += text->stride) {
+        at[0] = i ? ',' : '[';
+        memcpy(at + 1, sample.ptr, sample.len);
+    }
+    return buffer;
+}
+
+static bool time_parse(jt_doc *doc, const jt_gpu_buffer *buffer, size_t len, double *seconds,
+                       jt_error *err)
+{
+    char *const text = jt_gpu_buffer_data(buffer);
+    text[len - 1] = ']';
+    const uint64_t began = jt_clock_ns();
+    const jt_status status = jt_parse_into(doc, text, len, err);
+    *seconds = jt_seconds(jt_clock_ns() - began);
+    text[len - 1] = ',';
+    return status == JT_OK;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double median(double *seconds)
+{
+    qsort(seconds, ROUNDS, sizeof *seconds, by_value);
+    return seconds[ROUNDS / 2];
+}
+
+/* The contenders take turns, so that a busy moment hits all. The first round only warms up. */
+static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err)
+{
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.threads = trial->threads;
+    opt.max_depth = JT_DEFAULT_MAX_DEPTH + 1;
+    opt.gpu = JT_GPU_OFF;
+    jt_doc *const on_cpu = jt_doc_new(&opt, err);
+    opt.gpu = JT_GPU_ON;
+    jt_doc *const on_gpu = on_cpu ? jt_doc_new(&opt, err) : NULL;
+
+    double seconds[CONTENDERS][1 + ROUNDS];
+    bool ok = on_gpu;
+    for (size_t round = 0; ok && round <= ROUNDS; round++) {
+        ok = time_parse(on_cpu, text->ordinary, trial->bytes, &seconds[ON_CPU][round], err) &&
+             time_parse(on_gpu, text->pinned, trial->bytes, &seconds[FROM_PINNED][round], err) &&
+             time_parse(on_gpu, text->ordinary, trial->bytes, &seconds[ON_GPU][round], err);
+    }
+    if (ok && jt_doc_gpu_report(on_gpu).path != JT_PATH_GPU)
+        ok = jt_error_set(err, JT_ERR_GPU, jt_doc_gpu_report(on_gpu).reason) == JT_OK;
+    if (ok) {
+        trial->cpu_seconds = median(seconds[ON_CPU] + 1);
+        trial->gpu_seconds = median(seconds[ON_GPU] + 1);
+        trial->pinned_seconds = median(seconds[FROM_PINNED] + 1);
+    }
+    jt_doc_free(on_gpu);
+    jt_doc_free(on_cpu);
+    return ok;
+}
+
+static size_t copies_for(const trial_text *text, uint64_t bytes)
+{
+    return (bytes + text->stride - 1) / text->stride;
+}
+
+static bool fill_row(const trial_text *text, const jt_calibrate_options *opt, jt_verdict_row *row,
+                     jt_error *err)
+{
+    jt_gpu_trial trials[MAX_SIZES];
+    size_t count = 0;
+    for (size_t copies = copies_for(text, JT_GPU_LEAST_THRESHOLD);; copies *= SIZE_STEP) {
+        jt_gpu_trial *const trial = &trials[count++];
+        const bool last = copies * 2 > text->copies;
+        *trial = (jt_gpu_trial){.bytes = (last ? text->copies : copies) * text->stride + 1,
+                                .threads = (uint32_t)row->threads};
+        if (!run_trial(text, trial, err))
+            return false;
+        if (opt->progress)
+            opt->progress(opt->context, trial);
+        if (last)
+            break;
+    }
+    row->thresholds = jt_calibrate_judge(trials, count, jt_seconds(jt_device_start_ns()));
+    return true;
+}
+
+static bool fill_verdict(const trial_text *text, const jt_calibrate_options *opt,
+                         jt_verdict *verdict, jt_error *err)
+{
+    const size_t most = jt_thread_count(opt->threads ? opt->threads : JT_THREADS_ALL);
+    verdict->key = jt_verdict_key(jt_device_listed(0));
+    for (size_t i = 0;; i++) {
+        verdict->rows[i].threads = jt_min((size_t)1 << i, most);
+        if (!fill_row(text, opt, &verdict->rows[i], err))
+            return false;
+        if (verdict->rows[i].threads == most)
+            return true;
+    }
+}
+
+/* ---- The call -------------------------------------------------------------------------------- */
+
+static jt_status read_options(jt_calibrate_options *opt, const jt_calibrate_options *given,
+                              jt_error *err)
+{
+    *opt = (jt_calibrate_options){0};
+    if (given) {
+        const unsigned char *const bytes = (const unsigned char *)given;
+        bool known = given->size >= sizeof *opt;
+        for (size_t i = sizeof *opt; known && i < given->size; i++)
+            known = bytes[i] == 0;
+        if (!known)
+            return jt_error_set(err, JT_ERR_ARGUMENT,
+                                "start the options from JT_CALIBRATE_OPTIONS_INIT");
+        *opt = *given;
+    }
+    if (!opt->max_bytes)
+        opt->max_bytes = DEFAULT_MAX_BYTES;
+    if (opt->max_bytes < JT_GPU_LEAST_THRESHOLD || opt->max_bytes > PTRDIFF_MAX)
+        return jt_error_set(err, JT_ERR_ARGUMENT,
+                            "the largest text to calibrate on must be at least 1 MiB, and fit in "
+                            "memory");
+    if (!opt->sample.ptr)
+        opt->sample = (jt_str){usual_sample, sizeof usual_sample - 1};
+
+    jt_options on_cpu = JT_OPTIONS_INIT;
+    on_cpu.gpu = JT_GPU_OFF;
+    jt_doc_free(jt_parse(opt->sample.ptr, opt->sample.len, &on_cpu, err));
+    const size_t bom = jt_bom_length((const uint8_t *)opt->sample.ptr, opt->sample.len);
+    opt->sample = (jt_str){opt->sample.ptr + bom, opt->sample.len - bom};
+    return err->status;
+}
+
+jt_status jt_gpu_calibrate(const jt_calibrate_options *opt, jt_error *err)
+{
+    jt_error unasked;
+    if (!err)
+        err = &unasked;
+    jt_calibrate_options plan;
+    if (read_options(&plan, opt, err) != JT_OK)
+        return err->status;
+
+    trial_text text = {.stride = plan.sample.len + 1};
+    text.copies = copies_for(&text, plan.max_bytes);
+    text.pinned = repeat(&text, plan.sample, JT_GPU_ON, err);
+    text.ordinary = text.pinned ? repeat(&text, plan.sample, JT_GPU_OFF, err) : NULL;
+    jt_verdict verdict = {0};
+    if (text.ordinary && fill_verdict(&text, &plan, &verdict, err))
+        jt_verdict_adopt(&verdict, err);
+    jt_gpu_buffer_free(text.ordinary);
+    jt_gpu_buffer_free(text.pinned);
+    return err->status;
+}

@@ -1,0 +1,20 @@
+/* When a parse goes to the device. */
+#ifndef JT_OFFLOAD_POLICY_H
+#define JT_OFFLOAD_POLICY_H
+
+#include "document/options.h"
+#include "offload/device.h"
+
+/* Auto mode's thresholds: the caller's, a calibration's or the defaults. Loads no plugin. */
+jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings);
+
+/* What the settings alone say against the device, or JT_PATH_GPU and no plugin. */
+jt_device_answer jt_policy_by_settings(const jt_settings *settings);
+
+/* The answer for a text that is below the threshold. */
+jt_device_answer jt_policy_too_small(void);
+
+/* The started device, if this text is to go to it. */
+jt_device_answer jt_policy_choose(const jt_settings *settings, jt_str text);
+
+#endif

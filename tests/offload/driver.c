@@ -1,0 +1,210 @@
+#include "driver.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <string.h>
+
+#include "support/must.h"
+
+#define FAILURE CL_OUT_OF_RESOURCES
+
+driver_state driver;
+
+static const char *_Atomic failing;
+static atomic_long calls_until_failure;
+
+void driver_fail(const char *function, size_t nth)
+{
+    failing = NULL;
+    calls_until_failure = (long)nth;
+    failing = function;
+}
+
+/* Counts a call, and says whether it is to fail. */
+static bool fails(const char *function)
+{
+    driver.calls++;
+    const char *const chosen = failing;
+    const bool now = chosen && strcmp(function, chosen) == 0 && --calls_until_failure <= 0;
+    driver.failed_calls += now;
+    return now;
+}
+
+static void *no_object(cl_int *status)
+{
+    if (status)
+        *status = FAILURE;
+    return NULL;
+}
+
+static void *find_real(const char *function)
+{
+    void *const loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    MUST(loader);
+    return dlsym(loader, function);
+}
+
+#define REAL(function) ((__typeof__(function) *)find_real(#function))
+
+/* For a function that returns a status, and for one that returns an object. */
+#define PASS_ON(function, ...) (fails(#function) ? FAILURE : REAL(function)(__VA_ARGS__))
+#define CREATE(function, ...)                                                                      \
+    (fails(#function) ? no_object(status) : REAL(function)(__VA_ARGS__, status))
+
+/* The drivers keep much until the process ends. */
+JT_API const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpocl\nleak:libLLVM\nleak:libclang\nleak:libhwloc\nleak:libOpenCL\n";
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+JT_API cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    return PASS_ON(clGetPlatformIDs, room, platforms, count);
+}
+
+JT_API cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
+                             cl_device_id *devices, cl_uint *count)
+{
+    const cl_int status = PASS_ON(clGetDeviceIDs, platform, type, room, devices, count);
+    if (status == CL_SUCCESS && driver.gpu_comes_last) {
+        devices[1] = devices[0];
+        *count = 2;
+    }
+    return status;
+}
+
+JT_API cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void *answer,
+                              size_t *size)
+{
+    const cl_int status = PASS_ON(clGetDeviceInfo, device, what, room, answer, size);
+    if (status != CL_SUCCESS || !answer)
+        return status;
+    if (what == CL_DEVICE_TYPE && driver.gpu_comes_last)
+        driver.kind = driver.kind == JT_DEVICE_SOFTWARE ? JT_DEVICE_DISCRETE : JT_DEVICE_SOFTWARE;
+    if (what == CL_DEVICE_TYPE && driver.kind)
+        *(cl_device_type *)answer =
+            driver.kind == JT_DEVICE_SOFTWARE ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+    if (what == CL_DEVICE_HOST_UNIFIED_MEMORY && driver.kind)
+        *(cl_bool *)answer = driver.kind != JT_DEVICE_DISCRETE;
+    if (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && driver.max_buffer)
+        *(cl_ulong *)answer = driver.max_buffer;
+    if (what == CL_DRIVER_VERSION && driver.version)
+        snprintf(answer, room, "%s", driver.version);
+    return status;
+}
+
+JT_API cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                                  const cl_device_id *devices,
+                                  void (*notify)(const char *, const void *, size_t, void *),
+                                  void *context, cl_int *status)
+{
+    return CREATE(clCreateContext, properties, count, devices, notify, context);
+}
+
+JT_API cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                             cl_command_queue_properties properties, cl_int *status)
+{
+    return CREATE(clCreateCommandQueue, context, device, properties);
+}
+
+JT_API cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,
+                                            const size_t *lengths, cl_int *status)
+{
+    return CREATE(clCreateProgramWithSource, context, count, sources, lengths);
+}
+
+JT_API cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                             const char *options, void (*notify)(cl_program, void *), void *context)
+{
+    return PASS_ON(clBuildProgram, program, count, devices, options, notify, context);
+}
+
+JT_API cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
+{
+    return CREATE(clCreateKernel, program, name);
+}
+
+JT_API cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void *value)
+{
+    return PASS_ON(clSetKernelArg, kernel, number, size, value);
+}
+
+JT_API cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                             cl_int *status)
+{
+    cl_mem buffer = CREATE(clCreateBuffer, context, flags, size, host);
+    if (buffer && (driver.held += size) > driver.peak)
+        driver.peak = driver.held;
+    return buffer;
+}
+
+JT_API cl_int clReleaseMemObject(cl_mem buffer)
+{
+    size_t size = 0;
+    REAL(clGetMemObjectInfo)(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    driver.held -= size;
+    return PASS_ON(clReleaseMemObject, buffer);
+}
+
+JT_API void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                cl_map_flags flags, size_t offset, size_t size, cl_uint waits,
+                                const cl_event *wait_for, cl_event *event, cl_int *status)
+{
+    return CREATE(clEnqueueMapBuffer, queue, buffer, blocking, flags, offset, size, waits, wait_for,
+                  event);
+}
+
+JT_API cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *host,
+                                      cl_uint waits, const cl_event *wait_for, cl_event *event)
+{
+    return PASS_ON(clEnqueueUnmapMemObject, queue, buffer, host, waits, wait_for, event);
+}
+
+JT_API cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                   size_t offset, size_t size, const void *from, cl_uint waits,
+                                   const cl_event *wait_for, cl_event *event)
+{
+    driver.uploaded += size;
+    driver.last_upload = from;
+    return PASS_ON(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, from, waits,
+                   wait_for, event);
+}
+
+JT_API cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                  size_t offset, size_t size, void *to, cl_uint waits,
+                                  const cl_event *wait_for, cl_event *event)
+{
+    void (*const spoil)(void *, size_t) = driver.spoil;
+    const cl_int status = PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking || spoil, offset,
+                                  size, to, waits, wait_for, event);
+    if (status == CL_SUCCESS && spoil)
+        spoil(to, size);
+    return status;
+}
+
+JT_API cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                     const size_t *offset, const size_t *items, const size_t *group,
+                                     cl_uint waits, const cl_event *wait_for, cl_event *event)
+{
+    driver.launches++;
+    return PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, waits,
+                   wait_for, event);
+}
+
+/* Failing here is how a driver tells that a command was accepted, and then went wrong. */
+JT_API cl_int clWaitForEvents(cl_uint count, const cl_event *events)
+{
+    const cl_int status = REAL(clWaitForEvents)(count, events);
+    return fails("clWaitForEvents") ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
+}
+
+JT_API cl_int clFinish(cl_command_queue queue)
+{
+    return PASS_ON(clFinish, queue);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,37 @@
+/*
+ * A layer between the plugin and the real OpenCL driver, to watch it and to make it fail. The
+ * product has no hooks for this: a program that links driver.c with -rdynamic defines the cl*
+ * functions itself, and the plugin finds those first.
+ */
+#ifndef OFFLOAD_DRIVER_H
+#define OFFLOAD_DRIVER_H
+
+#include <stdatomic.h>
+
+#include "jtape/gpu.h"
+
+/* From its call number `nth` on, counted from now, the function of this name fails. */
+void driver_fail(const char *function, size_t nth);
+
+typedef struct driver_state {
+    /* Set these before the plugin is loaded. */
+    jt_gpu_kind kind;    /* that all devices claim to be; 0 for the truth */
+    bool gpu_comes_last; /* each device is listed twice: as software, and then as a GPU */
+    const char *version; /* that the driver claims */
+    uint64_t max_buffer; /* the largest that devices claim to allow */
+
+    /* Called on what each download has brought. */
+    void (*_Atomic spoil)(void *bytes, size_t size);
+
+    atomic_size_t calls; /* of any function */
+    atomic_size_t failed_calls;
+    atomic_size_t launches;
+    atomic_size_t uploaded; /* bytes */
+    const void *_Atomic last_upload;
+    atomic_size_t held; /* bytes in buffers */
+    atomic_size_t peak;
+} driver_state;
+
+extern driver_state driver;
+
+#endif

@@ -1,0 +1,183 @@
+/* The device's positions against the CPU's stage 1. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "offload/crosscheck.h"
+#include "setup.h"
+#include "support/guard.h"
+
+TestSuite(index, .init = set_up);
+
+static jt_crosscheck_result check(const jt_plugin *plugin, text *t)
+{
+    text_repeat(t, " ", jt_round_up(t->len, JT_BLOCK_BYTES) - t->len);
+    const jt_crosscheck_result result = jt_crosscheck(plugin, (uint8_t *)t->bytes, t->len);
+    if (result != JT_CHECK_SAME_INDEX && result != JT_CHECK_SAME_FAULT)
+        cr_assert_fail("result %d for %zu bytes: %s", result, t->len, quoted(t->bytes, t->len));
+    return result;
+}
+
+static void check_known_positions(const jt_plugin *plugin)
+{
+    static const uint16_t expected[] = {4, 8, 14, 19, 23, 27, 31};
+    char json[JT_BLOCK_BYTES] = "{\"id\":12,\"tags\":[\"a\\n\\t\",  true]}";
+    memset(json + strlen(json), ' ', sizeof json - strlen(json));
+    jt_plugin_job *const job = plugin->begin((uint8_t *)json, sizeof json);
+    jt_window window;
+    cr_assert(plugin->next(job, &window));
+    cr_assert_eq(window.count, JT_COUNT_OF(expected));
+    cr_assert_arr_eq(window.positions, expected, sizeof expected);
+    jt_carry carry = {0};
+    plugin->end(job, &carry);
+    cr_assert(carry.in_space && !carry.in_string);
+}
+
+/* Slides `piece` over an edge that is at once of blocks, of windows and of chunks. */
+static void slide(const jt_plugin *plugin, const char *opening, const char *piece,
+                  jt_crosscheck_result expected)
+{
+    text t = {0};
+    for (size_t before = 0; before <= strlen(piece); before++) {
+        text_clear(&t);
+        text_add(&t, opening);
+        text_repeat(&t, *opening == '"' ? "x" : "[", TINY_WINDOW - before - t.len);
+        text_add(&t, piece);
+        text_add(&t, "]");
+        cr_assert_eq(check(plugin, &t), expected, "%s", quoted(t.bytes, t.len));
+    }
+    text_free(&t);
+}
+
+static void check_edges(const jt_plugin *plugin)
+{
+    static const char *const in_strings[] = {
+        "\\\"\" 1", "\\\\\" 1", "\\\\\\\"\\n\"\"\\n\"", "\xC2\x80\xDF\xBF", "\xE0\xA0\x80",
+        "\xED\x9F\xBF", "\xEF\xBF\xBF", "\xF0\x90\x80\x80", "\xF4\x8F\xBF\xBF", " {,\x7F"};
+    for (size_t i = 0; i < JT_COUNT_OF(in_strings); i++) {
+        slide(plugin, "\"", in_strings[i], JT_CHECK_SAME_INDEX);
+        slide(plugin, "\"\\t", in_strings[i], JT_CHECK_SAME_INDEX);
+    }
+    slide(plugin, "[", "1 \t\r\n22\"a\"b;{c}:d,\"\"\"\"", JT_CHECK_SAME_INDEX);
+
+    static const char *const bad_in_strings[] = {
+        "\x80", "\xC0\x80", "\xC1\xBF", "\xC2", "\xC2\x80\x80", "\xE0\x9F\xBF", "\xE1\x80",
+        "\xED\xA0\x80", "\xF0\x8F\xBF\xBF", "\xF1\x80\x80", "\xF4\x90\x80\x80", "\xF5\x80\x80\x80",
+        "\xF8\x88\x80\x80", "\xFF", "\t", "\\\n", "\x1F"};
+    for (size_t i = 0; i < JT_COUNT_OF(bad_in_strings); i++)
+        slide(plugin, "\"", bad_in_strings[i], JT_CHECK_SAME_FAULT);
+    static const char *const bad_outside[] = {"\"a\"\\", "\\\"", "\x0C", "\x1A", "\xC2 "};
+    for (size_t i = 0; i < JT_COUNT_OF(bad_outside); i++)
+        slide(plugin, "[", bad_outside[i], JT_CHECK_SAME_FAULT);
+}
+
+/* Runs of one byte that span several windows and chunks, and texts with a position a byte. */
+static void check_runs(const jt_plugin *plugin, size_t length)
+{
+    static const char *const runs[][2] = {{"\"", "\\"}, {"\"a", "\\"}, {"\"", "x"}, {"\"\\n", "x"},
+                                          {"[", " "},   {"[", "7"},    {"", "1 "},  {"", "\""}};
+    text t = {0};
+    for (size_t i = 0; i < JT_COUNT_OF(runs) * 2; i++) {
+        text_clear(&t);
+        text_add(&t, runs[i / 2][0]);
+        text_repeat(&t, runs[i / 2][1], length + i % 2);
+        text_add(&t, "\" \" 1");
+        cr_assert_eq(check(plugin, &t), JT_CHECK_SAME_INDEX);
+    }
+    text_free(&t);
+}
+
+static void check_random_texts(const jt_plugin *plugin, size_t rounds, size_t size)
+{
+    rng r = {size};
+    text t = {0};
+    size_t faults = 0;
+    for (size_t round = 0; round < rounds; round++) {
+        text_clear(&t);
+        generate_json(&r, 1 + rng_below(&r, size), &t);
+        if (round % 2)
+            t.bytes[rng_below(&r, t.len)] = (char)(round % 4 == 1 ? rng_next(&r) : '"');
+        faults += check(plugin, &t) == JT_CHECK_SAME_FAULT;
+    }
+    cr_assert(faults > 0 && faults <= rounds / 2);
+    text_free(&t);
+}
+
+static void check_guard_pages(const jt_plugin *plugin)
+{
+    text t = sample_text(3000);
+    guard g = guard_new(t.len);
+    const size_t lengths[] = {64, 192, 2048 + 64};
+    for (size_t i = 0; i < JT_COUNT_OF(lengths) * 2; i++) {
+        const size_t len = lengths[i / 2];
+        const char *const placed = guard_place(&g, t.bytes, len, i % 2 ? GUARD_AFTER : GUARD_BEFORE);
+        cr_assert_eq(jt_crosscheck(plugin, (const uint8_t *)placed, len), JT_CHECK_SAME_INDEX);
+    }
+    guard_free(&g);
+    text_free(&t);
+}
+
+Test(index, with_tiny_chunks)
+{
+    driver.kind = JT_DEVICE_DISCRETE;
+    use_small_windows(TINY_CHUNK);
+    const jt_plugin *const plugin = start_device();
+    check_known_positions(plugin);
+    check_edges(plugin);
+    check_runs(plugin, 3 * TINY_CHUNK);
+    check_random_texts(plugin, 200, 3000);
+    check_guard_pages(plugin);
+    cr_assert_gt(driver.launches, 3000);
+}
+
+/* The same edges now lie between the windows of one chunk, and the scan takes several a turn. */
+Test(index, with_many_windows_a_chunk)
+{
+    use_small_windows(64 << 10);
+    const jt_plugin *const plugin = start_device();
+    check_edges(plugin);
+    check_runs(plugin, 20000);
+    check_random_texts(plugin, 100, 30000);
+    check_guard_pages(plugin);
+}
+
+static void check_file(const char *path, const text *content, void *plugin)
+{
+    text t = {0};
+    text_append(&t, content->bytes, content->len);
+    cr_assert_eq(check(plugin, &t), JT_CHECK_SAME_INDEX, "%s", path);
+    text_free(&t);
+}
+
+/* And now between the work-items of one group. */
+Test(index, at_real_sizes)
+{
+    const jt_plugin *const plugin = start_device();
+    check_known_positions(plugin);
+    check_edges(plugin);
+    check_runs(plugin, 600000);
+    check_random_texts(plugin, 20, 300000);
+    if (data_path("bench"))
+        cr_assert_gt(each_file(data_path("bench"), "*.json", check_file, (void *)plugin), 0);
+}
+
+/* One piece of memory, mapped again and again. It takes PoCL a minute or two: make test-gpu-huge */
+Test(index, past_4_gib)
+{
+    if (!getenv("JTAPE_TEST_HUGE"))
+        cr_skip_test("needs JTAPE_TEST_HUGE=1");
+    const size_t piece = 16 * MIB, len = 4096 * MIB + 2 * piece;
+    text t = sample_text(piece - MIB);
+    text_repeat(&t, " ", piece - t.len);
+    FILE *const file = fopen(scratch_file("piece", t.bytes, t.len), "r");
+    uint8_t *const all = mmap(NULL, len, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    cr_assert(file && all != MAP_FAILED);
+    for (size_t at = 0; at < len; at += piece)
+        cr_assert_eq(mmap(all + at, piece, PROT_READ, MAP_SHARED | MAP_FIXED, fileno(file), 0),
+                     all + at);
+    cr_assert_eq(jt_crosscheck(start_device(), all, len), JT_CHECK_SAME_INDEX);
+    cr_assert_geq(driver.uploaded, len);
+    cr_assert_lt(driver.peak, 256 * MIB);
+    munmap(all, len);
+    fclose(file);
+    text_free(&t);
+}

@@ -1,0 +1,178 @@
+/* When auto mode takes the device, and what calibration changes about that. */
+#include <dlfcn.h>
+
+#include "offload/calibrate.h"
+#include "offload/verdict.h"
+#include "setup.h"
+
+#define NEVER JT_GPU_NEVER
+
+TestSuite(policy, .init = set_up);
+
+static bool plugin_is_loaded(void)
+{
+    return dlopen(built_path("plugins/" JT_PLUGIN_FILE), RTLD_NOW | RTLD_NOLOAD);
+}
+
+static jt_gpu_path path_in(char *room, size_t len, jt_options opt)
+{
+    memset(room, ' ', len);
+    room[0] = '[';
+    room[len - 1] = ']';
+    return parse_and_compare(room, len, &opt).path;
+}
+
+static jt_gpu_path path_of(size_t len, jt_options opt)
+{
+    char *const room = malloc(len);
+    const jt_gpu_path path = path_in(room, len, opt);
+    free(room);
+    return path;
+}
+
+static jt_gpu_info describe(uint32_t threads)
+{
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.threads = threads;
+    jt_gpu_info info;
+    cr_assert_eq(jt_gpu_describe(&info, &opt, NULL), JT_OK);
+    return info;
+}
+
+static void adopt(uint64_t key, jt_gpu_thresholds thresholds)
+{
+    const jt_verdict verdict = {key, {{1, thresholds}, {4, {NEVER, NEVER, 5 * MIB}}}};
+    cr_assert_eq(jt_verdict_adopt(&verdict, NULL), JT_OK);
+}
+
+Test(policy, the_plugin_is_loaded_at_the_threshold_and_not_before)
+{
+    driver.kind = JT_DEVICE_DISCRETE;
+    cr_assert_eq(path_of(100, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
+    cr_assert_eq(path_of(2 * MIB, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
+    cr_assert_eq(path_of(4999, with_gpu(JT_GPU_AUTO, 5000)), JT_PATH_SMALL);
+    cr_assert_eq(path_of(5000, with_gpu(JT_GPU_OFF, 1)), JT_PATH_OFF);
+    jt_options opt = with_gpu(JT_GPU_OFF, 0);
+    cr_assert_eq(jt_gpu_start(&opt, NULL), JT_ERR_GPU);
+
+    opt = with_gpu(JT_GPU_ON, 0);
+    opt.flags = JT_ONE_VALUE;
+    cr_assert_eq(path_of(5000, opt), JT_PATH_OPTIONS);
+    opt.flags = JT_ALLOW_COMMENTS;
+    cr_assert_eq(path_of(5000, opt), JT_PATH_OPTIONS);
+    opt.flags = 0;
+    opt.kernel = "scalar";
+    cr_assert_eq(path_of(5000, opt), JT_PATH_OPTIONS);
+    cr_assert(!plugin_is_loaded() && driver.calls == 0);
+
+    text t = sample_text(5000);
+    opt = with_gpu(JT_GPU_AUTO, t.len);
+    jt_doc *const doc = jt_parse(t.bytes, t.len, &opt, NULL);
+    const jt_gpu_report report = jt_doc_gpu_report(doc);
+    cr_assert(report.path == JT_PATH_GPU && report.start_seconds > 0 && report.wait_seconds > 0);
+    cr_assert(plugin_is_loaded());
+    cr_assert_eq(jt_parse_into(doc, "1", 1, NULL), JT_OK);
+    cr_assert(jt_doc_gpu_report(doc).path == JT_PATH_SMALL && jt_doc_gpu_report(doc).bytes == 0);
+    cr_assert_eq(jt_doc_gpu_report(NULL).path, JT_PATH_OFF);
+    jt_doc_free(doc);
+    text_free(&t);
+}
+
+Test(policy, a_gpu_is_preferred_wherever_it_is_listed)
+{
+    driver.gpu_comes_last = true;
+    cr_assert_eq(jt_gpu_device_at(0)->kind, JT_DEVICE_DISCRETE);
+    size_t count = 0;
+    while (jt_gpu_device_at(count))
+        count++;
+    cr_assert_eq(jt_gpu_device_at(count - 1)->kind, JT_DEVICE_SOFTWARE);
+    cr_assert_not(describe(1).started);
+}
+
+Test(policy, auto_mode_never_uses_a_software_device)
+{
+    driver.kind = JT_DEVICE_SOFTWARE;
+    adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){MIB, MIB, MIB});
+    cr_assert_eq(path_of(5000, with_gpu(JT_GPU_AUTO, 1)), JT_PATH_UNSUITABLE);
+    cr_assert(jt_gpu_start(NULL, NULL) == JT_ERR_GPU && driver.held == 0);
+    cr_assert_eq(path_of(5000, with_gpu(JT_GPU_ON, 0)), JT_PATH_GPU);
+    cr_assert_eq(path_of(2 * MIB, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_UNSUITABLE);
+}
+
+Test(policy, an_integrated_gpu_must_have_won_a_calibration)
+{
+    driver.kind = JT_DEVICE_INTEGRATED;
+    const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+    cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
+    const uint64_t key = jt_verdict_key(jt_gpu_device_at(0));
+    const jt_verdict lost = {key, {{1, {NEVER, NEVER, NEVER}}}};
+    cr_assert_eq(jt_verdict_adopt(&lost, NULL), JT_OK);
+    cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
+    adopt(key + 1, (jt_gpu_thresholds){MIB, MIB, MIB});
+    cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
+    adopt(key, (jt_gpu_thresholds){MIB, MIB, MIB});
+    cr_assert_eq(path_of(5000, opt), JT_PATH_GPU);
+}
+
+Test(policy, thresholds_depend_on_start_pinning_and_threads)
+{
+    driver.kind = JT_DEVICE_DISCRETE;
+    const jt_gpu_info before = describe(1);
+    cr_assert(!before.calibrated && !before.problem && before.thresholds.started != NEVER);
+    adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){3 * MIB, 2 * MIB, MIB});
+    cr_assert(describe(1).calibrated && describe(1).thresholds.cold == 3 * MIB);
+    cr_assert_eq(describe(3).thresholds.pinned, 5 * MIB);
+    cr_assert_eq(describe(5).thresholds.pinned, NEVER);
+
+    jt_options opt = JT_OPTIONS_INIT;
+    cr_assert_eq(path_of(3 * MIB - 1, opt), JT_PATH_SMALL);
+    cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_of(2 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_of(2 * MIB - 1, opt), JT_PATH_SMALL);
+    jt_gpu_buffer *const buffer = jt_gpu_buffer_new(MIB, NULL, NULL);
+    cr_assert_eq(path_in(jt_gpu_buffer_data(buffer), MIB, opt), JT_PATH_GPU);
+    jt_gpu_buffer_free(buffer);
+    opt.threads = 2;
+    cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_SMALL);
+}
+
+Test(policy, a_verdict_on_another_driver_does_not_start_this_one)
+{
+    driver.kind = JT_DEVICE_DISCRETE;
+    driver.version = "2";
+    adopt(jt_verdict_key(&(jt_gpu_device){"", "", "1", 0, 0}), (jt_gpu_thresholds){MIB, MIB, MIB});
+    cr_assert_eq(path_of(MIB, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
+    cr_assert(!describe(1).calibrated && !describe(1).started);
+
+    jt_gpu_device other = *jt_gpu_device_at(0);
+    other.driver = "3";
+    cr_assert_neq(jt_verdict_key(&other), jt_verdict_key(jt_gpu_device_at(0)));
+}
+
+Test(policy, judging_trials)
+{
+    jt_gpu_trial trials[] = {{MIB, 1, 1, 0.5, 0.5},
+                             {4 * MIB, 1, 4, 3.9, 3},
+                             {16 * MIB, 1, 16, 12, 10},
+                             {64 * MIB, 1, 64, 48, 40}};
+    jt_gpu_thresholds from = jt_calibrate_judge(trials, 4, 80);
+    cr_assert(from.pinned == MIB && from.started == 16 * MIB && from.cold == 640 * MIB);
+    cr_assert_eq(jt_calibrate_judge(trials, 4, 0).cold, 16 * MIB);
+    trials[3].gpu_seconds = 65;
+    from = jt_calibrate_judge(trials, 4, 80);
+    cr_assert(from.pinned == MIB && from.started == NEVER && from.cold == NEVER);
+}
+
+Test(policy, calibration_refuses_bad_options)
+{
+    jt_calibrate_options opt = JT_CALIBRATE_OPTIONS_INIT;
+    opt.max_bytes = 1000;
+    cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
+    opt.max_bytes = 0;
+    opt.sample = (jt_str){"[1,", 3};
+    cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_TRUNCATED);
+    opt.size = 0;
+    cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
+    driver_fail("clGetPlatformIDs", 1);
+    cr_assert_eq(jt_gpu_calibrate(NULL, NULL), JT_ERR_GPU);
+}
