@@ -43,19 +43,12 @@ $(OPENCL_PLUGIN): $(OPENCL_OBJECTS)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) -shared $^ -lOpenCL -pthread -o $@
 
-.PHONY: need-opencl install-opencl
+.PHONY: need-opencl
 need-opencl: need-compiler
 	@$(call need_header,CL/cl_platform.h,ocl-icd-opencl-dev)
 
-install-opencl: $(OPENCL_PLUGIN)
-	install -d '$(DESTDIR)$(PLUGINDIR)'
-	install -m 755 $< '$(DESTDIR)$(PLUGINDIR)'
-
-INSTALLED += $(PLUGINDIR)/$(notdir $(OPENCL_PLUGIN))
-
 ifdef HAVE_OPENCL
 PRODUCTS += $(OPENCL_PLUGIN)
-INSTALL_GOALS += install-opencl
 else
 FUZZ_SKIP += gpu
 TIDY_SKIP += $(wildcard plugins/opencl/*.c tests/offload/driver.c bench/gpu/*.c)
