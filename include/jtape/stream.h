@@ -54,7 +54,7 @@ typedef struct jt_stream_options {
 /* Valid until the next jt_stream_next or jt_stream_free on its stream. */
 typedef struct jt_record {
     jt_value root; /* missing if the record is bad */
-    jt_doc *doc;   /* the stream's own: read or edit it, but do not free it. NULL if bad */
+    jt_doc *doc;   /* to read or edit, but not to free or parse into; NULL if bad */
     jt_str text;   /* what spans count from; no line ending. Empty if too large to keep */
     size_t offset; /* of the text, in the stream */
     size_t line;   /* on which the text starts, from 1 */

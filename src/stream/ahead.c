@@ -1,0 +1,265 @@
+#include "stream/ahead.h"
+
+#include "parallel/workers.h"
+
+/* One thread cuts and delivers every record, so it could not keep more than these busy. */
+enum { MOST_THREADS = 16, MOST_BATCHES = 24 };
+
+/*
+ * A batch is full at BATCH_RECORDS or BATCH_BYTES, and keeps up to BATCH_MEMORY for reuse. The ring
+ * is full at RING_BYTES. So only a record or two of any greater size is in memory at once.
+ */
+#ifdef JT_TINY
+enum { BATCH_RECORDS = 3, BATCH_BYTES = 200, BATCH_MEMORY = 12 << 10, RING_BYTES = 2000 };
+#else
+enum {
+    BATCH_RECORDS = 256,
+    BATCH_BYTES = 128 << 10,
+    BATCH_MEMORY = 1536 << 10,
+    RING_BYTES = 8 << 20
+};
+#endif
+
+typedef struct batch {
+    size_t count;
+    size_t bytes;
+    size_t used_slots; /* the most that it has had */
+    size_t memory;     /* that its documents held after the parse */
+    bool parsed;       /* under the lock */
+
+    /* Text that the splitter and the descriptor are done with, but these records are not. */
+    jt_buffer carry;
+    jt_buffer chunk;
+    bool holds_chunk;
+
+    jt_slot slots[BATCH_RECORDS];
+} batch;
+
+struct jt_ahead {
+    const jt_settings *settings;
+    jt_splitter *splitter;
+    jt_descriptor *descriptor;
+    pthread_t workers[MOST_THREADS];
+    size_t worker_count;
+
+    /* The caller's alone. Batches are numbered from 0, and lie in the ring modulo its size. */
+    size_t oldest;
+    const jt_slot *next, *end; /* of the oldest, once it is being delivered */
+    size_t bytes;
+
+    pthread_mutex_t lock;
+    pthread_cond_t work_queued;
+    pthread_cond_t work_done;
+    size_t queued;
+    size_t taken;
+    bool closing;
+
+    size_t ring_size;
+    batch ring[];
+};
+
+static batch *batch_at(jt_ahead *a, size_t number)
+{
+    return &a->ring[number % a->ring_size];
+}
+
+/* ---- Any thread ------------------------------------------------------------------------------ */
+
+static size_t memory_of(const jt_slot *slot)
+{
+    return slot->doc ? slot->doc->pool.heap.held : 0;
+}
+
+static void parse_batch(batch *b, jt_settings settings)
+{
+    /* A batch that fills the ring has the threads to itself. */
+    if (b->bytes < RING_BYTES)
+        settings.threads = 1;
+    for (jt_slot *slot = b->slots; slot < b->slots + b->count; slot++) {
+        if (slot->doc)
+            slot->doc->settings.threads = settings.threads;
+        jt_slot_parse(slot, &settings, b->bytes / b->count);
+    }
+    b->used_slots = jt_max(b->used_slots, b->count);
+    b->memory = 0;
+    for (size_t i = 0; i < b->used_slots; i++)
+        b->memory += memory_of(&b->slots[i]);
+}
+
+/* With the lock held. False if no batch is waiting. */
+static bool parse_one_batch(jt_ahead *a)
+{
+    if (a->taken == a->queued)
+        return false;
+    batch *const b = batch_at(a, a->taken++);
+    pthread_mutex_unlock(&a->lock);
+    parse_batch(b, *a->settings);
+    pthread_mutex_lock(&a->lock);
+    b->parsed = true;
+    pthread_cond_signal(&a->work_done);
+    return true;
+}
+
+static void *work(void *argument)
+{
+    jt_ahead *const a = argument;
+    pthread_mutex_lock(&a->lock);
+    while (!a->closing)
+        if (!parse_one_batch(a))
+            pthread_cond_wait(&a->work_queued, &a->lock);
+    pthread_mutex_unlock(&a->lock);
+    return NULL;
+}
+
+/* ---- The caller's thread --------------------------------------------------------------------- */
+
+/* Returns what the splitter said last. */
+static jt_status cut_batch(jt_splitter *splitter, batch *b)
+{
+    b->count = b->bytes = 0;
+    b->holds_chunk = false;
+    while (b->count < BATCH_RECORDS && b->bytes < BATCH_BYTES) {
+        jt_frame *const frame = &b->slots[b->count].frame;
+        const jt_status status = jt_splitter_next(splitter, frame);
+        if (status != JT_OK)
+            return status;
+        /* At most once, since a batch ends with its chunk. */
+        if (splitter->carry_given)
+            jt_buffer_take(&b->carry, &splitter->carry);
+        b->bytes += frame->text.len;
+        b->count++;
+    }
+    return JT_OK;
+}
+
+/* The chunk goes to the last batch that has records in it, so that the next read leaves it alone.
+ */
+static bool read_on(jt_ahead *a)
+{
+    if (a->descriptor->fd < 0)
+        return false;
+    if (a->queued > a->oldest) {
+        batch *const newest = batch_at(a, a->queued - 1);
+        if (!newest->holds_chunk)
+            jt_buffer_take(&newest->chunk, &a->descriptor->chunk);
+        newest->holds_chunk = true;
+    }
+    return jt_descriptor_feed(a->descriptor, a->splitter, false) == JT_OK;
+}
+
+static void fill_ring(jt_ahead *a)
+{
+    /* A line that never ends must not hold up the records before it. */
+    const size_t far_enough = a->splitter->offset + RING_BYTES;
+    while (a->queued - a->oldest < a->ring_size && a->bytes < RING_BYTES &&
+           a->splitter->offset < far_enough) {
+        batch *const b = batch_at(a, a->queued);
+        const jt_status status = cut_batch(a->splitter, b);
+        if (b->count > 0) {
+            a->bytes += b->bytes;
+            pthread_mutex_lock(&a->lock);
+            b->parsed = false;
+            /* The caller takes a lone batch sooner than a worker can wake. */
+            const bool shares = ++a->queued - a->oldest > 1;
+            pthread_mutex_unlock(&a->lock);
+            if (shares)
+                pthread_cond_signal(&a->work_queued);
+        }
+        if (status == JT_END || (status == JT_NEED_INPUT && !read_on(a)))
+            return;
+    }
+}
+
+/* Frees whatever is larger than its share of `memory`. */
+static void shed_memory(jt_ahead *a, batch *b, size_t memory)
+{
+    for (jt_slot *slot = b->slots; slot < b->slots + b->used_slots; slot++) {
+        if (memory_of(slot) > memory / BATCH_RECORDS) {
+            jt_doc_free(slot->doc);
+            slot->doc = NULL;
+        }
+    }
+    if (b->carry.capacity > memory / 4)
+        jt_buffer_release(&b->carry, a->splitter->heap);
+}
+
+static void retire_oldest(jt_ahead *a)
+{
+    batch *const b = batch_at(a, a->oldest++);
+    a->bytes -= b->bytes;
+    a->next = a->end = NULL;
+    if (b->memory + b->carry.capacity > BATCH_MEMORY)
+        shed_memory(a, b, BATCH_MEMORY);
+}
+
+const jt_slot *jt_ahead_next(jt_ahead *a)
+{
+    if (a->next != a->end) {
+        if (a->end - a->next > 2)
+            __builtin_prefetch(a->next[2].doc);
+        return a->next++;
+    }
+    if (a->next)
+        retire_oldest(a);
+    fill_ring(a);
+    if (a->queued == a->oldest)
+        return NULL;
+
+    const batch *const b = batch_at(a, a->oldest);
+    pthread_mutex_lock(&a->lock);
+    while (!b->parsed)
+        if (!parse_one_batch(a))
+            pthread_cond_wait(&a->work_done, &a->lock);
+    pthread_mutex_unlock(&a->lock);
+    a->next = b->slots + 1;
+    a->end = b->slots + b->count;
+    return b->slots;
+}
+
+static size_t size_with(size_t ring_size)
+{
+    return sizeof(jt_ahead) + ring_size * sizeof(batch);
+}
+
+jt_ahead *jt_ahead_new(const jt_settings *settings, jt_splitter *splitter,
+                       jt_descriptor *descriptor)
+{
+    const size_t threads = jt_min(jt_thread_count(settings->threads), MOST_THREADS);
+    const size_t ring_size = jt_min(3 * threads, MOST_BATCHES);
+    jt_ahead *const a = jt_heap_allocate(splitter->heap, size_with(ring_size));
+    if (!a)
+        return NULL;
+    *a = (jt_ahead){.settings = settings,
+                    .splitter = splitter,
+                    .descriptor = descriptor,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .work_queued = PTHREAD_COND_INITIALIZER,
+                    .work_done = PTHREAD_COND_INITIALIZER,
+                    .ring_size = ring_size};
+    memset(a->ring, 0, ring_size * sizeof(batch));
+    while (a->worker_count + 1 < threads && jt_thread_start(&a->workers[a->worker_count], work, a))
+        a->worker_count++;
+    return a;
+}
+
+void jt_ahead_free(jt_ahead *a)
+{
+    if (!a)
+        return;
+    pthread_mutex_lock(&a->lock);
+    a->closing = true;
+    pthread_cond_broadcast(&a->work_queued);
+    pthread_mutex_unlock(&a->lock);
+    for (size_t i = 0; i < a->worker_count; i++)
+        pthread_join(a->workers[i], NULL);
+
+    jt_heap *const heap = a->splitter->heap;
+    for (batch *b = a->ring; b < a->ring + a->ring_size; b++) {
+        shed_memory(a, b, 0);
+        jt_buffer_release(&b->chunk, heap);
+    }
+    pthread_cond_destroy(&a->work_done);
+    pthread_cond_destroy(&a->work_queued);
+    pthread_mutex_destroy(&a->lock);
+    jt_heap_release(heap, a, size_with(a->ring_size));
+}

@@ -1,0 +1,140 @@
+#include "stream/boundary.h"
+
+#include <simde/x86/sse2.h>
+
+#include "stage1/window.h"
+
+enum {
+    AT_START, /* where a byte order mark may stand */
+    IN_MARK,
+    OUTSIDE,
+    IN_STRING,
+    ESCAPED,
+    IN_ROOT_SCALAR,
+    AFTER_SLASH,
+    IN_LINE_COMMENT,
+    IN_BLOCK_COMMENT,
+    AFTER_STAR
+};
+
+typedef enum verdict { GOES_ON, ENDS_BEFORE, ENDS_AFTER } verdict;
+
+static verdict step_outside(jt_boundary *b, char c)
+{
+    b->state = OUTSIDE;
+    if (c == '"')
+        b->state = IN_STRING;
+    else if (c == '[' || c == '{')
+        b->depth++;
+    else if (c == ']' || c == '}')
+        return b->depth == 0 || --b->depth == 0 ? ENDS_AFTER : GOES_ON;
+    else if (c == '/' && b->comments)
+        b->state = AFTER_SLASH;
+    else if (b->depth == 0 && !jt_is_json_space(c))
+        b->state = IN_ROOT_SCALAR;
+    return GOES_ON;
+}
+
+static verdict step(jt_boundary *b, char c)
+{
+    switch (b->state) {
+    case AT_START:
+    case IN_MARK:
+        if (c != '\xEF' && c != '\xBB' && c != '\xBF')
+            return step_outside(b, c);
+        b->state = c == '\xBF' ? OUTSIDE : IN_MARK;
+        return GOES_ON;
+    case IN_STRING:
+        b->state = c == '"' ? OUTSIDE : c == '\\' ? ESCAPED : IN_STRING;
+        return c == '"' && b->depth == 0 ? ENDS_AFTER : GOES_ON;
+    case ESCAPED:
+        b->state = IN_STRING;
+        return GOES_ON;
+    case IN_ROOT_SCALAR:
+        return jt_is_json_space(c) || (c && strchr("\"[]{},/", c)) ? ENDS_BEFORE : GOES_ON;
+    case AFTER_SLASH:
+        b->state = c == '/' ? IN_LINE_COMMENT : IN_BLOCK_COMMENT;
+        return c == '/' || c == '*' ? GOES_ON : ENDS_AFTER;
+    case IN_LINE_COMMENT:
+        b->state = c == '\n' || c == '\r' ? OUTSIDE : IN_LINE_COMMENT;
+        return GOES_ON;
+    case IN_BLOCK_COMMENT:
+    case AFTER_STAR:
+        b->state = c == '/' && b->state == AFTER_STAR ? OUTSIDE
+                   : c == '*'                         ? AFTER_STAR
+                                                      : IN_BLOCK_COMMENT;
+        return GOES_ON;
+    default:
+        return step_outside(b, c);
+    }
+}
+
+/* A bit for each byte of a block that equals `wanted` once the bits of `ignored` are set. */
+JT_ALWAYS_INLINE uint64_t find_bytes(const char *block, char wanted, char ignored)
+{
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (unsigned at = 0; at < JT_BLOCK_BYTES; at += 16) {
+        const simde__m128i bytes = simde_mm_or_si128(
+            simde_mm_loadu_si128((const void *)(block + at)), simde_mm_set1_epi8(ignored));
+        const int equal =
+            simde_mm_movemask_epi8(simde_mm_cmpeq_epi8(bytes, simde_mm_set1_epi8(wanted)));
+        found |= (uint64_t)(unsigned)equal << at;
+    }
+    return found;
+}
+
+/*
+ * What 64 steps would do inside a container without comments, given no backslash outside a string.
+ * With one, the document is refused there, wherever it is taken to end.
+ */
+static size_t scan_block(jt_boundary *b, const char *block)
+{
+    uint64_t escaped = b->state == ESCAPED;
+    uint64_t escaping = 0;
+    for (uint64_t left = find_bytes(block, '\\', 0) & ~escaped; left;) {
+        escaping = left & -left;
+        escaped |= escaping << 1;
+        left &= ~(escaping | escaped);
+    }
+    uint64_t in_string = find_bytes(block, '"', 0) & ~escaped;
+#pragma GCC unroll 6
+    for (unsigned shift = 1; shift < 64; shift *= 2)
+        in_string ^= in_string << shift;
+    if (b->state != OUTSIDE)
+        in_string = ~in_string;
+
+    const uint64_t opening = find_bytes(block, '{', 0x20);
+    for (uint64_t left = (opening | find_bytes(block, '}', 0x20)) & ~in_string; left;
+         left &= left - 1) {
+        const unsigned at = (unsigned)__builtin_ctzll(left);
+        b->depth += 2 * (opening >> at & 1) - 1;
+        if (b->depth == 0)
+            return at + 1;
+    }
+    b->state = !(in_string >> 63) ? OUTSIDE : escaping >> 63 ? ESCAPED : IN_STRING;
+    return JT_NO_BOUNDARY;
+}
+
+size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
+{
+    for (size_t at = 0; at < len;) {
+        if (b->depth > 0 && !b->comments && len - at >= JT_BLOCK_BYTES) {
+            const size_t end = scan_block(b, text + at);
+            if (end != JT_NO_BOUNDARY)
+                return at + end;
+            at += JT_BLOCK_BYTES;
+            continue;
+        }
+        const verdict v = step(b, text[at]);
+        if (v != GOES_ON)
+            return at + (v == ENDS_AFTER);
+        at++;
+    }
+    return JT_NO_BOUNDARY;
+}
+
+bool jt_boundary_is_bare(const jt_boundary *b)
+{
+    return b->state == IN_ROOT_SCALAR;
+}

@@ -1,0 +1,30 @@
+/*
+ * Finding where a concatenated document ends, in a text that comes in pieces. It only follows
+ * brackets, strings and comments: whether the document is valid is for the parser to say.
+ */
+#ifndef JT_STREAM_BOUNDARY_H
+#define JT_STREAM_BOUNDARY_H
+
+#include "base/compiler.h"
+
+/* All zero, but for `comments`, at the start of a document. */
+typedef struct jt_boundary {
+    size_t depth;
+    uint8_t state;
+    bool comments;
+} jt_boundary;
+
+#define JT_NO_BOUNDARY SIZE_MAX
+
+/* How many of these bytes finish the document, which may be 0; or JT_NO_BOUNDARY. */
+size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len);
+
+/* Whether the document that was found is a number or a word. */
+bool jt_boundary_is_bare(const jt_boundary *b);
+
+static inline bool jt_is_json_space(char c)
+{
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+#endif

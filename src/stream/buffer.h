@@ -1,0 +1,34 @@
+/* The stream's growing buffers. */
+#ifndef JT_STREAM_BUFFER_H
+#define JT_STREAM_BUFFER_H
+
+#include "document/doc.h"
+
+/* Keeps the bytes. False, and nothing changed, if there is no memory. */
+static inline bool jt_buffer_grow(jt_buffer *buffer, jt_heap *heap, size_t capacity)
+{
+    if (capacity <= buffer->capacity)
+        return true;
+    char *const bytes = jt_heap_resize(heap, buffer->bytes, buffer->capacity, capacity);
+    if (!bytes)
+        return false;
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
+    return true;
+}
+
+static inline void jt_buffer_release(jt_buffer *buffer, jt_heap *heap)
+{
+    jt_heap_release(heap, buffer->bytes, buffer->capacity);
+    *buffer = (jt_buffer){0};
+}
+
+/* Takes the bytes of `from` away, and leaves it the room that `to` had. */
+static inline void jt_buffer_take(jt_buffer *to, jt_buffer *from)
+{
+    const jt_buffer room = {to->bytes, 0, to->capacity};
+    *to = *from;
+    *from = room;
+}
+
+#endif

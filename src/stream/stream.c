@@ -1,0 +1,247 @@
+/* The public face of streams: a descriptor or the caller feeds the splitter, and a slot parses. */
+#include "jtape/stream.h"
+
+#include "base/error.h"
+#include "parallel/workers.h"
+#include "stream/ahead.h"
+#include "stream/locked_allocator.h"
+
+enum { USUAL_RECORD = 4096 };
+
+struct jt_stream {
+    jt_splitter splitter;
+    jt_slot slot;
+    jt_settings settings;
+    jt_descriptor descriptor;
+    bool waits;
+    bool chunk_lent;
+    bool failed; /* nothing can follow the error that was given */
+
+    size_t ahead_from; /* the offset at which threads start; SIZE_MAX for never */
+    jt_ahead *ahead;
+
+    jt_heap heap;
+    jt_locked_allocator allocator;
+};
+
+/* ---- Life ------------------------------------------------------------------------------------ */
+
+static const char *find_fault(const jt_stream_options *opt)
+{
+    enum { MOST_EVER = 4096 };
+    if (opt->size != 0 && (opt->size < sizeof *opt || opt->size > MOST_EVER))
+        return "jt_stream_options.size is wrong: start from JT_STREAM_OPTIONS_INIT";
+    for (size_t i = sizeof *opt; i < opt->size; i++)
+        if (((const uint8_t *)opt)[i])
+            return "jt_stream_options sets a field that this version of jtape lacks";
+    if (opt->flags & ~(JT_STREAM_CONCATENATED | JT_STREAM_NO_WAIT))
+        return "jt_stream_options.flags has a flag that this version of jtape lacks";
+    if (opt->parse && opt->parse->flags & (JT_ONE_VALUE | JT_MAP_FILE))
+        return "a stream takes neither JT_ONE_VALUE nor JT_MAP_FILE";
+    if (opt->range_end && opt->range_end < opt->range_start)
+        return "the range ends before it starts";
+    if ((opt->range_start || opt->range_end) && opt->flags & JT_STREAM_CONCATENATED)
+        return "a range needs lines: concatenated documents can be found only from the start";
+    return NULL;
+}
+
+jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
+{
+    static const jt_stream_options defaults = JT_STREAM_OPTIONS_INIT;
+    if (!opt)
+        opt = &defaults;
+    const char *const fault = find_fault(opt);
+    if (fault) {
+        jt_error_set(err, JT_ERR_ARGUMENT, fault);
+        return NULL;
+    }
+    jt_settings settings;
+    if (jt_settings_read(&settings, opt->parse, err) != JT_OK)
+        return NULL;
+    jt_heap heap;
+    jt_heap_init(&heap, settings.allocator, 0);
+    jt_stream *const s = jt_heap_allocate(&heap, sizeof *s);
+    if (!s) {
+        jt_error_set(err, heap.failure, NULL);
+        return NULL;
+    }
+
+    const bool threaded = jt_thread_count(settings.threads) > 1;
+    *s = (jt_stream){
+        .settings = settings,
+        .descriptor = {.fd = -1},
+        .waits = !(opt->flags & JT_STREAM_NO_WAIT),
+        .ahead_from =
+            threaded ? jt_min(opt->range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX,
+        .heap = heap,
+    };
+    if (settings.allocator) {
+        jt_locked_allocator_init(&s->allocator, settings.allocator);
+        s->heap.allocator = threaded ? s->allocator.outer : s->allocator.inner;
+        s->settings.allocator = &s->heap.allocator;
+    }
+    jt_splitter_init(&s->splitter, opt, settings.flags & JT_ALLOW_COMMENTS, &s->heap);
+    jt_error_clear(err);
+    return s;
+}
+
+jt_stream *jt_stream_new_memory(const char *json, size_t len, const jt_stream_options *opt,
+                                jt_error *err)
+{
+    jt_stream *const s = jt_stream_new(opt, err);
+    if (s && jt_stream_push(s, json, len, err) != JT_OK) {
+        jt_stream_free(s);
+        return NULL;
+    }
+    jt_stream_finish(s);
+    return s;
+}
+
+jt_stream *jt_stream_new_fd(int fd, const jt_stream_options *opt, jt_error *err)
+{
+    if (fd < 0) {
+        jt_error_set(err, JT_ERR_ARGUMENT, "the file descriptor is negative");
+        return NULL;
+    }
+    jt_stream *const s = jt_stream_new(opt, err);
+    if (s)
+        jt_descriptor_init(&s->descriptor, fd, &s->splitter);
+    return s;
+}
+
+void jt_stream_free(jt_stream *stream)
+{
+    if (!stream)
+        return;
+    jt_ahead_free(stream->ahead);
+    jt_doc_free(stream->slot.doc);
+    jt_buffer_release(&stream->splitter.carry, &stream->heap);
+    jt_buffer_release(&stream->descriptor.chunk, &stream->heap);
+    jt_buffer_release(&stream->descriptor.utf16, &stream->heap);
+    /* The lock lies in the block that goes last. */
+    jt_heap heap = stream->heap;
+    if (stream->settings.allocator) {
+        heap.allocator = stream->allocator.inner;
+        pthread_mutex_destroy(&stream->allocator.lock);
+    }
+    jt_heap_release(&heap, stream, sizeof *stream);
+}
+
+/* ---- Input ----------------------------------------------------------------------------------- */
+
+jt_status jt_stream_push(jt_stream *stream, const char *chunk, size_t len, jt_error *err)
+{
+    if (!stream || (!chunk && len))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the chunk is NULL");
+    if (stream->descriptor.fd >= 0)
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream reads from a file descriptor");
+    if (stream->splitter.last_chunk)
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream's input is finished");
+    if (stream->chunk_lent)
+        return jt_error_set(err, JT_ERR_ARGUMENT,
+                            "the last chunk is still in use: take records until JT_NEED_INPUT");
+    if (len > 0) {
+        stream->splitter.rest = (jt_str){chunk, len};
+        stream->chunk_lent = true;
+    }
+    return jt_error_clear(err);
+}
+
+void jt_stream_finish(jt_stream *stream)
+{
+    if (stream && stream->descriptor.fd < 0)
+        stream->splitter.last_chunk = true;
+}
+
+/* ---- Records --------------------------------------------------------------------------------- */
+
+/* Finds a frame for the stream's own slot, when the splitter has used up its chunk. */
+static jt_status read_until_frame(jt_stream *s)
+{
+    jt_splitter *const splitter = &s->splitter;
+    const bool reads = s->descriptor.fd >= 0;
+    jt_status status;
+    do {
+        /* A fault in an unfinished document should not have to wait for its end. */
+        const bool waits = reads && s->waits;
+        status =
+            reads ? jt_descriptor_feed(&s->descriptor, splitter, waits && !splitter->concatenated)
+                  : JT_NEED_INPUT;
+        if (status == JT_NEED_INPUT && jt_splitter_unfinished(splitter, &s->slot.frame))
+            return JT_OK;
+        if (status == JT_NEED_INPUT && waits && splitter->concatenated)
+            status = jt_descriptor_feed(&s->descriptor, splitter, true);
+        if (status != JT_OK)
+            return status;
+        status = jt_splitter_next(splitter, &s->slot.frame);
+    } while (status == JT_NEED_INPUT);
+    return status;
+}
+
+/* Without memory for the threads' work, the stream goes on alone. */
+JT_NOINLINE static const jt_slot *take_from_threads(jt_stream *s)
+{
+    if (!s->ahead)
+        s->ahead = jt_ahead_new(&s->settings, &s->splitter, &s->descriptor);
+    if (s->ahead)
+        return jt_ahead_next(s->ahead);
+    s->ahead_from = SIZE_MAX;
+    return NULL;
+}
+
+static inline jt_status next_slot(jt_stream *s, const jt_slot **slot)
+{
+    if (s->splitter.offset >= s->ahead_from && (*slot = take_from_threads(s)))
+        return JT_OK;
+    jt_status status = jt_splitter_next(&s->splitter, &s->slot.frame);
+    if (jt_unlikely(status == JT_NEED_INPUT))
+        status = read_until_frame(s);
+    if (jt_likely(status == JT_OK))
+        jt_slot_parse(&s->slot, &s->settings, USUAL_RECORD);
+    *slot = &s->slot;
+    return status;
+}
+
+JT_NOINLINE static jt_status give_no_record(jt_stream *s, jt_status status, jt_record *record,
+                                            jt_error *err)
+{
+    *record = (jt_record){.text = {"", 0}};
+    s->chunk_lent = false;
+    if (status == JT_END) {
+        jt_ahead_free(s->ahead);
+        s->ahead = NULL;
+        s->ahead_from = SIZE_MAX;
+    }
+    if (status == JT_END || status == JT_NEED_INPUT)
+        return jt_error_set(err, status, NULL);
+    s->failed = true;
+    if (err)
+        *err = s->descriptor.failure;
+    return status;
+}
+
+jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
+{
+    if (jt_unlikely(!stream || !record))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
+    const jt_slot *slot;
+    do {
+        const jt_status status = jt_unlikely(stream->failed) ? JT_END : next_slot(stream, &slot);
+        if (jt_unlikely(status != JT_OK))
+            return give_no_record(stream, status, record, err);
+    } while (jt_unlikely(slot->status == JT_ERR_EMPTY));
+
+    const jt_frame *const frame = &slot->frame;
+    *record = (jt_record){.text = frame->text, .offset = frame->offset, .line = frame->place.line};
+    if (jt_unlikely(slot->status != JT_OK)) {
+        if (slot->status == JT_ERR_TOO_LARGE)
+            record->text.len = 0;
+        stream->failed = stream->splitter.concatenated;
+        if (err)
+            *err = slot->err;
+        return slot->status;
+    }
+    record->doc = slot->doc;
+    record->root = jt_value_at(slot->doc, slot->doc->builder.root);
+    return jt_error_clear(err);
+}

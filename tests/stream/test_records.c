@@ -1,0 +1,197 @@
+/* Which records and errors a stream gives, whatever its source and however its input is split. */
+#include <criterion/criterion.h>
+
+#include "stream/transcript.h"
+#include "support/generate.h"
+#include "support/guard.h"
+
+static jt_str str(const char *s)
+{
+    return (jt_str){s, strlen(s)};
+}
+
+static void expect_same(text actual, const text *expected, const char *source, jt_str input)
+{
+    const char *const difference = transcript_difference(actual, expected);
+    if (difference)
+        cr_assert_fail("%s from %s: %s", quoted(input.ptr, input.len), source, difference);
+}
+
+static void expect(const jt_stream_options *opt, const char *json, const char *transcript)
+{
+    const jt_str input = str(json);
+    text expected = {0};
+    text_add(&expected, transcript);
+    guard g = guard_new(input.len);
+    for (guard_side side = GUARD_BEFORE; side <= GUARD_AFTER; side++) {
+        const jt_str guarded = {guard_place(&g, input.ptr, input.len, side), input.len};
+        expect_same(transcript_of_memory(guarded, opt), &expected, "memory", input);
+    }
+    guard_free(&g);
+    expect_same(transcript_of_file(input, opt), &expected, "a file", input);
+    for (size_t size = 1; size <= input.len; size++)
+        expect_same(transcript_of_pushes(input, opt, NULL, size), &expected, "chunks", input);
+    text_free(&expected);
+}
+
+static const jt_stream_options concatenated = {sizeof concatenated,
+                                               .flags = JT_STREAM_CONCATENATED};
+
+/* The three `lines` cases of cases.jsonl. */
+Test(lines, cases_that_other_parsers_got_wrong)
+{
+    expect(NULL, "{\"q\":1}\n{\"q\":\n{\"q\":3}\n",
+           "ok 0 1 {\"q\":1}\nbad 8 2: text cut short at 13 2:6\nok 14 3 {\"q\":3}\n");
+    expect(NULL, "{}\n{  }\n{}\n", "ok 0 1 {}\nok 3 2 {  }\nok 8 3 {}\n");
+    expect(NULL, "false \n[", "ok 0 1 false \nbad 7 2: text cut short at 8 2:2\n");
+}
+
+Test(lines, as_people_save_them)
+{
+    expect(NULL, "", "");
+    expect(NULL, "\n\r\n \t\n", "");
+    expect(NULL, "\xEF\xBB\xBF", "");
+    expect(NULL, "1\r\n\r\n2", "ok 0 1 1\nok 5 3 2\n");
+    expect(NULL, "\xEF\xBB\xBF[]\n\xEF\xBB\xBF\n\xEF\xBB\xBFx\n",
+           "ok 0 1 \xEF\xBB\xBF[]\nbad 10 3: syntax error at 13 3:1\n");
+}
+
+Test(lines, a_bad_one_never_swallows_the_next)
+{
+    expect(NULL, "\"open\n\"b\"\n", "bad 0 1: text cut short at 5 1:6\nok 6 2 \"b\"\n");
+    expect(NULL, "\"a\\\r\n2\n", "bad 0 1: text cut short at 3 1:4\nok 5 2 2\n");
+    expect(NULL, "[1,\n2]\n3\n",
+           "bad 0 1: text cut short at 3 1:4\nbad 4 2: text after the value at 5 2:2\nok 7 3 3\n");
+    expect(NULL, "1\n[\"\xC3\xA9\",x]\n", "ok 0 1 1\nbad 2 2: syntax error at 8 2:6\n");
+}
+
+Test(lines, comments_are_blank_under_their_flag)
+{
+    const jt_options parse = {sizeof parse, .flags = JT_ALLOW_COMMENTS};
+    expect(&(jt_stream_options){.parse = &parse}, "// title\n1 // one\n/*\n2",
+           "ok 9 2 1 // one\nbad 18 3: text cut short at 20 3:3\nok 21 4 2\n");
+}
+
+Test(lines, the_limit_leaves_the_line_ending_out)
+{
+    expect(&(jt_stream_options){.max_record = 3}, "123\r\n1234\n123456789\r\n[1]\n1234",
+           "ok 0 1 123\nbad 5 2: record too large at 5 2:1\nbad 10 3: record too large at 10 3:1\n"
+           "ok 21 4 [1]\nbad 25 5: record too large at 25 5:1\n");
+}
+
+Test(lines, a_range_has_the_records_that_begin_in_it)
+{
+    const char *const json = "11\n22\n33\n";
+    expect(&(jt_stream_options){.range_end = 3}, json, "ok 0 1 11\n");
+    expect(&(jt_stream_options){.range_end = 4}, json, "ok 0 1 11\nok 3 2 22\n");
+    expect(&(jt_stream_options){.range_start = 3, .range_end = 4}, json, "ok 3 1 22\n");
+    expect(&(jt_stream_options){.range_start = 4, .range_end = 6}, json, "");
+    expect(&(jt_stream_options){.range_start = 4}, json, "ok 6 1 33\n");
+    expect(&(jt_stream_options){.range_start = UINT64_MAX}, json, "");
+}
+
+Test(lines, every_range_agrees_with_the_model)
+{
+    const jt_str input = str("\xEF\xBB\xBF[1]\r\n\n\"a\\nb\"\n{\n\n  2\n3");
+    for (size_t start = 0; start <= input.len + 1; start++) {
+        for (size_t end = start; end <= input.len + 1; end++) {
+            const jt_stream_options opt = {.range_start = start, .range_end = end};
+            text expected = transcript_of_model(input, &opt);
+            expect_same(transcript_of_memory(input, &opt), &expected, "memory", input);
+            expect_same(transcript_of_file(input, &opt), &expected, "a file", input);
+            expect_same(transcript_of_pushes(input, &opt, NULL, 2), &expected, "chunks", input);
+            text_free(&expected);
+        }
+    }
+}
+
+Test(concatenated, documents_span_and_share_lines)
+{
+    expect(&concatenated, " \n", "");
+    expect(&concatenated, "{\"a\":\n\"}\\\"\"}[]\"s\\\\\"1 2\ntrue[3]-4",
+           "ok 0 1 {\"a\":\n\"}\\\"\"}\nok 12 2 []\nok 14 2 \"s\\\\\"\nok 19 2 1\nok 21 2 2\n"
+           "ok 23 3 true\nok 27 3 [3]\nok 30 3 -4\n");
+    expect(&concatenated, "\xEF\xBB\xBF {}", "ok 0 1 \xEF\xBB\xBF {}\n");
+}
+
+Test(concatenated, the_first_error_is_the_last)
+{
+    expect(&concatenated, "\"\xC3\xA9\" [1,x] 2",
+           "ok 0 1 \"\xC3\xA9\"\nbad 5 1: syntax error at 8 1:8\n");
+    expect(&concatenated, "1 [\n x] 2", "ok 0 1 1\nbad 2 1: syntax error at 5 2:2\n");
+    expect(&concatenated, "[]] 2", "ok 0 1 []\nbad 2 1: syntax error at 2 1:3\n");
+    expect(&concatenated, "truefalse", "bad 0 1: text after the value at 4 1:5\n");
+    expect(&concatenated, "1 {\"a\":", "ok 0 1 1\nbad 2 1: text cut short at 7 1:8\n");
+    expect(&concatenated, "[1\xC3\xA9]", "bad 0 1: syntax error at 2 1:3\n");
+    expect(&concatenated, "tru 1", "bad 0 1: syntax error at 3 1:4\n");
+    expect(&concatenated, "1. 2", "bad 0 1: malformed number at 2 1:3\n");
+}
+
+Test(concatenated, comments_hide_brackets_and_quotes)
+{
+    const jt_options parse = {sizeof parse, .flags = JT_ALLOW_COMMENTS};
+    expect(&(jt_stream_options){.flags = JT_STREAM_CONCATENATED, .parse = &parse},
+           "[/*]**/1//\"\n]2// end", "ok 0 1 [/*]**/1//\"\n]\nok 13 2 2\n");
+}
+
+Test(concatenated, a_fault_within_the_limit_comes_before_the_limit)
+{
+    const jt_stream_options opt = {.flags = JT_STREAM_CONCATENATED, .max_record = 3};
+    expect(&opt, "123 [1] 1234 5", "ok 0 1 123\nok 4 1 [1]\nbad 8 1: record too large at 8 1:9\n");
+    expect(&opt, "[x,1,2]", "bad 0 1: syntax error at 1 1:2\n");
+}
+
+static void generate_records(rng *r, size_t size, bool lines, text *out)
+{
+    text_clear(out);
+    while (out->len < size) {
+        text record = {0};
+        if (rng_one_in(r, 4))
+            generate_scalar(r, &record);
+        else
+            generate_json(r, (size_t)8 << rng_below(r, 8), &record);
+        for (size_t i = 0; lines && i < record.len; i++)
+            record.bytes[i] = record.bytes[i] == '\n' ? ' ' : record.bytes[i];
+        if (lines && rng_one_in(r, 10))
+            mutate_json(r, &record);
+        text_append(out, record.bytes, record.len);
+        text_add(out, rng_one_in(r, 5) ? "\r\n\n" : "\n");
+        text_free(&record);
+    }
+    out->len -= rng_below(r, 4);
+}
+
+static void agree_with_model(uint32_t threads, size_t size, size_t rounds)
+{
+    rng r = {size};
+    text json = {0};
+    for (size_t round = 0; round < rounds; round++) {
+        const jt_options parse = {sizeof parse, .threads = threads,
+                                  .flags = round & 2 ? JT_KEEP_SPANS | JT_COPY_INPUT : 0};
+        jt_stream_options opt = {.parse = &parse, .flags = round & 1 ? JT_STREAM_CONCATENATED : 0};
+        opt.max_record = round % 6 == 4 ? 500 : 0;
+        generate_records(&r, size, !opt.flags, &json);
+        const jt_str input = {json.bytes, json.len};
+        text expected = transcript_of_model(input, &opt);
+        cr_assert_gt(expected.len, size / 10);
+        expect_same(transcript_of_memory(input, &opt), &expected, "memory", input);
+        expect_same(transcript_of_file(input, &opt), &expected, "a file", input);
+        expect_same(transcript_of_pushes(input, &opt, &r, size / 10), &expected, "chunks", input);
+        text_free(&expected);
+    }
+    text_free(&json);
+}
+
+Test(random, records_agree_with_the_model)
+{
+    agree_with_model(1, 5000, 200);
+}
+
+Test(random, threads_give_the_same_records_in_order)
+{
+#ifdef JT_TINY
+    agree_with_model(4, 20000, 12);
+#else
+    agree_with_model(4, 700000, 5);
+#endif
+}
