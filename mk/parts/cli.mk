@@ -5,7 +5,7 @@ CLI_COMMANDS := $(sort $(wildcard src/cli/commands/*.c))
 CLI_FRAME := $(call objects,$(filter-out src/cli/main.c,$(wildcard src/cli/*.c)))
 CLI_LIST := '-DJT_CLI_EACH_COMMAND(X)=$(patsubst src/cli/commands/%.c,X(%),$(CLI_COMMANDS))'
 
-PRODUCTS += $(if $(wildcard src/stream/*.c),$(COMMAND))
+PRODUCTS += $(COMMAND)
 TIDY_FLAGS += $(CLI_LIST)
 
 # The folder's time changes when a command comes or goes.

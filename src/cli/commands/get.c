@@ -1,0 +1,142 @@
+#define JT_INLINE
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/input.h"
+#include "cli/output.h"
+#include "jtape/write.h"
+
+static bool raw;
+static uint64_t indent;
+
+static const jt_cli_option options[] = {
+    {"raw", 'r', .help = "print a string bare, without quotes or escapes", .flag = &raw},
+    {"indent", .value = "N", .help = "indent by N spaces a level (default 0: one line)",
+     .number = &indent, .max = JT_WRITE_MAX_INDENT},
+    {0},
+};
+
+typedef struct query {
+    jt_str pointer;
+    jt_writer *writer;
+    uint64_t records;
+    uint64_t records_without;
+} query;
+
+/* Names the first step of the pointer that leads nowhere. */
+static int explain_absence(jt_str pointer, const jt_cli_item *item)
+{
+    jt_value parent = item->root;
+    jt_str step = {pointer.ptr, 0};
+    for (;; step.ptr += step.len) {
+        step.len = 1 + strcspn(step.ptr + 1, "/");
+        const jt_value child = jt_pointern(parent, step.ptr, step.len);
+        if (jt_type_of(child) == JT_MISSING)
+            break;
+        parent = child;
+    }
+    char why[64];
+    const jt_type type = jt_type_of(parent);
+    if (type == JT_OBJECT)
+        snprintf(why, sizeof why, "has no such key");
+    else if (type == JT_ARRAY)
+        snprintf(why, sizeof why, "is an array of length %zu", jt_size(parent));
+    else
+        snprintf(why, sizeof why, "is of type %s", jt_type_name(type));
+    const jt_str reached = step.ptr > pointer.ptr
+                               ? (jt_str){pointer.ptr, (size_t)(step.ptr - pointer.ptr)}
+                               : (jt_str){"the root", 8};
+    jt_cli_error("%s: nothing at %.*s: " JT_STR_FMT " %s", item->source.name,
+                 (int)(step.ptr + step.len - pointer.ptr), pointer.ptr, JT_STR_ARG(reached), why);
+    return JT_CLI_NO;
+}
+
+static int print_value(const query *q, const jt_cli_item *item, jt_value value)
+{
+    jt_str string;
+    if (raw && jt_as_string(value, &string) == JT_OK) {
+        jt_cli_put(string.ptr, string.len);
+        jt_cli_put("\n", 1);
+        return JT_CLI_OK;
+    }
+    jt_error err;
+    jt_write_value(q->writer, value);
+    if (jt_writer_finish(q->writer, &err) == JT_OK)
+        return JT_CLI_OK;
+    jt_writer_reset(q->writer);
+    if (jt_cli_output_failed())
+        return JT_CLI_TROUBLE;
+    if (!item->source.is_record)
+        return jt_cli_failure(item->source.name, &err);
+    jt_cli_error("%s: line %zu: %s", item->source.name, item->line, err.message);
+    return jt_cli_exit_status(err.status);
+}
+
+static int visit(void *context, const jt_cli_item *item)
+{
+    query *const q = context;
+    const jt_value value = jt_pointern(item->root, q->pointer.ptr, q->pointer.len);
+    q->records += item->source.is_record;
+    if (jt_type_of(value) != JT_MISSING)
+        return print_value(q, item, value);
+    if (!item->source.is_record)
+        return explain_absence(q->pointer, item);
+    q->records_without++;
+    return JT_CLI_OK;
+}
+
+/* Before any input is read, which may take long or never end. */
+static bool is_pointer(jt_str pointer)
+{
+    jt_doc *const doc = jt_parse("{}", 2, NULL, NULL);
+    const jt_status status = jt_status_of(jt_pointern(jt_root(doc), pointer.ptr, pointer.len));
+    jt_doc_free(doc);
+    return status != JT_ERR_POINTER;
+}
+
+static bool reads_records(const jt_cli *cli)
+{
+    bool any = cli->lines;
+    for (size_t i = 1; i < cli->operand_count; i++)
+        any |= jt_cli_is_stream(cli, cli->operands[i]);
+    return any;
+}
+
+static int run(jt_cli *cli)
+{
+    query q = {.pointer = {cli->operands[0], strlen(cli->operands[0])}};
+    if (!is_pointer(q.pointer))
+        return jt_cli_error("'%s' is not a JSON Pointer: write it as /items/0/name, with ~1 for a "
+                            "slash in a key and ~0 for a tilde",
+                            q.pointer.ptr);
+    const jt_write_options opt = {.size = sizeof opt,
+                                  .flags = JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES,
+                                  .indent = (uint32_t)indent};
+    jt_error err;
+    q.writer = jt_writer_new_callback(jt_cli_write, NULL, &opt, &err);
+    if (!q.writer)
+        return jt_cli_error("%s", err.message);
+    const int status = jt_cli_read_operands(cli, 1, visit, &q);
+    jt_writer_free(q.writer);
+
+    if (q.records_without > 0)
+        jt_cli_error("nothing at %s in %" PRIu64 " of %" PRIu64 " records", q.pointer.ptr,
+                     q.records_without, q.records);
+    const bool none_found = reads_records(cli) && q.records_without == q.records;
+    return jt_cli_worse(status, none_found ? JT_CLI_NO : JT_CLI_OK);
+}
+
+const jt_cli_command jt_cli_command_get = {
+    .name = "get",
+    .operands = "POINTER [FILE...]",
+    .summary = "print the value at a JSON Pointer",
+    .help = "POINTER is as in RFC 6901, such as /items/0/name; '' is the whole document.\n"
+            "Numbers are printed as they were typed. Records that lack the value are counted\n"
+            "on standard error, and the exit status is 1 if no record has it.\n",
+    .min_operands = 1,
+    .max_operands = JT_CLI_ANY_NUMBER,
+    .common = JT_CLI_PARSES | JT_CLI_STREAMS,
+    .parse_flags = JT_KEEP_SPANS,
+    .options = options,
+    .run = run,
+};

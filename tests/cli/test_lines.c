@@ -1,0 +1,82 @@
+/* The options for records. */
+#include "cli/expect.h"
+
+static void write_samples(void)
+{
+    given("good.jsonl", "\xEF\xBB\xBF{\"q\":1}\r\n\r\n{\"r\":2}\n{\"q\":3.0}");
+    given("bad.jsonl", "{\"q\":1}\n{\"q\":\n{\"q\":3}\n{\"q\":\"cut");
+}
+
+TestSuite(lines, .init = write_samples);
+
+Test(lines, are_asked_for_or_implied_by_the_name)
+{
+    expect("jtape check good.jsonl && jtape check --lines <good.jsonl", 0, "", "");
+    expect("cp good.jsonl a.NDJSON; jtape check a.NDJSON", 0, "", "");
+    expect("jtape check <good.jsonl", 1, "", "<stdin>:3:1: *--lines*");
+    expect("jtape check --lines", 0, "", "");
+}
+
+Test(lines, get_counts_the_records_that_lack_the_value)
+{
+    expect("jtape get /q good.jsonl", 0, "1\n3.0\n", "jtape: nothing at /q in 1 of 3 records\n");
+    expect("jtape get /z good.jsonl", 1, "", "jtape: nothing at /z in 3 of 3 records\n");
+    expect("jtape get --lines /z", 1, "", "");
+}
+
+Test(lines, the_first_bad_one_stops_the_file)
+{
+    expect("jtape get /q bad.jsonl 2>&1 | sed 's/: .*//'", 0,
+           "1\nbad.jsonl:2:6\n  {\"q\":\n       ^\n", "");
+    expect("jtape check bad.jsonl", 1, "", "bad.jsonl:2:6: *");
+}
+
+Test(lines, skip_bad_reports_each_and_still_fails)
+{
+    expect("jtape get --skip-bad /q bad.jsonl", 1, "1\n3\n",
+           "bad.jsonl:2:6: *bad.jsonl:4:10: *jtape: bad.jsonl: skipped 2 of 4 records\n");
+    expect("printf '1\\n12345\\n2\\n' | jtape get --skip-bad --max-record 4 ''", 1, "1\n2\n",
+           "<stdin>:2:1: *--max-record*");
+}
+
+Test(lines, ranges_that_meet_share_the_file_out)
+{
+    expect("seq 1 12 >f; for cut in 0 1 2 3 19 20 21 27 99; do "
+           "{ jtape get '' --range :$cut f; cat f | jtape get '' --range $cut:; } | cmp - f; done",
+           0, "", "");
+    expect("jtape check --range 1:14 bad.jsonl", 1, "", "bad.jsonl:+1:6: * (at byte 13)\n*");
+}
+
+Test(lines, concatenated_documents)
+{
+    expect("printf '{\\n\"q\": 1\\n}{\"q\":2} [x' | jtape get --concatenated /q", 1, "1\n2\n",
+           "<stdin>:3:11: *");
+}
+
+Test(lines, threads_keep_the_order)
+{
+    expect("seq 1 200000 >n; sed 's/.*/{\"q\":&}/' n >f.jsonl; jtape get --threads 4 /q f.jsonl | "
+           "cmp - n && "
+           "cat f.jsonl | jtape get --threads 4 --lines /q | cmp - n",
+           0, "", "");
+}
+
+/* The second line is sent only when the first one's result has come out at the far end. */
+Test(lines, output_keeps_up_with_a_slow_pipe, .timeout = 120)
+{
+    expect(
+        "mkfifo back; { echo '[1]'; read -r x <back; echo \"[$x$x]\"; } | jtape get --lines /0 | "
+        "{ read -r first; echo $first >back; cat; }",
+        0, "11\n", "");
+}
+
+#define LONG_JOB "{ seq 1 50000; sleep 1.2; seq 1 50000; } | jtape check --lines"
+
+Test(lines, a_long_job_shows_progress_on_a_terminal_alone)
+{
+    text seen = on_terminal(LONG_JOB);
+    cr_expect(strstr(seen.bytes, " records, ") && !strcmp(seen.bytes + seen.len - 2, " \r"), "%s",
+              quoted(seen.bytes, seen.len));
+    text_free(&seen);
+    expect(LONG_JOB, 0, "", "");
+}
