@@ -116,6 +116,9 @@ void bench_expect(bench *b, size_t races);
 /* Whether --budget is spent. bench_race then only records that it skipped the race. */
 bool bench_out_of_time(const bench *b);
 
+/* The same, and if so records a skipped race: for a caller that would rather not set it up. */
+bool bench_skip_if_late(bench *b);
+
 /* Times the contenders in alternating rounds, and reports. One run handles `bytes`. */
 void bench_race(bench *b, const char *workload, const char *input, size_t bytes,
                 bench_contender *contenders, size_t count);

@@ -37,7 +37,7 @@ bool bench_matches(const char *patterns, const char *name)
         char pattern[128];
         const size_t len = strcspn(patterns, ",");
         snprintf(pattern, sizeof pattern, "%.*s", (int)len, patterns);
-        if (fnmatch(pattern, name, 0) == 0)
+        if (fnmatch(pattern, name, FNM_LEADING_DIR) == 0)
             return true;
         patterns += len + (patterns[len] == ',');
     }

@@ -44,6 +44,13 @@ bool bench_out_of_time(const bench *b)
     return b->deadline && bench_now() >= b->deadline;
 }
 
+bool bench_skip_if_late(bench *b)
+{
+    const bool late = bench_out_of_time(b);
+    b->races_skipped += late;
+    return late;
+}
+
 static void keep_least(double *least, double value)
 {
     if (*least == 0 || value < *least)
@@ -162,13 +169,9 @@ void bench_race(bench *b, const char *workload, const char *input, size_t bytes,
 {
     for (size_t k = 0; k < count; k++)
         contenders[k].result = (bench_result){0};
+    if (!count || !bench_wants_workload(b, workload) || bench_skip_if_late(b))
+        return;
     const size_t races_left = b->races_left ? b->races_left-- : 1;
-    if (!count || !bench_wants_workload(b, workload))
-        return;
-    if (bench_out_of_time(b)) {
-        b->races_skipped++;
-        return;
-    }
 
     runner *const runners = corpus_resize(NULL, count * sizeof *runners);
     double *const seconds = corpus_resize(NULL, count * b->max_rounds * sizeof *seconds);

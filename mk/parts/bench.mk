@@ -56,6 +56,47 @@ bench-$(1): $(BUILD)/bench/$(1)
 	$(BUILD)/bench/$(1) --json $(BUILD)/bench/$(1).json $$(ARGS) $$(CORPUS)
 endef
 
+# ---- The parsing benchmarks, which share the adapters in bench/parsers.
+
+# Jansson before json-c: see bench/parsers/json_c.c.
+$(eval $(call bench_program,parse,$(KNOWN_PEERS)))
+$(eval $(call bench_program,threads,$(KNOWN_PEERS)))
+BENCH_GOALS += bench-parse bench-threads
+CI_PACKAGES += rapidjson-dev libcjson-dev libjansson-dev libjson-c-dev python3
+
+# Of the copies of an inline function the linker keeps the first, so the oldest CPU comes first.
+ON_DEMAND_SOURCE := bench/parsers/simdjson_on_demand.cpp
+ON_DEMAND_ISAS := $(if $(filter simdjson,$(PEERS)),base $(if $(filter x86_64,$(ARCH)),sse42 avx2 avx512))
+ON_DEMAND_FLAGS_sse42 := -march=westmere -mtune=generic
+ON_DEMAND_FLAGS_avx2 := -march=haswell -mtune=generic
+ON_DEMAND_FLAGS_avx512 := -march=icelake-client -mtune=icelake-server
+ON_DEMAND_OBJECTS := $(ON_DEMAND_ISAS:%=$(BUILD)/obj/bench/parsers/on_demand.%.o)
+ADAPTERS := $(call objects,$(filter-out $(ABSENT_PEER_FILES) $(ON_DEMAND_SOURCE), \
+    $(wildcard bench/parsers/*.c bench/parsers/*.cpp)))
+TIDY_FLAGS += -DON_DEMAND=on_demand_base
+
+$(ADAPTERS) $(ON_DEMAND_OBJECTS): $(BUILD)/bench/peers.txt
+$(ADAPTERS) $(ON_DEMAND_OBJECTS): OBJECT_FLAGS += $(BENCH_FLAGS) $(call peer_flags,$(PEERS))
+$(BUILD)/bench/parse: $(ADAPTERS) $(ON_DEMAND_OBJECTS)
+$(BUILD)/bench/threads: $(ADAPTERS)
+
+$(ON_DEMAND_OBJECTS): $(BUILD)/obj/bench/parsers/on_demand.%.o: $(ON_DEMAND_SOURCE)
+	$(SAY) CXX $@
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE_CXX) -DON_DEMAND=on_demand_$* $(ON_DEMAND_FLAGS_$*) -c $< -o $@
+
+# ---- Tools.
+
+# For a machine without the peers. Its own libc stays in use.
+.PHONY: bench-bundle
+bench-bundle: ## copy the benchmarks and the peers' libraries to build/bundle
+	@$(MAKE) $(BENCH_PROGRAMS)
+	@rm -rf $(BUILD)/bundle && mkdir -p $(BUILD)/bundle/lib
+	@cp $(BENCH_PROGRAMS) $(BUILD)/bundle
+	@ldd $(BENCH_PROGRAMS) | awk '$$2 == "=>" && $$1 !~ /^lib(c|m|dl|rt|pthread|OpenCL)\.so/ \
+	    { print $$3 }' | sort -u | xargs -r cp -fL -t $(BUILD)/bundle/lib
+	@find $(BUILD)/bundle -type f -exec strip --strip-debug {} +
+
 $(BUILD)/bench/generate: $(call objects,bench/generate/main.c) $(BENCH_SUPPORT) $(STATIC_LIB)
 	$(SAY) LD $@
 	@mkdir -p $(@D)

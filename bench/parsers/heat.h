@@ -1,0 +1,37 @@
+/* One race of parsers: first the check that they agree, then the timing. */
+#ifndef BENCH_PARSERS_HEAT_H
+#define BENCH_PARSERS_HEAT_H
+
+#include "parser.h"
+
+typedef struct entrant {
+    const parser *with;
+    const char *name; /* NULL for the parser's own */
+    unsigned threads;
+} entrant;
+
+typedef struct heat {
+    const char *workload; /* reported with "/reused" or "/fresh" after it */
+    const char *input;
+    const corpus_text *texts; /* one run reads them all */
+    size_t text_count;
+    task_kind kind;
+    bool fresh;
+    bool measure_memory;
+} heat;
+
+#define MAX_ENTRANTS 24
+
+/* Whether --workloads leaves it in. */
+bool heat_is_wanted(const bench *b, const char *workload, bool fresh);
+
+/* How many of its two forms, reused and fresh, are wanted. */
+size_t heats_wanted(const bench *b, const char *workload);
+
+/*
+ * Races those of the entrants that do the task. One that refuses a text or reads other values than
+ * the first is named and left out, and the result is then false.
+ */
+bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count);
+
+#endif

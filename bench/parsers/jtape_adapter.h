@@ -1,0 +1,99 @@
+/* jtape through its public API, with default options. Compiled with and without JT_INLINE. */
+#include <jtape.h>
+
+typedef jt_value node;
+#include "tree_tasks.h"
+
+ALWAYS_INLINE uint64_t visit(node v, digest *check)
+{
+    switch (jt_type_of(v)) {
+    case JT_STRING: {
+        jt_str s = {"", 0};
+        jt_as_string(v, &s);
+        return take_string(check, s.ptr, s.len);
+    }
+    case JT_INTEGER: {
+        int64_t value;
+        uint64_t large;
+        if (jt_as_int64(v, &value) == JT_OK)
+            return take_signed(check, value);
+        if (jt_as_uint64(v, &large) == JT_OK)
+            return take_unsigned(check, large);
+    }
+        __attribute__((fallthrough));
+    case JT_DOUBLE: {
+        double value = 0;
+        jt_as_double(v, &value);
+        return take_double(check, value);
+    }
+    case JT_BOOL: {
+        bool value = false;
+        jt_as_bool(v, &value);
+        return take_bool(check, value);
+    }
+    case JT_ARRAY:
+    case JT_OBJECT:
+        return visit_children(v, check);
+    default:
+        return take_mark(check, MARK_NULL);
+    }
+}
+
+static uint64_t visit_children(node v, digest *check)
+{
+    const size_t size = jt_size(v);
+    uint64_t sum = 0;
+    if (jt_type_of(v) == JT_ARRAY) {
+        for (size_t i = 0; i < size; i++)
+            sum += visit(jt_at(v, i), check);
+        return sum + take_mark(check, MARK_ARRAY);
+    }
+    for (size_t i = 0; i < size; i++) {
+        const jt_str key = jt_key_at(v, i);
+        if (key.ptr)
+            sum += take_string(check, key.ptr, key.len);
+        sum += visit(jt_at(v, i), check);
+    }
+    return sum + take_mark(check, MARK_OBJECT);
+}
+
+static bool follow(node v, const pick *step, node *child)
+{
+    *child = step->key ? jt_getn(v, step->key, step->key_len) : jt_at(v, step->index);
+    return jt_type_of(*child) != JT_MISSING;
+}
+
+/* The GPU has a benchmark of its own. */
+static jt_options cpu_options(unsigned threads)
+{
+    return (jt_options){.size = sizeof(jt_options), .threads = threads, .gpu = JT_GPU_OFF};
+}
+
+static void *open_doc(size_t longest, unsigned threads)
+{
+    (void)longest;
+    const jt_options opt = cpu_options(threads);
+    return jt_doc_new(&opt, NULL);
+}
+
+static void close_doc(void *memory)
+{
+    jt_doc_free(memory);
+}
+
+static bool read_text(void *memory, unsigned threads, corpus_text text, const task *job)
+{
+    if (memory) {
+        if (jt_parse_into(memory, text.data, text.len, NULL) != JT_OK)
+            return false;
+        do_task(jt_root(memory), job);
+        return true;
+    }
+    const jt_options opt = cpu_options(threads);
+    jt_doc *const doc = jt_parse(text.data, text.len, &opt, NULL);
+    if (!doc)
+        return false;
+    do_task(jt_root(doc), job);
+    jt_doc_free(doc);
+    return true;
+}

@@ -1,0 +1,8 @@
+#define JT_INLINE
+#include "jtape_adapter.h"
+
+const parser jtape_inline_parser = {.name = "jtape JT_INLINE",
+                                    .tasks = 1u << TASK_VISIT,
+                                    .open = open_doc,
+                                    .close = close_doc,
+                                    .read = read_text};
