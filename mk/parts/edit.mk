@@ -1,0 +1,13 @@
+# Editing and structs: what their tests and fuzz targets need.
+
+$(BUILD)/fuzz/edit: $(call objects,fuzz/edit/model.c)
+REPLAY_ROUNDS_edit := 3000
+
+$(BUILD)/examples/order $(BUILD)/examples/edit: $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o \
+    $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
+
+test-edit: $(BUILD)/jtape $(BUILD)/examples/edit
+test-struct: $(BUILD)/examples/order

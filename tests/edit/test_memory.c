@@ -1,0 +1,218 @@
+/* Running out of memory at every point, and the bounds on memory. */
+#include "edit/helpers.h"
+#include "support/compare.h"
+#include "support/starve.h"
+#include "support/text.h"
+
+typedef jt_status edit_fn(jt_doc *doc, jt_value argument);
+
+static void add_members(text *t, size_t count, const char *value)
+{
+    for (size_t i = 0; i < count; i++)
+        text_printf(t, "\"k%zu\":%s,", i, value);
+}
+
+static void add_nest(text *t, size_t depth)
+{
+    text_repeat(t, "{\"n\":", depth);
+    text_add(t, "[18446744073709551615,1e999,\"s\"]");
+    text_repeat(t, ",\"m\":0}", depth);
+}
+
+/* With a large object, a repeated key, and more depth than a stack holds without allocating. */
+static text subject(void)
+{
+    text t = {0};
+    text_add(&t, "{\"twice\":1,\"list\":[1,2,3],\"wide\":{");
+    add_members(&t, 60, "0");
+    text_add(&t, "\"k0\":1},\"twice\":2,\"deep\":");
+    add_nest(&t, 70);
+    text_add(&t, "}");
+    return t;
+}
+
+/* More than any edit below takes from the arena. */
+enum { AMPLE = 1 << 16 };
+
+typedef struct trial {
+    edit_fn *edit;
+    text json;
+    jt_doc *argument, *before, *after;
+} trial;
+
+/*
+ * Edits a fresh document whose arena has `bytes` left and gets no more, and whose allocator grants
+ * `calls` calls. True if that was enough.
+ */
+static bool is_enough(const trial *t, size_t bytes, size_t calls)
+{
+    counter memory;
+    counter_init(&memory);
+    const jt_options opt = counter_options(&memory);
+    jt_doc *const doc = jt_parse(t->json.bytes, t->json.len, &opt, NULL);
+    cr_assert(doc);
+    doc->builder.arena.next = jt_arena_allocate(&doc->builder.arena, AMPLE);
+    doc->builder.arena.left = AMPLE;
+    starve(doc, &memory, bytes, calls);
+    /* The next chunk would come from this pool, which may hold nothing. */
+    jt_pool none = {.heap = doc->pool.heap};
+    none.heap.limit = none.heap.held;
+    doc->builder.arena.pool = &none;
+
+    const jt_status status = t->edit(doc, jt_root(t->argument));
+    doc->builder.arena.pool = &doc->pool;
+    stop_starving(&memory);
+    if (status) {
+        cr_assert_eq(status, JT_ERR_NO_MEMORY);
+        cr_assert_null(compare_values(jt_root(doc), jt_root(t->before), 0));
+        cr_assert_eq(t->edit(doc, jt_root(t->argument)), JT_OK);
+    }
+    cr_assert_null(compare_values(jt_root(doc), jt_root(t->after), 0));
+    jt_doc_free(doc);
+    cr_assert_eq(memory.blocks, 0);
+    return status == JT_OK;
+}
+
+/* Refuses each piece of the arena in turn, and then each call to the allocator. */
+static void sweep(edit_fn *edit, const char *argument)
+{
+    trial t = {.edit = edit, .json = subject(), .argument = parse_with(argument, JT_COPY_INPUT)};
+    t.before = parse(t.json.bytes);
+    t.after = parse(t.json.bytes);
+    cr_assert_eq(edit(t.after, jt_root(t.argument)), JT_OK);
+    size_t bytes = 0;
+    for (; !is_enough(&t, bytes, AMPLE); bytes += 8)
+        cr_assert_lt(bytes, AMPLE);
+    cr_assert_gt(bytes, 0);
+    for (size_t calls = 0; !is_enough(&t, AMPLE, calls); calls++)
+        cr_assert_lt(calls, 100);
+    jt_doc_free(t.after);
+    jt_doc_free(t.before);
+    jt_doc_free(t.argument);
+    text_free(&t.json);
+}
+
+static jt_status set_new_key(jt_doc *doc, jt_value v)
+{
+    return jt_status_of(jt_set(doc, jt_get(jt_root(doc), "wide"), "new", jt_make_copy(v)));
+}
+
+static jt_status set_repeated_key(jt_doc *doc, jt_value v)
+{
+    return jt_status_of(jt_set(doc, jt_root(doc), "twice", jt_make_copy(v)));
+}
+
+static jt_str string_of(jt_value v)
+{
+    jt_str string = {NULL, 0};
+    jt_as_string(v, &string);
+    return string;
+}
+
+static jt_status insert_own_root(jt_doc *doc, jt_value pointer)
+{
+    const jt_item root = jt_make_copy(jt_root(doc));
+    return jt_status_of(jt_insert_pointer(doc, jt_root(doc), string_of(pointer).ptr, root));
+}
+
+static jt_status remove_key(jt_doc *doc, jt_value key)
+{
+    return jt_remove(doc, jt_get(jt_root(doc), "wide"), string_of(key).ptr);
+}
+
+static jt_status merge(jt_doc *doc, jt_value v)
+{
+    return jt_merge_patch(doc, jt_root(doc), v);
+}
+
+static jt_status merge_own_part(jt_doc *doc, jt_value key)
+{
+    return merge(doc, jt_get(jt_root(doc), string_of(key).ptr));
+}
+
+static jt_status patch(jt_doc *doc, jt_value v)
+{
+    return jt_patch(doc, jt_root(doc), v, NULL, NULL);
+}
+
+Test(memory, a_failed_edit_changes_nothing)
+{
+    sweep(set_new_key, "{\"a\":[\"b\",18446744073709551615,1e999,{}]}");
+    sweep(set_repeated_key, "\"text\"");
+    sweep(insert_own_root, "\"/list/1\"");
+    sweep(remove_key, "\"k0\"");
+}
+
+Test(memory, a_failed_merge_changes_nothing)
+{
+    text t = {0};
+    text_add(&t, "{\"twice\":null,\"list\":{\"a\":[1]},\"wide\":{");
+    add_members(&t, 50, "null");
+    add_members(&t, 20, "\"v\"");
+    text_add(&t, "\"new\":1},\"deep\":");
+    add_nest(&t, 35);
+    text_add(&t, "}");
+    sweep(merge, t.bytes);
+    sweep(merge_own_part, "\"wide\"");
+    text_free(&t);
+}
+
+Test(memory, a_failed_patch_changes_nothing)
+{
+    text t = {0};
+    text_add(&t, "[{\"op\":\"move\",\"from\":\"/twice\",\"path\":\"/list/0\"},"
+                 "{\"op\":\"copy\",\"from\":\"/list\",\"path\":\"/~0");
+    text_repeat(&t, "long", 300);
+    text_add(&t, "\"},");
+    for (int i = 0; i < 20; i++)
+        text_printf(&t, "{\"op\":\"move\",\"from\":\"/wide/k%d\",\"path\":\"/wide/m%d\"},", i, i);
+    text_add(&t, "{\"op\":\"test\",\"path\":\"/deep\",\"value\":");
+    add_nest(&t, 70);
+    text_add(&t, "},{\"op\":\"replace\",\"path\":\"\",\"value\":[\"all\"]}]");
+    sweep(patch, t.bytes);
+    text_free(&t);
+}
+
+Test(memory, a_failed_comparison_says_so)
+{
+    text json = subject();
+    counter memory;
+    counter_init(&memory);
+    const jt_options opt = counter_options(&memory);
+    jt_doc *const a = jt_parse(json.bytes, json.len, &opt, NULL);
+    jt_doc *const b = jt_parse(json.bytes, json.len, &opt, NULL);
+    const size_t blocks = memory.blocks;
+    bool same = false;
+    size_t failures = 0;
+    for (; !same; failures++) {
+        memory.fail_at = memory.calls + failures + 1;
+        const jt_status status = jt_equal(jt_root(a), jt_root(b), &same);
+        cr_assert_eq(status, same ? JT_OK : JT_ERR_NO_MEMORY);
+        cr_assert_eq(memory.blocks, blocks);
+    }
+    cr_assert_gt(failures, 3);
+    jt_doc_free(a);
+    jt_doc_free(b);
+    text_free(&json);
+}
+
+Test(memory, max_memory_stops_a_patch_that_doubles_the_document)
+{
+    text t = {0};
+    text_add(&t, "[");
+    text_repeat(&t, "{\"op\":\"copy\",\"from\":\"\",\"path\":\"/-\"},", 64);
+    t.bytes[t.len - 1] = ']';
+    jt_doc *const bomb = parse(t.bytes);
+    counter memory;
+    counter_init(&memory);
+    jt_options opt = counter_options(&memory);
+    opt.max_memory = 1 << 20;
+    jt_doc *const doc = jt_parse("[0]", 3, &opt, NULL);
+    cr_assert_eq(patch(doc, jt_root(bomb)), JT_ERR_MEMORY_LIMIT);
+    cr_assert_leq(memory.peak, opt.max_memory);
+    EXPECT_MADE(jt_append(doc, jt_root(doc), jt_make_int64(1)));
+    expect_json(jt_root(doc), "[0,1]");
+    jt_doc_free(doc);
+    jt_doc_free(bomb);
+    text_free(&t);
+}

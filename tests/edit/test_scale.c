@@ -1,0 +1,232 @@
+/*
+ * Very many edits, and very deep values. Nothing is timed: the linear cases take a second or so,
+ * and would pass the timeout many times over if they were quadratic.
+ */
+#include <pthread.h>
+
+#include "edit/helpers.h"
+#include "support/allocator.h"
+#include "support/must.h"
+#include "support/text.h"
+
+enum { MILLION = 1000000 };
+
+TestSuite(scale, .timeout = 120);
+
+static int64_t integer_of(jt_value v)
+{
+    int64_t value = -1;
+    jt_as_int64(v, &value);
+    return value;
+}
+
+static const char *key_for(int64_t i)
+{
+    static char key[24];
+    snprintf(key, sizeof key, "%lld", (long long)i);
+    return key;
+}
+
+Test(scale, a_million_appends_grow_the_array_a_few_times)
+{
+    counter memory;
+    counter_init(&memory);
+    const jt_options opt = counter_options(&memory);
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    const jt_value array = jt_set_root(doc, jt_make_array());
+    for (int64_t i = 0; i < MILLION; i++)
+        jt_append(doc, array, jt_make_int64(i));
+    for (int64_t i = 0; i < MILLION; i++)
+        MUST(integer_of(jt_at(array, (size_t)i)) == i);
+    cr_assert_lt(memory.calls, 64);
+    cr_assert_lt(memory.peak, 40 * MILLION);
+    jt_doc_free(doc);
+}
+
+Test(scale, both_ends_of_an_array_are_cheap)
+{
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value array = jt_set_root(doc, jt_make_array());
+    for (int64_t i = 0; i < MILLION; i++)
+        jt_insert_at(doc, array, i % 2 ? 0 : jt_size(array), jt_make_int64(i));
+    for (int64_t i = MILLION; i-- > 0;) {
+        const size_t end = i % 2 ? 0 : jt_size(array) - 1;
+        MUST(integer_of(jt_at(array, end)) == i && !jt_remove_at(doc, array, end));
+    }
+    cr_assert_eq(jt_size(array), 0);
+    jt_doc_free(doc);
+}
+
+Test(scale, a_million_distinct_keys)
+{
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value object = jt_set_root(doc, jt_make_object());
+    for (int64_t i = 0; i < MILLION; i++)
+        jt_set(doc, object, key_for(i), jt_make_int64(i));
+    for (int64_t i = 0; i < MILLION; i += 5)
+        jt_set(doc, object, key_for(i), jt_make_int64(-i));
+    cr_assert_eq(jt_size(object), MILLION);
+    for (int64_t i = 0; i < MILLION / 5; i++)
+        MUST(integer_of(jt_at(object, 0)) == (i % 5 ? i : -i) &&
+             !jt_remove(doc, object, key_for(i)));
+    cr_assert_eq(jt_size(object), MILLION - MILLION / 5);
+    jt_doc_free(doc);
+}
+
+Test(scale, large_objects_are_merged_compared_and_rid_of_repeats)
+{
+    text json = {0};
+    text_add(&json, "{");
+    for (int i = 0; i < 150000; i++)
+        text_printf(&json, "\"same\":0,\"%d\":%d,", i, i);
+    json.bytes[json.len - 1] = '}';
+    jt_doc *const source = parse(json.bytes);
+    jt_doc *const doc = parse(json.bytes);
+    cr_assert_eq(jt_merge_patch(doc, jt_root(doc), jt_root(source)), JT_OK);
+    cr_assert_eq(jt_size(jt_root(doc)), 150001);
+    cr_assert(equal(jt_root(doc), jt_root(source)));
+    jt_doc_free(doc);
+    jt_doc_free(source);
+    text_free(&json);
+}
+
+Test(scale, a_merge_removes_and_replaces_many_repeated_keys)
+{
+    text json = {0};
+    text patch = {0};
+    for (int i = 0; i < 400000; i++) {
+        text_printf(&json, "%c\"%d\":0", i ? ',' : '{', i % 200000);
+        if (i < 200000)
+            text_printf(&patch, "%c\"%d\":%s", i ? ',' : '{', i, i % 2 ? "null" : "1");
+    }
+    text_add(&json, "}");
+    text_add(&patch, "}");
+    jt_doc *const doc = parse(json.bytes);
+    jt_doc *const changes = parse(patch.bytes);
+    cr_assert_eq(jt_merge_patch(doc, jt_root(doc), jt_root(changes)), JT_OK);
+    cr_assert_eq(jt_size(jt_root(doc)), 100000);
+    cr_assert_eq(integer_of(jt_get(jt_root(doc), "0")), 1);
+    jt_doc_free(changes);
+    jt_doc_free(doc);
+    text_free(&patch);
+    text_free(&json);
+}
+
+static jt_doc *limited_doc(size_t max_memory)
+{
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.max_memory = max_memory;
+    return jt_doc_new(&opt, NULL);
+}
+
+Test(scale, one_key_is_set_a_million_times_in_64_kib)
+{
+    static const char zeros[1000];
+    jt_doc *const tree = parse("{\"a\":[\"b\",{}],\"c\":1e999}");
+    jt_doc *const doc = limited_doc(65536);
+    const jt_value object = jt_set_root(doc, jt_make_object());
+    for (size_t i = 0; i < MILLION; i++) {
+        const jt_item item = i % 8 == 0   ? jt_make_copy(jt_root(tree))
+                             : i % 8 == 1 ? jt_make_stringn(zeros, i / 8 % sizeof zeros)
+                                          : jt_make_uint64(UINT64_MAX - i);
+        MUST(!jt_status_of(jt_set(doc, object, "key", item)));
+    }
+    expect_json(object, "{\"key\":18446744073708551616}");
+    jt_doc_free(doc);
+    jt_doc_free(tree);
+}
+
+Test(scale, a_queue_of_keys_takes_bounded_memory)
+{
+    jt_doc *const doc = limited_doc(65536);
+    const jt_value object = jt_set_root(doc, jt_make_object());
+    for (int64_t i = 0; i < 100000; i++) {
+        MUST(!jt_status_of(jt_set(doc, object, key_for(i), jt_make_null())));
+        MUST(i < 100 || !jt_remove(doc, object, key_for(i - 100)));
+    }
+    cr_assert_eq(jt_size(object), 100);
+    jt_doc_free(doc);
+}
+
+Test(scale, removing_a_parsed_value_frees_the_edits_inside_it)
+{
+    static const char zeros[20000];
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, "[0,{\"a\":[0,0]}],", 50);
+    text_add(&json, "0]");
+    jt_doc *const doc = limited_doc(100000);
+    cr_assert_eq(jt_parse_into(doc, json.bytes, json.len, NULL), JT_OK);
+    for (int i = 0; i < 50; i++) {
+        EXPECT_MADE(jt_set_pointer(doc, jt_root(doc), "/0/1/a/1", jt_make_stringn(zeros, 20000)));
+        cr_assert_eq(jt_remove_at(doc, jt_root(doc), 0), JT_OK);
+    }
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+Test(scale, one_edit_takes_little_memory_in_a_large_document)
+{
+    text json = {0};
+    text_add(&json, "{");
+    for (int i = 0; i < 100000; i++)
+        text_printf(&json, "\"%d\":[0,{}],", i);
+    json.bytes[json.len - 1] = '}';
+    jt_doc *const doc = parse(json.bytes);
+    const size_t used = jt_doc_memory(doc).used;
+    EXPECT_MADE(jt_set_pointer(doc, jt_root(doc), "/777/1/new", jt_make_string("text")));
+    cr_assert_gt(jt_doc_memory(doc).used, used);
+    cr_assert_lt(jt_doc_memory(doc).used, used + 256);
+    expect_json(jt_get(jt_root(doc), "777"), "[0,{\"new\":\"text\"}]");
+
+    /* The root's children lie in several runs. */
+    cr_assert_eq(jt_remove(doc, jt_root(doc), "5"), JT_OK);
+    cr_assert(jt_str_equals(jt_key_at(jt_root(doc), 99998), "99999"));
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+static void *edit_deeply(void *succeeded)
+{
+    enum { DEPTH = 100000 };
+    text json = {0};
+    text pointer = {0};
+    text_repeat(&json, "{\"a\":", DEPTH);
+    text_add(&json, "0");
+    text_repeat(&json, ",\"b\":[[]]}", DEPTH);
+    text_repeat(&pointer, "/a", DEPTH);
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.max_depth = DEPTH + 2;
+    jt_doc *const source = jt_parse(json.bytes, json.len, &opt, NULL);
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value root = jt_set_root(doc, jt_make_copy(jt_root(source)));
+
+    bool same = false;
+    MUST(!jt_equal(root, jt_root(source), &same) && same);
+    MUST(!jt_status_of(jt_set_pointer(doc, root, pointer.bytes, jt_make_int64(1))));
+    MUST(!jt_equal(root, jt_root(source), &same) && !same);
+    MUST(!jt_status_of(jt_set_root(doc, jt_make_null())));
+    MUST(!jt_merge_patch(doc, root, jt_root(source)));
+    MUST(!jt_equal(root, jt_root(source), &same) && same);
+    *(bool *)succeeded = !jt_remove(source, jt_root(source), "a");
+
+    jt_doc_free(doc);
+    jt_doc_free(source);
+    text_free(&pointer);
+    text_free(&json);
+    return NULL;
+}
+
+Test(scale, deep_values_on_a_small_stack)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    const size_t least = (size_t)PTHREAD_STACK_MIN;
+    cr_assert_eq(pthread_attr_setstacksize(&attributes, least > 65536 ? least : 65536), 0);
+    pthread_t thread;
+    bool succeeded = false;
+    cr_assert_eq(pthread_create(&thread, &attributes, edit_deeply, &succeeded), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    cr_assert(succeeded);
+}
