@@ -12,19 +12,14 @@ enum { MOST_THREADS = 16, MOST_BATCHES = 24 };
 #ifdef JT_TINY
 enum { BATCH_RECORDS = 3, BATCH_BYTES = 200, BATCH_MEMORY = 12 << 10, RING_BYTES = 2000 };
 #else
-enum {
-    BATCH_RECORDS = 256,
-    BATCH_BYTES = 128 << 10,
-    BATCH_MEMORY = 1536 << 10,
-    RING_BYTES = 8 << 20
-};
+enum { BATCH_RECORDS = 512, BATCH_BYTES = 128 << 10, BATCH_MEMORY = 1 << 20, RING_BYTES = 8 << 20 };
 #endif
 
 typedef struct batch {
     size_t count;
     size_t bytes;
     size_t used_slots; /* the most that it has had */
-    size_t memory;     /* that its documents held after the parse */
+    size_t memory;     /* that its slots' documents held after the parse */
     bool parsed;       /* under the lock */
 
     /* Text that the splitter and the descriptor are done with, but these records are not. */
@@ -33,6 +28,7 @@ typedef struct batch {
     bool holds_chunk;
 
     jt_slot slots[BATCH_RECORDS];
+    jt_run run;
 } batch;
 
 struct jt_ahead {
@@ -44,7 +40,7 @@ struct jt_ahead {
 
     /* The caller's alone. Batches are numbered from 0, and lie in the ring modulo its size. */
     size_t oldest;
-    const jt_slot *next, *end; /* of the oldest, once it is being delivered */
+    jt_slot *next, *end; /* of the oldest, once it is being delivered */
     size_t bytes;
 
     pthread_mutex_t lock;
@@ -75,11 +71,10 @@ static void parse_batch(batch *b, jt_settings settings)
     /* A batch that fills the ring has the threads to itself. */
     if (b->bytes < RING_BYTES)
         settings.threads = 1;
-    for (jt_slot *slot = b->slots; slot < b->slots + b->count; slot++) {
-        if (slot->doc)
-            slot->doc->settings.threads = settings.threads;
-        jt_slot_parse(slot, &settings, b->bytes / b->count);
-    }
+    b->run.keeps_values = true;
+    jt_run_end_values(&b->run);
+    for (size_t i = 0; i < b->count; i++)
+        jt_slot_parse(&b->slots[i], &b->run, &settings);
     b->used_slots = jt_max(b->used_slots, b->count);
     b->memory = 0;
     for (size_t i = 0; i < b->used_slots; i++)
@@ -192,20 +187,17 @@ static void retire_oldest(jt_ahead *a)
         shed_memory(a, b, BATCH_MEMORY);
 }
 
-const jt_slot *jt_ahead_next(jt_ahead *a)
+jt_slot *jt_ahead_next(jt_ahead *a)
 {
-    if (a->next != a->end) {
-        if (a->end - a->next > 2)
-            __builtin_prefetch(a->next[2].doc);
+    if (a->next != a->end)
         return a->next++;
-    }
     if (a->next)
         retire_oldest(a);
     fill_ring(a);
     if (a->queued == a->oldest)
         return NULL;
 
-    const batch *const b = batch_at(a, a->oldest);
+    batch *const b = batch_at(a, a->oldest);
     pthread_mutex_lock(&a->lock);
     while (!b->parsed)
         if (!parse_one_batch(a))
@@ -256,6 +248,7 @@ void jt_ahead_free(jt_ahead *a)
     jt_heap *const heap = a->splitter->heap;
     for (batch *b = a->ring; b < a->ring + a->ring_size; b++) {
         shed_memory(a, b, 0);
+        jt_doc_free(b->run.doc);
         jt_buffer_release(&b->chunk, heap);
     }
     pthread_cond_destroy(&a->work_done);

@@ -37,7 +37,8 @@ static void refuse_unfinished_scalar(const jt_frame *frame, jt_error *err)
     err->message = number ? "expected a digit" : "expected a value: this word is not complete";
 }
 
-void jt_slot_explain(jt_slot *slot)
+/* Makes an error of what the parser found, if it is one. */
+static void explain(jt_slot *slot)
 {
     const jt_frame *const frame = &slot->frame;
     jt_error *const err = &slot->err;
@@ -62,4 +63,18 @@ void jt_slot_explain(jt_slot *slot)
     err->line = place.line;
     err->column = place.column;
     slot->status = err->status;
+}
+
+void jt_slot_parse_alone(jt_slot *slot, const jt_settings *settings)
+{
+    const jt_str text = slot->frame.text;
+    slot->run = NULL;
+    if (!slot->doc)
+        slot->doc = jt_doc_create(settings, text.len, &slot->err);
+    if (slot->doc) {
+        slot->doc->settings.threads = settings->threads;
+        jt_parse_into(slot->doc, text.ptr, text.len, &slot->err);
+    }
+    if (slot->err.status != JT_OK || slot->frame.kind > JT_FRAME_BARE)
+        explain(slot);
 }

@@ -20,13 +20,6 @@ void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comment
     };
 }
 
-static void advance(jt_splitter *s, size_t len)
-{
-    s->rest.ptr += len;
-    s->rest.len -= len;
-    s->offset += len;
-}
-
 /* Moves bytes of the chunk to the carry, which never passes max_record by more than a byte. */
 static bool carry_over(jt_splitter *s, size_t len)
 {
@@ -38,16 +31,17 @@ static bool carry_over(jt_splitter *s, size_t len)
     if (len > 0)
         memcpy(carry->bytes + carry->len, s->rest.ptr, len);
     carry->len = needed;
-    advance(s, len);
+    jt_splitter_advance(s, len);
     return true;
 }
 
 /* Ends the frame's text with `len` bytes of the chunk. */
-static inline bool take_text(jt_splitter *s, size_t len, jt_frame *frame)
+static bool take_text(jt_splitter *s, size_t len, jt_frame *frame)
 {
-    if (jt_likely(s->carry.len == 0)) {
+    if (s->carry.len == 0) {
         frame->text = (jt_str){s->rest.ptr, len};
-        advance(s, len);
+        jt_splitter_advance(s, len);
+        frame->room_after = s->rest.len;
         return true;
     }
     s->carry_given = carry_over(s, len);
@@ -59,6 +53,7 @@ static jt_status refuse(jt_splitter *s, jt_frame_kind kind, jt_frame *frame)
 {
     frame->kind = kind;
     frame->text = (jt_str){"", 0};
+    frame->room_after = 0;
     s->carry.len = 0;
     s->skipping = true;
     s->ended = s->concatenated;
@@ -77,38 +72,38 @@ static jt_status end(jt_splitter *s)
 static bool skip_line(jt_splitter *s)
 {
     if (s->offset < s->skip_from)
-        advance(s, jt_min(s->skip_from - s->offset, s->rest.len));
+        jt_splitter_advance(s, jt_min(s->skip_from - s->offset, s->rest.len));
     const char *const newline = memchr(s->rest.ptr, '\n', s->rest.len);
-    advance(s, newline ? (size_t)(newline - s->rest.ptr) + 1 : s->rest.len);
+    jt_splitter_advance(s, newline ? (size_t)(newline - s->rest.ptr) + 1 : s->rest.len);
     s->skipping = !newline;
     s->place.line += !s->skipping;
     return !s->skipping;
 }
 
 /* The frame's text is empty for an empty line. */
-static inline jt_status next_line(jt_splitter *s, jt_frame *frame)
+static jt_status next_line(jt_splitter *s, jt_frame *frame)
 {
-    if (jt_unlikely(s->skipping) && !skip_line(s))
+    if (s->skipping && !skip_line(s))
         return s->last_chunk || s->offset >= s->range_end ? end(s) : JT_NEED_INPUT;
     *frame = (jt_frame){.offset = s->offset - s->carry.len, .place = s->place};
-    if (jt_unlikely(frame->offset >= s->range_end))
+    if (frame->offset >= s->range_end)
         return end(s);
 
     const char *const newline = memchr(s->rest.ptr, '\n', s->rest.len);
     const size_t len = newline ? (size_t)(newline - s->rest.ptr) : s->rest.len;
     /* One byte past the limit may yet prove to be the CR of a CRLF. */
-    if (jt_unlikely(s->carry.len + len > s->max_record + 1))
+    if (s->carry.len + len > s->max_record + 1)
         return refuse(s, JT_FRAME_TOO_LARGE, frame);
-    if (jt_unlikely(!newline && !s->last_chunk))
+    if (!newline && !s->last_chunk)
         return carry_over(s, len) ? JT_NEED_INPUT : refuse(s, JT_FRAME_NO_MEMORY, frame);
-    if (jt_unlikely(!take_text(s, len, frame)))
+    if (!take_text(s, len, frame))
         return refuse(s, JT_FRAME_NO_MEMORY, frame);
 
     frame->text.len -= frame->text.len > 0 && frame->text.ptr[frame->text.len - 1] == '\r';
-    if (jt_unlikely(frame->text.len > s->max_record))
+    if (frame->text.len > s->max_record)
         return refuse(s, JT_FRAME_TOO_LARGE, frame);
-    if (jt_likely(newline))
-        advance(s, 1);
+    if (newline)
+        jt_splitter_advance(s, 1);
     else
         s->ended = true;
     s->place.line++;
@@ -119,7 +114,7 @@ static inline jt_status next_line(jt_splitter *s, jt_frame *frame)
 
 static void skip_space(jt_splitter *s)
 {
-    for (; s->rest.len > 0 && jt_is_json_space(*s->rest.ptr); advance(s, 1))
+    for (; s->rest.len > 0 && jt_is_json_space(*s->rest.ptr); jt_splitter_advance(s, 1))
         s->place = *s->rest.ptr == '\n' ? (jt_location){s->place.line + 1, 1}
                                         : (jt_location){s->place.line, s->place.column + 1};
 }
@@ -158,18 +153,20 @@ bool jt_splitter_unfinished(jt_splitter *s, jt_frame *frame)
     if (!s->concatenated || len == s->looked_at || (len > SHORT_DOCUMENT && len < 2 * s->looked_at))
         return false;
     s->looked_at = len;
-    *frame = (jt_frame){{s->carry.bytes, len}, s->offset - len, s->place, JT_FRAME_UNFINISHED};
+    *frame = (jt_frame){{s->carry.bytes, len}, 0, s->offset - len, s->place, JT_FRAME_UNFINISHED};
     return true;
 }
 
-jt_status jt_splitter_next(jt_splitter *s, jt_frame *frame)
+jt_status jt_splitter_next_slowly(jt_splitter *s, jt_frame *frame)
 {
-    while (jt_likely(!s->ended)) {
-        if (jt_unlikely(s->carry_given)) {
+    while (!s->ended) {
+        if (s->carry_given) {
             s->carry.len = 0;
             s->carry_given = false;
         }
         const jt_status status = s->concatenated ? next_document(s, frame) : next_line(s, frame);
+        s->at_line_start =
+            !s->concatenated && !s->ended && !s->skipping && !s->carry_given && s->carry.len == 0;
         if (status != JT_OK || frame->text.len > 0 || frame->kind != JT_FRAME_WHOLE)
             return status;
     }

@@ -17,6 +17,7 @@ typedef enum jt_frame_kind {
 /* A record's text and place. */
 typedef struct jt_frame {
     jt_str text;
+    size_t room_after; /* bytes of the stream that lie after the text, and last as long */
     size_t offset;
     jt_location place;
     jt_frame_kind kind;
@@ -28,6 +29,7 @@ typedef struct jt_splitter {
     jt_location place; /* of the record that is being cut, or comes next */
     bool last_chunk;
     bool ended;
+    bool at_line_start; /* and nothing is carried over */
 
     jt_buffer carry;  /* the record that began in an earlier chunk */
     bool carry_given; /* it is whole, and the last frame's text */
@@ -45,11 +47,33 @@ typedef struct jt_splitter {
 
 void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comments, jt_heap *heap);
 
+jt_status jt_splitter_next_slowly(jt_splitter *s, jt_frame *frame);
+
+static inline void jt_splitter_advance(jt_splitter *s, size_t len)
+{
+    s->rest.ptr += len;
+    s->rest.len -= len;
+    s->offset += len;
+}
+
 /*
  * JT_OK with a frame, whose text lies in the chunk or, until the next call, in the carry.
  * JT_NEED_INPUT once the chunk is used up: set `rest` or `last_chunk` then. Or JT_END.
  */
-jt_status jt_splitter_next(jt_splitter *s, jt_frame *frame);
+static inline jt_status jt_splitter_next(jt_splitter *s, jt_frame *frame)
+{
+    if (jt_unlikely(!s->at_line_start || s->offset >= s->range_end))
+        return jt_splitter_next_slowly(s, frame);
+    const char *const newline = memchr(s->rest.ptr, '\n', s->rest.len);
+    const size_t len = newline ? (size_t)(newline - s->rest.ptr) : 0;
+    if (jt_unlikely(len < 2 || len > s->max_record))
+        return jt_splitter_next_slowly(s, frame);
+    const jt_str text = {s->rest.ptr, len - (newline[-1] == '\r')};
+    *frame =
+        (jt_frame){text, s->rest.len - text.len, s->offset, {s->place.line++, 1}, JT_FRAME_WHOLE};
+    jt_splitter_advance(s, len + 1);
+    return JT_OK;
+}
 
 /*
  * After JT_NEED_INPUT: the unfinished document, if it is time to look at it for a fault. That is

@@ -6,8 +6,6 @@
 #include "stream/ahead.h"
 #include "stream/locked_allocator.h"
 
-enum { USUAL_RECORD = 4096 };
-
 struct jt_stream {
     jt_splitter splitter;
     jt_slot slot;
@@ -22,6 +20,7 @@ struct jt_stream {
 
     jt_heap heap;
     jt_locked_allocator allocator;
+    jt_run run;
 };
 
 /* ---- Life ------------------------------------------------------------------------------------ */
@@ -67,14 +66,13 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
     }
 
     const bool threaded = jt_thread_count(settings.threads) > 1;
-    *s = (jt_stream){
-        .settings = settings,
-        .descriptor = {.fd = -1},
-        .waits = !(opt->flags & JT_STREAM_NO_WAIT),
-        .ahead_from =
-            threaded ? jt_min(opt->range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX,
-        .heap = heap,
-    };
+    memset(s, 0, offsetof(jt_stream, run.positions));
+    s->settings = settings;
+    s->descriptor.fd = -1;
+    s->waits = !(opt->flags & JT_STREAM_NO_WAIT);
+    s->ahead_from =
+        threaded ? jt_min(opt->range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX;
+    s->heap = heap;
     if (settings.allocator) {
         jt_locked_allocator_init(&s->allocator, settings.allocator);
         s->heap.allocator = threaded ? s->allocator.outer : s->allocator.inner;
@@ -115,6 +113,7 @@ void jt_stream_free(jt_stream *stream)
         return;
     jt_ahead_free(stream->ahead);
     jt_doc_free(stream->slot.doc);
+    jt_doc_free(stream->run.doc);
     jt_buffer_release(&stream->splitter.carry, &stream->heap);
     jt_buffer_release(&stream->descriptor.chunk, &stream->heap);
     jt_buffer_release(&stream->descriptor.utf16, &stream->heap);
@@ -179,7 +178,7 @@ static jt_status read_until_frame(jt_stream *s)
 }
 
 /* Without memory for the threads' work, the stream goes on alone. */
-JT_NOINLINE static const jt_slot *take_from_threads(jt_stream *s)
+JT_NOINLINE static jt_slot *take_from_threads(jt_stream *s)
 {
     if (!s->ahead)
         s->ahead = jt_ahead_new(&s->settings, &s->splitter, &s->descriptor);
@@ -189,7 +188,7 @@ JT_NOINLINE static const jt_slot *take_from_threads(jt_stream *s)
     return NULL;
 }
 
-static inline jt_status next_slot(jt_stream *s, const jt_slot **slot)
+static inline jt_status next_slot(jt_stream *s, jt_slot **slot)
 {
     if (s->splitter.offset >= s->ahead_from && (*slot = take_from_threads(s)))
         return JT_OK;
@@ -197,7 +196,7 @@ static inline jt_status next_slot(jt_stream *s, const jt_slot **slot)
     if (jt_unlikely(status == JT_NEED_INPUT))
         status = read_until_frame(s);
     if (jt_likely(status == JT_OK))
-        jt_slot_parse(&s->slot, &s->settings, USUAL_RECORD);
+        jt_slot_parse(&s->slot, &s->run, &s->settings);
     *slot = &s->slot;
     return status;
 }
@@ -224,7 +223,7 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
 {
     if (jt_unlikely(!stream || !record))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
-    const jt_slot *slot;
+    jt_slot *slot;
     do {
         const jt_status status = jt_unlikely(stream->failed) ? JT_END : next_slot(stream, &slot);
         if (jt_unlikely(status != JT_OK))
@@ -241,7 +240,7 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
             *err = slot->err;
         return slot->status;
     }
-    record->doc = slot->doc;
-    record->root = jt_value_at(slot->doc, slot->doc->builder.root);
+    record->doc = jt_slot_document(slot);
+    record->root = jt_value_at(record->doc, record->doc->root);
     return jt_error_clear(err);
 }
