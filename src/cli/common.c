@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "cli/report.h"
+#include "jtape/gpu.h"
 
 static struct {
     bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
     bool verbose, timing, lines, concatenated, skip_bad;
-    uint64_t max_depth, max_memory, threads, gpu_threshold, max_record;
+    uint64_t max_depth, max_memory, threads, gpu_threshold, gpu_budget, max_record;
     const char *kernel, *gpu, *range;
 } given = {.gpu_threshold = UINT64_MAX};
 
@@ -32,6 +33,8 @@ const jt_cli_option jt_cli_parse_table[] = {
      .text = &given.gpu},
     {"gpu-threshold", .value = "SIZE", .help = "the input size from which auto uses the GPU",
      .number = &given.gpu_threshold},
+    {"gpu-budget", .value = "SIZE", .help = "limit the GPU's working memory (default 2G)",
+     .number = &given.gpu_budget, .min = JT_GPU_MIN_BUDGET},
     {"verbose", 'v', .help = "say which path parsed each input", .flag = &given.verbose},
     {"timing", .help = "say how long each phase took", .flag = &given.timing},
     {0},
@@ -106,6 +109,11 @@ bool jt_cli_apply_common(jt_cli *cli)
     cli->skip_bad = given.skip_bad;
     if (given.concatenated && (given.lines || given.range || given.skip_bad)) {
         jt_cli_error("--concatenated does not go with --lines, --range or --skip-bad");
+        return false;
+    }
+    jt_error err;
+    if (given.gpu_budget && jt_gpu_set_budget(given.gpu_budget, &err) != JT_OK) {
+        jt_cli_error("--gpu-budget: %s", err.message);
         return false;
     }
     return (!given.gpu || read_gpu_mode(given.gpu, &cli->parse.gpu)) &&

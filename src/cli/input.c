@@ -11,6 +11,7 @@
 
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "jtape/gpu.h"
 
 /* What lasts over the inputs of one command. */
 typedef struct reading {
@@ -59,6 +60,21 @@ static void note_time(const char *name, const char *phase, size_t bytes, double 
                 (double)bytes / 1e9 / seconds);
 }
 
+static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *doc, double started)
+{
+    const size_t bytes = jt_doc_text(doc).len;
+    const jt_gpu_report gpu = jt_doc_gpu_report(doc);
+    if (cli->timing)
+        note_time(name, "read and parse", bytes, started);
+    if (cli->timing && gpu.start_seconds > 0)
+        jt_cli_note("%s:   starting the GPU: %.3f ms", name, gpu.start_seconds * 1e3);
+    if (cli->timing && gpu.path == JT_PATH_GPU)
+        jt_cli_note("%s:   waiting for the GPU: %.3f ms", name, gpu.wait_seconds * 1e3);
+    if (cli->verbose)
+        jt_cli_note("%s: %zu bytes, %s kernel, stage 1 on the %s: %s", name, bytes,
+                    jt_doc_kernel(doc), gpu.path == JT_PATH_GPU ? "GPU" : "CPU", gpu.reason);
+}
+
 static void visit_item(reading *r, const jt_cli_item *item)
 {
     const int status = r->visit ? r->visit(r->context, item) : JT_CLI_OK;
@@ -83,10 +99,8 @@ int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc)
         return jt_cli_failure(name, &err);
 
     const jt_cli_source source = {.name = name, .text = jt_doc_text(loaded)};
-    if (cli->timing)
-        note_time(name, "read and parse", source.text.len, started);
-    if (cli->verbose)
-        jt_cli_note("%s: %zu bytes, %s kernel", name, source.text.len, jt_doc_kernel(loaded));
+    if (err.status != JT_ERR_IO)
+        describe_parse(cli, name, loaded, started);
     if (err.status == JT_OK) {
         *doc = loaded;
         return JT_CLI_OK;
@@ -137,6 +151,7 @@ typedef struct tally {
     uint64_t good, bad;
     size_t bytes;
     const char *kernel;
+    uint64_t on_gpu;
 } tally;
 
 static tally take_records(reading *r, jt_stream *stream, int fd, const char *name)
@@ -167,6 +182,8 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
         }
         if (t.good++ == 0)
             t.kernel = jt_doc_kernel(record.doc);
+        if (cli->verbose)
+            t.on_gpu += jt_doc_gpu_report(record.doc).path == JT_PATH_GPU;
         t.bytes = record.offset + record.text.len - cli->stream.range_start;
         item.doc = record.doc;
         item.root = record.root;
@@ -203,8 +220,8 @@ static void read_records(reading *r, const char *path)
         if (cli->timing)
             note_time(name, "read, parse and command", t.bytes, started);
         if (cli->verbose)
-            jt_cli_note("%s: %" PRIu64 " records, %s kernel", name, t.good,
-                        t.kernel ? t.kernel : "no");
+            jt_cli_note("%s: %" PRIu64 " records, %s kernel, stage 1 on the GPU for %" PRIu64, name,
+                        t.good, t.kernel ? t.kernel : "no", t.on_gpu);
     } else {
         r->status = jt_cli_worse(r->status, jt_cli_failure(name, &err));
     }
