@@ -147,6 +147,13 @@ static uint64_t bytes_to_read(int fd, const jt_stream_options *opt)
     return end > opt->range_start ? end - opt->range_start : 0;
 }
 
+/* Whether a bad line is like the first of an indented document. */
+static bool looks_indented(const jt_cli *cli, const jt_record *record, jt_status status)
+{
+    return status == JT_ERR_TRUNCATED && !(cli->stream.flags & JT_STREAM_CONCATENATED) &&
+           strchr("{[,", record->text.ptr[record->text.len - 1]);
+}
+
 typedef struct tally {
     uint64_t good, bad;
     size_t bytes;
@@ -176,6 +183,8 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
         if (status != JT_OK) {
             r->status = jt_cli_worse(r->status, jt_cli_report(&item.source, &err));
             t.bad += status != JT_ERR_IO;
+            if (t.good + t.bad == 1 && looks_indented(cli, &record, status))
+                jt_cli_error("if a document takes several lines here, use --concatenated");
             if (!cli->skip_bad)
                 break;
             continue;

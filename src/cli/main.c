@@ -17,10 +17,11 @@ static int print_overview(jt_cli *cli)
     jt_cli_printf("Usage: jtape COMMAND [OPTION...] [OPERAND...]\n\nCommands:\n");
     for (const jt_cli_command *const *command = commands; *command; command++)
         jt_cli_printf("  %-11s %s\n", (*command)->name, (*command)->summary);
-    jt_cli_printf("\n'jtape COMMAND --help' lists its options; 'jtape --version' gives the version.\n"
-                  "A FILE of -, or none, is standard input.\n\n"
-                  "Exit status: 0 for success, 1 for invalid JSON or nothing found, 2 for usage or\n"
-                  "I/O trouble.\n");
+    jt_cli_printf(
+        "\n'jtape COMMAND --help' lists its options; 'jtape --version' gives the version.\n"
+        "A FILE of -, or none, is standard input.\n\n"
+        "Exit status: 0 for success, 1 for invalid JSON or nothing found, 2 for usage or\n"
+        "I/O trouble.\n");
     return JT_CLI_OK;
 }
 

@@ -51,6 +51,9 @@ static void explain(jt_slot *slot)
         jt_error_set(err, JT_ERR_EMPTY, NULL);
     else if (frame->kind == JT_FRAME_BARE && err->status == JT_ERR_TRUNCATED)
         refuse_unfinished_scalar(frame, err);
+    else if (is_second_record(slot) && frame->text.ptr[err->offset - 1] == '\r')
+        err->message = "this line ends with a CR alone: end lines with LF or CRLF, or use "
+                       "JT_STREAM_CONCATENATED (--concatenated)";
     else if (is_second_record(slot))
         err->message = "a second record on one line: part them with a newline, or use "
                        "JT_STREAM_CONCATENATED (--concatenated)";

@@ -2,6 +2,7 @@
 #include "jtape/stream.h"
 
 #include "base/error.h"
+#include "base/sized.h"
 #include "parallel/workers.h"
 #include "stream/ahead.h"
 #include "stream/locked_allocator.h"
@@ -27,12 +28,9 @@ struct jt_stream {
 
 static const char *find_fault(const jt_stream_options *opt)
 {
-    enum { MOST_EVER = 4096 };
-    if (opt->size != 0 && (opt->size < sizeof *opt || opt->size > MOST_EVER))
-        return "jt_stream_options.size is wrong: start from JT_STREAM_OPTIONS_INIT";
-    for (size_t i = sizeof *opt; i < opt->size; i++)
-        if (((const uint8_t *)opt)[i])
-            return "jt_stream_options sets a field that this version of jtape lacks";
+    const char *const wrong_size = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    if (wrong_size)
+        return wrong_size;
     if (opt->flags & ~(JT_STREAM_CONCATENATED | JT_STREAM_NO_WAIT))
         return "jt_stream_options.flags has a flag that this version of jtape lacks";
     if (opt->parse && opt->parse->flags & (JT_ONE_VALUE | JT_MAP_FILE))

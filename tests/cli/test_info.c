@@ -14,9 +14,9 @@ Test(info, lists_the_version_and_the_kernels)
     expect("jtape info extra", 2, "", "jtape: one operand too many: 'extra'\n*");
 }
 
-Test(info, shows_a_threshold_that_is_given)
+Test(info, the_gpu_never_takes_over_when_it_is_off)
 {
-    expect("jtape info --gpu-threshold 3M", 0, "*threshold:  3 MiB from cold*(as given)\n*", "*");
+    expect("jtape info --gpu off --gpu-threshold 3M", 0, "*\nthreshold:  never\n*", "*");
 }
 
 Test(verbose, says_which_path_was_taken)

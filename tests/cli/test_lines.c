@@ -21,7 +21,7 @@ Test(lines, get_counts_the_records_that_lack_the_value)
 {
     expect("jtape get /q good.jsonl", 0, "1\n3.0\n", "jtape: nothing at /q in 1 of 3 records\n");
     expect("jtape get /z good.jsonl", 1, "", "jtape: nothing at /z in 3 of 3 records\n");
-    expect("jtape get --lines /z", 1, "", "");
+    expect("jtape get --lines /z", 1, "", "jtape: nothing at '/z': there are no records\n");
 }
 
 Test(lines, the_first_bad_one_stops_the_file)
@@ -44,11 +44,13 @@ Test(lines, ranges_that_meet_share_the_file_out)
     expect("seq 1 12 >f; for cut in 0 1 2 3 19 20 21 27 99; do "
            "{ jtape get '' --range :$cut f; cat f | jtape get '' --range $cut:; } | cmp - f; done",
            0, "", "");
+    expect("jtape get /q --range 1:2 bad.jsonl", 0, "", "");
     expect("jtape check --range 1:14 bad.jsonl", 1, "", "bad.jsonl:+1:6: * (at byte 13)\n*");
 }
 
 Test(lines, concatenated_documents)
 {
+    expect("printf '[\\n1\\n]' | jtape check --lines", 1, "", "<stdin>:1:2: *use --concatenated\n");
     expect("printf '{\\n\"q\": 1\\n}{\"q\":2} [x' | jtape get --concatenated /q", 1, "1\n2\n",
            "<stdin>:3:11: *");
 }

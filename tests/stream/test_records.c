@@ -1,6 +1,8 @@
 /* Which records and errors a stream gives, whatever its source and however its input is split. */
 #include <criterion/criterion.h>
 
+#include "jtape/edit.h"
+#include "jtape/write.h"
 #include "stream/transcript.h"
 #include "support/generate.h"
 #include "support/guard.h"
@@ -194,4 +196,29 @@ Test(random, threads_give_the_same_records_in_order)
 #else
     agree_with_model(4, 700000, 5);
 #endif
+}
+
+/* Records share a document and a tape, which must not show. */
+Test(records, are_edited_one_at_a_time)
+{
+    enum { RECORDS = 30000 };
+    text json = {0};
+    text_repeat(&json, "{\"a\":[1],\"s\":\"x\"}\n", RECORDS);
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        const jt_options parse = {.threads = threads};
+        jt_stream *const stream =
+            jt_stream_new_memory(json.bytes, json.len, &(jt_stream_options){.parse = &parse}, NULL);
+        size_t as_expected = 0;
+        for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK;) {
+            jt_append(record.doc, jt_get(record.root, "a"), jt_make_copy(jt_get(record.root, "s")));
+            char *const written = jt_to_json(jt_root(record.doc), NULL, NULL, NULL);
+            as_expected += strcmp(written, "{\"a\":[1,\"x\"],\"s\":\"x\"}") == 0 &&
+                           jt_doc_text(record.doc).ptr == record.text.ptr &&
+                           jt_doc_consumed(record.doc) == record.text.len;
+            free(written);
+        }
+        cr_expect_eq(as_expected, RECORDS);
+        jt_stream_free(stream);
+    }
+    text_free(&json);
 }

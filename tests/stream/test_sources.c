@@ -102,9 +102,10 @@ Test(push, out_of_turn_is_refused_and_loses_nothing)
 
 Test(lines, two_records_on_one_get_their_own_advice)
 {
-    jt_stream *const stream = jt_stream_new_memory("{}{}\n{}x", 8, NULL, NULL);
+    jt_stream *const stream = jt_stream_new_memory("{}{}\n{}x\n1\r2", 12, NULL, NULL);
     cr_expect(next(stream) == JT_ERR_TRAILING && strstr(err.message, "--concatenated"));
     cr_expect(next(stream) == JT_ERR_TRAILING && !strstr(err.message, "--concatenated"));
+    cr_expect(next(stream) == JT_ERR_TRAILING && strstr(err.message, "a CR alone"));
     jt_stream_free(stream);
 }
 

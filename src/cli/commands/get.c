@@ -122,7 +122,11 @@ static int run(jt_cli *cli)
     if (q.records_without > 0)
         jt_cli_error("nothing at %s in %" PRIu64 " of %" PRIu64 " records", q.pointer.ptr,
                      q.records_without, q.records);
-    const bool none_found = reads_records(cli) && q.records_without == q.records;
+    /* One share of a file may well be empty, and its job has not failed. */
+    const bool empty_range = cli->stream.range_end != 0 && q.records == 0;
+    const bool none_found = reads_records(cli) && q.records_without == q.records && !empty_range;
+    if (none_found && q.records == 0 && status == JT_CLI_OK)
+        jt_cli_error("nothing at '%s': there are no records", q.pointer.ptr);
     return jt_cli_worse(status, none_found ? JT_CLI_NO : JT_CLI_OK);
 }
 

@@ -33,6 +33,21 @@ static void print_devices(void)
         jt_cli_printf("device:     none\n");
 }
 
+static void print_thresholds(const jt_gpu_info *gpu, const jt_options *opt)
+{
+    const jt_gpu_thresholds *const t = &gpu->thresholds;
+    jt_cli_printf("threshold:  ");
+    print_size(t->cold);
+    if (t->started != t->cold || t->pinned != t->cold) {
+        jt_cli_printf(" from cold, ");
+        print_size(t->started);
+        jt_cli_printf(" once started, ");
+        print_size(t->pinned);
+        jt_cli_printf(" from pinned memory");
+    }
+    jt_cli_printf("%s\n", gpu->calibrated && !opt->gpu_threshold ? " (calibrated)" : "");
+}
+
 static int print_gpu(const jt_options *opt)
 {
     jt_gpu_info gpu;
@@ -42,15 +57,8 @@ static int print_gpu(const jt_options *opt)
     jt_cli_printf("plugin:     %s\n", gpu.plugin ? gpu.plugin : "none");
     print_devices();
     jt_cli_printf("gpu:        %s\n", gpu.problem ? gpu.problem : "ready");
-    jt_cli_printf("threshold:  ");
-    print_size(gpu.thresholds.cold);
-    jt_cli_printf(" from cold, ");
-    print_size(gpu.thresholds.started);
-    jt_cli_printf(" once started, ");
-    print_size(gpu.thresholds.pinned);
-    jt_cli_printf(" from pinned memory (%s)\nbudget:     ", opt->gpu_threshold ? "as given"
-                                                            : gpu.calibrated   ? "calibrated"
-                                                                               : "default");
+    print_thresholds(&gpu, opt);
+    jt_cli_printf("budget:     ");
     print_size(gpu.budget);
     jt_cli_printf("\n");
     return JT_CLI_OK;
