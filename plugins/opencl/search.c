@@ -1,0 +1,298 @@
+/* Texts that stay on the device, and running search.cl over them. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/compiler.h"
+#include "device.h"
+#include "offload/search_plugin.h"
+#include "thread.h"
+
+#define WORDS_PER_ITEM 16
+
+/* A text lies in slabs, since devices limit a buffer's size, and places then take 32 bits. */
+#ifdef JT_TINY
+#define MAX_SLAB_BYTES 256
+#else
+#define MAX_SLAB_BYTES ((size_t)1 << 30)
+#endif
+
+/* A slab repeats this much of the next, for the needle and the whole words that cover it. */
+#define SLAB_OVERLAP (JT_NEEDLE_BYTES + 16)
+
+/* The count comes back with this many words, so that a rare query takes one round trip. */
+#define FIRST_READ_WORDS 1024
+
+extern const char jt_cl_source_search[];
+extern const struct jt_plugin_search jt_cl_search;
+
+struct jt_plugin_text {
+    size_t len;
+    size_t slab_bytes;
+    size_t batch_hits;
+    jt_cl_buffer needle, tiles, results;
+    size_t slab_count;
+    jt_cl_buffer slabs[];
+};
+
+/* Only tasks of jt_cl_run touch these. */
+static cl_kernel count_hits, rank_tiles, list_hits;
+
+static size_t tiles_for(size_t from, size_t to)
+{
+    const size_t words = (to + 7) / 8 - from / 8, tile_words = jt_cl.max_group * WORDS_PER_ITEM;
+    return (words + tile_words - 1) / tile_words;
+}
+
+/* ---- Texts ----------------------------------------------------------------------------------- */
+
+static bool free_text(void *context)
+{
+    jt_plugin_text *const text = context;
+    for (size_t i = 0; i < text->slab_count; i++)
+        jt_cl_buffer_free(&text->slabs[i]);
+    jt_cl_buffer_free(&text->needle);
+    jt_cl_buffer_free(&text->tiles);
+    jt_cl_buffer_free(&text->results);
+    free(text);
+    return true;
+}
+
+static bool reserve_text(jt_plugin_text *text)
+{
+    for (size_t i = 0; i < text->slab_count; i++) {
+        const size_t bytes = jt_min(text->slab_bytes, text->len - i * text->slab_bytes);
+        if (!jt_cl_buffer_new(&text->slabs[i], bytes + SLAB_OVERLAP, false))
+            return false;
+    }
+    const size_t tiles = tiles_for(0, jt_min(text->slab_bytes, text->len));
+    return jt_cl_buffer_new(&text->needle, sizeof(jt_needle), false) &&
+           jt_cl_buffer_new(&text->tiles, (tiles + 1) * sizeof(cl_uint), false) &&
+           jt_cl_buffer_new(&text->results, (text->batch_hits + 1) * sizeof(cl_uint), false);
+}
+
+static bool fill_text(const jt_plugin_text *text, const uint8_t *bytes)
+{
+    for (size_t i = 0; i < text->slab_count; i++) {
+        const size_t start = i * text->slab_bytes;
+        const size_t len = jt_min(text->slabs[i].size, text->len - start);
+        if (!jt_cl_check(clEnqueueWriteBuffer(jt_cl.queue, text->slabs[i].memory, CL_TRUE, 0, len,
+                                              bytes + start, 0, NULL, NULL),
+                         "uploading a text to search"))
+            return false;
+    }
+    return true;
+}
+
+static jt_plugin_text *new_text(const uint8_t *bytes, size_t len, size_t batch_hits)
+{
+    if (len > jt_cl_room())
+        return NULL;
+    size_t slab_bytes = MAX_SLAB_BYTES;
+    while (slab_bytes > SLAB_OVERLAP && slab_bytes + SLAB_OVERLAP > jt_cl.max_buffer)
+        slab_bytes /= 2;
+    const size_t slab_count = (len + slab_bytes - 1) / slab_bytes;
+    jt_plugin_text *const text = calloc(1, sizeof *text + slab_count * sizeof *text->slabs);
+    if (!text)
+        return NULL;
+    text->len = len;
+    text->slab_bytes = slab_bytes;
+    text->batch_hits = batch_hits;
+    text->slab_count = slab_count;
+    if (reserve_text(text) && fill_text(text, bytes))
+        return text;
+    free_text(text);
+    return NULL;
+}
+
+/* ---- Queries --------------------------------------------------------------------------------- */
+
+typedef struct argument {
+    size_t size;
+    const void *value;
+} argument;
+
+static bool launch(cl_kernel kernel, size_t groups, const argument *arguments, cl_uint count)
+{
+    for (cl_uint i = 0; i < count; i++)
+        if (!jt_cl_check(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
+                         "setting up a search"))
+            return false;
+    const size_t items = groups * jt_cl.max_group;
+    return jt_cl_check(clEnqueueNDRangeKernel(jt_cl.queue, kernel, 1, NULL, &items,
+                                              &jt_cl.max_group, 0, NULL, NULL),
+                       "starting a search");
+}
+
+static bool launch_all(const jt_plugin_text *text, const jt_cl_buffer *slab, cl_uint from,
+                       cl_uint to)
+{
+    const cl_uint tile_count = (cl_uint)tiles_for(from, to), wanted = (cl_uint)text->batch_hits;
+    const argument tiles = {sizeof(cl_mem), &text->tiles.memory};
+    const argument results = {sizeof(cl_mem), &text->results.memory};
+    const argument for_ranking[] = {tiles, {sizeof tile_count, &tile_count}, results};
+    const argument for_testing[] = {{sizeof(cl_mem), &slab->memory},
+                                    {sizeof(cl_mem), &text->needle.memory},
+                                    {sizeof from, &from},
+                                    {sizeof to, &to},
+                                    tiles,
+                                    results,
+                                    {sizeof wanted, &wanted}};
+    /* Counting takes the arguments of listing, but for the last two. */
+    return launch(count_hits, tile_count, for_testing, JT_COUNT_OF(for_testing) - 2) &&
+           launch(rank_tiles, 1, for_ranking, JT_COUNT_OF(for_ranking)) &&
+           launch(list_hits, tile_count, for_testing, JT_COUNT_OF(for_testing));
+}
+
+static bool read_results(const jt_plugin_text *text, size_t first, size_t words, uint32_t *out)
+{
+    return jt_cl_check(clEnqueueReadBuffer(jt_cl.queue, text->results.memory, CL_TRUE,
+                                           first * sizeof *out, words * sizeof *out, out, 0, NULL,
+                                           NULL),
+                       "reading a search's hits");
+}
+
+/* The core reads the text at these offsets, so a faulty device must not get them past here. */
+static bool hits_are_sound(const jt_hit_batch *batch, size_t from, size_t to)
+{
+    for (size_t i = 0; i < batch->count; from = batch->offsets[i++] + (size_t)1)
+        if (batch->offsets[i] < from || batch->offsets[i] >= to)
+            return jt_cl_fail("the device's search gave hits out of order or out of bounds");
+    return true;
+}
+
+static bool fetch_hits(const jt_plugin_text *text, size_t from, size_t to, jt_hit_batch *batch)
+{
+    uint32_t head[FIRST_READ_WORDS];
+    const size_t head_words = jt_min(FIRST_READ_WORDS, text->batch_hits + 1);
+    if (!read_results(text, 0, head_words, head))
+        return false;
+    const size_t total = head[0];
+    batch->count = jt_min(total, text->batch_hits);
+    const size_t early = jt_min(batch->count, head_words - 1);
+    memcpy(batch->offsets, head + 1, early * sizeof *head);
+    if (early < batch->count &&
+        !read_results(text, 1 + early, batch->count - early, batch->offsets + early))
+        return false;
+    batch->end =
+        batch->base + (total > batch->count ? batch->offsets[batch->count - 1] + (size_t)1 : to);
+    return hits_are_sound(batch, from, to);
+}
+
+typedef struct find_task {
+    const jt_plugin_text *text;
+    const jt_needle *needle;
+    size_t from, to;
+    jt_hit_batch *batch;
+} find_task;
+
+static bool run_find(void *context)
+{
+    const find_task *const task = context;
+    const jt_plugin_text *const text = task->text;
+    if (jt_cl_failure())
+        return false;
+    const size_t slab = task->from / text->slab_bytes, base = slab * text->slab_bytes;
+    const size_t from = task->from - base, to = jt_min(task->to - base, text->slab_bytes);
+    task->batch->base = base;
+    if (jt_cl_check(clEnqueueWriteBuffer(jt_cl.queue, text->needle.memory, CL_FALSE, 0,
+                                         sizeof *task->needle, task->needle, 0, NULL, NULL),
+                    "sending a query") &&
+        launch_all(text, &text->slabs[slab], (cl_uint)from, (cl_uint)to) &&
+        fetch_hits(text, from, to, task->batch))
+        return true;
+    /* The needle is the caller's, and may still be on its way. */
+    clFinish(jt_cl.queue);
+    return false;
+}
+
+/* ---- Starting -------------------------------------------------------------------------------- */
+
+/* A hit that the device misses is never noticed later, so it must first find some that are known.
+ */
+static bool gives_known_answer(void)
+{
+    enum { LEN = 40000, HITS = 32, APART = 1249 };
+    static uint8_t bytes[LEN];
+    static const jt_needle needle = {4, {2, 0}, "tape", {0x20, 0, 0x20, 0}};
+    for (size_t i = 0; i < LEN; i++)
+        bytes[i] = (uint8_t) "tap tApe "[i % 9];
+    for (size_t i = 0; i < HITS; i++)
+        for (size_t k = 0; k < needle.len; k++)
+            bytes[i * APART + k] = (uint8_t)(i % 2 ? "TaPe" : "tape")[k];
+    uint32_t offsets[HITS + 1];
+    jt_hit_batch batch = {.offsets = offsets};
+    jt_plugin_text *const text = new_text(bytes, LEN, HITS + 1);
+    if (!text)
+        return false;
+    const size_t end = LEN - needle.len + 1;
+    size_t found = 0;
+    bool right = true;
+    while (right && batch.end < end) {
+        right = run_find(&(find_task){text, &needle, batch.end, end, &batch});
+        for (size_t i = 0; right && i < batch.count; i++)
+            right = batch.base + offsets[i] == found++ * APART;
+    }
+    free_text(text);
+    return (right && found == HITS) ||
+           jt_cl_fail("the device gave a wrong answer to a known search");
+}
+
+static bool new_kernel(cl_program program, const char *name, cl_kernel *kernel)
+{
+    cl_int status;
+    *kernel = clCreateKernel(program, name, &status);
+    return jt_cl_check(status, "creating a search kernel");
+}
+
+static bool build_kernels(void)
+{
+    char options[80];
+    snprintf(options, sizeof options, "-DGROUP=%zuu -DWORDS=%uu -DNEEDLE_BYTES=%u", jt_cl.max_group,
+             WORDS_PER_ITEM, JT_NEEDLE_BYTES);
+    cl_program program = jt_cl_build((const char *[]){jt_cl_source_search}, 1, options);
+    if (!program)
+        return false;
+    const bool created = new_kernel(program, "count_hits", &count_hits) &&
+                         new_kernel(program, "rank_tiles", &rank_tiles) &&
+                         new_kernel(program, "list_hits", &list_hits);
+    clReleaseProgram(program);
+    return created;
+}
+
+typedef struct upload_task {
+    const uint8_t *bytes;
+    size_t len, batch_hits;
+    jt_plugin_text *text;
+} upload_task;
+
+static bool run_upload(void *context)
+{
+    static bool proven;
+    upload_task *const task = context;
+    if (jt_cl_failure() || task->len > jt_cl_room() || (!list_hits && !build_kernels()))
+        return false;
+    proven = proven || gives_known_answer();
+    if (proven)
+        task->text = new_text(task->bytes, task->len, task->batch_hits);
+    return task->text != NULL;
+}
+
+static jt_plugin_text *upload(const uint8_t *bytes, size_t len, size_t batch_hits)
+{
+    upload_task task = {bytes, len, batch_hits, NULL};
+    jt_cl_run(run_upload, &task);
+    return task.text;
+}
+
+static void release(jt_plugin_text *text)
+{
+    jt_cl_run(free_text, text);
+}
+
+static bool find(jt_plugin_text *text, const jt_needle *needle, size_t from, size_t to,
+                 jt_hit_batch *batch)
+{
+    return jt_cl_run(run_find, &(find_task){text, needle, from, to, batch});
+}
+
+const struct jt_plugin_search jt_cl_search = {upload, release, find};
