@@ -1,0 +1,37 @@
+/* The viewer's state: keys.c changes it, and draw.c shows it. */
+#ifndef JT_VIEW_VIEWER_H
+#define JT_VIEW_VIEWER_H
+
+#include "cli/snippet.h"
+#include "view/searcher.h"
+#include "view/tree.h"
+
+typedef struct jt_viewer {
+    jt_view_tree tree;
+    jt_view_path cursor;
+    size_t cursor_row; /* on the screen; drawing brings it within what is possible */
+    size_t panned;     /* the first byte shown of the cursor's value, or 0 */
+
+    jt_view_searcher *searcher;
+    jt_view_query query;
+    bool typing;
+    bool waiting;          /* for the answer to `query` */
+    size_t origin;         /* the offset of the row where the typing began */
+    bool follows_answer;   /* the cursor has not been moved since the question */
+    jt_view_answer answer; /* the last; its matches are the tree's */
+
+    jt_view_path scratch;
+    jt_cli_pointer pointer;
+} jt_viewer;
+
+/* A key as getch gives it. False to quit. */
+bool jt_view_press(jt_viewer *v, int key);
+void jt_view_accept(jt_viewer *v, const jt_view_answer *answer);
+
+/* The rows and columns that the tree has on the screen. */
+size_t jt_view_height(void);
+size_t jt_view_width(void);
+
+void jt_view_draw(jt_viewer *v);
+
+#endif
