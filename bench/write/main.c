@@ -1,0 +1,100 @@
+/* Writing parsed documents beside yyjson, and `jtape min` beside jq. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "contenders.h"
+#include "jtape/write.h"
+
+static void *parse_json(const char *json, size_t len)
+{
+    return jt_parse(json, len, NULL, NULL);
+}
+
+static char *write_json(const void *doc, bool indented, size_t *len)
+{
+    const jt_write_options opt = {.size = sizeof opt, .indent = indented ? 2 : 0};
+    return jt_to_json(jt_root(doc), len, &opt, NULL);
+}
+
+static void free_json(void *doc)
+{
+    jt_doc_free(doc);
+}
+
+static const writer_under_test jtape_writer = {"jtape", parse_json, write_json, free_json};
+
+static const writer_under_test *const writers[] = {
+    &jtape_writer,
+#ifdef HAVE_yyjson
+    &yyjson_writer,
+#endif
+};
+
+enum { WRITERS = sizeof writers / sizeof(void *) };
+
+typedef struct job {
+    const writer_under_test *writer;
+    void *doc;
+    bool indented;
+    size_t len;
+} job;
+
+static void run(void *context)
+{
+    job *const j = context;
+    free(j->writer->write(j->doc, j->indented, &j->len));
+}
+
+/* Whether a text has the same values as the input: so that it comes out of our writer the same. */
+static bool is_faithful(const bench_input *input, const char *json, size_t len)
+{
+    jt_doc *const docs[] = {parse_json(input->text.data, input->text.len), parse_json(json, len)};
+    char *const texts[] = {write_json(docs[0], false, NULL), write_json(docs[1], false, NULL)};
+    const bool same = texts[0] && texts[1] && strcmp(texts[0], texts[1]) == 0;
+    for (size_t i = 0; i < 2; i++) {
+        free(texts[i]);
+        jt_doc_free(docs[i]);
+    }
+    return same;
+}
+
+static void race(bench *b, const bench_input *input, bool indented)
+{
+    job jobs[WRITERS];
+    bench_contender contenders[WRITERS];
+    for (size_t i = 0; i < WRITERS; i++) {
+        job *const j = &jobs[i];
+        *j = (job){writers[i], writers[i]->parse(input->text.data, input->text.len), indented, 0};
+        char *const json = j->doc ? j->writer->write(j->doc, indented, &j->len) : NULL;
+        if (!json || !is_faithful(input, json, j->len))
+            bench_fail("%s did not write %s faithfully", j->writer->name, input->name);
+        free(json);
+        contenders[i] = (bench_contender){.name = j->writer->name, .run = run, .context = j};
+    }
+    bench_race(b, indented ? "write-indented" : "write", input->name, jobs[0].len, contenders,
+               WRITERS);
+    for (size_t i = 0; i < WRITERS; i++)
+        writers[i]->free(jobs[i].doc);
+}
+
+int main(int argc, char **argv)
+{
+    const char *command = "build/jtape";
+    const bench_option options[] = {{"command", "the jtape program to time", &command}, {0}};
+    const bench_program program = {
+        .name = "write",
+        .about =
+            "Writing a parsed document to memory (workloads write and write-indented, in bytes "
+            "written), and minifying a file as a command (min and min-large, in bytes read).",
+        .options = options};
+    bench *const b = bench_open(&program, argc, argv);
+    size_t count;
+    const bench_input *const inputs = bench_corpus(b, ".json", &count);
+    bench_expect(b, 3 * count + 3);
+    for (size_t i = 0; i < count && bench_wants_workload(b, "write"); i++)
+        race(b, &inputs[i], false);
+    for (size_t i = 0; i < count && bench_wants_workload(b, "write-indented"); i++)
+        race(b, &inputs[i], true);
+    race_commands(b, command, inputs, count);
+    return bench_close(b);
+}
