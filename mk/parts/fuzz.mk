@@ -19,6 +19,7 @@ FUZZ_TARGETS = $(or $(TARGET),$(filter-out $(FUZZ_SKIP),$(ALL_FUZZ_TARGETS)))
 fuzz_seeds = $(wildcard fuzz/seeds/json fuzz/seeds/$(1) fuzz/regressions)
 
 PACKAGES += libfast-float-dev
+CI_PACKAGES += libsimdjson-dev
 CI_GOALS += fuzz-replay
 
 VARIANT_FLAGS_fuzz-real := $(SANITIZE) -fsanitize=fuzzer-no-link
@@ -27,6 +28,17 @@ WITH_CLANG = CC=$(FUZZ_CC) CXX=$(FUZZ_CXX)
 
 $(BUILD)/obj/fuzz/%.o: JT_CPPFLAGS += -Itests -Ifuzz
 TIDY_FLAGS += -Ifuzz
+
+ifeq ($(shell $(PKG_CONFIG) --exists simdjson 2>/dev/null && echo yes),yes)
+SIMDJSON_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags simdjson))
+FUZZ_LIBS_simdjson := $(shell $(PKG_CONFIG) --libs simdjson) \
+    -Wl,-rpath,$(shell $(PKG_CONFIG) --variable=libdir simdjson)
+$(BUILD)/obj/fuzz/targets/simdjson.o: OBJECT_FLAGS += $(SIMDJSON_INCLUDES)
+tidy/fuzz/targets/simdjson.cpp: TIDY_FLAGS += $(SIMDJSON_INCLUDES)
+else
+FUZZ_SKIP += simdjson
+TIDY_SKIP += fuzz/targets/simdjson.cpp
+endif
 
 ifneq ($(filter fuzz%,$(VARIANT)),)
 FUZZ_DRIVER := fuzz/mutator.c
@@ -59,7 +71,8 @@ run-fuzzer-%: $(BUILD)/fuzz/%
 	    -print_final_stats=1 $(FUZZ_ARGS_$*) $(ARGS) $(FUZZ_CORPUS)/$* $(call fuzz_seeds,$*)
 
 replay-%: $(BUILD)/fuzz/%
-	@$(FUZZ_ENV_$*) $< $(or $(REPLAY_ROUNDS_$*),$(ROUNDS)) $(call fuzz_seeds,$*) $(REPLAY_ALSO)
+	@$(FUZZ_ENV_$*) $< $(or $(REPLAY_ROUNDS_$*),$(ROUNDS)) $(call fuzz_seeds,$*) \
+	    $(if $(WITH_CORPUS),$(wildcard $(FUZZ_CORPUS)/$*))
 
 check-fuzz-target:
 	@$(if $(filter-out $(ALL_FUZZ_TARGETS),$(TARGET)), \
@@ -75,4 +88,4 @@ need-libfuzzer:
 	      exit 1; }
 
 # They are large, so a plain `make deps` leaves them out.
-PACKAGES += $(if $(filter fuzz%,$(MAKECMDGOALS)),clang libclang-rt-dev llvm)
+PACKAGES += $(if $(filter fuzz%,$(MAKECMDGOALS)),clang libclang-rt-dev llvm libsimdjson-dev)

@@ -1,0 +1,110 @@
+/*
+ * Numbers against fast_float, on every kernel: each run of number characters in the text, and
+ * spellings at and around the point halfway to the next double, where rounding is hardest.
+ */
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <string>
+
+#include <fast_float/fast_float.h>
+
+#include "fuzz.h"
+
+namespace
+{
+
+bool is_json_number(const char *s)
+{
+    const auto digits = [&s] {
+        const size_t count = strspn(s, "0123456789");
+        s += count;
+        return count;
+    };
+    s += *s == '-';
+    const bool zero = *s == '0';
+    const size_t whole = digits();
+    if (whole == 0 || (zero && whole > 1))
+        return false;
+    if (*s == '.' && (s++, digits() == 0))
+        return false;
+    if ((*s == 'e' || *s == 'E') && (s += 1 + (s[1] == '+' || s[1] == '-'), digits() == 0))
+        return false;
+    return *s == '\0';
+}
+
+const char *compare_number(jt_value v, bool valid, double expected)
+{
+    if ((jt_type_of(v) != JT_MISSING) != valid)
+        return valid ? "refuses a number" : "accepts what is no number";
+    double value = 0;
+    const jt_status status = jt_as_double(v, &value);
+    if (!valid || (std::isinf(expected) && status == JT_ERR_RANGE))
+        return nullptr;
+    const bool same =
+        status == JT_OK && value == expected && std::signbit(value) == std::signbit(expected);
+    return same ? nullptr : "differs from fast_float";
+}
+
+/* Returns the value, or NaN if it is no number. */
+double check(const std::string &number)
+{
+    const bool valid = is_json_number(number.c_str());
+    double expected = NAN;
+    if (valid)
+        fast_float::from_chars(number.data(), number.data() + number.size(), expected);
+
+    /* Alone it is at both ends of the input; amid spaces it takes the fast path. */
+    const std::string spaces(80, ' ');
+    for (std::string json : {number, spaces + "[" + number + "]" + spaces}) {
+        const fuzz_case shown = {json.data(), json.size(), 0};
+        jt_options opt = JT_OPTIONS_INIT;
+        for (size_t k = 0; (opt.kernel = jt_kernel_name(k)); k++) {
+            jt_error err;
+            jt_doc *const doc = jt_parse(json.data(), json.size(), &opt, &err);
+            const jt_value root = jt_root(doc);
+            fuzz_expect_same(
+                &shown, opt.kernel,
+                err.status == JT_ERR_INTERNAL
+                    ? err.message
+                    : compare_number(jt_size(root) ? jt_at(root, 0) : root, valid, expected));
+            jt_doc_free(doc);
+        }
+    }
+    return expected;
+}
+
+void check_halfway(double value, int short_digits)
+{
+    const long double halfway =
+        (static_cast<long double>(value) + std::nextafter(value, INFINITY)) / 2;
+    char spelling[840];
+    for (const int digits : {short_digits, 800}) {
+        snprintf(spelling, sizeof spelling, "%.*Le", digits, halfway);
+        check(spelling);
+    }
+    strchr(spelling, 'e')[-1] = '1'; /* a hair past halfway */
+    check(spelling);
+}
+
+} // namespace
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_case c = fuzz_case_read(data, size);
+    const std::string input(c.text, c.len);
+    const char *const characters = "0123456789+-.eE";
+    double last = NAN;
+    size_t at = 0;
+    for (int count = 0; count < 8 && (at = input.find_first_of(characters, at)) < input.size();
+         count++) {
+        const size_t end = std::min(input.find_first_not_of(characters, at), input.size());
+        const double value = check(input.substr(at, end - at));
+        last = std::isfinite(std::nextafter(std::fabs(value), INFINITY)) ? value : last;
+        at = end;
+    }
+    if (!std::isnan(last))
+        check_halfway(last, 15 + static_cast<int>(fuzz_draw(&c, 16)));
+    fuzz_case_free(&c);
+    return 0;
+}

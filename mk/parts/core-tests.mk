@@ -1,0 +1,51 @@
+# What the tests of the parser need beyond mk/test.mk: more variants, other CPUs, and slow tests.
+
+TEST_LIBS_parallel := -Wl,--wrap=pthread_create
+
+# The suites run again with tiny windows, blocks and segments, and under ThreadSanitizer.
+TINY_SUITES += document kernels parallel scalar tape
+TSAN_SUITES += parallel
+
+CI_GOALS += unit-tiny unit-tsan check-instructions check-emulated
+CI_PACKAGES += qemu-user $(if $(filter x86_64,$(ARCH)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+
+.PHONY: unit-tiny unit-tsan check-kernels check-instructions check-emulated check-aarch64 \
+    check-old-x86 test-huge
+
+unit-tiny:
+	@$(MAKE) VARIANT=tiny $(TINY_SUITES:%=test-%)
+
+unit-tsan:
+	@$(MAKE) VARIANT=tsan $(TSAN_SUITES:%=test-%)
+
+# Programs that need no Criterion.
+CHECK_KERNELS := $(BUILD)/tests/check-kernels
+$(CHECK_KERNELS): $(call objects,tests/portable/check_kernels.c tests/kernels/checks.c)
+$(BUILD)/tests/huge: $(call objects,tests/slow/huge.c)
+$(CHECK_KERNELS) $(BUILD)/tests/huge: $(TEST_SUPPORT) $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) -lm $(JT_LIBS) -o $@
+
+check-kernels: $(CHECK_KERNELS) ## check every kernel that this CPU runs, without Criterion
+	$(EMULATOR) $< $(EXPECT_KERNELS)
+
+test-huge: $(BUILD)/tests/huge ## parse documents of 5 GiB (slow)
+	$<
+
+OBJDUMP ?= objdump
+check-instructions: $(STATIC_LIB)
+	@OBJDUMP=$(OBJDUMP) tools/check-instructions $(BUILD)/obj/src $(ISAS)
+
+check-emulated: $(if $(filter x86_64,$(ARCH)),check-old-x86 check-aarch64,check-kernels) ## the same for older x86 CPUs and aarch64, under qemu-user
+
+# Westmere has no AVX; Nehalem has SSE4.2 but no carry-less multiply; the Core 2 has neither.
+check-old-x86: $(CHECK_KERNELS)
+	qemu-x86_64 -cpu Westmere $< sse42 scalar
+	qemu-x86_64 -cpu Nehalem $< scalar
+	qemu-x86_64 -cpu core2duo $< scalar
+
+check-aarch64:
+	@$(MAKE) VARIANT=aarch64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+	    OBJDUMP=aarch64-linux-gnu-objdump EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+	    EXPECT_KERNELS='neon scalar' check-instructions check-kernels

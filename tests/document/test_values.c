@@ -1,0 +1,176 @@
+/* Accessors and getters. test_inline.c runs the same tests under JT_INLINE. */
+#include <math.h>
+
+#include "support/expect.h"
+
+#ifdef JT_INLINE
+#define SUITE inline_values
+#else
+#define SUITE values
+#endif
+#define VALUE_TEST_IN(suite, name) Test(suite, name)
+#define VALUE_TEST(name) VALUE_TEST_IN(SUITE, name)
+
+/* Every getter but the one for `kept` fails for this reason, and leaves its default alone. */
+static void expect_getters_fail(jt_value v, jt_status reason, jt_type kept)
+{
+    bool boolean = true;
+    int64_t i = -7;
+    uint64_t u = 7;
+    double d = 0.5;
+    jt_str s = {"default", 7};
+    cr_assert(kept == JT_BOOL || (jt_as_bool(v, &boolean) == reason && boolean));
+    cr_assert(kept == JT_STRING || (jt_as_string(v, &s) == reason && s.len == 7));
+    if (kept == JT_INTEGER || kept == JT_DOUBLE)
+        return;
+    cr_assert(jt_as_int64(v, &i) == reason && i == -7);
+    cr_assert(jt_as_uint64(v, &u) == reason && u == 7);
+    cr_assert(jt_as_double(v, &d) == reason && d == 0.5);
+    cr_assert(jt_as_number_text(v, &s) == reason && s.len == 7);
+}
+
+static void expect_missing(jt_value v, jt_status reason)
+{
+    cr_assert_eq(jt_type_of(v), JT_MISSING);
+    cr_assert_eq(jt_status_of(v), reason);
+    cr_assert_eq(jt_size(v), 0);
+    cr_assert_null(jt_key_at(v, 0).ptr);
+    cr_assert_eq(jt_status_of(jt_at(v, 0)), reason);
+    cr_assert_eq(jt_status_of(jt_get(v, "a")), reason);
+    cr_assert_eq(jt_status_of(jt_pointer(v, "")), reason);
+    cr_assert_eq(jt_status_of(jt_pointer(v, "/a/0")), reason);
+    expect_getters_fail(v, reason, JT_MISSING);
+    jt_range span = {1, 2};
+    cr_assert(jt_span(v, &span) == reason && jt_key_span(v, 0, &span) == reason && span.len == 2);
+    jt_error err;
+    cr_assert_null(jt_index_new(v, &err));
+    cr_assert_eq(err.status, reason);
+}
+
+VALUE_TEST(each_type_answers_only_its_own_getters)
+{
+    static const jt_type types[] = {JT_NULL,    JT_BOOL,   JT_BOOL,   JT_INTEGER,
+                                    JT_INTEGER, JT_DOUBLE, JT_DOUBLE, JT_STRING,
+                                    JT_STRING,  JT_ARRAY,  JT_OBJECT};
+    for (uint32_t flags = 0; flags <= JT_KEEP_SPANS; flags += JT_KEEP_SPANS) {
+        jt_doc *const doc = parse_valid(
+            "[null,true,false,1,99999999999999999999,1.5,1e999,\"1\",\"\\n\",[],{}]", flags);
+        cr_assert_eq(jt_size(jt_root(doc)), COUNT_OF(types));
+        for (size_t i = 0; i < COUNT_OF(types); i++) {
+            const jt_value v = jt_at(jt_root(doc), i);
+            cr_assert_eq(jt_type_of(v), types[i]);
+            cr_assert_eq(jt_status_of(v), JT_OK);
+            cr_assert_eq(jt_size(v), 0);
+            cr_assert_null(jt_key_at(v, 0).ptr);
+            expect_getters_fail(v, JT_ERR_TYPE, types[i]);
+            expect_missing(jt_at(v, 0), types[i] >= JT_ARRAY ? JT_ERR_NOT_FOUND : JT_ERR_TYPE);
+            expect_missing(jt_get(v, ""), types[i] == JT_OBJECT ? JT_ERR_NOT_FOUND : JT_ERR_TYPE);
+        }
+        jt_doc_free(doc);
+    }
+}
+
+VALUE_TEST(members_are_read_in_order)
+{
+    for (uint32_t flags = 0; flags <= JT_KEEP_SPANS; flags += JT_KEEP_SPANS) {
+        jt_doc *const doc = parse_valid("{\"b\":false,\"a\":\"x\",\"b\":-3}", flags);
+        const jt_value root = jt_root(doc);
+        bool boolean = true;
+        cr_assert_eq(jt_size(root), 3);
+        cr_assert(jt_str_equals(jt_key_at(root, 0), "b") && jt_str_equals(jt_key_at(root, 1), "a"));
+        cr_assert(jt_as_bool(jt_at(root, 0), &boolean) == JT_OK && !boolean);
+        cr_assert(string_is(jt_at(root, 1), "x") && integer_is(jt_at(root, 2), -3));
+        cr_assert_null(jt_key_at(root, 3).ptr);
+        expect_missing(jt_at(root, 3), JT_ERR_NOT_FOUND);
+        expect_missing(jt_at(root, SIZE_MAX), JT_ERR_NOT_FOUND);
+        jt_doc_free(doc);
+    }
+}
+
+VALUE_TEST(a_missing_value_passes_its_reason_on)
+{
+    jt_doc *const doc = parse_valid("{\"server\":\"db1\"}", 0);
+    const jt_value root = jt_root(doc);
+    expect_missing(jt_get(jt_get(root, "client"), "port"), JT_ERR_NOT_FOUND);
+    expect_missing(jt_get(jt_get(root, "server"), "port"), JT_ERR_TYPE);
+    expect_missing(jt_pointer(root, "server"), JT_ERR_POINTER);
+    expect_missing((jt_value){0}, JT_ERR_NOT_FOUND);
+    expect_missing(jt_root(NULL), JT_ERR_NOT_FOUND);
+    cr_assert_eq(jt_parse_into(doc, "[1,", 3, NULL), JT_ERR_TRUNCATED);
+    expect_missing(jt_root(doc), JT_ERR_NOT_FOUND);
+    jt_doc_free(doc);
+}
+
+VALUE_TEST(a_number_is_exact_or_out_of_range)
+{
+    enum { NO = 77 }; /* the default, left alone by a getter that fails */
+    static const struct {
+        const char *json;
+        jt_type type;
+        int64_t as_signed;
+        uint64_t as_unsigned;
+        double nearest;
+    } numbers[] = {
+        {"0", JT_INTEGER, 0, 0, 0},
+        {"-1", JT_INTEGER, -1, NO, -1},
+        {"9007199254740993", JT_INTEGER, 9007199254740993, 9007199254740993, 0x1p53},
+        {"9223372036854775807", JT_INTEGER, INT64_MAX, INT64_MAX, 0x1p63},
+        {"9223372036854775808", JT_INTEGER, NO, (uint64_t)1 << 63, 0x1p63},
+        {"-9223372036854775808", JT_INTEGER, INT64_MIN, NO, -0x1p63},
+        {"-9223372036854775809", JT_INTEGER, NO, NO, -0x1p63},
+        {"18446744073709551615", JT_INTEGER, NO, UINT64_MAX, 0x1p64},
+        {"18446744073709551616", JT_INTEGER, NO, NO, 0x1p64},
+        {"-0", JT_DOUBLE, 0, 0, -0.0},
+        {"1.0", JT_DOUBLE, 1, 1, 1},
+        {"-1e3", JT_DOUBLE, -1000, NO, -1000},
+        {"1.5", JT_DOUBLE, NO, NO, 1.5},
+        {"5e-324", JT_DOUBLE, NO, NO, 0x1p-1074},
+        {"9007199254740991.0", JT_DOUBLE, 9007199254740991, 9007199254740991, 0x1p53 - 1},
+        {"9007199254740992.0", JT_DOUBLE, NO, NO, 0x1p53},
+        {"-9007199254740992.0", JT_DOUBLE, NO, NO, -0x1p53},
+        {"1e300", JT_DOUBLE, NO, NO, 1e300},
+        {"-1e999", JT_DOUBLE, NO, NO, NO},
+    };
+    for (size_t n = 0; n < COUNT_OF(numbers); n++) {
+        jt_doc *const doc = parse_valid(numbers[n].json, 0);
+        const jt_value v = jt_root(doc);
+        int64_t i = NO;
+        uint64_t u = NO;
+        double d = NO;
+        cr_assert_eq(jt_as_int64(v, &i), numbers[n].as_signed == NO ? JT_ERR_RANGE : JT_OK, "%s",
+                     numbers[n].json);
+        cr_assert_eq(jt_as_uint64(v, &u), numbers[n].as_unsigned == NO ? JT_ERR_RANGE : JT_OK, "%s",
+                     numbers[n].json);
+        cr_assert_eq(jt_as_double(v, &d), numbers[n].nearest == NO ? JT_ERR_RANGE : JT_OK, "%s",
+                     numbers[n].json);
+        cr_assert(jt_type_of(v) == numbers[n].type && i == numbers[n].as_signed &&
+                      u == numbers[n].as_unsigned && d == numbers[n].nearest &&
+                      !signbit(d) == !signbit(numbers[n].nearest),
+                  "%s", numbers[n].json);
+        jt_doc_free(doc);
+    }
+}
+
+VALUE_TEST(digits_need_spans_unless_the_number_fits_nothing)
+{
+    text json = {0};
+    text_add(&json, "[1.50,1E999,1");
+    text_repeat(&json, "0", 400);
+    text_add(&json, "]");
+    for (uint32_t flags = 0; flags <= (JT_KEEP_SPANS | JT_COPY_INPUT); flags++) {
+        jt_doc *const doc = parse_valid(json.bytes, flags);
+        const jt_value root = jt_root(doc);
+        jt_str digits = {0};
+        double value;
+        cr_assert_eq(jt_as_number_text(jt_at(root, 0), &digits),
+                     flags & JT_KEEP_SPANS ? JT_OK : JT_ERR_NO_SPANS);
+        cr_assert(flags & JT_KEEP_SPANS ? jt_str_equals(digits, "1.50") : !digits.ptr);
+        cr_assert(jt_as_number_text(jt_at(root, 1), &digits) == JT_OK &&
+                  jt_str_equals(digits, "1E999"));
+        cr_assert(jt_as_number_text(jt_at(root, 2), &digits) == JT_OK && digits.len == 401);
+        cr_assert_eq(jt_type_of(jt_at(root, 2)), JT_INTEGER);
+        cr_assert_eq(jt_as_double(jt_at(root, 2), &value), JT_ERR_RANGE);
+        jt_doc_free(doc);
+    }
+    text_free(&json);
+}

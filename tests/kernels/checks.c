@@ -1,0 +1,171 @@
+#include "kernels/checks.h"
+
+#include <string.h>
+
+#include "support/compare.h"
+#include "support/files.h"
+#include "support/generate.h"
+#include "support/guard.h"
+#include "support/stage1.h"
+#include "support/verify.h"
+
+typedef struct trial {
+    jt_options opt;
+    tally tally;
+} trial;
+
+static trial trial_of(const char *kernel)
+{
+    trial t = {.opt = JT_OPTIONS_INIT};
+    t.opt.kernel = kernel;
+    return t;
+}
+
+static void record(trial *t, const char *difference, const char *json, size_t len)
+{
+    t->tally.checked++;
+    if (difference && t->tally.failed++ < 5)
+        fprintf(stderr, "%s, flags %#x: %s\n  %s\n", t->opt.kernel, t->opt.flags, difference,
+                quoted(json, len));
+}
+
+static void compare_with_scalar(trial *t, const char *json, size_t len)
+{
+    jt_options scalar = t->opt;
+    scalar.kernel = "scalar";
+    record(t, compare_parses(json, len, &t->opt, &scalar), json, len);
+}
+
+static jt_status status_of(const trial *t, const char *json, size_t len)
+{
+    jt_error err;
+    jt_doc_free(jt_parse(json, len, &t->opt, &err));
+    return err.status;
+}
+
+tally check_random_texts(const char *kernel, size_t rounds)
+{
+    trial t = trial_of(kernel);
+    rng r = {3};
+    text json = {0};
+    for (size_t round = 0; round < rounds; round++) {
+        text_clear(&json);
+        generate_json(&r, rng_below(&r, round % 50 ? 600 : 40000), &json);
+        t.opt.flags = (uint32_t)rng_next(&r) & (JT_COPY_INPUT | JT_KEEP_SPANS);
+        t.opt.max_depth = 0;
+        record(&t, verify_parse(json.bytes, json.len, &t.opt), json.bytes, json.len);
+
+        for (size_t change = 0; change < 3; change++) {
+            mutate_json(&r, &json);
+            t.opt.flags = rng_one_in(&r, 2) ? 0 : (uint32_t)rng_below(&r, 256) & ~JT_ALLOW_COMMENTS;
+            t.opt.max_depth = rng_one_in(&r, 8) ? (uint32_t)rng_below(&r, 12) : 0;
+            compare_with_scalar(&t, json.bytes, json.len);
+            if (strcmp(kernel, "scalar") != 0)
+                record(&t, compare_stage1(kernel, json.bytes, json.len, 192), json.bytes, json.len);
+        }
+    }
+    text_free(&json);
+    return t.tally;
+}
+
+static void check_guarded(trial *t, const guard *g, const char *json, size_t len)
+{
+    static const uint32_t flags[] = {0, JT_KEEP_SPANS | JT_COPY_INPUT, JT_ONE_VALUE,
+                                     LENIENT_FLAGS & ~JT_ALLOW_COMMENTS, JT_ALLOW_COMMENTS};
+    for (guard_side side = GUARD_BEFORE; side <= GUARD_AFTER; side++) {
+        const char *const placed = guard_place(g, json, len, side);
+        for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) {
+            t->opt.flags = flags[i];
+            compare_with_scalar(t, placed, len);
+        }
+    }
+    t->opt.flags = 0;
+}
+
+tally check_guarded_lengths(const char *kernel)
+{
+    /* Each is stretched by its middle part, to put every kind of token at each end of the input. */
+    static const char *const shapes[][3] = {{"\"", "a", "\""},
+                                            {"\"", "a", "\\n\""},
+                                            {"\"\\t", "a", "\""},
+                                            {"\"", "a", "\\ud83d\\ude00\""},
+                                            {"\"", "a", "\\ud83d\\u"},
+                                            {"\"", "a", "\xF0\x9F"},
+                                            {"\"", "\\", ""},
+                                            {"1", "0", ""},
+                                            {"-0.", "5", ""},
+                                            {"", " ", "1.5e"},
+                                            {"", " ", "true"},
+                                            {"", " ", "fals"},
+                                            {"", " ", "-Inf"},
+                                            {"null", " ", ""},
+                                            {"[", " ", "1.5]"},
+                                            {"[", " ", "12345678]"},
+                                            {"[1.", "3", "]"},
+                                            {"[0", ",0", "]"},
+                                            {"{\"", "k", "\":null}"},
+                                            {"[", " ", "\"\\n\"]"},
+                                            {"", "[", ""},
+                                            {"[]", " ", "/"},
+                                            {"/*", "*", ""},
+                                            {"\xEF\xBB\xBF", " ", "{}"}};
+    enum { LONGEST = 300 };
+    trial t = trial_of(kernel);
+    guard g = guard_new(LONGEST);
+    text json = {0};
+    for (size_t s = 0; s < sizeof shapes / sizeof shapes[0]; s++) {
+        const char *const *const parts = shapes[s];
+        const size_t ends = strlen(parts[0]) + strlen(parts[2]);
+        for (size_t len = 0; len <= LONGEST; len++) {
+            text_clear(&json);
+            text_add(&json, parts[0]);
+            text_repeat(&json, parts[1], len > ends ? (len - ends) / strlen(parts[1]) : 0);
+            text_add(&json, parts[2]);
+            check_guarded(&t, &g, json.bytes, len < json.len ? len : json.len);
+        }
+    }
+    text_free(&json);
+    guard_free(&g);
+    return t.tally;
+}
+
+tally check_guarded_prefixes(const char *kernel, const char *json, size_t len)
+{
+    trial t = trial_of(kernel);
+    guard g = guard_new(len);
+    for (size_t cut = 1; cut < len; cut++)
+        for (guard_side side = GUARD_BEFORE; side <= GUARD_AFTER; side++) {
+            const char *const placed = guard_place(&g, json, cut, side);
+            jt_error err;
+            jt_doc *const doc = jt_parse(placed, cut, &t.opt, &err);
+            const char *what =
+                err.status == JT_ERR_TRUNCATED && err.offset == cut ? NULL : err.message;
+            if (doc) /* only whitespace was cut off */
+                what = verify_document(jt_root(doc), placed, cut, 0);
+            record(&t, what, json, cut);
+            jt_doc_free(doc);
+        }
+    guard_free(&g);
+    return t.tally;
+}
+
+static void check_suite_file(const char *path, const text *json, void *context)
+{
+    trial *const t = context;
+    const char *const name = strrchr(path, '/') + 1;
+    const jt_status status = status_of(t, json->bytes, json->len);
+    const char *what = NULL;
+    if (name[0] == 'y' || (name[0] == 'i' && status == JT_OK))
+        what = verify_parse(json->bytes, json->len, &t->opt);
+    else if (status == JT_OK || status >= JT_ERR_NOT_FOUND)
+        what = "not refused as bad JSON";
+    record(t, what, name, strlen(name));
+    compare_with_scalar(t, json->bytes, json->len);
+}
+
+tally check_json_test_suite(const char *kernel, const char *folder)
+{
+    trial t = trial_of(kernel);
+    each_file(folder, "[yni]_*.json", check_suite_file, &t);
+    return t.tally;
+}
