@@ -2,8 +2,23 @@
 
 $(BUILD)/obj/src/stream/boundary.o: | need-simde
 
-# The fuzz target shares the tests' model.
+TINY_SUITES += stream
+CI_GOALS += stream-races
+
+# The fuzz target shares the tests' model. It needs no Criterion, so ThreadSanitizer can run it.
 $(BUILD)/fuzz/stream: $(call objects,tests/stream/transcript.c)
+
+.PHONY: stream-races
+stream-races:
+	@$(MAKE) VARIANT=tsan replay-stream ROUNDS=3000
+
+STREAM_EXAMPLES := $(BUILD)/examples/lines $(BUILD)/examples/push
+$(STREAM_EXAMPLES): $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
+
+test-stream: $(STREAM_EXAMPLES)
 
 $(eval $(call bench_program,stream,simdjson))
 BENCH_GOALS += bench-stream
