@@ -1,0 +1,133 @@
+/*
+ * Items are filled in directly, since their layout is cJSON's public interface. Each is linked into
+ * the tree before it is filled, so that one cJSON_Delete of the root undoes a failed build.
+ */
+#include "tree.h"
+
+#include <limits.h>
+
+/* cJSON before 1.7.19 reads only this much of a number, unless its packager has patched that. */
+enum { LONGEST_NUMBER = 63, BLOCK = (LONGEST_NUMBER + 1) / 2 };
+
+/* Also takes a slash, which lets the compiler test a whole block in a few vector instructions. */
+static inline bool may_be_in_number(char c)
+{
+    return ((unsigned char)(c - '-') <= '9' - '-') | ((c | 0x20) == 'e') | (c == '+');
+}
+
+static inline bool may_be_all_number(const char *block)
+{
+    unsigned char count = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        count = (unsigned char)(count + may_be_in_number(block[i]));
+    return count == BLOCK;
+}
+
+/* Such a number covers one of the text's blocks. May also take a piece of a string for one. */
+static bool has_long_number(jt_str text)
+{
+    for (size_t at = 0; at + BLOCK <= text.len; at += BLOCK) {
+        if (!may_be_all_number(text.ptr + at))
+            continue;
+        size_t begin = at;
+        size_t end = at + BLOCK;
+        while (begin > 0 && may_be_in_number(text.ptr[begin - 1]))
+            begin--;
+        while (end < text.len && may_be_in_number(text.ptr[end]))
+            end++;
+        if (end - begin > LONGEST_NUMBER && jt_shim_may_begin_value(text, begin))
+            return true;
+        at = end - end % BLOCK;
+    }
+    return false;
+}
+
+static inline cJSON *new_item(void)
+{
+    cJSON *const item = cJSON_malloc(sizeof *item);
+    if (item)
+        memset(item, 0, sizeof *item);
+    return item;
+}
+
+/* A \u0000 is copied like any other byte, and so cuts the string short as it does in cJSON. */
+static inline char *new_string(jt_str s)
+{
+    char *const copy = cJSON_malloc(s.len + 2); /* cJSON too leaves a byte to spare */
+    if (copy)
+        jt_shim_copy(copy, s);
+    return copy;
+}
+
+static inline bool fill_number(cJSON *item, jt_value value)
+{
+    double number;
+    if (jt_as_double(value, &number) != JT_OK)
+        return false;
+    item->type = cJSON_Number;
+    item->valuedouble = number;
+    item->valueint = number >= INT_MAX ? INT_MAX : number <= INT_MIN ? INT_MIN : (int)number;
+    return true;
+}
+
+static bool fill_children(cJSON *parent, jt_value container);
+
+static inline bool fill(cJSON *item, jt_value value)
+{
+    const jt_type type = jt_type_of(value);
+    if (type == JT_DOUBLE || type == JT_INTEGER)
+        return fill_number(item, value);
+    if (type == JT_STRING) {
+        jt_str s = {"", 0};
+        jt_as_string(value, &s);
+        item->type = cJSON_String;
+        item->valuestring = new_string(s);
+        return item->valuestring != NULL;
+    }
+    if (type == JT_ARRAY || type == JT_OBJECT) {
+        item->type = type == JT_ARRAY ? cJSON_Array : cJSON_Object;
+        return jt_size(value) == 0 || fill_children(item, value);
+    }
+    bool truth = false;
+    item->type = jt_as_bool(value, &truth) != JT_OK ? cJSON_NULL : truth ? cJSON_True : cJSON_False;
+    item->valueint = truth;
+    return true;
+}
+
+/* The container must not be empty. */
+static bool fill_children(cJSON *parent, jt_value container)
+{
+    const size_t size = jt_size(container);
+    const bool keyed = parent->type == cJSON_Object;
+    cJSON **link = &parent->child;
+    cJSON *last = NULL;
+    size_t i = 0;
+    do {
+        cJSON *const item = new_item();
+        if (!item)
+            return false;
+        item->prev = last;
+        *link = last = item;
+        link = &item->next;
+        if (keyed) {
+            item->string = new_string(jt_key_at(container, i));
+            if (!item->string)
+                return false;
+        }
+        if (!fill(item, jt_at(container, i)))
+            return false;
+    } while (++i < size);
+    parent->child->prev = last;
+    return true;
+}
+
+cJSON *jt_cjson_tree(const jt_shim_attempt *attempt)
+{
+    if (has_long_number((jt_str){attempt->text.ptr, attempt->value_end}))
+        return NULL;
+    cJSON *const root = new_item();
+    if (!root || fill(root, attempt->root))
+        return root;
+    cJSON_Delete(root);
+    return NULL;
+}

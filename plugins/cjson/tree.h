@@ -1,0 +1,12 @@
+/* From a tape to cJSON's items. */
+#ifndef JT_CJSON_TREE_H
+#define JT_CJSON_TREE_H
+
+#include <cjson/cJSON.h>
+
+#include "../shim/attempt.h"
+
+/* What cJSON would make of the attempt's value. NULL if that is in doubt, or memory is short. */
+cJSON *jt_cjson_tree(const jt_shim_attempt *attempt);
+
+#endif

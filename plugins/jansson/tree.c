@@ -1,0 +1,104 @@
+#include "tree.h"
+
+#include <math.h>
+
+typedef struct builder {
+    jt_str text;
+    size_t flags;
+    bool zeros_checked; /* the text is known to have no integer -0 */
+} builder;
+
+static json_t *build(builder *b, jt_value value);
+
+/* May also take a piece of a string for one. */
+static bool has_integer_minus_zero(jt_str text)
+{
+    const char *const end = text.ptr + text.len;
+    for (const char *p = text.ptr; (p = memmem(p, (size_t)(end - p), "-0", 2)); p += 2) {
+        const bool goes_on = p + 2 < end && (p[2] == '.' || p[2] == 'e' || p[2] == 'E');
+        if (!goes_on && jt_shim_may_begin_value(text, (size_t)(p - text.ptr)))
+            return true;
+    }
+    return false;
+}
+
+static json_t *build_real(builder *b, jt_value value)
+{
+    double real;
+    if (jt_as_double(value, &real) != JT_OK)
+        return NULL;
+    /* The tape has the same word for -0, which is Jansson's integer 0, and for -0.0. */
+    if (real == 0 && signbit(real) && !b->zeros_checked && !(b->flags & JSON_DECODE_INT_AS_REAL)) {
+        if (has_integer_minus_zero(b->text))
+            return NULL;
+        b->zeros_checked = true;
+    }
+    return json_real(real);
+}
+
+static json_t *build_array(builder *b, jt_value value)
+{
+    json_t *const array = json_array();
+    const size_t size = jt_size(value);
+    for (size_t i = 0; array && i < size; i++) {
+        if (json_array_append_new(array, build(b, jt_at(value, i))) != 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+static json_t *build_object(builder *b, jt_value value)
+{
+    json_t *const object = json_object();
+    const size_t size = jt_size(value);
+    for (size_t i = 0; object && i < size; i++) {
+        const jt_str key = jt_key_at(value, i);
+        if (jt_shim_holds_nul(b->text, key) ||
+            json_object_setn_new_nocheck(object, key.ptr, key.len, build(b, jt_at(value, i))) ||
+            ((b->flags & JSON_REJECT_DUPLICATES) && json_object_size(object) != i + 1)) {
+            json_decref(object);
+            return NULL;
+        }
+    }
+    return object;
+}
+
+static json_t *build(builder *b, jt_value value)
+{
+    switch (jt_type_of(value)) {
+    case JT_STRING: {
+        jt_str s = {"", 0};
+        jt_as_string(value, &s);
+        if (!(b->flags & JSON_ALLOW_NUL) && jt_shim_holds_nul(b->text, s))
+            return NULL;
+        return json_stringn_nocheck(s.ptr, s.len);
+    }
+    case JT_INTEGER: {
+        if (b->flags & JSON_DECODE_INT_AS_REAL)
+            return build_real(b, value);
+        int64_t integer;
+        return jt_as_int64(value, &integer) == JT_OK ? json_integer(integer) : NULL;
+    }
+    case JT_DOUBLE:
+        return build_real(b, value);
+    case JT_BOOL: {
+        bool truth = false;
+        jt_as_bool(value, &truth);
+        return json_boolean(truth);
+    }
+    case JT_ARRAY:
+        return build_array(b, value);
+    case JT_OBJECT:
+        return build_object(b, value);
+    default:
+        return json_null();
+    }
+}
+
+json_t *jt_jansson_tree(const jt_shim_attempt *attempt, size_t flags)
+{
+    builder b = {.text = {attempt->text.ptr, attempt->value_end}, .flags = flags};
+    return build(&b, attempt->root);
+}

@@ -1,0 +1,90 @@
+#include "table.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* json-c doubles a table before it adds to one that has reached its load factor. */
+static int table_size_for(size_t members)
+{
+    int size = JSON_OBJECT_DEF_HASH_ENTRIES;
+    while ((double)members - 1 >= size * LH_LOAD_FACTOR)
+        size *= 2;
+    return size;
+}
+
+static json_object *learn(jt_json_c_pattern *pattern, int size)
+{
+    json_object *const object = json_object_new_object();
+    if (!object)
+        return NULL;
+    struct lh_table *const table = json_object_get_object(object);
+    if (json_c_object_sizeof() == sizeof pattern->object.head) {
+        memcpy(&pattern->object, object, sizeof pattern->object);
+        pattern->table = *table;
+        pattern->known = pattern->object.table == table;
+    }
+    if (pattern->known && (size == table->size || lh_table_resize(table, size) == 0))
+        return object;
+    json_object_put(object);
+    return NULL;
+}
+
+json_object *jt_json_c_new_object(jt_json_c_pattern *pattern, size_t members)
+{
+    if (members > INT_MAX / 4)
+        return NULL;
+    const int size = table_size_for(members);
+    if (!pattern->known)
+        return learn(pattern, size);
+
+    jt_json_c_object *const object = malloc(sizeof *object);
+    struct lh_table *const table = malloc(sizeof *table);
+    struct lh_entry *const entries = malloc((size_t)size * sizeof *entries);
+    if (!object || !table || !entries) {
+        free(entries);
+        free(table);
+        free(object);
+        return NULL;
+    }
+    for (int i = 0; i < size; i++)
+        entries[i].k = LH_EMPTY; /* json-c reads nothing else of an empty entry */
+    *table = pattern->table;
+    table->size = size;
+    table->table = entries;
+    *object = pattern->object;
+    object->table = table;
+    return (json_object *)object;
+}
+
+static void append(struct lh_table *table, struct lh_entry *entry, char *key, json_object *value)
+{
+    *entry = (struct lh_entry){.k = key, .v = value, .prev = table->tail};
+    *(table->tail ? &table->tail->next : &table->head) = entry;
+    table->tail = entry;
+    table->count++;
+}
+
+bool jt_json_c_set(json_object *object, jt_str key, json_object *value)
+{
+    char *const copy = malloc(key.len + 1);
+    if (!copy)
+        return false;
+    jt_shim_copy(copy, key);
+
+    struct lh_table *const table = ((jt_json_c_object *)object)->table;
+    const size_t mask = (size_t)table->size - 1;
+    for (size_t at = table->hash_fn(copy) & mask;; at = (at + 1) & mask) {
+        struct lh_entry *const entry = &table->table[at];
+        if (entry->k == LH_EMPTY) {
+            append(table, entry, copy, value);
+            return true;
+        }
+        const char *const other = entry->k;
+        if (other[0] == copy[0] && strcmp(other, copy) == 0) {
+            json_object_put((json_object *)(uintptr_t)entry->v);
+            entry->v = value;
+            free(copy);
+            return true;
+        }
+    }
+}
