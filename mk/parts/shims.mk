@@ -1,0 +1,68 @@
+# The drop-in shims: plugins/shim, and a folder for each host library.
+
+SHIM_HOSTS := jansson json-c cjson
+SHIM_MODULE_jansson := jansson
+SHIM_MODULE_json-c := json-c
+SHIM_MODULE_cjson := libcjson
+# The oldest versions that have all that a shim calls.
+SHIM_NEEDS_jansson := jansson >= 2.14
+SHIM_NEEDS_json-c := json-c >= 0.15
+SHIM_NEEDS_cjson := libcjson >= 1.7.13
+
+SHIMS := $(foreach host,$(SHIM_HOSTS), \
+    $(shell $(PKG_CONFIG) --exists '$(SHIM_NEEDS_$(host))' 2>/dev/null && echo $(host)))
+SHIMS_ABSENT := $(filter-out $(SHIMS),$(SHIM_HOSTS))
+SHIM_LIBS := $(SHIMS:%=$(BUILD)/plugins/libjtape-%.so)
+shim_objects = $(call objects,$(wildcard plugins/shim/*.c plugins/$(1)/*.c))
+shim_host_libs = $(shell $(PKG_CONFIG) --libs $(SHIM_MODULE_$(1)))
+
+PRODUCTS += $(SHIM_LIBS)
+PACKAGES += libjansson-dev libjson-c-dev libcjson-dev
+CI_PACKAGES += jshon jose cryptsetup-bin mosquitto mosquitto-clients
+TEST_GOALS += test-shim-loading
+CI_GOALS += test-dropin
+INSTALL_GOALS += $(SHIMS:%=install-shim-%)
+INSTALLED += $(SHIM_HOSTS:%=$(LIBDIR)/libjtape-%.so) $(SHIM_HOSTS:%=$(LIBDIR)/pkgconfig/jtape-%.pc)
+FUZZ_SKIP += $(SHIMS_ABSENT)
+SUITES_SKIPPED += $(SHIMS_ABSENT)
+TIDY_SKIP += $(foreach host,$(SHIMS_ABSENT), \
+    $(wildcard plugins/$(host)/*.c tests/$(host)/*.c bench/shims/$(host).c examples/*$(host)*.c))
+
+# A shim calls its host once or more for each value.
+$(foreach host,shim $(SHIM_HOSTS),$(BUILD)/obj/plugins/$(host)/%.o): OBJECT_FLAGS += -fno-plt
+
+# It is never unloaded, because threads that end later run its code to free their workspaces.
+define shim_rules
+$(BUILD)/plugins/libjtape-$(1).so: $(call shim_objects,$(1)) $(STATIC_LIB)
+	$$(SAY) LD $$@
+	@mkdir -p $$(@D)
+	$$(Q)$$(LINK) -shared -Wl,-soname,$$(@F) -Wl,--exclude-libs,ALL -Wl,-z,nodelete $$^ \
+	    $$(call shim_host_libs,$(1)) -lm $(JT_LIBS) -o $$@
+
+# Suites and fuzz targets link a shim's objects, to read its counters and to sanitize it.
+$(BUILD)/tests/$(1) $(BUILD)/fuzz/$(1): $(call shim_objects,$(1)) \
+    $(call objects,tests/shim/observe.c tests/$(1)/ways.c)
+$(BUILD)/tests/$(1): $(call objects,tests/shim/sameness.c tests/shim/resources.c \
+    $(if $(filter-out json-c,$(1)),tests/shim/hooks.c))
+TEST_LIBS_$(1) = $$(call shim_host_libs,$(1)) -Wl,--wrap=malloc
+FUZZ_LIBS_$(1) = $$(call shim_host_libs,$(1))
+endef
+$(foreach host,$(SHIMS),$(eval $(call shim_rules,$(host))))
+
+install-shim-%: $(BUILD)/plugins/libjtape-%.so
+	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	install -m 755 $< '$(DESTDIR)$(LIBDIR)'
+	sed -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' -e 's|@HOST@|$*|g' \
+	    -e 's|@MODULE@|$(SHIM_MODULE_$*)|' plugins/shim/shim.pc.in \
+	    > '$(DESTDIR)$(LIBDIR)/pkgconfig/jtape-$*.pc'
+
+.PHONY: test-shim-loading test-dropin
+test-shim-loading: $(SHIM_LIBS)
+	@$(foreach host,$(SHIMS_ABSENT),echo "skipped: the $(host) shim needs $(SHIM_NEEDS_$(host))";)
+	@rm -rf $(BUILD)/shim-prefix
+	@$(if $(SHIMS),$(MAKE) -s DESTDIR= LIBDIR=$(abspath $(BUILD))/shim-prefix \
+	    $(SHIMS:%=install-shim-%))
+	@CC='$(CC)' tests/shim/loading.sh $(abspath $(BUILD))/shim-prefix $(SHIMS)
+
+test-dropin: $(SHIM_LIBS) ## jshon, jose, cryptsetup and mosquitto_sub, with and without the shims
+	@tests/shim/dropin.sh $(abspath $(BUILD))/plugins

@@ -1,0 +1,59 @@
+/* What is cJSON's own. The tests in tests/shim are part of this suite too. */
+#include "shim/expect.h"
+#include "shim/hooks.h"
+#include "ways.h"
+
+void install_hooks(void *(*allocate)(size_t), void (*release)(void *))
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
+}
+
+Test(cjson, its_leniencies_that_are_certain_are_fast)
+{
+    expect_path(FAST, STRING, "\xEF\xBB\xBF[1]");
+    expect_path(FAST, STRING_OPTS, "[1] and more");
+    expect_path(FAST, STRING_TERMINATED, "[1] \x01\n");
+    expect_path(PASSED_ON, STRING_TERMINATED, "[1] and more");
+    expect_path(FAST, BUFFER, "42");
+    expect_path(FAST, STRING, "{\"a\\u0000b\":\"c\\u0000d\",\"a\":18446744073709551616}");
+}
+
+Test(cjson, success_clears_the_error_pointer)
+{
+    const char *const bad = "[1,x]";
+    new_counts();
+    cr_assert_null(cJSON_Parse(bad));
+    cr_assert_eq(cJSON_GetErrorPtr(), bad + 3);
+    cJSON_Delete(cJSON_Parse("[1]"));
+    cr_assert_null(cJSON_GetErrorPtr());
+    expect_counts(1, 1, bad);
+}
+
+Test(cjson, no_text_is_left_to_the_host)
+{
+    const char *const bad = "x";
+    cr_assert_null(cJSON_Parse(bad));
+    new_counts();
+    cr_assert(!cJSON_Parse(NULL) && cJSON_GetErrorPtr() == bad);
+    cr_assert(!cJSON_ParseWithLength(NULL, 5) && !cJSON_GetErrorPtr());
+    expect_counts(0, 2, "NULL");
+}
+
+Test(cjson, a_number_past_63_bytes_is_left_to_the_host_wherever_it_stands)
+{
+    text json = {0};
+    for (size_t indent = 0; indent < 70; indent++) {
+        for (size_t len = 63; len <= 64; len++) {
+            text_clear(&json);
+            text_repeat(&json, " ", indent);
+            text_add(&json, "[-1.");
+            text_repeat(&json, "5", len - 6);
+            text_add(&json, "E+1]");
+            expect_path(len == 63 ? FAST : PASSED_ON, BUFFER, json.bytes);
+        }
+    }
+    text_clear(&json);
+    text_printf(&json, "[\"%0200d\"]", 0);
+    expect_path(FAST, BUFFER, json.bytes);
+    text_free(&json);
+}

@@ -1,0 +1,168 @@
+/* For every host: what the shim reads, keeps and frees, on one thread and on several. */
+#include <errno.h>
+#include <malloc.h>
+#include <pthread.h>
+
+#include "../../plugins/shim/workspace.h"
+#include "expect.h"
+#include "support/guard.h"
+
+/* The suite is linked with --wrap=malloc: this sees the shim's and jtape's calls, not the host's. */
+static _Thread_local size_t calls_until_failure;
+
+void *__real_malloc(size_t size);
+void *__wrap_malloc(size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    if (calls_until_failure && --calls_until_failure == 0) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    return __real_malloc(size);
+}
+
+size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+
+static size_t heap_in_use(void)
+{
+    if (__sanitizer_get_current_allocated_bytes)
+        return __sanitizer_get_current_allocated_bytes();
+    const struct mallinfo2 info = mallinfo2();
+    return info.uordblks + info.hblkhd;
+}
+
+static text array_of(const char *element, size_t count)
+{
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, element, count);
+    text_add(&json, "0]");
+    return json;
+}
+
+static void on_new_thread(void *(*work)(void *), void *argument)
+{
+    pthread_t thread;
+    cr_assert(pthread_create(&thread, NULL, work, argument) == 0);
+    cr_assert(pthread_join(thread, NULL) == 0);
+}
+
+static void *parse_once(void *argument)
+{
+    const text *const json = argument;
+    cr_assert_eq(parse_first(json->bytes, json->len), json->len);
+    return NULL;
+}
+
+Test(resources, a_thread_that_ends_leaves_nothing)
+{
+    text json = array_of("true,", 20000);
+    on_new_thread(parse_once, &json);
+    const size_t before = heap_in_use();
+    new_counts();
+    for (int i = 0; i < 8; i++)
+        on_new_thread(parse_once, &json);
+    cr_assert_lt(heap_in_use(), before + 50000);
+    expect_counts(8, 0, "threads");
+    text_free(&json);
+}
+
+Test(resources, what_a_thread_keeps_is_bounded)
+{
+    /* Escaped strings are copied, so these need twice the bound. */
+    text string = {0};
+    text_add(&string, "\"\\n");
+    text_repeat(&string, "12345678", JT_SHIM_KEPT_BYTES / 64);
+    text_add(&string, "\",");
+    text json = array_of(string.bytes, 16);
+    const size_t before = heap_in_use();
+    new_counts();
+    parse_once(&json);
+    cr_assert_leq(heap_in_use(), before + JT_SHIM_KEPT_BYTES);
+    expect_counts(1, 0, "large");
+    expect_path(FAST, 0, "[1]");
+    text_free(&json);
+    text_free(&string);
+}
+
+enum { THREADS = 4, ROUNDS = 300 };
+
+/* Returns non-NULL on a difference. */
+static void *parse_own_documents(void *id)
+{
+    text json = {0}, seen[2] = {{0}, {0}};
+    bool same = true;
+    for (int i = 0; same && i < ROUNDS; i++) {
+        text_clear(&json);
+        text_printf(&json, "{\"thread\\t\":\"%p\",\"round\":[%d,%d.5]}", id, i, i);
+        for (side who = SHIM; who <= HOST; who++) {
+            text_clear(&seen[who]);
+            observe(who, 0, json.bytes, json.len, &seen[who]);
+        }
+        same = strcmp(seen[SHIM].bytes, seen[HOST].bytes) == 0;
+    }
+    text_free(&json);
+    text_free(&seen[SHIM]);
+    text_free(&seen[HOST]);
+    return same ? NULL : id;
+}
+
+Test(resources, threads_do_not_disturb_each_other)
+{
+    pthread_t threads[THREADS];
+    new_counts();
+    for (int i = 0; i < THREADS; i++)
+        cr_assert(pthread_create(&threads[i], NULL, parse_own_documents, &threads[i]) == 0);
+    for (int i = 0; i < THREADS; i++) {
+        void *failed = NULL;
+        cr_assert(pthread_join(threads[i], &failed) == 0 && !failed);
+    }
+    expect_counts(THREADS * ROUNDS, 0, "threads");
+}
+
+typedef struct starved_call {
+    size_t fail_at;
+    bool reached;
+} starved_call;
+
+static void *parse_starved(void *argument)
+{
+    static const char json[] = "{\"a\":{\"b\":[{\"c\":\"\\n\"},{}]},\"d\":{\"e\":1.5}}";
+    starved_call *const call = argument;
+    calls_until_failure = call->fail_at;
+    const size_t end = parse_first(json, sizeof json - 1);
+    call->reached = calls_until_failure == 0;
+    calls_until_failure = 0;
+    cr_assert_eq(end, sizeof json - 1);
+    return NULL;
+}
+
+Test(resources, short_of_memory_the_shim_steps_aside)
+{
+    new_counts();
+    starved_call call = {0, true};
+    while (call.reached) {
+        call.fail_at++;
+        on_new_thread(parse_starved, &call);
+    }
+    cr_assert(call.fail_at > 2 || !jt_shim_vouched_version());
+}
+
+/* The buffer is said to be far longer than it can be read, so a scan of the rest would fault. */
+Test(resources, a_value_in_a_large_buffer_costs_only_its_own_length)
+{
+    enum { READABLE = 1 << 18 };
+    text json = {0};
+    text_repeat(&json, "{\"n\":[1,2,3,45]}", READABLE / 16);
+    guard pages = guard_new(json.len);
+    const char *const buffer = guard_place(&pages, json.bytes, json.len, GUARD_AFTER);
+    new_counts();
+    for (size_t i = 0; i < 100; i++)
+        cr_assert_eq(parse_first(buffer + 16 * i, 1 << 29), 16);
+    expect_counts(100, 0, "valid");
+    cr_assert_eq(parse_first(buffer + 4, 1 << 29), 0);
+    expect_counts(0, 1, "invalid");
+    guard_free(&pages);
+    text_free(&json);
+}
