@@ -26,7 +26,7 @@ INSTALLED += $(SHIM_HOSTS:%=$(LIBDIR)/libjtape-%.so) $(SHIM_HOSTS:%=$(LIBDIR)/pk
 FUZZ_SKIP += $(SHIMS_ABSENT)
 SUITES_SKIPPED += $(SHIMS_ABSENT)
 TIDY_SKIP += $(foreach host,$(SHIMS_ABSENT), \
-    $(wildcard plugins/$(host)/*.c tests/$(host)/*.c bench/shims/$(host).c examples/*$(host)*.c))
+    $(wildcard plugins/$(host)/*.c tests/$(host)/*.c tests/shim/programs/$(host).c))
 
 # A shim calls its host once or more for each value.
 $(foreach host,shim $(SHIM_HOSTS),$(BUILD)/obj/plugins/$(host)/%.o): OBJECT_FLAGS += -fno-plt
@@ -66,3 +66,7 @@ test-shim-loading: $(SHIM_LIBS)
 
 test-dropin: $(SHIM_LIBS) ## jshon, jose, cryptsetup and mosquitto_sub, with and without the shims
 	@tests/shim/dropin.sh $(abspath $(BUILD))/plugins
+
+$(eval $(call bench_program,shims,))
+BENCH_GOALS += bench-shims
+bench-shims: $(SHIM_LIBS)

@@ -1,5 +1,6 @@
 /* What is json-c's own. The tests in tests/shim are part of this suite too. */
 #include <errno.h>
+#include <stdio.h>
 
 #include "shim/expect.h"
 #include "ways.h"

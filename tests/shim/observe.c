@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "support/must.h"
-#include "support/rng.h"
 
 jt_shim_counts new_counts(void)
 {
@@ -78,21 +77,4 @@ int pipe_holding(const char *bytes, size_t len)
     len = len < 4096 ? len : 4096;
     MUST(pipe(ends) == 0 && write(ends[1], bytes, len) == (ssize_t)len && close(ends[1]) == 0);
     return ends[0];
-}
-
-/* The ways follow from the input itself, so that any JSON file is a seed, and a finding repeats. */
-void fuzz_against_host(const uint8_t *data, size_t size)
-{
-    rng r = {size};
-    for (size_t i = 0; i < size; i++)
-        r.state = r.state * 31 + data[i];
-    text input = {0};
-    text_append(&input, data, size);
-    for (int round = 0; round < 4; round++) {
-        const char *const found = difference(rng_below(&r, way_count), input.bytes, input.len);
-        if (found)
-            fprintf(stderr, "%s\n", found);
-        MUST(!found);
-    }
-    text_free(&input);
 }

@@ -47,7 +47,4 @@ const char *path_of(int fd);
 /* The reading end of a pipe that holds the first 4,096 of the bytes, and then ends. */
 int pipe_holding(const char *bytes, size_t len);
 
-/* Runs a fuzzer's input through a few of the ways. Aborts on a difference. */
-void fuzz_against_host(const uint8_t *data, size_t size);
-
 #endif

@@ -111,9 +111,10 @@ static void *parse_own_documents(void *id)
 Test(resources, threads_do_not_disturb_each_other)
 {
     pthread_t threads[THREADS];
+    char ids[THREADS];
     new_counts();
     for (int i = 0; i < THREADS; i++)
-        cr_assert(pthread_create(&threads[i], NULL, parse_own_documents, &threads[i]) == 0);
+        cr_assert(pthread_create(&threads[i], NULL, parse_own_documents, &ids[i]) == 0);
     for (int i = 0; i < THREADS; i++) {
         void *failed = NULL;
         cr_assert(pthread_join(threads[i], &failed) == 0 && !failed);

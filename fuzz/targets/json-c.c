@@ -1,0 +1,8 @@
+/* The json-c shim against json-c, through the entry points and flags of tests/json-c/ways.c. */
+#include "shim_target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_shim(data, size);
+    return 0;
+}

@@ -1,0 +1,43 @@
+#!/bin/sh
+# loading.sh LIBDIR HOST...: the installed shims, as a user would load them.
+set -eu
+. "$(dirname "$0")/common.sh"
+unset JTAPE_STATS
+libdir=$1
+shift
+
+exports_of() {
+    case $1 in
+    jansson) echo json_load_file json_loadb json_loadf json_loadfd json_loads ;;
+    json-c) echo json_object_from_fd json_object_from_fd_ex json_object_from_file \
+        json_tokener_parse json_tokener_parse_ex json_tokener_parse_verbose ;;
+    cjson) echo cJSON_Parse cJSON_ParseWithLength cJSON_ParseWithLengthOpts cJSON_ParseWithOpts ;;
+    esac
+}
+
+good='{"a": [1, 2.5, "é\n", null]}'
+bad='[1 2]'
+${CC:-cc} -shared -fPIC "$here/programs/unknown_version.c" -o "$work/unknown.so"
+
+for host; do
+    shim=$libdir/libjtape-$host.so
+    exports=$(nm -D --defined-only "$shim" | awk '{ print $3 }' | LC_ALL=C sort | xargs)
+    [ "$exports" = "$(exports_of "$host")" ] || fail "the $host shim exports $exports"
+
+    ${CC:-cc} "$here/programs/$host.c" $(pkg-config --cflags --libs "$(module_of "$host")") \
+        -o "$work/plain"
+    ${CC:-cc} -Wl,--as-needed "$here/programs/$host.c" -o "$work/linked" \
+        $(PKG_CONFIG_PATH=$libdir/pkgconfig:${PKG_CONFIG_PATH:-} \
+            pkg-config --cflags --libs "jtape-$host")
+    "$work/plain" "$good" "$bad" >"$work/expected"
+
+    stats='0 fast, 2 passed on'
+    same_output "$host of an unknown version" "$stats" \
+        env LD_PRELOAD="$shim $work/unknown.so" "$work/plain" "$good" "$bad"
+    if vouched "$host"; then stats='1 fast, 1 passed on'; fi
+    same_output "$host, preloaded" "$stats" env LD_PRELOAD="$shim" "$work/plain" "$good" "$bad"
+    same_output "$host, linked by pkg-config" "$stats" \
+        env LD_LIBRARY_PATH="$libdir" "$work/linked" "$good" "$bad"
+    [ -z "$(LD_PRELOAD=$shim "$work/plain" "$good" 2>&1 >/dev/null)" ] ||
+        fail "the $host shim prints without JTAPE_STATS"
+done
