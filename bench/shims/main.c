@@ -126,7 +126,7 @@ static void race_host(bench *b, const host *h, const char *folder, const bench_i
     bench_note(b, h->name, "%s", ((const char *(*)(void))find(library, h->version))());
     side sides[2] = {side_of(h, shim), side_of(h, library)};
     for (size_t i = 0; i < count; i++)
-        race(b, "files", inputs[i].name, inputs[i].text.bytes, sides);
+        race(b, "files", inputs[i].name, inputs[i].text.data, sides);
     race(b, "message", "100 bytes", message, sides);
 }
 

@@ -21,7 +21,8 @@ typedef struct jt_shim_attempt {
     size_t value_end; /* the offset after the value's last byte */
 } jt_shim_attempt;
 
-/* False if the host must do the work. Call jt_shim_end either way. For `secret`, see workspace.h. */
+/* False if the host must do the work. Call jt_shim_end either way. For `secret`, see workspace.h.
+ */
 bool jt_shim_begin(jt_shim_attempt *attempt, bool secret);
 
 /* Ends the values, and restores errno. */

@@ -43,9 +43,9 @@ static cJSON *call_shim(unsigned way, const char *input, size_t len, const char 
 /* The host's other three functions may call this one through the shim, so they prove nothing. */
 static cJSON *call_host(unsigned way, const char *input, size_t len, const char **end)
 {
-    return CALL(HOST, cJSON_ParseWithLengthOpts)(
-        input, len, way == BUFFER || way == STRING ? NULL : end,
-        way == BUFFER_TERMINATED || way == STRING_TERMINATED);
+    return CALL(HOST,
+                cJSON_ParseWithLengthOpts)(input, len, way == BUFFER || way == STRING ? NULL : end,
+                                           way == BUFFER_TERMINATED || way == STRING_TERMINATED);
 }
 
 void observe(side who, unsigned way, const char *bytes, size_t len, text *out)

@@ -5,14 +5,6 @@
 #include <cjson/cJSON.h>
 
 /* A TERMINATED way sets require_null_terminated. */
-enum {
-    BUFFER_OPTS,
-    BUFFER_TERMINATED,
-    BUFFER,
-    STRING_OPTS,
-    STRING_TERMINATED,
-    STRING,
-    WAYS
-};
+enum { BUFFER_OPTS, BUFFER_TERMINATED, BUFFER, STRING_OPTS, STRING_TERMINATED, STRING, WAYS };
 
 #endif

@@ -26,7 +26,8 @@ static void describe(json_t *value, text *out)
         describe(json_array_get(value, i), out);
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
         const char *const key = json_object_iter_key(at);
-        text_printf(out, "%s%c", key, json_object_get(value, key) == json_object_iter_value(at) ? ':' : '?');
+        text_printf(out, "%s%c", key,
+                    json_object_get(value, key) == json_object_iter_value(at) ? ':' : '?');
         describe(json_object_iter_value(at), out);
     }
     text_printf(out, " %zu)", json_object_size(value));

@@ -21,7 +21,8 @@ static void describe_object(json_object *object, text *out)
         json_object *found = NULL;
         const bool there = json_object_object_get_ex(object, member.key, &found);
         const struct lh_entry *const next = member.entry->next;
-        const bool linked = (next ? next->prev : json_object_get_object(object)->tail) == member.entry;
+        const bool linked =
+            (next ? next->prev : json_object_get_object(object)->tail) == member.entry;
         text_printf(out, "%s%c", member.key, there && linked && found == member.val ? ':' : '?');
         describe(member.val, out);
     }

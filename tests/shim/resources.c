@@ -7,7 +7,8 @@
 #include "expect.h"
 #include "support/guard.h"
 
-/* The suite is linked with --wrap=malloc: this sees the shim's and jtape's calls, not the host's. */
+/* The suite is linked with --wrap=malloc: this sees the shim's and jtape's calls, not the host's.
+ */
 static _Thread_local size_t calls_until_failure;
 
 void *__real_malloc(size_t size);
