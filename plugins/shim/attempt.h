@@ -95,7 +95,7 @@ static inline bool jt_shim_is_verbatim(jt_str text, jt_str s)
 
 static inline bool jt_shim_holds_nul(jt_str text, jt_str s)
 {
-    return !jt_shim_is_verbatim(text, s) && memchr(s.ptr, '\0', s.len) != NULL;
+    return !jt_shim_is_verbatim(text, s) && s.len > 0 && memchr(s.ptr, '\0', s.len) != NULL;
 }
 
 /*
