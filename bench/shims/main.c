@@ -133,7 +133,7 @@ static void race_host(bench *b, const host *h, const char *folder, const bench_i
 int main(int argc, char **argv)
 {
     const char *folder = "$ORIGIN/../plugins";
-    const bench_option options[] = {{"plugins", "the folder of the shims", &folder}, {0}};
+    const bench_option options[] = {{"--plugins", "the folder of the shims", &folder}, {0}};
     const bench_program program = {"shims", "parse and free through each shim and its host",
                                    options};
     bench *const b = bench_open(&program, argc, argv);

@@ -7,37 +7,41 @@
 #include <limits.h>
 
 /* cJSON before 1.7.19 reads only this much of a number, unless its packager has patched that. */
-enum { LONGEST_NUMBER = 63, BLOCK = (LONGEST_NUMBER + 1) / 2 };
+enum { LONGEST_NUMBER = 63 };
 
-/* Also takes a slash, which lets the compiler test a whole block in a few vector instructions. */
-static inline bool may_be_in_number(char c)
+typedef unsigned char sample __attribute__((vector_size(16)));
+
+/* A longer number covers one of the samples that are taken this far apart. */
+enum { STRIDE = LONGEST_NUMBER + 1 - sizeof(sample) };
+
+/* For one byte or a vector. Also takes a slash, which lies among the others. */
+#define MAY_BE_IN_NUMBER(c) ((((c) >= '-') & ((c) <= '9')) | (((c) | 0x20) == 'e') | ((c) == '+'))
+
+static inline bool may_be_all_number(const char *bytes)
 {
-    return ((unsigned char)(c - '-') <= '9' - '-') | ((c | 0x20) == 'e') | (c == '+');
+    sample s;
+    memcpy(&s, bytes, sizeof s);
+    s = (sample)MAY_BE_IN_NUMBER(s);
+    uint64_t halves[2];
+    memcpy(halves, &s, sizeof halves);
+    return (halves[0] & halves[1]) == UINT64_MAX;
 }
 
-static inline bool may_be_all_number(const char *block)
-{
-    unsigned char count = 0;
-    for (size_t i = 0; i < BLOCK; i++)
-        count = (unsigned char)(count + may_be_in_number(block[i]));
-    return count == BLOCK;
-}
-
-/* Such a number covers one of the text's blocks. May also take a piece of a string for one. */
+/* May also take a piece of a string for one. */
 static bool has_long_number(jt_str text)
 {
-    for (size_t at = 0; at + BLOCK <= text.len; at += BLOCK) {
+    for (size_t at = 0; at + sizeof(sample) <= text.len; at += STRIDE) {
         if (!may_be_all_number(text.ptr + at))
             continue;
         size_t begin = at;
-        size_t end = at + BLOCK;
-        while (begin > 0 && may_be_in_number(text.ptr[begin - 1]))
+        size_t end = at + sizeof(sample);
+        while (begin > 0 && MAY_BE_IN_NUMBER(text.ptr[begin - 1]))
             begin--;
-        while (end < text.len && may_be_in_number(text.ptr[end]))
+        while (end < text.len && MAY_BE_IN_NUMBER(text.ptr[end]))
             end++;
         if (end - begin > LONGEST_NUMBER && jt_shim_may_begin_value(text, begin))
             return true;
-        at = end - end % BLOCK;
+        at = end - end % STRIDE;
     }
     return false;
 }
@@ -51,7 +55,7 @@ static inline cJSON *new_item(void)
 }
 
 /* A \u0000 is copied like any other byte, and so cuts the string short as it does in cJSON. */
-static inline char *new_string(jt_str s)
+__attribute__((always_inline)) static inline char *new_string(jt_str s)
 {
     char *const copy = cJSON_malloc(s.len + 2); /* cJSON too leaves a byte to spare */
     if (copy)
@@ -72,7 +76,8 @@ static inline bool fill_number(cJSON *item, jt_value value)
 
 static bool fill_children(cJSON *parent, jt_value container);
 
-static inline bool fill(cJSON *item, jt_value value)
+/* Inlined, so that only a container costs a call. */
+__attribute__((always_inline)) static inline bool fill(cJSON *item, jt_value value)
 {
     const jt_type type = jt_type_of(value);
     if (type == JT_DOUBLE || type == JT_INTEGER)

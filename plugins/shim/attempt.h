@@ -102,7 +102,7 @@ static inline bool jt_shim_holds_nul(jt_str text, jt_str s)
  * Copies `s` and adds a NUL. Most keys and strings are short, and for them two overlapping moves
  * beat a call.
  */
-static inline void jt_shim_copy(char *to, jt_str s)
+__attribute__((always_inline)) static inline void jt_shim_copy(char *to, jt_str s)
 {
     if (s.len > 16) {
         memcpy(to, s.ptr, s.len);

@@ -11,12 +11,12 @@ for need in jshon:jshon jose:jose cryptsetup:cryptsetup-bin mosquitto:mosquitto 
         fail "${need%:*} is missing: install ${need#*:}, or run 'make deps FOR_CI=1'"
 done
 
-# use HOST: sets the shim, and the counts to expect of it.
+# use HOST: sets the shim, and the counts to expect of it. jose first tries its file's name as JSON.
 use() {
     shim=$plugins/libjtape-$1.so
     [ -f "$shim" ] || fail "no $shim: install its host's -dev package, or run 'make deps'"
     stats='0 fast, [1-9][0-9]* passed on'
-    if vouched "$1"; then stats='[1-9][0-9]* fast, 0 passed on'; fi
+    if vouched "$1"; then stats='[1-9][0-9]* fast, [01] passed on'; fi
 }
 
 # compare HOST INPUT PROGRAM ARGUMENTS...
