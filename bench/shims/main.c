@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/support/bench.h"
+#include "worker.h"
 
 /* Jansson's functions take two arguments more, or one; see `parse` and `print`. */
 typedef struct host {
@@ -94,10 +94,15 @@ static char *print(const side *s)
     return printed;
 }
 
-static void race(bench *b, const char *kind, const char *input, const char *text, side sides[2])
+typedef enum workload_kind { OWN_HEAP, SHARED_HEAP, MESSAGE } workload_kind;
+
+static void race(bench *b, workload_kind kind, const char *input, const char *text, side sides[2])
 {
+    static const char *const kinds[] = {"own-heap", "shared-heap", "message"};
     char workload[32];
-    snprintf(workload, sizeof workload, "%s-%s", sides[0].host->name, kind);
+    snprintf(workload, sizeof workload, "%s-%s", sides[0].host->name, kinds[kind]);
+    if (!bench_wants_workload(b, workload))
+        return;
     sides[0].text = sides[1].text = text;
     char *const ours = print(&sides[0]);
     char *const theirs = print(&sides[1]);
@@ -109,7 +114,12 @@ static void race(bench *b, const char *kind, const char *input, const char *text
     bench_contender list[] = {
         {.name = "jtape-shim", .run = parse_and_free, .context = &sides[0]},
         {.name = sides[1].host->name, .run = parse_and_free, .context = &sides[1]}};
-    bench_race(b, workload, input, strlen(text), list, BENCH_COUNT(list));
+    worker workers[2];
+    for (size_t i = 0; kind == OWN_HEAP && i < 2; i++)
+        list[i] = worker_start(&workers[i], &list[i]);
+    bench_race(b, workload, input, strlen(text), list, 2);
+    for (size_t i = 0; kind == OWN_HEAP && i < 2; i++)
+        worker_stop(&workers[i]);
 }
 
 static void race_host(bench *b, const host *h, const char *folder, const bench_input *inputs,
@@ -125,9 +135,11 @@ static void race_host(bench *b, const host *h, const char *folder, const bench_i
     }
     bench_note(b, h->name, "%s", ((const char *(*)(void))find(library, h->version))());
     side sides[2] = {side_of(h, shim), side_of(h, library)};
-    for (size_t i = 0; i < count; i++)
-        race(b, "files", inputs[i].name, inputs[i].text.data, sides);
-    race(b, "message", "100 bytes", message, sides);
+    for (workload_kind kind = OWN_HEAP; kind <= SHARED_HEAP; kind++) {
+        for (size_t i = 0; i < count; i++)
+            race(b, kind, inputs[i].name, inputs[i].text.data, sides);
+    }
+    race(b, MESSAGE, "100 bytes", message, sides);
 }
 
 int main(int argc, char **argv)
@@ -140,7 +152,7 @@ int main(int argc, char **argv)
     setenv("JTAPE_STATS", "1", 0); /* the counts at the end show which path was timed */
     size_t count;
     const bench_input *const inputs = bench_classics(b, &count);
-    bench_expect(b, BENCH_COUNT(hosts) * (count + 1));
+    bench_expect(b, BENCH_COUNT(hosts) * (2 * count + 1));
     for (size_t i = 0; i < BENCH_COUNT(hosts); i++) {
         if (bench_wants_peer(b, hosts[i].name))
             race_host(b, &hosts[i], folder, inputs, count);

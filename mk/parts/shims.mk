@@ -33,6 +33,8 @@ $(foreach host,shim $(SHIM_HOSTS),$(BUILD)/obj/plugins/$(host)/%.o): OBJECT_FLAG
 
 # It is never unloaded, because threads that end later run its code to free their workspaces.
 define shim_rules
+$(BUILD)/obj/plugins/$(1)/%.o $(BUILD)/obj/tests/$(1)/%.o: \
+    OBJECT_FLAGS += $$(call peer_flags,$(SHIM_MODULE_$(1)))
 $(BUILD)/plugins/libjtape-$(1).so: $(call shim_objects,$(1)) $(STATIC_LIB)
 	$$(SAY) LD $$@
 	@mkdir -p $$(@D)
@@ -48,6 +50,7 @@ TEST_LIBS_$(1) = $$(call shim_host_libs,$(1)) -Wl,--wrap=malloc
 FUZZ_LIBS_$(1) = $$(call shim_host_libs,$(1))
 endef
 $(foreach host,$(SHIMS),$(eval $(call shim_rules,$(host))))
+TEST_LIBS_cjson += -Wl,--wrap=nl_langinfo
 
 install-shim-%: $(BUILD)/plugins/libjtape-%.so
 	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'

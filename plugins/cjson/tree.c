@@ -99,21 +99,22 @@ __attribute__((always_inline)) static inline bool fill(cJSON *item, jt_value val
     return true;
 }
 
-/* The container must not be empty. */
+/*
+ * The container must not be empty. Goes from the last child to the first, which is the reverse of
+ * the order that cJSON_Delete frees in. Allocators hand back the latest block first, so the next
+ * tree gets this one's blocks in the same order. Going forward shuffles them further each time,
+ * until most items are a cache miss.
+ */
 static bool fill_children(cJSON *parent, jt_value container)
 {
-    const size_t size = jt_size(container);
     const bool keyed = parent->type == cJSON_Object;
-    cJSON **link = &parent->child;
-    cJSON *last = NULL;
-    size_t i = 0;
-    do {
-        cJSON *const item = new_item();
-        if (!item)
-            return false;
-        item->prev = last;
-        *link = last = item;
-        link = &item->next;
+    size_t i = jt_size(container);
+    cJSON *const last = new_item();
+    if (!last)
+        return false;
+    for (cJSON *item = last;;) {
+        parent->child = item;
+        i--;
         if (keyed) {
             item->string = new_string(jt_key_at(container, i));
             if (!item->string)
@@ -121,9 +122,12 @@ static bool fill_children(cJSON *parent, jt_value container)
         }
         if (!fill(item, jt_at(container, i)))
             return false;
-    } while (++i < size);
-    parent->child->prev = last;
-    return true;
+        item->prev = i == 0 ? last : new_item();
+        if (i == 0 || !item->prev)
+            return i == 0;
+        item->prev->next = item;
+        item = item->prev;
+    }
 }
 
 cJSON *jt_cjson_tree(const jt_shim_attempt *attempt)

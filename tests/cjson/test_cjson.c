@@ -1,4 +1,6 @@
 /* What is cJSON's own. The tests in tests/shim are part of this suite too. */
+#include <langinfo.h>
+
 #include "shim/expect.h"
 #include "shim/hooks.h"
 #include "ways.h"
@@ -27,6 +29,20 @@ Test(cjson, success_clears_the_error_pointer)
     cJSON_Delete(cJSON_Parse("[1]"));
     cr_assert_null(cJSON_GetErrorPtr());
     expect_counts(1, 1, bad);
+}
+
+/* The suite is linked with --wrap=nl_langinfo, since few machines have such a locale installed. */
+static char decimal_point[] = ".";
+
+char *__wrap_nl_langinfo(nl_item item)
+{
+    return item == RADIXCHAR ? decimal_point : NULL;
+}
+
+Test(cjson, another_decimal_point_is_left_to_the_host)
+{
+    decimal_point[0] = ',';
+    expect_path(PASSED_ON, STRING, "[1.5]");
 }
 
 Test(cjson, no_text_is_left_to_the_host)

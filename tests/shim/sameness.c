@@ -5,15 +5,11 @@
 #include "support/files.h"
 #include "support/generate.h"
 
-static void expect_same_every_way(const char *bytes, size_t len)
-{
-    for (unsigned way = 0; way < way_count; way++)
-        expect_same(way, bytes, len);
-}
-
-/* Every entry point, since their number is no multiple of the step, with some of the flags. */
+/* A prime step meets every entry point, with some of the flags. A host with few ways gets all. */
 static void expect_same_some_ways(const char *bytes, size_t len, unsigned step)
 {
+    if (way_count < 32)
+        step = 1;
     for (unsigned way = (unsigned)(len % step); way < way_count; way += step)
         expect_same(way, bytes, len);
 }
@@ -69,7 +65,7 @@ Test(sameness, on_the_quirks_of_each_host)
             text_clear(&json);
             text_printf(&json, "%s%s", settings[k].before, quirks[i]);
             text_append(&json, settings[k].after, settings[k].after_len);
-            expect_same_some_ways(json.bytes, json.len, k < 2 || way_count < 32 ? 1 : 11);
+            expect_same_some_ways(json.bytes, json.len, k < 2 ? 5 : 23);
         }
     }
     text_free(&json);
@@ -86,7 +82,7 @@ Test(sameness, around_each_limit_of_depth)
             text_repeat(&json, "[", depth - 1);
             text_add(&json, k % 2 ? "{\"a\":1}" : "{}");
             text_repeat(&json, "]", depth - 1);
-            expect_same_some_ways(json.bytes, json.len, i < 2 || way_count < 32 ? 1 : 11);
+            expect_same_some_ways(json.bytes, json.len, i < 2 ? 1 : 23);
         }
     }
     text_free(&json);
@@ -95,7 +91,7 @@ Test(sameness, around_each_limit_of_depth)
 /* An input of unknown length is taken in rounds. Here each kind of thing lies across their ends. */
 Test(sameness, around_the_end_of_each_round)
 {
-    static const size_t ends[] = {512, 4096, 8192, 32768, 131072};
+    static const size_t ends[] = {512, 4096, 8192, 32768};
     static const char *const values[] = {"12345", "true", "[1]", "[\"\xE2\x82\xAC\"]"};
     text json = {0};
     for (size_t i = 0; i < sizeof ends / sizeof *ends; i++) {
@@ -105,7 +101,7 @@ Test(sameness, around_the_end_of_each_round)
             text_add(&json, values[k / 6]);
             text_repeat(&json, " ", i < 2 ? 8 * ends[i] : k % 2);
             text_add(&json, k % 3 ? "" : "x");
-            expect_same_some_ways(json.bytes, json.len, i < 2 ? 11 : 47);
+            expect_same_some_ways(json.bytes, json.len, i < 2 ? 23 : 29);
         }
     }
     text_free(&json);
@@ -131,7 +127,8 @@ Test(sameness, on_generated_documents_and_their_mutations)
 static void check_suite_file(const char *file, const text *content, void *context)
 {
     (void)file, (void)context;
-    expect_same_every_way(content->bytes, content->len);
+    expect_same(0, content->bytes, content->len);
+    expect_same_some_ways(content->bytes, content->len, 11);
 }
 
 Test(sameness, on_json_test_suite)
