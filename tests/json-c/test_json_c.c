@@ -102,7 +102,9 @@ Test(json_c, bad_arguments_draw_the_hosts_errors)
 {
     json_tokener *const tok = json_tokener_new();
     cr_assert_null(json_tokener_parse_ex(tok, "[1]", -2));
-    cr_assert_eq(json_tokener_get_error(tok), json_tokener_error_size);
+    const enum json_tokener_error error = json_tokener_get_error(tok);
+    cr_assert_null(CALL(HOST, json_tokener_parse_ex)(tok, "[1]", -2));
+    cr_assert(error > json_tokener_continue && error == json_tokener_get_error(tok));
     json_tokener_free(tok);
     cr_assert(!json_object_from_file("/no/such/file") && errno == ENOENT);
     cr_assert(strstr(json_util_get_last_err(), "error opening file /no/such/file"));
