@@ -3,6 +3,15 @@
 #include <limits.h>
 #include <stdlib.h>
 
+void jt_json_c_maker_init(jt_json_c_maker *maker, size_t text_len)
+{
+    /* In a short text, clearing them all would cost more than it saves. */
+    const size_t recent = text_len < sizeof maker->recent ? 1 : JT_JSON_C_RECENT_KEYS;
+    maker->has_pattern = false;
+    maker->recent_mask = recent - 1;
+    memset(maker->recent, 0, recent * sizeof *maker->recent);
+}
+
 /* json-c doubles a table before it adds to one that has reached its load factor. */
 static int table_size_for(size_t members)
 {
@@ -12,30 +21,30 @@ static int table_size_for(size_t members)
     return size;
 }
 
-static json_object *learn(jt_json_c_pattern *pattern, int size)
+static json_object *learn(jt_json_c_maker *maker, int size)
 {
     json_object *const object = json_object_new_object();
     if (!object)
         return NULL;
     struct lh_table *const table = json_object_get_object(object);
-    if (json_c_object_sizeof() == sizeof pattern->object.head) {
-        memcpy(&pattern->object, object, sizeof pattern->object);
-        pattern->table = *table;
-        pattern->known = pattern->object.table == table;
+    if (json_c_object_sizeof() == sizeof maker->object.head) {
+        memcpy(&maker->object, object, sizeof maker->object);
+        maker->table = *table;
+        maker->has_pattern = maker->object.table == table;
     }
-    if (pattern->known && (size == table->size || lh_table_resize(table, size) == 0))
+    if (maker->has_pattern && (size == table->size || lh_table_resize(table, size) == 0))
         return object;
     json_object_put(object);
     return NULL;
 }
 
-json_object *jt_json_c_new_object(jt_json_c_pattern *pattern, size_t members)
+json_object *jt_json_c_new_object(jt_json_c_maker *maker, size_t members)
 {
     if (members > INT_MAX / 4)
         return NULL;
     const int size = table_size_for(members);
-    if (!pattern->known)
-        return learn(pattern, size);
+    if (!maker->has_pattern)
+        return learn(maker, size);
 
     jt_json_c_object *const object = malloc(sizeof *object);
     struct lh_table *const table = malloc(sizeof *table);
@@ -48,10 +57,10 @@ json_object *jt_json_c_new_object(jt_json_c_pattern *pattern, size_t members)
     }
     for (int i = 0; i < size; i++)
         entries[i].k = LH_EMPTY; /* json-c reads nothing else of an empty entry */
-    *table = pattern->table;
+    *table = maker->table;
     table->size = size;
     table->table = entries;
-    *object = pattern->object;
+    *object = maker->object;
     object->table = table;
     return (json_object *)object;
 }
@@ -64,7 +73,22 @@ static void append(struct lh_table *table, struct lh_entry *entry, char *key, js
     table->count++;
 }
 
-bool jt_json_c_set(json_object *object, jt_str key, json_object *value)
+static uint32_t hash_key(jt_json_c_maker *maker, jt_str key, const char *terminated)
+{
+    if (key.len == 0)
+        return (uint32_t)maker->table.hash_fn(terminated);
+    const unsigned char *const bytes = (const unsigned char *)key.ptr;
+    const size_t place =
+        ((key.len * 31 + bytes[0]) * 31 + bytes[key.len / 2]) * 31 + bytes[key.len - 1];
+    jt_json_c_hashed_key *const recent = &maker->recent[place & maker->recent_mask];
+    if (recent->len != key.len || memcmp(recent->ptr, key.ptr, key.len) != 0) {
+        const uint32_t hash = (uint32_t)maker->table.hash_fn(terminated);
+        *recent = (jt_json_c_hashed_key){key.ptr, (uint32_t)key.len, hash};
+    }
+    return recent->hash;
+}
+
+bool jt_json_c_set(jt_json_c_maker *maker, json_object *object, jt_str key, json_object *value)
 {
     char *const copy = malloc(key.len + 1);
     if (!copy)
@@ -73,7 +97,7 @@ bool jt_json_c_set(json_object *object, jt_str key, json_object *value)
 
     struct lh_table *const table = ((jt_json_c_object *)object)->table;
     const size_t mask = (size_t)table->size - 1;
-    for (size_t at = table->hash_fn(copy) & mask;; at = (at + 1) & mask) {
+    for (size_t at = hash_key(maker, key, copy) & mask;; at = (at + 1) & mask) {
         struct lh_entry *const entry = &table->table[at];
         if (entry->k == LH_EMPTY) {
             append(table, entry, copy, value);

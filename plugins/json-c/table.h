@@ -15,20 +15,35 @@ typedef struct jt_json_c_object {
     struct lh_table *table;
 } jt_json_c_object;
 
-/*
- * The first object of a tree, as json-c made it. The others are copies. It cannot serve the next
- * tree, since the program may change the hash function in between. Begin with `known` false.
- */
-typedef struct jt_json_c_pattern {
-    bool known;
+typedef struct jt_json_c_hashed_key {
+    const char *ptr;
+    uint32_t len;
+    uint32_t hash; /* the low bits, which are all that a table's size leaves */
+} jt_json_c_hashed_key;
+
+enum { JT_JSON_C_RECENT_KEYS = 256 };
+
+/* Serves one tree only, since the program may change json-c's hash function between two. */
+typedef struct jt_json_c_maker {
+    /* The tree's first object, as json-c made it. The others are copies. */
+    bool has_pattern;
     jt_json_c_object object;
     struct lh_table table;
-} jt_json_c_pattern;
+
+    /* Keys repeat, and to compare one is cheaper than to hash it. */
+    size_t recent_mask;
+    jt_json_c_hashed_key recent[JT_JSON_C_RECENT_KEYS];
+} jt_json_c_maker;
+
+void jt_json_c_maker_init(jt_json_c_maker *maker, size_t text_len);
 
 /* An empty object with room for `members`. NULL if memory is short, or the layout is another. */
-json_object *jt_json_c_new_object(jt_json_c_pattern *pattern, size_t members);
+json_object *jt_json_c_new_object(jt_json_c_maker *maker, size_t members);
 
-/* Sets a member of such an object, whose key holds no NUL. Takes `value` only if it succeeds. */
-bool jt_json_c_set(json_object *object, jt_str key, json_object *value);
+/*
+ * Sets a member of such an object. The key holds no NUL, and lasts as long as the maker. Takes
+ * `value` only if it succeeds.
+ */
+bool jt_json_c_set(jt_json_c_maker *maker, json_object *object, jt_str key, json_object *value);
 
 #endif

@@ -4,7 +4,7 @@
 
 typedef struct builder {
     jt_str text;
-    jt_json_c_pattern pattern;
+    jt_json_c_maker maker;
 } builder;
 
 /* `depth` is the levels that are left, this value's included. A failure leaves nothing to free. */
@@ -83,7 +83,7 @@ static bool add_member(builder *b, json_object *object, jt_str key, jt_value val
     if (jt_shim_holds_nul(b->text, key) || may_be_misread(b->text, key) ||
         !build(b, value, depth, &member))
         return false;
-    if (jt_json_c_set(object, key, member))
+    if (jt_json_c_set(&b->maker, object, key, member))
         return true;
     json_object_put(member);
     return false;
@@ -92,7 +92,7 @@ static bool add_member(builder *b, json_object *object, jt_str key, jt_value val
 static json_object *new_object(builder *b, jt_value value, int depth)
 {
     const size_t size = jt_size(value);
-    json_object *const object = jt_json_c_new_object(&b->pattern, size);
+    json_object *const object = jt_json_c_new_object(&b->maker, size);
     for (size_t i = 0; object && i < size; i++) {
         if (!add_member(b, object, jt_key_at(value, i), jt_at(value, i), depth - 1)) {
             json_object_put(object);
@@ -138,6 +138,6 @@ bool jt_json_c_tree(const jt_shim_attempt *attempt, int depth, json_object **tre
 {
     builder b;
     b.text = (jt_str){attempt->text.ptr, attempt->value_end};
-    b.pattern.known = false;
+    jt_json_c_maker_init(&b.maker, b.text.len);
     return build(&b, attempt->root, depth, tree);
 }
