@@ -65,7 +65,8 @@ json_object *jt_json_c_new_object(jt_json_c_maker *maker, size_t members)
     return (json_object *)object;
 }
 
-static void append(struct lh_table *table, struct lh_entry *entry, char *key, json_object *value)
+static void append(struct lh_table *table, struct lh_entry *entry, const char *key,
+                   json_object *value)
 {
     *entry = (struct lh_entry){.k = key, .v = value, .prev = table->tail};
     *(table->tail ? &table->tail->next : &table->head) = entry;

@@ -34,7 +34,7 @@ jt_shim_counts new_counts(void);
 /* The host's own definition of a function that the shim overrides. */
 void *host_function(const char *name);
 #define CALL(who, name)                                                                            \
-    ((who) == SHIM ? name : __extension__(__typeof__(&(name))) host_function(#name))
+    ((who) == SHIM ? (name) : __extension__(__typeof__(&(name))) host_function(#name))
 
 /* A copy for free, with nothing after it that a sanitizer would let pass. */
 char *exact_copy(const char *bytes, size_t len);

@@ -168,3 +168,23 @@ Test(resources, a_value_in_a_large_buffer_costs_only_its_own_length)
     guard_free(&pages);
     text_free(&json);
 }
+
+Test(resources, a_nested_document_fits_a_small_stack)
+{
+    text json = {0};
+    text_repeat(&json, "{\"a\":", 31); /* as deep as json-c goes by default */
+    text_add(&json, "1.5");
+    text_repeat(&json, "}", 31);
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    const size_t stack = (size_t)(__sanitizer_get_current_allocated_bytes ? 512 : 64) << 10;
+    if (pthread_attr_setstacksize(&small, stack) != 0)
+        cr_skip_test("no thread may have so small a stack here");
+    pthread_t thread;
+    new_counts();
+    cr_assert(pthread_create(&thread, &small, parse_once, &json) == 0);
+    cr_assert(pthread_join(thread, NULL) == 0);
+    expect_counts(1, 0, json.bytes);
+    pthread_attr_destroy(&small);
+    text_free(&json);
+}
