@@ -139,42 +139,65 @@ JT_SHIM_EXPORT json_t *json_loadfd(int input, size_t flags, json_error_t *error)
     return settle(result, source, error) ? result.tree : original.loadfd(input, flags, error);
 }
 
-/*
- * A value that lies wholly in the stream's buffer, whatever is behind the stream. This spares a
- * loop over small values all system calls. The two fields are those that getc_unlocked compiles to.
- */
+/* What a stream has read ahead, where libc tells: these fields are what getc_unlocked uses. */
+#ifdef __GLIBC__
+static jt_str buffered_in(const FILE *stream)
+{
+    return (jt_str){stream->_IO_read_ptr, (size_t)(stream->_IO_read_end - stream->_IO_read_ptr)};
+}
+
+static void take_buffered(FILE *stream, size_t len)
+{
+    stream->_IO_read_ptr += len;
+}
+#else
+static jt_str buffered_in(const FILE *stream)
+{
+    (void)stream;
+    return (jt_str){NULL, 0};
+}
+
+static void take_buffered(FILE *stream, size_t len)
+{
+    (void)stream, (void)len;
+}
+#endif
+
+/* A value that lies wholly in the stream's buffer. For a small one, system calls would dominate. */
 static loaded load_buffered(jt_shim_attempt *attempt, FILE *stream, size_t flags)
 {
-    loaded result = nothing;
-#ifdef __GLIBC__
-    const size_t buffered = (size_t)(stream->_IO_read_end - stream->_IO_read_ptr);
-    if ((flags & JSON_DISABLE_EOF_CHECK) &&
-        jt_shim_parse_buffer(attempt, stream->_IO_read_ptr, buffered))
-        result = build_from_file(attempt, flags);
+    const jt_str buffered = buffered_in(stream);
+    if (!jt_shim_parse_buffer(attempt, buffered.ptr, buffered.len))
+        return nothing;
+    const loaded result = build_from_file(attempt, flags);
     if (result.tree)
-        stream->_IO_read_ptr += result.position;
-#else
-    (void)attempt, (void)stream, (void)flags;
-#endif
+        take_buffered(stream, result.position);
     return result;
 }
 
-/* Reads the file behind the stream, so that the stream is untouched if the host must take over. */
-static loaded load_unbuffered(jt_shim_attempt *attempt, FILE *stream, int first, size_t flags)
+/* Leaves the stream as it was if the host must take over. `first` is its next byte. */
+static loaded load_stream(jt_shim_attempt *attempt, FILE *stream, int first, size_t flags)
 {
+    if (flags & JSON_DISABLE_EOF_CHECK) {
+        const loaded result = load_buffered(attempt, stream, flags);
+        if (result.tree)
+            return result;
+    }
     jt_shim_file file;
     const int fd = fileno(stream);
+    if (fd < 0 || !jt_shim_file_at(&file, fd, ftello(stream)))
+        return nothing;
+    if (file.len == buffered_in(stream).len)
+        return load_buffered(attempt, stream, flags);
+
     /* The first bytes differ if the program has pushed back something that it did not read. */
-    if (fd < 0 || !jt_shim_file_at(&file, fd, ftello(stream)) ||
-        !jt_shim_parse_file(attempt, &file, extent_for(flags)) ||
+    if (!jt_shim_parse_file(attempt, &file, extent_for(flags)) ||
         (unsigned char)attempt->text.ptr[0] != first)
         return nothing;
     const loaded result = build_from_file(attempt, flags);
-    if (!result.tree || fseeko(stream, file.start + (off_t)result.position, SEEK_SET) != 0)
-        return abandon(result);
-    if (!(flags & JSON_DISABLE_EOF_CHECK))
-        ungetc(getc(stream), stream); /* sets the end-of-file indicator, as Jansson's check does */
-    return result;
+    if (result.tree && fseeko(stream, file.start + (off_t)result.position, SEEK_SET) == 0)
+        return result;
+    return abandon(result);
 }
 
 JT_SHIM_EXPORT json_t *json_loadf(FILE *input, size_t flags, json_error_t *error)
@@ -196,10 +219,11 @@ JT_SHIM_EXPORT json_t *json_loadf(FILE *input, size_t flags, json_error_t *error
         jt_shim_attempt attempt;
         if (begin(&attempt)) {
             flockfile(input);
-            result = load_buffered(&attempt, input, flags);
+            result = load_stream(&attempt, input, first, flags);
+            /* Jansson's check for the end sets the end-of-file indicator. */
+            if (result.tree && !(flags & JSON_DISABLE_EOF_CHECK))
+                ungetc(getc(input), input);
             funlockfile(input);
-            if (!result.tree)
-                result = load_unbuffered(&attempt, input, first, flags);
         }
         jt_shim_end(&attempt);
     }
