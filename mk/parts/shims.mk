@@ -52,6 +52,7 @@ endef
 $(foreach host,$(SHIMS),$(eval $(call shim_rules,$(host))))
 TEST_LIBS_cjson += -Wl,--wrap=nl_langinfo
 
+# In LIBDIR itself, where the linker and a bare name in LD_PRELOAD find it.
 install-shim-%: $(BUILD)/plugins/libjtape-%.so
 	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	install -m 755 $< '$(DESTDIR)$(LIBDIR)'
@@ -59,13 +60,14 @@ install-shim-%: $(BUILD)/plugins/libjtape-%.so
 	    -e 's|@MODULE@|$(SHIM_MODULE_$*)|' plugins/shim/shim.pc.in \
 	    > '$(DESTDIR)$(LIBDIR)/pkgconfig/jtape-$*.pc'
 
+SHIM_STAGE := $(abspath $(BUILD))/shim-stage
+
 .PHONY: test-shim-loading test-dropin
 test-shim-loading: $(SHIM_LIBS)
 	@$(foreach host,$(SHIMS_ABSENT),echo "skipped: the $(host) shim needs $(SHIM_NEEDS_$(host))";)
-	@rm -rf $(BUILD)/shim-prefix
-	@$(if $(SHIMS),$(MAKE) -s DESTDIR= LIBDIR=$(abspath $(BUILD))/shim-prefix \
-	    $(SHIMS:%=install-shim-%))
-	@CC='$(CC)' tests/shim/loading.sh $(abspath $(BUILD))/shim-prefix $(SHIMS)
+	@rm -rf $(SHIM_STAGE)
+	@$(if $(SHIMS),$(MAKE) -s DESTDIR=$(SHIM_STAGE) $(SHIMS:%=install-shim-%))
+	@CC='$(CC)' tests/shim/loading.sh $(SHIM_STAGE)$(LIBDIR) $(SHIMS)
 
 test-dropin: $(SHIM_LIBS) ## jshon, jose, cryptsetup and mosquitto_sub, with and without the shims
 	@tests/shim/dropin.sh $(abspath $(BUILD))/plugins

@@ -28,7 +28,7 @@ for host; do
         -o "$work/plain"
     ${CC:-cc} -Wl,--as-needed "$here/programs/$host.c" -o "$work/linked" \
         $(PKG_CONFIG_PATH=$libdir/pkgconfig:${PKG_CONFIG_PATH:-} \
-            pkg-config --cflags --libs "jtape-$host")
+            pkg-config --define-variable=libdir="$libdir" --cflags --libs "jtape-$host")
     "$work/plain" "$good" "$bad" >"$work/expected"
 
     stats='0 fast, 2 passed on'
