@@ -3,7 +3,7 @@
 #include "survey.h"
 #include "thread.h"
 
-extern const struct jt_plugin_search jt_cl_search __attribute__((weak, visibility("hidden")));
+extern const struct jt_plugin_search jt_cl_search;
 
 static jt_cl_survey survey;
 

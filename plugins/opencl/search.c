@@ -145,10 +145,18 @@ static bool launch_all(const jt_plugin_text *text, const jt_cl_buffer *slab, cl_
 
 static bool read_results(const jt_plugin_text *text, size_t first, size_t words, uint32_t *out)
 {
-    return jt_cl_check(clEnqueueReadBuffer(jt_cl.queue, text->results.memory, CL_TRUE,
-                                           first * sizeof *out, words * sizeof *out, out, 0, NULL,
-                                           NULL),
-                       "reading a search's hits");
+    /* A blocking read would hold the driver's lock, and stall the parses of other threads. */
+    cl_event done;
+    cl_int status =
+        clEnqueueReadBuffer(jt_cl.queue, text->results.memory, CL_FALSE, first * sizeof *out,
+                            words * sizeof *out, out, 0, NULL, &done);
+    if (status == CL_SUCCESS) {
+        status = clWaitForEvents(1, &done);
+        if (status != CL_SUCCESS)
+            clFinish(jt_cl.queue); /* so that nothing is written to `out` later */
+        clReleaseEvent(done);
+    }
+    return jt_cl_check(status, "reading a search's hits");
 }
 
 /* The core reads the text at these offsets, so a faulty device must not get them past here. */
