@@ -1,6 +1,7 @@
 # The writer's tests and benchmark.
 
 test-write: $(COMMAND) $(BUILD)/examples/reply
+$(BUILD)/tests/write: $(call objects,tests/cli/expect.c) $(CLI_FRAME)
 
 $(eval $(call bench_program,write,yyjson))
 BENCH_GOALS += bench-write

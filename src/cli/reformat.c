@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/output.h"
+#include "cli/pages.h"
 #include "cli/replace.h"
 #include "jtape/write.h"
 
@@ -84,6 +85,8 @@ int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices)
     j.opt.flags = JT_WRITE_LINES | JT_WRITE_NUMBERS_AS_TYPED |
                   (choices->ascii ? JT_WRITE_ASCII : 0) |
                   (choices->html_safe ? JT_WRITE_HTML_SAFE : 0);
+    if (cli->operand_count > 0)
+        jt_cli_prepare_pages(cli->operands[0]);
     if (!choices->in_place)
         return write_to_output(&j);
 

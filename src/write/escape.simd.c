@@ -1,5 +1,5 @@
 /* Escaping a vector at a time: copy it whole, and step back to its first special byte, if any. */
-#include "simd/simd.h"
+#include "stage1/utf8.h"
 #include "write/escape_step.h"
 
 JT_ALWAYS_INLINE uint64_t bits_equal(vec v, uint8_t byte)
@@ -48,14 +48,42 @@ JT_ALWAYS_INLINE uint8_t *escape(jt_escaping at, const uint8_t *end, uint32_t fl
     return at.p;
 }
 
+/* The text is at least a vector long. */
+JT_ALWAYS_INLINE bool is_utf8(const uint8_t *text, const uint8_t *end)
+{
+    vec before = vec_splat(0), faults = vec_splat(0);
+    for (; end - text >= VEC_BYTES; text += VEC_BYTES) {
+        const vec v = vec_load(text);
+        faults = vec_or(faults, utf8_faults(v, before));
+        before = v;
+    }
+    /* The zeros after the text show up a character that is cut short. */
+    uint8_t rest[2 * VEC_BYTES];
+    vec_store(rest, vec_load(end - VEC_BYTES));
+    vec_store(rest + VEC_BYTES, vec_splat(0));
+    faults = vec_or(faults, utf8_faults(vec_load(rest + VEC_BYTES - (end - text)), before));
+    return !vec_bits(vec_at_most(vec_splat(1), faults));
+}
+
+JT_ALWAYS_INLINE bool is_ascii(const uint8_t *text, const uint8_t *end)
+{
+    vec all = vec_load(end - VEC_BYTES);
+    for (; end - text > VEC_BYTES; text += VEC_BYTES)
+        all = vec_or(all, vec_load(text));
+    return vec_is_ascii(all);
+}
+
 uint8_t *JT_SIMD_NAME(jt_escape)(uint8_t *p, const uint8_t *text, const uint8_t *end,
                                  uint32_t flags)
 {
-    /* The two common cases get loops of their own, with no test of a flag in them. */
     const jt_escaping at = {p, text};
-    if (flags == 0)
-        return escape(at, end, 0);
-    if (flags == JT_ESCAPE_CHECK_UTF8)
-        return escape(at, end, JT_ESCAPE_CHECK_UTF8);
-    return escape(at, end, flags);
+    if (flags == JT_ESCAPE_CHECK_UTF8) {
+        if (end - text < VEC_BYTES)
+            return jt_escape_rest(at, end, JT_ESCAPE_CHECK_UTF8);
+        if (!is_ascii(text, end) && !is_utf8(text, end))
+            return NULL;
+        flags = 0;
+    }
+    /* The common case gets a loop of its own, with no test of a flag in it. */
+    return flags == 0 ? escape(at, end, 0) : escape(at, end, flags);
 }

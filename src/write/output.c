@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/error.h"
+#include "base/sized.h"
 
 #define KNOWN_FLAGS                                                                                \
     (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES)
@@ -23,13 +24,10 @@ int jt_output_to_file(void *context, const char *bytes, size_t len)
 
 static const char *find_fault(const jt_write_options *opt)
 {
-    enum { MOST_EVER = 4096 };
-    if (opt->size != 0 && (opt->size < sizeof *opt || opt->size > MOST_EVER))
-        return "jt_write_options.size is wrong: start from JT_WRITE_OPTIONS_INIT";
-    uint32_t unknown = (opt->flags & ~KNOWN_FLAGS) | opt->reserved;
-    for (size_t i = sizeof *opt; i < opt->size; i++)
-        unknown |= ((const uint8_t *)opt)[i];
-    if (unknown)
+    const char *const wrong_size = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    if (wrong_size)
+        return wrong_size;
+    if (opt->flags & ~KNOWN_FLAGS || opt->reserved)
         return "jt_write_options sets a flag or a field that this version of jtape lacks";
     if (opt->indent > JT_WRITE_MAX_INDENT)
         return "jt_write_options.indent is past JT_WRITE_MAX_INDENT";

@@ -1,99 +1,100 @@
 /* jtape fmt and jtape min, run from a shell in an empty folder. */
-#include <criterion/criterion.h>
-#include <string.h>
+#include "cli/expect.h"
 
-#include "support/files.h"
-#include "support/run.h"
-
-/* `complaint` is a part of standard error, or NULL if that must be empty. */
-static void expect_shell(const char *script, const char *output, const char *complaint)
+/* Scripts print the exit statuses that matter themselves. */
+static void expect_alone(const char *script, const char *out, const char *err)
 {
-    run_result r = run_shell("PATH=\"$JTAPE_BUILD:$PATH\"; cd \"$(mktemp -d '%s')\" || exit\n"
-                             "(%s); rm -rf \"$PWD\"",
-                             scratch_path("XXXXXX"), script);
-    cr_expect_str_eq(r.out.bytes, output, "%s\nprinted: %s%s", script, r.out.bytes, r.err.bytes);
-    cr_expect(complaint ? strstr(r.err.bytes, complaint) != NULL : r.err.len == 0,
-              "%s\ncomplained: %s", script, r.err.bytes);
-    run_free(&r);
+    text line = {0};
+    text_printf(&line, "mkdir empty && cd empty || exit; (%s); rm -r \"$PWD\"", script);
+    expect(line.bytes, 0, out, err);
+    text_free(&line);
 }
 
 Test(commands, numbers_stay_as_typed)
 {
-    expect_shell(
+    expect_alone(
         "echo ' [1.10, 1E+2, -0, 1e999, 100000000000000000000000, \"\\u0041\"]' | jtape min",
-        "[1.10,1E+2,-0,1e999,100000000000000000000000,\"A\"]\n", NULL);
-    expect_shell("echo '{\"b\":[1.0],\"a\":{}}' >f; jtape fmt f; jtape fmt --indent 1 - <f; "
+        "[1.10,1E+2,-0,1e999,100000000000000000000000,\"A\"]\n", "");
+    expect_alone("echo '{\"b\":[1.0],\"a\":{}}' >f; jtape fmt f; jtape fmt --indent 1 - <f; "
                  "jtape fmt --indent 0 f",
                  "{\n  \"b\": [\n    1.0\n  ],\n  \"a\": {}\n}\n"
                  "{\n \"b\": [\n  1.0\n ],\n \"a\": {}\n}\n{\"b\":[1.0],\"a\":{}}\n",
-                 NULL);
+                 "");
+}
+
+Test(commands, a_file_of_a_megabyte)
+{
+    expect_alone("echo \"[$(LC_ALL=C seq -s, 1.50 1 100000)]\" >f; jtape fmt f >g; jtape min g | "
+                 "cmp - f; wc -l <g",
+                 "100001\n", "");
 }
 
 Test(commands, escaping_options)
 {
-    expect_shell("echo '\"é<\"' >f; jtape min --ascii f; jtape fmt --html-safe f",
-                 "\"\\u00e9<\"\n\"é\\u003c\"\n", NULL);
+    expect_alone("echo '\"é<\"' >f; jtape min --ascii f; jtape fmt --html-safe f",
+                 "\"\\u00e9<\"\n\"é\\u003c\"\n", "");
 }
 
 Test(commands, lines)
 {
-    expect_shell("printf '[ 1.50 ]\\n\\n{ }\\n' >f; jtape min --lines f; jtape fmt --lines f",
-                 "[1.50]\n{}\n[\n  1.50\n]\n{}\n", NULL);
-    expect_shell("printf '1\\n[x]\\n2\\n' >f; jtape min --lines f; echo $?", "1\n1\n", "f:2:2: ");
+    expect_alone("printf '[ 1.50 ]\\n\\n{ }\\n' >f; jtape min --lines f; jtape fmt --lines f",
+                 "[1.50]\n{}\n[\n  1.50\n]\n{}\n", "");
+    expect_alone("printf '1\\n[x]\\n2\\n' >f; jtape min --lines f; echo $?", "1\n1\n", "*f:2:2: *");
 }
 
 Test(commands, errors)
 {
-    expect_shell("echo '[1,]' >f; jtape min f; echo $?", "1\n", "f:1:4: ");
-    expect_shell("echo 1 | jtape fmt --indent 17; echo $?", "2\n", "--indent");
-    expect_shell("echo 1 | jtape min >/dev/full; echo $?", "2\n", "No space left");
-    expect_shell("echo '[NaN]' | jtape min --allow-nan-inf; echo $?", "1\n", "JSON has no NaN");
+    expect_alone("echo '[1,]' >f; jtape min f; echo $?", "1\n", "*f:1:4: *");
+    expect_alone("echo 1 | jtape fmt --indent 17; echo $?", "2\n", "*--indent*");
+    expect_alone("echo 1 | jtape min >/dev/full; echo $?", "2\n", "*No space left*");
+    expect_alone("echo '[NaN]' | jtape min --allow-nan-inf; echo $?", "1\n", "*JSON has no NaN*");
 }
 
 Test(commands, in_place_keeps_the_mode_and_follows_a_link)
 {
-    expect_shell("echo '[ 1.0 ]' >f; chmod 751 f; ln -s f link; jtape min --in-place link; "
+    expect_alone("echo '[ 1.0 ]' >f; chmod 751 f; ln -s f link; jtape min --in-place link; "
                  "echo $?; cat f; stat -c %a f; readlink link; jtape fmt -i f; cat f; ls -A",
-                 "0\n[1.0]\n751\nf\n[\n  1.0\n]\nf\nlink\n", NULL);
-    expect_shell("printf '[ 1 ]\\n[ 2 ]\\n' >f.jsonl; jtape min -i f.jsonl; cat f.jsonl",
-                 "[1]\n[2]\n", NULL);
+                 "0\n[1.0]\n751\nf\n[\n  1.0\n]\nf\nlink\n", "");
+    expect_alone("printf '[ 1 ]\\n[ 2 ]\\n' >f.jsonl; jtape min -i f.jsonl; cat f.jsonl",
+                 "[1]\n[2]\n", "");
 }
 
 Test(commands, in_place_is_a_rename)
 {
-    expect_shell("echo '[ 1 ]' >f; exec 3<f; jtape min -i f; cat f - <&3", "[1]\n[ 1 ]\n", NULL);
+    expect_alone("echo '[ 1 ]' >f; exec 3<f; jtape min -i f; cat f - <&3", "[1]\n[ 1 ]\n", "");
 }
 
 Test(commands, in_place_leaves_the_file_alone_on_any_error)
 {
-    expect_shell("echo '[ 1,' >bad; echo '[ 2 ]' >good; jtape min -i bad good; echo $?; "
+    expect_alone("echo '[ 1,' >bad; echo '[ 2 ]' >good; jtape min -i bad good; echo $?; "
                  "cat bad good; ls -A",
-                 "1\n[ 1,\n[2]\nbad\ngood\n", "bad:");
-    expect_shell("(seq 50000; echo x) >f; cp f g; jtape min -i --lines f; echo $?; cmp f g; ls -A",
-                 "1\nf\ng\n", "f:50001:1: ");
-    expect_shell("echo '[ NaN ]' >f; jtape min -i --allow-nan-inf f; echo $?; cat f; ls -A",
-                 "1\n[ NaN ]\nf\n", "JSON has no NaN");
-    expect_shell(
+                 "1\n[ 1,\n[2]\nbad\ngood\n", "*bad:*");
+    expect_alone("(seq 50000; echo x) >f; cp f g; jtape min -i --lines f; echo $?; cmp f g; ls -A",
+                 "1\nf\ng\n", "*f:50001:1: *");
+    expect_alone("echo '[ NaN ]' >f; jtape min -i --allow-nan-inf f; echo $?; cat f; ls -A",
+                 "1\n[ NaN ]\nf\n", "*JSON has no NaN*");
+    expect_alone(
         "seq 50000 >f; cp f g; (ulimit -f 8; jtape min -i --lines f; echo $?); cmp f g; ls -A",
-        "2\nf\ng\n", "File too large");
+        "2\nf\ng\n", "*File too large*");
 }
 
 Test(commands, in_place_refuses_what_would_lose_data)
 {
-    expect_shell("echo 1 | jtape min -i; echo $?", "2\n", "needs a file");
-    expect_shell("echo 1 | jtape min -i -; echo $?", "2\n", "standard input");
-    expect_shell("jtape min -i absent; echo $?; ls -A", "2\n", "No such file");
-    expect_shell("mkfifo p; jtape min -i p; echo $?", "2\n", "not a regular file");
-    expect_shell("echo x >f; jtape min -i --lines --skip-bad f; echo $?; cat f", "2\nx\n", "lose");
-    expect_shell("echo '1 //' >f; jtape min -i --allow-comments f; cat f", "1 //\n", "lose");
-    expect_shell("echo '[1]' >f.jsonl; jtape fmt -i f.jsonl; cat f.jsonl", "[1]\n",
-                 "several lines");
+    expect_alone("echo 1 | jtape min -i; echo $?", "2\n", "*needs a file*");
+    expect_alone("echo 1 | jtape min -i -; echo $?", "2\n", "*standard input*");
+    expect_alone("jtape min -i absent; echo $?; ls -A", "2\n", "*No such file*");
+    expect_alone("mkfifo p; jtape min -i p; echo $?", "2\n", "*not a regular file*");
+    expect_alone("echo x >f; jtape min -i --lines --skip-bad f; echo $?; cat f", "2\nx\n",
+                 "*lose*");
+    expect_alone("echo '1 //' >f; jtape min -i --allow-comments f; cat f", "1 //\n", "*lose*");
+    expect_alone("echo '[1]' >f.jsonl; jtape fmt -i f.jsonl; cat f.jsonl", "[1]\n",
+                 "*several lines*");
 }
 
 Test(commands, the_manuals_example)
 {
-    expect_shell("\"$JTAPE_BUILD/examples/reply\"",
+    expect_alone("\"$JTAPE_BUILD/examples/reply\"",
                  "[{\"sku\":\"A-1\",\"qty\":2}]\n"
                  "{\n  \"id\": 7,\n  \"note\": \"ships \\\"today\\\"\",\n  \"total\": 19.9\n}\n",
-                 NULL);
+                 "");
 }
