@@ -1,5 +1,30 @@
-# Installing the Debian packages that the parts list.
+# Installing the Debian packages that the parts list, and the demo.
 
-.PHONY: deps
+ALL_PACKAGES = $(sort $(PACKAGES) $(if $(FOR_CI),$(CI_PACKAGES)))
+IS_DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
+
+.PHONY: deps demo look-for-packages
 deps: ## install the Debian or Ubuntu packages that building and testing need
-	@tools/install-packages $(sort $(PACKAGES) $(if $(FOR_CI),$(CI_PACKAGES)))
+	@: tools/install-packages $(ALL_PACKAGES)
+
+# The parts probe for headers as they are read, before any package is installed. So the work is done
+# by the rule for an included file: make runs that before all goals, under -j too, and then reads
+# everything again.
+ifneq ($(and $(filter deps,$(MAKECMDGOALS)),$(if $(MAKE_RESTARTS)$(IS_DRY_RUN),,first)),)
+include $(BUILD_ROOT)/packages.mk
+$(BUILD_ROOT)/packages.mk: look-for-packages
+	@tools/install-packages $(ALL_PACKAGES)
+	@mkdir -p $(@D) && echo '# $(ALL_PACKAGES)' >$@
+endif
+
+SAMPLE := corpus/sample.json
+
+demo: all $(BUILD)/examples/first ## build, then check and query a sample
+	$(COMMAND) check $(SAMPLE)
+	$(COMMAND) get /stations/1/name $(SAMPLE)
+	$(COMMAND) get /stations/0/position $(SAMPLE)
+	$(BUILD)/examples/first
+
+.PHONY: list-ci-goals
+list-ci-goals:
+	@echo $(CI_GOALS)

@@ -1,0 +1,229 @@
+/*
+ * An HTTP service on libmicrohttpd that adds up an order. It listens on loopback, on the port given
+ * or on any free one, until it gets SIGINT or SIGTERM.
+ *
+ *     curl -d '{"items": [{"cents": 250, "count": 4}]}' http://127.0.0.1:8080/total
+ */
+#include <arpa/inet.h>
+#include <jtape.h>
+#include <jtape/write.h>
+#include <microhttpd.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_BODY ((size_t)256 * 1024)
+#define HTTP_TOO_LARGE 413
+#define THREADS 4
+
+/* A thread's document and writer. Once they have grown to fit, requests allocate nothing in them.
+ */
+typedef struct tools {
+    jt_doc *doc;
+    jt_writer *out;
+} tools;
+
+static pthread_key_t tools_key;
+
+static void free_tools(void *context)
+{
+    tools *t = context;
+    jt_doc_free(t->doc);
+    jt_writer_free(t->out);
+    free(t);
+}
+
+static tools *thread_tools(void)
+{
+    tools *t = pthread_getspecific(tools_key);
+    if (t)
+        return t;
+    t = malloc(sizeof *t);
+    if (!t)
+        return NULL;
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.flags = JT_REJECT_DUPLICATES;
+    opt.max_depth = 32;
+    opt.max_memory = 32 * MAX_BODY;
+    t->doc = jt_doc_new(&opt, NULL);
+    t->out = jt_writer_new(NULL, NULL);
+    if (t->doc && t->out && pthread_setspecific(tools_key, t) == 0)
+        return t;
+    free_tools(t);
+    return NULL;
+}
+
+/* A writer remembers its first failure, so only jt_writer_finish needs a check. */
+static void write_number(jt_writer *out, const char *key, uint64_t value)
+{
+    jt_write_key(out, key);
+    jt_write_uint64(out, value);
+}
+
+static unsigned refuse(jt_writer *out, unsigned http_status, const char *message)
+{
+    jt_write_key(out, "error");
+    jt_write_string(out, message);
+    return http_status;
+}
+
+static unsigned refuse_item(jt_writer *out, size_t item, const char *field, jt_status status)
+{
+    char pointer[64];
+    snprintf(pointer, sizeof pointer, "/items/%zu/%s", item, field);
+    jt_write_key(out, "at");
+    jt_write_string(out, pointer);
+    return refuse(out, MHD_HTTP_BAD_REQUEST, jt_status_name(status));
+}
+
+static unsigned add_up(jt_value order, jt_writer *out)
+{
+    const jt_value items = jt_get(order, "items");
+    if (jt_type_of(items) != JT_ARRAY)
+        return refuse(out, MHD_HTTP_BAD_REQUEST, "/items must be an array");
+    uint64_t total = 0;
+    for (size_t i = 0; i < jt_size(items); i++) {
+        uint64_t cents = 0, count = 1;
+        jt_status status = jt_as_uint64(jt_get(jt_at(items, i), "cents"), &cents);
+        if (status != JT_OK)
+            return refuse_item(out, i, "cents", status);
+        status = jt_as_uint64(jt_get(jt_at(items, i), "count"), &count);
+        if (status != JT_OK && status != JT_ERR_NOT_FOUND)
+            return refuse_item(out, i, "count", status);
+        if (count && cents > (UINT64_MAX - total) / count)
+            return refuse_item(out, i, "cents", JT_ERR_RANGE);
+        total += cents * count;
+    }
+    write_number(out, "cents", total);
+    return MHD_HTTP_OK;
+}
+
+typedef struct body {
+    char *text;
+    size_t len;
+    bool too_large;
+} body;
+
+/* Writes the members of the reply, and returns its HTTP status. */
+static unsigned answer(const tools *t, const char *method, const char *url, const body *b)
+{
+    if (strcmp(method, "POST") != 0 || strcmp(url, "/total") != 0)
+        return refuse(t->out, MHD_HTTP_NOT_FOUND, "there is only POST /total");
+    if (b->too_large) {
+        write_number(t->out, "limit", MAX_BODY);
+        return refuse(t->out, HTTP_TOO_LARGE, "the body is too large");
+    }
+    jt_error err;
+    if (jt_parse_into(t->doc, b->text ? b->text : "", b->len, &err) == JT_OK)
+        return add_up(jt_root(t->doc), t->out);
+    if (!err.line)
+        return refuse(t->out, MHD_HTTP_INTERNAL_SERVER_ERROR, err.message);
+    write_number(t->out, "line", err.line);
+    write_number(t->out, "column", err.column);
+    return refuse(t->out, MHD_HTTP_BAD_REQUEST, err.message);
+}
+
+static enum MHD_Result reply(struct MHD_Connection *connection, const char *method, const char *url,
+                             const body *b)
+{
+    const tools *t = thread_tools();
+    if (!t)
+        return MHD_NO;
+    jt_writer_reset(t->out);
+    jt_write_begin_object(t->out);
+    const unsigned http_status = answer(t, method, url, b);
+    jt_write_end_object(t->out);
+    if (jt_writer_finish(t->out, NULL) != JT_OK)
+        return MHD_NO;
+
+    const jt_str text = jt_writer_text(t->out);
+    struct MHD_Response *response = MHD_create_response_from_buffer(
+        text.len, (void *)(uintptr_t)text.ptr, MHD_RESPMEM_MUST_COPY);
+    if (!response)
+        return MHD_NO;
+    MHD_add_response_header(response, "Content-Type", "application/json");
+    const enum MHD_Result result = MHD_queue_response(connection, http_status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+/* What comes past the cap is read and dropped, so that the client still gets its answer. */
+static bool append(body *b, const char *data, size_t len)
+{
+    b->too_large |= len > MAX_BODY - b->len;
+    if (b->too_large)
+        return true;
+    char *text = realloc(b->text, b->len + len);
+    if (!text)
+        return false;
+    memcpy(text + b->len, data, len);
+    b->text = text;
+    b->len += len;
+    return true;
+}
+
+/* Called once for the headers, once for each piece of the body, and once at its end. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *url,
+                                  const char *method, const char *version, const char *data,
+                                  size_t *len, void **request)
+{
+    (void)context, (void)version;
+    if (!*request) {
+        *request = calloc(1, sizeof(body));
+        return *request ? MHD_YES : MHD_NO;
+    }
+    if (!*len)
+        return reply(connection, method, url, *request);
+    const bool kept = append(*request, data, *len);
+    *len = 0;
+    return kept ? MHD_YES : MHD_NO;
+}
+
+static void on_done(void *context, struct MHD_Connection *connection, void **request,
+                    enum MHD_RequestTerminationCode why)
+{
+    (void)context, (void)connection, (void)why;
+    body *b = *request;
+    if (b)
+        free(b->text);
+    free(b);
+    *request = NULL;
+}
+
+int main(int argc, char **argv)
+{
+    char *end = NULL;
+    const unsigned long port = argc > 1 ? strtoul(argv[1], &end, 10) : 0;
+    if (argc > 2 || port > UINT16_MAX || (end && *end)) {
+        fputs("usage: service [PORT]\n", stderr);
+        return 2;
+    }
+    struct sockaddr_in loopback = {.sin_family = AF_INET,
+                                   .sin_port = htons((uint16_t)port),
+                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGINT);
+    sigaddset(&stop, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stop, NULL);
+    if (pthread_key_create(&tools_key, free_tools) != 0)
+        return 1;
+
+    struct MHD_Daemon *server = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ERROR_LOG, (uint16_t)port, NULL, NULL, on_request,
+        NULL, MHD_OPTION_SOCK_ADDR, &loopback, MHD_OPTION_THREAD_POOL_SIZE, THREADS,
+        MHD_OPTION_CONNECTION_LIMIT, 256, MHD_OPTION_CONNECTION_TIMEOUT, 30,
+        MHD_OPTION_NOTIFY_COMPLETED, on_done, NULL, MHD_OPTION_END);
+    if (!server)
+        return 1;
+    printf("listening on 127.0.0.1:%d\n",
+           MHD_get_daemon_info(server, MHD_DAEMON_INFO_BIND_PORT)->port);
+    fflush(stdout);
+
+    int received;
+    sigwait(&stop, &received);
+    MHD_stop_daemon(server);
+    return 0;
+}

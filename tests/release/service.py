@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""usage: service.py SERVICE SECONDS
+
+Starts the example service on a free loopback port and sends it good and bad requests. Every answer
+must be right, and its memory must stay flat once it has warmed up.
+"""
+import concurrent.futures
+import http.client
+import json
+import random
+import re
+import subprocess
+import sys
+import time
+
+CLIENTS = 6
+MAX_BODY = 256 * 1024
+# A body of the largest size for each client, which may or may not have met during the warm-up.
+ALLOWED_GROWTH = 2 * CLIENTS * MAX_BODY
+
+
+def order(size):
+    items = [{"cents": i, "count": 3, "note": "caf\u00e9\n"} for i in range(size)]
+    return json.dumps({"items": items}).encode(), 200, {"cents": 3 * sum(range(size))}
+
+
+# Each is a body, the HTTP status, and some members of the reply.
+CASES = [
+    *map(order, (0, 1, 40, 4000)),
+    (b'{"items": [{"cents": 7}]}'.ljust(MAX_BODY), 200, {"cents": 7}),
+    (b" " * (MAX_BODY + 1), 413, {"limit": MAX_BODY}),
+    (b'{"items":\n [1,]}', 400, {"line": 2, "column": 5}),
+    (b'{"items": "\xff"}', 400, {"line": 1, "column": 12}),
+    (b'{"items": [], "items": []}', 400, {"line": 1, "column": 15}),
+    (b"[" * 5000, 400, {"line": 1, "column": 33}),
+    (order(4000)[0][:-9], 400, {"line": 1}),
+    (b"", 400, {"line": 1, "column": 1}),
+    (b"[]", 400, {"error": "/items must be an array"}),
+    (b'{"items": [{"cents": 1}, {"cents": "2"}]}', 400, {"at": "/items/1/cents"}),
+    (b'{"items": [{"cents": 1, "count": -1}]}', 400, {"at": "/items/0/count"}),
+    (b'{"items": [{"cents": 18446744073709551615, "count": 2}]}', 400, {"at": "/items/0/cents"}),
+]
+
+
+def client(port, seconds, seed):
+    """Sends all cases in a random order on each of many connections. Returns the requests made."""
+    choices = random.Random(seed)
+    deadline = time.monotonic() + seconds
+    sent = 0
+    while sent < 4 * len(CASES) or time.monotonic() < deadline:
+        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+        for body, status, members in choices.sample(CASES, len(CASES)):
+            connection.request("POST", "/total", body)
+            response = connection.getresponse()
+            reply = json.load(response)
+            right = response.status == status and members.items() <= reply.items()
+            if not right or bool(reply.get("error")) == (status == 200):
+                sys.exit(f"{body[:60]} got {response.status} {reply}, not {status} {members}")
+            sent += 1
+        # This client goes away in the middle of a body.
+        connection.request("POST", "/total", b"[" * 9999, {"Content-Length": "20000"})
+        connection.close()
+    return sent
+
+
+def load(port, seconds):
+    with concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
+        return sum(pool.map(lambda seed: client(port, seconds, seed), range(CLIENTS)))
+
+
+def resident(pid):
+    with open(f"/proc/{pid}/status", encoding="ascii") as status:
+        return 1024 * int(re.search(r"VmRSS:\s*(\d+)", status.read())[1])
+
+
+def main():
+    seconds = float(sys.argv[2])
+    with subprocess.Popen([sys.argv[1]], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as service:
+        try:
+            port = int(service.stdout.readline().rsplit(b":", 1)[1])
+            load(port, min(seconds / 2, 5))
+            before = resident(service.pid)
+            sent = load(port, seconds)
+            after = resident(service.pid)
+        finally:
+            service.terminate()
+    print(f"service: {sent} requests; {before // 1024} KiB resident before, {after // 1024} after")
+    if service.returncode:
+        sys.exit(f"the service ended with status {service.returncode}")
+    if after - before > ALLOWED_GROWTH:
+        sys.exit("its memory grew")
+
+
+main()
