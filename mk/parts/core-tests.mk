@@ -2,33 +2,37 @@
 
 TEST_LIBS_parallel := -Wl,--wrap=pthread_create
 
-# The suites run again with tiny windows, blocks and segments, and under ThreadSanitizer.
+# The suites run again with tiny windows, blocks and segments.
 TINY_SUITES += document kernels parallel scalar tape
-TSAN_SUITES += parallel
 
 CI_GOALS += unit-tiny unit-tsan check-instructions check-emulated
 CI_PACKAGES += qemu-user $(if $(filter x86_64,$(ARCH)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
 .PHONY: unit-tiny unit-tsan check-kernels check-instructions check-emulated check-aarch64 \
-    check-old-x86 test-huge
+    check-old-x86 check-races test-huge
 
 unit-tiny:
 	@$(MAKE) VARIANT=tiny $(TINY_SUITES:%=test-%)
 
+# Criterion cannot start under ThreadSanitizer, so these are plain programs.
 unit-tsan:
-	@$(MAKE) VARIANT=tsan $(TSAN_SUITES:%=test-%)
+	@$(MAKE) VARIANT=tsan ROUNDS=2000 check-races replay-threads replay-memory
 
 # Programs that need no Criterion.
 CHECK_KERNELS := $(BUILD)/tests/check-kernels
 $(CHECK_KERNELS): $(call objects,tests/portable/check_kernels.c tests/kernels/checks.c)
 $(BUILD)/tests/huge: $(call objects,tests/slow/huge.c)
-$(CHECK_KERNELS) $(BUILD)/tests/huge: $(TEST_SUPPORT) $(STATIC_LIB)
+$(BUILD)/tests/races: $(call objects,tests/races/races.c)
+$(CHECK_KERNELS) $(BUILD)/tests/huge $(BUILD)/tests/races: $(TEST_SUPPORT) $(STATIC_LIB)
 	$(SAY) LD $@
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) -lm $(JT_LIBS) -o $@
 
 check-kernels: $(CHECK_KERNELS) ## check every kernel that this CPU runs, without Criterion
 	$(EMULATOR) $< $(EXPECT_KERNELS)
+
+check-races: $(BUILD)/tests/races
+	$<
 
 test-huge: $(BUILD)/tests/huge ## parse documents of 5 GiB (slow)
 	$<

@@ -11,7 +11,9 @@ PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer simdjs
 PARSER_CODE := $(wildcard $(addprefix src/,stage1/* stage2/* scalar/* number/decimal* tape/* \
     parallel/* $(addprefix document/,parse.c duplicates.c key_table.c own_text.c)))
 
-.PHONY: fuzz-coverage report-coverage fuzz-planted
+CI_GOALS += check-plantable
+
+.PHONY: fuzz-coverage report-coverage fuzz-planted check-plantable
 
 fuzz-coverage: need-libfuzzer ## the lines of the parser that the fuzz targets reach
 	@rm -f $(BUILD_ROOT)/coverage/*.profraw
@@ -28,3 +30,6 @@ report-coverage: $(PARSER_TARGETS:%=replay-%)
 
 fuzz-planted: need-libfuzzer ## plant bugs in a scratch copy, and check that fuzzing finds each
 	@MAKE='$(MAKE)' fuzz/plant-bugs $(BUILD_ROOT)/planted $(BUGS)
+
+check-plantable:
+	@fuzz/plant-bugs --check

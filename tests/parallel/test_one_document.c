@@ -221,7 +221,6 @@ Test(threads, a_file_is_read_whole)
     text_free(&json);
 }
 
-/* The counter has no lock, so ThreadSanitizer also proves that calls to it never overlap. */
 Test(threads, each_allocation_may_fail_and_max_memory_holds)
 {
     text json = stretch(records);

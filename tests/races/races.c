@@ -1,0 +1,110 @@
+/* Many threads at once on all that they may share. A program for ThreadSanitizer to watch. */
+#include <pthread.h>
+
+#include "support/allocator.h"
+#include "support/compare.h"
+#include "support/files.h"
+#include "support/generate.h"
+#include "support/must.h"
+#include "support/verify.h"
+
+enum { THREADS = 12 };
+
+typedef struct crowd {
+    pthread_barrier_t start;
+    text json;
+    jt_doc *doc;
+    jt_index *index;
+} crowd;
+
+static void run_together(crowd *c, void *(*run)(void *))
+{
+    pthread_t threads[THREADS];
+    MUST(pthread_barrier_init(&c->start, NULL, THREADS) == 0);
+    for (size_t i = 0; i < THREADS; i++)
+        MUST(pthread_create(&threads[i], NULL, run, c) == 0);
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    pthread_barrier_destroy(&c->start);
+}
+
+static void expect_last_member(jt_value v)
+{
+    int64_t value;
+    MUST(jt_as_int64(jt_at(v, 0), &value) == JT_OK && value == 7);
+}
+
+static void read_document(const crowd *c, const jt_doc *doc, uint32_t flags)
+{
+    const jt_value root = jt_root(doc);
+    MUST(!verify_document(root, c->json.bytes, c->json.len, flags));
+    MUST(jt_doc_memory(doc).used > 0);
+    jt_index *const index = jt_index_new(root, NULL);
+    expect_last_member(jt_index_get(index, "last"));
+    expect_last_member(jt_pointer(root, "/last"));
+    jt_index_free(index);
+}
+
+static void *parse_own_document(void *argument)
+{
+    crowd *const c = argument;
+    pthread_barrier_wait(&c->start);
+    jt_doc *const doc = jt_parse(c->json.bytes, c->json.len, NULL, NULL);
+    read_document(c, doc, 0);
+    jt_doc_free(doc);
+    return NULL;
+}
+
+static void *read_shared_document(void *argument)
+{
+    crowd *const c = argument;
+    pthread_barrier_wait(&c->start);
+    read_document(c, c->doc, JT_KEEP_SPANS);
+    expect_last_member(jt_index_get(c->index, "last"));
+    return NULL;
+}
+
+/* The counter has no lock, so this also shows that calls to an allocator never overlap. */
+static void parse_on_threads(const text *json, uint32_t flags)
+{
+    counter memory;
+    counter_init(&memory);
+    jt_options opt = counter_options(&memory), one = JT_OPTIONS_INIT;
+    opt.threads = 8;
+    opt.flags = one.flags = flags;
+    jt_doc *const doc = jt_parse_file(scratch_file("a.json", json->bytes, json->len), &opt, NULL);
+    MUST(doc || flags & JT_REJECT_DUPLICATES);
+    MUST(!doc || !verify_document(jt_root(doc), json->bytes, json->len, flags | JT_COPY_INPUT));
+    jt_doc_free(doc);
+    MUST(!compare_parses(json->bytes, json->len - 1, &opt, &one));
+    memory.fail_at = memory.calls + 5;
+    jt_doc_free(jt_parse(json->bytes, json->len, &opt, NULL));
+    MUST(memory.blocks == 0);
+}
+
+int main(void)
+{
+    crowd c = {0};
+    rng r = {11};
+    text_add(&c.json, "{\"random\":");
+    generate_json(&r, 20000, &c.json);
+    text_add(&c.json, ",\"last\":[7]}");
+    run_together(&c, parse_own_document); /* the first calls that the library sees */
+
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.flags = JT_KEEP_SPANS;
+    c.doc = jt_parse(c.json.bytes, c.json.len, &opt, NULL);
+    c.index = jt_index_new(jt_root(c.doc), NULL);
+    run_together(&c, read_shared_document);
+    jt_index_free(c.index);
+    jt_doc_free(c.doc);
+
+    for (uint32_t round = 0; round < 32; round++) {
+        text_clear(&c.json);
+        generate_json(&r, 20000, &c.json);
+        parse_on_threads(&c.json, round & (JT_COPY_INPUT | JT_KEEP_SPANS | JT_REJECT_DUPLICATES));
+    }
+    text_free(&c.json);
+    puts("first parses, shared readers and parses on threads all give the right values");
+    return 0;
+}
