@@ -9,5 +9,6 @@ $(BUILD)/examples/order $(BUILD)/examples/edit: $(BUILD)/examples/%: $(BUILD)/ob
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
 
+$(BUILD)/tests/edit: $(call objects,tests/cli/expect.c)
 test-edit: $(BUILD)/jtape $(BUILD)/examples/edit
 test-struct: $(BUILD)/examples/order

@@ -1,58 +1,48 @@
 /* jtape patch, and the manual's example. */
-#include <criterion/criterion.h>
-#include <string.h>
+#include "cli/expect.h"
 
-#include "support/files.h"
-#include "support/run.h"
-
-/* Runs `jtape patch ARGUMENTS` in a folder that holds the files p and d. */
-static void expect_patch(const char *patch, const char *doc, const char *arguments, int status,
-                         const char *out, const char *in_err)
+static void given_files(const char *doc)
 {
-    scratch_file("p", patch, strlen(patch));
-    scratch_file("d", doc, strlen(doc));
-    run_result r =
-        run_shell("cd '%s' && \"$JTAPE_BUILD/jtape\" patch %s", scratch_path("."), arguments);
-    cr_assert_eq(r.status, status, "%s: %s", arguments, r.err.bytes);
-    cr_assert_str_eq(r.out.bytes, out);
-    cr_assert(*in_err ? strstr(r.err.bytes, in_err) != NULL : r.err.len == 0, "%s", r.err.bytes);
-    run_free(&r);
+    given("p", "[\n {\"op\":\"replace\",\"path\":\"/a\",\"value\":2}]");
+    given("m", "{\"a\":2}");
+    given("d", doc);
 }
-
-static const char set_a[] = "[\n {\"op\":\"replace\",\"path\":\"/a\",\"value\":2}]";
 
 Test(command, untouched_numbers_stay_as_typed)
 {
-    const char *const doc = "{\"a\": 1, \"b\": [1.10, 1E+2, -0, 0.12345678901234567890123]}";
+    given_files("{\"a\": 1, \"b\": [1.10, 1E+2, -0, 0.12345678901234567890123]}");
     const char *const out = "{\"a\":2,\"b\":[1.10,1E+2,-0,0.12345678901234567890123]}\n";
-    expect_patch(set_a, doc, "p d", 0, out, "");
-    expect_patch(set_a, doc, "p <d", 0, out, "");
-    expect_patch(set_a, doc, "- d <p", 0, out, "");
-    expect_patch("{\"a\":2}", doc, "--merge p d", 0, out, "");
-    expect_patch(set_a, "{\"a\":1}", "--indent 1 p d", 0, "{\n \"a\": 2\n}\n", "");
+    expect("jtape patch p d", 0, out, "");
+    expect("jtape patch p <d", 0, out, "");
+    expect("jtape patch - d <p", 0, out, "");
+    expect("jtape patch --merge m d", 0, out, "");
+    expect("jtape patch --indent 1 p m", 0, "{\n \"a\": 2\n}\n", "");
 }
 
 Test(command, a_failure_prints_no_document_and_shows_the_operation)
 {
-    expect_patch(set_a, "{}", "p d", 1, "", "d: not patched\np:2:2: \"path\" names a key");
-    expect_patch("{\"a\":2}", "{}", "p d", 1, "", "use --merge");
-    expect_patch("[", "{}", "p d", 1, "", "p:1:");
-    expect_patch(set_a, "{", "p d", 1, "", "d:1:");
-    expect_patch(set_a, "{}", "absent d", 2, "", "absent");
-    expect_patch(set_a, "{}", "- <p", 2, "", "both come from standard input");
+    given_files("{}");
+    given("cut", "[");
+    expect("jtape patch p d", 1, "", "jtape: d: not patched\np:2:2: \"path\" names a key*");
+    expect("jtape patch m d", 1, "", "*use --merge*");
+    expect("jtape patch cut d", 1, "", "cut:1:*");
+    expect("jtape patch p cut", 1, "", "cut:1:*");
+    expect("jtape patch absent d", 2, "", "jtape: absent: *");
+    expect("jtape patch - <p", 2, "", "*both come from standard input\n");
 }
 
 Test(command, each_record_is_patched)
 {
-    expect_patch(set_a, "{\"a\":0,\"b\":1.0}\n{}\n{\"a\":[]}\n", "--lines p d", 1,
-                 "{\"a\":2,\"b\":1.0}\n{\"a\":2}\n", "d:2: not patched");
+    given_files("{\"a\":0,\"b\":1.0}\n{}\n{\"a\":[]}\n");
+    expect("jtape patch --lines p d", 1, "{\"a\":2,\"b\":1.0}\n{\"a\":2}\n", "*d:2: not patched*");
 }
 
 Test(command, in_place_replaces_all_or_nothing)
 {
-    expect_patch(set_a, "{\"a\":1}", "-i p d && cat d", 0, "{\"a\":2}\n", "");
-    expect_patch(set_a, "{\"a\":1}\n{}\n", "-i --lines p d || cat d", 0, "{\"a\":1}\n{}\n",
-                 "not patched");
+    given_files("{\"a\":1}");
+    expect("jtape patch -i p d && cat d", 0, "{\"a\":2}\n", "");
+    given("d", "{\"a\":1}\n{}\n");
+    expect("jtape patch -i --lines p d || cat d", 0, "{\"a\":1}\n{}\n", "*not patched*");
 }
 
 Test(example, edit)
