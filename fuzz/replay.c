@@ -24,20 +24,6 @@ static void save_running_input(int signal_number)
     _exit(128 + signal_number);
 }
 
-/* The sanitizers then end in abort, as the targets do. */
-__attribute__((visibility("default"))) const char *__asan_default_options(void);
-__attribute__((visibility("default"))) const char *__ubsan_default_options(void);
-
-const char *__asan_default_options(void)
-{
-    return "abort_on_error=1";
-}
-
-const char *__ubsan_default_options(void)
-{
-    return "abort_on_error=1:print_stacktrace=1";
-}
-
 static void run(const text *input)
 {
     running = input;
