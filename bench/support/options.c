@@ -185,6 +185,7 @@ bench *bench_open(const bench_program *program, int argc, char **argv)
     bench_report_open(b, program->name, json, argc, argv);
     bench_describe_machine(b);
     bench_note(b, "jtape", "%s, %s kernel", jt_version(), b->isa);
+    b->idle_since = bench_now();
     return b;
 }
 

@@ -143,11 +143,21 @@ static void summarize(const runner *r, const runner *base, unsigned rounds)
     free(times);
 }
 
+/* This race's part of the budget, if each later one takes as long to set up as this one did. */
+static double share_of_budget(const bench *b, double now, size_t races_left)
+{
+    if (!b->deadline)
+        return HUGE_VAL;
+    const double later_set_ups = (now - b->idle_since) * (double)(races_left - 1);
+    const double left = b->deadline - now;
+    return fmax(left - later_set_ups, left / 3) / (double)races_left;
+}
+
 static void run_race(const bench *b, runner *runners, size_t count, size_t races_left)
 {
     const double start = bench_now();
     /* Past this, even the warm-ups and the first rounds are cut. */
-    const double share = b->deadline ? (b->deadline - start) / (double)races_left : HUGE_VAL;
+    const double share = share_of_budget(b, start, races_left);
     warm_up(runners, count, start + share / 5);
 
     const double enough_at = bench_now() + b->race_seconds;
@@ -183,4 +193,5 @@ void bench_race(bench *b, const char *workload, const char *input, size_t bytes,
     bench_report_race(b, workload, input, bytes, contenders, count);
     free(seconds);
     free(runners);
+    b->idle_since = bench_now();
 }

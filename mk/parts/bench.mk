@@ -62,7 +62,11 @@ endef
 $(eval $(call bench_program,parse,$(KNOWN_PEERS)))
 $(eval $(call bench_program,threads,$(KNOWN_PEERS)))
 BENCH_GOALS += bench-parse bench-threads
-CI_PACKAGES += rapidjson-dev libcjson-dev libjansson-dev libjson-c-dev python3
+bench-parse: ## parsing on one thread, beside the peers; ARGS=--help lists the options
+bench-threads: ## one large document on many threads
+CI_PACKAGES += rapidjson-dev python3
+PACKAGES += $(if $(filter bench%,$(MAKECMDGOALS)),rapidjson-dev python3 \
+    $(if $(filter simdjson,$(PEERS)),,libsimdjson-dev))
 
 # Of the copies of an inline function the linker keeps the first, so the oldest CPU comes first.
 ON_DEMAND_SOURCE := bench/parsers/simdjson_on_demand.cpp
@@ -87,12 +91,22 @@ $(ON_DEMAND_OBJECTS): $(BUILD)/obj/bench/parsers/on_demand.%.o: $(ON_DEMAND_SOUR
 
 # ---- Tools.
 
+CI_GOALS += test-benchmarks
+.PHONY: test-benchmarks bench-chart
+test-benchmarks: $(BUILD)/bench/generate
+	@$(MAKE) $(BENCH_PROGRAMS)
+	tests/release/benchmarks.py $(BUILD)/bench
+
+bench-chart: ## tables and a chart from the last run of the parsing benchmark, in build/bench
+	tools/bench-report tables $(BUILD)/bench/parse.json >$(BUILD)/bench/parse.md
+	tools/bench-report chart $(BUILD)/bench/parse.json >$(BUILD)/bench/parse.svg
+
 # For a machine without the peers. Its own libc stays in use.
 .PHONY: bench-bundle
 bench-bundle: ## copy the benchmarks and the peers' libraries to build/bundle
-	@$(MAKE) $(BENCH_PROGRAMS)
+	@$(MAKE) $(BENCH_PROGRAMS) $(BUILD)/bench/generate
 	@rm -rf $(BUILD)/bundle && mkdir -p $(BUILD)/bundle/lib
-	@cp $(BENCH_PROGRAMS) $(BUILD)/bundle
+	@cp $(BENCH_PROGRAMS) $(BUILD)/bench/generate $(BUILD)/bundle
 	@ldd $(BENCH_PROGRAMS) | awk '$$2 == "=>" && $$1 !~ /^lib(c|m|dl|rt|pthread|OpenCL)\.so/ \
 	    { print $$3 }' | sort -u | xargs -r cp -fL -t $(BUILD)/bundle/lib
 	@find $(BUILD)/bundle -type f -exec strip --strip-debug {} +
@@ -105,4 +119,4 @@ $(BUILD)/bench/generate: $(call objects,bench/generate/main.c) $(BENCH_SUPPORT) 
 .PHONY: bench FORCE_PEERS
 # One at a time, under -j too.
 bench: ## time jtape beside the peers that are installed; CORPUS=folder, ARGS='--budget 60'
-	@$(foreach goal,$(BENCH_GOALS),$(MAKE) $(goal) &&) true
+	@status=0; for goal in $(BENCH_GOALS); do $(MAKE) $$goal || status=1; done; exit $$status

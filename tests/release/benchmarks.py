@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""usage: benchmarks.py FOLDER
+
+Runs the parsing benchmarks in FOLDER for one round on small inputs. Checks all but the speed.
+"""
+import hashlib
+import json
+import pathlib
+import subprocess
+import sys
+import tempfile
+import xml.dom.minidom
+
+PROGRAMS = pathlib.Path(sys.argv[1])
+KINDS = ["tweets", "catalogue", "coordinates", "escapes", "non-latin", "dense"]
+
+# Figures on generated files can be compared only as long as these stay the same.
+GENERATED_SHA256 = "8d80f3cabd5d03bcdf4c7c3fb82c3ddf935ed60bdbf22a7e6f2854b1eca2716f"
+
+
+def run(*command, status=0):
+    done = subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, check=False)
+    assert done.returncode == status, f"{command} gave {done.returncode}: {done.stdout.decode()}"
+    return done.stdout
+
+
+def check_generator(corpus):
+    everything = hashlib.sha256()
+    for kind in KINDS:
+        for layout in ("min", "pretty", "lines"):
+            text = run(PROGRAMS / "generate", kind, layout, "20K")
+            assert 20000 <= len(text) < 40000, f"{kind} {layout} has {len(text)} bytes"
+            for document in text.splitlines() if layout == "lines" else [text]:
+                json.loads(document)
+            everything.update(text)
+            if layout == "min":
+                (corpus / f"{kind}.json").write_bytes(text)
+    assert everything.hexdigest() == GENERATED_SHA256, everything.hexdigest()
+
+    dense = corpus / "dense.json"
+    copies = run(PROGRAMS / "generate", "repeat", dense, 3 * dense.stat().st_size)
+    assert json.loads(copies) == 3 * [json.loads(dense.read_bytes())]
+
+
+def entries(results, program, *arguments, status=0):
+    run(PROGRAMS / program, "--rounds", 1, "--json", results, *arguments, status=status)
+    return json.loads(results.read_bytes())["entries"]
+
+
+def workloads(found):
+    return {entry["workload"].split("/")[0] for entry in found if "workload" in entry}
+
+
+def check_parse(corpus, results):
+    found = entries(results, "parse", "--messages", 100, "--large", "1M", "--scale", "1M", corpus)
+    assert workloads(found) >= {"parse", "visit", "pick", "messages", "large", "scale"}
+    assert b"| tweets.json |" in run("tools/bench-report", "tables", results)
+    chart = xml.dom.minidom.parseString(run("tools/bench-report", "chart", results))
+    assert len(chart.getElementsByTagName("rect")) > len(KINDS)
+
+    late = entries(results, "parse", "--budget", "0.000001", corpus)
+    assert not workloads(late) and late[-1]["note"] == "skipped"
+
+    # Jansson keeps one of two equal keys, so the checksum must catch it.
+    if any(entry.get("note") == "Jansson" for entry in found):
+        twice = corpus / "twice.json"
+        twice.write_text('{"a": 1, "a": 2}')
+        found = entries(results, "parse", "--workloads", "parse", twice, status=1)
+        assert any(entry.get("text", "").startswith("Jansson reads other") for entry in found)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        corpus, results = pathlib.Path(folder), pathlib.Path(folder, "results")
+        check_generator(corpus)
+        check_parse(corpus, results)
+        found = entries(results, "threads", "--size", "4M", "--threads", "1,2", "--files", "tweets*")
+        assert workloads(found) == {"threads", "error", "bandwidth"}
+    print("benchmarks: the generator, the checksums and the reports pass")
+
+
+main()
