@@ -48,7 +48,7 @@ static field choose_field(corpus_text lines)
     const size_t count = jt_size(jt_root(first));
     field chosen = {"", "."};
     for (size_t i = 0; i < 2 * count && !chosen.pointer[0]; i++) {
-        const field f = field_at(jt_root(first), i % count);
+        const field f = field_at(jt_root(first), i < count ? i : i - count);
         if (all_have(lines, &f, i < count ? JT_STRING : JT_INTEGER))
             chosen = f;
     }

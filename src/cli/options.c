@@ -13,11 +13,11 @@ enum { HELP_COLUMN = 26 };
 /* Takes "K", "KB" and "KiB" alike, in either case. */
 static bool parse_unit(jt_str unit, unsigned *shift)
 {
-    static const char letters[] = "KMGT";
+    static const char letters[] = {'K', 'M', 'G', 'T'};
     *shift = 0;
     if (unit.len == 0)
         return true;
-    const char *const letter = memchr(letters, toupper((unsigned char)unit.ptr[0]), 4);
+    const char *const letter = memchr(letters, toupper((unsigned char)unit.ptr[0]), sizeof letters);
     if (!letter)
         return false;
     *shift = 10 * (unsigned)(letter - letters + 1);

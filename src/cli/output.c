@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -21,8 +22,18 @@ static void do_nothing(int signal_number)
     (void)signal_number;
 }
 
+/* Or a file opened later would take a closed one's number. Using them still fails. */
+static void occupy_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            return;
+}
+
 void jt_cli_output_start(void)
 {
+    occupy_standard_descriptors();
     static char buffer[64 << 10], error_buffer[4 << 10];
     is_terminal = isatty(STDOUT_FILENO);
     setvbuf(stdout, buffer, is_terminal ? _IOLBF : _IOFBF, sizeof buffer);
@@ -109,8 +120,8 @@ int jt_cli_output_finish(void)
 {
     show_pending();
     jt_cli_flush();
-    /* Some file systems report a full disk only now. An output that was never open lost nothing. */
-    if (close(STDOUT_FILENO) != 0 && !failure && errno != EBADF)
+    /* Some file systems report a full disk only now. */
+    if (close(STDOUT_FILENO) != 0 && !failure)
         failure = errno;
     return failure;
 }

@@ -103,5 +103,6 @@ Test(usage, a_failed_write_exits_with_2)
     expect("jtape --help >/dev/full", 2, "", "jtape: cannot write the output*");
     expect("jtape get '' a.json >&-", 2, "", "jtape: cannot write the output*");
     expect("jtape check a.json >&-", 0, "", "");
+    expect("jtape check <&-", 2, "", "jtape: <stdin>: Bad file descriptor\n");
     expect("yes 1 2>&- | { jtape get --lines ''; echo $? >&2; } | head -n 1", 0, "1\n", "2\n");
 }

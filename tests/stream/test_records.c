@@ -153,7 +153,8 @@ static void generate_records(rng *r, size_t size, bool lines, text *out)
         else
             generate_json(r, (size_t)8 << rng_below(r, 8), &record);
         for (size_t i = 0; lines && i < record.len; i++)
-            record.bytes[i] = record.bytes[i] == '\n' ? ' ' : record.bytes[i];
+            if (record.bytes[i] == '\n')
+                record.bytes[i] = ' ';
         if (lines && rng_one_in(r, 10))
             mutate_json(r, &record);
         text_append(out, record.bytes, record.len);

@@ -136,11 +136,16 @@ static void model_lines(jt_str input, const jt_stream_options *opt, text *out)
     }
 }
 
+static bool is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
+
 /* A number or word runs on to a delimiter, so the second half of `truefalse` is a fault. */
 static bool runs_on(jt_str rest, size_t consumed)
 {
-    return consumed < rest.len && !strchr("]}\"", rest.ptr[consumed - 1]) &&
-           !memchr(" \n\r\t\"[]{},/", rest.ptr[consumed], 11);
+    return consumed < rest.len && !is_one_of(rest.ptr[consumed - 1], "]}\"") &&
+           !is_one_of(rest.ptr[consumed], " \n\r\t\"[]{},/");
 }
 
 static void model_documents(jt_str input, const jt_stream_options *opt, text *out)
@@ -148,7 +153,7 @@ static void model_documents(jt_str input, const jt_stream_options *opt, text *ou
     jt_options scalar = scalar_options(opt);
     scalar.flags |= JT_ONE_VALUE;
     for (size_t start = 0, len;; start += len) {
-        while (start < input.len && memchr(" \n\r\t", input.ptr[start], 4))
+        while (start < input.len && is_one_of(input.ptr[start], " \n\r\t"))
             start++;
         const jt_str rest = {input.ptr + start, input.len - start};
         jt_error err;
