@@ -76,14 +76,15 @@ JT_ALWAYS_INLINE bool is_ascii(const uint8_t *text, const uint8_t *end)
 uint8_t *JT_SIMD_NAME(jt_escape)(uint8_t *p, const uint8_t *text, const uint8_t *end,
                                  uint32_t flags)
 {
-    const jt_escaping at = {p, text};
     if (flags == JT_ESCAPE_CHECK_UTF8) {
         if (end - text < VEC_BYTES)
-            return jt_escape_rest(at, end, JT_ESCAPE_CHECK_UTF8);
+            return jt_escape_rest((jt_escaping){p, text}, end, JT_ESCAPE_CHECK_UTF8);
         if (!is_ascii(text, end) && !is_utf8(text, end))
             return NULL;
         flags = 0;
     }
     /* The common case gets a loop of its own, with no test of a flag in it. */
-    return flags == 0 ? escape(at, end, 0) : escape(at, end, flags);
+    if (flags == 0)
+        return escape((jt_escaping){p, text}, end, 0);
+    return escape((jt_escaping){p, text}, end, flags);
 }

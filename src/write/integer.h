@@ -12,7 +12,7 @@ static inline uint64_t jt_digits_split(uint64_t value)
      * leaves the quotient in the lower half of the lane, and the remainder in the upper.
      */
     const uint64_t by_10000 = value * 109951163 >> 40;
-    const uint64_t fours = (value << 32) - by_10000 * (((uint64_t)10000 << 32) - 1);
+    const uint64_t fours = value * 0x100000000 - by_10000 * (10000 * 0x100000000 - 1);
     const uint64_t by_100 = fours * 5243 >> 19 & 0x0000007F0000007F;
     const uint64_t twos = (fours << 16) - by_100 * ((100 << 16) - 1);
     const uint64_t by_10 = twos * 103 >> 10 & 0x000F000F000F000F;

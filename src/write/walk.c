@@ -166,8 +166,9 @@ JT_ALWAYS_INLINE uint8_t *walk(jt_output *out, uint8_t *p, jt_value root, layout
         if (in_object) {
             if (jt_unlikely(!(p = put_string(out, p, from, *run.next))))
                 return NULL;
-            memcpy(p, ": ", 2);
-            p += 1 + shape.indented;
+            *p++ = ':';
+            if (shape.indented)
+                *p++ = ' ';
             run.next += shape.slot_words;
         }
 

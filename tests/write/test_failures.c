@@ -173,6 +173,7 @@ static jt_status in_pieces(const jt_write_options *opt, text *out)
 static void sweep(job *run, uint32_t indent, bool can_reallocate)
 {
     text expected = {0}, out = {0};
+    text_clear(&expected);
     for (size_t fail_at = 0, calls = 0; fail_at <= calls; fail_at++) {
         counter c;
         counter_init(&c);
