@@ -199,9 +199,9 @@ int main(int argc, char **argv)
 {
     const char *records = "30M", *tweets = "30M", *device = "gpu";
     const bench_option options[] = {
-        {"records", "the size of the document of short records", &records},
-        {"tweets", "the size of the array of tweets, such as 804M", &tweets},
-        {"device", "'any' also times an OpenCL device that is not a GPU", &device},
+        {"--records", "the size of the document of short records", &records},
+        {"--tweets", "the size of the array of tweets, such as 804M", &tweets},
+        {"--device", "'any' also times an OpenCL device that is not a GPU", &device},
         {0}};
     bench *const b = bench_open(
         &(bench_program){"search", "Whole queries on a prepared document.", options}, argc, argv);
