@@ -11,7 +11,7 @@ HAVE_NCURSESW := $(shell $(PKG_CONFIG) --exists ncursesw 2>/dev/null && echo yes
 NCURSESW_FLAGS := $(if $(HAVE_NCURSESW),$(shell $(PKG_CONFIG) --cflags-only-I ncursesw))
 
 $(call objects,$(VIEWER_SOURCES)): OBJECT_FLAGS += $(NCURSESW_FLAGS)
-$(call objects,$(VIEWER_SOURCES)): | need-ncursesw
+$(call objects,$(filter-out %/searcher.c,$(VIEWER_SOURCES))): | need-ncursesw
 
 $(VIEWER): $(call objects,$(VIEWER_SOURCES)) $(CLI_FRAME) $(STATIC_LIB)
 	$(SAY) LD $@
@@ -40,6 +40,7 @@ endif
 # ---- Tests, fuzzing and the benchmark ----
 
 test-search test-view: $(COMMAND)
+$(BUILD)/tests/view: $(call objects,src/view/searcher.c) $(CLI_FRAME)
 
 $(BUILD)/tests/offload $(BUILD)/fuzz/search: $(call objects,tests/search/oracle.c)
 REPLAY_ROUNDS_search := 2000

@@ -9,13 +9,6 @@
 
 #define WORDS_PER_ITEM 16
 
-/* A text lies in slabs, since devices limit a buffer's size, and places then take 32 bits. */
-#ifdef JT_TINY
-#define MAX_SLAB_BYTES 256
-#else
-#define MAX_SLAB_BYTES ((size_t)1 << 30)
-#endif
-
 /* A slab repeats this much of the next, for the needle and the whole words that cover it. */
 #define SLAB_OVERLAP (JT_NEEDLE_BYTES + 16)
 
@@ -44,6 +37,19 @@ static size_t tiles_for(size_t from, size_t to)
 }
 
 /* ---- Texts ----------------------------------------------------------------------------------- */
+
+/* A text lies in slabs, since devices limit a buffer's size, and places then take 32 bits. */
+static size_t slab_size_for(size_t len)
+{
+#ifdef JT_TINY
+    size_t bytes = jt_max(256, len / 4);
+#else
+    size_t bytes = jt_min(len, (size_t)1 << 30);
+#endif
+    while (bytes > SLAB_OVERLAP && bytes + SLAB_OVERLAP > jt_cl.max_buffer)
+        bytes /= 2;
+    return bytes;
+}
 
 static bool free_text(void *context)
 {
@@ -87,9 +93,7 @@ static jt_plugin_text *new_text(const uint8_t *bytes, size_t len, size_t batch_h
 {
     if (len > jt_cl_room())
         return NULL;
-    size_t slab_bytes = MAX_SLAB_BYTES;
-    while (slab_bytes > SLAB_OVERLAP && slab_bytes + SLAB_OVERLAP > jt_cl.max_buffer)
-        slab_bytes /= 2;
+    const size_t slab_bytes = slab_size_for(len);
     const size_t slab_count = (len + slab_bytes - 1) / slab_bytes;
     jt_plugin_text *const text = calloc(1, sizeof *text + slab_count * sizeof *text->slabs);
     if (!text)

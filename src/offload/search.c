@@ -2,13 +2,19 @@
 
 #include "base/compiler.h"
 #include "offload/policy.h"
+#include "parallel/workers.h"
 
 /*
  * The sizes from which auto mode uploads. One CPU thread answers in about 0.1 ms a megabyte, and an
- * upload costs what three such queries do; starting the device costs up to a second more.
+ * upload costs what three such queries do; starting the device costs a second or so more.
  */
 #define STARTED_THRESHOLD ((size_t)64 << 20)
 #define COLD_THRESHOLD ((size_t)512 << 20)
+
+/* Those sizes are for each thread, up to the few that use most of the memory's bandwidth. */
+#define THREADS_THAT_COUNT 4
+
+#define DOES_NOT_FIT "the text does not fit in the GPU's memory or budget: see jt_gpu_set_budget"
 
 #define MAX_STRIDE ((size_t)1 << 30)
 #define MIN_BATCH_HITS 64
@@ -21,18 +27,25 @@ static void give_up(jt_resident *resident, jt_gpu_path path, const char *reason)
     resident->report.bytes = 0;
 }
 
+static bool is_large_enough(const jt_settings *settings, size_t len)
+{
+    if (settings->gpu_threshold)
+        return len >= settings->gpu_threshold;
+    if (len < STARTED_THRESHOLD)
+        return false;
+    const size_t share = len / jt_min(jt_thread_count(settings->threads), THREADS_THAT_COUNT);
+    return share >= (jt_device_started() ? STARTED_THRESHOLD : COLD_THRESHOLD);
+}
+
 static jt_device_answer choose_device(const jt_settings *settings, size_t len)
 {
     if (settings->gpu == JT_GPU_OFF)
         return (jt_device_answer){.path = JT_PATH_OFF, .reason = JT_GPU_IS_OFF};
-    if (settings->gpu == JT_GPU_AUTO) {
-        const bool large =
-            settings->gpu_threshold
-                ? len >= settings->gpu_threshold
-                : len >= COLD_THRESHOLD || (len >= STARTED_THRESHOLD && jt_device_started());
-        if (!large)
-            return jt_policy_too_small();
-    }
+    if (settings->gpu == JT_GPU_AUTO && !is_large_enough(settings, len))
+        return jt_policy_too_small();
+    /* Known without the second that starting the device takes. */
+    if (len > jt_device_budget())
+        return (jt_device_answer){.path = JT_PATH_UNSUITABLE, .reason = DOES_NOT_FIT};
     return jt_device_acquire(settings->gpu);
 }
 
@@ -49,8 +62,7 @@ static bool upload_part(jt_resident *resident, size_t part, jt_str bytes, jt_hea
     if (failure)
         give_up(resident, JT_PATH_FAILED, failure);
     else if (!resident->parts[part].text)
-        give_up(resident, JT_PATH_UNSUITABLE,
-                "the text does not fit in the GPU's memory or budget: see jt_gpu_set_budget");
+        give_up(resident, JT_PATH_UNSUITABLE, DOES_NOT_FIT);
     else
         resident->report.bytes += bytes.len;
     return true;

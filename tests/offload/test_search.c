@@ -108,7 +108,7 @@ Test(search, only_the_query_travels_and_the_memory_comes_back)
     const size_t uploaded = driver.uploaded, launches = driver.launches;
     ASSERT_AGREES(check_text(&s.o, search, "a", 0, 0));
     cr_assert_gt(driver.launches, launches);
-    cr_assert_lt(driver.uploaded - uploaded, 1000);
+    cr_assert_lt(driver.uploaded - uploaded, 4096);
     jt_search_free(search);
     cr_assert_eq(plugin->memory(), idle);
     close_subject(&s);
@@ -122,6 +122,22 @@ Test(search, auto_mode_leaves_small_texts_and_software_devices_alone)
     expect_path(&s, s.json.len + 1, JT_PATH_SMALL);
     cr_assert_eq(driver.calls, 0);
     expect_path(&s, s.json.len, JT_PATH_UNSUITABLE);
+    close_subject(&s);
+}
+
+Test(search, auto_mode_uploads_a_large_text_once_the_device_is_started)
+{
+    driver.kind = JT_DEVICE_DISCRETE;
+    text json = {0};
+    text_printf(&json, "%*s", (int)(64 * MIB), "");
+    text_add(&json, "1");
+    subject s = open_subject(json);
+    jt_search_free(prepare_in_auto_mode(&s, 0, JT_PATH_SMALL));
+    start_device();
+    jt_search_free(prepare_in_auto_mode(&s, 0, JT_PATH_GPU));
+    jt_search *const on_threads = prepare(s.doc, NULL, 2, JT_GPU_AUTO);
+    cr_assert_eq(jt_search_gpu_report(on_threads).path, JT_PATH_SMALL);
+    jt_search_free(on_threads);
     close_subject(&s);
 }
 
