@@ -40,6 +40,7 @@ endif
 # ---- Tests, fuzzing and the benchmark ----
 
 test-search test-view: $(COMMAND)
+test-search: $(BUILD)/examples/search
 $(BUILD)/tests/view: $(call objects,src/view/searcher.c) $(CLI_FRAME)
 
 $(BUILD)/tests/offload $(BUILD)/fuzz/search: $(call objects,tests/search/oracle.c)
