@@ -119,6 +119,14 @@ static void skip_space(jt_splitter *s)
                                         : (jt_location){s->place.line, s->place.column + 1};
 }
 
+static void move_place_past(jt_splitter *s, jt_str text)
+{
+    /* Counting characters is slow, and of no use just before a newline. */
+    if (s->rest.len > 0 && s->rest.ptr[0] == '\n' && !memchr(text.ptr, '\n', text.len))
+        return;
+    s->place = jt_location_within(s->place, jt_locate(text.ptr, text.len, text.len));
+}
+
 static jt_status next_document(jt_splitter *s, jt_frame *frame)
 {
     if (s->carry.len == 0)
@@ -140,8 +148,7 @@ static jt_status next_document(jt_splitter *s, jt_frame *frame)
         return refuse(s, JT_FRAME_NO_MEMORY, frame);
 
     s->ended = len > room || boundary == JT_NO_BOUNDARY;
-    s->place =
-        jt_location_within(s->place, jt_locate(frame->text.ptr, frame->text.len, frame->text.len));
+    move_place_past(s, frame->text);
     s->boundary = (jt_boundary){.comments = s->boundary.comments};
     s->looked_at = 0;
     return JT_OK;
