@@ -24,7 +24,7 @@ expect() {
 # Unoptimised, for speed. The other two flags leave marks that show they were used.
 in_clone() {
     make -s -C "$work/clone" BUILD_ROOT=build VARIANT= CFLAGS=-O0 \
-        CPPFLAGS="-include $work/mark.h" LDFLAGS=-Wl,--build-id=0x6a74617065 "$@" >"$work/log" 2>&1 ||
+        CPPFLAGS="-include $work/mark.h" LDFLAGS=-Wl,--build-id=0x6a746170 "$@" >"$work/log" 2>&1 ||
         fail "make $* failed: $(tail -30 "$work/log")"
 }
 
@@ -35,7 +35,7 @@ build_everything() {
 
     in_clone PREFIX="$work/prefix" install
     grep -q 'from CPPFLAGS' "$work/prefix/lib/libjtape.so" || fail "CPPFLAGS was not used"
-    expect 6a74617065 readelf -n "$work/prefix/bin/jtape"
+    expect 6a746170 readelf -n "$work/prefix/bin/jtape"
 
     in_clone PREFIX="$work/prefix" DESTDIR="$work/staged" install
     diff -r "$work/prefix" "$work/staged$work/prefix" || fail "DESTDIR changes what is installed"
