@@ -73,6 +73,16 @@ JT_ALWAYS_INLINE match vec_equal(vec a, vec b)
     return simde_mm256_cmpeq_epi8(a, b);
 }
 
+JT_ALWAYS_INLINE match vec_below_signed(vec a, vec b)
+{
+    return simde_mm256_cmpgt_epi8(b, a);
+}
+
+JT_ALWAYS_INLINE match match_or(match a, match b)
+{
+    return vec_or(a, b);
+}
+
 JT_ALWAYS_INLINE match vec_at_most(vec a, vec b)
 {
     return vec_equal(simde_mm256_min_epu8(a, b), a);
@@ -83,9 +93,9 @@ JT_ALWAYS_INLINE uint64_t vec_bits(match m)
     return (uint32_t)simde_mm256_movemask_epi8(m);
 }
 
-JT_ALWAYS_INLINE bool vec_is_ascii(vec v)
+JT_ALWAYS_INLINE uint64_t vec_high_bits(vec v)
 {
-    return vec_bits(v) == 0;
+    return vec_bits(v);
 }
 
 JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])

@@ -72,6 +72,16 @@ JT_ALWAYS_INLINE match vec_equal(vec a, vec b)
     return _mm512_cmpeq_epi8_mask(a, b);
 }
 
+JT_ALWAYS_INLINE match vec_below_signed(vec a, vec b)
+{
+    return _mm512_cmplt_epi8_mask(a, b);
+}
+
+JT_ALWAYS_INLINE match match_or(match a, match b)
+{
+    return a | b;
+}
+
 JT_ALWAYS_INLINE match vec_at_most(vec a, vec b)
 {
     return _mm512_cmple_epu8_mask(a, b);
@@ -82,9 +92,9 @@ JT_ALWAYS_INLINE uint64_t vec_bits(match m)
     return m;
 }
 
-JT_ALWAYS_INLINE bool vec_is_ascii(vec v)
+JT_ALWAYS_INLINE uint64_t vec_high_bits(vec v)
 {
-    return _mm512_movepi8_mask(v) == 0;
+    return _mm512_movepi8_mask(v);
 }
 
 JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])

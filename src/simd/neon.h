@@ -75,14 +75,24 @@ JT_ALWAYS_INLINE match vec_equal(vec a, vec b)
     return simde_vceqq_u8(a, b);
 }
 
+JT_ALWAYS_INLINE match vec_below_signed(vec a, vec b)
+{
+    return simde_vcltq_s8(simde_vreinterpretq_s8_u8(a), simde_vreinterpretq_s8_u8(b));
+}
+
+JT_ALWAYS_INLINE match match_or(match a, match b)
+{
+    return vec_or(a, b);
+}
+
 JT_ALWAYS_INLINE match vec_at_most(vec a, vec b)
 {
     return simde_vcleq_u8(a, b);
 }
 
-JT_ALWAYS_INLINE bool vec_is_ascii(vec v)
+JT_ALWAYS_INLINE uint64_t vec_high_bits(vec v)
 {
-    return simde_vmaxvq_u8(v) < 0x80;
+    return simde_vmaxvq_u8(v) >> 7;
 }
 
 /* Each byte keeps the bit for its place among eight; three rounds of pairwise sums gather them. */
@@ -123,6 +133,16 @@ JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
 JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 {
     return bits ? (uint64_t)__builtin_ctzll(bits) : 64;
+}
+
+JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
+{
+    return (uint64_t)__builtin_clzll(bits);
+}
+
+JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
+{
+    return a & ~b;
 }
 
 #define vec_keep(v) __asm__("" : "+w"(v))

@@ -72,12 +72,33 @@ JT_ALWAYS_INLINE uint64_t block_at_most(block b, vec splat)
     return block_bits(m);
 }
 
+JT_ALWAYS_INLINE uint64_t block_below_signed(block b, vec splat)
+{
+    match m[BLOCK_VECS];
+    FOR_EACH_VEC (i)
+        m[i] = vec_below_signed(b.part[i], splat);
+    return block_bits(m);
+}
+
+/* Not 0 if a byte is from 0x80 up, or equals the bytes of `splat`. */
+JT_ALWAYS_INLINE uint64_t block_has_high_or(block b, vec splat)
+{
+#if VEC_BYTES == 64
+    return vec_high_bits(b.part[0]) | vec_equal(b.part[0], splat);
+#else
+    vec any = b.part[0];
+    FOR_EACH_VEC (i)
+        any = vec_or(vec_or(any, b.part[i]), vec_equal(b.part[i], splat));
+    return vec_high_bits(any);
+#endif
+}
+
 JT_ALWAYS_INLINE bool block_is_ascii(block b)
 {
     vec all = b.part[0];
     FOR_EACH_VEC (i)
         all = vec_or(all, b.part[i]);
-    return vec_is_ascii(all);
+    return !vec_high_bits(all);
 }
 
 #endif

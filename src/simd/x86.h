@@ -14,13 +14,39 @@ JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
     return (uint64_t)_mm_cvtsi128_si64(product);
 }
 
-/* The place of the lowest set bit; anything if there is none. */
+/* The place of the lowest set bit; at least 63 if there is none. */
 JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 {
 #ifdef __BMI__
-    return _tzcnt_u64(bits);
+    uint64_t place; /* for the intrinsic, gcc clears the register first, as only Haswell needs */
+    __asm__("tzcnt %1, %0" : "=r"(place) : "r"(bits) : "cc");
+    return place;
 #else
     return (uint64_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+#endif
+}
+
+/* `bits` is not 0. */
+JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
+{
+#ifdef __LZCNT__
+    uint64_t zeros;
+    __asm__("lzcnt %1, %0" : "=r"(zeros) : "r"(bits) : "cc");
+    return zeros;
+#else
+    return (uint64_t)__builtin_clzll(bits);
+#endif
+}
+
+/* a & ~b. Left to itself, gcc shares the complement among several uses, which takes more work. */
+JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
+{
+#if defined(__BMI__) && !defined(JT_ISA_avx512)
+    uint64_t result;
+    __asm__("andn %1, %2, %0" : "=r"(result) : "r"(a), "r"(b) : "cc");
+    return result;
+#else
+    return a & ~b;
 #endif
 }
 

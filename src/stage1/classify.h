@@ -5,7 +5,7 @@
 #include "simd/simd.h"
 
 typedef struct classifier {
-    vec spaces, punctuation, case_bit, last_control, quote, backslash;
+    vec spaces, punctuation, space, quote, backslash;
 } classifier;
 
 /* No two bytes of a class share a low nibble, so a byte is in it if it finds itself in the table.
@@ -14,10 +14,11 @@ JT_ALWAYS_INLINE classifier classifier_new(void)
 {
     static const uint8_t spaces[16] = {[0] = ' ', [0x9] = '\t', [0xA] = '\n', [0xD] = '\r'};
     static const uint8_t punctuation[16] = {[0xA] = ':', [0xB] = '{', [0xC] = ',', [0xD] = '}'};
-    classifier c = {vec_table(spaces), vec_table(punctuation), vec_splat(0x20),
-                    vec_splat(0x1F),   vec_splat('"'),         vec_splat('\\')};
-    vec_keep(c.case_bit);
-    vec_keep(c.last_control);
+    classifier c = {vec_table(spaces), vec_table(punctuation), vec_splat(' '), vec_splat('"'),
+                    vec_splat('\\')};
+    vec_keep(c.spaces);
+    vec_keep(c.punctuation);
+    vec_keep(c.space);
     vec_keep(c.quote);
     vec_keep(c.backslash);
     return c;
@@ -39,7 +40,7 @@ JT_ALWAYS_INLINE uint64_t find_punctuation(const classifier *c, block b)
 {
     match m[BLOCK_VECS];
     FOR_EACH_VEC (i)
-        m[i] = vec_equal(vec_lookup(c->punctuation, b.part[i]), vec_or(b.part[i], c->case_bit));
+        m[i] = vec_equal(vec_lookup(c->punctuation, b.part[i]), vec_or(b.part[i], c->space));
     return block_bits(m);
 }
 

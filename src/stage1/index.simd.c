@@ -6,53 +6,58 @@
 #include "stage1/positions.h"
 #include "stage1/utf8.h"
 
+/* A prefetch never faults, so it may name what lies past the text. */
+enum { PREFETCH_BYTES = 4096 };
+
 /* A jt_carry in the form that the steps use, and the faults so far. */
 typedef struct scan {
-    uint64_t in_string; /* all ones or none; the next four are 1 or 0 */
-    uint64_t escaped, backslash_found, in_scalar, in_space;
+    uint64_t in_string;           /* all ones or none */
+    uint64_t in_scalar, in_space; /* 1 or 0 */
+    uint64_t unfinished;          /* what keeps the next block off the plain path */
     uint64_t faults;
-    vec before, unfinished, utf8_faults;
 } scan;
+
+enum { ESCAPED = 1, BACKSLASH_FOUND = 2, MAYBE_IN_CHARACTER = 0x80 };
 
 JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
 {
-    const vec before = vec_splat32(carry->last_bytes);
     return (scan){
         .in_string = 0 - (uint64_t)carry->in_string,
-        .escaped = carry->escaped,
-        .backslash_found = carry->backslash_found,
         .in_scalar = carry->in_scalar,
         .in_space = carry->in_space,
-        .before = before,
-        .unfinished = utf8_unfinished(before),
-        .utf8_faults = vec_splat(0),
+        .unfinished =
+            (uint32_t)(carry->escaped * ESCAPED | carry->backslash_found * BACKSLASH_FOUND) |
+            (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
     };
 }
 
 JT_ALWAYS_INLINE jt_carry carry_from(const scan *s, const uint8_t *end)
 {
-    return (jt_carry){jt_load32(end - 4),      s->in_string != 0, s->escaped != 0,
-                      s->backslash_found != 0, s->in_scalar != 0, s->in_space != 0};
+    return (jt_carry){jt_load32(end - 4),      s->in_string != 0,
+                      s->unfinished & ESCAPED, s->unfinished & BACKSLASH_FOUND,
+                      s->in_scalar != 0,       s->in_space != 0};
 }
 
-JT_ALWAYS_INLINE void check_utf8(scan *s, block b)
+/* `before` is the vec that precedes the block. */
+JT_ALWAYS_INLINE uint64_t find_utf8_faults(block b, vec before, bool exact_places)
 {
-    const vec last = b.part[BLOCK_VECS - 1];
-    if (jt_likely(block_is_ascii(b))) {
-        s->utf8_faults = vec_or(s->utf8_faults, s->unfinished);
-    } else {
-        FOR_EACH_VEC (i)
-            s->utf8_faults =
-                vec_or(s->utf8_faults, utf8_faults(b.part[i], i ? b.part[i - 1] : s->before));
-        s->unfinished = utf8_unfinished(last);
+    vec all = vec_splat(0);
+    match well_formed[BLOCK_VECS];
+    FOR_EACH_VEC (i) {
+        const vec faults = utf8_faults(b.part[i], i ? b.part[i - 1] : before);
+        well_formed[i] = vec_equal(faults, vec_splat(0));
+        all = vec_or(all, faults);
+        vec_keep(all);
     }
-    s->before = last;
+    if (exact_places)
+        return ~block_bits(well_formed);
+    return vec_bits(vec_equal(all, vec_splat(0))) ^ (UINT64_MAX >> (64 - VEC_BYTES));
 }
 
 /* The byte after each run of set bits. */
 JT_ALWAYS_INLINE uint64_t after_runs(uint64_t bits, uint64_t *carry)
 {
-    const uint64_t after = (bits * 2 + *carry) & ~bits;
+    const uint64_t after = and_not(bits * 2 + *carry, bits);
     *carry = bits >> 63;
     return after;
 }
@@ -64,53 +69,122 @@ JT_ALWAYS_INLINE uint64_t after_runs(uint64_t bits, uint64_t *carry)
  *     scalars     .....11......
  *     indexed     ...1...1.1.1.
  */
-JT_ALWAYS_INLINE uint64_t find_positions(scan *s, const classifier *c, block b)
+JT_ALWAYS_INLINE uint64_t find_positions(scan *s, const classifier *c, block b, uint64_t quotes,
+                                         uint64_t in_string, uint64_t controls)
+{
+    s->in_string = (uint64_t)((int64_t)in_string >> 63);
+    const uint64_t spaces = and_not(find_spaces(c, b), in_string);
+    const uint64_t scalars = ~(in_string | quotes | spaces | find_punctuation(c, b));
+    s->faults |= and_not(controls, spaces);
+    return and_not(quotes, in_string) | after_runs(scalars, &s->in_scalar) |
+           after_runs(spaces, &s->in_space);
+}
+
+/* A block without escapes, that is not in a string that had some. */
+JT_ALWAYS_INLINE uint64_t index_plain(scan *s, const classifier *c, block b, uint64_t controls)
+{
+    const uint64_t quotes = block_equal(b, c->quote);
+    return find_positions(s, c, b, quotes, prefix_xor(quotes) ^ s->in_string, controls);
+}
+
+/* Any block, once its UTF-8 is checked. */
+JT_ALWAYS_INLINE uint64_t index_any(scan *s, const classifier *c, block b)
 {
     const uint64_t backslashes = block_equal(b, c->backslash);
-    uint64_t quotes = block_equal(b, c->quote);
-    uint64_t in_string, indexed;
-    if (jt_likely(!(backslashes | s->backslash_found))) {
-        in_string = prefix_xor(quotes) ^ s->in_string;
-        indexed = quotes & ~in_string;
-    } else {
-        quotes &= ~find_escaped(backslashes, &s->escaped);
-        in_string = prefix_xor(quotes) ^ s->in_string;
-        const uint64_t starts = (quotes & in_string) | (s->in_string & (s->backslash_found ^ 1));
-        bool still_plain;
-        indexed = (quotes & ~in_string) |
-                  find_first_backslashes(backslashes, in_string, starts, &still_plain);
-        s->backslash_found = (in_string >> 63) - still_plain;
-        s->faults |= backslashes & ~in_string;
-    }
-    s->in_string = (uint64_t)((int64_t)in_string >> 63);
+    const uint64_t controls = block_at_most(b, vec_minus(c->space, vec_splat(1)));
+    s->unfinished &= ESCAPED | BACKSLASH_FOUND;
+    if (!(backslashes | s->unfinished))
+        return index_plain(s, c, b, controls);
 
-    const uint64_t spaces = find_spaces(c, b) & ~in_string;
-    const uint64_t scalars = ~(in_string | quotes | spaces | find_punctuation(c, b));
-    s->faults |= block_at_most(b, c->last_control) & ~spaces;
-    return indexed | after_runs(scalars, &s->in_scalar) | after_runs(spaces, &s->in_space);
+    uint64_t escaped = s->unfinished & ESCAPED;
+    const uint64_t quotes = and_not(block_equal(b, c->quote), find_escaped(backslashes, &escaped));
+    const uint64_t in_string = prefix_xor(quotes) ^ s->in_string;
+    const uint64_t starts =
+        (quotes & in_string) | (s->in_string & (s->unfinished < BACKSLASH_FOUND));
+    bool still_plain;
+    const uint64_t firsts = find_first_backslashes(backslashes, in_string, starts, &still_plain);
+    s->unfinished = (escaped + ((in_string >> 63) - still_plain) * BACKSLASH_FOUND);
+    s->faults |= and_not(backslashes, in_string);
+    return firsts | find_positions(s, c, b, quotes, in_string, controls);
+}
+
+/* Inside a long string, blocks of plain ASCII have no positions, and change no state. */
+JT_ALWAYS_INLINE bool is_inside_string(const classifier *c, const uint8_t *p, vec stop)
+{
+    const block b = block_load(p);
+    match any = match_or(vec_equal(b.part[0], c->quote), vec_equal(b.part[0], stop));
+    FOR_EACH_VEC (i) {
+        any = match_or(any, match_or(vec_equal(b.part[i], c->quote), vec_equal(b.part[i], stop)));
+        any = match_or(any, vec_below_signed(b.part[i], c->space));
+    }
+    return !vec_bits(any) && p[JT_BLOCK_BYTES - 1] != '\\';
+}
+
+JT_ALWAYS_INLINE void index_blocks(scan *s, const uint8_t *p, const uint8_t *text,
+                                   const jt_carry *carry, uint64_t *mask, const uint64_t *end,
+                                   bool long_strings)
+{
+    const classifier c = classifier_new();
+    while (mask < end) {
+        __builtin_prefetch(p + PREFETCH_BYTES);
+        const block b = block_load(p);
+        uint64_t found;
+        if (jt_likely(!(block_has_high_or(b, c.backslash) | s->unfinished))) {
+            found = index_plain(s, &c, b, block_below_signed(b, c.space));
+        } else {
+            if (!block_is_ascii(b) || (s->unfinished & MAYBE_IN_CHARACTER))
+                s->faults |= find_utf8_faults(
+                    b, p == text ? vec_splat32(carry->last_bytes) : vec_load(p - VEC_BYTES), false);
+            found = index_any(s, &c, b);
+            s->unfinished |= p[JT_BLOCK_BYTES - 1] & MAYBE_IN_CHARACTER;
+        }
+        *mask++ = found;
+        p += JT_BLOCK_BYTES;
+        if (long_strings && !found && s->in_string &&
+            !(s->unfinished & (ESCAPED | MAYBE_IN_CHARACTER))) {
+            const vec stop = s->unfinished ? c.quote : c.backslash; /* only a first one counts */
+            for (; mask < end && is_inside_string(&c, p, stop); p += JT_BLOCK_BYTES) {
+                __builtin_prefetch(p + PREFETCH_BYTES);
+                *mask++ = 0;
+            }
+        }
+    }
+}
+
+/* By a sample. Among short strings, looking out for long ones costs more than it saves. */
+JT_ALWAYS_INLINE bool has_few_quotes(const uint8_t *p, size_t blocks)
+{
+#ifdef JT_TINY
+    enum { FEWEST_BLOCKS = 2, STRIDE = 2 };
+#else
+    enum { FEWEST_BLOCKS = 32, STRIDE = 11 };
+#endif
+    if (blocks < FEWEST_BLOCKS)
+        return false;
+    int balance = 0;
+    for (size_t i = 0; i < blocks; i += STRIDE)
+        balance += block_equal(block_load(p + i * JT_BLOCK_BYTES), vec_splat('"')) ? -1 : 1;
+    return balance > 0;
 }
 
 size_t JT_SIMD_NAME(jt_index)(const uint8_t *text, size_t bytes, jt_carry *carry,
                               uint16_t *positions)
 {
-    const classifier c = classifier_new();
+    /* Two loops, so that each has the registers to itself, and no branch waits for a long sum. */
+    enum { BATCH_BLOCKS = 128 };
+    uint64_t masks[BATCH_BLOCKS];
     scan s = scan_from(carry);
     uint16_t *out = positions;
-    /* A block's positions are written one step late, when the branches on them need not wait. */
-    uint64_t pending = 0;
-    for (size_t at = 0; at < bytes; at += JT_BLOCK_BYTES) {
-        const block b = block_load(text + at);
-        check_utf8(&s, b);
-        const uint64_t found = find_positions(&s, &c, b);
-        out = write_positions(out, pending, at - JT_BLOCK_BYTES);
-        pending = found;
+    for (size_t at = 0; at < bytes; at += BATCH_BLOCKS * JT_BLOCK_BYTES) {
+        const size_t blocks = jt_min((bytes - at) / JT_BLOCK_BYTES, BATCH_BLOCKS);
+        if (has_few_quotes(text + at, blocks))
+            index_blocks(&s, text + at, text, carry, masks, masks + blocks, true);
+        else
+            index_blocks(&s, text + at, text, carry, masks, masks + blocks, false);
+        out = write_positions(out, masks, blocks, at);
     }
-    out = write_positions(out, pending, bytes - JT_BLOCK_BYTES);
     *carry = carry_from(&s, text + bytes);
-    const uint64_t all_bytes = UINT64_MAX >> (64 - VEC_BYTES);
-    if (s.faults || vec_bits(vec_equal(s.utf8_faults, vec_splat(0))) != all_bytes)
-        return JT_INDEX_FAULT;
-    return (size_t)(out - positions);
+    return s.faults ? JT_INDEX_FAULT : (size_t)(out - positions);
 }
 
 size_t JT_SIMD_NAME(jt_index_to_fault)(const uint8_t *text, size_t *bytes, jt_carry *carry,
@@ -118,18 +192,16 @@ size_t JT_SIMD_NAME(jt_index_to_fault)(const uint8_t *text, size_t *bytes, jt_ca
 {
     const classifier c = classifier_new();
     scan s = scan_from(carry);
+    vec before = vec_splat32(carry->last_bytes);
     uint16_t *out = positions;
     size_t at = 0;
     for (; at < *bytes && !s.faults; at += JT_BLOCK_BYTES) {
         const block b = block_load(text + at);
-        match well_formed[BLOCK_VECS];
-        FOR_EACH_VEC (i)
-            well_formed[i] =
-                vec_equal(utf8_faults(b.part[i], i ? b.part[i - 1] : s.before), vec_splat(0));
-        s.before = b.part[BLOCK_VECS - 1];
-        s.faults = ~block_bits(well_formed);
-        const uint64_t found = find_positions(&s, &c, b);
-        out = write_positions(out, found & (s.faults - 1) & ~s.faults, at);
+        s.faults = find_utf8_faults(b, before, true);
+        before = b.part[BLOCK_VECS - 1];
+        uint64_t found = index_any(&s, &c, b);
+        for (found &= (s.faults - 1) & ~s.faults; found; found &= found - 1)
+            *out++ = (uint16_t)(at + lowest_bit(found));
     }
     *carry = carry_from(&s, text + at);
     *bytes = s.faults ? at - JT_BLOCK_BYTES + lowest_bit(s.faults) : at;
