@@ -12,7 +12,8 @@
  *             non-const jt_doc needs that document to itself. Documents share nothing.
  *   Errors    An `err` argument comes last and may be NULL. It is filled on success too.
  *
- * The library never prints, exits or recurses, and ignores the locale and the rounding mode.
+ * The library never prints, exits or recurses on input, and ignores the locale and the rounding
+ * mode.
  */
 #ifndef JTAPE_H
 #define JTAPE_H
@@ -208,7 +209,10 @@ JT_API jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err);
 /* Takes NULL too. Never reads the input, which may be gone already. */
 JT_API void jt_doc_free(jt_doc *doc);
 
-/* Gives back the memory kept from earlier, larger inputs. Values stay valid. */
+/*
+ * Gives back the memory kept from earlier, larger inputs. Values stay valid, so a buffer that holds
+ * the present text keeps its size.
+ */
 JT_API void jt_doc_trim(jt_doc *doc);
 
 typedef struct jt_memory {
@@ -260,7 +264,7 @@ JT_API jt_value jt_root(const jt_doc *doc);
 
 JT_API jt_type jt_type_of(jt_value v);
 
-/* JT_OK, or why `v` is missing: JT_ERR_NOT_FOUND, JT_ERR_TYPE or JT_ERR_POINTER. */
+/* JT_OK, or why `v` is missing: after a lookup, JT_ERR_NOT_FOUND, _TYPE, _POINTER or _ARGUMENT. */
 JT_API jt_status jt_status_of(jt_value v);
 
 /* The elements of an array or the members of an object; 0 for all else. O(1). */

@@ -36,6 +36,7 @@ extern "C" {
 #define JT_TAPE_OBJECT JT_TAPE_TAG(14)     /* the same */
 #define JT_TAPE_DOUBLE JT_TAPE_TAG(16)
 
+/* Bit 48, above an address, marks a record that an edit made. */
 #define JT_TAPE_ADDRESS_MASK (((uint64_t)1 << 48) - 1)
 #define JT_TAPE_LENGTH_BITS 12
 

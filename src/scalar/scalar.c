@@ -196,6 +196,15 @@ static bool take_all(parser *p)
     return (s->flags & JT_ONE_VALUE) || (skip_space(s) && (s->at == s->len || unexpected(p)));
 }
 
+/* No checkpoint lies in a text with comments, so only whitespace can stand between. */
+static bool follows_opener(jt_str text, jt_checkpoint place)
+{
+    size_t at = place.depth ? place.offset : 0;
+    while (at > 0 && (uint8_t)text.ptr[at - 1] <= ' ')
+        at--;
+    return at > 0 && (text.ptr[at - 1] == '[' || text.ptr[at - 1] == '{');
+}
+
 static jt_scalar_result run(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from,
                             bool writing)
 {
@@ -203,7 +212,7 @@ static jt_scalar_result run(jt_builder *b, jt_str text, uint32_t flags, jt_check
         .scan = {(const uint8_t *)text.ptr, text.len, from.offset, flags, writing, b, {0}},
         .depth = from.depth,
         .expect = from.expect,
-        .may_close = flags & JT_ALLOW_TRAILING_COMMAS,
+        .may_close = (flags & JT_ALLOW_TRAILING_COMMAS) || follows_opener(text, from),
     };
     if (take_all(&p))
         p.scan.result.offset = p.scan.at;

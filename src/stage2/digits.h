@@ -3,6 +3,7 @@
 #define JT_STAGE2_DIGITS_H
 
 #include "simd/simd.h"
+#include "stage2/digit_tables.h"
 
 #if VEC_BYTES >= 32
 #include <simde/x86/avx2.h>
@@ -16,9 +17,9 @@
  */
 JT_ALWAYS_INLINE uint64_t eight_digits(uint64_t x)
 {
-    x = (x & 0x0F0F0F0F0F0F0F0F) * (1 + (10 << 8)) >> 8;
-    x = (x & 0x00FF00FF00FF00FF) * (1 + (100 << 16)) >> 16;
-    return (x & 0x0000FFFF0000FFFF) * (1 + ((uint64_t)10000 << 32)) >> 32;
+    x = (x & jt_digits.swar_masks[0]) * jt_digits.swar_factors[0] >> 8;
+    x = (x & jt_digits.swar_masks[1]) * jt_digits.swar_factors[1] >> 16;
+    return (x & jt_digits.swar_masks[2]) * jt_digits.swar_factors[2] >> 32;
 }
 
 /* One to eight digits. Reads eight bytes; the shift drops the surplus and brings in zeros. */
@@ -35,37 +36,6 @@ JT_ALWAYS_INLINE uint64_t many_digits(const uint8_t *p, size_t count)
         return few_digits(p, count - 8) * 100000000 + last;
     const uint64_t middle = eight_digits(jt_load64(p + count - 16));
     return (few_digits(p, count - 16) * 100000000 + middle) * 100000000 + last;
-}
-
-#define TIMES_8(byte) byte, byte, byte, byte, byte, byte, byte, byte
-#define TIMES_32(byte) TIMES_8(byte), TIMES_8(byte), TIMES_8(byte), TIMES_8(byte)
-
-/* The 32 bytes from place 32 - n are n times '0', and then 0xFF. */
-static const _Alignas(64) uint8_t zeros_then_ones[64] = {TIMES_32('0'), TIMES_32(0xFF)};
-
-/* How digits join into pairs, fours and eights. From place 16 on, only three digits count. */
-typedef struct digit_weights {
-    _Alignas(32) int8_t pairs[32];
-    int16_t fours[16];
-    int16_t eights[16];
-    uint8_t past_nine[32]; /* with these two, a signed comparison tells digits from the rest */
-    uint8_t highest_other[32];
-} digit_weights;
-
-static const digit_weights weights = {
-    {10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 1},
-    {100, 1, 100, 1, 100, 1, 100, 1, 10, 1},
-    {10000, 1, 10000, 1, 0, 0, 0, 0, 1},
-    {TIMES_32(0x80 - '0')},
-    {TIMES_32(0x80 + 9)},
-};
-
-/* Hidden from the optimiser, which would build the uniform rows anew for every number. */
-JT_ALWAYS_INLINE const digit_weights *load_weights(void)
-{
-    const digit_weights *w = &weights;
-    __asm__("" : "+r"(w));
-    return w;
 }
 
 /*
@@ -85,24 +55,24 @@ JT_ALWAYS_INLINE simde__m256i load32(const void *p)
     return simde_mm256_loadu_si256(p);
 }
 
-JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p, const digit_weights *w)
+JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
-    const simde__m256i shifted = simde_mm256_add_epi8(load32(p), load32(w->past_nine));
+    const simde__m256i shifted = simde_mm256_add_epi8(load32(p), load32(jt_digits.past_nine));
     return (uint32_t)simde_mm256_movemask_epi8(
-        simde_mm256_cmpgt_epi8(shifted, load32(w->highest_other)));
+        simde_mm256_cmpgt_epi8(shifted, load32(jt_digits.highest_other)));
 }
 
-JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count,
-                                          const digit_weights *w)
+JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
 {
-    simde__m256i x =
-        simde_mm256_blendv_epi8(load32(p), load32(p + 1), load32(zeros_then_ones + 32 - point));
-    x = simde_mm256_subs_epu8(x, load32(zeros_then_ones + 32 - count));
-    x = simde_mm256_madd_epi16(simde_mm256_maddubs_epi16(x, load32(w->pairs)), load32(w->fours));
-    x = simde_mm256_madd_epi16(simde_mm256_packus_epi32(x, x), load32(w->eights));
+    simde__m256i x = simde_mm256_blendv_epi8(load32(p), load32(p + 1),
+                                             load32(jt_digits.zeros_then_ones + 32 - point));
+    x = simde_mm256_subs_epu8(x, load32(jt_digits.zeros_then_ones + 32 - count));
+    x = simde_mm256_madd_epi16(simde_mm256_maddubs_epi16(x, load32(jt_digits.pairs)),
+                               load32(jt_digits.fours));
+    x = simde_mm256_madd_epi16(simde_mm256_packus_epi32(x, x), load32(jt_digits.eights));
     const uint64_t eights = (uint64_t)simde_mm_cvtsi128_si64(simde_mm256_castsi256_si128(x));
     const uint32_t three = (uint32_t)simde_mm_cvtsi128_si32(simde_mm256_extracti128_si256(x, 1));
-    return (uint32_t)eights * (uint64_t)100000000000 + (eights >> 32) * 1000 + three;
+    return (uint32_t)eights * jt_digits.ten_to_eleven + (eights >> 32) * 1000 + three;
 }
 
 #else
@@ -112,9 +82,8 @@ JT_ALWAYS_INLINE simde__m128i load16(const void *p)
     return simde_mm_loadu_si128(p);
 }
 
-JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p, const digit_weights *w)
+JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
-    (void)w;
     const vec zero = vec_splat('0'), nine = vec_splat(9);
     const uint64_t digits = vec_bits(vec_at_most(vec_xor(vec_load(p), zero), nine)) |
                             vec_bits(vec_at_most(vec_xor(vec_load(p + 16), zero), nine)) << 16;
@@ -122,24 +91,23 @@ JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p, const digit_weights *w)
 }
 
 JT_ALWAYS_INLINE simde__m128i fours_of_half(const uint8_t *p, size_t point, size_t count,
-                                            const digit_weights *w, size_t half)
+                                            size_t half)
 {
-    const uint8_t *const masks = zeros_then_ones + 32 + 16 * half;
+    const uint8_t *const masks = jt_digits.zeros_then_ones + 32 + 16 * half;
     simde__m128i x = simde_mm_blendv_epi8(load16(p + 16 * half), load16(p + 16 * half + 1),
                                           load16(masks - point));
     x = simde_mm_subs_epu8(x, load16(masks - count));
-    x = simde_mm_maddubs_epi16(x, load16(w->pairs + 16 * half));
-    return simde_mm_madd_epi16(x, load16(w->fours + 8 * half));
+    x = simde_mm_maddubs_epi16(x, load16(jt_digits.pairs + 16 * half));
+    return simde_mm_madd_epi16(x, load16(jt_digits.fours + 8 * half));
 }
 
-JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count,
-                                          const digit_weights *w)
+JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
 {
-    const simde__m128i fours = fours_of_half(p, point, count, w, 0);
+    const simde__m128i fours = fours_of_half(p, point, count, 0);
     const uint64_t eights = (uint64_t)simde_mm_cvtsi128_si64(
-        simde_mm_madd_epi16(simde_mm_packus_epi32(fours, fours), load16(w->eights)));
-    const uint32_t three = (uint32_t)simde_mm_cvtsi128_si32(fours_of_half(p, point, count, w, 1));
-    return (uint32_t)eights * (uint64_t)100000000000 + (eights >> 32) * 1000 + three;
+        simde_mm_madd_epi16(simde_mm_packus_epi32(fours, fours), load16(jt_digits.eights)));
+    const uint32_t three = (uint32_t)simde_mm_cvtsi128_si32(fours_of_half(p, point, count, 1));
+    return (uint32_t)eights * jt_digits.ten_to_eleven + (eights >> 32) * 1000 + three;
 }
 
 #endif

@@ -11,22 +11,28 @@
 #include "stage2/pass.h"
 
 #ifdef JT_TINY
-enum { WINDOW_BYTES = 128, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };
+enum { WINDOW_BYTES = 256, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };
 #else
 enum { WINDOW_BYTES = 8192, TAIL_BYTES = 512, FIRST_WINDOW_OF_ONE_VALUE = 256 };
 #endif
 
-enum { END_MARK = 0x7F };
+enum { END_MARK = 0x7F, SPRINT_POSITIONS = 5 };
 
 typedef struct reader {
-    uintptr_t origin;     /* add an offset in the text to this for the address to read it at */
+    const uint8_t *bytes; /* the window's first */
+    const uint8_t *bytes_end;
+    size_t base;          /* its offset in the text */
+    size_t window_end;    /* the offset after the window */
     const uint16_t *next; /* the positions not yet taken */
     const uint16_t *last;
-    size_t base;         /* the window's offset */
-    size_t window_end;   /* the offset after it */
-    size_t length_limit; /* a string this long needs a record */
+    const uint16_t *nearly_last; /* below this, SPRINT_POSITIONS are left */
+    uint64_t string_bias; /* turns an opening quote's address into its string's offset, in a word */
 
     jt_pass *pass;
+    jt_builder *builder;
+    jt_lane *lane;
+    const jt_lane *deepest; /* the builder's */
+
     size_t window_bytes;
     size_t source_end;
     void *job; /* of pass->source, until that has indexed all before source_end */
@@ -36,21 +42,45 @@ typedef struct reader {
     uint16_t positions[WINDOW_BYTES + JT_POSITIONS_SLACK];
 } reader;
 
+static inline void show_window(reader *r, const uint8_t *bytes, jt_window window)
+{
+    r->bytes = bytes;
+    r->bytes_end = bytes + window.bytes;
+    r->base = r->window_end;
+    r->window_end += window.bytes;
+    r->next = window.positions;
+    r->last = window.positions + window.count;
+    r->nearly_last = r->last - jt_min(window.count, SPRINT_POSITIONS - 1);
+    r->string_bias = jt_string_word(r->base + 1 - (uintptr_t)bytes, 0);
+}
+
 /* The most of `remaining` bytes that can be indexed where they lie. */
 static inline size_t bytes_in_place(size_t remaining)
 {
     return remaining < TAIL_BYTES ? 0 : (remaining - JT_READ_AHEAD) & ~(size_t)(JT_BLOCK_BYTES - 1);
 }
 
-/* Leaves an empty window at the pass's start. */
+/* With pass->indexed, shows the one window that there is. Otherwise, none is shown yet. */
 static inline void reader_open(reader *r, jt_pass *pass)
 {
     r->pass = pass;
+    r->builder = pass->builder;
+    r->lane = pass->builder->lanes;
+    r->lane->next = pass->builder->root;
+    r->deepest = pass->builder->deepest;
+    r->carry = (jt_carry){0};
+    r->job = NULL;
+    const jt_indexed *const indexed = &pass->indexed;
+    r->exhausted = indexed->next;
+    if (indexed->next) {
+        r->window_end = 0 - indexed->start;
+        show_window(r, pass->text - indexed->start,
+                    (jt_window){indexed->next, (size_t)(indexed->last - indexed->next),
+                                indexed->start + pass->end});
+        return;
+    }
     r->window_end = pass->place.offset;
     r->window_bytes = pass->flags & JT_ONE_VALUE ? FIRST_WINDOW_OF_ONE_VALUE : WINDOW_BYTES;
-    r->carry = (jt_carry){0};
-    r->exhausted = false;
-    r->job = NULL;
     if (jt_unlikely(pass->source)) {
         const size_t bytes = bytes_in_place(pass->end - r->window_end);
         r->source_end = r->window_end + bytes;
@@ -59,36 +89,11 @@ static inline void reader_open(reader *r, jt_pass *pass)
     }
 }
 
-/* One window, which is all that there is. */
-static inline void reader_open_indexed(reader *r, jt_pass *pass)
-{
-    r->pass = pass;
-    r->origin = (uintptr_t)pass->text;
-    r->next = pass->indexed.next;
-    r->last = pass->indexed.last;
-    r->base = 0 - pass->indexed.start;
-    r->window_end = pass->end;
-    r->length_limit = JT_STRING_LENGTH_LIMIT;
-    r->carry.in_string = false;
-    r->exhausted = true;
-    r->job = NULL;
-}
-
 static inline void reader_close(reader *r)
 {
     if (jt_unlikely(r->job))
         r->pass->source->end(r->job, &r->carry);
     r->job = NULL;
-}
-
-static inline void show_window(reader *r, const uint8_t *bytes, jt_window window)
-{
-    r->base = r->window_end;
-    r->window_end += window.bytes;
-    r->origin = (uintptr_t)bytes - r->base;
-    r->next = window.positions;
-    r->last = window.positions + window.count;
-    r->length_limit = r->window_end < JT_OFFSET_LIMIT ? JT_STRING_LENGTH_LIMIT : 0;
 }
 
 JT_ALWAYS_INLINE bool index_window(reader *r, const uint8_t *bytes, jt_window *window)
@@ -118,8 +123,9 @@ JT_ALWAYS_INLINE bool read_tail(reader *r)
     if (!index_window(r, r->tail, &window))
         return false;
     r->tail[len] = END_MARK;
-    if (!r->exhausted && !r->carry.in_string)
-        r->positions[window.count++] = (uint16_t)len;
+    if (!r->exhausted && !r->carry.in_string) /* several times, to let the sprint reach it */
+        for (size_t i = 0; i < SPRINT_POSITIONS; i++)
+            r->positions[window.count++] = (uint16_t)len;
     r->exhausted = true;
     show_window(r, r->tail, window);
     return true;

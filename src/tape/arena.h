@@ -37,16 +37,21 @@ void *jt_pool_resize(jt_pool *pool, void *ptr, size_t old_size, size_t size);
 
 void *jt_arena_allocate_slowly(jt_arena *arena, size_t size);
 
-/* Aligned to 8 bytes, and valid until the pool is recycled. If NULL, see pool->heap.failure. */
-static inline void *jt_arena_allocate(jt_arena *arena, size_t size)
+/* `size` is a multiple of 8, and that much is left. */
+static inline void *jt_arena_take(jt_arena *arena, size_t size)
 {
-    size = jt_round_up(size, 8);
-    if (jt_unlikely(size > arena->left))
-        return jt_arena_allocate_slowly(arena, size);
     uint8_t *const memory = arena->next;
     arena->next += size;
     arena->left -= size;
     return memory;
+}
+
+/* Aligned to 8 bytes, and valid until the pool is recycled. If NULL, see pool->heap.failure. */
+static inline void *jt_arena_allocate(jt_arena *arena, size_t size)
+{
+    size = jt_round_up(size, 8);
+    return jt_likely(size <= arena->left) ? jt_arena_take(arena, size)
+                                          : jt_arena_allocate_slowly(arena, size);
 }
 
 #endif
