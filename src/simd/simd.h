@@ -36,6 +36,11 @@
 /* Unrolled, so that a block lives in registers. */
 #define FOR_EACH_VEC(i) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < BLOCK_VECS; (i)++)
 
+JT_ALWAYS_INLINE bool vec_is_ascii(vec v)
+{
+    return !vec_high_bits(v);
+}
+
 typedef struct block {
     vec part[BLOCK_VECS];
 } block;
@@ -98,7 +103,7 @@ JT_ALWAYS_INLINE bool block_is_ascii(block b)
     vec all = b.part[0];
     FOR_EACH_VEC (i)
         all = vec_or(all, b.part[i]);
-    return !vec_high_bits(all);
+    return vec_is_ascii(all);
 }
 
 #endif
