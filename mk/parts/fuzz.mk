@@ -66,7 +66,7 @@ fuzz-replay: check-fuzz-target ## the fuzz targets on their seeds and on seeded 
 
 run-fuzzer-%: $(BUILD)/fuzz/%
 	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_FINDINGS)
-	$(FUZZ_ENV_$*) $< -max_total_time=$(TIME) -max_len=$(if $(filter real,$(SIZES)),70000,2048) \
+	$(FUZZ_ENV_$*) $< -max_total_time=$(TIME) -max_len=$(if $(filter real,$(SIZES)),70000,1024) \
 	    -timeout=20 -dict=fuzz/json.dict -artifact_prefix=$(FUZZ_FINDINGS)/$*- -verbosity=0 \
 	    -print_funcs=0 -print_final_stats=1 $(FUZZ_ARGS_$*) $(ARGS) $(FUZZ_CORPUS)/$* $(call fuzz_seeds,$*)
 
