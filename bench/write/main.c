@@ -80,7 +80,7 @@ static void race(bench *b, const bench_input *input, bool indented)
 int main(int argc, char **argv)
 {
     const char *command = "build/jtape";
-    const bench_option options[] = {{"command", "the jtape program to time", &command}, {0}};
+    const bench_option options[] = {{"--command", "the jtape program to time", &command}, {0}};
     const bench_program program = {
         .name = "write",
         .about =
