@@ -276,6 +276,24 @@ JT_API jt_value jt_at(jt_value v, size_t i);
 /* The key of member `i`, or {NULL, 0} if there is none. O(1). */
 JT_API jt_str jt_key_at(jt_value object, size_t i);
 
+/*
+ * The fastest way through an array or an object; any other value has no children. Editing the
+ * container ends its iterators.
+ *
+ *     for (jt_iter it = jt_iterate(object); jt_next(&it);)
+ *         use(it.key, it.value);
+ */
+typedef struct jt_iter {
+    jt_str key; /* {NULL, 0} in an array */
+    jt_value value;
+    const uint64_t *next_, *end_; /* these and the rest are private */
+    uint64_t container_;
+    size_t passed_, key_words_, step_;
+} jt_iter;
+
+JT_API jt_iter jt_iterate(jt_value v);
+JT_API bool jt_next(jt_iter *it);
+
 /* The value of the last member with this key. Linear: see jt_index for large objects. */
 JT_API jt_value jt_get(jt_value object, const char *key);
 JT_API jt_value jt_getn(jt_value object, const char *key, size_t len);

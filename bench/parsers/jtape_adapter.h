@@ -41,18 +41,15 @@ ALWAYS_INLINE uint64_t visit(node v, digest *check)
 
 static uint64_t visit_children(node v, digest *check)
 {
-    const size_t size = jt_size(v);
     uint64_t sum = 0;
     if (jt_type_of(v) == JT_ARRAY) {
-        for (size_t i = 0; i < size; i++)
-            sum += visit(jt_at(v, i), check);
+        for (jt_iter it = jt_iterate(v); jt_next(&it);)
+            sum += visit(it.value, check);
         return sum + take_mark(check, MARK_ARRAY);
     }
-    for (size_t i = 0; i < size; i++) {
-        const jt_str key = jt_key_at(v, i);
-        if (key.ptr)
-            sum += take_string(check, key.ptr, key.len);
-        sum += visit(jt_at(v, i), check);
+    for (jt_iter it = jt_iterate(v); jt_next(&it);) {
+        sum += take_string(check, it.key.ptr, it.key.len);
+        sum += visit(it.value, check);
     }
     return sum + take_mark(check, MARK_OBJECT);
 }

@@ -48,6 +48,45 @@ static inline jt_str jt_inline_key_at(jt_value object, size_t i)
     return jt_tape_string(object.doc_, *jt_tape_child(*object.slot_, i, step));
 }
 
+static inline jt_iter jt_inline_iterate(jt_value v)
+{
+    jt_iter it = {{NULL, 0}, {NULL, NULL}, NULL, NULL, 0, 0, 0, 0};
+    if (__builtin_expect(!v.slot_ || !jt_tape_is_container(*v.slot_), 0))
+        return it;
+    const uint64_t word = *v.slot_;
+    const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words;
+    it.value.doc_ = v.doc_;
+    it.key_words_ = word >= JT_TAPE_OBJECT ? slot_words : 0;
+    it.step_ = it.key_words_ + slot_words;
+    if (__builtin_expect((word & JT_TAPE_FORM_MASK) >= JT_TAPE_RUN, 0)) {
+        it.container_ = word; /* jt_next fetches its runs */
+    } else {
+        const uintptr_t first = (uintptr_t)jt_tape_body(word);
+        it.next_ = (const uint64_t *)first;
+        it.end_ = (const uint64_t *)(first + (word & JT_TAPE_FORM_MASK) * it.step_ * sizeof word);
+    }
+    return it;
+}
+
+static inline bool jt_inline_next(jt_iter *it)
+{
+    if (__builtin_expect(it->next_ == it->end_, 0)) {
+        if (__builtin_expect(!it->container_, 1) || it->passed_ == jt_tape_count(it->container_))
+            return false;
+        const jt_tape_run run = jt_tape_run_from(it->container_, it->passed_, it->step_);
+        it->passed_ += run.count;
+        it->next_ = run.first;
+        it->end_ = run.first + run.count * it->step_;
+    }
+    if (it->key_words_)
+        it->key = jt_tape_string(it->value.doc_, *it->next_);
+    it->value.slot_ = it->next_ + it->key_words_;
+    it->next_ += it->step_;
+    if (!it->value.slot_)
+        __builtin_unreachable();
+    return true;
+}
+
 static inline jt_status jt_inline_as_bool(jt_value v, bool *out)
 {
     if (!v.slot_)
@@ -108,6 +147,8 @@ __attribute__((constructor)) static void jt_inline_require_layout(void)
 #define jt_size jt_inline_size
 #define jt_at jt_inline_at
 #define jt_key_at jt_inline_key_at
+#define jt_iterate jt_inline_iterate
+#define jt_next jt_inline_next
 #define jt_as_bool jt_inline_as_bool
 #define jt_as_int64 jt_inline_as_int64
 #define jt_as_uint64 jt_inline_as_uint64

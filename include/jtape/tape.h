@@ -171,6 +171,14 @@ static inline size_t jt_tape_count(uint64_t word)
     return form < JT_TAPE_RUN ? form : *(const size_t *)jt_tape_body(word);
 }
 
+static inline const jt_tape_strand *jt_tape_strand_of(const jt_tape_rope *rope, size_t i)
+{
+    const jt_tape_strand *strand = rope->directory[i >> JT_TAPE_DIRECTORY_SHIFT];
+    while (i >= strand->end)
+        strand++;
+    return strand;
+}
+
 /* The slot of element `i`, or of the key of member `i`. `step` is the words that a child takes. */
 static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step)
 {
@@ -182,11 +190,19 @@ static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step
         return ((const jt_tape_run *)body)->first + i * step;
     if (form == JT_TAPE_EDITED)
         return ((const jt_tape_edited *)body)->children[i];
-    const jt_tape_strand *strand =
-        ((const jt_tape_rope *)body)->directory[i >> JT_TAPE_DIRECTORY_SHIFT];
-    while (i >= strand->end)
-        strand++;
+    const jt_tape_strand *const strand = jt_tape_strand_of((const jt_tape_rope *)body, i);
     return strand->first + (i - strand->begin) * step;
+}
+
+/* The children that lie side by side from child `i`, which exists: for loops over a container. */
+static inline jt_tape_run jt_tape_run_from(uint64_t word, size_t i, size_t step)
+{
+    const size_t form = word & JT_TAPE_FORM_MASK;
+    size_t end = form == JT_TAPE_EDITED ? i + 1 : jt_tape_count(word);
+    if (form == JT_TAPE_ROPE)
+        end = jt_tape_strand_of((const jt_tape_rope *)jt_tape_body(word), i)->end;
+    const jt_tape_run run = {end - i, jt_tape_child(word, i, step)};
+    return run;
 }
 
 #ifdef __cplusplus

@@ -40,6 +40,16 @@ jt_str jt_key_at(jt_value object, size_t i)
     return jt_inline_key_at(object, i);
 }
 
+jt_iter jt_iterate(jt_value v)
+{
+    return jt_inline_iterate(v);
+}
+
+bool jt_next(jt_iter *it)
+{
+    return jt_inline_next(it);
+}
+
 jt_status jt_as_bool(jt_value v, bool *out)
 {
     return jt_inline_as_bool(v, out);

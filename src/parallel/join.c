@@ -20,7 +20,7 @@ static bool add_children(jt_builder *b, open_container *open, uint64_t children)
         jt_piece *const piece = jt_builder_record(b, sizeof *piece);
         if (!piece)
             return false;
-        *piece = (jt_piece){open->pieces, jt_run_from(children, i, step)};
+        *piece = (jt_piece){open->pieces, jt_tape_run_from(children, i, step)};
         open->pieces = piece;
     }
     return true;

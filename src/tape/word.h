@@ -60,19 +60,4 @@ static inline size_t jt_child_words(uint64_t container, size_t slot_words)
     return container >= JT_TAPE_OBJECT ? 2 * slot_words : slot_words;
 }
 
-/* The children that lie side by side from child `i`, which exists: for loops over a container. */
-static inline jt_tape_run jt_run_from(uint64_t container, size_t i, size_t step)
-{
-    const size_t form = container & JT_TAPE_FORM_MASK;
-    size_t end = form == JT_TAPE_EDITED ? i + 1 : jt_tape_count(container);
-    if (form == JT_TAPE_ROPE) {
-        const jt_tape_rope *const rope = jt_tape_body(container);
-        const jt_tape_strand *strand = rope->directory[i >> JT_TAPE_DIRECTORY_SHIFT];
-        while (i >= strand->end)
-            strand++;
-        end = strand->end;
-    }
-    return (jt_tape_run){end - i, jt_tape_child(container, i, step)};
-}
-
 #endif

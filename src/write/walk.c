@@ -118,7 +118,7 @@ typedef struct slots {
 /* The next run of a container's children, of which there is at least one more. */
 JT_ALWAYS_INLINE slots next_run(jt_level *level, size_t step)
 {
-    const jt_tape_run run = jt_run_from(level->word, level->next_child, step);
+    const jt_tape_run run = jt_tape_run_from(level->word, level->next_child, step);
     level->next_child += run.count;
     return (slots){run.first, run.first + run.count * step};
 }
