@@ -83,8 +83,13 @@ static JT_NOINLINE uint8_t *put_wide_number(jt_output *out, uint8_t *p, uint64_t
     if (word < JT_TAPE_BIG_INTEGER)
         return jt_put_uint64(p, *(const uint64_t *)record);
     const jt_tape_number *const number = record;
-    if (word >= JT_TAPE_BIG_DOUBLE && number->in_range)
-        return jt_output_fail_not_finite(out, p);
+    if (word >= JT_TAPE_BIG_DOUBLE && number->in_range) {
+        /* A finite one is a double that an edit copied, along with its spelling. */
+        if (!__builtin_isfinite(number->nearest))
+            return jt_output_fail_not_finite(out, p);
+        if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
+            return jt_put_double(p, jt_load64(&number->nearest));
+    }
     return jt_put_bytes(out, p, number->text);
 }
 
