@@ -41,7 +41,7 @@ void bench_expect(bench *b, size_t races)
 
 bool bench_out_of_time(const bench *b)
 {
-    return b->deadline && bench_now() >= b->deadline;
+    return b->deadline > 0 && bench_now() >= b->deadline;
 }
 
 bool bench_skip_if_late(bench *b)
@@ -146,7 +146,7 @@ static void summarize(const runner *r, const runner *base, unsigned rounds)
 /* This race's part of the budget, if each later one takes as long to set up as this one did. */
 static double share_of_budget(const bench *b, double now, size_t races_left)
 {
-    if (!b->deadline)
+    if (b->deadline == 0)
         return HUGE_VAL;
     const double later_set_ups = (now - b->idle_since) * (double)(races_left - 1);
     const double left = b->deadline - now;

@@ -24,7 +24,7 @@ struct bench {
 
     unsigned max_rounds;
     double race_seconds;
-    double deadline; /* by bench_now; 0 for none */
+    double deadline;   /* by bench_now; 0 for none */
     double idle_since; /* the end of the last race */
     size_t races_left;
     size_t races_skipped;
