@@ -139,8 +139,11 @@ void jt_doc_free(jt_doc *doc)
 {
     if (!doc)
         return;
-    jt_doc_reset(doc);
-    jt_doc_trim(doc);
+    drop_attachments(doc);
+    if (doc->pool.heap.held != sizeof *doc + doc->own_room) {
+        forget_text(doc);
+        jt_doc_trim(doc);
+    }
     jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
 }
 

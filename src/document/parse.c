@@ -9,7 +9,7 @@
 #include "parallel/parallel.h"
 #include "stage2/pass.h"
 
-static jt_pass start_pass(jt_doc *doc, jt_index_source *source)
+JT_ALWAYS_INLINE jt_pass start_pass(jt_doc *doc, jt_index_source *source)
 {
     jt_doc_start_tape(doc);
     const uint8_t *const text = (const uint8_t *)doc->text.ptr;
@@ -23,24 +23,31 @@ static jt_pass start_pass(jt_doc *doc, jt_index_source *source)
     };
 }
 
-bool jt_doc_run_kernel(jt_doc *doc, jt_index_source *source, jt_checkpoint *stop)
+JT_NOINLINE static bool run_on_threads(jt_doc *doc, jt_pass *pass)
 {
     const jt_kernel *const kernel = doc->settings.kernel;
     const uint32_t threads = doc->settings.threads;
-    jt_pass pass = start_pass(doc, source);
-    bool accepted;
-    if (jt_likely(!jt_parallel_pays(&pass, threads))) {
-        accepted = kernel->parse(&pass);
-    } else {
-        jt_parallel_outcome outcome = jt_parallel_parse(&pass, kernel, threads, JT_GUESS_STRINGS);
-        if (outcome == JT_PARALLEL_GUESSED_WRONG) {
-            pass = start_pass(doc, source);
-            outcome = jt_parallel_parse(&pass, kernel, threads, JT_COUNT_QUOTES);
-        }
-        accepted = outcome == JT_PARALLEL_ACCEPTED;
+    jt_parallel_outcome outcome = jt_parallel_parse(pass, kernel, threads, JT_GUESS_STRINGS);
+    if (outcome == JT_PARALLEL_GUESSED_WRONG) {
+        *pass = start_pass(doc, pass->source);
+        outcome = jt_parallel_parse(pass, kernel, threads, JT_COUNT_QUOTES);
     }
+    return outcome == JT_PARALLEL_ACCEPTED;
+}
+
+JT_ALWAYS_INLINE bool run_kernel(jt_doc *doc, jt_index_source *source, jt_checkpoint *stop)
+{
+    jt_pass pass = start_pass(doc, source);
+    const bool accepted = jt_unlikely(jt_parallel_pays(&pass, doc->settings.threads))
+                              ? run_on_threads(doc, &pass)
+                              : doc->settings.kernel->parse(&pass);
     *stop = pass.place;
     return accepted;
+}
+
+bool jt_doc_run_kernel(jt_doc *doc, jt_index_source *source, jt_checkpoint *stop)
+{
+    return run_kernel(doc, source, stop);
 }
 
 /* Under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks. */
@@ -82,7 +89,7 @@ JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
                               .message = "the kernel refused a valid text: please report this bug"};
 }
 
-static jt_scalar_result write_tape(jt_doc *doc)
+JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
 {
     doc->head.strings = doc->text.ptr;
     jt_checkpoint stop;
@@ -93,7 +100,7 @@ static jt_scalar_result write_tape(jt_doc *doc)
         return (jt_scalar_result){.status = JT_ERR_GPU, .message = doc->path.detail};
     if (outcome == JT_OFFLOAD_DECLINED && jt_unlikely(needs_scalar_kernel(doc)))
         return parse_by_scalar(doc);
-    if (outcome == JT_OFFLOAD_DECLINED ? !jt_doc_run_kernel(doc, NULL, &stop)
+    if (outcome == JT_OFFLOAD_DECLINED ? !run_kernel(doc, NULL, &stop)
                                        : outcome == JT_OFFLOAD_REFUSED)
         return explain_refusal(doc, stop);
 
@@ -116,7 +123,7 @@ JT_COLD static jt_status report(const jt_doc *doc, jt_scalar_result result, jt_e
     return result.status;
 }
 
-static jt_scalar_result fill(jt_doc *doc, bool terminate)
+JT_ALWAYS_INLINE jt_scalar_result fill(jt_doc *doc, bool terminate)
 {
     jt_scalar_result result = write_tape(doc);
     if (terminate && result.status == JT_OK && !jt_doc_own_strings(doc, result.offset))
@@ -124,15 +131,19 @@ static jt_scalar_result fill(jt_doc *doc, bool terminate)
     return result;
 }
 
+/* Memory kept from earlier texts must not refuse one that a new document would take. */
+JT_COLD static jt_scalar_result fill_afresh(jt_doc *doc, bool terminate)
+{
+    jt_doc_shed_memory(doc);
+    return fill(doc, terminate);
+}
+
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
     const bool kept_memory = doc->pool.spare || doc->own_text.bytes;
     jt_scalar_result result = fill(doc, terminate);
-    /* Memory kept from earlier texts must not refuse one that a new document would take. */
-    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && kept_memory) {
-        jt_doc_shed_memory(doc);
-        result = fill(doc, terminate);
-    }
+    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && kept_memory)
+        result = fill_afresh(doc, terminate);
     if (jt_unlikely(result.status != JT_OK))
         return report(doc, result, err);
     doc->root = doc->builder.root;

@@ -6,6 +6,12 @@
 #include "stage1/positions.h"
 #include "stage1/utf8.h"
 
+#ifdef JT_TINY
+enum { BATCH_BLOCKS = 5, FEW_BLOCKS = 1, SAMPLE_STRIDE = 2 };
+#else
+enum { BATCH_BLOCKS = 128, FEW_BLOCKS = 16, SAMPLE_STRIDE = 11 };
+#endif
+
 /* A prefetch never faults, so it may name what lies past the text. */
 enum { PREFETCH_BYTES = 4096 };
 
@@ -154,25 +160,23 @@ JT_ALWAYS_INLINE void index_blocks(scan *s, const uint8_t *p, const uint8_t *tex
 /* By a sample. Among short strings, looking out for long ones costs more than it saves. */
 JT_ALWAYS_INLINE bool has_few_quotes(const uint8_t *p, size_t blocks)
 {
-#ifdef JT_TINY
-    enum { FEWEST_BLOCKS = 2, STRIDE = 2 };
-#else
-    enum { FEWEST_BLOCKS = 32, STRIDE = 11 };
-#endif
-    if (blocks < FEWEST_BLOCKS)
-        return false;
     int balance = 0;
-    for (size_t i = 0; i < blocks; i += STRIDE)
+    for (size_t i = 0; i < blocks; i += SAMPLE_STRIDE)
         balance += block_equal(block_load(p + i * JT_BLOCK_BYTES), vec_splat('"')) ? -1 : 1;
     return balance > 0;
 }
 
-size_t JT_SIMD_NAME(jt_index)(const uint8_t *text, size_t bytes, jt_carry *carry,
-                              uint16_t *positions)
+JT_ALWAYS_INLINE size_t finish(const scan *s, const uint8_t *end, jt_carry *carry, size_t count)
 {
-    /* Two loops, so that each has the registers to itself, and no branch waits for a long sum. */
-    enum { BATCH_BLOCKS = 128 };
-    uint64_t masks[BATCH_BLOCKS];
+    *carry = carry_from(s, end);
+    return s->faults ? JT_INDEX_FAULT : count;
+}
+
+/* Two loops, so that each has the registers to itself, and no branch waits for a long sum. */
+JT_NOINLINE static size_t index_long(const uint8_t *text, size_t bytes, jt_carry *carry,
+                                     uint16_t *positions)
+{
+    uint64_t masks[BATCH_BLOCKS + POSITIONS_SPARE_MASKS];
     scan s = scan_from(carry);
     uint16_t *out = positions;
     for (size_t at = 0; at < bytes; at += BATCH_BLOCKS * JT_BLOCK_BYTES) {
@@ -183,8 +187,26 @@ size_t JT_SIMD_NAME(jt_index)(const uint8_t *text, size_t bytes, jt_carry *carry
             index_blocks(&s, text + at, text, carry, masks, masks + blocks, false);
         out = write_positions(out, masks, blocks, at);
     }
-    *carry = carry_from(&s, text + bytes);
-    return s.faults ? JT_INDEX_FAULT : (size_t)(out - positions);
+    return finish(&s, text + bytes, carry, (size_t)(out - positions));
+}
+
+/* The same, with less to set up. */
+JT_NOINLINE static size_t index_short(const uint8_t *text, size_t bytes, jt_carry *carry,
+                                      uint16_t *positions)
+{
+    uint64_t masks[FEW_BLOCKS + POSITIONS_SPARE_MASKS];
+    const size_t blocks = bytes / JT_BLOCK_BYTES;
+    scan s = scan_from(carry);
+    index_blocks(&s, text, text, carry, masks, masks + blocks, false);
+    return finish(&s, text + bytes, carry,
+                  (size_t)(write_positions(positions, masks, blocks, 0) - positions));
+}
+
+size_t JT_SIMD_NAME(jt_index)(const uint8_t *text, size_t bytes, jt_carry *carry,
+                              uint16_t *positions)
+{
+    return bytes <= FEW_BLOCKS * JT_BLOCK_BYTES ? index_short(text, bytes, carry, positions)
+                                                : index_long(text, bytes, carry, positions);
 }
 
 size_t JT_SIMD_NAME(jt_index_to_fault)(const uint8_t *text, size_t *bytes, jt_carry *carry,

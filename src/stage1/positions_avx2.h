@@ -67,13 +67,14 @@ JT_ALWAYS_INLINE bool is_zero(vec v)
     return _mm256_testz_si256(v, v);
 }
 
-JT_ALWAYS_INLINE uint16_t *write_positions(uint16_t *out, const uint64_t *masks, size_t blocks,
+JT_ALWAYS_INLINE uint16_t *write_positions(uint16_t *out, uint64_t *masks, size_t blocks,
                                            size_t base)
 {
     vec bases = simde_mm256_add_epi16(simde_mm256_setr_epi16(0, 0, 32, 32, 64, 64, 96, 96, 128, 128,
                                                              160, 160, 192, 192, 224, 224),
                                       simde_mm256_set1_epi16((int16_t)(base - 127)));
-    for (; blocks >= 4; blocks -= 4, masks += 4, base += 256) {
+    memset(masks + blocks, 0, POSITIONS_SPARE_MASKS * sizeof *masks);
+    for (const uint64_t *const end = masks + blocks; masks < end; masks += 4, base += 256) {
         vec bits = vec_load((const uint8_t *)masks), first[4], second[4];
         take_eight(&bits, bases, first);
         if (jt_likely(is_zero(bits))) {
@@ -85,7 +86,7 @@ JT_ALWAYS_INLINE uint16_t *write_positions(uint16_t *out, const uint64_t *masks,
         }
         bases = simde_mm256_add_epi16(bases, simde_mm256_set1_epi16(256));
     }
-    return write_bit_by_bit(out, masks, blocks, base);
+    return out;
 }
 
 #endif

@@ -33,18 +33,18 @@ static size_t block_size(size_t words)
     return sizeof(jt_block) + words * sizeof(uint64_t);
 }
 
-static void enter_block(const jt_builder *b, jt_lane *lane, jt_block *block, size_t words)
+static inline void enter_block(jt_lane *lane, jt_block *block, size_t words, size_t slot_words)
 {
     lane->block = block;
     lane->block_words = (uint32_t)words;
     lane->next = block->words;
-    lane->limit = block->words + words - (2 * b->slot_words - 1);
+    lane->limit = block->words + words - (2 * slot_words - 1);
 }
 
-static void start_lane(const jt_builder *b, jt_lane *lane, jt_block *block, size_t words)
+static inline void start_lane(jt_lane *lane, jt_block *block, size_t words, size_t slot_words)
 {
     block->previous = NULL;
-    enter_block(b, lane, block, words);
+    enter_block(lane, block, words, slot_words);
 }
 
 size_t jt_builder_starting_room(size_t slot_words, size_t text_len)
@@ -64,18 +64,21 @@ void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t
     b->out_of_memory = false;
     b->sibling = NULL;
     b->root[0] = JT_TAPE_NULL;
-    b->lanes[0].next = b->root;
-    b->lanes[0].limit = b->root + 1;
-    b->lanes[0].kind = JT_LANE_ROOT;
+    b->own_lanes[0].next = b->root;
+    b->own_lanes[0].limit = b->root + 1;
+    b->own_lanes[0].kind = JT_LANE_ROOT;
 
-    size_t ready = 1;
-    if (EAGER_LANES * block_size(words) <= b->arena.left) {
-        uint8_t *memory = jt_arena_allocate(&b->arena, EAGER_LANES * block_size(words));
-        for (; ready <= EAGER_LANES; ready++, memory += block_size(words))
-            start_lane(b, &b->lanes[ready], (jt_block *)(void *)memory, words);
-    }
-    b->lanes_ready = ready;
-    b->deepest = b->lanes + jt_min(ready - 1, max_depth);
+    const size_t size = block_size(words);
+    const size_t eager = EAGER_LANES * size <= b->arena.left ? EAGER_LANES : 0;
+    b->lanes_ready = 1 + eager;
+    b->deepest = b->own_lanes + jt_min(eager, max_depth);
+    if (!eager)
+        return;
+    uint8_t *const memory = jt_arena_take(&b->arena, EAGER_LANES * size);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < EAGER_LANES; i++)
+        start_lane(&b->own_lanes[1 + i], (jt_block *)(void *)(memory + i * size), words,
+                   slot_words);
 }
 
 bool jt_builder_deepen(jt_builder *b)
@@ -96,7 +99,7 @@ bool jt_builder_deepen(jt_builder *b)
         jt_block *const block = allocate(b, block_size(words));
         if (!block)
             return false;
-        start_lane(b, &b->lanes[b->lanes_ready++], block, words);
+        start_lane(&b->lanes[b->lanes_ready++], block, words, b->slot_words);
     }
     b->deepest++;
     return true;
@@ -137,13 +140,13 @@ bool jt_builder_extend(jt_builder *b, jt_lane *lane)
     if (move) {
         memcpy(block->words, lane->first, run_words * sizeof(uint64_t));
         lane->block->end = lane->first;
-        enter_block(b, lane, block, words);
+        enter_block(lane, block, words, b->slot_words);
         lane->first = lane->next;
         lane->next += run_words;
     } else {
         *piece = last_piece(b, lane);
         lane->block->end = lane->next;
-        enter_block(b, lane, block, words);
+        enter_block(lane, block, words, b->slot_words);
         lane->pieces = piece;
         lane->first = NULL;
     }
