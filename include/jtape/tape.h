@@ -70,7 +70,10 @@ typedef struct jt_tape_edited {
     uint64_t **children;
 } jt_tape_edited;
 
-/* An integer past 64 bits, a double that overflows, or NaN or an infinity under their flag. */
+/*
+ * An integer past 64 bits, a double that overflows, or NaN or an infinity under their flag. Also
+ * any double that an edit copied from another text with its spelling.
+ */
 typedef struct jt_tape_number {
     jt_str text;
     double nearest;

@@ -75,6 +75,14 @@ static bool is_big_number(uint64_t word)
     return word >= JT_TAPE_BIG_INTEGER && word < JT_TAPE_ARRAY;
 }
 
+static jt_status read_whole_double(double value, integer *out)
+{
+    if (!(value > -0x1p53 && value < 0x1p53) || (double)(int64_t)value != value)
+        return JT_ERR_RANGE;
+    *out = from_int64((int64_t)value);
+    return JT_OK;
+}
+
 JT_ALWAYS_INLINE jt_status read_integer(jt_value v, integer *out)
 {
     if (!v.slot_)
@@ -83,15 +91,14 @@ JT_ALWAYS_INLINE jt_status read_integer(jt_value v, integer *out)
     if (jt_tape_is_small_integer(word)) {
         *out = from_int64((int64_t)(word - JT_TAPE_ZERO));
     } else if (word >= JT_TAPE_DOUBLE) {
-        const double value = jt_tape_double(word);
-        if (value <= -0x1p53 || value >= 0x1p53 || (double)(int64_t)value != value)
-            return JT_ERR_RANGE;
-        *out = from_int64((int64_t)value);
+        return read_whole_double(jt_tape_double(word), out);
     } else if (word >= JT_TAPE_INT64 && word < JT_TAPE_BIG_INTEGER) {
         const uint64_t bits = *(const uint64_t *)jt_tape_record(word);
         *out = word < JT_TAPE_UINT64 ? from_int64((int64_t)bits) : (integer){bits, false};
+    } else if (is_big_number(word)) {
+        return read_whole_double(((const jt_tape_number *)jt_tape_record(word))->nearest, out);
     } else {
-        return is_big_number(word) ? JT_ERR_RANGE : JT_ERR_TYPE;
+        return JT_ERR_TYPE;
     }
     return JT_OK;
 }
