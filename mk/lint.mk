@@ -20,9 +20,12 @@ format: ## reformat all code
 check-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(FILES)
 
+# The path analyzer takes most of the time, so it is kept for the code that ships.
+tidy/tests/% tidy/bench/% tidy/fuzz/%: TIDY_CHECKS := '--checks=-clang-analyzer-*'
+
 # Prints only when it finds something.
-tidy = out=$$($(CLANG_TIDY) --quiet $< -- $(JT_CPPFLAGS) -Itests -I. $(TIDY_FLAGS) $(1) 2>&1) || \
-    { echo "$$out"; exit 1; }
+tidy = out=$$($(CLANG_TIDY) --quiet $(TIDY_CHECKS) $< -- $(JT_CPPFLAGS) -Itests -I. $(TIDY_FLAGS) \
+    $(1) 2>&1) || { echo "$$out"; exit 1; }
 
 tidy/%.simd.c: %.simd.c
 	$(SAY) TIDY $<

@@ -31,7 +31,8 @@ extern "C" {
 
 typedef struct bench bench;
 
-/* `--name VALUE`. What *value holds beforehand is the default. */
+/* An option with a value. Its name has the dashes: "--size". What *value holds beforehand is the
+ * default. */
 typedef struct bench_option {
     const char *name;
     const char *help;
