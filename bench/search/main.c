@@ -134,7 +134,7 @@ static void race(bench *b, const jt_doc *doc, const char *input, jt_search *cons
                  const workload *work)
 {
     static const char *const names[WAYS] = {"jtape", "jtape-threads", "jtape-gpu"};
-    contest contests[WAYS];
+    contest contests[WAYS] = {0};
     bench_contender list[WAYS + 1];
     size_t count = 0;
     for (; count < WAYS && searches[count]; count++) {
