@@ -68,6 +68,43 @@ tally check_random_texts(const char *kernel, size_t rounds)
     return t.tally;
 }
 
+static void check_piece_at(trial *t, const char *const around[3], const char *piece, size_t offset)
+{
+    text json = {0};
+    text_add(&json, around[0]);
+    text_repeat(&json, around[1], (offset - json.len) / strlen(around[1]));
+    text_repeat(&json, " ", offset - json.len);
+    text_add(&json, piece);
+    text_repeat(&json, around[1], 1500);
+    text_add(&json, around[2]);
+    compare_with_scalar(t, json.bytes, json.len);
+    if (strcmp(t->opt.kernel, "scalar") != 0 && offset < 4096)
+        record(t, compare_stage1(t->opt.kernel, json.bytes, json.len, 4096), json.bytes, json.len);
+    text_free(&json);
+}
+
+tally check_long_texts(const char *kernel)
+{
+    static const char *const strings[][3] = {{"[\"", "a", "\"]"}, {"[\"\\n", "a", "\"]"}};
+    static const char *const in_strings[] = {
+        "\\\"", "\\\\\",\"", "\\\\\\\"", "\\x", "\x1F", "\x7F", "\xC3", "\x80", "\xF0\x9F\x98\x80"};
+    static const char *const array[] = {"[", "1,", "1]"};
+    static const char *const in_array[] = {
+        "{\"key\":\"\\ud83d\\ude00\", \"k\" : [true,null]},-12345.678e-9,", "[{}}"};
+    static const size_t edges[] = {2048, 8192};
+
+    trial t = trial_of(kernel);
+    for (size_t e = 0; e < sizeof edges / sizeof edges[0]; e++)
+        for (size_t offset = edges[e] - 64; offset <= edges[e]; offset++) {
+            t.opt.flags = offset % 2 ? JT_KEEP_SPANS : 0;
+            for (size_t i = 0; i < 2 * sizeof in_strings / sizeof in_strings[0]; i++)
+                check_piece_at(&t, strings[i % 2], in_strings[i / 2], offset);
+            for (size_t i = 0; i < sizeof in_array / sizeof in_array[0]; i++)
+                check_piece_at(&t, array, in_array[i], offset);
+        }
+    return t.tally;
+}
+
 static void check_guarded(trial *t, const guard *g, const char *json, size_t len)
 {
     static const uint32_t flags[] = {0, JT_KEEP_SPANS | JT_COPY_INPUT, JT_ONE_VALUE,

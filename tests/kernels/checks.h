@@ -16,6 +16,10 @@ typedef struct tally {
  * definition. */
 tally check_random_texts(const char *kernel, size_t rounds);
 
+/* Each kind of byte and token deep inside a long text, at every place around the edges of windows.
+ */
+tally check_long_texts(const char *kernel);
+
 /* Texts of every length up to 300 bytes, against a guard page on each side. */
 tally check_guarded_lengths(const char *kernel);
 

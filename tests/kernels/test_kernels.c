@@ -18,6 +18,12 @@ Test(kernels, agree_on_random_texts)
         expect_clean(check_random_texts(jt_kernel_name(k), UNLESS_SANITIZED(4000, 600)));
 }
 
+Test(kernels, agree_deep_inside_long_texts)
+{
+    for (size_t k = 0; jt_kernel_name(k); k++)
+        expect_clean(check_long_texts(jt_kernel_name(k)));
+}
+
 Test(kernels, stay_inside_inputs_of_every_length)
 {
     for (size_t k = 0; jt_kernel_name(k); k++)

@@ -30,6 +30,7 @@ int main(int argc, char **argv)
     const char *kernel;
     for (size_t k = 0; (kernel = jt_kernel_name(k)); k++) {
         passed &= report(kernel, "random texts", check_random_texts(kernel, 2000));
+        passed &= report(kernel, "long texts", check_long_texts(kernel));
         passed &= report(kernel, "guard pages", check_guarded_lengths(kernel));
         if (suite)
             passed &= report(kernel, "JSONTestSuite", check_json_test_suite(kernel, suite));
