@@ -187,8 +187,19 @@ static void retire_oldest(jt_ahead *a)
         shed_memory(a, b, BATCH_MEMORY);
 }
 
+/* Or every slot of the ring would keep the memory of the caller's edits until its next turn. */
+static void drop_edits(jt_slot *slot)
+{
+    if (jt_unlikely(!slot->run && slot->doc && slot->doc->edits)) {
+        jt_doc_reset(slot->doc);
+        jt_doc_trim(slot->doc);
+    }
+}
+
 jt_slot *jt_ahead_next(jt_ahead *a)
 {
+    if (a->next)
+        drop_edits(a->next - 1);
     if (a->next != a->end)
         return a->next++;
     if (a->next)

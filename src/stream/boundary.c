@@ -70,7 +70,7 @@ static verdict step(jt_boundary *b, char c)
 }
 
 /* A bit for each byte of a block that equals `wanted` once the bits of `ignored` are set. */
-JT_ALWAYS_INLINE uint64_t find_bytes(const char *block, char wanted, char ignored)
+JT_ALWAYS_INLINE uint64_t find_bytes(const char *block, int8_t wanted, int8_t ignored)
 {
     uint64_t found = 0;
 #pragma GCC unroll 4

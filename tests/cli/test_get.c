@@ -51,3 +51,10 @@ Test(get, a_terminal_gets_no_controls)
                                  "\"\\u001b[2J\\u009b\\u007f\\r\\n\xC3\xA9\"\n");
     text_free(&seen);
 }
+
+Test(get, a_value_that_cannot_be_written_spoils_no_other)
+{
+    expect("{ echo [NaN]; echo \"[$(seq -s, 50000),NaN]\"; echo true; } | "
+           "jtape get '' --lines --allow-nan-inf | cut -c1-4",
+           0, "[1,2\ntrue\n", "jtape: <stdin>: line 1: *NaN*line 2: *");
+}

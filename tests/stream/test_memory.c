@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "jtape/edit.h"
 #include "jtape/stream.h"
 #include "support/allocator.h"
 #include "support/files.h"
@@ -150,4 +151,27 @@ Test(memory, freeing_half_way_stops_the_threads)
     jt_stream_free(stream);
     text_free(&json);
     cr_expect_eq(c.blocks, 0);
+}
+
+Test(memory, threads_do_not_keep_the_edits_of_past_records)
+{
+    text json = {0}, filler = {0};
+    for (size_t line = 1; line <= 4000; line++)
+        add_record(&json, line, 60);
+    text_repeat(&filler, "x", 50000);
+    counter c;
+    counter_init(&c);
+    jt_options parse = counter_options(&c);
+    parse.threads = 2;
+    parse.flags = JT_REJECT_DUPLICATES;
+    jt_stream *const stream =
+        jt_stream_new_memory(json.bytes, json.len, &(jt_stream_options){.parse = &parse}, NULL);
+    size_t edited = 0;
+    for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK;)
+        edited += !jt_status_of(jt_append(record.doc, record.root, jt_make_string(filler.bytes)));
+    jt_stream_free(stream);
+    cr_expect_eq(edited, 4000);
+    cr_expect_lt(c.peak, 16 << 20);
+    text_free(&json);
+    text_free(&filler);
 }

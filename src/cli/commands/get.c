@@ -19,6 +19,7 @@ static const jt_cli_option options[] = {
 typedef struct query {
     jt_str pointer;
     jt_writer *writer;
+    bool began_value; /* some of it has been printed */
     uint64_t records;
     uint64_t records_without;
 } query;
@@ -51,7 +52,13 @@ static int explain_absence(jt_str pointer, const jt_cli_item *item)
     return JT_CLI_NO;
 }
 
-static int print_value(const query *q, const jt_cli_item *item, jt_value value)
+static int pass_on(void *context, const char *text, size_t len)
+{
+    ((query *)context)->began_value = true;
+    return jt_cli_write(NULL, text, len);
+}
+
+static int print_value(query *q, const jt_cli_item *item, jt_value value)
 {
     jt_str string;
     if (raw && jt_as_string(value, &string) == JT_OK) {
@@ -60,10 +67,13 @@ static int print_value(const query *q, const jt_cli_item *item, jt_value value)
         return JT_CLI_OK;
     }
     jt_error err;
+    q->began_value = false;
     jt_write_value(q->writer, value);
     if (jt_writer_finish(q->writer, &err) == JT_OK)
         return JT_CLI_OK;
     jt_writer_reset(q->writer);
+    if (q->began_value) /* the next value must not join the torn line */
+        jt_cli_put("\n", 1);
     if (jt_cli_output_failed())
         return JT_CLI_TROUBLE;
     if (!item->source.is_record)
@@ -113,7 +123,7 @@ static int run(jt_cli *cli)
                                   .flags = JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES,
                                   .indent = (uint32_t)indent};
     jt_error err;
-    q.writer = jt_writer_new_callback(jt_cli_write, NULL, &opt, &err);
+    q.writer = jt_writer_new_callback(pass_on, &q, &opt, &err);
     if (!q.writer)
         return jt_cli_error("%s", err.message);
     const int status = jt_cli_read_operands(cli, 1, visit, &q);
