@@ -38,10 +38,10 @@ JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
 #endif
 }
 
-/* a & ~b. Left to itself, gcc shares the complement among several uses, which takes more work. */
+/* a & ~b. Left to itself, gcc shares the complement, or sends it through a mask register. */
 JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
 {
-#if defined(__BMI__) && !defined(JT_ISA_avx512)
+#ifdef __BMI__
     uint64_t result;
     __asm__("andn %1, %2, %0" : "=r"(result) : "r"(a), "r"(b) : "cc");
     return result;

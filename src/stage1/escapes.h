@@ -2,7 +2,7 @@
 #ifndef JT_STAGE1_ESCAPES_H
 #define JT_STAGE1_ESCAPES_H
 
-#include "base/compiler.h"
+#include "simd/simd.h"
 
 /*
  * The bytes that a backslash escapes. In a run of backslashes every other one escapes, from the
@@ -18,7 +18,7 @@
 JT_ALWAYS_INLINE uint64_t find_escaped(uint64_t backslashes, uint64_t *carry)
 {
     const uint64_t even_places = 0x5555555555555555;
-    const uint64_t runs = backslashes & ~*carry;
+    const uint64_t runs = and_not(backslashes, *carry);
     const uint64_t even_starts = runs & ~(runs << 1) & even_places;
     const uint64_t even_runs = runs & ~(runs + even_starts);
     const uint64_t escaping = runs & ~(even_runs ^ even_places);
@@ -42,7 +42,7 @@ JT_ALWAYS_INLINE uint64_t find_first_backslashes(uint64_t backslashes, uint64_t 
                                                  uint64_t starts, bool *rippled_out)
 {
     uint64_t sum;
-    *rippled_out = __builtin_add_overflow(in_string & ~backslashes, starts, &sum);
+    *rippled_out = __builtin_add_overflow(and_not(in_string, backslashes), starts, &sum);
     return sum & backslashes;
 }
 

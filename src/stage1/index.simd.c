@@ -17,13 +17,14 @@ enum { PREFETCH_BYTES = 4096 };
 
 /* A jt_carry in the form that the steps use, and the faults so far. */
 typedef struct scan {
-    uint64_t in_string;           /* all ones or none */
-    uint64_t in_scalar, in_space; /* 1 or 0 */
-    uint64_t unfinished;          /* what keeps the next block off the plain path */
+    uint64_t in_string;                    /* all ones or none */
+    uint64_t in_scalar, in_space, escaped; /* 1 or 0 */
+    uint64_t unfinished;                   /* what keeps the next block off the plain path */
     uint64_t faults;
 } scan;
 
-enum { ESCAPED = 1, BACKSLASH_FOUND = 2, MAYBE_IN_CHARACTER = 0x80 };
+/* A block that starts escaped is in a string whose backslash has been found. */
+enum { BACKSLASH_FOUND = 1, MAYBE_IN_CHARACTER = 0x80 };
 
 JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
 {
@@ -31,17 +32,16 @@ JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
         .in_string = 0 - (uint64_t)carry->in_string,
         .in_scalar = carry->in_scalar,
         .in_space = carry->in_space,
-        .unfinished =
-            (uint32_t)(carry->escaped * ESCAPED | carry->backslash_found * BACKSLASH_FOUND) |
-            (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
+        .escaped = carry->escaped,
+        .unfinished = carry->backslash_found | (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
     };
 }
 
 JT_ALWAYS_INLINE jt_carry carry_from(const scan *s, const uint8_t *end)
 {
-    return (jt_carry){jt_load32(end - 4),      s->in_string != 0,
-                      s->unfinished & ESCAPED, s->unfinished & BACKSLASH_FOUND,
-                      s->in_scalar != 0,       s->in_space != 0};
+    return (jt_carry){jt_load32(end - 4), s->in_string != 0,
+                      s->escaped != 0,    s->unfinished & BACKSLASH_FOUND,
+                      s->in_scalar != 0,  s->in_space != 0};
 }
 
 /* `before` is the vec that precedes the block. */
@@ -98,18 +98,18 @@ JT_ALWAYS_INLINE uint64_t index_any(scan *s, const classifier *c, block b)
 {
     const uint64_t backslashes = block_equal(b, c->backslash);
     const uint64_t controls = block_at_most(b, vec_minus(c->space, vec_splat(1)));
-    s->unfinished &= ESCAPED | BACKSLASH_FOUND;
+    s->unfinished &= BACKSLASH_FOUND;
     if (!(backslashes | s->unfinished))
         return index_plain(s, c, b, controls);
 
-    uint64_t escaped = s->unfinished & ESCAPED;
-    const uint64_t quotes = and_not(block_equal(b, c->quote), find_escaped(backslashes, &escaped));
+    const uint64_t quotes =
+        and_not(block_equal(b, c->quote), find_escaped(backslashes, &s->escaped));
     const uint64_t in_string = prefix_xor(quotes) ^ s->in_string;
     const uint64_t starts =
-        (quotes & in_string) | (s->in_string & (s->unfinished < BACKSLASH_FOUND));
+        (quotes & in_string) | (s->in_string & (s->unfinished ^ BACKSLASH_FOUND));
     bool still_plain;
     const uint64_t firsts = find_first_backslashes(backslashes, in_string, starts, &still_plain);
-    s->unfinished = (escaped + ((in_string >> 63) - still_plain) * BACKSLASH_FOUND);
+    s->unfinished = (in_string >> 63) - still_plain;
     s->faults |= and_not(backslashes, in_string);
     return firsts | find_positions(s, c, b, quotes, in_string, controls);
 }
@@ -147,7 +147,7 @@ JT_ALWAYS_INLINE void index_blocks(scan *s, const uint8_t *p, const uint8_t *tex
         *mask++ = found;
         p += JT_BLOCK_BYTES;
         if (long_strings && !found && s->in_string &&
-            !(s->unfinished & (ESCAPED | MAYBE_IN_CHARACTER))) {
+            !(s->escaped | (s->unfinished & MAYBE_IN_CHARACTER))) {
             const vec stop = s->unfinished ? c.quote : c.backslash; /* only a first one counts */
             for (; mask < end && is_inside_string(&c, p, stop); p += JT_BLOCK_BYTES) {
                 __builtin_prefetch(p + PREFETCH_BYTES);
