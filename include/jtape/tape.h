@@ -7,12 +7,12 @@
  * A finite double is stored rotated left by one bit, plus 2^53. That moves the patterns of the NaNs
  * and infinities below 2^53, where bits 49 to 52 are a tag for everything else.
  */
+#include "../jtape.h" /* outside the guard, because under JT_INLINE it includes this file */
+
 #ifndef JTAPE_TAPE_H
 #define JTAPE_TAPE_H
 
 #include <string.h>
-
-#include "../jtape.h"
 
 #ifdef __cplusplus
 extern "C" {

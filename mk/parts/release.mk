@@ -10,10 +10,8 @@ CI_GOALS += check-headers check-exports check-docs examples test-service test-in
 
 HEADER_WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wundef -Werror
 
-# The private tape.h is reached only through jtape.h when JT_INLINE is defined.
 check-headers: ## each public header alone, as C99, C11 and C++17
 	@for header in $(PUBLIC_HEADERS:include/%=%); do for inline in -UJT_INLINE -DJT_INLINE; do \
-	    [ "$$header $$inline" != 'jtape/tape.h -DJT_INLINE' ] || continue; \
 	    for compiler in '$(CC) -x c -std=c99' '$(CC) -x c -std=c11' '$(CXX) -x c++ -std=c++17'; do \
 	        printf '#include <%s>\nint main(void) { return 0; }\n' $$header | \
 	            $$compiler $$inline $(HEADER_WARNINGS) -Iinclude -fsyntax-only - || \
@@ -44,6 +42,8 @@ $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIB)
 	$(SAY) LD $@
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(EXAMPLE_LIBS_$*) $(JT_LIBS) -o $@
+
+test-document: $(BUILD)/examples/first $(BUILD)/examples/config
 
 check-docs: ## the programs in the docs are those in examples/, and links lead somewhere
 	@tools/check-docs $(wildcard README.md docs/*.md)
