@@ -54,9 +54,10 @@ double check(const std::string &number)
     if (valid)
         fast_float::from_chars(number.data(), number.data() + number.size(), expected);
 
-    /* Alone it is at both ends of the input; amid spaces it takes the fast path. */
-    const std::string spaces(80, ' ');
-    for (std::string json : {number, spaces + "[" + number + "]" + spaces}) {
+    /* Alone it is at both ends of the input; in a longer text it takes the fast path. */
+    const std::string spaces(200, ' ');
+    const std::string in_array = "[0," + number + "," + spaces + "0]";
+    for (std::string json : {number, in_array}) {
         const fuzz_case shown = {json.data(), json.size(), 0};
         jt_options opt = JT_OPTIONS_INIT;
         for (size_t k = 0; (opt.kernel = jt_kernel_name(k)); k++) {
@@ -67,7 +68,7 @@ double check(const std::string &number)
                 &shown, opt.kernel,
                 err.status == JT_ERR_INTERNAL
                     ? err.message
-                    : compare_number(jt_size(root) ? jt_at(root, 0) : root, valid, expected));
+                    : compare_number(jt_size(root) ? jt_at(root, 1) : root, valid, expected));
             jt_doc_free(doc);
         }
     }

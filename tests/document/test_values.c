@@ -1,6 +1,8 @@
 /* Accessors and getters. test_inline.c runs the same tests under JT_INLINE. */
 #include <math.h>
+#include <stdio.h>
 
+#include "jtape/edit.h"
 #include "support/expect.h"
 
 #ifdef JT_INLINE
@@ -29,8 +31,15 @@ static void expect_getters_fail(jt_value v, jt_status reason, jt_type kept)
     cr_assert(jt_as_number_text(v, &s) == reason && s.len == 7);
 }
 
+static void expect_no_children(jt_value v)
+{
+    jt_iter it = jt_iterate(v);
+    cr_assert(!jt_next(&it));
+}
+
 static void expect_missing(jt_value v, jt_status reason)
 {
+    expect_no_children(v);
     cr_assert_eq(jt_type_of(v), JT_MISSING);
     cr_assert_eq(jt_status_of(v), reason);
     cr_assert_eq(jt_size(v), 0);
@@ -62,6 +71,7 @@ VALUE_TEST(each_type_answers_only_its_own_getters)
             cr_assert_eq(jt_status_of(v), JT_OK);
             cr_assert_eq(jt_size(v), 0);
             cr_assert_null(jt_key_at(v, 0).ptr);
+            expect_no_children(v);
             expect_getters_fail(v, JT_ERR_TYPE, types[i]);
             expect_missing(jt_at(v, 0), types[i] >= JT_ARRAY ? JT_ERR_NOT_FOUND : JT_ERR_TYPE);
             expect_missing(jt_get(v, ""), types[i] == JT_OBJECT ? JT_ERR_NOT_FOUND : JT_ERR_TYPE);
@@ -173,4 +183,59 @@ VALUE_TEST(digits_need_spans_unless_the_number_fits_nothing)
         jt_doc_free(doc);
     }
     text_free(&json);
+}
+
+/* Child i is the integer i, and in an object its key is that number's digits. */
+static void expect_counting(jt_value container, size_t count)
+{
+    const bool object = jt_type_of(container) == JT_OBJECT;
+    size_t seen = 0, right = 0;
+    jt_iter it = jt_iterate(container);
+    for (; jt_next(&it); seen++) {
+        char key[24];
+        sprintf(key, "%zu", seen);
+        right += integer_is(it.value, (int64_t)seen) &&
+                 integer_is(jt_at(container, seen), (int64_t)seen) &&
+                 (object ? jt_str_equals(it.key, key) : !it.key.ptr && it.key.len == 0);
+    }
+    cr_assert(seen == count && right == count, "%zu seen and %zu right, of %zu", seen, right,
+              count);
+    cr_assert(!jt_next(&it), "an iterator at its end stays there");
+}
+
+static void expect_iteration(bool object, size_t count, uint32_t flags)
+{
+    text json = {0};
+    text_add(&json, object ? "{" : "[");
+    for (size_t i = 0; i < count; i++) {
+        text_add(&json, i > 0 ? "," : "");
+        if (object)
+            text_printf(&json, "\"%zu\":", i);
+        text_printf(&json, "%zu", i);
+    }
+    text_add(&json, object ? "}" : "]");
+    jt_doc *const doc = parse_valid(json.bytes, flags);
+    const jt_value root = jt_root(doc);
+    expect_counting(root, count);
+
+    char key[24];
+    sprintf(key, "%zu", count);
+    const jt_item item = jt_make_uint64(count);
+    cr_assert_eq(jt_status_of(object ? jt_set(doc, root, key, item) : jt_append(doc, root, item)),
+                 JT_OK);
+    expect_counting(root, count + 1);
+    cr_assert_eq(jt_remove_at(doc, root, count), JT_OK);
+    expect_counting(root, count);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+VALUE_TEST(an_iterator_visits_containers_of_every_size_before_and_after_edits)
+{
+    for (size_t count = 0; count < UNLESS_SANITIZED(50000, 5000);
+         count += count < 32 ? 1 : 2 * count)
+        for (int object = 0; object < 2; object++) {
+            expect_iteration(object, count, 0);
+            expect_iteration(object, count, JT_KEEP_SPANS);
+        }
 }

@@ -70,17 +70,14 @@ Test(errors, syntax)
                                         "[[]^1]",
                                         "[\"a\"^\\]",
                                         "[^\f1]",
-                                        "[1^\x1A"
-                                        "2]",
-                                        "[^\xC2\xA0"
-                                        "1]",
+                                        "[1^\x1A]",
+                                        "[^\xC2\xA0]",
                                         "[^tru]",
                                         "[^+1]",
                                         "[^.5]",
                                         "[^nul1]",
                                         "[true^x]",
-                                        "[^\xEF\xBB\xBF"
-                                        "1]"};
+                                        "[^\xEF\xBB\xBF]"};
     expect_all(JT_ERR_SYNTAX, texts, COUNT_OF(texts));
 }
 

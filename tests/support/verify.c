@@ -15,9 +15,9 @@ typedef struct reader {
     text token;
 } reader;
 
-static char peek(const reader *r)
+static unsigned char peek(const reader *r)
 {
-    return r->at < r->len ? r->json[r->at] : (char)0;
+    return r->at < r->len ? (unsigned char)r->json[r->at] : 0;
 }
 
 static void skip_space(reader *r)
@@ -82,7 +82,7 @@ static bool take_string(reader *r, jt_str s)
         return false;
     for (;;) {
         const size_t start = r->at;
-        while ((unsigned char)peek(r) >= ' ' && peek(r) != '"' && peek(r) != '\\')
+        while (peek(r) >= ' ' && peek(r) != '"' && peek(r) != '\\')
             r->at++;
         text_append(&r->token, r->json + start, r->at - start);
         if (take(r, "\""))
@@ -193,7 +193,19 @@ typedef struct level {
     jt_value container;
     size_t start;
     size_t next;
+    jt_iter children;
 } level;
+
+/* Moves the iterator on: it must give what indexing does, and end where that does. */
+static bool iterator_agrees(level *l)
+{
+    if (!jt_next(&l->children))
+        return l->next == jt_size(l->container);
+    const jt_str key = jt_key_at(l->container, l->next);
+    const jt_value value = jt_at(l->container, l->next);
+    return l->children.value.slot_ == value.slot_ && l->children.value.doc_ == value.doc_ &&
+           l->children.key.ptr == key.ptr && l->children.key.len == key.len;
+}
 
 typedef struct path {
     level *levels;
@@ -208,7 +220,7 @@ static void enter(path *p, jt_value container, size_t start)
         p->levels = realloc(p->levels, p->capacity * sizeof *p->levels);
         MUST(p->levels);
     }
-    p->levels[p->depth++] = (level){container, start, 0};
+    p->levels[p->depth++] = (level){container, start, 0, jt_iterate(container)};
 }
 
 static const char *walk(reader *r, path *p, jt_value v)
@@ -228,6 +240,8 @@ static const char *walk(reader *r, path *p, jt_value v)
                 return NULL;
             level *const top = &p->levels[p->depth - 1];
             const bool object = jt_type_of(top->container) == JT_OBJECT;
+            if (!iterator_agrees(top))
+                return "an iterator that differs from jt_at";
             if (top->next < jt_size(top->container)) {
                 if (top->next > 0 && !take_punctuation(r, ","))
                     return "too many children";
