@@ -137,6 +137,7 @@ static stretch add_fragment(rng *r, const text *t, text *piece)
                                             "\xE2\x82",
                                             "\xE0\x9F\xBF",
                                             "\xED\xA0\x80",
+                                            "\xED\xBF\xBF",
                                             "\xF0\x9F\x98",
                                             "\xF0\x8F\xBF\xBF",
                                             "\xF4\x90\x80\x80",
