@@ -62,6 +62,9 @@ extern "C" {
 #define JT_AS_DOUBLE(T, m) JT_PLAIN_(JT_KIND_DOUBLE_, T, m, double *)
 #define JT_AS_BOOL(T, m) JT_PLAIN_(JT_KIND_BOOL_, T, m, bool *)
 
+/* The float nearest to what jt_as_double gives. Encoded with a float's digits: 0.1f as 0.1. */
+#define JT_AS_FLOAT(T, m) JT_PLAIN_(JT_KIND_FLOAT_, T, m, float *)
+
 /* A jt_str, which lasts as the document's strings do. An optional {NULL, 0} is not encoded. */
 #define JT_AS_STR(T, m) JT_PLAIN_(JT_KIND_STR_, T, m, jt_str *)
 
@@ -71,10 +74,10 @@ extern "C" {
 /* A jt_value, for any JSON at all, null included. An optional missing one is not encoded. */
 #define JT_AS_VALUE(T, m) JT_PLAIN_(JT_KIND_VALUE_, T, m, jt_value *)
 
-/* An enum or an integer, by name. `names` is an array indexed by value, with NULL in any gaps. */
+/* An enum or an integer, by name. `names` is a const char *[] indexed by value, NULL in gaps. */
 #define JT_AS_ENUM(T, m, names)                                                                    \
     JT_STORAGE_(JT_KIND_ENUM_, 1, offsetof(T, m), JT_INTEGER_SIZE_(T, m), 0,                       \
-                sizeof(names) / sizeof((names)[0]) - 1, names)
+                JT_NAME_COUNT_(names) - 1, names)
 
 /* A struct, by its own table. They may nest 32 deep. */
 #define JT_AS_STRUCT(T, m, fields)                                                                 \
@@ -88,6 +91,7 @@ enum {
     JT_KIND_SIGNED_,
     JT_KIND_UNSIGNED_,
     JT_KIND_DOUBLE_,
+    JT_KIND_FLOAT_,
     JT_KIND_BOOL_,
     JT_KIND_STR_,
     JT_KIND_CHARS_,
@@ -113,6 +117,9 @@ typedef struct jt_field {
 #define JT_IN_(T, m) (((T *)0)->m)
 #define JT_SIZE_IF_(T, m, pointer) (sizeof JT_IN_(T, m) + 0 * sizeof(&JT_IN_(T, m) - (pointer)1))
 #define JT_INTEGER_SIZE_(T, m) (sizeof JT_IN_(T, m) + 0 * sizeof(JT_IN_(T, m) % 2))
+#define JT_NOT_BOOL_(T, m) (0 * sizeof(char[(__typeof__(JT_IN_(T, m)))~0 == 1 ? -1 : 1]))
+#define JT_NAME_COUNT_(names)                                                                      \
+    (sizeof(names) / sizeof((names)[0]) + 0 * sizeof((names) - (const char *const *)1))
 #define JT_STORAGE_(kind, has_range, offset, size, min, max, table)                                \
     {                                                                                              \
         (uint32_t)(kind), has_range, offset, size, (int64_t)(min), (int64_t)(max), table           \
@@ -121,7 +128,7 @@ typedef struct jt_field {
     JT_STORAGE_(kind, 0, offsetof(T, m), JT_SIZE_IF_(T, m, pointer), 0, 0, NULL)
 #define JT_INTEGER_(T, m, has_range, min, max)                                                     \
     JT_STORAGE_((__typeof__(JT_IN_(T, m)))~0 < 1 ? JT_KIND_SIGNED_ : JT_KIND_UNSIGNED_, has_range, \
-                offsetof(T, m), JT_INTEGER_SIZE_(T, m), min, max, NULL)
+                offsetof(T, m), JT_INTEGER_SIZE_(T, m) + JT_NOT_BOOL_(T, m), min, max, NULL)
 #define JT_END_(kind) JT_FIELD(NULL, JT_STORAGE_(kind, 0, 0, 0, 0, 0, NULL), JT_REQUIRED)
 
 /* ---- Decoding and encoding ------------------------------------------------------------------- */
@@ -132,6 +139,7 @@ typedef struct jt_struct_error {
     jt_value value;     /* decoding: the one at fault, or the object that lacks it; for jt_span */
     /* "/items/3/qty: expected an integer from 0 to 65535". One line of UTF-8, with a NUL. */
     char message[256];
+    uint64_t reserved[4];
 } jt_struct_error;
 
 /*

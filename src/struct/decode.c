@@ -1,5 +1,6 @@
 /* jt_decode. One walk runs twice: to check all, and only then to store. */
 #include "jtape/inline.h"
+#include "struct/float.h"
 #include "struct/report.h"
 
 typedef struct decoder {
@@ -29,6 +30,17 @@ static jt_status decode_integer(const decoder *d, jt_value v, const jt_storage *
     if (d->storing)
         jt_integer_store(s, member, value);
     return d->storing || jt_is_within(value, jt_storage_bounds(s)) ? JT_OK : JT_ERR_RANGE;
+}
+
+static jt_status decode_float(const decoder *d, jt_value v, char *member)
+{
+    double wide = 0;
+    float narrow = 0;
+    const jt_status status = jt_inline_as_double(v, &wide);
+    if (status || !jt_float_narrow(wide, &narrow))
+        return status ? status : JT_ERR_RANGE;
+    store(d, member, &narrow, sizeof narrow);
+    return JT_OK;
 }
 
 static jt_status decode_enum(const decoder *d, jt_str text, const jt_storage *s, char *member)
@@ -80,6 +92,8 @@ static jt_status decode_scalar(const decoder *d, jt_value v, const jt_storage *s
         status = jt_inline_as_double(v, &number);
         store(d, member, &number, sizeof number);
         return status;
+    case JT_KIND_FLOAT_:
+        return decode_float(d, v, member);
     case JT_KIND_BOOL_:
         status = jt_inline_as_bool(v, &truth);
         store(d, member, &truth, sizeof truth);

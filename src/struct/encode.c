@@ -1,4 +1,5 @@
 /* jt_encode. */
+#include "struct/float.h"
 #include "struct/report.h"
 
 typedef struct encoder {
@@ -42,6 +43,13 @@ static double load_double(const char *member)
     return number;
 }
 
+static float load_float(const char *member)
+{
+    float number;
+    memcpy(&number, member, sizeof number);
+    return number;
+}
+
 /* ---- Scalars --------------------------------------------------------------------------------- */
 
 /* Whether the member holds what jt_decode could have put there. */
@@ -53,6 +61,8 @@ static bool is_in_range(const jt_storage *s, const char *member)
         return jt_is_within(jt_integer_load(s, member), jt_storage_bounds(s));
     case JT_KIND_DOUBLE_:
         return __builtin_isfinite(load_double(member));
+    case JT_KIND_FLOAT_:
+        return __builtin_isfinite(load_float(member));
     case JT_KIND_STR_:
         return load_str(member).ptr || load_str(member).len == 0;
     case JT_KIND_CHARS_:
@@ -73,6 +83,8 @@ static jt_status write_scalar(jt_writer *w, const jt_storage *s, const char *mem
         return jt_write_uint64(w, (uint64_t)jt_integer_load(s, member));
     case JT_KIND_DOUBLE_:
         return jt_write_double(w, load_double(member));
+    case JT_KIND_FLOAT_:
+        return jt_write_double(w, jt_float_widen(load_float(member)));
     case JT_KIND_BOOL_:
         return jt_write_bool(w, *member != 0);
     case JT_KIND_STR_: {

@@ -123,6 +123,9 @@ static void add_expected(line *l, const jt_storage *s)
     case JT_KIND_DOUBLE_:
         add(l, "a number in the range of a double");
         break;
+    case JT_KIND_FLOAT_:
+        add(l, "a number in the range of a float");
+        break;
     case JT_KIND_BOOL_:
         add(l, "true or false");
         break;
@@ -153,6 +156,7 @@ static line begin(jt_struct_error *err, jt_fault fault, const char *cause)
     err->status = fault.status;
     err->place_len = (uint32_t)l.len;
     err->value = fault.value;
+    memset(err->reserved, 0, sizeof err->reserved);
     l.limit = sizeof err->message - 1;
     l.full = false;
     if (fault.trail)

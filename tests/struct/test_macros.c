@@ -7,12 +7,13 @@ static const char *const compilers[] = {"cc -std=c99 -x c", "c++ -std=c++17 -x c
 
 static bool compiles(const char *compiler, const char *storage)
 {
-    run_result r = run_shell(
-        "echo 'extern const jt_field t[]; const jt_field t[] = {JT_FIELD(\"k\", %s, JT_REQUIRED),"
-        "JT_FIELD(\"s\", JT_AS_STRUCT(sample, i8, sample_fields), JT_REQUIRED)};' | "
-        "%s -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Werror -Iinclude "
-        "-include tests/struct/sample.h -",
-        storage, compiler);
+    run_result r =
+        run_shell("echo 'extern const char letters[2][8]; extern const jt_field t[];"
+                  "const jt_field t[] = {JT_FIELD(\"k\", %s, JT_REQUIRED),"
+                  "JT_FIELD(\"s\", JT_AS_STRUCT(sample, i8, sample_fields), JT_REQUIRED)};' | "
+                  "%s -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Werror -Iinclude "
+                  "-include tests/struct/sample.h -",
+                  storage, compiler);
     const bool succeeded = r.status == 0;
     run_free(&r);
     return succeeded;
@@ -21,7 +22,10 @@ static bool compiles(const char *compiler, const char *storage)
 Test(macros, compile_only_for_a_member_of_the_right_type)
 {
     static const char *const wrong[] = {"JT_AS_INTEGER(sample, ratio)",
+                                        "JT_AS_INTEGER(sample, flag)",
                                         "JT_AS_DOUBLE(sample, i64)",
+                                        "JT_AS_FLOAT(sample, ratio)",
+                                        "JT_AS_ENUM(sample, paint, letters)",
                                         "JT_AS_BOOL(sample, u8)",
                                         "JT_AS_STR(sample, name)",
                                         "JT_AS_CHARS(sample, view.ptr)",

@@ -1,0 +1,129 @@
+/* Float members, against the C library's conversions. */
+#include <criterion/criterion.h>
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "jtape/struct.h"
+#include "support/must.h"
+
+typedef struct reading {
+    float value;
+} reading;
+
+static const jt_field fields[] = {JT_FIELD(NULL, JT_AS_FLOAT(reading, value), JT_REQUIRED),
+                                  JT_IGNORE_OTHER_KEYS};
+
+static jt_struct_error err;
+
+static uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* NaN if it is refused. */
+static float decoded(const char *json)
+{
+    reading r = {NAN};
+    jt_doc *const doc = jt_parse(json, strlen(json), NULL, NULL);
+    MUST(doc);
+    jt_decode(jt_root(doc), fields, &r, &err);
+    jt_doc_free(doc);
+    return r.value;
+}
+
+/* Empty if it is refused. Lasts until the next call. */
+static const char *encoded(float value)
+{
+    static char json[32];
+    jt_writer *const w = jt_writer_new(NULL, NULL);
+    jt_encode(w, fields, &(reading){value}, &err);
+    snprintf(json, sizeof json, "%s", jt_writer_finish(w, NULL) ? "" : jt_writer_text(w).ptr);
+    jt_writer_free(w);
+    return json;
+}
+
+Test(floats, keep_their_text_in_every_rounding_mode)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
+    static const struct {
+        float value;
+        const char *json;
+    } cases[] = {{0.1f, "0.1"},
+                 {-19.9f, "-19.9"},
+                 {0.7f, "0.7"},
+                 {-0.0f, "-0.0"},
+                 {1e10f, "10000000000.0"},
+                 {16777216.0f, "16777216.0"},
+                 {FLT_MAX, "3.4028235e38"},
+                 {FLT_MIN, "1.1754944e-38"},
+                 {FLT_TRUE_MIN, "1e-45"}};
+    for (size_t m = 0; m < 4; m++) {
+        cr_assert_eq(fesetround(modes[m]), 0);
+        for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+            cr_assert_str_eq(encoded(cases[i].value), cases[i].json);
+            cr_assert_eq(bits_of(decoded(cases[i].json)), bits_of(cases[i].value));
+        }
+    }
+}
+
+Test(floats, round_to_even_and_refuse_overflow)
+{
+    cr_assert(decoded("16777217") == 16777216.0f && decoded("16777219") == 16777220.0f);
+    cr_assert(decoded("7e-46") == 0 && decoded("7.1e-46") == FLT_TRUE_MIN);
+    cr_assert(decoded("1e-320") == 0 && decoded("3.4028235677973362e38") == FLT_MAX);
+    static const char *const too_large[] = {"3.4028235677973366e38", "-1e39", "1e308", "1e999"};
+    for (size_t i = 0; i < 4; i++) {
+        cr_assert(isnan(decoded(too_large[i])) && err.status == JT_ERR_RANGE);
+        cr_assert_str_eq(err.message, "expected a number in the range of a float");
+    }
+    cr_assert(isnan(decoded("\"1\"")) && err.status == JT_ERR_TYPE);
+    cr_assert(!*encoded(NAN) && !*encoded(-INFINITY) && err.status == JT_ERR_RANGE);
+}
+
+/* The nearest decimal of these many digits, if no other float is as near to it; or else 0. */
+static double if_enough(float value, int digits)
+{
+    char json[32];
+    snprintf(json, sizeof json, "%.*e", digits - 1, (double)value);
+    const double near = strtod(json, NULL);
+    return (float)nextafter(near, 0) == value && (float)nextafter(near, INFINITY) == value ? near
+                                                                                           : 0;
+}
+
+static void check(uint32_t bits)
+{
+    const float value = float_of(bits);
+    const char *const json = encoded(value);
+    MUST(strtof(json, NULL) == value && decoded(json) == value);
+    int digits = 1;
+    while (if_enough(value, digits) == 0)
+        digits++;
+    /* The text needs no more digits than that. */
+    char again[32];
+    snprintf(again, sizeof again, "%.*e", digits - 1, strtod(json, NULL));
+    MUST(strtod(again, NULL) == strtod(json, NULL));
+}
+
+Test(floats, read_back_from_the_fewest_digits)
+{
+    for (uint32_t field = 1; field < 255; field++)
+        for (uint32_t bits = (field << 23) - 1; bits <= (field << 23) + 1; bits++)
+            check(bits);
+    for (uint32_t bits = 1; bits < bits_of(INFINITY); bits += 1 + bits / 4096 % 99991)
+        check(bits);
+    /* Read through a double, this text gives the other of the two. */
+    check(bits_of(7.038531e-26f));
+    check(bits_of((float)7.038531e-26));
+}
