@@ -55,12 +55,31 @@ static void **free_list(const jt_doc *doc, size_t size)
     return &doc->edits->free_pieces[size / 8 - 1];
 }
 
+/*
+ * Thousands of a stream's records may lie on one tape, whose arena outlasts them. Their edits take
+ * slabs instead, which end with the record.
+ */
+static void *take_fresh(jt_doc *doc, size_t size)
+{
+    enum { SLAB = 4096 };
+    if (!doc->root || doc->root == doc->builder.root)
+        return jt_arena_allocate(&doc->builder.arena, size);
+    jt_arena *const slab = &doc->edits->slab;
+    if (size > slab->left) {
+        uint8_t *const memory = take_large(doc, SLAB);
+        if (!memory)
+            return NULL;
+        *slab = (jt_arena){.next = memory, .left = SLAB};
+    }
+    return jt_arena_take(slab, size);
+}
+
 static void *take_small(jt_doc *doc, size_t size)
 {
     void **const list = free_list(doc, size);
     void *const piece = *list;
     if (!piece)
-        return jt_arena_allocate(&doc->builder.arena, size);
+        return take_fresh(doc, size);
     memcpy(list, piece, sizeof *list);
     return piece;
 }

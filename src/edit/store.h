@@ -16,6 +16,7 @@
 typedef struct jt_edits {
     void *free_pieces[JT_SMALL_PIECE / 8]; /* by size; each holds the address of the next */
     struct jt_large_piece *large_pieces;
+    jt_arena slab;     /* what is left of the newest, for a record that shares its tape */
     size_t long_scans; /* of large objects, for a key */
     bool seeded;
     jt_hash_seed seed;

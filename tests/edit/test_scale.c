@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "edit/helpers.h"
+#include "jtape/stream.h"
 #include "support/allocator.h"
 #include "support/must.h"
 #include "support/text.h"
@@ -183,6 +184,74 @@ Test(scale, one_edit_takes_little_memory_in_a_large_document)
     cr_assert_eq(jt_remove(doc, jt_root(doc), "5"), JT_OK);
     cr_assert(jt_str_equals(jt_key_at(jt_root(doc), 99998), "99999"));
     jt_doc_free(doc);
+    text_free(&json);
+}
+
+Test(scale, the_edits_of_a_record_end_with_it)
+{
+    enum { RECORDS = 3000 };
+    text json = {0};
+    text list = {0};
+    text_repeat(&json, "[]\n", RECORDS);
+    text_add(&list, "[");
+    text_repeat(&list, "[\"text\"],", 100);
+    text_add(&list, "0]");
+    jt_doc *const addition = parse(list.bytes);
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        counter memory;
+        counter_init(&memory);
+        jt_options opt = counter_options(&memory);
+        opt.threads = threads;
+        jt_stream *const stream =
+            jt_stream_new_memory(json.bytes, json.len, &(jt_stream_options){.parse = &opt}, NULL);
+        size_t count = 0;
+        for (jt_record r; jt_stream_next(stream, &r, NULL) == JT_OK; count++)
+            MUST(equal(jt_append(r.doc, r.root, jt_make_copy(jt_root(addition))),
+                       jt_root(addition)));
+        jt_stream_free(stream);
+        cr_assert(count == RECORDS && memory.blocks == 0);
+        cr_assert_lt(memory.peak, RECORDS * 2000, "%zu", memory.peak); /* each edit takes 9 KB */
+    }
+    jt_doc_free(addition);
+    text_free(&list);
+    text_free(&json);
+}
+
+Test(scale, a_document_that_threads_filled_is_edited_and_used_again)
+{
+    enum { ROWS = 100000 };
+    static const uint32_t flags[] = {0, JT_KEEP_SPANS | JT_COPY_INPUT};
+    text json = {0};
+    text expected = {0};
+    text_add(&expected, "[0");
+    for (int i = 0; i < ROWS; i++) {
+        text_printf(&json, "%c{\"id\":%d,\"gone\":[\"a\\n\",1.5],\"s\":\"x\"}", i ? ',' : '[', i);
+        if (i >= ROWS / 2)
+            text_printf(&expected, ",{\"id\":%d,\"s\":\"x\",\"new\":\"x\"}", i);
+    }
+    text_add(&json, "]");
+    text_add(&expected, "]");
+    for (size_t f = 0; f < 2; f++) {
+        jt_doc *const doc = jt_doc_new(&(jt_options){.flags = flags[f], .threads = 3}, NULL);
+        for (int round = 0; round < 2; round++) {
+            cr_assert_eq(jt_parse_into(doc, json.bytes, json.len, NULL), JT_OK);
+            const jt_value root = jt_root(doc);
+            for (size_t i = ROWS / 2; i-- > 0;) {
+                const jt_value row = jt_at(root, jt_size(root) - 1 - i);
+                MUST(!jt_remove(doc, row, "gone") && !jt_remove_at(doc, root, 0));
+                MUST(!jt_status_of(jt_set(doc, row, "new", jt_make_copy(jt_get(row, "s")))));
+            }
+            EXPECT_MADE(jt_insert_at(doc, root, 0, jt_make_int64(0)));
+            expect_json(root, expected.bytes);
+            cr_assert_leq(jt_doc_memory(doc).used, jt_doc_memory(doc).reserved);
+
+            cr_assert_eq(jt_parse_into(doc, json.bytes, json.len - 1, NULL), JT_ERR_TRUNCATED);
+            EXPECT_MADE(jt_append(doc, jt_set_root(doc, jt_make_array()), jt_make_string("s")));
+            expect_json(jt_root(doc), "[\"s\"]");
+        }
+        jt_doc_free(doc);
+    }
+    text_free(&expected);
     text_free(&json);
 }
 
