@@ -13,8 +13,28 @@ typedef struct job {
     jt_write_options opt;
     const char *path; /* the file being replaced; NULL when writing to standard output */
     jt_writer *writer;
-    int status; /* of the writing */
+    int status;    /* of the writing */
+    bool mid_line; /* standard output has had only the start of a line */
 } job;
+
+/* As after a parse error, other items still get their turn, except in a file being replaced. */
+static int give_up_on(job *j, const jt_cli_item *item, const jt_error *err)
+{
+    if (jt_cli_output_failed())
+        return JT_CLI_TROUBLE;
+    if (item->source.is_record && err->status != JT_ERR_IO)
+        jt_cli_error("%s: line %zu: %s", item->source.name, item->line, err->message);
+    else
+        jt_cli_failure(item->source.name, err);
+    j->status = jt_cli_worse(j->status, jt_cli_exit_status(err->status));
+    if (j->path)
+        return JT_CLI_ENOUGH;
+    if (j->mid_line)
+        jt_cli_put("\n", 1);
+    j->mid_line = false;
+    jt_writer_reset(j->writer);
+    return j->status;
+}
 
 static int write_item(void *context, const jt_cli_item *item)
 {
@@ -28,16 +48,19 @@ static int write_item(void *context, const jt_cli_item *item)
     jt_error err;
     if (jt_write_value(j->writer, item->root) == JT_OK && j->path)
         return JT_CLI_OK;
-    if (jt_writer_finish(j->writer, &err) == JT_OK)
-        return JT_CLI_OK;
-    j->status = jt_cli_output_failed() ? JT_CLI_TROUBLE : jt_cli_failure(item->source.name, &err);
-    return JT_CLI_ENOUGH;
+    return jt_writer_finish(j->writer, &err) == JT_OK ? JT_CLI_OK : give_up_on(j, item, &err);
+}
+
+static int pass_to_output(void *context, const char *text, size_t len)
+{
+    ((job *)context)->mid_line = text[len - 1] != '\n';
+    return jt_cli_write(NULL, text, len);
 }
 
 static int write_to_output(job *j)
 {
     jt_error err;
-    if (!(j->writer = jt_writer_new_callback(jt_cli_write, NULL, &j->opt, &err)))
+    if (!(j->writer = jt_writer_new_callback(pass_to_output, j, &j->opt, &err)))
         return jt_cli_failure("<stdout>", &err);
     const int status = jt_cli_read_operands(j->cli, 0, write_item, j);
     jt_writer_free(j->writer);

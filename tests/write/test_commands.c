@@ -22,6 +22,18 @@ Test(commands, numbers_stay_as_typed)
                  "");
 }
 
+Test(commands, what_cannot_be_written_is_named_and_the_rest_goes_on)
+{
+    expect_alone("echo NaN >f; echo 1 >g; jtape min --allow-nan-inf f g; echo $?", "1\n1\n",
+                 "jtape: f: JSON has no NaN*");
+    expect_alone("printf '1\\n[NaN]\\n3\\n' | jtape min --lines --allow-nan-inf; echo $?",
+                 "1\n3\n1\n", "*: line 2: JSON has no NaN*");
+    /* The start of so long a record has gone out already. */
+    expect_alone("(echo \"[$(seq -s, 50000),NaN]\"; echo true) | "
+                 "jtape min --lines --allow-nan-inf | tail -n 1",
+                 "true\n", "*: line 1: JSON has no NaN*");
+}
+
 Test(commands, a_file_of_a_megabyte)
 {
     expect_alone("echo \"[$(LC_ALL=C seq -s, 1.50 1 100000)]\" >f; jtape fmt f >g; jtape min g | "
