@@ -357,8 +357,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_case c = fuzz_case_read(data, size);
     jt_options opt = JT_OPTIONS_INIT;
     opt.max_depth = 32; /* the model recurses */
+    opt.flags = c.knobs % 2 ? JT_KEEP_SPANS : 0;
     jt_doc *const input = jt_parse(c.text, c.len, &opt, NULL);
-    jt_doc *const extras = jt_parse(extras_text, strlen(extras_text), NULL, NULL);
+    jt_doc *const extras = jt_parse(extras_text, strlen(extras_text), &opt, NULL);
     world w = {.r = {c.knobs}, .sources = {jt_root(input), jt_root(extras)}};
     for (size_t i = 0; i < c.len; i++)
         w.r.state = w.r.state * 31 + (uint8_t)c.text[i];

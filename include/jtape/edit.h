@@ -37,7 +37,7 @@ JT_API jt_item jt_make_bool(bool value);
 JT_API jt_item jt_make_int64(int64_t value);
 JT_API jt_item jt_make_uint64(uint64_t value);
 
-/* The edit gives JT_ERR_NUMBER for NaN or an infinity, unless the document has JT_ALLOW_NAN_INF. */
+/* The edit gives JT_ERR_RANGE for NaN or an infinity, unless the document has JT_ALLOW_NAN_INF. */
 JT_API jt_item jt_make_double(double value);
 
 /* The edit gives JT_ERR_ENCODING if a string, or a new key, is not UTF-8. */
@@ -51,6 +51,7 @@ JT_API jt_item jt_make_object(void);
 /*
  * A deep copy of a value of any document, as it is when the edit starts: so it may go inside the
  * value itself, or replace a container around it. A copy needs nothing of another document.
+ * Doubles that were parsed with JT_KEEP_SPANS keep their text, for JT_WRITE_NUMBERS_AS_TYPED.
  */
 JT_API jt_item jt_make_copy(jt_value v);
 

@@ -32,7 +32,7 @@ extern "C" {
 #define JT_WRITE_ASCII 0x1u
 /* Escape <, >, &, U+2028 and U+2029, so that the text can stand in an HTML script element. */
 #define JT_WRITE_HTML_SAFE 0x2u
-/* Write a number that has a span (see JT_KEEP_SPANS) as it was typed. */
+/* Write a number that was parsed with JT_KEEP_SPANS, or a copy of one, as it was typed. */
 #define JT_WRITE_NUMBERS_AS_TYPED 0x4u
 /* End each top-level value with a newline, and let a writer take any number of them. */
 #define JT_WRITE_LINES 0x8u

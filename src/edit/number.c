@@ -133,8 +133,19 @@ static bool integer_equals_double(int128 integer, double value)
     return integer == whole && (double)whole == value;
 }
 
+/* A double that was copied with its text is the same number without it. */
+static uint64_t without_spelling(uint64_t word)
+{
+    if (word < JT_TAPE_BIG_DOUBLE || word >= JT_TAPE_DOUBLE)
+        return word;
+    const double value = ((const jt_tape_number *)jt_tape_record(word))->nearest;
+    return isfinite(value) ? jt_double_word(jt_load64(&value) & INT64_MAX, signbit(value)) : word;
+}
+
 bool jt_numbers_equal(uint64_t a, uint64_t b)
 {
+    a = without_spelling(a);
+    b = without_spelling(b);
     /* In the order of their words: integers of 64 bits, big numbers, finite doubles. */
     const uint64_t low = a < b ? a : b;
     const uint64_t high = a < b ? b : a;

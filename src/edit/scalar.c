@@ -64,7 +64,7 @@ static jt_status store_big_number(jt_doc *doc, uint64_t tag, const jt_tape_numbe
                                   uint64_t *word)
 {
     if (jt_is_nan_or_infinity(number) && !(doc->settings.flags & JT_ALLOW_NAN_INF))
-        return JT_ERR_NUMBER;
+        return JT_ERR_RANGE;
     return store_with_text(doc, tag, number, sizeof *number, word);
 }
 
@@ -115,6 +115,12 @@ jt_status jt_scalar_double(jt_doc *doc, uint64_t bits, uint64_t *word)
                                                           : "Infinity";
     jt_tape_number number = {.text = {name, strlen(name)}, .in_range = true};
     memcpy(&number.nearest, &bits, sizeof bits);
+    return store_big_number(doc, JT_TAPE_BIG_DOUBLE, &number, word);
+}
+
+jt_status jt_scalar_typed_double(jt_doc *doc, uint64_t original, jt_str text, uint64_t *word)
+{
+    const jt_tape_number number = {text, jt_tape_double(original), true};
     return store_big_number(doc, JT_TAPE_BIG_DOUBLE, &number, word);
 }
 

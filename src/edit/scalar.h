@@ -13,6 +13,9 @@ jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word);
 jt_status jt_scalar_uint64(jt_doc *doc, uint64_t value, uint64_t *word);
 jt_status jt_scalar_double(jt_doc *doc, uint64_t bits, uint64_t *word);
 
+/* The double whose word is `original`, with a copy of the text that it was read from. */
+jt_status jt_scalar_typed_double(jt_doc *doc, uint64_t original, jt_str text, uint64_t *word);
+
 /* `original` is a word of `from` that is not a container. */
 jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uint64_t *word);
 

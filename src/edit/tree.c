@@ -84,17 +84,25 @@ typedef struct unfinished {
     uint64_t copy;
 } unfinished;
 
+/* A number keeps its digits: through its span where the text is the same, or else in a record. */
+static jt_status copy_scalar(jt_doc *doc, jt_value original, uint64_t *copy)
+{
+    const uint64_t word = *original.slot_;
+    const jt_type type = jt_tape_type(word);
+    jt_str text;
+    if (original.doc_ == doc && (type == JT_INTEGER || type == JT_DOUBLE))
+        jt_slot_store(doc, copy, (jt_content){*copy, jt_slot_load(doc, original.slot_).span});
+    else if (word >= JT_TAPE_DOUBLE && jt_as_number_text(original, &text) == JT_OK)
+        return jt_scalar_typed_double(doc, word, text, copy);
+    return jt_scalar_copy(doc, original.doc_, word, copy);
+}
+
 /* Copies a scalar, or starts on a container. `copy` holds null, and still does after a failure. */
 static jt_status begin_copy(jt_doc *doc, jt_value original, uint64_t *copy, jt_stack *stack)
 {
     const uint64_t word = *original.slot_;
-    if (!jt_tape_is_container(word)) {
-        /* A number keeps its span, and so its digits, where the text is the same. */
-        const jt_type type = jt_tape_type(word);
-        if (original.doc_ == doc && (type == JT_INTEGER || type == JT_DOUBLE))
-            jt_slot_store(doc, copy, (jt_content){*copy, jt_slot_load(doc, original.slot_).span});
-        return jt_scalar_copy(doc, original.doc_, word, copy);
-    }
+    if (!jt_tape_is_container(word))
+        return copy_scalar(doc, original, copy);
     if (jt_tape_count(word) == 0) {
         *copy = jt_container_tag(word);
         return JT_OK;

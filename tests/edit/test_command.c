@@ -19,6 +19,17 @@ Test(command, untouched_numbers_stay_as_typed)
     expect("jtape patch --indent 1 p m", 0, "{\n \"a\": 2\n}\n", "");
 }
 
+Test(command, the_numbers_of_the_patch_stay_as_typed)
+{
+    given("p", "[{\"op\":\"add\",\"path\":\"/a\",\"value\":[19.90,-0,0.12345678901234567890123]},"
+               "{\"op\":\"test\",\"path\":\"/a/0\",\"value\":1.99e1},"
+               "{\"op\":\"copy\",\"from\":\"/a/0\",\"path\":\"/b\"}]");
+    given("m", "{\"a\":{\"b\":20.00},\"c\":1E-999}");
+    given("d", "{}");
+    expect("jtape patch p d", 0, "{\"a\":[19.90,-0,0.12345678901234567890123],\"b\":19.90}\n", "");
+    expect("jtape patch --merge m d", 0, "{\"a\":{\"b\":20.00},\"c\":1E-999}\n", "");
+}
+
 Test(command, a_failure_prints_no_document_and_shows_the_operation)
 {
     given_files("{}");

@@ -108,7 +108,7 @@ Test(edit, a_refused_edit_says_why_and_changes_nothing)
     EXPECT_REASON(jt_set(doc, root, "\xFF", null), JT_ERR_ENCODING);
     EXPECT_REASON(jt_set(doc, root, "n", jt_make_string("12345678\xED\xA0\x80")), JT_ERR_ENCODING);
     EXPECT_REASON(jt_set(doc, root, "k", jt_make_string("\xE2\x82")), JT_ERR_ENCODING);
-    EXPECT_REASON(jt_set_root(doc, jt_make_double(NAN)), JT_ERR_NUMBER);
+    EXPECT_REASON(jt_set_root(doc, jt_make_double(NAN)), JT_ERR_RANGE);
 
     cr_assert_eq(jt_remove(doc, root, "x"), JT_ERR_NOT_FOUND);
     cr_assert_eq(jt_remove(doc, a, "x"), JT_ERR_TYPE);
@@ -131,7 +131,7 @@ Test(edit, nan_needs_the_flag_even_in_a_copy)
     cr_assert(jt_as_double(jt_at(root, 3), &number) == JT_OK && number == -INFINITY);
 
     jt_doc *const strict = jt_doc_new(NULL, NULL);
-    EXPECT_REASON(jt_set_root(strict, jt_make_copy(root)), JT_ERR_NUMBER);
+    EXPECT_REASON(jt_set_root(strict, jt_make_copy(root)), JT_ERR_RANGE);
     EXPECT_REASON(jt_root(strict), JT_ERR_NOT_FOUND);
     jt_doc_free(strict);
     jt_doc_free(lenient);
@@ -243,6 +243,38 @@ Test(edit, only_values_from_the_text_have_spans)
     cr_assert(jt_key_span(root, 1, &span) == JT_OK && span.offset == 10);
     expect_json(root, "{\"a\":1.10,\"b\":3.5,\"c\":1.10}");
     jt_doc_free(doc);
+}
+
+Test(edit, a_double_from_another_text_keeps_its_digits_and_its_value)
+{
+    const char *const json = "[19.90,-20.00,1E3,-0,1e-999,1e300]";
+    for (size_t i = 0; i < 2; i++) {
+        jt_doc *const source = parse_with(json, JT_KEEP_SPANS | JT_COPY_INPUT);
+        jt_doc *const between = parse_with("0", layouts[i]);
+        jt_doc *const doc = parse_with("0", layouts[i]);
+        jt_set_root(between, jt_make_copy(jt_root(source)));
+        jt_doc_free(source);
+        const jt_value root = jt_set_root(doc, jt_make_copy(jt_root(between)));
+        jt_doc_free(between);
+        expect_json(root, json);
+        char *const by_value = jt_to_json(root, NULL, NULL, NULL);
+        cr_assert_str_eq(by_value, "[19.9,-20.0,1000.0,-0.0,0.0,1e300]");
+        free(by_value);
+
+        int64_t integer = 0;
+        uint64_t natural = 0;
+        double number = 0;
+        jt_range span;
+        cr_assert(jt_as_double(jt_at(root, 0), &number) == JT_OK && number == 19.9);
+        cr_assert_eq(jt_as_int64(jt_at(root, 0), &integer), JT_ERR_RANGE);
+        cr_assert(jt_as_int64(jt_at(root, 1), &integer) == JT_OK && integer == -20);
+        cr_assert(jt_as_uint64(jt_at(root, 2), &natural) == JT_OK && natural == 1000);
+        cr_assert_eq(jt_span(jt_at(root, 0), &span), JT_ERR_NO_SPANS);
+        jt_doc *const plain = parse("[19.9,-20,1000,0,0,10e299]");
+        cr_assert(equal(root, jt_root(plain)) && !equal(jt_at(root, 0), jt_at(root, 1)));
+        jt_doc_free(plain);
+        jt_doc_free(doc);
+    }
 }
 
 Test(edit, a_document_is_parsed_into_and_built_by_turns)

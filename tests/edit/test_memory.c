@@ -76,7 +76,8 @@ static bool is_enough(const trial *t, size_t bytes, size_t calls)
 /* Refuses each piece of the arena in turn, and then each call to the allocator. */
 static void sweep(edit_fn *edit, const char *argument)
 {
-    trial t = {.edit = edit, .json = subject(), .argument = parse_with(argument, JT_COPY_INPUT)};
+    const uint32_t flags = JT_COPY_INPUT | JT_KEEP_SPANS;
+    trial t = {.edit = edit, .json = subject(), .argument = parse_with(argument, flags)};
     t.before = parse(t.json.bytes);
     t.after = parse(t.json.bytes);
     cr_assert_eq(edit(t.after, jt_root(t.argument)), JT_OK);
@@ -137,7 +138,7 @@ static jt_status patch(jt_doc *doc, jt_value v)
 
 Test(memory, a_failed_edit_changes_nothing)
 {
-    sweep(set_new_key, "{\"a\":[\"b\",18446744073709551615,1e999,{}]}");
+    sweep(set_new_key, "{\"a\":[\"b\",18446744073709551615,1e999,1.50,{}]}");
     sweep(set_repeated_key, "\"text\"");
     sweep(insert_own_root, "\"/list/1\"");
     sweep(remove_key, "\"k0\"");

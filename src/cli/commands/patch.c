@@ -90,8 +90,8 @@ const jt_cli_command jt_cli_command_patch = {
     .operands = "PATCH [FILE...]",
     .summary = "apply a JSON Patch or a JSON Merge Patch",
     .help = "PATCH is a file with a JSON Patch (RFC 6902), which is applied to each document\n"
-            "or record. One that it does not fit is reported and not printed. Numbers that\n"
-            "the patch does not set stay as they were typed, and members stay in order.\n",
+            "or record. One that it does not fit is reported and not printed. Numbers stay\n"
+            "as they were typed, in the patch too, and members stay in order.\n",
     .min_operands = 1,
     .max_operands = JT_CLI_ANY_NUMBER,
     .common = JT_CLI_PARSES | JT_CLI_STREAMS,
