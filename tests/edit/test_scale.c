@@ -192,6 +192,7 @@ Test(scale, the_edits_of_a_record_end_with_it)
     enum { RECORDS = 3000 };
     text json = {0};
     text list = {0};
+    text_repeat(&json, " ", 300000); /* threads start only after a while */
     text_repeat(&json, "[]\n", RECORDS);
     text_add(&list, "[");
     text_repeat(&list, "[\"text\"],", 100);
