@@ -69,8 +69,8 @@ static void run_kernels(void *unused)
     kernels.seconds = 0;
     for (size_t at = 0; at < len; at += CHUNK_BYTES) {
         const uint8_t *const text = (const uint8_t *)kernels.text->data + at;
-        const jt_cl_chunk chunk = {text, jt_min(CHUNK_BYTES, len - at), at ? jt_load64(text - 8) : 0,
-                                   false};
+        const jt_cl_chunk chunk = {text, jt_min(CHUNK_BYTES, len - at),
+                                   at ? jt_load64(text - 8) : 0, false};
         need(jt_cl_lane_summarize(&lane, &chunk));
         const double start = bench_now();
         need(jt_cl_lane_launch_summarize(&lane, &chunk) &&

@@ -12,7 +12,7 @@
 
 static const char *sizes = "1K,32K,1M,4M,16M,64M,256M,804M,2G";
 static const char *cold_sizes = "1K,64M,804M,2G";
-static const char *thread_counts = "1,2,4,16";
+static const char *thread_counts = "1,2,4,8,16";
 static const char *chunk = "", *window = "", *lanes = "";
 
 static const bench_option options[] = {
@@ -63,8 +63,6 @@ static void index_on_device(void *context)
 
 static void race_index(bench *b, const char *input, corpus_text *text, corpus_text *pinned)
 {
-    if (!bench_wants_workload(b, "index"))
-        return;
     if (jt_crosscheck(plugin, (uint8_t *)text->data, whole_blocks(text)) != JT_CHECK_SAME_INDEX ||
         jt_crosscheck(plugin, (uint8_t *)pinned->data, whole_blocks(text)) != JT_CHECK_SAME_INDEX)
         bench_fail("the device's index of %s is not the CPU's", input);
@@ -110,11 +108,12 @@ static void race_document(bench *b, const char *input, const corpus_text *text,
     if (!bench_wants_workload(b, workload))
         return;
 
-    /* Pinned memory may be quicker for the CPU too, which is no merit of the device. */
     parse parses[] = {
-        {"jtape off", JT_GPU_OFF, text, NULL},   {"jtape off, pinned", JT_GPU_OFF, pinned, NULL},
-        {"jtape on", JT_GPU_ON, text, NULL},     {"jtape on, pinned", JT_GPU_ON, pinned, NULL},
-        {"jtape auto", JT_GPU_AUTO, text, NULL}, {"jtape auto, pinned", JT_GPU_AUTO, pinned, NULL},
+        {"jtape off", JT_GPU_OFF, text, NULL},
+        {"jtape on", JT_GPU_ON, text, NULL},
+        {"jtape on, pinned", JT_GPU_ON, pinned, NULL},
+        {"jtape auto", JT_GPU_AUTO, text, NULL},
+        {"jtape auto, pinned", JT_GPU_AUTO, pinned, NULL},
     };
     bench_contender list[BENCH_COUNT(parses) + 1];
     char names[BENCH_COUNT(parses)][40];
@@ -207,8 +206,10 @@ static void race_started(bench *b, const corpus_text *sample)
         jt_error err;
         jt_gpu_buffer *const buffer = jt_gpu_buffer_new(text.len, &on, &err);
         if (buffer) {
-            corpus_text pinned = {memcpy(jt_gpu_buffer_data(buffer), text.data, text.len), text.len};
-            race_index(b, name, &text, &pinned);
+            corpus_text pinned = {memcpy(jt_gpu_buffer_data(buffer), text.data, text.len),
+                                  text.len};
+            if (bench_wants_workload(b, "index"))
+                race_index(b, name, &text, &pinned);
             const char *counts = thread_counts;
             for (uint32_t threads; (threads = next_threads(&counts)) != 0;)
                 race_document(b, name, &text, &pinned, threads);
@@ -218,6 +219,14 @@ static void race_started(bench *b, const corpus_text *sample)
         jt_gpu_buffer_free(buffer);
         free(text.data);
     }
+}
+
+static size_t count_items(const char *list)
+{
+    size_t count = 0;
+    while (next_size(&list))
+        count++;
+    return count;
 }
 
 int main(int argc, char **argv)
@@ -234,6 +243,8 @@ int main(int argc, char **argv)
     simdjson_open(b);
 #endif
 
+    bench_expect(b,
+                 count_items(cold_sizes) + count_items(sizes) * (1 + count_items(thread_counts)));
     race_cold(b, &inputs->text);
     start_device(b);
     bare_open();

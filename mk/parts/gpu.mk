@@ -66,8 +66,14 @@ TEST_LIBS_offload := -rdynamic
 $(BUILD)/tests/offload: $(call objects,plugins/opencl/tray.c)
 $(BUILD)/obj/tests/offload/%.o: OBJECT_FLAGS += -I.
 test-offload: export POCL_CACHE_DIR := $(abspath $(BUILD_ROOT))/pocl-cache
-test-offload: $(OPENCL_PLUGIN) $(COMMAND) $(SHARED_LIB) \
+# LeakSanitizer misreads the thread-local storage of a driver that was loaded late, and crashes.
+test-offload: export ASAN_OPTIONS += intercept_tls_get_addr=0
+test-offload: $(OPENCL_PLUGIN) $(COMMAND) $(SHARED_LIB) $(BUILD)/examples/gpu \
     $(foreach stub,other-version no-loader,$(STUBS)/$(stub)/$(notdir $(OPENCL_PLUGIN)))
+
+$(BUILD)/examples/gpu: $(BUILD)/obj/examples/gpu.o $(STATIC_LIB)
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
 
 $(STUBS)/other-version/%.so: $(call objects,tests/offload/stubs/other_version.c)
 	@mkdir -p $(@D)
@@ -89,17 +95,18 @@ $(SIMULATED): $(call objects,tests/offload/simulated/main.c) $(TEST_SUPPORT) $(S
 	$(SAY) LD $@
 	$(Q)$(LINK) $^ -lm $(JT_LIBS) -o $@
 
-# Oclgrind exits with the program's status, and tells what it found only in its log.
+# Oclgrind exits with the program's status, and tells what it found only in its log. It lacks some
+# instructions that its own optimizer makes.
 CI_GOALS += oclgrind
 .PHONY: oclgrind test-gpu-huge
 oclgrind: $(SIMULATED) $(OPENCL_PLUGIN) ## the GPU kernels under a simulator that finds races
 	@for window in 128 16384; do \
 	    $(OPENCL_ENV) oclgrind --data-races --uniform-writes --check-api \
-	        --log $(BUILD)/oclgrind.log $< $$window || exit 1; \
+	        --build-options -cl-opt-disable --log $(BUILD)/oclgrind.log $< $$window || exit 1; \
 	    if [ -s $(BUILD)/oclgrind.log ]; then head -50 $(BUILD)/oclgrind.log; exit 1; fi; \
 	done
 
-test-gpu-huge: ## index more than 4 GiB on the OpenCL device
+test-gpu-huge: ## parse more than 4 GiB on the OpenCL device
 	@JTAPE_TEST_HUGE=1 $(MAKE) test-offload ARGS='--filter index/past_4_gib'
 
 # ---- The benchmark ----

@@ -18,7 +18,7 @@ typedef struct jt_cl_device {
     size_t max_group;       /* work-items in a group: a power of two, at most 256 */
     uint64_t max_buffer;    /* the largest that the device allows */
     uint64_t budget;
-    bool shares_memory;     /* with the host */
+    bool shares_memory; /* with the host */
 } jt_cl_device;
 
 extern jt_cl_device jt_cl;

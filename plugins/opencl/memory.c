@@ -26,9 +26,9 @@ static bool allocate(jt_cl_buffer *buffer, size_t size, bool pinned)
     if (size <= jt_cl.max_buffer)
         buffer->memory = clCreateBuffer(jt_cl.context, flags, size, NULL, &status);
     if (status == CL_SUCCESS && pinned) {
-        buffer->host = clEnqueueMapBuffer(jt_cl.queue, buffer->memory, CL_TRUE,
-                                          CL_MAP_WRITE_INVALIDATE_REGION, 0, size, 0, NULL, NULL,
-                                          &status);
+        buffer->host =
+            clEnqueueMapBuffer(jt_cl.queue, buffer->memory, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
+                               0, size, 0, NULL, NULL, &status);
     } else if (status == CL_SUCCESS) {
         /* Drivers allocate at first use. Better to be refused now than half way through a text. */
         status = clEnqueueMigrateMemObjects(jt_cl.queue, 1, &buffer->memory,

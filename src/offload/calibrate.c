@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/sized.h"
 #include "base/unicode.h"
 #include "offload/clock.h"
 #include "offload/device.h"
@@ -181,13 +182,9 @@ static jt_status read_options(jt_calibrate_options *opt, const jt_calibrate_opti
 {
     *opt = (jt_calibrate_options){0};
     if (given) {
-        const unsigned char *const bytes = (const unsigned char *)given;
-        bool known = given->size >= sizeof *opt;
-        for (size_t i = sizeof *opt; known && i < given->size; i++)
-            known = bytes[i] == 0;
-        if (!known)
-            return jt_error_set(err, JT_ERR_ARGUMENT,
-                                "start the options from JT_CALIBRATE_OPTIONS_INIT");
+        const char *const problem = jt_check_struct_size(given, given->size, sizeof *opt);
+        if (problem)
+            return jt_error_set(err, JT_ERR_ARGUMENT, problem);
         *opt = *given;
     }
     if (!opt->max_bytes)

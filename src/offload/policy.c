@@ -5,11 +5,12 @@
 
 #define MIB ((uint64_t)1 << 20)
 
-/* From `make bench-gpu` on an H100, with a margin for slower buses: see docs/gpu.md. */
+/* From `make bench-gpu` on an H200, with a margin: see docs/gpu.md. */
 static const jt_verdict defaults = {
-    .rows = {{.threads = 1, .thresholds = {8192 * MIB, 12 * MIB, 12 * MIB}},
-             {.threads = 2, .thresholds = {16384 * MIB, 48 * MIB, 48 * MIB}},
-             {.threads = 4, .thresholds = {JT_GPU_NEVER, 192 * MIB, 192 * MIB}}},
+    .rows = {{.threads = 1, .thresholds = {4096 * MIB, 12 * MIB, 12 * MIB}},
+             {.threads = 2, .thresholds = {16384 * MIB, 96 * MIB, 96 * MIB}},
+             {.threads = 4, .thresholds = {JT_GPU_NEVER, 224 * MIB, 128 * MIB}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, 640 * MIB, 224 * MIB}}},
 };
 
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)

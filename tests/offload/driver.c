@@ -137,8 +137,9 @@ JT_API cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size
                              cl_int *status)
 {
     cl_mem buffer = CREATE(clCreateBuffer, context, flags, size, host);
-    if (buffer && (driver.held += size) > driver.peak)
-        driver.peak = driver.held;
+    const size_t held = buffer ? atomic_fetch_add(&driver.held, size) + size : 0;
+    if (held > driver.peak)
+        driver.peak = held;
     return buffer;
 }
 

@@ -130,3 +130,33 @@ Test(files, the_plugin_is_found_beside_the_library_after_a_change_of_directory)
     cr_assert_str_eq(info.plugin, expected);
     free(expected);
 }
+
+Test(files, a_setgid_program_ignores_the_path_and_its_own_folder)
+{
+    make_cache_folder();
+    run_result able =
+        run_shell("cd \"$XDG_CACHE_HOME\" && cp $JTAPE_BUILD/jtape $(command -v id) . &&"
+                  " chgrp $(($(id -g) + 1)) jtape id && chmod g+s jtape id &&"
+                  " [ $(./id -g) != $(id -g) ]");
+    const int status = able.status;
+    run_free(&able);
+    if (status != 0)
+        cr_skip_test("cannot make a setgid program here");
+
+    setenv("JTAPE_PLUGIN_PATH", built_path("tests/stub-plugins/other-version"), 1);
+    expect_shell("cp -r $JTAPE_PLUGIN_PATH plugins; echo 1 | ./jtape check --gpu on 2>&1 |"
+                 " grep -c 'another version'",
+                 1, "0");
+    expect_shell("chmod g-s jtape; echo 1 | ./jtape check --gpu on", 2, "another version");
+}
+
+Test(files, the_manuals_example)
+{
+    make_cache_folder();
+    expect_shell("echo '[1,2,3]' > a.json; $JTAPE_BUILD/examples/gpu a.json", 0,
+                 "3 items, on the CPU: the text is below the GPU threshold\n");
+    text page = read_file("docs/gpu.md"), example = read_file("examples/gpu.c");
+    cr_assert_not_null(strstr(page.bytes, example.bytes));
+    text_free(&page);
+    text_free(&example);
+}

@@ -51,18 +51,31 @@ static void slide(const jt_plugin *plugin, const char *opening, const char *piec
 static void check_edges(const jt_plugin *plugin)
 {
     static const char *const in_strings[] = {
-        "\\\"\" 1", "\\\\\" 1", "\\\\\\\"\\n\"\"\\n\"", "\xC2\x80\xDF\xBF", "\xE0\xA0\x80",
-        "\xED\x9F\xBF", "\xEF\xBF\xBF", "\xF0\x90\x80\x80", "\xF4\x8F\xBF\xBF", " {,\x7F"};
+        "\\\"\" 1",     "\\\\\" 1",     "\\\\\\\"\\n\"\"\\n\"", "\xC2\x80\xDF\xBF", "\xE0\xA0\x80",
+        "\xED\x9F\xBF", "\xEF\xBF\xBF", "\xF0\x90\x80\x80",     "\xF4\x8F\xBF\xBF", " {,\x7F"};
     for (size_t i = 0; i < JT_COUNT_OF(in_strings); i++) {
         slide(plugin, "\"", in_strings[i], JT_CHECK_SAME_INDEX);
         slide(plugin, "\"\\t", in_strings[i], JT_CHECK_SAME_INDEX);
     }
     slide(plugin, "[", "1 \t\r\n22\"a\"b;{c}:d,\"\"\"\"", JT_CHECK_SAME_INDEX);
 
-    static const char *const bad_in_strings[] = {
-        "\x80", "\xC0\x80", "\xC1\xBF", "\xC2", "\xC2\x80\x80", "\xE0\x9F\xBF", "\xE1\x80",
-        "\xED\xA0\x80", "\xF0\x8F\xBF\xBF", "\xF1\x80\x80", "\xF4\x90\x80\x80", "\xF5\x80\x80\x80",
-        "\xF8\x88\x80\x80", "\xFF", "\t", "\\\n", "\x1F"};
+    static const char *const bad_in_strings[] = {"\x80",
+                                                 "\xC0\x80",
+                                                 "\xC1\xBF",
+                                                 "\xC2",
+                                                 "\xC2\x80\x80",
+                                                 "\xE0\x9F\xBF",
+                                                 "\xE1\x80",
+                                                 "\xED\xA0\x80",
+                                                 "\xF0\x8F\xBF\xBF",
+                                                 "\xF1\x80\x80",
+                                                 "\xF4\x90\x80\x80",
+                                                 "\xF5\x80\x80\x80",
+                                                 "\xF8\x88\x80\x80",
+                                                 "\xFF",
+                                                 "\t",
+                                                 "\\\n",
+                                                 "\x1F"};
     for (size_t i = 0; i < JT_COUNT_OF(bad_in_strings); i++)
         slide(plugin, "\"", bad_in_strings[i], JT_CHECK_SAME_FAULT);
     static const char *const bad_outside[] = {"\"a\"\\", "\\\"", "\x0C", "\x1A", "\xC2 "};
@@ -109,7 +122,8 @@ static void check_guard_pages(const jt_plugin *plugin)
     const size_t lengths[] = {64, 192, 2048 + 64};
     for (size_t i = 0; i < JT_COUNT_OF(lengths) * 2; i++) {
         const size_t len = lengths[i / 2];
-        const char *const placed = guard_place(&g, t.bytes, len, i % 2 ? GUARD_AFTER : GUARD_BEFORE);
+        const char *const placed =
+            guard_place(&g, t.bytes, len, i % 2 ? GUARD_AFTER : GUARD_BEFORE);
         cr_assert_eq(jt_crosscheck(plugin, (const uint8_t *)placed, len), JT_CHECK_SAME_INDEX);
     }
     guard_free(&g);
@@ -166,16 +180,28 @@ Test(index, past_4_gib)
     if (!getenv("JTAPE_TEST_HUGE"))
         cr_skip_test("needs JTAPE_TEST_HUGE=1");
     const size_t piece = 16 * MIB, len = 4096 * MIB + 2 * piece;
-    text t = sample_text(piece - MIB);
+    text t = sample_text(100000);
+    text_splice(&t, 0, 0, " ", 1);
+    const size_t comma = t.len;
+    text_add(&t, ",");
     text_repeat(&t, " ", piece - t.len);
     FILE *const file = fopen(scratch_file("piece", t.bytes, t.len), "r");
     uint8_t *const all = mmap(NULL, len, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     cr_assert(file && all != MAP_FAILED);
     for (size_t at = 0; at < len; at += piece)
-        cr_assert_eq(mmap(all + at, piece, PROT_READ, MAP_SHARED | MAP_FIXED, fileno(file), 0),
-                     all + at);
+        cr_assert_eq(
+            mmap(all + at, piece, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, fileno(file), 0),
+            all + at);
     cr_assert_eq(jt_crosscheck(start_device(), all, len), JT_CHECK_SAME_INDEX);
-    cr_assert_geq(driver.uploaded, len);
+
+    all[0] = '[';
+    all[len - piece + comma] = ']';
+    const jt_options opt = with_gpu(JT_GPU_ON, 0);
+    jt_doc *const doc = jt_parse((const char *)all, len, &opt, NULL);
+    const jt_value root = jt_root(doc);
+    cr_assert(jt_size(root) == len / piece && jt_doc_gpu_report(doc).bytes > len - piece);
+    cr_assert_null(compare_values(jt_at(root, 0), jt_at(root, len / piece - 1), 0));
+    jt_doc_free(doc);
     cr_assert_lt(driver.peak, 256 * MIB);
     munmap(all, len);
     fclose(file);

@@ -171,7 +171,7 @@ Test(policy, calibration_refuses_bad_options)
     opt.max_bytes = 0;
     opt.sample = (jt_str){"[1,", 3};
     cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_TRUNCATED);
-    opt.size = 0;
+    opt.size = 4;
     cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
     driver_fail("clGetPlatformIDs", 1);
     cr_assert_eq(jt_gpu_calibrate(NULL, NULL), JT_ERR_GPU);

@@ -80,11 +80,23 @@ static void end(void *job, jt_carry *carry)
     *carry = ((liar *)job)->carry;
 }
 
+static size_t longest_string(jt_value v)
+{
+    jt_str s = {0};
+    jt_as_string(v, &s);
+    for (size_t i = 0; i < jt_size(v); i++)
+        s.len = jt_max(s.len, jt_max(jt_key_at(v, i).len, longest_string(jt_at(v, i))));
+    return s.len;
+}
+
 /* The verdict may be anything, but nothing outside the text may be read. */
 Test(wrong_index, stage_2_stays_within_the_text, .init = set_up)
 {
-    static const char *const pieces[] = {"\"\",", "\"\\n\",", "\"\\ud83d\\ude00\",", "[[[\"a\"]]],",
-                                         "1,",    "-1.5e3,",  "{\"\":null},",        " "};
+    static const char *const pieces[] = {
+        "\"\",",         "\"\\n\",", "[[[\"a\"]]],",
+        "\",\",",        "1,",       "-1.5e3,",
+        "{\"\":null},",  " ",        "\"\\u00e9\\ud83d\\ude00\\u20ac\\u20ac\",",
+        "\"a\\\"\\\\\","};
     liar l = {.source = {begin, next, end}};
     guard g = guard_new(4096);
     jt_doc *const doc = jt_doc_new(NULL, NULL);
@@ -96,17 +108,21 @@ Test(wrong_index, stage_2_stays_within_the_text, .init = set_up)
         while (t.len < 600)
             text_add(&t, RNG_PICK(&l.random, pieces));
         text_add(&t, "0]");
-        l.one_in = 2 + round % 100;
+        if (round % 3 == 0)
+            mutate_json(&l.random, &t);
+        t.len = jt_min(t.len - rng_below(&l.random, jt_min(t.len, 2)), 4096);
+        l.one_in = 2 + round % 400;
         jt_doc_reset(doc);
         doc->text = (jt_str){guard_place(&g, t.bytes, t.len, round % 2), t.len};
         jt_checkpoint stop;
-        if (!jt_doc_run_kernel(doc, &l.source, &stop)) {
-            refused++;
-            if (stop.offset > t.len || doc->builder.out_of_memory)
-                cr_assert_fail("round %zu: stopped at %zu of %zu", round, stop.offset, t.len);
-        }
+        doc->head.strings = doc->text.ptr;
+        const bool accepted = jt_doc_run_kernel(doc, &l.source, &stop);
+        if (stop.offset > t.len || doc->builder.out_of_memory ||
+            (accepted && longest_string(jt_value_at(doc, doc->builder.root)) > t.len))
+            cr_assert_fail("round %zu: stopped at %zu of %zu", round, stop.offset, t.len);
+        refused += !accepted;
     }
-    cr_assert_gt(refused, 10000);
+    cr_assert(refused > 10000 && refused < 20000);
     text_free(&t);
     jt_doc_free(doc);
     guard_free(&g);

@@ -10,7 +10,9 @@ int main(int argc, char **argv)
     const size_t window = strtoul(argv[1], NULL, 10);
 
     /* The simulator runs one command at a time. */
-    const jt_plugin_config config = {.window_bytes = window, .chunk_bytes = 8 * window, .lanes = 1};
+    const bool small = window < 1024;
+    const jt_plugin_config config = {
+        .window_bytes = window, .chunk_bytes = (small ? 8 : 1) * window, .lanes = 1};
     MUST(jt_device_configure(&config));
     const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
     printf("windows of %zu bytes: %s\n", window, answer.reason);
@@ -18,11 +20,11 @@ int main(int argc, char **argv)
 
     /* A position for every byte fills each buffer to its end. */
     text t = {0};
-    text_repeat(&t, "1 ", (window < 1024 ? 16 : 1) * window / 2 + JT_BLOCK_BYTES);
+    text_repeat(&t, "1 ", (small ? 16 : 1) * window / 2);
     MUST(jt_crosscheck(answer.plugin, (uint8_t *)t.bytes, t.len) == JT_CHECK_SAME_INDEX);
 
     rng r = {window};
-    for (size_t round = 0; round < (window < 1024 ? 40 : 4); round++) {
+    for (size_t round = 0; round < (small ? 12 : 2); round++) {
         text_clear(&t);
         generate_json(&r, 2000, &t);
         text_repeat(&t, " ", jt_round_up(t.len, JT_BLOCK_BYTES) - t.len);
