@@ -25,6 +25,7 @@ static void interact(jt_viewer *v)
     } while (jt_view_wait(jt_view_searcher_fd(v->searcher)));
 }
 
+/* Takes the terminal open, and leaves it closed. */
 static int show(const jt_cli *cli, const jt_doc *doc)
 {
     jt_viewer v = {.tree = {.doc = doc},
@@ -32,23 +33,22 @@ static int show(const jt_cli *cli, const jt_doc *doc)
                    .query.options = {sizeof(jt_find_options),
                                      jt_cli_view_given.fold_case ? JT_FIND_FOLD_CASE : 0,
                                      jt_cli_view_given.max}};
-    if (!v.searcher)
-        return jt_cli_error("cannot start to search: %s", strerror(errno));
-    int status = JT_CLI_TROUBLE;
-    if (jt_view_terminal_open()) {
-        jt_view_go_to(&v.tree, &v.cursor, SIZE_MAX);
-        interact(&v);
+    if (!v.searcher) {
+        const int cause = errno;
         jt_view_terminal_close();
-        status = JT_CLI_OK;
+        return jt_cli_error("cannot start to search: %s", strerror(cause));
     }
+    jt_view_go_to(&v.tree, &v.cursor, SIZE_MAX);
+    interact(&v);
+    jt_view_terminal_close();
     /* Quitting does not wait for a search, nor for a GPU to start. */
     if (!jt_view_searcher_stop(v.searcher))
-        _exit(status);
+        _exit(JT_CLI_OK);
     jt_view_tree_release(&v.tree);
     free(v.cursor.steps);
     free(v.scratch.steps);
     free(v.pointer.bytes);
-    return status;
+    return JT_CLI_OK;
 }
 
 static int run(jt_cli *cli)
@@ -60,7 +60,7 @@ static int run(jt_cli *cli)
     jt_doc *doc;
     int status = jt_cli_load(cli, cli->operand_count > 0 ? cli->operands[0] : "-", &doc);
     if (doc)
-        status = show(cli, doc);
+        status = jt_view_terminal_open() ? show(cli, doc) : JT_CLI_TROUBLE;
     jt_doc_free(doc);
     return status;
 }

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <term.h>
 #include <unistd.h>
 
 #include "cli/output.h"
@@ -44,6 +45,17 @@ static void use_utf8(void)
         setlocale(LC_CTYPE, "C.UTF-8");
 }
 
+/* Asked beforehand, since newterm takes a dumb terminal, and leaks when it fails. */
+static bool terminal_can_place_cursor(void)
+{
+    int cause;
+    if (setupterm(NULL, STDOUT_FILENO, &cause) != OK)
+        return false;
+    const bool can = tigetstr("cup") != NULL;
+    del_curterm(cur_term);
+    return can;
+}
+
 bool jt_view_terminal_open(void)
 {
     use_utf8();
@@ -52,8 +64,8 @@ bool jt_view_terminal_open(void)
         jt_cli_error("view needs a terminal: /dev/tty: %s", strerror(errno));
         return false;
     }
-    screen = newterm(NULL, stdout, keyboard);
-    if (!screen || !tigetstr("cup")) {
+    screen = terminal_can_place_cursor() ? newterm(NULL, stdout, keyboard) : NULL;
+    if (!screen) {
         jt_view_terminal_close();
         jt_cli_error("view cannot draw on this terminal: check TERM");
         return false;

@@ -136,12 +136,13 @@ Test(view, find_highlights_on_a_terminal_unless_told_not_to)
 
 Test(view, says_what_is_wrong)
 {
-    tmux_start(
-        "[1,", 100, 20,
-        "jtape view a.json; echo \"invalid $?\"; jtape view; echo 1 | TERM=nonesuch jtape view;"
-        "jtape view a.json | cat; cp \"$JTAPE_BUILD/jtape\" .; PATH=. jtape view a.json");
+    tmux_start("[1,", 100, 20,
+               "jtape view a.json; echo \"invalid $?\"; jtape view; jtape view a.json | cat\n"
+               "for t in nonesuch dumb; do echo 1 | TERM=$t jtape view; echo \"$t $?\"; done\n"
+               "cp \"$JTAPE_BUILD/jtape\" .; PATH=. jtape view a.json");
+    expect_screen("check TERM\ndumb 2\n");
     expect_screen("exit 2");
     cr_expect(screen_has("a.json:1:4") && screen_has("invalid 1"));
-    cr_expect(screen_has("needs a file") && screen_has("check TERM"));
+    cr_expect(screen_has("needs a file") && screen_has("check TERM\nnonesuch 2\n"));
     cr_expect(screen_has("needs a terminal") && screen_has("libncurses-dev"));
 }
