@@ -11,15 +11,16 @@
 
 typedef struct jt_row {
     uint64_t container;
-    const uint64_t *first; /* NULL for a rope, whose slots do not all lie side by side */
+    const uint64_t *first; /* NULL if there is none, or the slots do not all lie side by side */
     size_t count;          /* twice the members of an object */
 } jt_row;
 
 static inline jt_row jt_row_of(uint64_t container)
 {
-    const size_t form = container & JT_TAPE_FORM_MASK;
-    return (jt_row){container, form <= JT_TAPE_RUN ? jt_tape_child(container, 0, 0) : NULL,
-                    jt_tape_count(container) << jt_tape_is_object(container)};
+    const size_t count = jt_tape_count(container);
+    const bool side_by_side = count > 0 && (container & JT_TAPE_FORM_MASK) <= JT_TAPE_RUN;
+    return (jt_row){container, side_by_side ? jt_tape_child(container, 0, 0) : NULL,
+                    count << jt_tape_is_object(container)};
 }
 
 static inline const uint64_t *jt_row_slot(const jt_row *row, size_t i)
