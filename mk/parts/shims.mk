@@ -19,8 +19,8 @@ shim_host_libs = $(shell $(PKG_CONFIG) --libs $(SHIM_MODULE_$(1)))
 PRODUCTS += $(SHIM_LIBS)
 PACKAGES += libjansson-dev libjson-c-dev libcjson-dev
 CI_PACKAGES += jshon jose cryptsetup-bin mosquitto mosquitto-clients
-TEST_GOALS += test-shim-loading
-CI_GOALS += test-dropin
+TEST_GOALS += test-shim-loading test-shim-threads
+CI_GOALS += test-dropin shim-races
 INSTALL_GOALS += $(SHIMS:%=install-shim-%)
 INSTALLED += $(SHIM_HOSTS:%=$(LIBDIR)/libjtape-%.so) $(SHIM_HOSTS:%=$(LIBDIR)/pkgconfig/jtape-%.pc)
 FUZZ_SKIP += $(SHIMS_ABSENT)
@@ -42,7 +42,7 @@ $(BUILD)/plugins/libjtape-$(1).so: $(call shim_objects,$(1)) $(STATIC_LIB)
 	    $$(call shim_host_libs,$(1)) -lm $(JT_LIBS) -o $$@
 
 # Suites and fuzz targets link a shim's objects, to read its counters and to sanitize it.
-$(BUILD)/tests/$(1) $(BUILD)/fuzz/$(1): $(call shim_objects,$(1)) \
+$(BUILD)/tests/$(1) $(BUILD)/tests/$(1)-races $(BUILD)/fuzz/$(1): $(call shim_objects,$(1)) \
     $(call objects,tests/shim/observe.c tests/$(1)/ways.c)
 $(BUILD)/tests/$(1): $(call objects,tests/shim/sameness.c tests/shim/resources.c \
     $(if $(filter-out json-c,$(1)),tests/shim/hooks.c))
@@ -50,7 +50,22 @@ TEST_LIBS_$(1) = $$(call shim_host_libs,$(1)) -Wl,--wrap=malloc
 FUZZ_LIBS_$(1) = $$(call shim_host_libs,$(1))
 endef
 $(foreach host,$(SHIMS),$(eval $(call shim_rules,$(host))))
-TEST_LIBS_cjson += -Wl,--wrap=nl_langinfo
+TEST_LIBS_cjson += -Wl,--wrap=nl_langinfo,--wrap=jt_parse_into
+TEST_LIBS_jansson += -Wl,--wrap=explicit_bzero,--wrap=pread
+
+SHIM_RACES := $(SHIMS:%=$(BUILD)/tests/%-races)
+$(SHIM_RACES): $(BUILD)/tests/%-races: $(call objects,tests/shim/races.c) $(TEST_SUPPORT) \
+    $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) $(call shim_host_libs,$*) -lm $(JT_LIBS) -o $@
+
+.PHONY: test-shim-threads shim-races
+test-shim-threads: $(SHIM_RACES)
+	@for program in $^; do echo $$program && $$program || exit 1; done
+
+shim-races:
+	@$(MAKE) VARIANT=tsan test-shim-threads
 
 # In LIBDIR itself, where the linker and a bare name in LD_PRELOAD find it.
 install-shim-%: $(BUILD)/plugins/libjtape-%.so

@@ -5,17 +5,22 @@
 #include "tree.h"
 
 static struct {
+    cJSON *(*parse)(const char *);
     cJSON *(*with_opts)(const char *, const char **, cJSON_bool);
+    cJSON *(*with_length)(const char *, size_t);
     cJSON *(*with_length_opts)(const char *, size_t, const char **, cJSON_bool);
 } original;
 
-static _Thread_local bool in_original;
+static _Thread_local unsigned originals_running;
 
 const jt_shim_host jt_shim_this_host = {
+    .soname = "libcjson.so.1",
     .version_function = "cJSON_Version",
     .versions = (const char *const[]){"1.7.15", "1.7.16", "1.7.17", "1.7.18", "1.7.19", NULL},
     .originals =
-        (const jt_shim_original[]){{"cJSON_ParseWithOpts", &original.with_opts},
+        (const jt_shim_original[]){{"cJSON_Parse", &original.parse},
+                                   {"cJSON_ParseWithOpts", &original.with_opts},
+                                   {"cJSON_ParseWithLength", &original.with_length},
                                    {"cJSON_ParseWithLengthOpts", &original.with_length_opts},
                                    {NULL, NULL}},
 };
@@ -47,7 +52,8 @@ static cJSON *try_parse(const char *text, size_t len, const char **parse_end, bo
     cJSON *tree = NULL;
     size_t end = 0;
     jt_shim_attempt attempt;
-    if (jt_shim_begin(&attempt, false) && text && decimal_point_is_plain()) {
+    if (jt_shim_begin(&attempt, false) && decimal_point_is_plain() &&
+        !jt_cjson_begins_with_long_number((jt_str){text, len})) {
         const size_t mark = mark_length(text, len);
         if (jt_shim_parse_buffer(&attempt, text + mark, len - mark)) {
             end = mark + attempt.value_end;
@@ -69,43 +75,63 @@ static cJSON *try_parse(const char *text, size_t len, const char **parse_end, bo
     return tree;
 }
 
-static cJSON *parse_buffer(const char *text, size_t len, const char **end, cJSON_bool terminated)
+static cJSON *parse(const char *text, size_t len, const char **end, cJSON_bool terminated)
 {
-    /* The host's own cJSON_ParseWithOpts may call this, with a call that is counted already. */
-    cJSON *const tree = in_original ? NULL : try_parse(text, len, end, terminated);
+    cJSON *const tree = try_parse(text, len, end, terminated);
     return tree ? tree : original.with_length_opts(text, len, end, terminated);
 }
 
-static cJSON *parse_string(const char *text, const char **end, cJSON_bool terminated)
+/* If not, the call goes to the original of its own name, which may be short for nothing. */
+static bool may_try(const char *text)
 {
-    if (jt_shim_vouched_version() && text)
-        return parse_buffer(text, strlen(text) + 1, end, terminated);
-    jt_shim_count_passed_on();
-    in_original = true;
-    cJSON *const tree = original.with_opts(text, end, terminated);
-    in_original = false;
+    return jt_shim_vouched_version() && text;
+}
+
+/* The originals may call each other through the shim. Only the outermost call counts. */
+static void enter_original(void)
+{
+    if (originals_running++ == 0)
+        jt_shim_count_passed_on();
+}
+
+static cJSON *leave_original(cJSON *tree)
+{
+    originals_running--;
     return tree;
 }
 
 JT_SHIM_EXPORT cJSON *cJSON_Parse(const char *value)
 {
-    return parse_string(value, NULL, false);
+    if (may_try(value))
+        return parse(value, strlen(value) + 1, NULL, false);
+    enter_original();
+    return leave_original(original.parse(value));
 }
 
 JT_SHIM_EXPORT cJSON *cJSON_ParseWithOpts(const char *value, const char **return_parse_end,
                                           cJSON_bool require_null_terminated)
 {
-    return parse_string(value, return_parse_end, require_null_terminated);
+    if (may_try(value))
+        return parse(value, strlen(value) + 1, return_parse_end, require_null_terminated);
+    enter_original();
+    return leave_original(original.with_opts(value, return_parse_end, require_null_terminated));
 }
 
 JT_SHIM_EXPORT cJSON *cJSON_ParseWithLength(const char *value, size_t buffer_length)
 {
-    return parse_buffer(value, buffer_length, NULL, false);
+    if (may_try(value))
+        return parse(value, buffer_length, NULL, false);
+    enter_original();
+    return leave_original(original.with_length(value, buffer_length));
 }
 
 JT_SHIM_EXPORT cJSON *cJSON_ParseWithLengthOpts(const char *value, size_t buffer_length,
                                                 const char **return_parse_end,
                                                 cJSON_bool require_null_terminated)
 {
-    return parse_buffer(value, buffer_length, return_parse_end, require_null_terminated);
+    if (may_try(value))
+        return parse(value, buffer_length, return_parse_end, require_null_terminated);
+    enter_original();
+    return leave_original(
+        original.with_length_opts(value, buffer_length, return_parse_end, require_null_terminated));
 }

@@ -5,6 +5,7 @@
 #include "tree.h"
 
 #include <limits.h>
+#include <math.h>
 
 /* cJSON before 1.7.19 reads only this much of a number, unless its packager has patched that. */
 enum { LONGEST_NUMBER = 63 };
@@ -46,6 +47,14 @@ static bool has_long_number(jt_str text)
     return false;
 }
 
+bool jt_cjson_begins_with_long_number(jt_str text)
+{
+    size_t len = 0;
+    while (len < text.len && len <= LONGEST_NUMBER && MAY_BE_IN_NUMBER(text.ptr[len]))
+        len++;
+    return len > LONGEST_NUMBER;
+}
+
 static inline cJSON *new_item(void)
 {
     cJSON *const item = cJSON_malloc(sizeof *item);
@@ -63,15 +72,22 @@ __attribute__((always_inline)) static inline char *new_string(jt_str s)
     return copy;
 }
 
-static inline bool fill_number(cJSON *item, jt_value value)
+/* What strtod makes of a number that overflows. The tape keeps the text of those. */
+static double infinity_for(jt_value value)
+{
+    jt_str text = {"", 0};
+    jt_as_number_text(value, &text);
+    return text.ptr[0] == '-' ? -HUGE_VAL : HUGE_VAL;
+}
+
+static inline void fill_number(cJSON *item, jt_value value)
 {
     double number;
     if (jt_as_double(value, &number) != JT_OK)
-        return false;
+        number = infinity_for(value);
     item->type = cJSON_Number;
     item->valuedouble = number;
     item->valueint = number >= INT_MAX ? INT_MAX : number <= INT_MIN ? INT_MIN : (int)number;
-    return true;
 }
 
 static bool fill_children(cJSON *parent, jt_value container);
@@ -80,8 +96,10 @@ static bool fill_children(cJSON *parent, jt_value container);
 __attribute__((always_inline)) static inline bool fill(cJSON *item, jt_value value)
 {
     const jt_type type = jt_type_of(value);
-    if (type == JT_DOUBLE || type == JT_INTEGER)
-        return fill_number(item, value);
+    if (type == JT_DOUBLE || type == JT_INTEGER) {
+        fill_number(item, value);
+        return true;
+    }
     if (type == JT_STRING) {
         jt_str s = {"", 0};
         jt_as_string(value, &s);

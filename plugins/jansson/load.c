@@ -1,5 +1,5 @@
 /* Jansson's json_load functions. */
-#include <stdlib.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "../shim/host.h"
@@ -14,6 +14,7 @@ static struct {
 } original;
 
 const jt_shim_host jt_shim_this_host = {
+    .soname = "libjansson.so.4",
     .version_function = "jansson_version_str",
     .versions = (const char *const[]){"2.14", "2.14.1", NULL},
     .originals = (const jt_shim_original[]){{"json_loads", &original.loads},
@@ -34,10 +35,7 @@ static const loaded nothing = {NULL, 0};
 
 static bool begin(jt_shim_attempt *attempt)
 {
-    json_free_t free_hook = free;
-    if (jt_shim_vouched_version())
-        json_get_alloc_funcs(NULL, &free_hook);
-    return jt_shim_begin(attempt, free_hook != free);
+    return jt_shim_begin(attempt, jt_shim_vouched_version() && jt_jansson_has_hooks());
 }
 
 static jt_shim_extent extent_for(size_t flags)
@@ -175,29 +173,52 @@ static loaded load_buffered(jt_shim_attempt *attempt, FILE *stream, size_t flags
     return result;
 }
 
-/* Leaves the stream as it was if the host must take over. `first` is its next byte. */
-static loaded load_stream(jt_shim_attempt *attempt, FILE *stream, int first, size_t flags)
+static bool begin_alike(jt_str a, jt_str b)
 {
-    if (flags & JSON_DISABLE_EOF_CHECK) {
+    return memcmp(a.ptr, b.ptr, a.len < b.len ? a.len : b.len) == 0;
+}
+
+/*
+ * Leaves the stream as it was if the host must take over. `first` is its next byte. The file may
+ * differ from the stream, if it has changed or the program has pushed back what it did not read.
+ */
+static loaded load_stream(jt_shim_attempt *attempt, FILE *stream, char first, size_t flags)
+{
+    const jt_str buffered = buffered_in(stream);
+    if ((flags & JSON_DISABLE_EOF_CHECK) && buffered.len) {
         const loaded result = load_buffered(attempt, stream, flags);
-        if (result.tree)
+        if (!attempt->cut_short)
             return result;
     }
     jt_shim_file file;
     const int fd = fileno(stream);
-    if (fd < 0 || !jt_shim_file_at(&file, fd, ftello(stream)))
+    if (fd < 0 || !jt_shim_file_at(&file, fd, ftello(stream)) || file.len < buffered.len)
         return nothing;
-    if (file.len == buffered_in(stream).len)
+    if (file.len == buffered.len)
         return load_buffered(attempt, stream, flags);
 
-    /* The first bytes differ if the program has pushed back something that it did not read. */
     if (!jt_shim_parse_file(attempt, &file, extent_for(flags)) ||
-        (unsigned char)attempt->text.ptr[0] != first)
+        !begin_alike(attempt->text, buffered.len ? buffered : (jt_str){&first, 1}))
         return nothing;
     const loaded result = build_from_file(attempt, flags);
     if (result.tree && fseeko(stream, file.start + (off_t)result.position, SEEK_SET) == 0)
         return result;
     return abandon(result);
+}
+
+/* Nothing in here waits for input, and a thread that was cancelled would keep the lock for ever. */
+static loaded load_locked(jt_shim_attempt *attempt, FILE *stream, char first, size_t flags)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    flockfile(stream);
+    const loaded result = load_stream(attempt, stream, first, flags);
+    /* Jansson's check for the end sets the end-of-file indicator. */
+    if (result.tree && !(flags & JSON_DISABLE_EOF_CHECK))
+        ungetc(getc(stream), stream);
+    funlockfile(stream);
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    return result;
 }
 
 JT_SHIM_EXPORT json_t *json_loadf(FILE *input, size_t flags, json_error_t *error)
@@ -217,14 +238,8 @@ JT_SHIM_EXPORT json_t *json_loadf(FILE *input, size_t flags, json_error_t *error
         ungetc(first, input);
 
         jt_shim_attempt attempt;
-        if (begin(&attempt)) {
-            flockfile(input);
-            result = load_stream(&attempt, input, first, flags);
-            /* Jansson's check for the end sets the end-of-file indicator. */
-            if (result.tree && !(flags & JSON_DISABLE_EOF_CHECK))
-                ungetc(getc(input), input);
-            funlockfile(input);
-        }
+        if (begin(&attempt))
+            result = load_locked(&attempt, input, (char)first, flags);
         jt_shim_end(&attempt);
     }
     return settle(result, stream_name(input), error) ? result.tree

@@ -1,11 +1,12 @@
 #include "tree.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct builder {
     jt_str text;
     size_t flags;
-    bool zeros_checked; /* the text is known to have no integer -0 */
+    bool zeros_checked; /* every negative zero is known to be a real */
 } builder;
 
 static json_t *build(builder *b, jt_value value);
@@ -14,25 +15,29 @@ static json_t *build(builder *b, jt_value value);
 static bool has_integer_minus_zero(jt_str text)
 {
     const char *const end = text.ptr + text.len;
-    for (const char *p = text.ptr; (p = memmem(p, (size_t)(end - p), "-0", 2)); p += 2) {
-        const bool goes_on = p + 2 < end && (p[2] == '.' || p[2] == 'e' || p[2] == 'E');
-        if (!goes_on && jt_shim_may_begin_value(text, (size_t)(p - text.ptr)))
+    for (const char *p = text.ptr; (p = memchr(p, '-', (size_t)(end - p))); p++) {
+        if (end - p < 2 || p[1] != '0' || !jt_shim_may_begin_value(text, (size_t)(p - text.ptr)))
+            continue;
+        if (end - p == 2 || p[2] == ',' || p[2] == ']' || p[2] == '}' || jt_shim_is_space(p[2]))
             return true;
     }
     return false;
 }
 
+/* The tape has the same word for -0, which is Jansson's integer 0, and for -0.0. */
+static bool zeros_are_certain(builder *b)
+{
+    b->zeros_checked = b->zeros_checked || (b->flags & JSON_DECODE_INT_AS_REAL) ||
+                       !has_integer_minus_zero(b->text);
+    return b->zeros_checked;
+}
+
 static json_t *build_real(builder *b, jt_value value)
 {
     double real;
-    if (jt_as_double(value, &real) != JT_OK)
+    if (jt_as_double(value, &real) != JT_OK ||
+        (real == 0 && signbit(real) && !zeros_are_certain(b)))
         return NULL;
-    /* The tape has the same word for -0, which is Jansson's integer 0, and for -0.0. */
-    if (real == 0 && signbit(real) && !b->zeros_checked && !(b->flags & JSON_DECODE_INT_AS_REAL)) {
-        if (has_integer_minus_zero(b->text))
-            return NULL;
-        b->zeros_checked = true;
-    }
     return json_real(real);
 }
 
@@ -97,8 +102,18 @@ static json_t *build(builder *b, jt_value value)
     }
 }
 
+bool jt_jansson_has_hooks(void)
+{
+    json_free_t free_hook;
+    json_get_alloc_funcs(NULL, &free_hook);
+    return free_hook != free;
+}
+
 json_t *jt_jansson_tree(const jt_shim_attempt *attempt, size_t flags)
 {
     builder b = {.text = {attempt->text.ptr, attempt->value_end}, .flags = flags};
+    /* A tree that is given up halfway could use up an arena that has room for the host's. */
+    if (jt_jansson_has_hooks() && !zeros_are_certain(&b))
+        return NULL;
     return build(&b, attempt->root);
 }

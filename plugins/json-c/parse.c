@@ -19,6 +19,7 @@ static struct {
 } original;
 
 const jt_shim_host jt_shim_this_host = {
+    .soname = "libjson-c.so.5",
     .version_function = "json_c_version",
     .versions = (const char *const[]){"0.16", "0.17", "0.18", NULL},
     .originals = (const jt_shim_original[]){{"json_tokener_parse", &original.parse},

@@ -47,7 +47,9 @@ static outcome parse_prefix(jt_shim_attempt *attempt, size_t len)
 bool jt_shim_parse_buffer(jt_shim_attempt *attempt, const char *bytes, size_t len)
 {
     attempt->text = (jt_str){bytes, len};
-    return bytes && parse_prefix(attempt, len) == PARSED;
+    const outcome result = bytes ? parse_prefix(attempt, len) : REFUSED;
+    attempt->cut_short = result == CUT_SHORT;
+    return result == PARSED;
 }
 
 /* Extends attempt->text to `len` bytes, or to the input's end if that comes sooner. */

@@ -15,6 +15,8 @@ typedef struct jt_shim_attempt {
     jt_shim_workspace *workspace;
     int saved_errno;
 
+    bool cut_short; /* after jt_shim_parse_buffer: it failed only for want of more bytes */
+
     /* After a successful parse: */
     jt_value root;
     jt_str text;      /* as much of the input as was looked at */

@@ -18,18 +18,34 @@ static atomic_bool counting;
 static _Atomic uint64_t fast_calls;
 static _Atomic uint64_t passed_calls;
 
-/* The definition that the program would have called, were the shim not in the way. */
-static void find_original(const char *name, void *pointer)
+/*
+ * Finds the definition that the program would have called, were the shim not in the way, and says
+ * whether it is that of `library`. There is no next one if the host came first in the link order of
+ * the module that loaded the shim. Another module may still call the shim.
+ */
+static bool find_original(void *library, const char *name, void *pointer)
 {
-    void *const address = dlsym(RTLD_NEXT, name);
+    void *const own = library ? dlsym(library, name) : NULL;
+    void *const next = dlsym(RTLD_NEXT, name);
+    void *const address = next ? next : own;
     memcpy(pointer, &address, sizeof address);
+    return own && address == own;
 }
 
-/* Asks the library that has the originals, which need not be the one the shim was linked to. */
-static const char *check_version(const jt_shim_host *host)
+/* Other libraries export altered copies under a known version: iperf's cJSON has wider integers. */
+static bool find_originals(const jt_shim_host *host, void *library)
+{
+    bool all_own = true;
+    for (const jt_shim_original *original = host->originals; original->name; original++)
+        all_own &= find_original(library, original->name, original->pointer);
+    return all_own;
+}
+
+/* Asks at run time, since the version need not be the one that the shim was linked to. */
+static const char *check_version(const jt_shim_host *host, void *library)
 {
     const char *(*version_function)(void) = NULL;
-    find_original(host->version_function, &version_function);
+    (void)find_original(library, host->version_function, &version_function);
     if (!version_function)
         return NULL;
     const char *const version = version_function();
@@ -43,9 +59,12 @@ static const char *check_version(const jt_shim_host *host)
 static void start(void)
 {
     const int saved_errno = errno;
-    for (const jt_shim_original *original = jt_shim_this_host.originals; original->name; original++)
-        find_original(original->name, original->pointer);
-    vouched_version = check_version(&jt_shim_this_host);
+    void *const library = dlopen(jt_shim_this_host.soname, RTLD_LAZY | RTLD_NOLOAD);
+    if (find_originals(&jt_shim_this_host, library))
+        vouched_version = check_version(&jt_shim_this_host, library);
+    if (library)
+        dlclose(library);
+    (void)dlerror(); /* a failed look-up is not for the program to see */
 
     const char *const stats = secure_getenv("JTAPE_STATS");
     stats_wanted = stats && strcmp(stats, "1") == 0;

@@ -17,6 +17,7 @@ typedef struct jt_shim_original {
 } jt_shim_original;
 
 typedef struct jt_shim_host {
+    const char *soname;
     const char *version_function; /* takes nothing, and returns a string */
     /* The versions whose parser has been compared with the shim, line by line. Ends in NULL. */
     const char *const *versions;

@@ -1,4 +1,5 @@
 /* What is cJSON's own. The tests in tests/shim are part of this suite too. */
+#include <jtape.h>
 #include <langinfo.h>
 
 #include "shim/expect.h"
@@ -17,6 +18,7 @@ Test(cjson, its_leniencies_that_are_certain_are_fast)
     expect_path(FAST, STRING_TERMINATED, "[1] \x01\n");
     expect_path(PASSED_ON, STRING_TERMINATED, "[1] and more");
     expect_path(FAST, BUFFER, "42");
+    expect_path(FAST, BUFFER, "[1e999,-1e999]");
     expect_path(FAST, STRING, "{\"a\\u0000b\":\"c\\u0000d\",\"a\":18446744073709551616}");
 }
 
@@ -72,4 +74,27 @@ Test(cjson, a_number_past_63_bytes_is_left_to_the_host_wherever_it_stands)
     text_printf(&json, "[\"%0200d\"]", 0);
     expect_path(FAST, BUFFER, json.bytes);
     text_free(&json);
+}
+
+/* The suite is linked with --wrap=jt_parse_into. */
+static _Thread_local size_t attempts;
+
+jt_status __real_jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err);
+
+jt_status __wrap_jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err)
+{
+    attempts++;
+    return __real_jt_parse_into(doc, json, len, err);
+}
+
+/* Some versions stop after 63 digits, so a loop would come back for each piece of a long run. */
+Test(cjson, a_long_run_of_digits_is_not_even_tried)
+{
+    text digits = {0};
+    text_repeat(&digits, "1", 64);
+    expect_path(PASSED_ON, BUFFER_OPTS, digits.bytes);
+    cr_assert_eq(attempts, 0);
+    expect_path(FAST, BUFFER_OPTS, digits.bytes + 1);
+    cr_assert_eq(attempts, jt_shim_vouched_version() ? 1 : 0);
+    text_free(&digits);
 }

@@ -60,6 +60,36 @@ Test(hooks, hold_the_whole_tree_and_no_more_than_the_host_asks_of_them)
     text_free(&seen);
 }
 
+/* An arena gets nothing back from a tree that the shim gives up. */
+Test(hooks, are_not_asked_twice_for_a_text_that_the_host_accepts)
+{
+    static const char *const endings[] = {
+        "-0",
+        "-0.0",
+        "1e999",
+        "\"\\u0000\"",
+        "\"\t\"",
+        "01",
+        "18446744073709551616",
+        "0.00000000000000000000000000000000000000000000000000000000000000001"};
+    text input = {0}, seen = {0};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        text_clear(&input);
+        text_printf(&input, "[%s,%s,%s,%s]", json, json, endings[i], json);
+        size_t calls[2];
+        for (side who = SHIM; who <= HOST; who++) {
+            counter_init(&heap);
+            observe(who, 0, input.bytes, input.len, &seen);
+            calls[who] = heap.calls;
+        }
+        cr_assert(calls[SHIM] <= calls[HOST] || !parse_first(input.bytes, input.len), "%s",
+                  endings[i]);
+    }
+    expect_path(FAST, 0, "[\"12:00:00 -0500\", -0.0]");
+    text_free(&input);
+    text_free(&seen);
+}
+
 Test(hooks, that_refuse_leave_the_verdict_to_the_host)
 {
     for (size_t n = 1;; n++) {

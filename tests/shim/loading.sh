@@ -18,17 +18,20 @@ exports_of() {
 good='{"a": [1, 2.5, "é\n", null]}'
 bad='[1 2]'
 ${CC:-cc} -shared -fPIC "$here/programs/unknown_version.c" -o "$work/unknown.so"
+${CC:-cc} -shared -fPIC "$here/programs/altered_copy.c" -o "$work/altered.so"
+${CC:-cc} "$here/programs/modules.c" -pthread -ldl -o "$work/modules"
 
 for host; do
     shim=$libdir/libjtape-$host.so
     exports=$(nm -D --defined-only "$shim" | awk '{ print $3 }' | LC_ALL=C sort | xargs)
     [ "$exports" = "$(exports_of "$host")" ] || fail "the $host shim exports $exports"
 
-    ${CC:-cc} "$here/programs/$host.c" $(pkg-config --cflags --libs "$(module_of "$host")") \
-        -o "$work/plain"
-    ${CC:-cc} -Wl,--as-needed "$here/programs/$host.c" -o "$work/linked" \
-        $(PKG_CONFIG_PATH=$libdir/pkgconfig:${PKG_CONFIG_PATH:-} \
-            pkg-config --define-variable=libdir="$libdir" --cflags --libs "jtape-$host")
+    program=$here/programs/$host.c
+    host_flags=$(pkg-config --cflags --libs "$(module_of "$host")")
+    shim_flags=$(PKG_CONFIG_PATH=$libdir/pkgconfig:${PKG_CONFIG_PATH:-} \
+        pkg-config --define-variable=libdir="$libdir" --cflags --libs "jtape-$host")
+    ${CC:-cc} "$program" $host_flags -o "$work/plain"
+    ${CC:-cc} -Wl,--as-needed "$program" $shim_flags -o "$work/linked"
     "$work/plain" "$good" "$bad" >"$work/expected"
 
     stats='0 fast, 2 passed on'
@@ -40,4 +43,19 @@ for host; do
         env LD_LIBRARY_PATH="$libdir" "$work/linked" "$good" "$bad"
     [ -z "$(LD_PRELOAD=$shim "$work/plain" "$good" 2>&1 >/dev/null)" ] ||
         fail "the $host shim prints without JTAPE_STATS"
+
+    LD_PRELOAD=$work/altered.so "$work/plain" "$good" >"$work/expected"
+    same_output "$host with an altered copy before it" '0 fast, 1 passed on' \
+        env LD_PRELOAD="$shim $work/altered.so" "$work/plain" "$good"
+
+    # The first module loads the shim, and has no original after it.
+    ${CC:-cc} -shared -fPIC "$program" $host_flags $shim_flags -o "$work/host-first.so"
+    ${CC:-cc} -shared -fPIC "$program" $shim_flags -o "$work/shim-first.so"
+    for text in "$good" "$bad"; do
+        "$work/plain" "$text" "$text" >"$work/expected"
+        stats='0 fast, 1 passed on'
+        if [ "$text" = "$good" ] && vouched "$host"; then stats='1 fast, 0 passed on'; fi
+        same_output "$host in modules that are unloaded" "$stats" env LD_LIBRARY_PATH="$libdir" \
+            "$work/modules" "$text" "$work/host-first.so" "$work/shim-first.so"
+    done
 done

@@ -1,4 +1,4 @@
-/* For every host: what the shim reads, keeps and frees, on one thread and on several. */
+/* For every host: what the shim reads, keeps and frees. */
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -85,42 +85,6 @@ Test(resources, what_a_thread_keeps_is_bounded)
     expect_path(FAST, 0, "[1]");
     text_free(&json);
     text_free(&string);
-}
-
-enum { THREADS = 4, ROUNDS = 300 };
-
-/* Returns non-NULL on a difference. */
-static void *parse_own_documents(void *id)
-{
-    text json = {0}, seen[2] = {{0}, {0}};
-    bool same = true;
-    for (int i = 0; same && i < ROUNDS; i++) {
-        text_clear(&json);
-        text_printf(&json, "{\"thread\\t\":\"%p\",\"round\":[%d,%d.5]}", id, i, i);
-        for (side who = SHIM; who <= HOST; who++) {
-            text_clear(&seen[who]);
-            observe(who, 0, json.bytes, json.len, &seen[who]);
-        }
-        same = strcmp(seen[SHIM].bytes, seen[HOST].bytes) == 0;
-    }
-    text_free(&json);
-    text_free(&seen[SHIM]);
-    text_free(&seen[HOST]);
-    return same ? NULL : id;
-}
-
-Test(resources, threads_do_not_disturb_each_other)
-{
-    pthread_t threads[THREADS];
-    char ids[THREADS];
-    new_counts();
-    for (int i = 0; i < THREADS; i++)
-        cr_assert(pthread_create(&threads[i], NULL, parse_own_documents, &ids[i]) == 0);
-    for (int i = 0; i < THREADS; i++) {
-        void *failed = NULL;
-        cr_assert(pthread_join(threads[i], &failed) == 0 && !failed);
-    }
-    expect_counts(THREADS * ROUNDS, 0, "threads");
 }
 
 typedef struct starved_call {

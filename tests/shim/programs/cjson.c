@@ -7,7 +7,8 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         cJSON *const tree = cJSON_Parse(argv[i]);
         char *const printed = cJSON_PrintUnformatted(tree);
-        puts(printed ? printed : cJSON_GetErrorPtr());
+        const char *const error = cJSON_GetErrorPtr();
+        printf("%s %s\n", printed ? printed : "-", error ? error : "-");
         cJSON_free(printed);
         cJSON_Delete(tree);
     }
