@@ -52,7 +52,7 @@ jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count, d
         const double bytes =
             START_MARGIN * start_seconds / (t->cpu_seconds - t->gpu_seconds) * (double)t->bytes;
         if (bytes < 0x1p62)
-            from.cold = jt_max((uint64_t)bytes, from.started);
+            from.cold = jt_max(jt_max((uint64_t)bytes, from.started), JT_GPU_LEAST_COLD_THRESHOLD);
     }
     return from;
 }

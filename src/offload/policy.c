@@ -41,8 +41,10 @@ jt_device_answer jt_policy_too_small(void)
 
 static bool is_large_enough(const jt_settings *settings, jt_str text)
 {
-    const jt_gpu_thresholds from = jt_policy_thresholds(settings);
     const jt_plugin *const plugin = jt_device_started();
+    if (!plugin && !settings->gpu_threshold && text.len < JT_GPU_LEAST_COLD_THRESHOLD)
+        return false;
+    const jt_gpu_thresholds from = jt_policy_thresholds(settings);
     if (!plugin)
         return text.len >= from.cold;
     return text.len >= from.started ||

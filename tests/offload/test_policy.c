@@ -119,14 +119,14 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     driver.kind = JT_DEVICE_DISCRETE;
     const jt_gpu_info before = describe(1);
     cr_assert(!before.calibrated && !before.problem && before.thresholds.started != NEVER);
-    adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){3 * MIB, 2 * MIB, MIB});
-    cr_assert(describe(1).calibrated && describe(1).thresholds.cold == 3 * MIB);
+    adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){17 * MIB, 2 * MIB, MIB});
+    cr_assert(describe(1).calibrated && describe(1).thresholds.cold == 17 * MIB);
     cr_assert_eq(describe(3).thresholds.pinned, 5 * MIB);
     cr_assert_eq(describe(5).thresholds.pinned, NEVER);
 
     jt_options opt = JT_OPTIONS_INIT;
-    cr_assert_eq(path_of(3 * MIB - 1, opt), JT_PATH_SMALL);
-    cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_of(17 * MIB - 1, opt), JT_PATH_SMALL);
+    cr_assert_eq(path_of(17 * MIB, opt), JT_PATH_GPU);
     cr_assert_eq(path_of(2 * MIB, opt), JT_PATH_GPU);
     cr_assert_eq(path_of(2 * MIB - 1, opt), JT_PATH_SMALL);
     jt_gpu_buffer *const buffer = jt_gpu_buffer_new(MIB, NULL, NULL);
@@ -141,8 +141,10 @@ Test(policy, a_verdict_on_another_driver_does_not_start_this_one)
     driver.kind = JT_DEVICE_DISCRETE;
     driver.version = "2";
     adopt(jt_verdict_key(&(jt_gpu_device){"", "", "1", 0, 0}), (jt_gpu_thresholds){MIB, MIB, MIB});
-    cr_assert_eq(path_of(MIB, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
-    cr_assert(!describe(1).calibrated && !describe(1).started);
+    cr_assert_eq(path_of(JT_GPU_LEAST_COLD_THRESHOLD - 1, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
+    cr_assert_not(plugin_is_loaded());
+    cr_assert_eq(path_of(JT_GPU_LEAST_COLD_THRESHOLD, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
+    cr_assert(plugin_is_loaded() && !describe(1).calibrated && !describe(1).started);
 
     jt_gpu_device other = *jt_gpu_device_at(0);
     other.driver = "3";
