@@ -90,8 +90,9 @@ static size_t choose_range_bytes(const jt_pass *whole, size_t threads)
 #ifdef JT_TINY
     return jt_max(JT_SMALLEST_SEGMENT, whole->end / (64 * threads));
 #else
-    const size_t largest = whole->source ? 64 * MIB : 4 * MIB; /* a device's jobs cost more */
-    return jt_min(jt_max(whole->end / (8 * threads), JT_SMALLEST_SEGMENT), largest);
+    /* Under a device each segment is a job, and waits for its first window. */
+    const size_t each = whole->source ? 2 : 8, largest = whole->source ? 64 * MIB : 4 * MIB;
+    return jt_min(jt_max(whole->end / (each * threads), JT_SMALLEST_SEGMENT), largest);
 #endif
 }
 

@@ -80,7 +80,7 @@ JT_ALWAYS_INLINE bool take_bare_scalar(cursor *c, const reader *r, bool is_numbe
 {
     const uint8_t *const end = c->window + *c->next;
     const size_t len = (size_t)(end - c->at);
-    uint64_t word;
+    uint64_t word = JT_NO_WORD;
     if (jt_unlikely(is_number ? !common_number_word(r, c->at, len, &word)
                               : !literal_word(c->at, len, &word)))
         return false;
