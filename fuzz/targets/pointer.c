@@ -87,6 +87,14 @@ static void add_random_path(rng *r, jt_value v, text *pointer)
     }
 }
 
+/* Pointers that are nearly right, such as /01, are too rare among random bytes. */
+static void misspell(rng *r, text *pointer)
+{
+    static const char strays[] = {'0', '0', '1', '~', '/', '-', '+', ' ', '\0'};
+    const size_t at = rng_below(r, pointer->len + 1);
+    text_splice(pointer, at, at < pointer->len && rng_one_in(r, 3), &RNG_PICK(r, strays), 1);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_case c = fuzz_case_read(data, size);
@@ -97,7 +105,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     jt_doc *doc = jt_parse(c.text, c.len, &opt, NULL);
     const char *const newline = memchr(c.text, '\n', c.len);
     if (doc) {
-        add_random_path(&(rng){c.knobs + c.len}, jt_root(doc), &pointer);
+        rng r = {c.knobs + c.len};
+        add_random_path(&r, jt_root(doc), &pointer);
+        if (rng_one_in(&r, 2))
+            misspell(&r, &pointer);
     } else if (newline) {
         text_append(&pointer, c.text, (size_t)(newline - c.text));
         doc = jt_parse(newline, c.len - pointer.len, &opt, NULL);
