@@ -50,6 +50,12 @@ static inline size_t jt_max(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+/* Such as the -1 of a failed read, passed on as a length. */
+static inline bool jt_is_negative_size(size_t size)
+{
+    return size > PTRDIFF_MAX;
+}
+
 /* `unit` is a power of two. */
 static inline size_t jt_round_up(size_t size, size_t unit)
 {

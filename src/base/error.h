@@ -4,8 +4,7 @@
 
 #include "jtape.h"
 
-/* An error with no place in a text. A NULL message stands for the status's own. Returns `status`.
- */
+/* An error with no place in a text. A NULL message means the status's name. Returns `status`. */
 jt_status jt_error_set(jt_error *err, jt_status status, const char *message);
 
 /* JT_ERR_IO. */

@@ -23,6 +23,19 @@ static void empty_arena(jt_doc *doc)
     doc->builder.arena = (jt_arena){&doc->pool, (uint8_t *)(doc + 1), doc->own_room};
 }
 
+static void drop_tape(jt_doc *doc)
+{
+    doc->builder.lanes_ready = doc->builder.record_bytes = 0;
+    doc->builder.sibling = NULL;
+    empty_arena(doc);
+}
+
+void jt_doc_drop_tape(jt_doc *doc)
+{
+    doc->terminated.len = 0;
+    drop_tape(doc);
+}
+
 static void forget_text(jt_doc *doc)
 {
     doc->root = NULL;
@@ -31,9 +44,7 @@ static void forget_text(jt_doc *doc)
     doc->path.verdict = 0;
     doc->path.detail = NULL;
     doc->own_text.len = doc->terminated.len = 0;
-    doc->builder.lanes_ready = doc->builder.record_bytes = 0;
-    doc->builder.sibling = NULL;
-    empty_arena(doc);
+    drop_tape(doc);
 }
 
 jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err)
@@ -56,6 +67,7 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     doc->edits = NULL;
     doc->own_text = doc->terminated = (jt_buffer){0};
     doc->mapping = (jt_str){NULL, 0};
+    doc->trimmed = false;
     doc->own_room = own_room;
     doc->pool = (jt_pool){.heap = heap};
     doc->builder.slot_words = slot_words;
@@ -70,6 +82,22 @@ jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
         return NULL;
     jt_error_clear(err);
     return jt_doc_create(&settings, SMALL_TEXT, err);
+}
+
+static void release(jt_doc *doc, jt_buffer *buffer)
+{
+    jt_heap_release(&doc->pool.heap, buffer->bytes, buffer->capacity);
+    *buffer = (jt_buffer){0};
+}
+
+/* A buffer cannot shrink under its strings, so a trim has to wait for their end. */
+JT_COLD static void finish_trim(jt_doc *doc)
+{
+    doc->trimmed = false;
+    if (doc->own_text.capacity / 2 > doc->own_text.len)
+        release(doc, &doc->own_text);
+    if (doc->terminated.capacity / 2 > doc->terminated.len)
+        release(doc, &doc->terminated);
 }
 
 static void drop_attachments(jt_doc *doc)
@@ -87,6 +115,8 @@ static void drop_attachments(jt_doc *doc)
 void jt_doc_reset(jt_doc *doc)
 {
     drop_attachments(doc);
+    if (jt_unlikely(doc->trimmed))
+        finish_trim(doc);
     forget_text(doc);
 }
 
@@ -105,10 +135,8 @@ bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity)
 {
     if (capacity <= buffer->capacity)
         return true;
-    if (buffer->len == 0) {
-        jt_heap_release(&doc->pool.heap, buffer->bytes, buffer->capacity);
-        *buffer = (jt_buffer){0};
-    }
+    if (buffer->len == 0)
+        release(doc, buffer);
     char *const bytes = jt_pool_resize(&doc->pool, buffer->bytes, buffer->capacity, capacity);
     if (!bytes)
         return false;
@@ -119,20 +147,24 @@ bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity)
 
 static void release_if_idle(jt_doc *doc, jt_buffer *buffer)
 {
-    if (buffer->bytes && buffer->len == 0 && buffer->bytes != doc->text.ptr) {
-        jt_heap_release(&doc->pool.heap, buffer->bytes, buffer->capacity);
-        *buffer = (jt_buffer){0};
-    }
+    if (buffer->bytes && buffer->len == 0 && buffer->bytes != doc->text.ptr)
+        release(doc, buffer);
+}
+
+void jt_doc_release_idle(jt_doc *doc)
+{
+    if (doc->pool.spare)
+        jt_pool_trim(&doc->pool);
+    release_if_idle(doc, &doc->own_text);
+    release_if_idle(doc, &doc->terminated);
 }
 
 void jt_doc_trim(jt_doc *doc)
 {
     if (!doc)
         return;
-    if (doc->pool.spare)
-        jt_pool_trim(&doc->pool);
-    release_if_idle(doc, &doc->own_text);
-    release_if_idle(doc, &doc->terminated);
+    jt_doc_release_idle(doc);
+    doc->trimmed = true;
 }
 
 void jt_doc_free(jt_doc *doc)
@@ -142,7 +174,7 @@ void jt_doc_free(jt_doc *doc)
     drop_attachments(doc);
     if (doc->pool.heap.held != sizeof *doc + doc->own_room) {
         forget_text(doc);
-        jt_doc_trim(doc);
+        jt_doc_release_idle(doc);
     }
     jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
 }

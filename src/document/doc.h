@@ -34,6 +34,7 @@ struct jt_doc {
     jt_buffer own_text;   /* read from a file, or copied */
     jt_buffer terminated; /* with spans, the second copy that takes the NULs */
     jt_str mapping;       /* under JT_MAP_FILE */
+    bool trimmed;         /* the next reset gives back these buffers, if they are mostly empty */
 
     size_t own_room; /* bytes of arena that follow this struct, in the same allocation */
     jt_pool pool;
@@ -48,6 +49,12 @@ void jt_doc_reset(jt_doc *doc);
 
 /* Drops whatever is on the tape, and starts one for doc->text. */
 void jt_doc_start_tape(jt_doc *doc);
+
+/* After a failed parse: makes spare all that it took, but the buffer that holds the text. */
+void jt_doc_drop_tape(jt_doc *doc);
+
+/* Gives back the spare chunks, and the buffers that hold nothing. */
+void jt_doc_release_idle(jt_doc *doc);
 
 /* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */
 bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity);

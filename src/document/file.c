@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/utf16.h"
 #include "document/parse.h"
 #include "document/utf16.h"
 #include "parallel/workers.h"
@@ -63,7 +64,7 @@ static bool make_room(jt_doc *doc)
     jt_buffer *const text = &doc->own_text;
     const size_t wanted = jt_max(text->capacity, FIRST_READ);
     if (wanted > jt_heap_room(&doc->pool.heap) / 2)
-        jt_doc_trim(doc);
+        jt_doc_release_idle(doc);
     const size_t growth = jt_min(wanted, jt_heap_room(&doc->pool.heap) / 2 + 1);
     return jt_doc_reserve(doc, text, text->capacity + growth);
 }
@@ -101,6 +102,17 @@ static bool map(jt_doc *doc, int fd, off_t start, size_t len)
     return true;
 }
 
+static bool kept_memory_is_in_the_way(const jt_doc *doc, size_t len)
+{
+    const jt_heap *const heap = &doc->pool.heap;
+    const size_t capacity = doc->own_text.capacity;
+    if (len >= capacity)
+        return len >= jt_heap_room(heap);
+    /* Without `reallocate` a buffer shrinks only by a copy, which must fit beside it. */
+    return heap->allocator.allocate && !heap->allocator.reallocate && capacity > len + 1 &&
+           sizeof *doc + capacity + len > heap->limit;
+}
+
 /* A regular file's size is only a hint: it may change meanwhile, and is 0 under /proc. */
 static jt_status load(jt_doc *doc, int fd, jt_error *err)
 {
@@ -112,8 +124,8 @@ static jt_status load(jt_doc *doc, int fd, jt_error *err)
         const size_t len = (size_t)(file.st_size - start);
         if ((doc->settings.flags & JT_MAP_FILE) && map(doc, fd, start, len))
             return JT_OK;
-        if (len >= doc->own_text.capacity && len >= jt_heap_room(&doc->pool.heap))
-            jt_doc_trim(doc);
+        if (kept_memory_is_in_the_way(doc, len))
+            jt_doc_release_idle(doc);
         /* One byte more, for the read that finds the end. */
         if (!jt_doc_reserve(doc, &doc->own_text, len + 1))
             return jt_error_set(err, doc->pool.heap.failure, NULL);
@@ -127,14 +139,20 @@ jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err)
     if (!doc)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
     jt_doc_reset(doc);
-    const jt_status status = load(doc, fd, err);
-    if (status != JT_OK)
+    jt_status status = load(doc, fd, err);
+    if (status != JT_OK) {
+        jt_doc_reset(doc); /* so that a trim can give back the part that was read */
         return status;
-    if (!jt_doc_convert_utf16(doc))
+    }
+    const bool utf16 = jt_has_utf16_mark((const uint8_t *)doc->text.ptr, doc->text.len);
+    if (utf16 && !jt_doc_convert_utf16(doc))
         return jt_error_set(err, doc->pool.heap.failure, NULL);
     const uint32_t flags = doc->settings.flags;
     const bool terminate = (flags & JT_COPY_INPUT) || !(flags & (JT_ZERO_COPY | JT_MAP_FILE));
-    return jt_doc_parse_text(doc, terminate, err);
+    status = jt_doc_parse_text(doc, terminate, err);
+    if (utf16 && status == JT_ERR_ENCODING && err)
+        err->message = "half of a UTF-16 character: the file is damaged or cut short";
+    return status;
 }
 
 static jt_status parse_path(jt_doc *doc, const char *path, jt_error *err)
@@ -159,5 +177,7 @@ jt_doc *jt_parse_file(const char *path, const jt_options *opt, jt_error *err)
         jt_doc_free(doc);
         return NULL;
     }
+    if (doc)
+        jt_doc_release_idle(doc); /* such as the UTF-16 that was converted */
     return doc;
 }

@@ -37,7 +37,7 @@ jt_index *jt_index_new(jt_value object, jt_error *err)
 
 jt_value jt_index_getn(const jt_index *index, const char *key, size_t len)
 {
-    if (!index || (!key && len))
+    if (!index || (!key && len) || jt_is_negative_size(len))
         return jt_tape_missing(JT_ERR_ARGUMENT);
     return jt_key_table_find(&index->table, (jt_str){key, len});
 }

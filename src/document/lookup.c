@@ -26,7 +26,7 @@ JT_ALWAYS_INLINE jt_value find_member(jt_value object, jt_str wanted, size_t key
 
 jt_value jt_getn(jt_value object, const char *key, size_t len)
 {
-    if (!key && len)
+    if ((!key && len) || jt_is_negative_size(len))
         return object.slot_ ? jt_tape_missing(JT_ERR_ARGUMENT) : object;
     return find_member(object, (jt_str){key, len}, len, jt_same_bytes);
 }
@@ -66,7 +66,7 @@ static jt_value element_at_token(jt_value array, jt_str token)
 
 static bool is_well_formed(const char *pointer, size_t len)
 {
-    if (len && (!pointer || pointer[0] != '/'))
+    if (len && (!pointer || jt_is_negative_size(len) || pointer[0] != '/'))
         return false;
     for (size_t i = 0; i < len; i++)
         if (pointer[i] == '~' && (i + 1 == len || (pointer[i + 1] != '0' && pointer[i + 1] != '1')))

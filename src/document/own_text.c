@@ -42,7 +42,7 @@ bool jt_doc_own_strings(jt_doc *doc, size_t len)
     size_t builders = 0;
     for (const jt_builder *b = &doc->builder; b; b = b->sibling)
         builders++;
-    jt_run_tasks(builders - 1, builders, terminate_one_builder, &t);
+    jt_run_tasks(builders, builders, terminate_one_builder, &t);
 
     doc->head.strings = t.copy;
     doc->text = keep_text ? (jt_str){doc->own_text.bytes, doc->own_text.len} : (jt_str){NULL, 0};
@@ -55,9 +55,8 @@ void jt_doc_shed_memory(jt_doc *doc)
     const bool owns_text = doc->text.ptr == own->bytes;
     if (!owns_text)
         own->len = 0;
-    doc->terminated.len = 0;
-    jt_doc_start_tape(doc);
-    jt_doc_trim(doc);
+    jt_doc_drop_tape(doc);
+    jt_doc_release_idle(doc);
     if (!owns_text || own->len == 0)
         return;
     char *const bytes = jt_heap_resize(&doc->pool.heap, own->bytes, own->capacity, own->len);

@@ -111,8 +111,9 @@ JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
     return (jt_scalar_result){.status = status, .offset = stop.offset};
 }
 
-JT_COLD static jt_status report(const jt_doc *doc, jt_scalar_result result, jt_error *err)
+JT_COLD static jt_status fail(jt_doc *doc, jt_scalar_result result, jt_error *err)
 {
+    jt_doc_drop_tape(doc);
     jt_error_set(err, result.status, result.message);
     if (err && result.status < JT_ERR_NOT_FOUND) {
         const jt_location place = jt_locate(doc->text.ptr, doc->text.len, result.offset);
@@ -140,12 +141,12 @@ JT_COLD static jt_scalar_result fill_afresh(jt_doc *doc, bool terminate)
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
-    const bool kept_memory = doc->pool.spare || doc->own_text.bytes;
+    const bool kept_memory = doc->pool.heap.held > sizeof *doc + doc->own_room;
     jt_scalar_result result = fill(doc, terminate);
     if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && kept_memory)
         result = fill_afresh(doc, terminate);
     if (jt_unlikely(result.status != JT_OK))
-        return report(doc, result, err);
+        return fail(doc, result, err);
     doc->root = doc->builder.root;
     doc->consumed = result.offset;
     return jt_error_clear(err);
@@ -155,6 +156,8 @@ static jt_status parse_memory(jt_doc *doc, const char *json, size_t len, jt_erro
 {
     if (jt_unlikely(!json && len))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the text is NULL");
+    if (jt_unlikely(jt_is_negative_size(len)))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the text's length is negative");
     doc->text = (jt_str){json ? json : "", len};
     return jt_doc_parse_text(doc, doc->settings.flags & JT_COPY_INPUT, err);
 }

@@ -1,24 +1,27 @@
 #include "document/utf16.h"
 
 #include "base/utf16.h"
+#include "document/own_text.h"
 
-static size_t convert(const uint8_t *text, size_t len, uint8_t *out)
+static size_t convert(jt_str text, char *out)
 {
-    return jt_utf16_to_utf8(text + 2, len - 2, text[0] == 0xFE, out);
+    const uint8_t *const bytes = (const uint8_t *)text.ptr;
+    return jt_utf16_to_utf8(bytes + 2, text.len - 2, bytes[0] == 0xFE, (uint8_t *)out);
 }
 
 bool jt_doc_convert_utf16(jt_doc *doc)
 {
-    const uint8_t *const text = (const uint8_t *)doc->text.ptr;
-    if (!jt_has_utf16_mark(text, doc->text.len))
-        return true;
     /* The document's second buffer is idle until a parse has ended, so the two change places. */
+    const size_t capacity = convert(doc->text, NULL) + 1;
+    if (!jt_doc_reserve(doc, &doc->terminated, capacity)) {
+        if (doc->pool.heap.failure != JT_ERR_MEMORY_LIMIT)
+            return false;
+        jt_doc_shed_memory(doc);
+        if (!jt_doc_reserve(doc, &doc->terminated, capacity))
+            return false;
+    }
     jt_buffer converted = doc->terminated;
-    const bool reserved = jt_doc_reserve(doc, &converted, convert(text, doc->text.len, NULL) + 1);
-    doc->terminated = converted;
-    if (!reserved)
-        return false;
-    converted.len = convert(text, doc->text.len, (uint8_t *)converted.bytes);
+    converted.len = convert(doc->text, converted.bytes);
     doc->terminated = doc->own_text;
     doc->terminated.len = 0;
     doc->own_text = converted;

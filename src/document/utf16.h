@@ -4,8 +4,7 @@
 
 #include "document/doc.h"
 
-/* If doc->text has a UTF-16 byte order mark, puts its UTF-8 in its place. False if out of memory.
- */
+/* Puts UTF-8 in the place of doc->text, which has a UTF-16 mark. False if out of memory. */
 bool jt_doc_convert_utf16(jt_doc *doc);
 
 #endif

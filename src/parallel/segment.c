@@ -8,6 +8,7 @@
 
 typedef struct edge_list {
     jt_edge **end;
+    size_t closed;
     bool has_loose_children;
 } edge_list;
 
@@ -29,7 +30,8 @@ static size_t loose_nesting(const jt_builder *b)
 
 static bool add_closing_edge(edge_list *list, jt_builder *b, jt_edge edge)
 {
-    if (!insert_edge(list->end, b, edge))
+    /* No more can be open. Without this, each of a flood of closing brackets would take an edge. */
+    if (list->closed++ == b->max_depth || !insert_edge(list->end, b, edge))
         return false;
     list->end = &(*list->end)->next;
     return true;

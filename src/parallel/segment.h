@@ -26,8 +26,7 @@ typedef struct jt_edge {
 } jt_edge;
 
 typedef enum jt_segment_state {
-    JT_SEGMENT_SKIPPED, /* it has no comma and is part of an earlier one, or an earlier one failed
-                         */
+    JT_SEGMENT_SKIPPED, /* part of an earlier one for want of a comma, or after a failed one */
     JT_SEGMENT_PARSED,
     JT_SEGMENT_REFUSED,
     JT_SEGMENT_ENDS_IN_STRING

@@ -11,7 +11,7 @@
 /* A jt_options.threads value as a count from 1 to JT_MAX_THREADS. */
 size_t jt_thread_count(uint32_t threads);
 
-/* Starts a thread with all signals blocked, so that the program's own threads get them. */
+/* Starts a thread that blocks all signals but faults, so that the program's threads get them. */
 bool jt_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* `worker` is below the thread count, and no two calls at one time have the same. */

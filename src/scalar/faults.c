@@ -63,6 +63,8 @@ static const char *stray_byte(const jt_scanner *s)
         return "JSON has no # comments: remove it";
     if (c == '\'')
         return "single quotes are not JSON: use double quotes";
+    if (starts_with(s, "```"))
+        return "a Markdown code fence is not JSON: remove the lines of backticks";
     if (starts_with(s, "\xE2\x80") && jt_peek(s, 2) >= 0x98 && jt_peek(s, 2) <= 0x9F)
         return "curly quotes are not JSON: use straight double quotes";
     if (starts_with(s, "\xC2\xA0"))
@@ -120,10 +122,26 @@ static const char *after_the_root(const jt_scanner *s)
         return "a NUL byte after the value: give the length without it (strlen, not strlen + 1)";
     if (c == ']' || c == '}')
         return "a closing bracket too many";
+    if (c == ',')
+        return "a comma after the value: remove it, or put several values inside [ and ]";
+    if (c == ':')
+        return "a colon after the value: an object's members go inside { and }";
     if (c == '{' || c == '[' || c == '"' || c == '-' || jt_is_digit(c) || is_word(s, "true") ||
         is_word(s, "false") || is_word(s, "null"))
         return "a second document after the first: read JSON Lines as a stream (--lines)";
     return "unexpected text after the value";
+}
+
+/* A value ends just before `at`, or before the whitespace there. */
+static const char *not_a_separator(const jt_scanner *s, jt_lane_kind inside)
+{
+    const int before = s->text[s->at - 1], c = jt_peek(s, 0);
+    if (before == '"' && (is_letter(c) || c >= 0x80))
+        return "text straight after a closing quote: inside a string, write a quote as \\\"";
+    if (jt_is_digit(before) && (is_letter(c) || c == '.' || c == '-' || c == ':'))
+        return "not a decimal number: a date, a version, hex or a unit needs double quotes";
+    return inside == JT_LANE_ARRAY ? "expected ',' or ']' after the element"
+                                   : "expected ',' or '}' after the member";
 }
 
 static const char *not_expected(const jt_scanner *s, jt_expect expected, jt_lane_kind inside)
@@ -138,8 +156,7 @@ static const char *not_expected(const jt_scanner *s, jt_expect expected, jt_lane
     case JT_EXPECT_COLON:
         return "expected ':' after the key";
     default:
-        return inside == JT_LANE_ARRAY ? "expected ',' or ']' after the element"
-                                       : "expected ',' or '}' after the member";
+        return not_a_separator(s, inside);
     }
 }
 

@@ -108,7 +108,9 @@ static bool scan_escape(jt_scanner *s, uint32_t *code)
         }
     }
     return jt_refuse(s, JT_ERR_STRING, s->at,
-                     "not a JSON escape: for a backslash, as in a Windows path, write \\\\");
+                     c == '\''
+                         ? "not a JSON escape: write a single quote without the backslash"
+                         : "not a JSON escape: for a backslash, as in a Windows path, write \\\\");
 }
 
 static bool refuse_control(jt_scanner *s, int c)

@@ -8,8 +8,7 @@
 /* Stage 2 reads up to this far past a window. */
 #define JT_READ_AHEAD 64
 
-/* Stage 1 already done, for all the text up to `end`, after which JT_READ_AHEAD bytes are readable.
- */
+/* Stage 1 already done, up to the pass's `end`, after which JT_READ_AHEAD bytes are readable. */
 typedef struct jt_indexed {
     const uint16_t *next; /* NULL if there is none; afterwards, the first position not taken */
     const uint16_t *last;

@@ -5,7 +5,7 @@
  *   SPRINT  the function's name
  *   SPANS   whether slots have spans
  *
- * Arrays and objects have a copy each of the steps for a value, so that the branch predictor learns
+ * Arrays and objects each have a copy of the steps for a value, so that the branch predictor learns
  * them apart.
  */
 JT_NOINLINE static void SPRINT(reader *r, jt_checkpoint *place)
