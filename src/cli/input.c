@@ -182,10 +182,10 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
         item.source.text_offset = record.offset;
         if (status != JT_OK) {
             r->status = jt_cli_worse(r->status, jt_cli_report(&item.source, &err));
-            t.bad += status != JT_ERR_IO;
+            t.bad += status != JT_ERR_IO && status != JT_ERR_GPU;
             if (t.good + t.bad == 1 && looks_indented(cli, &record, status))
                 jt_cli_error("if a document takes several lines here, use --concatenated");
-            if (!cli->skip_bad)
+            if (!cli->skip_bad || status == JT_ERR_GPU)
                 break;
             continue;
         }
@@ -204,6 +204,14 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
     return t;
 }
 
+/* Its results would be read as more records, until the disk was full. */
+static bool is_also_output(int fd)
+{
+    struct stat in, out;
+    return fstat(fd, &in) == 0 && S_ISREG(in.st_mode) && fstat(STDOUT_FILENO, &out) == 0 &&
+           in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+}
+
 static void read_records(reading *r, const char *path)
 {
     const jt_cli *const cli = r->cli;
@@ -211,6 +219,11 @@ static void read_records(reading *r, const char *path)
     const int fd = open_input(path);
     if (fd < 0) {
         r->status = JT_CLI_TROUBLE;
+        return;
+    }
+    if (r->visit && is_also_output(fd)) {
+        r->status = jt_cli_error("%s: this input is also the output, and is not read", name);
+        close(fd);
         return;
     }
     jt_stream_options opt = cli->stream;

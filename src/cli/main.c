@@ -50,15 +50,18 @@ static bool awaits_value(const char *arg)
 {
     if (strncmp(arg, "--", 2) != 0)
         return false;
-    const jt_cli_option *const tables[] = {jt_cli_parse_table, jt_cli_stream_table, NULL};
-    const jt_cli_option *const option =
-        jt_cli_find_option(tables, 0, (jt_str){arg + 2, strlen(arg + 2)});
+    const jt_cli_option *option = NULL;
+    for (const jt_cli_command *const *command = commands; *command && !option; command++) {
+        const jt_cli_option *const tables[] = {jt_cli_parse_table, jt_cli_stream_table,
+                                               (*command)->options, NULL};
+        option = jt_cli_find_option(tables, 0, (jt_str){arg + 2, strlen(arg + 2)});
+    }
     return option && !option->flag;
 }
 
 int main(int argc, char **argv)
 {
-    /* The common options may also stand before the command. */
+    /* Options may also stand before the command. */
     int at = 1;
     while (at < argc && argv[at][0] == '-')
         at += awaits_value(argv[at]) ? 2 : 1;

@@ -122,7 +122,7 @@ int jt_cli_report(const jt_cli_source *source, const jt_error *err)
     else
         jt_cli_note("%s:%zu:%zu: %s", source->name, err->line, err->column, err->message);
     const size_t fault = err->offset - source->text_offset;
-    if (source->text.ptr && fault <= source->text.len)
+    if (err->status < JT_ERR_ARGUMENT && source->text.ptr && fault <= source->text.len)
         print_excerpt(source->text, fault);
     return jt_cli_exit_status(err->status);
 }

@@ -1,37 +1,59 @@
 #include "stream/locked_allocator.h"
 
+#include <pthread.h>
+
+typedef struct locked {
+    jt_heap inner;
+    pthread_mutex_t lock;
+    size_t blocks;
+} locked;
+
 static void *allocate(void *context, size_t size)
 {
-    jt_locked_allocator *const a = context;
+    locked *const a = context;
     pthread_mutex_lock(&a->lock);
-    void *const block = a->inner.allocate(a->inner.context, size);
+    void *const block = jt_heap_allocate(&a->inner, size);
+    a->blocks += block != NULL;
     pthread_mutex_unlock(&a->lock);
     return block;
 }
 
 static void *reallocate(void *context, void *ptr, size_t old_size, size_t size)
 {
-    jt_locked_allocator *const a = context;
+    locked *const a = context;
     pthread_mutex_lock(&a->lock);
-    void *const block = a->inner.reallocate(a->inner.context, ptr, old_size, size);
+    void *const block = jt_heap_resize(&a->inner, ptr, old_size, size);
+    a->blocks += block && !ptr;
     pthread_mutex_unlock(&a->lock);
     return block;
 }
 
-static void release(void *context, void *ptr, size_t size)
+static void end(locked *a)
 {
-    jt_locked_allocator *const a = context;
-    pthread_mutex_lock(&a->lock);
-    a->inner.release(a->inner.context, ptr, size);
-    pthread_mutex_unlock(&a->lock);
+    pthread_mutex_destroy(&a->lock);
+    jt_heap_release(&a->inner, a, sizeof *a);
 }
 
-void jt_locked_allocator_init(jt_locked_allocator *a, const jt_allocator *inner)
+static void release(void *context, void *ptr, size_t size)
 {
-    *a = (jt_locked_allocator){
-        .outer = {allocate, inner->reallocate ? reallocate : NULL, inner->release ? release : NULL,
-                  a},
-        .inner = *inner,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-    };
+    locked *const a = context;
+    pthread_mutex_lock(&a->lock);
+    jt_heap_release(&a->inner, ptr, size);
+    const bool was_last = --a->blocks == 0;
+    pthread_mutex_unlock(&a->lock);
+    if (was_last)
+        end(a);
+}
+
+void *jt_heap_lock_and_allocate(jt_heap *heap, size_t size)
+{
+    locked *const a = jt_heap_allocate(heap, sizeof *a);
+    if (!a)
+        return NULL;
+    *a = (locked){.inner = *heap, .lock = PTHREAD_MUTEX_INITIALIZER};
+    heap->allocator = (jt_allocator){allocate, reallocate, release, a};
+    void *const block = jt_heap_allocate(heap, size);
+    if (!block)
+        end(a);
+    return block;
 }

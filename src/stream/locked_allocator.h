@@ -1,18 +1,16 @@
-/* The caller's allocator behind a lock, for documents that are filled side by side. */
+/*
+ * The caller's allocator behind a lock, for documents that are filled side by side. It lasts as
+ * long as any of its blocks, because an index or a search of a record may outlive the stream.
+ */
 #ifndef JT_STREAM_LOCKED_ALLOCATOR_H
 #define JT_STREAM_LOCKED_ALLOCATOR_H
 
-#include <pthread.h>
+#include "base/heap.h"
 
-#include "jtape.h"
-
-typedef struct jt_locked_allocator {
-    jt_allocator outer; /* the one to call */
-    jt_allocator inner;
-    pthread_mutex_t lock;
-} jt_locked_allocator;
-
-/* `a` must not move afterwards. */
-void jt_locked_allocator_init(jt_locked_allocator *a, const jt_allocator *inner);
+/*
+ * Puts the heap's allocator behind a lock, and takes a first block through it. NULL, with the
+ * heap's `failure` set, if there is no memory.
+ */
+void *jt_heap_lock_and_allocate(jt_heap *heap, size_t size);
 
 #endif

@@ -8,7 +8,10 @@ static bool suits_runs(const jt_settings *settings)
            settings->gpu != JT_GPU_ON && !settings->max_memory;
 }
 
-/* Whole blocks, up to the last line ending that fits. 0 if the frame itself does not. */
+/*
+ * Whole blocks, or 0 if the frame does not fit. What follows the last line ending is indexed again
+ * by the next run, which among long records costs more than finding that ending.
+ */
 static size_t bytes_to_index(const jt_frame *frame)
 {
     const jt_str text = frame->text;
@@ -18,6 +21,8 @@ static size_t bytes_to_index(const jt_frame *frame)
                         ~(size_t)(JT_BLOCK_BYTES - 1);
     if (most <= text.len)
         return 0;
+    if (text.len < JT_RUN_BYTES / 16)
+        return most;
     const char *const newline = memrchr(text.ptr + text.len, '\n', most - text.len);
     return newline ? jt_round_up((size_t)(newline - text.ptr) + 1, JT_BLOCK_BYTES) : most;
 }

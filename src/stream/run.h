@@ -38,23 +38,25 @@ static inline void jt_run_end_values(jt_run *run)
     run->end = 0;
 }
 
-/* True if the record is valid: `root` then gets its slot. */
-static inline bool jt_run_parse(jt_run *run, const jt_settings *settings, const jt_frame *frame,
-                                uint64_t root[2])
+/* For a record that ends before the run does. True if it is valid, and the builder's root. */
+JT_ALWAYS_INLINE bool jt_run_parse_indexed(jt_run *run, const jt_settings *settings, jt_str text,
+                                           size_t offset)
 {
-    const jt_str text = frame->text;
-    if (jt_unlikely(frame->offset + text.len >= run->end) && !jt_run_start(run, settings, frame))
-        return false;
     if (jt_unlikely(!run->usable))
         return false;
 
+        /* The next run's text arrives while this one is in stage 2. A prefetch never faults. */
+#pragma GCC unroll 6
+    for (size_t block = 0; block < 6; block++)
+        __builtin_prefetch(text.ptr + JT_RUN_BYTES + block * JT_BLOCK_BYTES, 0, 2);
+
     jt_pass *const pass = &run->pass;
     jt_indexed *const indexed = &pass->indexed;
-    indexed->start = frame->offset - run->start;
+    indexed->start = offset - run->start;
     while (indexed->next != indexed->last && *indexed->next <= indexed->start)
         indexed->next++;
     pass->text = (const uint8_t *)text.ptr;
-    pass->end = run->end - frame->offset;
+    pass->end = run->end - offset;
     pass->place = (jt_checkpoint){0, 0, JT_EXPECT_VALUE};
     const bool accepted = settings->kernel->parse(pass);
     size_t end = pass->place.offset;
@@ -62,9 +64,21 @@ static inline bool jt_run_parse(jt_run *run, const jt_settings *settings, const 
         end++;
     /* A bad record may lead stage 2 through all the rest, which must happen only once a run. */
     run->usable = accepted && end == text.len;
-    root[0] = pass->builder->root[0];
-    root[1] = pass->builder->root[1];
     return run->usable;
+}
+
+/* True if the record is valid: `root` then gets its slot. */
+static inline bool jt_run_parse(jt_run *run, const jt_settings *settings, const jt_frame *frame,
+                                uint64_t root[2])
+{
+    const jt_str text = frame->text;
+    if (jt_unlikely(frame->offset + text.len >= run->end) && !jt_run_start(run, settings, frame))
+        return false;
+    if (jt_unlikely(!jt_run_parse_indexed(run, settings, text, frame->offset)))
+        return false;
+    root[0] = run->pass.builder->root[0];
+    root[1] = run->pass.builder->root[1];
+    return true;
 }
 
 /* Makes the run's document that of one of its records. */

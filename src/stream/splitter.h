@@ -56,22 +56,38 @@ static inline void jt_splitter_advance(jt_splitter *s, size_t len)
     s->offset += len;
 }
 
+/* Whether an ordinary line comes next, and ends in the first `most` bytes of the chunk's rest. */
+static inline bool jt_splitter_peek_line(const jt_splitter *s, size_t most, jt_frame *frame)
+{
+    if (jt_unlikely(!s->at_line_start || s->offset >= s->range_end))
+        return false;
+    const char *const newline = memchr(s->rest.ptr, '\n', most);
+    const size_t len = newline ? (size_t)(newline - s->rest.ptr) : 0;
+    if (jt_unlikely(len < 2 || len > s->max_record))
+        return false;
+    const jt_str text = {s->rest.ptr, len - (newline[-1] == '\r')};
+    *frame =
+        (jt_frame){text, s->rest.len - text.len, s->offset, {s->place.line, 1}, JT_FRAME_WHOLE};
+    return true;
+}
+
+/* Moves past the line that was peeked at. */
+static inline void jt_splitter_pass_line(jt_splitter *s, const jt_frame *frame)
+{
+    const jt_str text = frame->text;
+    jt_splitter_advance(s, text.len + 1 + (text.ptr[text.len] == '\r'));
+    s->place.line++;
+}
+
 /*
  * JT_OK with a frame, whose text lies in the chunk or, until the next call, in the carry.
  * JT_NEED_INPUT once the chunk is used up: set `rest` or `last_chunk` then. Or JT_END.
  */
 static inline jt_status jt_splitter_next(jt_splitter *s, jt_frame *frame)
 {
-    if (jt_unlikely(!s->at_line_start || s->offset >= s->range_end))
+    if (jt_unlikely(!jt_splitter_peek_line(s, s->rest.len, frame)))
         return jt_splitter_next_slowly(s, frame);
-    const char *const newline = memchr(s->rest.ptr, '\n', s->rest.len);
-    const size_t len = newline ? (size_t)(newline - s->rest.ptr) : 0;
-    if (jt_unlikely(len < 2 || len > s->max_record))
-        return jt_splitter_next_slowly(s, frame);
-    const jt_str text = {s->rest.ptr, len - (newline[-1] == '\r')};
-    *frame =
-        (jt_frame){text, s->rest.len - text.len, s->offset, {s->place.line++, 1}, JT_FRAME_WHOLE};
-    jt_splitter_advance(s, len + 1);
+    jt_splitter_pass_line(s, frame);
     return JT_OK;
 }
 

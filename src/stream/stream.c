@@ -20,7 +20,6 @@ struct jt_stream {
     jt_ahead *ahead;
 
     jt_heap heap;
-    jt_locked_allocator allocator;
     jt_run run;
 };
 
@@ -57,13 +56,15 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
         return NULL;
     jt_heap heap;
     jt_heap_init(&heap, settings.allocator, 0);
-    jt_stream *const s = jt_heap_allocate(&heap, sizeof *s);
+    const bool threaded = jt_thread_count(settings.threads) > 1;
+    jt_stream *const s = threaded && settings.allocator
+                             ? jt_heap_lock_and_allocate(&heap, sizeof *s)
+                             : jt_heap_allocate(&heap, sizeof *s);
     if (!s) {
         jt_error_set(err, heap.failure, NULL);
         return NULL;
     }
 
-    const bool threaded = jt_thread_count(settings.threads) > 1;
     memset(s, 0, offsetof(jt_stream, run.positions));
     s->settings = settings;
     s->descriptor.fd = -1;
@@ -71,11 +72,8 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
     s->ahead_from =
         threaded ? jt_min(opt->range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX;
     s->heap = heap;
-    if (settings.allocator) {
-        jt_locked_allocator_init(&s->allocator, settings.allocator);
-        s->heap.allocator = threaded ? s->allocator.outer : s->allocator.inner;
+    if (settings.allocator)
         s->settings.allocator = &s->heap.allocator;
-    }
     jt_splitter_init(&s->splitter, opt, settings.flags & JT_ALLOW_COMMENTS, &s->heap);
     jt_error_clear(err);
     return s;
@@ -115,13 +113,7 @@ void jt_stream_free(jt_stream *stream)
     jt_buffer_release(&stream->splitter.carry, &stream->heap);
     jt_buffer_release(&stream->descriptor.chunk, &stream->heap);
     jt_buffer_release(&stream->descriptor.utf16, &stream->heap);
-    /* The lock lies in the block that goes last. */
-    jt_heap heap = stream->heap;
-    if (stream->settings.allocator) {
-        heap.allocator = stream->allocator.inner;
-        pthread_mutex_destroy(&stream->allocator.lock);
-    }
-    jt_heap_release(&heap, stream, sizeof *stream);
+    jt_heap_release(&stream->heap, stream, sizeof *stream);
 }
 
 /* ---- Input ----------------------------------------------------------------------------------- */
@@ -217,10 +209,16 @@ JT_NOINLINE static jt_status give_no_record(jt_stream *s, jt_status status, jt_r
     return status;
 }
 
-jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
+static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_record *record,
+                                    jt_error *err)
 {
-    if (jt_unlikely(!stream || !record))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
+    *record = (jt_record){jt_value_at(doc, doc->root), doc, frame->text, frame->offset,
+                          frame->place.line,           {0}};
+    return jt_error_clear(err);
+}
+
+JT_NOINLINE static jt_status next_of_any_kind(jt_stream *stream, jt_record *record, jt_error *err)
+{
     jt_slot *slot;
     do {
         const jt_status status = jt_unlikely(stream->failed) ? JT_END : next_slot(stream, &slot);
@@ -229,16 +227,30 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
     } while (jt_unlikely(slot->status == JT_ERR_EMPTY));
 
     const jt_frame *const frame = &slot->frame;
+    if (jt_likely(slot->status == JT_OK))
+        return give_record(frame, jt_slot_document(slot), record, err);
     *record = (jt_record){.text = frame->text, .offset = frame->offset, .line = frame->place.line};
-    if (jt_unlikely(slot->status != JT_OK)) {
-        if (slot->status == JT_ERR_TOO_LARGE)
-            record->text.len = 0;
-        stream->failed = stream->splitter.concatenated;
-        if (err)
-            *err = slot->err;
-        return slot->status;
-    }
-    record->doc = jt_slot_document(slot);
-    record->root = jt_value_at(record->doc, record->doc->root);
-    return jt_error_clear(err);
+    if (slot->status == JT_ERR_TOO_LARGE)
+        record->text.len = 0;
+    stream->failed = stream->splitter.concatenated;
+    if (err)
+        *err = slot->err;
+    return slot->status;
+}
+
+jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
+{
+    if (jt_unlikely(!stream || !record))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
+
+    /* Most records are valid lines that are indexed already. Their frame stays in registers. */
+    jt_splitter *const splitter = &stream->splitter;
+    jt_run *const run = &stream->run;
+    jt_frame frame;
+    if (jt_unlikely(splitter->offset >= jt_min(run->end, stream->ahead_from) ||
+                    !jt_splitter_peek_line(splitter, run->end - splitter->offset, &frame) ||
+                    !jt_run_parse_indexed(run, &stream->settings, frame.text, frame.offset)))
+        return next_of_any_kind(stream, record, err);
+    jt_splitter_pass_line(splitter, &frame);
+    return give_record(&frame, jt_run_show(run, frame.text, run->pass.builder->root), record, err);
 }

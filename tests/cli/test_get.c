@@ -58,3 +58,17 @@ Test(get, a_value_that_cannot_be_written_spoils_no_other)
            "jtape get '' --lines --allow-nan-inf | cut -c1-4",
            0, "[1,2\ntrue\n", "jtape: <stdin>: line 1: *NaN*line 2: *");
 }
+
+Test(get, prints_a_scalar_as_min_does)
+{
+    given("s", "\"\"\n\"plain \x7F \xC3\xA9\"\n \"a\\u0041\\/\\n\" \n\"bad \xFF\"\n\"\\ud800\"\n"
+               "-0\n1.50\n-12\n1e999\n123456789012345678901234567890\ntrue\nnull\n");
+    expect("o=--replace-bad-unicode; for i in $(seq 40); do cat s; done >s.jsonl; "
+           "for k in '' --kernel=scalar --reject-duplicates; do "
+           "jtape min $o s.jsonl >want && jtape get $k $o '' s.jsonl | cmp - want || exit 1; "
+           "while read -r line; do printf %s \"$line\" | jtape get $k $o ''; done <s >got; "
+           "head -n 12 want | cmp - got || exit 1; done; wc -l <want",
+           0, "480\n", "");
+    expect("printf 'NaN\\n-Infinity\\n1\\n' | jtape get --lines --allow-nan-inf ''", 1, "1\n",
+           "*line 1: JSON has no NaN*line 2: JSON has no NaN*");
+}

@@ -39,6 +39,21 @@ Test(lines, skip_bad_reports_each_and_still_fails)
            "<stdin>:2:1: *--max-record*");
 }
 
+Test(lines, skip_bad_stops_at_trouble_that_every_line_would_meet)
+{
+    expect("jtape info --gpu off | grep -q 'ernel: *scalar' && echo 1 && exit 2; "
+           "JTAPE_PLUGIN_PATH=/none jtape check --skip-bad --gpu on good.jsonl 2>err; s=$?; "
+           "wc -l <err; exit $s",
+           2, "1\n", "");
+}
+
+Test(lines, the_output_is_not_read_as_input)
+{
+    expect("echo 1 >a.jsonl; ulimit -f 100; jtape get '' a.jsonl b.jsonl >b.jsonl; echo $?; "
+           "jtape min --lines <a.jsonl >>a.jsonl; echo $?; cat a.jsonl b.jsonl",
+           0, "2\n2\n1\n1\n", "jtape: b.jsonl: *also the output*jtape: <stdin>: *also the output*");
+}
+
 Test(lines, ranges_that_meet_share_the_file_out)
 {
     expect("seq 1 12 >f; for cut in 0 1 2 3 19 20 21 27 99; do "

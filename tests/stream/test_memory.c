@@ -153,6 +153,27 @@ Test(memory, freeing_half_way_stops_the_threads)
     cr_expect_eq(c.blocks, 0);
 }
 
+Test(memory, an_index_of_a_record_is_freed_after_the_stream)
+{
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        counter c;
+        counter_init(&c);
+        jt_options parse = counter_options(&c);
+        parse.threads = threads;
+        jt_stream *const stream =
+            jt_stream_new_memory("{\"a\":1}", 7, &(jt_stream_options){.parse = &parse}, NULL);
+        jt_record record;
+        cr_assert_eq(jt_stream_next(stream, &record, NULL), JT_OK);
+        jt_index *const index = jt_index_new(record.root, NULL);
+        cr_assert(index);
+        jt_stream_free(stream);
+        /* With threads, the lock that the index goes through is still there too. */
+        cr_expect_eq(c.blocks, threads);
+        jt_index_free(index);
+        cr_expect_eq(c.blocks, 0);
+    }
+}
+
 Test(memory, threads_do_not_keep_the_edits_of_past_records)
 {
     text json = {0}, filler = {0};

@@ -58,11 +58,25 @@ static int pass_on(void *context, const char *text, size_t len)
     return jt_cli_write(NULL, text, len);
 }
 
+/* Finds a value's output where it lies, which for most scalars spares them the writer. */
+static bool find_ready_text(const jt_cli_item *item, jt_value value, jt_str *text)
+{
+    if (jt_as_string(value, text) != JT_OK) /* NaN and Infinity end in a letter, and are refused */
+        return jt_as_number_text(value, text) == JT_OK && text->ptr[text->len - 1] <= '9';
+    if (raw)
+        return true;
+    /* A string that still lies in the input had nothing to decode, and has nothing to escape. */
+    if ((uintptr_t)text->ptr - (uintptr_t)item->source.text.ptr >= item->source.text.len)
+        return false;
+    *text = (jt_str){text->ptr - 1, text->len + 2};
+    return true;
+}
+
 static int print_value(query *q, const jt_cli_item *item, jt_value value)
 {
-    jt_str string;
-    if (raw && jt_as_string(value, &string) == JT_OK) {
-        jt_cli_put(string.ptr, string.len);
+    jt_str text;
+    if (find_ready_text(item, value, &text)) {
+        jt_cli_put(text.ptr, text.len);
         jt_cli_put("\n", 1);
         return JT_CLI_OK;
     }
