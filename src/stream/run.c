@@ -9,8 +9,8 @@ static bool suits_runs(const jt_settings *settings)
 }
 
 /*
- * Whole blocks, or 0 if the frame does not fit. What follows the last line ending is indexed again
- * by the next run, which among long records costs more than finding that ending.
+ * Whole blocks, or 0 if the frame does not fit. The record that crosses a run's end is indexed
+ * twice, so a long one gets a run to itself, with a few positions to spare for stage 2's sprint.
  */
 static size_t bytes_to_index(const jt_frame *frame)
 {
@@ -21,10 +21,8 @@ static size_t bytes_to_index(const jt_frame *frame)
                         ~(size_t)(JT_BLOCK_BYTES - 1);
     if (most <= text.len)
         return 0;
-    if (text.len < JT_RUN_BYTES / 16)
-        return most;
-    const char *const newline = memrchr(text.ptr + text.len, '\n', most - text.len);
-    return newline ? jt_round_up((size_t)(newline - text.ptr) + 1, JT_BLOCK_BYTES) : most;
+    const size_t alone = jt_round_up(text.len + JT_BLOCK_BYTES, JT_BLOCK_BYTES);
+    return text.len < JT_RUN_BYTES / 5 ? most : jt_min(most, alone);
 }
 
 bool jt_run_start(jt_run *run, const jt_settings *settings, const jt_frame *frame)
