@@ -228,12 +228,18 @@ static void read_records(reading *r, const char *path)
     }
     jt_stream_options opt = cli->stream;
     opt.flags |= JT_STREAM_NO_WAIT;
-    opt.parse = &cli->parse;
+    /* By default, threads only where they earn the milliseconds that they take to start. */
+    enum { WORTH_THREADS = 8 << 20 };
+    const uint64_t bytes = bytes_to_read(fd, &opt);
+    jt_options parse = cli->parse;
+    if (parse.threads == JT_THREADS_ALL && bytes > 0 && bytes < WORTH_THREADS)
+        parse.threads = 1;
+    opt.parse = &parse;
     const double started = jt_cli_now();
     jt_error err;
     jt_stream *const stream = jt_stream_new_fd(fd, &opt, &err);
     if (stream) {
-        jt_cli_progress_start(bytes_to_read(fd, &opt));
+        jt_cli_progress_start(bytes);
         const tally t = take_records(r, stream, fd, name);
         jt_cli_progress_clear();
         if (cli->skip_bad && t.bad)

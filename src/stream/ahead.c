@@ -196,10 +196,28 @@ static void drop_edits(jt_slot *slot)
     }
 }
 
+/* What a worker wrote lies in its core's cache, which may be as far away as memory. */
+JT_ALWAYS_INLINE void fetch_ahead(const jt_ahead *a)
+{
+    enum { RECORDS = 6 };
+    if (a->end - a->next <= 2 * RECORDS)
+        return;
+    __builtin_prefetch(&a->next[2 * RECORDS].frame);
+    __builtin_prefetch(&a->next[2 * RECORDS].root);
+    const jt_slot *const slot = a->next + RECORDS;
+    __builtin_prefetch(slot->frame.text.ptr);
+    /* A prefetch never faults, so the root need not be a container. */
+    const char *const children = jt_tape_record(slot->root[0]);
+    for (size_t at = 0; at < 256; at += 64)
+        __builtin_prefetch(children + at);
+}
+
 jt_slot *jt_ahead_next(jt_ahead *a)
 {
-    if (a->next)
+    if (a->next) {
         drop_edits(a->next - 1);
+        fetch_ahead(a);
+    }
     if (a->next != a->end)
         return a->next++;
     if (a->next)
