@@ -8,6 +8,7 @@
 #define LINES_BELOW_TREE 2
 #define INDENT 2
 #define ELLIPSIS "…"
+#define AROUND_HIT SIZE_MAX
 
 #define BROWSING_HINT "/ search  n N next, previous  space fold  < > pan  q quit"
 #define TYPING_HINT "  tab: case  enter: keep  esc: cancel"
@@ -83,21 +84,23 @@ static jt_range hit_at(const jt_viewer *v, size_t offset)
     return (jt_range){match.hit, v->answer.query_len};
 }
 
-/* From byte `start` if that is not 0, and else around the hit. */
-static void put_token(pen *p, jt_str text, size_t start, jt_range hit, size_t columns,
-                      jt_view_style style)
+/* From byte `start`, which may be AROUND_HIT. Returns the first byte shown. */
+static size_t put_token(pen *p, jt_str text, size_t start, jt_range hit, size_t columns,
+                        jt_view_style style)
 {
     const bool quoted = style == JT_STYLE_STRING;
     const size_t marks = quoted ? 4 : 2; /* quotes and ellipses */
     columns -= jt_min(columns, marks);
-    jt_range part = jt_cli_snippet((jt_str){text.ptr + start, text.len - start},
-                                   start > 0 ? (jt_range){0} : hit, columns, quoted);
-    part.offset += start;
+    const size_t skipped = start == AROUND_HIT ? 0 : start;
+    jt_range part = jt_cli_snippet((jt_str){text.ptr + skipped, text.len - skipped},
+                                   start == AROUND_HIT ? hit : (jt_range){0}, columns, quoted);
+    part.offset += skipped;
     put(p, part.offset > 0 ? ELLIPSIS : "", JT_STYLE_FAINT);
     put(p, quoted ? "\"" : "", style);
     put_part(p, text, part, hit, style, quoted);
     put(p, quoted ? "\"" : "", style);
     put(p, part.offset + part.len < text.len ? ELLIPSIS : "", JT_STYLE_FAINT);
+    return part.offset;
 }
 
 static void put_label(const jt_viewer *v, pen *p, const jt_view_path *row)
@@ -111,7 +114,8 @@ static void put_label(const jt_viewer *v, pen *p, const jt_view_path *row)
     } else if (key.len == 0) {
         put(p, "\"\"", JT_STYLE_KEY);
     } else {
-        put_token(p, key, 0, hit_at(v, jt_view_offset(row)), p->left * 2 / 3, JT_STYLE_KEY);
+        put_token(p, key, AROUND_HIT, hit_at(v, jt_view_offset(row)), p->left * 2 / 3,
+                  JT_STYLE_KEY);
     }
     put(p, ": ", JT_STYLE_PLAIN);
 }
@@ -126,21 +130,21 @@ static void put_container(pen *p, jt_value value)
     put(p, size > 0 ? summary : is_array ? "[]" : "{}", JT_STYLE_FAINT);
 }
 
-static void put_value(const jt_viewer *v, pen *p, jt_value value, size_t start)
+static size_t put_value(const jt_viewer *v, pen *p, jt_value value, size_t start)
 {
     const jt_type type = jt_type_of(value);
     if (type == JT_ARRAY || type == JT_OBJECT) {
         put_container(p, value);
-        return;
+        return 0;
     }
     const jt_view_style style = type == JT_STRING                    ? JT_STYLE_STRING
                                 : type == JT_NULL || type == JT_BOOL ? JT_STYLE_LITERAL
                                                                      : JT_STYLE_NUMBER;
     const jt_node node = jt_cli_node_of(v->tree.doc, value);
-    put_token(p, node.text, start, hit_at(v, node.span.offset), p->left, style);
+    return put_token(p, node.text, start, hit_at(v, node.span.offset), p->left, style);
 }
 
-static void draw_row(const jt_viewer *v, const jt_view_path *row, size_t line)
+static void draw_row(jt_viewer *v, const jt_view_path *row, size_t line)
 {
     const bool is_cursor = line == v->cursor_row;
     const jt_value value = jt_view_value(row);
@@ -153,9 +157,12 @@ static void draw_row(const jt_viewer *v, const jt_view_path *row, size_t line)
     put(&p, jt_size(value) > 0 ? mark : "  ", JT_STYLE_PLAIN);
     if (row->depth > 0)
         put_label(v, &p, row);
-    put_value(v, &p, value, is_cursor ? v->panned : 0);
-    if (is_cursor)
-        put_spaces(&p, p.left);
+    if (!is_cursor) {
+        put_value(v, &p, value, AROUND_HIT);
+        return;
+    }
+    v->shown_from = put_value(v, &p, value, v->panned ? v->shown_from : AROUND_HIT);
+    put_spaces(&p, p.left);
 }
 
 static void draw_tree(jt_viewer *v)

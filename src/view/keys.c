@@ -63,16 +63,20 @@ static void toggle_fold(jt_viewer *v)
 
 static void pan(jt_viewer *v, bool forwards)
 {
+    /* Panning goes on from what is shown, which may be the part around a hit. */
+    if (!v->panned)
+        jt_view_draw(v);
+    v->panned = true;
     const jt_str text = jt_cli_node_of(v->tree.doc, jt_view_value(&v->cursor)).text;
     const size_t columns = jt_view_width() / 4 + 1;
     if (!forwards) {
-        v->panned = jt_cli_snippet_before(text, v->panned, columns, true);
+        v->shown_from = jt_cli_snippet_before(text, v->shown_from, columns, true);
         return;
     }
-    const jt_str rest = {text.ptr + v->panned, text.len - v->panned};
+    const jt_str rest = {text.ptr + v->shown_from, text.len - v->shown_from};
     const size_t step = jt_cli_snippet(rest, (jt_range){0}, columns, true).len;
     if (step < rest.len)
-        v->panned += step;
+        v->shown_from += step;
 }
 
 /* ---- Searching ------------------------------------------------------------------------------- */
@@ -87,6 +91,11 @@ static size_t offset_of_match(const jt_viewer *v, size_t i)
 /* A row whose key and value both match is one stop. The ends wrap around. */
 static void step_to_match(jt_viewer *v, bool forwards)
 {
+    /* The matches in hand are an earlier query's. */
+    if (v->waiting) {
+        v->steps_owed += forwards ? 1 : -1;
+        return;
+    }
     const size_t count = jt_matches_count(v->tree.matches);
     if (count == 0)
         return;
@@ -106,15 +115,18 @@ void jt_view_accept(jt_viewer *v, const jt_view_answer *answer)
     v->waiting = false;
     v->answer = *answer;
     jt_view_set_matches(&v->tree, answer->matches);
-    if (!v->follows_answer)
-        return;
-    v->panned = 0;
-    const bool any = jt_matches_count(answer->matches) > 0;
-    jump(v, any ? offset_of_match(v, jt_view_match_from(&v->tree, v->origin)) : v->origin);
+    if (v->follows_answer) {
+        const bool any = jt_matches_count(answer->matches) > 0;
+        jump(v, any ? offset_of_match(v, jt_view_match_from(&v->tree, v->origin)) : v->origin);
+        v->panned = false;
+    }
+    for (; v->steps_owed != 0; v->steps_owed += v->steps_owed > 0 ? -1 : 1)
+        step_to_match(v, v->steps_owed > 0);
 }
 
 static void ask(jt_viewer *v)
 {
+    v->steps_owed = 0;
     v->waiting = v->query.len > 0;
     jt_view_searcher_ask(v->searcher, v->waiting ? &v->query : NULL);
     if (!v->waiting)
@@ -149,7 +161,10 @@ static void type_byte(jt_viewer *v, char byte)
     const size_t last = last_character(query);
     const bool unfinished =
         query->len > 0 && query->len - last < jt_cli_sequence_length(query->text[last]);
-    if (jt_cli_is_continuation(byte) != unfinished ||
+    /* A terminal that does not send UTF-8 never finishes it. */
+    if (unfinished && !jt_cli_is_continuation(byte))
+        query->len = last;
+    if ((jt_cli_is_continuation(byte) && !unfinished) ||
         query->len + jt_cli_sequence_length(byte) > sizeof query->text)
         return;
     query->text[query->len++] = byte;
@@ -271,13 +286,16 @@ bool jt_view_press(jt_viewer *v, int key)
     if (key == KEY_RESIZE || key == CONTROL('L'))
         return true;
     if (key != '<' && key != '>')
-        v->panned = 0;
+        v->panned = false;
     if (v->typing) {
         press_while_typing(v, key);
         return true;
     }
     /* An answer that comes late must not pull the cursor from where the user has taken it. */
-    v->follows_answer = false;
+    if (!v->waiting || (key != 'n' && key != 'N')) {
+        v->follows_answer = false;
+        v->steps_owed = 0;
+    }
     press_while_browsing(v, key);
     v->cursor_row = jt_min(v->cursor_row, jt_view_height() - 1);
     return key != 'q';

@@ -38,13 +38,18 @@ static bool holds_a_match(const jt_view_tree *tree, jt_range span)
     return match_offset(tree, jt_view_match_from(tree, span.offset)) < span.offset + span.len;
 }
 
-/* The user's own choices are few. */
+/* There can be many: each step to a match unfolds all its parents. */
 static size_t fold_from(const jt_view_tree *tree, size_t offset)
 {
-    size_t i = tree->fold_count;
-    while (i > 0 && tree->folds[i - 1].offset >= offset)
-        i--;
-    return i;
+    size_t low = 0, high = tree->fold_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (tree->folds[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 bool jt_view_is_open(const jt_view_tree *tree, jt_value value)

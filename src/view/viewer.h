@@ -10,7 +10,8 @@ typedef struct jt_viewer {
     jt_view_tree tree;
     jt_view_path cursor;
     size_t cursor_row; /* on the screen; drawing brings it within what is possible */
-    size_t panned;     /* the first byte shown of the cursor's value, or 0 */
+    size_t shown_from; /* the first byte on the screen of the cursor's value */
+    bool panned;       /* the user chose that byte; otherwise drawing does */
 
     jt_view_searcher *searcher;
     jt_view_query query;
@@ -18,6 +19,7 @@ typedef struct jt_viewer {
     bool waiting;          /* for the answer to `query` */
     size_t origin;         /* the offset of the row where the typing began */
     bool follows_answer;   /* the cursor has not been moved since the question */
+    ptrdiff_t steps_owed;  /* n less N, pressed while waiting */
     jt_view_answer answer; /* the last; its matches are the tree's */
 
     jt_view_path scratch;

@@ -77,6 +77,17 @@ Test(find, controls_are_escaped)
            "/k\\t\\u001b\t\"x\\n\\u001b[2J\\u007f\\u009b\\u202e\\\"\\\\\"\n", NULL);
 }
 
+Test(find, a_files_name_is_escaped_once)
+{
+    scratch_file("b\té", "2", 1);
+    scratch_file("c\xE9", "2", 1);
+    expect("1", "-c 2 b* c*", 0, "b\\té:1\nc\\xE9:1\n", NULL);
+    expect("1", "-c --json 2 b* c*", 0,
+           "{\"file\":\"b\\té\",\"count\":1,\"capped\":false}\n"
+           "{\"file\":\"c\\\\xE9\",\"count\":1,\"capped\":false}\n",
+           NULL);
+}
+
 Test(find, a_long_value_is_cut_around_the_hit_between_characters)
 {
     text json = {0}, out = {0};

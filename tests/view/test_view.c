@@ -89,6 +89,62 @@ Test(view, wide_characters_controls_and_resizing)
     expect_screen("    日本: …\"語語語語東京\"\n");
 }
 
+Test(view, panning_starts_from_the_hit)
+{
+    text json = {0};
+    text_add(&json, "\"");
+    for (int i = 0; i < 1000; i++)
+        text_printf(&json, "%03d ", i);
+    text_add(&json, "\"");
+    tmux_start(json.bytes, 30, 6, "jtape view a.json");
+    text_free(&json);
+    expect_screen("(root)");
+    tmux("send-keys / 5 0 0 Enter");
+    expect_screen("…\"498 499 500 501 502 503 \"…");
+    tmux("send-keys '>'");
+    expect_screen("…\"500 501 502 503 504 505 \"…");
+    tmux("send-keys '<' '<'");
+    expect_screen("…\"496 497 498 499 500 501 \"…");
+    tmux("send-keys -N 300 '<'");
+    expect_screen(" \"000 001 002 003 004 005 \"…");
+}
+
+/* The keys of one send-keys arrive together, before the answer is taken. */
+Test(view, steps_typed_ahead_wait_for_the_answer)
+{
+    tmux_start("[\"x\", \"y\", \"x\", \"y\", \"x\", \"y\"]", 60, 12, "jtape view a.json");
+    expect_screen("(root)");
+    tmux("send-keys / x Enter n n");
+    expect_screen(" 3/3  ");
+    cr_expect(screen_has("\n/4 "));
+    tmux("send-keys g / x");
+    expect_screen(" 1/3  ");
+    tmux("send-keys BSpace y Up");
+    expect_screen("\n/5 ");
+}
+
+Test(view, typing_goes_on_after_a_byte_that_is_not_utf8)
+{
+    tmux_start(SHOP, 60, 12, "jtape view a.json");
+    expect_screen("(root)");
+    tmux("send-keys -H 2f e9 72 65 a9 64");
+    expect_screen(" 1/1  ");
+    cr_expect(screen_has("\n/red "));
+}
+
+Test(view, a_max_of_zero_is_no_limit_as_for_find)
+{
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, "1,", 200000);
+    text_add(&json, "1]");
+    tmux_start(json.bytes, 60, 6, "jtape view --max 0 a.json");
+    text_free(&json);
+    expect_screen("(root)");
+    tmux("send-keys / 1");
+    expect_screen(" 1/200001  ");
+}
+
 Test(view, ten_million_elements)
 {
     text json = {0};

@@ -39,7 +39,7 @@ typedef struct finder {
     jt_cli_pointer pointer;
 
     /* Of the file in hand. */
-    char *label; /* its name made visible, if there are several */
+    char *label; /* its name, if there are several */
     uint64_t found;
     bool capped;
 } finder;
@@ -206,9 +206,22 @@ static int print_count(const finder *f, const char *name)
     return flush_objects(f, name);
 }
 
-/* For free(), or NULL. A file's name need be neither UTF-8 nor harmless. */
-static char *visible_name(const char *name)
+static bool is_utf8(const char *text)
 {
+    for (size_t at = 0, len = strlen(text); at < len;) {
+        const size_t bytes = jt_cli_glyph_at(text + at, len - at).bytes;
+        if (bytes == 1 && (unsigned char)text[at] >= 0x80)
+            return false;
+        at += bytes;
+    }
+    return true;
+}
+
+/* For free(), or NULL. A script gets the name that opens the file, if JSON can hold it. */
+static char *label_of(const char *name)
+{
+    if (given.json && is_utf8(name))
+        return strdup(name);
     char *label = NULL;
     size_t len;
     FILE *const file = open_memstream(&label, &len);
@@ -225,7 +238,7 @@ static bool search_file(finder *f, const char *path, bool labelled)
     const char *const name = jt_cli_input_name(path);
     f->found = 0;
     f->capped = false;
-    f->label = labelled ? visible_name(name) : NULL;
+    f->label = labelled ? label_of(name) : NULL;
     if (labelled && !f->label) {
         jt_cli_error("out of memory");
         return false;
