@@ -6,6 +6,7 @@
  * A process has one device: the first of jt_gpu_device_at. Once started it stays started, and once
  * it has failed it is not tried again. A child forked after the plugin was loaded has no device.
  * Any thread may call any of these at any time. Strings given out last as long as the process.
+ * What belongs to the device, and not to a document or buffer, comes from malloc.
  */
 #ifndef JTAPE_GPU_H
 #define JTAPE_GPU_H
@@ -23,14 +24,15 @@ extern "C" {
 
 /*
  * Limits the plugin's working memory, on the device and pinned together; 0 restores the default.
- * JT_ERR_ARGUMENT if it is below JT_GPU_MIN_BUDGET, or the device has been started.
+ * JT_ERR_ARGUMENT if it is below JT_GPU_MIN_BUDGET, or the device has been started or
+ * belongs to a parent process.
  */
 JT_API jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err);
 
 /*
  * Starts the device now, if opt->gpu allows one of its kind. That takes up to a second or two, and
  * lowers the size from which JT_GPU_AUTO uses it. JT_ERR_GPU says why there is none; parses in auto
- * mode work all the same.
+ * mode work all the same. If another thread calls exit() meanwhile, the driver may crash.
  */
 JT_API jt_status jt_gpu_start(const jt_options *opt, jt_error *err);
 
@@ -146,6 +148,7 @@ typedef struct jt_calibrate_options {
     uint32_t threads;   /* tries 1, 2, 4 and so on up to this many; JT_THREADS_ALL */
     uint64_t max_bytes; /* the largest text to try, from 1 MiB; 256 MiB */
     jt_str sample;      /* a typical JSON text, repeated to make the others; a built-in one */
+    /* Called after each trial, on the caller's thread. `trial` lasts until it returns. */
     void (*progress)(void *context, const jt_gpu_trial *trial);
     void *context;
 } jt_calibrate_options;
@@ -158,7 +161,8 @@ typedef struct jt_calibrate_options {
 /*
  * Times both paths, which takes some seconds and is best done on a quiet machine. The verdict
  * replaces the default thresholds, in this process and, through $XDG_CACHE_HOME/jtape, in later
- * ones. JT_ERR_GPU without a device; JT_ERR_IO if the verdict holds here but could not be saved.
+ * ones; for more threads than were tried it is JT_GPU_NEVER. A sample that is not JSON gives its
+ * parse error. JT_ERR_GPU without a device; JT_ERR_IO if the verdict holds here but was not saved.
  */
 JT_API jt_status jt_gpu_calibrate(const jt_calibrate_options *opt, jt_error *err);
 

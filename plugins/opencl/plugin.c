@@ -1,4 +1,5 @@
 /* The entry point. */
+#include "process.h"
 #include "ring.h"
 #include "survey.h"
 #include "thread.h"
@@ -9,7 +10,10 @@ static jt_cl_survey survey;
 
 static bool survey_task(void *result)
 {
-    jt_cl_take_survey(result);
+    static bool taken;
+    if (!taken)
+        jt_cl_take_survey(result);
+    taken = true;
     return true;
 }
 
@@ -23,11 +27,15 @@ static size_t list(const jt_gpu_device **devices)
 
 static bool start_task(void *context)
 {
+    static bool tried;
     const jt_plugin_config *const config = context;
-    if (jt_cl_open(survey.ids[0], config->budget) && jt_cl_ring_open(config))
-        return true;
-    jt_cl_close();
-    return false;
+    if (!tried) {
+        tried = true;
+        if (!jt_cl_open(survey.ids[0], config->budget) || !jt_cl_ring_open(config))
+            jt_cl_close();
+        jt_cl_watch_exit();
+    }
+    return !jt_cl_failure();
 }
 
 static bool start(const jt_plugin_config *config)
@@ -41,6 +49,7 @@ JT_API jt_plugin_entry_fn jt_plugin_entry;
 const jt_plugin *jt_plugin_entry(uint32_t version)
 {
     static const jt_plugin plugin = {
+        .is_inherited = jt_cl_is_inherited,
         .list = list,
         .start = start,
         .failure = jt_cl_failure,

@@ -5,6 +5,7 @@
 
 #include "lane.h"
 #include "offload/clock.h"
+#include "process.h"
 #include "thread.h"
 
 #ifdef JT_TINY
@@ -127,6 +128,7 @@ static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
 
     if (offset)
         chunk.before = jt_load64(chunk.text - sizeof chunk.before);
+    const bool entered = jt_cl_enter_driver();
     if (!jt_cl_failure())
         jt_cl_lane_summarize(lane, &chunk);
 
@@ -138,6 +140,8 @@ static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
     pthread_mutex_unlock(&ring.lock);
 
     const bool ok = !jt_cl_failure() && jt_cl_lane_emit(lane, &chunk, s->state, &s->tray);
+    if (entered)
+        jt_cl_leave_driver();
 
     pthread_mutex_lock(&ring.lock);
     s->status = ok ? FILLED : LOST;

@@ -3,6 +3,9 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "offload/cancel.h"
+#include "process.h"
+
 #define STACK_BYTES ((size_t)8 << 20)
 
 bool jt_cl_spawn(void *(*run)(void *), void *argument)
@@ -46,7 +49,11 @@ static void *serve(void *unused)
     for (;;) {
         while (!service.task)
             pthread_cond_wait(&service.changed, &service.lock);
-        service.result = service.task(service.context);
+        service.result = false;
+        if (jt_cl_enter_driver()) {
+            service.result = service.task(service.context);
+            jt_cl_leave_driver();
+        }
         service.task = NULL;
         pthread_cond_signal(&service.changed);
     }
@@ -55,6 +62,7 @@ static void *serve(void *unused)
 
 bool jt_cl_run(bool (*task)(void *context), void *context)
 {
+    const int cancel_state = jt_cancel_put_off();
     pthread_mutex_lock(&service.turn);
     if (!service.running)
         service.running = jt_cl_spawn(serve, NULL);
@@ -70,5 +78,6 @@ bool jt_cl_run(bool (*task)(void *context), void *context)
         pthread_mutex_unlock(&service.lock);
     }
     pthread_mutex_unlock(&service.turn);
+    jt_cancel_restore(cancel_state);
     return result;
 }

@@ -9,7 +9,7 @@ bool jt_cl_spawn(void *(*run)(void *), void *argument);
 
 /*
  * Runs `task` on the plugin's service thread, one at a time, and returns its result; false if that
- * thread cannot start. A task must not call this.
+ * thread cannot start, or the process is exiting. A task must not call this.
  */
 bool jt_cl_run(bool (*task)(void *context), void *context);
 

@@ -193,6 +193,8 @@ static jt_status read_options(jt_calibrate_options *opt, const jt_calibrate_opti
         return jt_error_set(err, JT_ERR_ARGUMENT,
                             "the largest text to calibrate on must be at least 1 MiB, and fit in "
                             "memory");
+    if (!opt->sample.ptr && opt->sample.len)
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the sample is NULL");
     if (!opt->sample.ptr)
         opt->sample = (jt_str){usual_sample, sizeof usual_sample - 1};
 
@@ -216,6 +218,9 @@ jt_status jt_gpu_calibrate(const jt_calibrate_options *opt, jt_error *err)
     trial_text text = {.stride = plan.sample.len + 1};
     text.copies = copies_for(&text, plan.max_bytes);
     text.pinned = repeat(&text, plan.sample, JT_GPU_ON, err);
+    if (!text.pinned && err->status == JT_ERR_GPU && jt_device_started())
+        jt_error_set(err, JT_ERR_GPU,
+                     "the OpenCL driver cannot pin the largest text: calibrate on a smaller one");
     text.ordinary = text.pinned ? repeat(&text, plan.sample, JT_GPU_OFF, err) : NULL;
     jt_verdict verdict = {0};
     if (text.ordinary && fill_verdict(&text, &plan, &verdict, err))

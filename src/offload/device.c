@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "offload/cancel.h"
 #include "offload/clock.h"
 #include "offload/crosscheck.h"
 #include "offload/loader.h"
@@ -31,7 +32,7 @@ static atomic_bool loading_began;
 /* A child has none of the plugin's threads, and may have inherited any lock in a held state. */
 static void in_child(void)
 {
-    if (loading_began)
+    if (device.stage >= LISTED ? device.loaded.plugin != NULL : loading_began)
         device.forked = true;
     else
         device.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
@@ -53,8 +54,11 @@ static void load(void)
 {
     loading_began = true;
     device.loaded = jt_plugin_load();
-    if (device.loaded.plugin)
-        device.count = device.loaded.plugin->list(&device.devices);
+    const jt_plugin *const plugin = device.loaded.plugin;
+    if (plugin && plugin->is_inherited())
+        device.forked = true;
+    else if (plugin)
+        device.count = plugin->list(&device.devices);
 }
 
 static void start(void)
@@ -73,7 +77,9 @@ static void reach(stage goal, void (*step)(void))
         return;
     if (device.stage < goal) {
         const uint64_t began = jt_clock_ns();
+        const int cancel_state = jt_cancel_put_off();
         step();
+        jt_cancel_restore(cancel_state);
         device.start_ns += jt_clock_ns() - began;
         device.stage = goal;
     }

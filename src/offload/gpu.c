@@ -9,7 +9,9 @@ jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err)
     if (bytes && bytes < JT_GPU_MIN_BUDGET)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the GPU budget must be at least 1 MiB");
     if (!jt_device_configure(&(jt_plugin_config){.budget = bytes}))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "set the GPU budget before the device starts");
+        return jt_error_set(err, JT_ERR_ARGUMENT,
+                            jt_device_is_forked() ? jt_device_probe(JT_GPU_ON).reason
+                                                  : "set the GPU budget before the device starts");
     return jt_error_clear(err);
 }
 
@@ -42,11 +44,14 @@ jt_status jt_gpu_describe(jt_gpu_info *out, const jt_options *opt, jt_error *err
     jt_device_answer answer = jt_policy_by_settings(&settings);
     if (answer.path == JT_PATH_GPU)
         answer = jt_device_probe(settings.gpu);
+    const bool open_to_verdict =
+        answer.plugin || (answer.path == JT_PATH_UNSUITABLE && device->kind != JT_DEVICE_SOFTWARE);
     *out = (jt_gpu_info){
         .plugin = jt_device_plugin_path(),
         .budget = jt_device_budget(),
         .memory = jt_device_memory(),
-        .calibrated = device && !settings.gpu_threshold && jt_verdict_for(device),
+        .calibrated = open_to_verdict && settings.gpu == JT_GPU_AUTO && !settings.gpu_threshold &&
+                      jt_verdict_for(device),
         .started = jt_device_started(),
     };
     if (!answer.plugin) {

@@ -18,11 +18,12 @@ static char path[PATH_MAX];
 static char problem[PATH_MAX + 400];
 
 /* Leaves in `path` the plugin's name in a folder, and says whether there is such a file. */
-static bool look_in(jt_str folder, const char *subfolder, struct stat *status)
+static bool look_in(jt_str folder, const char *subfolder)
 {
     const int len = snprintf(path, sizeof path, JT_STR_FMT "/%s%s" JT_PLUGIN_FILE,
                              JT_STR_ARG(folder), subfolder, *subfolder ? "/" : "");
-    return path[0] == '/' && len < (int)sizeof path && stat(path, status) == 0;
+    struct stat status;
+    return path[0] == '/' && len < (int)sizeof path && stat(path, &status) == 0;
 }
 
 /* An empty or relative entry would mean the working directory, so it is passed over. */
@@ -30,8 +31,7 @@ static bool look_in_list(const char *folders)
 {
     while (*folders) {
         const size_t len = strcspn(folders, ":");
-        struct stat status;
-        if (*folders == '/' && look_in((jt_str){folders, len}, "", &status))
+        if (*folders == '/' && look_in((jt_str){folders, len}, ""))
             return true;
         folders += len + (folders[len] == ':');
     }
@@ -62,6 +62,27 @@ static char *own_file(void)
     return found;
 }
 
+static bool is_trusted(const struct stat *status, uid_t owner)
+{
+    return status->st_uid == 0 || status->st_uid == owner || status->st_uid == geteuid();
+}
+
+/* Of `path`, past byte `from`. Whoever owns a folder or link on the way can swap the file. */
+static bool way_is_trusted(size_t from, uid_t owner)
+{
+    bool trusted = true;
+    for (char *end = path + from; trusted && *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        const char kept = *end;
+        *end = '\0';
+        struct stat name, target;
+        trusted = lstat(path, &name) == 0 && is_trusted(&name, owner) && stat(path, &target) == 0 &&
+                  is_trusted(&target, owner);
+        *end = kept;
+    }
+    return trusted;
+}
+
 /* A program may lie in a place such as /tmp, where a stranger could put a file beside it. */
 static bool look_beside_self(void)
 {
@@ -73,10 +94,8 @@ static bool look_beside_self(void)
     const uid_t owner = stat(self, &status) == 0 ? status.st_uid : 0;
     const jt_str folder = {self, (size_t)(strrchr(self, '/') - self)};
     bool found = false;
-    for (size_t i = 0; i < JT_COUNT_OF(subfolders) && !found; i++) {
-        found = look_in(folder, subfolders[i], &status) &&
-                (status.st_uid == 0 || status.st_uid == owner || status.st_uid == geteuid());
-    }
+    for (size_t i = 0; i < JT_COUNT_OF(subfolders) && !found; i++)
+        found = look_in(folder, subfolders[i]) && way_is_trusted(folder.len, owner);
     free(self);
     return found;
 }
@@ -91,8 +110,7 @@ static const char *find(void)
                                        ", is in no absolute folder of $JTAPE_PLUGIN_PATH";
     }
     const jt_str installed = {JT_PLUGIN_DIR, sizeof JT_PLUGIN_DIR - 1};
-    struct stat status;
-    if ((!getauxval(AT_SECURE) && look_beside_self()) || look_in(installed, "", &status))
+    if ((!getauxval(AT_SECURE) && look_beside_self()) || look_in(installed, ""))
         return NULL;
     return "the GPU plugin, " JT_PLUGIN_FILE ", was not found: install it, or name its folder in "
            "$JTAPE_PLUGIN_PATH";

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "offload/cancel.h"
 #include "offload/clock.h"
 #include "offload/policy.h"
 
@@ -62,7 +63,7 @@ static jt_offload_outcome give_up(jt_doc *doc, jt_gpu_path path, const char *rea
                                                                      : JT_OFFLOAD_DECLINED;
 }
 
-jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop)
+static jt_offload_outcome choose_and_parse(jt_doc *doc, jt_checkpoint *stop)
 {
     const uint64_t spent_before = jt_device_start_ns();
     const jt_device_answer answer = jt_policy_choose(&doc->settings, doc->text);
@@ -81,6 +82,14 @@ jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop)
     doc->path.verdict = device.bytes ? JT_PATH_GPU : JT_PATH_SMALL;
     doc->path.detail = device.bytes ? answer.reason : "no whole block was left for the GPU";
     return accepted ? JT_OFFLOAD_ACCEPTED : JT_OFFLOAD_REFUSED;
+}
+
+jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop)
+{
+    const int cancel_state = jt_cancel_put_off();
+    const jt_offload_outcome outcome = choose_and_parse(doc, stop);
+    jt_cancel_restore(cancel_state);
+    return outcome;
 }
 
 jt_gpu_report jt_doc_gpu_report(const jt_doc *doc)

@@ -1,7 +1,8 @@
 /*
  * What the core and the GPU plugin know of each other. The plugin exports one function, and never
  * calls the core. Any thread may call it, on a small stack: it calls the driver from its own.
- * Messages are never freed.
+ * Messages are never freed. Several copies of the core may share it, as when two libraries of a
+ * program each have jtape linked in, or libjtape.so is unloaded and loaded again.
  */
 #ifndef JT_OFFLOAD_PLUGIN_H
 #define JT_OFFLOAD_PLUGIN_H
@@ -10,7 +11,7 @@
 #include "stage1/window.h"
 
 /* Raise it with any change here, to the search interface, or to what stage1/window.h indexes. */
-#define JT_PLUGIN_VERSION 1u
+#define JT_PLUGIN_VERSION 2u
 #define JT_PLUGIN_FILE "libjtape-opencl.so"
 #define JT_PLUGIN_ENTRY "jt_plugin_entry"
 
@@ -26,10 +27,13 @@ typedef struct jt_plugin_job jt_plugin_job;
 typedef struct jt_plugin_pin jt_plugin_pin;
 
 typedef struct jt_plugin {
-    /* The usable devices, best first. Called once, before all else. */
+    /* Whether a fork has copied it from another process. If so, nothing else may be called. */
+    bool (*is_inherited)(void);
+
+    /* The usable devices, best first. Called before all that follows. */
     size_t (*list)(const jt_gpu_device **devices);
 
-    /* Starts the first device. Called at most once, and before all that follows. */
+    /* Starts the first device. Called before all that follows; the first `config` holds. */
     bool (*start)(const jt_plugin_config *config);
 
     /* Why the device is of no more use, or NULL. A failure is for good. */
@@ -46,7 +50,7 @@ typedef struct jt_plugin {
     /*
      * As in jt_index_source. `failure` tells a lost device from a fault in the text, for which
      * `next` still gives the window. `end` returns the nanoseconds that `next` waited, and after it
-     * the text is no longer read.
+     * the text is no longer read. The caller must not be cancelled meanwhile.
      */
     jt_plugin_job *(*begin)(const uint8_t *text, size_t len);
     bool (*next)(jt_plugin_job *job, jt_window *window);

@@ -7,8 +7,7 @@
 /* No verdict or default is lower, so that a smaller text need not even look for one. */
 #define JT_GPU_LEAST_THRESHOLD ((size_t)1 << 20)
 
-/* And none is lower for a device that is not started. Looking would slow a first parse by a tenth.
- */
+/* Nor than this, for a device that is not started. Looking would slow a first parse by a tenth. */
 #define JT_GPU_LEAST_COLD_THRESHOLD ((size_t)16 << 20)
 
 #define JT_VERDICT_MAX_ROWS 9 /* 1, 2, 4 ... 256 threads */

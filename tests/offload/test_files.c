@@ -92,6 +92,10 @@ Test(files, the_command_calibrates)
     make_cache_folder();
     expect_shell("echo '[1,' > bad.json; $JTAPE_BUILD/jtape calibrate bad.json", 1, "bad.json:");
     expect_shell("JTAPE_PLUGIN_PATH=/ $JTAPE_BUILD/jtape calibrate", 2, "GPU plugin");
+    expect_shell("$JTAPE_BUILD/jtape calibrate --max-size 100000G", 2, "a smaller one");
+    expect_shell("XDG_CACHE_HOME=$PWD/bad.json $JTAPE_BUILD/jtape calibrate --max-size 1M"
+                 " --threads 1",
+                 2, "cannot save the calibration under $XDG_CACHE_HOME");
     cr_assert(in_child(finds_none));
 
     expect_shell("$JTAPE_BUILD/jtape calibrate --max-size 1M --threads 2", 0, "pinned GB/s");
@@ -114,6 +118,21 @@ Test(files, the_plugin_is_found_beside_the_command)
     expect_shell("mv usr/lib/jtape plugins && cp plugins/* . &&"
                  " { echo 1 | ./link check --gpu on 2>&1 | grep -c 'another version'; }",
                  1, "0");
+}
+
+Test(files, a_plugin_that_a_stranger_could_swap_is_not_loaded)
+{
+    if (geteuid() != 0)
+        cr_skip_test("only root can give files away");
+    make_cache_folder();
+    unsetenv("JTAPE_PLUGIN_PATH");
+    expect_shell("mkdir -p bin lib/jtape && cp $JTAPE_BUILD/jtape bin &&"
+                 " cp $JTAPE_BUILD/tests/stub-plugins/other-version/" JT_PLUGIN_FILE " file &&"
+                 " ln -s ../../file lib/jtape/" JT_PLUGIN_FILE " &&"
+                 " loads() { bin/jtape info | grep -c 'another version'; } &&"
+                 " echo $(loads; for f in file lib/jtape/* lib/jtape lib; do"
+                 "   chown -h 1 $f; loads; chown -h 0 $f; done; loads)",
+                 0, "1 0 0 0 0 1\n");
 }
 
 Test(files, the_plugin_is_found_beside_the_library_after_a_change_of_directory)

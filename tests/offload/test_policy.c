@@ -95,6 +95,7 @@ Test(policy, auto_mode_never_uses_a_software_device)
     adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){MIB, MIB, MIB});
     cr_assert_eq(path_of(5000, with_gpu(JT_GPU_AUTO, 1)), JT_PATH_UNSUITABLE);
     cr_assert(jt_gpu_start(NULL, NULL) == JT_ERR_GPU && driver.held == 0);
+    cr_assert_not(describe(1).calibrated);
     cr_assert_eq(path_of(5000, with_gpu(JT_GPU_ON, 0)), JT_PATH_GPU);
     cr_assert_eq(path_of(2 * MIB, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_UNSUITABLE);
 }
@@ -107,6 +108,7 @@ Test(policy, an_integrated_gpu_must_have_won_a_calibration)
     const uint64_t key = jt_verdict_key(jt_gpu_device_at(0));
     const jt_verdict lost = {key, {{1, {NEVER, NEVER, NEVER}}}};
     cr_assert_eq(jt_verdict_adopt(&lost, NULL), JT_OK);
+    cr_assert(describe(1).calibrated);
     cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
     adopt(key + 1, (jt_gpu_thresholds){MIB, MIB, MIB});
     cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
@@ -121,6 +123,11 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     cr_assert(!before.calibrated && !before.problem && before.thresholds.started != NEVER);
     adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){17 * MIB, 2 * MIB, MIB});
     cr_assert(describe(1).calibrated && describe(1).thresholds.cold == 17 * MIB);
+    for (uint32_t mode = JT_GPU_OFF; mode <= JT_GPU_ON; mode++) {
+        const jt_options forced = with_gpu(mode, 0);
+        jt_gpu_info info;
+        cr_assert(jt_gpu_describe(&info, &forced, NULL) == JT_OK && !info.calibrated);
+    }
     cr_assert_eq(describe(3).thresholds.pinned, 5 * MIB);
     cr_assert_eq(describe(5).thresholds.pinned, NEVER);
 
@@ -134,6 +141,35 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     jt_gpu_buffer_free(buffer);
     opt.threads = 2;
     cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_SMALL);
+}
+
+static void add_cell(text *row, uint64_t bytes)
+{
+    char cell[32] = " never |";
+    const bool gib = bytes >= 1024 * MIB;
+    if (bytes != NEVER)
+        snprintf(cell, sizeof cell, " %u %s |", (unsigned)(bytes >> (gib ? 30 : 20)),
+                 gib ? "GiB" : "MiB");
+    text_add(row, cell);
+}
+
+Test(policy, the_manual_has_the_default_thresholds)
+{
+    static const char *const rows[] = {"1",      "2",      "3 or 4", "3 or 4", "5 to 8",
+                                       "5 to 8", "5 to 8", "5 to 8", "more"};
+    driver.kind = JT_DEVICE_DISCRETE;
+    text page = read_file("docs/gpu.md");
+    for (uint32_t i = 0; i < JT_COUNT_OF(rows); i++) {
+        const jt_gpu_thresholds from = describe(i + 1).thresholds;
+        text row = {0};
+        text_add(&row, rows[i]);
+        text_add(&row, " |");
+        add_cell(&row, from.cold);
+        add_cell(&row, from.started);
+        cr_assert(strstr(page.bytes, row.bytes) && from.pinned == from.started, "%s", row.bytes);
+        text_free(&row);
+    }
+    text_free(&page);
 }
 
 Test(policy, a_verdict_on_another_driver_does_not_start_this_one)
@@ -173,6 +209,9 @@ Test(policy, calibration_refuses_bad_options)
     opt.max_bytes = 0;
     opt.sample = (jt_str){"[1,", 3};
     cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_TRUNCATED);
+    opt.sample.ptr = NULL;
+    cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
+    opt.sample.len = 0;
     opt.size = 4;
     cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
     driver_fail("clGetPlatformIDs", 1);

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "cli/input.h"
 #include "cli/output.h"
@@ -90,6 +91,8 @@ static int run(jt_cli *cli)
     jt_error err;
     const jt_status status = jt_gpu_calibrate(&opt, &err);
     jt_doc_free(sample);
+    if (status == JT_ERR_IO)
+        return jt_cli_error("%s: %s", err.message, strerror(err.os_errno));
     if (status != JT_OK)
         return jt_cli_failure("calibrate", &err);
     print_verdict(&seen);
@@ -103,7 +106,8 @@ const jt_cli_command jt_cli_command_calibrate = {
     .help = "Parses arrays of copies of SAMPLE, or of a built-in record, on both paths. The\n"
             "verdict replaces the default thresholds of --gpu auto, for every program that\n"
             "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu.json (~/.cache by default):\n"
-            "delete that to undo it. Run this on a quiet machine.\n",
+            "delete that to undo it. Run this on a quiet machine. More threads than were\n"
+            "tried get \"never\", and so do those for which the GPU lost on the largest text.\n",
     .max_operands = 1,
     .options = options,
     .run = run,
