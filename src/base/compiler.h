@@ -15,6 +15,9 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 #define JT_COLD __attribute__((cold, noinline))
 #define jt_likely(condition) __builtin_expect(!!(condition), 1)
 #define jt_unlikely(condition) __builtin_expect(!!(condition), 0)
+/* Makes the compiler work out again what it knew from this variable, rather than spill that. */
+#define jt_forget(variable) __asm__ volatile("" : "+r"(variable))
+
 #define JT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 __extension__ typedef unsigned __int128 jt_uint128;

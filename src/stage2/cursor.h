@@ -1,11 +1,12 @@
 /*
- * The sprint's steps. Each takes only the common case of a token, and calls nothing. One that
- * returns false has changed nothing, and leaves the token to step.h.
+ * The sprint's steps. Each takes a token that lies within the window. One that
+ * returns false has not moved, and leaves the token to step.h.
  */
 #ifndef JT_STAGE2_CURSOR_H
 #define JT_STAGE2_CURSOR_H
 
 #include "stage2/numbers.h"
+#include "stage2/unescape.h"
 
 /* What stays in registers. */
 typedef struct cursor {
@@ -22,7 +23,7 @@ JT_ALWAYS_INLINE size_t offset_of(const cursor *c, const reader *r, const uint8_
 }
 
 /*
- * A member takes at most five positions: the ends of its key and value, and three after
+ * A member takes at most seven positions: two each for its key and value, and three after
  * whitespace. One check before each member or element then serves all the steps in it.
  */
 JT_ALWAYS_INLINE bool has_positions(const cursor *c, const reader *r)
@@ -55,38 +56,60 @@ JT_ALWAYS_INLINE void put(cursor *c, const reader *r, uint64_t word, const uint8
 /* The next position is a string's closing quote, unless it is its first backslash. */
 JT_ALWAYS_INLINE bool take_string(cursor *c, const reader *r, bool spans)
 {
-    const uint8_t *const quote = c->window + *c->next;
+    const uint8_t *quote = c->window + *c->next;
     const size_t len = (size_t)(quote - c->at) - 1;
-    if (jt_unlikely(*quote != '"' || len >= JT_STRING_LENGTH_LIMIT))
-        return false;
-    c->next++;
-    put(c, r, jt_string_word((uintptr_t)c->at, len) + r->string_bias, quote + 1, spans);
-    return true;
-}
-
-JT_ALWAYS_INLINE bool literal_word(const uint8_t *p, size_t len, uint64_t *word)
-{
-    if (len == 4) {
-        const bool null = jt_load32(p) == jt_load32("null");
-        *word = null ? JT_TAPE_NULL : JT_TAPE_TRUE;
-        return null || jt_load32(p) == jt_load32("true");
+    uint64_t word = jt_string_word((uintptr_t)c->at, len) + r->string_bias;
+    if (jt_unlikely(*quote != '"' || len >= JT_STRING_LENGTH_LIMIT)) {
+        quote = c->window + c->next[1];
+        if (c->window[*c->next] != '\\')
+            return false;
+        word = escaped_string_word(r->pass, offset_of(c, r, c->at), offset_of(c, r, quote));
+        if (word == JT_NO_WORD)
+            return false;
+        quote = c->window + *++c->next;
     }
-    *word = JT_TAPE_FALSE;
-    return len == 5 && p[0] == 'f' && jt_load32(p + 1) == jt_load32("alse");
+    c->next++;
+    put(c, r, word, quote + 1, spans);
+    return true;
 }
 
 /* The next position is the byte after it. */
-JT_ALWAYS_INLINE bool take_bare_scalar(cursor *c, const reader *r, bool is_number, bool spans)
+JT_ALWAYS_INLINE bool take_number(cursor *c, const reader *r, bool spans)
 {
+    uint64_t word;
+    if (jt_unlikely(!common_number_word(r, c->at, (size_t)(c->window + *c->next - c->at), &word))) {
+        jt_forget(c->next);
+        word = rarer_number_word(r, c->at, (size_t)(c->window + *c->next - c->at));
+        if (word == JT_NO_WORD)
+            return false;
+    }
+    jt_forget(c->next);
+    put(c, r, word, c->window + *c->next++, spans);
+    return true;
+}
+
+/* Likewise. Two bits of the first letter choose among the three, without a branch. */
+JT_ALWAYS_INLINE bool take_literal(cursor *c, const reader *r, bool spans)
+{
+    static const struct {
+        char text[4][8]; /* at the far end */
+        uint64_t word[4];
+    } literals = {{"\0\0\0false", "\0\0\0\0null", "\0\0\0\0true"},
+                  {JT_TAPE_FALSE, JT_TAPE_NULL, JT_TAPE_TRUE}};
     const uint8_t *const end = c->window + *c->next;
-    const size_t len = (size_t)(end - c->at);
-    uint64_t word = JT_NO_WORD;
-    if (jt_unlikely(is_number ? !common_number_word(r, c->at, len, &word)
-                              : !literal_word(c->at, len, &word)))
+    const size_t len = (size_t)(end - c->at), which = *c->at >> 3 & 3;
+    if (jt_unlikely(len > 5 ||
+                    jt_load64(c->at) << ((0 - 8 * len) & 63) != jt_load64(literals.text[which])))
         return false;
     c->next++;
-    put(c, r, word, end, spans);
+    put(c, r, literals.word[which], end, spans);
     return true;
+}
+
+/* For a closing bracket after whitespace. A segment's first lane is empty after a comma too. */
+JT_ALWAYS_INLINE bool is_empty(const cursor *c, const reader *r)
+{
+    return c->out == c->lane->first && !r->pass->at_edge;
 }
 
 /* At an opening bracket. Brackets are not indexed, so a run of them could leave the window. */

@@ -1,7 +1,5 @@
 #include "stage2/digit_tables.h"
 
-#include "tape/word.h"
-
 #define TIMES_8(byte) byte, byte, byte, byte, byte, byte, byte, byte
 #define TIMES_32(byte) TIMES_8(byte), TIMES_8(byte), TIMES_8(byte), TIMES_8(byte)
 
@@ -16,8 +14,7 @@
 #define BITS(d) (64 - __builtin_clzll(d))
 #define POWER(d) (uint64_t)(((jt_uint128)1 << (63 + BITS(d))) / (d))
 
-/* The leading bit of the fraction will add one to the exponent, and JT_TAPE_DOUBLE adds another. */
-#define EXPONENT(d) (((uint64_t)(1022 + 64 - BITS(d)) << 53) + JT_TAPE_DOUBLE)
+#define EXPONENT(d) JT_PRODUCT_EXPONENT(-BITS(d))
 
 const jt_digit_tables jt_digits = {
     .zeros_then_ones = {TIMES_32('0'), TIMES_32(0xFF)},

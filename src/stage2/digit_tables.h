@@ -5,7 +5,13 @@
 #ifndef JT_STAGE2_DIGIT_TABLES_H
 #define JT_STAGE2_DIGIT_TABLES_H
 
-#include "base/compiler.h"
+#include "tape/word.h"
+
+/*
+ * The exponent that a product with a power from 2^e to 2^(e+1) starts from, in its place in a tape
+ * word. It is one short of the bias, because the fraction's leading bit will add one.
+ */
+#define JT_PRODUCT_EXPONENT(e) (((uint64_t)((e) + 1022 + 64) << 53) + JT_TAPE_DOUBLE)
 
 typedef struct jt_digit_tables {
     /* The 32 bytes from place 32 - n are n times '0', and then 0xFF. */
@@ -25,8 +31,8 @@ typedef struct jt_digit_tables {
     uint64_t zero_word;
 
     /*
-     * For n digits before the point, and q = n - 19: the top 64 bits of 10^q, and the exponent that
-     * the product with them starts from, in its place in a tape word.
+     * For n digits before the point, and q = n - 19: the top 64 bits of 10^q, and its
+     * JT_PRODUCT_EXPONENT.
      */
     uint64_t power[19];
     uint64_t exponent[19];

@@ -16,7 +16,7 @@ enum { WINDOW_BYTES = 256, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };
 enum { WINDOW_BYTES = 8192, TAIL_BYTES = 512, FIRST_WINDOW_OF_ONE_VALUE = 256 };
 #endif
 
-enum { END_MARK = 0x7F, SPRINT_POSITIONS = 5 };
+enum { END_MARK = 0x7F, SPRINT_POSITIONS = 7 };
 
 typedef struct reader {
     const uint8_t *bytes; /* the window's first */

@@ -43,7 +43,12 @@ before_key:
     if (!may_add_child(&c, r))
         goto no_key;
     reach_token(&c);
-    if (jt_unlikely(*c.at != '"') || !take_string(&c, r, SPANS))
+    if (jt_unlikely(*c.at != '"')) {
+        if (*c.at == '}' && is_empty(&c, r))
+            goto after_member;
+        goto no_key;
+    }
+    if (!take_string(&c, r, SPANS))
         goto no_key;
 colon:
     if (jt_unlikely(*c.at != ':')) {
@@ -58,13 +63,13 @@ member_value:
         if (!take_string(&c, r, SPANS))
             goto no_value;
     } else if (*c.at <= '9') {
-        if (!take_bare_scalar(&c, r, true, SPANS))
+        if (!take_number(&c, r, SPANS))
             goto no_value;
     } else if (*c.at == '{') {
         goto open_object;
     } else if (*c.at == '[') {
         goto open_array;
-    } else if (!take_bare_scalar(&c, r, false, SPANS)) {
+    } else if (!take_literal(&c, r, SPANS)) {
         goto no_value;
     }
 
@@ -105,14 +110,15 @@ element:
         if (!take_string(&c, r, SPANS))
             goto no_value;
     } else if (*c.at <= '9') {
-        if (!take_bare_scalar(&c, r, true, SPANS))
+        if (!take_number(&c, r, SPANS))
             goto no_value;
     } else if (*c.at == '{') {
         goto open_object;
     } else if (*c.at == '[') {
         goto open_array;
-    } else if (!take_bare_scalar(&c, r, false, SPANS)) {
-        goto no_value;
+    } else if (!take_literal(&c, r, SPANS)) {
+        if (*c.at != ']' || !is_empty(&c, r))
+            goto no_value;
     }
 
 after_element:

@@ -1,7 +1,7 @@
 /*
  * Stage 2: from the index to the tape. It trusts the index, and checks the grammar.
  *
- * It sprints through the common cases in a loop that makes no call, so that its state stays in
+ * It sprints through the common cases in a loop that keeps its state in
  * registers. Whatever stops the sprint is taken by one general step. Read reader.h, sprint.h,
  * cursor.h and step.h in that order.
  */
@@ -40,6 +40,8 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
         if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD))
             (r->builder->slot_words == 1 ? sprint_plain : sprint_with_spans)(r, place);
 
+        if (jt_unlikely(r->builder->out_of_memory))
+            return false;
         if (!is_after_root(r, place)) {
             if (!find_token(r, place) || !step(r, place))
                 return false;

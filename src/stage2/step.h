@@ -1,7 +1,7 @@
 /*
  * One token of any kind, wherever it lies: what the sprint leaves. That is a new window, block or
- * depth, an escape, a rare number, a large container, a lenient form, and every fault.
- * A step that fails leaves pass->place at or before its token.
+ * depth, a token across windows, a very long string, a large container, a lenient form, and every
+ * fault. A step that fails leaves pass->place at or before its token.
  */
 #ifndef JT_STAGE2_STEP_H
 #define JT_STAGE2_STEP_H
@@ -44,15 +44,11 @@ static bool step_string(reader *r, size_t at, jt_expect then)
     size_t quote;
     if (!next_position(r, &quote))
         return false;
-    const bool escaped = pass->text[quote] != '"';
-    if (escaped && !next_position(r, &quote))
-        return false;
-    /* A device's index may be wrong, and must not lead outside the text even then. */
-    if (jt_unlikely(quote <= at || quote >= pass->end || pass->text[quote] != '"'))
-        return false;
-    const uint64_t word = escaped
-                              ? escaped_string_word(pass, at + 1, quote)
-                              : jt_builder_string(r->builder, pass->text, at + 1, quote - at - 1);
+    uint64_t word = JT_NO_WORD;
+    if (is_closing_quote(pass, at, quote))
+        word = jt_builder_string(r->builder, pass->text, at + 1, quote - at - 1);
+    else if (next_position(r, &quote))
+        word = escaped_string_word(pass, at, quote);
     return write_slot(r, word, at, quote + 1, then);
 }
 

@@ -49,42 +49,58 @@ JT_ALWAYS_INLINE uint8_t *unescape(const uint8_t *in, const uint8_t *quote, uint
                                          ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
     const vec backslash = vec_splat('\\');
     while (in < quote) {
-        const vec v = vec_load(in);
+        const uint8_t *const chunk = in;
+        const vec v = vec_load(chunk);
         vec_store(out, v);
-        const uint64_t backslashes = vec_bits(vec_equal(v, backslash));
+        uint64_t backslashes = vec_bits(vec_equal(v, backslash));
         if (!backslashes) {
             in += VEC_BYTES;
             out += VEC_BYTES;
             continue;
         }
-        in += lowest_bit(backslashes);
-        out += lowest_bit(backslashes);
-        if (in >= quote)
-            break;
-        if (in[1] != 'u') {
-            if (jt_unlikely(!(*out++ = meaning[in[1]])))
+        /* All of a chunk's escapes are found by its one mask. */
+        for (;;) {
+            const uint8_t *const escape = chunk + lowest_bit(backslashes);
+            if (escape >= quote)
+                return out + (quote - in);
+            out += escape - in;
+            in = escape;
+            if (escape[1] == 'u')
+                break;
+            if (jt_unlikely(!(*out++ = meaning[escape[1]])))
                 return NULL;
             in += 2;
-            continue;
+            backslashes &= ~(uint64_t)3 << lowest_bit(backslashes);
+            if (!backslashes)
+                break;
+            vec_store(out, vec_load(in));
         }
-        do {
+        while (in < quote && jt_load16(in) == ('\\' | 'u' << 8)) {
             in = decode_unicode(in, &out, flags);
             if (jt_unlikely(!in))
                 return NULL;
-        } while (jt_load16(in) == ('\\' | 'u' << 8));
+        }
     }
     return out - (in - quote);
 }
 
-/* The word for the string from offset `first` to its closing quote, or JT_NO_WORD. */
-static inline uint64_t escaped_string_word(const jt_pass *pass, size_t first, size_t quote)
+/* A device's index may be wrong, and must not lead outside the text even then. */
+static inline bool is_closing_quote(const jt_pass *pass, size_t opening, size_t quote)
 {
-    const size_t len = quote - first;
+    return jt_likely(quote > opening && quote < pass->end && pass->text[quote] == '"');
+}
+
+/* The word for the string between these two quotes, or JT_NO_WORD. */
+JT_NOINLINE static uint64_t escaped_string_word(const jt_pass *pass, size_t opening, size_t quote)
+{
+    if (!is_closing_quote(pass, opening, quote))
+        return JT_NO_WORD;
+    const size_t first = opening + 1, len = quote - first;
     uint8_t *const bytes = jt_builder_begin_string(pass->builder, len + 2 * VEC_BYTES);
     if (!bytes)
         return JT_NO_WORD;
     const uint8_t *in = pass->text + first;
-    if (jt_unlikely(pass->end - quote < VEC_BYTES)) {
+    if (jt_unlikely(pass->end - quote <= VEC_BYTES)) {
         /* Too near the end to read on: decode a copy, laid out just ahead of the output. */
         in = memcpy(bytes + VEC_BYTES, in, len);
         vec_store(bytes + VEC_BYTES + len, vec_splat('"'));
