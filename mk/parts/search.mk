@@ -45,6 +45,27 @@ $(BUILD)/tests/view: $(call objects,src/view/searcher.c) $(CLI_FRAME)
 
 $(BUILD)/tests/offload $(BUILD)/fuzz/search: $(call objects,tests/search/oracle.c)
 REPLAY_ROUNDS_search := 2000
+TINY_SUITES += search
+
+# The same checks without Criterion, for emulated CPUs and the simulated device.
+PLAIN_SEARCH := $(BUILD)/tests/search-plain
+$(PLAIN_SEARCH): $(call objects,tests/search/plain/main.c tests/search/oracle.c) $(TEST_SUPPORT) \
+    $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $^ -lm $(JT_LIBS) -o $@
+
+.PHONY: check-search-kernels oclgrind-search
+check-kernels: check-search-kernels
+check-search-kernels: $(PLAIN_SEARCH)
+	$(EMULATOR) $<
+
+# Small work-groups make small tiles, so that a short text has several.
+oclgrind: oclgrind-search
+oclgrind-search: $(PLAIN_SEARCH) $(OPENCL_PLUGIN)
+	@$(OPENCL_ENV) oclgrind --data-races --uniform-writes --check-api --max-wgsize 16 \
+	    --build-options -cl-opt-disable --log $(BUILD)/$@.log $< Oclgrind
+	@if [ -s $(BUILD)/$@.log ]; then head -50 $(BUILD)/$@.log; exit 1; fi
 
 ifdef HAVE_OPENCL
 $(BUILD)/fuzz/search bench-search: | $(OPENCL_PLUGIN)
