@@ -115,7 +115,7 @@ typedef struct jt_allocator {
 #define JT_COPY_INPUT 0x001u
 /* Record where each key and value stands in the text. Doubles the size of the tape. */
 #define JT_KEEP_SPANS 0x002u
-/* Stop after the first value, in time bounded by that value. See jt_doc_consumed. */
+/* Stop after the first value, in time bounded by it, but read a file whole. See jt_doc_consumed. */
 #define JT_ONE_VALUE 0x004u
 /* Refuse an object that has a key twice. */
 #define JT_REJECT_DUPLICATES 0x008u
@@ -199,7 +199,8 @@ JT_API jt_doc *jt_doc_new(const jt_options *opt, jt_error *err);
 
 /*
  * Parses into the memory that `doc` already has. Ends all its earlier values and strings, so `json`
- * must not be one of them. After a failure the root is missing, and the document is still usable.
+ * must not be one of them, nor a text that `doc` owns. After a failure the root is missing, and the
+ * document is still usable.
  */
 JT_API jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err);
 
@@ -210,8 +211,8 @@ JT_API jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err);
 JT_API void jt_doc_free(jt_doc *doc);
 
 /*
- * Gives back the memory kept from earlier, larger inputs. Values stay valid, so a buffer that holds
- * the present text keeps its size.
+ * Gives back the memory kept from earlier, larger inputs, or from a failed parse. Values stay
+ * valid, so a buffer that is too large for the present text goes only when the next parse starts.
  */
 JT_API void jt_doc_trim(jt_doc *doc);
 
@@ -224,7 +225,8 @@ JT_API jt_memory jt_doc_memory(const jt_doc *doc);
 
 /*
  * The text of the last parse, even a failed one: what offsets refer to. {NULL, 0} if the document
- * has it only with NULs put in, which JT_KEEP_SPANS avoids by keeping a second copy.
+ * has it only with NULs put in, which JT_KEEP_SPANS avoids by keeping a second copy. A failed
+ * parse copies nothing, so after one from memory this is the caller's own text.
  */
 JT_API jt_str jt_doc_text(const jt_doc *doc);
 
@@ -336,7 +338,7 @@ JT_API jt_status jt_key_span(jt_value object, size_t i, jt_range *out);
  * A hash table of one object's keys, seeded at random, so that chosen keys cannot slow it down.
  * Lookups give what jt_get would, in O(1), from any number of threads. It is valid until the
  * object ends or is edited, and may be freed later. It takes memory from the document's allocator,
- * within the room that max_memory leaves.
+ * on the calling thread, within the room that max_memory leaves.
  */
 typedef struct jt_index jt_index;
 

@@ -9,6 +9,9 @@ TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 PACKAGES += libcriterion-dev
 TEST_GOALS += unit unit-asan
 
+# With this on, the leak check can crash in a process that has loaded an OpenCL driver.
+export ASAN_OPTIONS += intercept_tls_get_addr=0
+
 # Criterion's macros do not pass the strictest warnings.
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 $(BUILD)/obj/tests/%.o: JT_CPPFLAGS += -Itests

@@ -3,12 +3,6 @@
 $(BUILD)/fuzz/edit: $(call objects,fuzz/edit/model.c)
 REPLAY_ROUNDS_edit := 3000
 
-$(BUILD)/examples/order $(BUILD)/examples/edit: $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o \
-    $(STATIC_LIB)
-	$(SAY) LD $@
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
-
 $(BUILD)/tests/edit: $(call objects,tests/cli/expect.c)
 test-edit: $(BUILD)/jtape $(BUILD)/examples/edit
 test-struct: $(BUILD)/examples/order

@@ -66,14 +66,8 @@ TEST_LIBS_offload := -rdynamic
 $(BUILD)/tests/offload: $(call objects,plugins/opencl/tray.c)
 $(BUILD)/obj/tests/offload/%.o: OBJECT_FLAGS += -I.
 test-offload: export POCL_CACHE_DIR := $(abspath $(BUILD_ROOT))/pocl-cache
-# LeakSanitizer misreads the thread-local storage of a driver that was loaded late, and crashes.
-test-offload: export ASAN_OPTIONS += intercept_tls_get_addr=0
 test-offload: $(OPENCL_PLUGIN) $(COMMAND) $(SHARED_LIB) $(BUILD)/examples/gpu \
     $(foreach stub,other-version no-loader,$(STUBS)/$(stub)/$(notdir $(OPENCL_PLUGIN)))
-
-$(BUILD)/examples/gpu: $(BUILD)/obj/examples/gpu.o $(STATIC_LIB)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
 
 $(STUBS)/other-version/%.so: $(call objects,tests/offload/stubs/other_version.c)
 	@mkdir -p $(@D)

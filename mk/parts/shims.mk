@@ -91,8 +91,4 @@ $(eval $(call bench_program,shims,))
 BENCH_GOALS += bench-shims
 bench-shims: $(SHIM_LIBS)
 
-$(BUILD)/examples/migrated: $(BUILD)/obj/examples/migrated.o $(STATIC_LIB)
-	$(SAY) LD $@
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
 test-migration: $(BUILD)/examples/migrated

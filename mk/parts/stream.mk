@@ -13,10 +13,6 @@ stream-races:
 	@$(MAKE) VARIANT=tsan replay-stream ROUNDS=3000
 
 STREAM_EXAMPLES := $(BUILD)/examples/lines $(BUILD)/examples/push
-$(STREAM_EXAMPLES): $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIB)
-	$(SAY) LD $@
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
 
 test-stream: $(STREAM_EXAMPLES)
 

@@ -7,8 +7,3 @@ $(eval $(call bench_program,write,yyjson))
 BENCH_GOALS += bench-write
 bench-write: $(COMMAND)
 bench-write: override ARGS += --command $(COMMAND)
-
-$(BUILD)/examples/reply: $(BUILD)/obj/examples/reply.o $(STATIC_LIB)
-	$(SAY) LD $@
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(JT_LIBS) -o $@

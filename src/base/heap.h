@@ -14,7 +14,11 @@ typedef struct jt_heap {
 /* NULL stands for malloc, and a limit of 0 for none. */
 void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit);
 
-/* Both return NULL and set `failure` when refused. A refused resize leaves the old block alone. */
+/*
+ * Both return NULL and set `failure` when refused. A refused resize leaves the old block alone.
+ * Only a new block is sure to lie below 2^48, so no tape word may hold the address of a resized
+ * one.
+ */
 void *jt_heap_allocate(jt_heap *heap, size_t size);
 void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size);
 

@@ -2,7 +2,7 @@
 #ifndef JT_OFFLOAD_OFFLOAD_H
 #define JT_OFFLOAD_OFFLOAD_H
 
-#include "document/parse.h"
+#include "document/run.h"
 #include "offload/verdict.h"
 
 typedef enum jt_offload_outcome {

@@ -3,7 +3,7 @@
  *
  *   pattern.c   picks the query's rarest bytes as probes
  *   split.c     cuts the text into pieces, if threads are to share it
- *   sift*.c     passes over the places that fail a probe; or offload/search.c has a GPU do that
+ *   sift*.c     passes over the places that fail a probe; or gpu.c has a GPU do that
  *   scanner.h   confirms the hits
  *   collect.c   merges the hits in the text with those in decoded.c's copy, and finds their nodes
  */
@@ -12,9 +12,9 @@
 
 #include <pthread.h>
 
-#include "offload/search.h"
 #include "search/cursor.h"
 #include "search/decoded.h"
+#include "search/gpu.h"
 #include "search/scanner.h"
 
 struct jt_search {

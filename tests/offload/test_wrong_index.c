@@ -1,5 +1,5 @@
 /* What the plugin lets through, and what stage 2 makes of an index that is in bounds but wrong. */
-#include "document/parse.h"
+#include "document/run.h"
 #include "plugins/opencl/tray.h"
 #include "setup.h"
 #include "support/guard.h"

@@ -1,54 +1,12 @@
 /* From a text in memory to a finished document, or to its first fault. */
-#include "document/parse.h"
+#include "parse/parse.h"
 
 #include "base/error.h"
-#include "base/unicode.h"
-#include "document/duplicates.h"
-#include "document/own_text.h"
+#include "document/run.h"
 #include "offload/offload.h"
-#include "parallel/parallel.h"
-#include "stage2/pass.h"
-
-JT_ALWAYS_INLINE jt_pass start_pass(jt_doc *doc, jt_index_source *source)
-{
-    jt_doc_start_tape(doc);
-    const uint8_t *const text = (const uint8_t *)doc->text.ptr;
-    return (jt_pass){
-        .builder = &doc->builder,
-        .text = text,
-        .end = doc->text.len,
-        .flags = doc->settings.flags,
-        .source = source,
-        .place = {jt_bom_length(text, doc->text.len), 0, JT_EXPECT_VALUE},
-    };
-}
-
-JT_NOINLINE static bool run_on_threads(jt_doc *doc, jt_pass *pass)
-{
-    const jt_kernel *const kernel = doc->settings.kernel;
-    const uint32_t threads = doc->settings.threads;
-    jt_parallel_outcome outcome = jt_parallel_parse(pass, kernel, threads, JT_GUESS_STRINGS);
-    if (outcome == JT_PARALLEL_GUESSED_WRONG) {
-        *pass = start_pass(doc, pass->source);
-        outcome = jt_parallel_parse(pass, kernel, threads, JT_COUNT_QUOTES);
-    }
-    return outcome == JT_PARALLEL_ACCEPTED;
-}
-
-JT_ALWAYS_INLINE bool run_kernel(jt_doc *doc, jt_index_source *source, jt_checkpoint *stop)
-{
-    jt_pass pass = start_pass(doc, source);
-    const bool accepted = jt_unlikely(jt_parallel_pays(&pass, doc->settings.threads))
-                              ? run_on_threads(doc, &pass)
-                              : doc->settings.kernel->parse(&pass);
-    *stop = pass.place;
-    return accepted;
-}
-
-bool jt_doc_run_kernel(jt_doc *doc, jt_index_source *source, jt_checkpoint *stop)
-{
-    return run_kernel(doc, source, stop);
-}
+#include "parse/duplicates.h"
+#include "parse/own_text.h"
+#include "scalar/scalar.h"
 
 /* Under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks. */
 static bool starts_with_bracket(jt_str text)
@@ -100,7 +58,7 @@ JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
         return (jt_scalar_result){.status = JT_ERR_GPU, .message = doc->path.detail};
     if (outcome == JT_OFFLOAD_DECLINED && jt_unlikely(needs_scalar_kernel(doc)))
         return parse_by_scalar(doc);
-    if (outcome == JT_OFFLOAD_DECLINED ? !run_kernel(doc, NULL, &stop)
+    if (outcome == JT_OFFLOAD_DECLINED ? !jt_doc_run_kernel(doc, NULL, &stop)
                                        : outcome == JT_OFFLOAD_REFUSED)
         return explain_refusal(doc, stop);
 

@@ -1,6 +1,6 @@
 /* Files saved as UTF-16. */
-#ifndef JT_DOCUMENT_UTF16_H
-#define JT_DOCUMENT_UTF16_H
+#ifndef JT_PARSE_UTF16_H
+#define JT_PARSE_UTF16_H
 
 #include "document/doc.h"
 

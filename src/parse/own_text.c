@@ -1,4 +1,4 @@
-#include "document/own_text.h"
+#include "parse/own_text.h"
 
 #include "parallel/workers.h"
 #include "tape/sweep.h"

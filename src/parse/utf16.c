@@ -1,7 +1,7 @@
-#include "document/utf16.h"
+#include "parse/utf16.h"
 
 #include "base/utf16.h"
-#include "document/own_text.h"
+#include "parse/own_text.h"
 
 static size_t convert(jt_str text, char *out)
 {

@@ -1,6 +1,6 @@
 /* A text that stays on the GPU, which then sifts it for each query in place of a CPU kernel. */
-#ifndef JT_OFFLOAD_SEARCH_H
-#define JT_OFFLOAD_SEARCH_H
+#ifndef JT_SEARCH_GPU_H
+#define JT_SEARCH_GPU_H
 
 #include "document/options.h"
 #include "offload/search_plugin.h"

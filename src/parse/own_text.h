@@ -1,6 +1,6 @@
 /* A document that owns its text. */
-#ifndef JT_DOCUMENT_OWN_TEXT_H
-#define JT_DOCUMENT_OWN_TEXT_H
+#ifndef JT_PARSE_OWN_TEXT_H
+#define JT_PARSE_OWN_TEXT_H
 
 #include "document/doc.h"
 

@@ -1,4 +1,4 @@
-#include "document/duplicates.h"
+#include "parse/duplicates.h"
 
 #include "base/str.h"
 #include "document/key_table.h"

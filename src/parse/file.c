@@ -9,9 +9,9 @@
 
 #include "base/error.h"
 #include "base/utf16.h"
-#include "document/parse.h"
-#include "document/utf16.h"
 #include "parallel/workers.h"
+#include "parse/parse.h"
+#include "parse/utf16.h"
 
 #ifdef JT_TINY
 #define PART_BYTES ((size_t)64)

@@ -1,4 +1,4 @@
-#include "offload/search.h"
+#include "search/gpu.h"
 
 #include "base/compiler.h"
 #include "offload/policy.h"

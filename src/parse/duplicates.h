@@ -1,7 +1,7 @@
 /* JT_REJECT_DUPLICATES for the SIMD kernels: a pass of its own, so that they need not know of it.
  */
-#ifndef JT_DOCUMENT_DUPLICATES_H
-#define JT_DOCUMENT_DUPLICATES_H
+#ifndef JT_PARSE_DUPLICATES_H
+#define JT_PARSE_DUPLICATES_H
 
 #include "document/doc.h"
 
