@@ -18,9 +18,9 @@ JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
 JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 {
 #ifdef __BMI__
-    uint64_t place; /* for the intrinsic, gcc clears the register first, as only Haswell needs */
-    __asm__("tzcnt %1, %0" : "=r"(place) : "r"(bits) : "cc");
-    return place;
+    /* In place. For the intrinsic, gcc spends an instruction on clearing another register. */
+    __asm__("tzcnt %0, %0" : "+r"(bits) : : "cc");
+    return bits;
 #else
     return (uint64_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
 #endif
@@ -30,9 +30,8 @@ JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
 {
 #ifdef __LZCNT__
-    uint64_t zeros;
-    __asm__("lzcnt %1, %0" : "=r"(zeros) : "r"(bits) : "cc");
-    return zeros;
+    __asm__("lzcnt %0, %0" : "+r"(bits) : : "cc");
+    return bits;
 #else
     return (uint64_t)__builtin_clzll(bits);
 #endif

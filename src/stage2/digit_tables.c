@@ -31,4 +31,6 @@ const jt_digit_tables jt_digits = {
     .exponent = {0, EACH_DIVISOR(EXPONENT)},
     .few_digits = {['0'] = 1, 8, TIMES_8(8)},
     .most_digits = {['0'] = 1, 18, TIMES_8(18)},
+    .is_minus = {['-'] = 1},
+    .is_sign = {['-'] = 1, ['+'] = 1},
 };

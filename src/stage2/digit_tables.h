@@ -40,6 +40,13 @@ typedef struct jt_digit_tables {
     /* The most digits before the point, by the first of them: for a short integer, and at all. */
     uint8_t few_digits[256];
     uint8_t most_digits[256];
+
+    /*
+     * 1 for a minus, and for either sign. A comparison would write only a register's low byte on
+     * x86, and so wait for all the work on the last number that used that register.
+     */
+    uint8_t is_minus[256];
+    uint8_t is_sign[256];
 } jt_digit_tables;
 
 extern const jt_digit_tables jt_digits __attribute__((visibility("hidden")));

@@ -16,7 +16,7 @@ JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, uint64_t power, uint64_t exp
                                    const uint8_t *start, uint64_t *word)
 {
     if (jt_unlikely(!digits)) {
-        *word = jt_double_word(0, *start == '-');
+        *word = jt_double_word(0, jt_digits.is_minus[*start]);
         return true;
     }
     const uint64_t zeros = leading_zeros(digits);
@@ -25,7 +25,7 @@ JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, uint64_t power, uint64_t exp
     const uint64_t fraction = product << one_more;
     const uint64_t rounded_twice = ((fraction >> 10) + 1) & ~(uint64_t)1;
     jt_forget(start);
-    *word = exponent - ((zeros + one_more) << 53) + rounded_twice + (*start == '-');
+    *word = exponent - ((zeros + one_more) << 53) + rounded_twice + jt_digits.is_minus[*start];
     return ((fraction - 0x3FD) & 0x7FC) != 0;
 }
 
@@ -53,8 +53,8 @@ JT_ALWAYS_INLINE bool integer_word(const reader *r, uint64_t magnitude, size_t n
  */
 JT_ALWAYS_INLINE bool add_exponent(const uint8_t *p, size_t len, int64_t *q)
 {
-    const uint64_t minus = p[1] == '-';
-    const size_t first = 1 + (minus | (p[1] == '+')), count = len - first;
+    const uint64_t minus = jt_digits.is_minus[p[1]];
+    const size_t first = 1 + (size_t)jt_digits.is_sign[p[1]], count = len - first;
     if ((*p | 0x20) != 'e' || count - 1 >= 3 || lowest_bit(non_digits(p + first)) != count)
         return false;
     *q += (int64_t)((few_digits(p + first, count) ^ (0 - minus)) + minus);
@@ -75,7 +75,7 @@ JT_ALWAYS_INLINE bool common_number_word(const reader *r, const uint8_t *start, 
         return len <= jt_digits.most_digits[*p] && integer_word(r, many_digits(p, len), 0, word);
     }
 
-    const size_t negative = *p == '-';
+    const size_t negative = jt_digits.is_minus[*p];
     p += negative;
     len -= negative;
     others >>= negative;
