@@ -67,9 +67,10 @@ static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *do
     if (cli->timing)
         note_time(name, "read and parse", bytes, started);
     if (cli->timing && gpu.start_seconds > 0)
-        jt_cli_note("%s:   starting the GPU: %.3f ms", name, gpu.start_seconds * 1e3);
+        jt_cli_note("%s:   loading and starting the GPU: %.3f ms", name, gpu.start_seconds * 1e3);
     if (cli->timing && gpu.path == JT_PATH_GPU)
-        jt_cli_note("%s:   waiting for the GPU: %.3f ms", name, gpu.wait_seconds * 1e3);
+        jt_cli_note("%s:   waiting for the GPU, summed over threads: %.3f ms", name,
+                    gpu.wait_seconds * 1e3);
     if (cli->verbose)
         jt_cli_note("%s: %zu bytes, %s kernel, stage 1 on the %s: %s", name, bytes,
                     jt_doc_kernel(doc), gpu.path == JT_PATH_GPU ? "GPU" : "CPU", gpu.reason);

@@ -5,12 +5,11 @@
 
 #define MIB ((uint64_t)1 << 20)
 
-/* From `make bench-gpu` on an H200, with a margin: see docs/gpu.md. */
+/* From `make bench-gpu` on an H100, with a margin: see docs/gpu.md. */
 static const jt_verdict defaults = {
     .rows = {{.threads = 1, .thresholds = {4096 * MIB, 12 * MIB, 12 * MIB}},
-             {.threads = 2, .thresholds = {16384 * MIB, 24 * MIB, 24 * MIB}},
-             {.threads = 4, .thresholds = {JT_GPU_NEVER, 56 * MIB, 56 * MIB}},
-             {.threads = 8, .thresholds = {JT_GPU_NEVER, 176 * MIB, 176 * MIB}}},
+             {.threads = 2, .thresholds = {16384 * MIB, 384 * MIB, 384 * MIB}},
+             {.threads = 4, .thresholds = {JT_GPU_NEVER, 640 * MIB, 640 * MIB}}},
 };
 
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)

@@ -155,8 +155,7 @@ static void add_cell(text *row, uint64_t bytes)
 
 Test(policy, the_manual_has_the_default_thresholds)
 {
-    static const char *const rows[] = {"1",      "2",      "3 or 4", "3 or 4", "5 to 8",
-                                       "5 to 8", "5 to 8", "5 to 8", "more"};
+    static const char *const rows[] = {"1", "2", "3 or 4", "3 or 4", "more", "more"};
     driver.kind = JT_DEVICE_DISCRETE;
     text page = read_file("docs/gpu.md");
     for (uint32_t i = 0; i < JT_COUNT_OF(rows); i++) {
