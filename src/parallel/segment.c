@@ -10,6 +10,7 @@ typedef struct edge_list {
     jt_edge **end;
     size_t closed;
     bool has_loose_children;
+    bool lost_edge; /* fails the segment, even if its pass reached the end */
 } edge_list;
 
 static bool insert_edge(jt_edge **link, jt_builder *b, jt_edge edge)
@@ -31,7 +32,8 @@ static size_t loose_nesting(const jt_builder *b)
 static bool add_closing_edge(edge_list *list, jt_builder *b, jt_edge edge)
 {
     /* No more can be open. Without this, each of a flood of closing brackets would take an edge. */
-    if (list->closed++ == b->max_depth || !insert_edge(list->end, b, edge))
+    list->lost_edge = list->closed++ == b->max_depth || !insert_edge(list->end, b, edge);
+    if (list->lost_edge)
         return false;
     list->end = &(*list->end)->next;
     return true;
@@ -112,7 +114,7 @@ void jt_segment_parse(jt_segment *segment, const jt_pass *whole, const jt_kernel
 
     const bool parsed = pass.place.offset == segment->end &&
                         pass.place.expect == JT_EXPECT_SEPARATOR && !b->out_of_memory &&
-                        add_open_edges(&list, b, pass.place.depth);
+                        !list.lost_edge && add_open_edges(&list, b, pass.place.depth);
     b->root[0] = JT_TAPE_NULL; /* it is no part of the tape, but a sweep will see it */
     segment->state = parsed                 ? JT_SEGMENT_PARSED
                      : pass.unclosed_string ? JT_SEGMENT_ENDS_IN_STRING

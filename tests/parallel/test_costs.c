@@ -45,3 +45,20 @@ Test(costs, two_threads_share_the_ending_of_strings)
     jt_doc_free(doc);
     text_free(&json);
 }
+
+Test(costs, a_closing_bracket_past_that_bound_is_a_fault_at_the_very_end_too)
+{
+    static const char *const endings[] = {",0]]", ",0],1]", ",0],1] "};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        text json = {0};
+        text_add(&json, "[0");
+        text_repeat(&json, " ", HALF);
+        text_add(&json, endings[i]);
+        jt_options opt = JT_OPTIONS_INIT;
+        opt.threads = 2;
+        opt.gpu = JT_GPU_OFF;
+        opt.max_depth = 1;
+        expect_refused(json.bytes, json.len, opt, JT_ERR_TRAILING, HALF + 5);
+        text_free(&json);
+    }
+}
