@@ -119,7 +119,8 @@ typedef struct jt_field {
 #define JT_INTEGER_SIZE_(T, m) (sizeof JT_IN_(T, m) + 0 * sizeof(JT_IN_(T, m) % 2))
 #define JT_NOT_BOOL_(T, m) (0 * sizeof(char[(__typeof__(JT_IN_(T, m)))~0 == 1 ? -1 : 1]))
 #define JT_NAME_COUNT_(names)                                                                      \
-    (sizeof(names) / sizeof((names)[0]) + 0 * sizeof((names) - (const char *const *)1))
+    (sizeof(names) / sizeof(const char *) +                                                        \
+     0 * sizeof(__typeof__((names) - (const char *const *)1)))
 #define JT_STORAGE_(kind, has_range, offset, size, min, max, table)                                \
     {                                                                                              \
         (uint32_t)(kind), has_range, offset, size, (int64_t)(min), (int64_t)(max), table           \

@@ -92,3 +92,6 @@ BENCH_GOALS += bench-shims
 bench-shims: $(SHIM_LIBS)
 
 test-migration: $(BUILD)/examples/migrated
+
+# json-c 0.16 itself leaks on some broken texts. The suite checks the shim for leaks.
+FUZZ_ENV_json-c := ASAN_OPTIONS=detect_leaks=0
