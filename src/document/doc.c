@@ -65,6 +65,7 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     doc->settings = *settings;
     doc->settings.allocator = NULL;
     doc->edits = NULL;
+    doc->shares_tape = false;
     doc->own_text = doc->terminated = (jt_buffer){0};
     doc->mapping = (jt_str){NULL, 0};
     doc->trimmed = false;

@@ -30,6 +30,7 @@ struct jt_doc {
     /* What edits keep, and how to free it before the next parse. NULL until the first edit. */
     struct jt_edits *edits;
     void (*free_edits)(jt_doc *doc);
+    bool shares_tape; /* a stream shows many records on it, one at a time */
 
     jt_buffer own_text;   /* read from a file, or copied */
     jt_buffer terminated; /* with spans, the second copy that takes the NULs */

@@ -62,7 +62,7 @@ static void **free_list(const jt_doc *doc, size_t size)
 static void *take_fresh(jt_doc *doc, size_t size)
 {
     enum { SLAB = 4096 };
-    if (!doc->root || doc->root == doc->builder.root)
+    if (!doc->shares_tape)
         return jt_arena_allocate(&doc->builder.arena, size);
     jt_arena *const slab = &doc->edits->slab;
     if (size > slab->left) {

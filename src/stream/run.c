@@ -32,6 +32,7 @@ bool jt_run_start(jt_run *run, const jt_settings *settings, const jt_frame *fram
         return false;
     if (!run->has_tape) {
         jt_doc_reset(run->doc);
+        run->doc->shares_tape = true;
         run->doc->text = (jt_str){frame->text.ptr, bytes};
         jt_doc_start_tape(run->doc);
         run->has_tape = run->keeps_values;
