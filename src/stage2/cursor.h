@@ -76,7 +76,7 @@ JT_ALWAYS_INLINE bool take_string(cursor *c, const reader *r, bool spans)
 /* The next position is the byte after it. */
 JT_ALWAYS_INLINE bool take_number(cursor *c, const reader *r, bool spans)
 {
-    uint64_t word;
+    uint64_t word = JT_NO_WORD;
     if (jt_unlikely(!common_number_word(r, c->at, (size_t)(c->window + *c->next - c->at), &word))) {
         jt_forget(c->next);
         word = rarer_number_word(r, c->at, (size_t)(c->window + *c->next - c->at));
