@@ -2,6 +2,7 @@
 #include "parse/parse.h"
 
 #include "base/error.h"
+#include "base/str.h"
 #include "document/run.h"
 #include "offload/offload.h"
 #include "parse/duplicates.h"
@@ -12,8 +13,7 @@
 static bool starts_with_bracket(jt_str text)
 {
     size_t at = jt_bom_length((const uint8_t *)text.ptr, text.len);
-    while (at < text.len && (text.ptr[at] == ' ' || text.ptr[at] == '\n' || text.ptr[at] == '\r' ||
-                             text.ptr[at] == '\t'))
+    while (at < text.len && jt_is_json_space(text.ptr[at]))
         at++;
     return at < text.len && (text.ptr[at] == '{' || text.ptr[at] == '[');
 }

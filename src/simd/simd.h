@@ -53,12 +53,6 @@ JT_ALWAYS_INLINE block block_load(const uint8_t *p)
     return b;
 }
 
-JT_ALWAYS_INLINE void block_store(uint8_t *p, block b)
-{
-    FOR_EACH_VEC (i)
-        vec_store(p + i * VEC_BYTES, b.part[i]);
-}
-
 /* Bit i is set if byte i equals the bytes of `splat`. */
 JT_ALWAYS_INLINE uint64_t block_equal(block b, vec splat)
 {

@@ -6,6 +6,7 @@
 #define JT_STREAM_BOUNDARY_H
 
 #include "base/compiler.h"
+#include "base/str.h"
 
 /* All zero, but for `comments`, at the start of a document. */
 typedef struct jt_boundary {
@@ -21,10 +22,5 @@ size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len);
 
 /* Whether the document that was found is a number or a word. */
 bool jt_boundary_is_bare(const jt_boundary *b);
-
-static inline bool jt_is_json_space(char c)
-{
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
-}
 
 #endif
