@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/kernel.h"
 #include "gpu_bench.h"
-#include "kernels/kernel.h"
 #include "offload/crosscheck.h"
 #include "offload/device.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 
 #define CPU_WINDOW_BYTES 8192
 

@@ -1,7 +1,7 @@
 /* Stage 1 alone, which has no public API: a window at a time, as a parse runs it. */
 #include "parser.h"
 
-#include "kernels/kernel.h"
+#include "engine/kernel.h"
 
 #define WINDOW_BYTES 8192
 

@@ -8,8 +8,8 @@ VARIANT_FLAGS_coverage := -O1 -DJT_TINY -fprofile-instr-generate -fcoverage-mapp
 
 # The targets for the parser, and all that stands between jt_parse and the tape.
 PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer simdjson threads)
-PARSER_CODE := $(wildcard $(addprefix src/,stage1/* stage2/* scalar/* number/decimal* tape/* \
-    parallel/* document/run.* document/key_table.c parse/parse.c parse/duplicates.c parse/own_text.c))
+PARSER_CODE := $(wildcard $(addprefix src/,engine/*/* engine/segment.* number/decimal* tape/* \
+    document/key_table.c $(addprefix parse/,parse.c cuts.c join.c threads.c duplicates.c own_text.c)))
 
 CI_GOALS += check-plantable
 

@@ -1,6 +1,6 @@
 /*
- * Stage 1 on the device: the index that src/stage1/window.h defines. A work-item takes a block of
- * 64 bytes, and a work-group a window.
+ * Stage 1 on the device: the index that src/engine/stage1/window.h defines. A work-item takes a
+ * block of 64 bytes, and a work-group a window.
  *
  * What a block holds depends on the state that it starts in, and there are only four. So each block
  * is summarized for all four at once, and since summaries compose, a prefix scan gives every block

@@ -13,9 +13,9 @@ void jt_options_init(jt_options *opt, size_t size)
     opt->size = (uint32_t)size;
 }
 
-static const char *find_fault(const jt_options *opt)
+static const char *read_options(jt_options *opt, const jt_options *given)
 {
-    const char *const wrong_size = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    const char *const wrong_size = jt_read_sized(opt, sizeof *opt, given, JT_FIRST_OPTIONS_SIZE);
     if (wrong_size)
         return wrong_size;
     if (opt->reserved)
@@ -29,23 +29,21 @@ static const char *find_fault(const jt_options *opt)
     return NULL;
 }
 
-jt_status jt_settings_read(jt_settings *settings, const jt_options *opt, jt_error *err)
+jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_error *err)
 {
-    static const jt_options defaults = JT_OPTIONS_INIT;
-    const char *const fault = opt ? find_fault(opt) : NULL;
+    jt_options opt = {0};
+    const char *const fault = given ? read_options(&opt, given) : NULL;
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
-    if (!opt)
-        opt = &defaults;
     *settings = (jt_settings){
-        .flags = opt->flags,
-        .max_depth = opt->max_depth ? opt->max_depth : JT_DEFAULT_MAX_DEPTH,
-        .threads = opt->threads,
-        .gpu = opt->gpu,
-        .gpu_threshold = opt->gpu_threshold,
-        .max_memory = opt->max_memory,
-        .allocator = opt->allocator,
-        .kernel = jt_kernel_choose(opt->kernel, err),
+        .flags = opt.flags,
+        .max_depth = opt.max_depth ? opt.max_depth : JT_DEFAULT_MAX_DEPTH,
+        .threads = opt.threads,
+        .gpu = opt.gpu,
+        .gpu_threshold = opt.gpu_threshold,
+        .max_memory = opt.max_memory,
+        .allocator = opt.allocator,
+        .kernel = jt_kernel_choose(opt.kernel, err),
     };
     return settings->kernel ? JT_OK : JT_ERR_KERNEL;
 }

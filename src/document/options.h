@@ -2,7 +2,7 @@
 #ifndef JT_DOCUMENT_OPTIONS_H
 #define JT_DOCUMENT_OPTIONS_H
 
-#include "kernels/kernel.h"
+#include "engine/kernel.h"
 
 typedef struct jt_settings {
     uint32_t flags;
@@ -16,6 +16,6 @@ typedef struct jt_settings {
 } jt_settings;
 
 /* Leaves `err` alone on success. */
-jt_status jt_settings_read(jt_settings *settings, const jt_options *opt, jt_error *err);
+jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_error *err);
 
 #endif

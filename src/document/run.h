@@ -4,7 +4,7 @@
 
 #include "base/unicode.h"
 #include "document/doc.h"
-#include "parallel/parallel.h"
+#include "parse/threads.h"
 
 /* Starts an empty tape, and a pass over the whole text. */
 JT_ALWAYS_INLINE jt_pass jt_doc_start_pass(jt_doc *doc, jt_index_source *source)

@@ -1,8 +1,8 @@
 #include "edit/scalar.h"
 
 #include "edit/number.h"
+#include "engine/scalar/scanner.h"
 #include "number/decimal.h"
-#include "scalar/scanner.h"
 
 /* The bit between a word's tag and its record's address: set if the record is from the store. */
 #define FROM_STORE (JT_TAPE_ADDRESS_MASK + 1)

@@ -8,7 +8,7 @@
 #include "offload/clock.h"
 #include "offload/device.h"
 #include "offload/verdict.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 
 #define DEFAULT_MAX_BYTES ((uint64_t)256 << 20)
 #define SIZE_STEP 4
@@ -180,13 +180,10 @@ static bool fill_verdict(const trial_text *text, const jt_calibrate_options *opt
 static jt_status read_options(jt_calibrate_options *opt, const jt_calibrate_options *given,
                               jt_error *err)
 {
-    *opt = (jt_calibrate_options){0};
-    if (given) {
-        const char *const problem = jt_check_struct_size(given, given->size, sizeof *opt);
-        if (problem)
-            return jt_error_set(err, JT_ERR_ARGUMENT, problem);
-        *opt = *given;
-    }
+    const char *const wrong_size =
+        jt_read_sized(opt, sizeof *opt, given, JT_FIRST_CALIBRATE_OPTIONS_SIZE);
+    if (wrong_size)
+        return jt_error_set(err, JT_ERR_ARGUMENT, wrong_size);
     if (!opt->max_bytes)
         opt->max_bytes = DEFAULT_MAX_BYTES;
     if (opt->max_bytes < JT_GPU_LEAST_THRESHOLD || opt->max_bytes > PTRDIFF_MAX)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "kernels/kernel.h"
+#include "engine/kernel.h"
 
 #define MAX_WINDOW_BYTES 65536
 

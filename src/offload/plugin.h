@@ -7,8 +7,8 @@
 #ifndef JT_OFFLOAD_PLUGIN_H
 #define JT_OFFLOAD_PLUGIN_H
 
+#include "engine/stage1/window.h"
 #include "jtape/gpu.h"
-#include "stage1/window.h"
 
 /* Raise it with any change here, to the search interface, or to what stage1/window.h indexes. */
 #define JT_PLUGIN_VERSION 2u

@@ -1,7 +1,7 @@
 #include "offload/policy.h"
 
 #include "offload/verdict.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 
 #define MIB ((uint64_t)1 << 20)
 

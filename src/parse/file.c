@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "base/utf16.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 #include "parse/parse.h"
 #include "parse/utf16.h"
 

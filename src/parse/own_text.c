@@ -1,6 +1,6 @@
 #include "parse/own_text.h"
 
-#include "parallel/workers.h"
+#include "os/workers.h"
 #include "tape/sweep.h"
 
 /* With some room to spare, so that a slightly longer text needs no new buffer. */

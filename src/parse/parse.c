@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/str.h"
 #include "document/run.h"
+#include "engine/scalar/scalar.h"
 #include "offload/offload.h"
 #include "parse/duplicates.h"
 #include "parse/own_text.h"
-#include "scalar/scalar.h"
 
 /* Under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks. */
 static bool starts_with_bracket(jt_str text)

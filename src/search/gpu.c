@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "offload/policy.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 
 /*
  * The sizes from which auto mode uploads. One CPU thread answers in about 0.1 ms a megabyte, and an

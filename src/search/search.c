@@ -76,9 +76,9 @@ jt_gpu_report jt_search_gpu_report(const jt_search *search)
                   : (jt_gpu_report){.path = JT_PATH_OFF, .reason = "there is no search"};
 }
 
-static const char *find_fault(const jt_find_options *opt)
+static const char *read_options(jt_find_options *opt, const jt_find_options *given)
 {
-    const char *const fault = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    const char *const fault = jt_read_sized(opt, sizeof *opt, given, JT_FIRST_FIND_OPTIONS_SIZE);
     if (fault)
         return fault;
     if (opt->flags & ~KNOWN_FLAGS)
@@ -141,11 +141,10 @@ static jt_status run_query(jt_search *search, jt_str text, const jt_find_options
 jt_matches *jt_search_find(jt_search *search, const char *text, size_t len,
                            const jt_find_options *opt, jt_error *err)
 {
-    static const jt_find_options defaults = JT_FIND_OPTIONS_INIT;
+    jt_find_options own;
     const char *const fault = !search            ? "the search is NULL"
                               : !text && len > 0 ? "the text to find is NULL"
-                              : opt              ? find_fault(opt)
-                                                 : NULL;
+                                                 : read_options(&own, opt);
     if (fault) {
         jt_error_set(err, JT_ERR_ARGUMENT, fault);
         return NULL;
@@ -159,7 +158,7 @@ jt_matches *jt_search_find(jt_search *search, const char *text, size_t len,
         return NULL;
     }
     *matches = (jt_matches){.doc = search->doc, .heap = heap};
-    if (run_query(search, (jt_str){text, len}, opt ? opt : &defaults, matches, err) == JT_OK)
+    if (run_query(search, (jt_str){text, len}, &own, matches, err) == JT_OK)
         return matches;
     jt_matches_free(matches);
     return NULL;

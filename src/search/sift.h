@@ -3,7 +3,7 @@
 #ifndef JT_SEARCH_SIFT_H
 #define JT_SEARCH_SIFT_H
 
-#include "kernels/kernel.h"
+#include "engine/kernel.h"
 
 #define JT_PROBES 4
 

@@ -1,5 +1,5 @@
 /* One query on several threads: each takes pieces of the text, and their lists are joined. */
-#include "parallel/workers.h"
+#include "os/workers.h"
 #include "search/search.h"
 
 #ifdef JT_TINY

@@ -1,6 +1,6 @@
 #include "stream/ahead.h"
 
-#include "parallel/workers.h"
+#include "os/workers.h"
 
 /* One thread cuts and delivers every record, so it could not keep more than these busy. */
 enum { MOST_THREADS = 16, MOST_BATCHES = 24 };

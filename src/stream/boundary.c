@@ -2,7 +2,7 @@
 
 #include <simde/x86/sse2.h>
 
-#include "stage1/window.h"
+#include "engine/stage1/window.h"
 
 enum {
     AT_START, /* where a byte order mark may stand */

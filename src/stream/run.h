@@ -9,7 +9,7 @@
 #ifndef JT_STREAM_RUN_H
 #define JT_STREAM_RUN_H
 
-#include "stage2/pass.h"
+#include "engine/stage2/pass.h"
 #include "stream/splitter.h"
 
 #ifdef JT_TINY

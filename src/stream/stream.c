@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 #include "stream/ahead.h"
 #include "stream/locked_allocator.h"
 
@@ -25,9 +25,10 @@ struct jt_stream {
 
 /* ---- Life ------------------------------------------------------------------------------------ */
 
-static const char *find_fault(const jt_stream_options *opt)
+static const char *read_options(jt_stream_options *opt, const jt_stream_options *given)
 {
-    const char *const wrong_size = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    const char *const wrong_size =
+        jt_read_sized(opt, sizeof *opt, given, JT_FIRST_STREAM_OPTIONS_SIZE);
     if (wrong_size)
         return wrong_size;
     if (opt->flags & ~(JT_STREAM_CONCATENATED | JT_STREAM_NO_WAIT))
@@ -43,10 +44,9 @@ static const char *find_fault(const jt_stream_options *opt)
 
 jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
 {
-    static const jt_stream_options defaults = JT_STREAM_OPTIONS_INIT;
-    if (!opt)
-        opt = &defaults;
-    const char *const fault = find_fault(opt);
+    jt_stream_options own;
+    const char *const fault = read_options(&own, opt);
+    opt = &own;
     if (fault) {
         jt_error_set(err, JT_ERR_ARGUMENT, fault);
         return NULL;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/progress.h"
-#include "parallel/workers.h"
+#include "os/workers.h"
 
 struct jt_view_searcher {
     const jt_doc *doc;

@@ -2,8 +2,8 @@
 #ifndef JT_WRITE_ESCAPE_H
 #define JT_WRITE_ESCAPE_H
 
+#include "engine/kernel.h"
 #include "jtape/write.h"
-#include "kernels/kernel.h"
 
 /* The flags are JT_WRITE_ASCII, JT_WRITE_HTML_SAFE, and this for text from outside a document. */
 #define JT_ESCAPE_CHECK_UTF8 0x80000000u

@@ -22,9 +22,10 @@ int jt_output_to_file(void *context, const char *bytes, size_t len)
     return fwrite(bytes, 1, len, context) == len ? 0 : last_os_error();
 }
 
-static const char *find_fault(const jt_write_options *opt)
+static const char *read_options(jt_write_options *opt, const jt_write_options *given)
 {
-    const char *const wrong_size = jt_check_struct_size(opt, opt->size, sizeof *opt);
+    const char *const wrong_size =
+        jt_read_sized(opt, sizeof *opt, given, JT_FIRST_WRITE_OPTIONS_SIZE);
     if (wrong_size)
         return wrong_size;
     if (opt->flags & ~KNOWN_FLAGS || opt->reserved)
@@ -46,10 +47,9 @@ static void set_buffer(jt_output *out, uint8_t *buffer, size_t capacity)
 jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err)
 {
-    static const jt_write_options defaults = JT_WRITE_OPTIONS_INIT;
-    if (!opt)
-        opt = &defaults;
-    const char *const fault = find_fault(opt);
+    jt_write_options own;
+    const char *const fault = read_options(&own, opt);
+    opt = &own;
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
 

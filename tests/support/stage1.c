@@ -1,6 +1,6 @@
 #include "support/stage1.h"
 
-#include "kernels/kernel.h"
+#include "engine/kernel.h"
 #include "support/must.h"
 #include "support/text.h"
 

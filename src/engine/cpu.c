@@ -1,0 +1,60 @@
+#include "engine/cpu.h"
+
+#ifdef __x86_64__
+
+#include <cpuid.h>
+
+typedef struct leaf {
+    unsigned eax, ebx, ecx, edx;
+} leaf;
+
+/* All zero if the CPU has no such leaf. */
+static leaf read_leaf(unsigned number)
+{
+    leaf l = {0};
+    (void)__get_cpuid_count(number, 0, &l.eax, &l.ebx, &l.ecx, &l.edx);
+    return l;
+}
+
+static bool has_all(unsigned bits, unsigned wanted)
+{
+    return (bits & wanted) == wanted;
+}
+
+/* XCR0: the registers that the OS saves when it switches threads. */
+static unsigned saved_registers(void)
+{
+    unsigned low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+}
+
+/* These must cover the flags that mk/config.mk gives each kernel. */
+uint32_t jt_cpu_kernels(void)
+{
+    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
+    const leaf basic = read_leaf(1), later = read_leaf(7), extended = read_leaf(0x80000001);
+    const unsigned saved = has_all(basic.ecx, bit_OSXSAVE) ? saved_registers() : 0;
+
+    const bool sse42 =
+        has_all(basic.ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_PCLMUL | bit_POPCNT);
+    const bool avx2 = sse42 && has_all(saved, SAVES_YMM) && has_all(basic.ecx, bit_AVX) &&
+                      has_all(later.ebx, bit_AVX2 | bit_BMI | bit_BMI2) &&
+                      has_all(extended.ecx, bit_LZCNT);
+    const bool avx512 =
+        avx2 && has_all(saved, SAVES_ZMM) &&
+        has_all(later.ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | (unsigned)bit_AVX512VL) &&
+        has_all(later.ecx, bit_AVX512VBMI | bit_AVX512VBMI2);
+
+    return 1u << JT_KERNEL_scalar | (uint32_t)sse42 << JT_KERNEL_sse42 |
+           (uint32_t)avx2 << JT_KERNEL_avx2 | (uint32_t)avx512 << JT_KERNEL_avx512;
+}
+
+#else
+
+uint32_t jt_cpu_kernels(void)
+{
+    return (1u << JT_KERNEL_COUNT) - 1;
+}
+
+#endif

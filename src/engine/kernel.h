@@ -1,0 +1,42 @@
+/* The kernels, and the choice among them. */
+#ifndef JT_ENGINE_KERNEL_H
+#define JT_ENGINE_KERNEL_H
+
+#include "engine/stage1/window.h"
+#include "jtape.h"
+
+/*
+ * The SIMD kernels of this architecture, fastest first. A file named *.simd.c is compiled once for
+ * each, and names its functions with JT_SIMD_NAME. To dispatch to them, expand this list into a
+ * table, add the scalar version last, and index it with jt_kernel.id.
+ */
+#if defined(__x86_64__)
+#define JT_EACH_SIMD_KERNEL(X) X(avx512) X(avx2) X(sse42)
+#elif defined(__aarch64__)
+#define JT_EACH_SIMD_KERNEL(X) X(neon)
+#else
+#define JT_EACH_SIMD_KERNEL(X)
+#endif
+
+#define JT_KERNEL_ID(name) JT_KERNEL_##name,
+typedef enum jt_kernel_id {
+    JT_EACH_SIMD_KERNEL(JT_KERNEL_ID) JT_KERNEL_scalar,
+    JT_KERNEL_COUNT
+} jt_kernel_id;
+
+struct jt_pass;
+
+/* Both stages. */
+typedef bool jt_parse_fn(struct jt_pass *pass);
+
+typedef struct jt_kernel {
+    const char *name;
+    jt_kernel_id id;
+    jt_index_fn *index; /* both NULL for the scalar kernel, which has no stages */
+    jt_parse_fn *parse;
+} jt_kernel;
+
+/* By name; NULL means $JTAPE_KERNEL, or else the fastest. Fails with JT_ERR_KERNEL. */
+const jt_kernel *jt_kernel_choose(const char *name, jt_error *err);
+
+#endif

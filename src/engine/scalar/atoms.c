@@ -1,0 +1,108 @@
+/* Numbers and bare words, a byte at a time. */
+#include "engine/scalar/scanner.h"
+#include "number/decimal.h"
+
+#define SIGN_BIT ((uint64_t)1 << 63)
+
+static bool scan_digits(jt_scanner *s, const char *if_none)
+{
+    if (jt_peek(s, 0) == JT_END_OF_TEXT)
+        return jt_refuse_cut_short(s, "unexpected end: the text is cut short inside a number");
+    if (!jt_is_digit(jt_peek(s, 0)))
+        return jt_refuse(s, JT_ERR_NUMBER, s->at, if_none);
+    while (jt_is_digit(jt_peek(s, 0)))
+        s->at++;
+    return true;
+}
+
+static bool read_uint64(const uint8_t *digits, size_t len, uint64_t *value)
+{
+    *value = 0;
+    for (size_t i = 0; i < len; i++) {
+        const uint64_t digit = (uint64_t)(digits[i] - '0');
+        if (*value > (UINT64_MAX - digit) / 10)
+            return false;
+        *value = *value * 10 + digit;
+    }
+    return true;
+}
+
+static uint64_t number_word(jt_builder *b, jt_str text, bool integer)
+{
+    const bool negative = text.ptr[0] == '-';
+    const uint8_t *const digits = (const uint8_t *)text.ptr + negative;
+    const size_t len = text.len - negative;
+
+    uint64_t magnitude;
+    if (integer && read_uint64(digits, len, &magnitude) && (!negative || magnitude <= SIGN_BIT))
+        return negative && magnitude == 0 ? jt_double_word(0, true)
+                                          : jt_builder_integer(b, magnitude, negative);
+
+    const uint64_t bits = jt_decimal_text_to_bits(digits, len);
+    if (!integer && bits != JT_INFINITY_BITS)
+        return jt_double_word(bits, negative);
+    return jt_builder_big_number(b, integer ? JT_TAPE_BIG_INTEGER : JT_TAPE_BIG_DOUBLE, text,
+                                 negative ? bits | SIGN_BIT : bits, bits != JT_INFINITY_BITS);
+}
+
+bool jt_scan_number(jt_scanner *s, uint64_t *word)
+{
+    const size_t start = s->at;
+    if (jt_peek(s, 0) == '-')
+        s->at++;
+    if (jt_peek(s, 0) == '0' && jt_is_digit(jt_peek(s, 1)))
+        return jt_refuse(s, JT_ERR_NUMBER, s->at + 1,
+                         "a number with a leading zero: remove the zero, or make it a string");
+    if (!scan_digits(s, "expected a digit after the minus sign"))
+        return false;
+    const size_t integer_end = s->at;
+    if (jt_peek(s, 0) == '.') {
+        s->at++;
+        if (!scan_digits(s, "expected a digit after the decimal point"))
+            return false;
+    }
+    if (jt_peek(s, 0) == 'e' || jt_peek(s, 0) == 'E') {
+        s->at++;
+        if (jt_peek(s, 0) == '+' || jt_peek(s, 0) == '-')
+            s->at++;
+        if (!scan_digits(s, "expected a digit in the exponent"))
+            return false;
+    }
+    if (s->writing)
+        *word = number_word(s->builder, (jt_str){(const char *)s->text + start, s->at - start},
+                            s->at == integer_end);
+    return true;
+}
+
+bool jt_scan_word(jt_scanner *s, uint64_t *word)
+{
+    static const struct {
+        const char *text;
+        uint64_t value; /* a word; from STANDARD_WORDS on, a double's bits */
+    } words[] = {
+        {"true", JT_TAPE_TRUE},         {"false", JT_TAPE_FALSE},
+        {"null", JT_TAPE_NULL},         {"NaN", JT_NAN_BITS},
+        {"Infinity", JT_INFINITY_BITS}, {"-Infinity", JT_INFINITY_BITS | SIGN_BIT},
+    };
+    enum { STANDARD_WORDS = 3 };
+    const size_t allowed = s->flags & JT_ALLOW_NAN_INF ? JT_COUNT_OF(words) : STANDARD_WORDS;
+
+    for (size_t i = 0; i < allowed; i++) {
+        const char *const text = words[i].text;
+        size_t len = 0;
+        while (text[len] && jt_peek(s, len) == text[len])
+            len++;
+        if (!text[len]) {
+            s->at += len;
+            if (s->writing)
+                *word = i < STANDARD_WORDS
+                            ? words[i].value
+                            : jt_builder_big_number(s->builder, JT_TAPE_BIG_DOUBLE,
+                                                    (jt_str){text, len}, words[i].value, true);
+            return true;
+        }
+        if (len && jt_peek(s, len) == JT_END_OF_TEXT)
+            return jt_refuse_cut_short(s, "unexpected end: the text is cut short inside a word");
+    }
+    return false;
+}

@@ -1,0 +1,233 @@
+/* The scalar kernel's grammar. Each step takes one token, and says what is expected next. */
+#include "base/unicode.h"
+#include "engine/scalar/open_keys.h"
+#include "engine/scalar/scanner.h"
+
+typedef struct parser {
+    jt_scanner scan;
+    size_t depth;
+    jt_expect expect;
+    bool may_close; /* a closing bracket may stand where a key or an element is expected */
+    jt_open_keys keys;
+} parser;
+
+static jt_lane *lane_of(const parser *p)
+{
+    return &p->scan.builder->lanes[p->depth];
+}
+
+static bool unexpected(parser *p)
+{
+    return jt_refuse_unexpected(&p->scan, p->expect, lane_of(p)->kind);
+}
+
+static bool skip_comment(jt_scanner *s)
+{
+    const bool block = jt_peek(s, 1) == '*';
+    for (s->at += 2; s->at < s->len;) {
+        const int c = jt_peek(s, 0);
+        bool replaced;
+        if (block ? c == '*' && jt_peek(s, 1) == '/' : c == '\n' || c == '\r') {
+            s->at += block ? 2 : 1;
+            return true;
+        }
+        if (c < 0x80)
+            s->at++;
+        else if (!jt_scan_utf8(s, &replaced))
+            return false;
+    }
+    return !block || jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
+}
+
+static bool skip_space(jt_scanner *s)
+{
+    for (;;) {
+        const int c = jt_peek(s, 0);
+        if (c == ' ' || c == '\n' || c == '\r' || c == '\t') {
+            s->at++;
+            continue;
+        }
+        if (c != '/' || !(s->flags & JT_ALLOW_COMMENTS))
+            return true;
+        const int second = jt_peek(s, 1);
+        if (second == JT_END_OF_TEXT)
+            return jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
+        if (second != '/' && second != '*')
+            return true;
+        if (!skip_comment(s))
+            return false;
+    }
+}
+
+/* Before an element, or a member's key. */
+static bool make_room(parser *p)
+{
+    jt_lane *const lane = lane_of(p);
+    return !p->scan.writing || lane->next < lane->limit || jt_builder_extend(p->scan.builder, lane);
+}
+
+/* Writes the slot of a key or value that began at `start` and has just been read. */
+static bool put(parser *p, uint64_t word, size_t start)
+{
+    if (!p->scan.writing)
+        return true;
+    jt_builder *const b = p->scan.builder;
+    jt_lane *const lane = lane_of(p);
+    lane->next[0] = word;
+    if (b->slot_words == 2)
+        lane->next[1] = jt_builder_span(b, start, p->scan.at - start);
+    lane->next += b->slot_words;
+    return !b->out_of_memory;
+}
+
+static bool open_container(parser *p, jt_lane_kind kind)
+{
+    jt_builder *const b = p->scan.builder;
+    if (p->depth == b->max_depth)
+        return jt_refuse(&p->scan, JT_ERR_DEPTH, p->scan.at,
+                         "nested too deeply: raise max_depth (--max-depth) if this is intended");
+    if (lane_of(p) == b->deepest && !jt_builder_deepen(b))
+        return false;
+    if (p->scan.writing)
+        lane_of(p)->next[0] = p->scan.at; /* its slot is idle until it closes */
+    p->depth++;
+    lane_of(p)->kind = kind;
+    lane_of(p)->first = lane_of(p)->next;
+    p->scan.at++;
+    p->expect = kind == JT_LANE_ARRAY ? JT_EXPECT_VALUE : JT_EXPECT_KEY;
+    p->may_close = true;
+    return true;
+}
+
+static bool close_container(parser *p)
+{
+    jt_lane *const lane = lane_of(p);
+    jt_open_keys_close(&p->keys, p->depth);
+    p->depth--;
+    p->scan.at++;
+    p->expect = JT_EXPECT_SEPARATOR;
+    return !p->scan.writing || put(p, jt_builder_close(p->scan.builder, lane), lane_of(p)->next[0]);
+}
+
+static bool take_value(parser *p, int c)
+{
+    jt_scanner *const s = &p->scan;
+    if (lane_of(p)->kind == JT_LANE_ARRAY) {
+        if (c == ']' && p->may_close)
+            return close_container(p);
+        if (!make_room(p))
+            return false;
+    }
+    if (c == '[' || c == '{')
+        return open_container(p, c == '[' ? JT_LANE_ARRAY : JT_LANE_OBJECT);
+
+    const size_t start = s->at;
+    const bool minus_infinity = c == '-' && (jt_peek(s, 1) | 0x20) == 'i';
+    uint64_t word = JT_NO_WORD;
+    if (c == '"') {
+        if (!jt_scan_string(s, &word))
+            return false;
+    } else if (jt_is_digit(c) || (c == '-' && !minus_infinity)) {
+        if (!jt_scan_number(s, &word))
+            return false;
+    } else if (!jt_scan_word(s, &word)) {
+        return s->result.status == JT_OK && unexpected(p);
+    }
+    p->expect = JT_EXPECT_SEPARATOR;
+    return put(p, word, start);
+}
+
+static bool take_key(parser *p, int c)
+{
+    jt_scanner *const s = &p->scan;
+    if (c == '}' && p->may_close)
+        return close_container(p);
+    if (c != '"')
+        return unexpected(p);
+    const size_t start = s->at;
+    uint64_t word = JT_NO_WORD;
+    if (!make_room(p) || !jt_scan_string(s, &word) || !put(p, word, start))
+        return false;
+    p->expect = JT_EXPECT_COLON;
+    if (!s->writing || !(s->flags & JT_REJECT_DUPLICATES))
+        return true;
+    const jt_str key = word < JT_TAPE_STRING_RECORD
+                           ? (jt_str){(const char *)s->text + start + 1, s->at - start - 2}
+                           : *(const jt_str *)jt_tape_record(word);
+    return jt_open_keys_add(&p->keys, s->builder, key, p->depth) ||
+           jt_refuse(s, JT_ERR_DUPLICATE_KEY, start,
+                     "a duplicate key: this object has a member of that name already");
+}
+
+static bool take_colon(parser *p, int c)
+{
+    if (c != ':')
+        return unexpected(p);
+    p->scan.at++;
+    p->expect = JT_EXPECT_VALUE;
+    return true;
+}
+
+static bool take_separator(parser *p, int c)
+{
+    const bool in_array = lane_of(p)->kind == JT_LANE_ARRAY;
+    if (c == (in_array ? ']' : '}'))
+        return close_container(p);
+    if (c != ',')
+        return unexpected(p);
+    p->scan.at++;
+    p->expect = in_array ? JT_EXPECT_VALUE : JT_EXPECT_KEY;
+    p->may_close = p->scan.flags & JT_ALLOW_TRAILING_COMMAS;
+    return true;
+}
+
+static bool take_all(parser *p)
+{
+    static bool (*const steps[])(parser *, int) = {
+        [JT_EXPECT_VALUE] = take_value,
+        [JT_EXPECT_KEY] = take_key,
+        [JT_EXPECT_COLON] = take_colon,
+        [JT_EXPECT_SEPARATOR] = take_separator,
+    };
+    jt_scanner *const s = &p->scan;
+    while (p->depth > 0 || p->expect != JT_EXPECT_SEPARATOR)
+        if (!skip_space(s) || !steps[p->expect](p, jt_peek(s, 0)))
+            return false;
+    return (s->flags & JT_ONE_VALUE) || (skip_space(s) && (s->at == s->len || unexpected(p)));
+}
+
+/* No checkpoint lies in a text with comments, so only whitespace can stand between. */
+static bool follows_opener(jt_str text, jt_checkpoint place)
+{
+    size_t at = place.depth ? place.offset : 0;
+    while (at > 0 && (uint8_t)text.ptr[at - 1] <= ' ')
+        at--;
+    return at > 0 && (text.ptr[at - 1] == '[' || text.ptr[at - 1] == '{');
+}
+
+static jt_scalar_result run(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from,
+                            bool writing)
+{
+    parser p = {
+        .scan = {(const uint8_t *)text.ptr, text.len, from.offset, flags, writing, b, {0}},
+        .depth = from.depth,
+        .expect = from.expect,
+        .may_close = (flags & JT_ALLOW_TRAILING_COMMAS) || follows_opener(text, from),
+    };
+    if (take_all(&p))
+        p.scan.result.offset = p.scan.at;
+    else if (b->out_of_memory)
+        return (jt_scalar_result){.status = b->arena.pool->heap.failure};
+    return p.scan.result;
+}
+
+jt_scalar_result jt_scalar_parse(jt_builder *b, jt_str text, uint32_t flags)
+{
+    const size_t start = jt_bom_length((const uint8_t *)text.ptr, text.len);
+    return run(b, text, flags, (jt_checkpoint){start, 0, JT_EXPECT_VALUE}, true);
+}
+
+jt_scalar_result jt_scalar_resume(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from)
+{
+    return run(b, text, flags, from, false);
+}

@@ -1,0 +1,50 @@
+/* The scalar kernel's state, and its readers of single tokens. */
+#ifndef JT_ENGINE_SCALAR_SCANNER_H
+#define JT_ENGINE_SCALAR_SCANNER_H
+
+#include "engine/scalar/scalar.h"
+
+#define JT_END_OF_TEXT (-1)
+
+typedef struct jt_scanner {
+    const uint8_t *text;
+    size_t len;
+    size_t at;
+    uint32_t flags;
+    bool writing; /* false when only looking for a fault */
+    jt_builder *builder;
+    jt_scalar_result result;
+} jt_scanner;
+
+/* The byte `ahead` places on, or JT_END_OF_TEXT. */
+static inline int jt_peek(const jt_scanner *s, size_t ahead)
+{
+    return s->len - s->at > ahead ? s->text[s->at + ahead] : JT_END_OF_TEXT;
+}
+
+static inline bool jt_is_digit(int c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/*
+ * Each reads the token at `at` and moves past it, or records the fault and returns false. They give
+ * a word only when `writing`, and it is JT_NO_WORD if the memory ran out.
+ */
+bool jt_scan_string(jt_scanner *s, uint64_t *word);
+bool jt_scan_number(jt_scanner *s, uint64_t *word);
+
+/* For true, false, null, and NaN and its kin. If it is none of them, no fault is recorded. */
+bool jt_scan_word(jt_scanner *s, uint64_t *word);
+
+/* One character from 0x80 up. Sets `replaced` if it is ill-formed and a flag forgives that. */
+bool jt_scan_utf8(jt_scanner *s, bool *replaced);
+
+/* These record a fault, and return false. */
+bool jt_refuse(jt_scanner *s, jt_status status, size_t offset, const char *message);
+bool jt_refuse_cut_short(jt_scanner *s, const char *message);
+
+/* For the byte at `at`, where `expected` was due inside a lane of this kind. Guesses the cause. */
+bool jt_refuse_unexpected(jt_scanner *s, jt_expect expected, jt_lane_kind inside);
+
+#endif

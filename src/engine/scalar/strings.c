@@ -1,0 +1,196 @@
+/* Strings, a character at a time. */
+#include "base/unicode.h"
+#include "engine/scalar/scanner.h"
+
+static bool cut_short(jt_scanner *s)
+{
+    return jt_refuse_cut_short(s, "unexpected end: the text is cut short inside a string");
+}
+
+/* Table 3-7 of the Unicode Standard. One U+FFFD replaces the longest start of a good sequence. */
+bool jt_scan_utf8(jt_scanner *s, bool *replaced)
+{
+    const int lead = jt_peek(s, 0);
+    const size_t length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    size_t good = 1;
+    for (; good < length; good++) {
+        const int c = jt_peek(s, good);
+        if (c == JT_END_OF_TEXT)
+            return jt_refuse_cut_short(s, "unexpected end: the text is cut short in a character");
+        if (c < lowest || c > highest)
+            break;
+        lowest = 0x80;
+        highest = 0xBF;
+    }
+    *replaced = good != length;
+    if (*replaced && !(s->flags & JT_REPLACE_BAD_UNICODE))
+        return jt_refuse(
+            s, JT_ERR_ENCODING, s->at,
+            "a byte that is not UTF-8: if the text is Latin-1, convert it to UTF-8, or "
+            "use JT_REPLACE_BAD_UNICODE (--replace-bad-unicode)");
+    s->result.replaced_bytes |= *replaced;
+    s->at += good;
+    return true;
+}
+
+static int hex_value(int c)
+{
+    if (jt_is_digit(c))
+        return c - '0';
+    if (c >= 'a' && c <= 'f')
+        return c - 'a' + 10;
+    return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+}
+
+typedef enum unit_found { UNIT_WHOLE, UNIT_CUT_SHORT, UNIT_NONE } unit_found;
+
+/* Looks for \uXXXX, `ahead` places on. */
+static unit_found peek_unit(const jt_scanner *s, size_t ahead, uint32_t *unit)
+{
+    *unit = 0;
+    for (size_t i = 0; i < 6; i++) {
+        const int c = jt_peek(s, ahead + i);
+        if (c == JT_END_OF_TEXT)
+            return UNIT_CUT_SHORT;
+        if (i < 2 ? c != "\\u"[i] : hex_value(c) < 0)
+            return UNIT_NONE;
+        if (i >= 2)
+            *unit = *unit * 16 + (uint32_t)hex_value(c);
+    }
+    return UNIT_WHOLE;
+}
+
+static bool scan_unicode_escape(jt_scanner *s, uint32_t *code)
+{
+    const unit_found first = peek_unit(s, 0, code);
+    if (first == UNIT_CUT_SHORT)
+        return cut_short(s);
+    if (first == UNIT_NONE)
+        return jt_refuse(s, JT_ERR_STRING, s->at,
+                         "\\u needs four hex digits: for a backslash, as in a Windows path, write "
+                         "\\\\");
+    if (jt_is_high_surrogate(*code)) {
+        uint32_t low;
+        const unit_found second = peek_unit(s, 6, &low);
+        if (second == UNIT_CUT_SHORT)
+            return cut_short(s);
+        if (second == UNIT_WHOLE && jt_is_low_surrogate(low)) {
+            *code = jt_join_surrogates(*code, low);
+            s->at += 6;
+        }
+    }
+    if (jt_is_surrogate(*code)) {
+        if (!(s->flags & JT_REPLACE_BAD_UNICODE))
+            return jt_refuse(s, JT_ERR_SURROGATE, s->at,
+                             "a lone surrogate escape, half of a character: mend the pair, or use "
+                             "JT_REPLACE_BAD_UNICODE (--replace-bad-unicode)");
+        *code = JT_REPLACEMENT_CHARACTER;
+    }
+    s->at += 6;
+    return true;
+}
+
+static bool scan_escape(jt_scanner *s, uint32_t *code)
+{
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const int c = jt_peek(s, 1);
+    if (c == JT_END_OF_TEXT)
+        return cut_short(s);
+    if (c == 'u')
+        return scan_unicode_escape(s, code);
+    for (size_t i = 0; letters[i]; i++) {
+        if (c == letters[i]) {
+            *code = (uint8_t)meanings[i];
+            s->at += 2;
+            return true;
+        }
+    }
+    return jt_refuse(s, JT_ERR_STRING, s->at,
+                     c == '\''
+                         ? "not a JSON escape: write a single quote without the backslash"
+                         : "not a JSON escape: for a backslash, as in a Windows path, write \\\\");
+}
+
+static bool refuse_control(jt_scanner *s, int c)
+{
+    const char *message = "a raw control character in a string: write it as \\u00XX";
+    if (c == '\n' || c == '\r')
+        message = "a raw newline in a string: write it as \\n, or close the string before it";
+    else if (c == '\t')
+        message = "a raw tab in a string: write it as \\t";
+    return jt_refuse(s, JT_ERR_STRING, s->at, message);
+}
+
+typedef struct decoded {
+    uint8_t *bytes; /* NULL to measure only */
+    size_t len;
+    bool differs; /* from the text */
+} decoded;
+
+static void put_code(decoded *out, uint32_t code)
+{
+    uint8_t ignored[4];
+    out->len += jt_put_utf8(out->bytes ? out->bytes + out->len : ignored, code);
+    out->differs = true;
+}
+
+static void put_text(decoded *out, const jt_scanner *s, size_t from)
+{
+    if (out->bytes)
+        memcpy(out->bytes + out->len, s->text + from, s->at - from);
+    out->len += s->at - from;
+}
+
+/* From the opening quote to just past the closing one. */
+static bool decode(jt_scanner *s, decoded *out)
+{
+    for (s->at++;;) {
+        const size_t from = s->at;
+        size_t at = from;
+        while (at < s->len && s->text[at] >= ' ' && s->text[at] < 0x80 && s->text[at] != '"' &&
+               s->text[at] != '\\')
+            at++;
+        s->at = at;
+        put_text(out, s, from);
+
+        const int c = jt_peek(s, 0);
+        if (c == '"') {
+            s->at++;
+            return true;
+        }
+        if (c == JT_END_OF_TEXT)
+            return cut_short(s);
+        if (c < ' ')
+            return refuse_control(s, c);
+        uint32_t code = JT_REPLACEMENT_CHARACTER;
+        bool changed = true;
+        if (!(c == '\\' ? scan_escape(s, &code) : jt_scan_utf8(s, &changed)))
+            return false;
+        if (changed)
+            put_code(out, code);
+        else
+            put_text(out, s, at);
+    }
+}
+
+bool jt_scan_string(jt_scanner *s, uint64_t *word)
+{
+    const size_t quote = s->at;
+    decoded out = {0};
+    if (!decode(s, &out))
+        return false;
+    if (!s->writing)
+        return true;
+    if (!out.differs) {
+        *word = jt_builder_string(s->builder, s->text, quote + 1, out.len);
+        return true;
+    }
+    *word = JT_NO_WORD;
+    out = (decoded){.bytes = jt_builder_begin_string(s->builder, out.len)};
+    s->at = quote;
+    if (out.bytes && decode(s, &out))
+        *word = jt_builder_end_string(s->builder, out.bytes, out.len);
+    return true;
+}

@@ -1,0 +1,122 @@
+/*
+ * Lane 1 holds the loose children: those of a container that opened before the segment. When that
+ * closes, stage 2 comes to lane 0 and asks here what is next.
+ */
+#include "engine/segment.h"
+
+#include "parse/cuts.h"
+
+typedef struct edge_list {
+    jt_edge **end;
+    size_t closed;
+    bool has_loose_children;
+    bool lost_edge; /* fails the segment, even if its pass reached the end */
+} edge_list;
+
+static bool insert_edge(jt_edge **link, jt_builder *b, jt_edge edge)
+{
+    jt_edge *const record = jt_builder_record(b, sizeof *record);
+    if (!record)
+        return false;
+    *record = edge;
+    record->next = *link;
+    *link = record;
+    return true;
+}
+
+static size_t loose_nesting(const jt_builder *b)
+{
+    return (size_t)(b->deepest - b->lanes) - 1;
+}
+
+static bool add_closing_edge(edge_list *list, jt_builder *b, jt_edge edge)
+{
+    /* No more can be open. Without this, each of a flood of closing brackets would take an edge. */
+    list->lost_edge = list->closed++ == b->max_depth || !insert_edge(list->end, b, edge);
+    if (list->lost_edge)
+        return false;
+    list->end = &(*list->end)->next;
+    return true;
+}
+
+static bool open_loose_lane(jt_pass *pass)
+{
+    jt_builder *const b = pass->builder;
+    b->deepest = b->lanes; /* from here on, it marks how deep the children go */
+    if (!jt_builder_deepen(b))
+        return false;
+    b->lanes[0].next = b->root;
+    b->root[1] = 0;
+    b->lanes[1].first = b->lanes[1].next;
+    b->lanes[1].kind = jt_comma_is_in_object(pass->text, pass->place.offset, pass->end)
+                           ? JT_LANE_OBJECT
+                           : JT_LANE_ARRAY;
+    pass->place.depth = 1;
+    return true;
+}
+
+static bool at_edge(jt_pass *pass)
+{
+    edge_list *const list = pass->context;
+    jt_builder *const b = pass->builder;
+    if (list->has_loose_children) {
+        const size_t end = b->slot_words == 2 ? jt_span_range(b->root[1]).len : 0;
+        const jt_edge edge = {NULL, JT_EDGE_CLOSES, b->root[0], loose_nesting(b), end, NULL};
+        list->has_loose_children = false;
+        if (!add_closing_edge(list, b, edge))
+            return false;
+    }
+    if (pass->place.offset == pass->end)
+        return false;
+    const uint8_t token = pass->text[pass->place.offset];
+    if (token == ',')
+        return list->has_loose_children = open_loose_lane(pass);
+    if (token != ']' && token != '}')
+        return false;
+    const uint64_t none = token == ']' ? JT_TAPE_ARRAY : JT_TAPE_OBJECT;
+    return add_closing_edge(list, b,
+                            (jt_edge){NULL, JT_EDGE_CLOSES, none, 0, ++pass->place.offset, NULL});
+}
+
+/* The containers that are open at the segment's end, innermost first. */
+static bool add_open_edges(const edge_list *list, jt_builder *b, size_t depth)
+{
+    for (; depth > 0; depth--) {
+        jt_edge edge = {.kind = JT_EDGE_OPENS, .children = jt_builder_close(b, &b->lanes[depth])};
+        uint64_t *const slot = b->lanes[depth - 1].next;
+        edge.offset = b->slot_words == 2 ? slot[1] : 0;
+        if (depth > 1) {
+            edge.slot = slot;
+            b->lanes[depth - 1].next += b->slot_words;
+        } else if (list->has_loose_children) {
+            edge.kind = JT_EDGE_ADDS;
+            edge.nesting = loose_nesting(b);
+        }
+        if (edge.children == JT_NO_WORD || !insert_edge(list->end, b, edge))
+            return false;
+    }
+    return true;
+}
+
+void jt_segment_parse(jt_segment *segment, const jt_pass *whole, const jt_kernel *kernel,
+                      jt_builder *b)
+{
+    edge_list list = {.end = &segment->edges};
+    jt_pass pass = *whole;
+    pass.builder = b;
+    pass.end = segment->end;
+    if (segment->begin != whole->place.offset) {
+        pass.place = (jt_checkpoint){segment->begin, 0, JT_EXPECT_SEPARATOR};
+        pass.at_edge = at_edge;
+        pass.context = &list;
+    }
+    kernel->parse(&pass);
+
+    const bool parsed = pass.place.offset == segment->end &&
+                        pass.place.expect == JT_EXPECT_SEPARATOR && !b->out_of_memory &&
+                        !list.lost_edge && add_open_edges(&list, b, pass.place.depth);
+    b->root[0] = JT_TAPE_NULL; /* it is no part of the tape, but a sweep will see it */
+    segment->state = parsed                 ? JT_SEGMENT_PARSED
+                     : pass.unclosed_string ? JT_SEGMENT_ENDS_IN_STRING
+                                            : JT_SEGMENT_REFUSED;
+}

@@ -1,0 +1,54 @@
+/*
+ * The constants of stage 2's number code. Out of the optimiser's sight they become memory operands;
+ * in it, gcc builds each anew for every number, in registers that the loop needs.
+ */
+#ifndef JT_ENGINE_STAGE2_DIGIT_TABLES_H
+#define JT_ENGINE_STAGE2_DIGIT_TABLES_H
+
+#include "tape/word.h"
+
+/*
+ * The exponent that a product with a power from 2^e to 2^(e+1) starts from, in its place in a tape
+ * word. It is one short of the bias, because the fraction's leading bit will add one.
+ */
+#define JT_PRODUCT_EXPONENT(e) (((uint64_t)((e) + 1022 + 64) << 53) + JT_TAPE_DOUBLE)
+
+typedef struct jt_digit_tables {
+    /* The 32 bytes from place 32 - n are n times '0', and then 0xFF. */
+    _Alignas(64) uint8_t zeros_then_ones[64];
+
+    /* How digits join into pairs, fours and eights. From place 16 on, only three digits count. */
+    int8_t pairs[32];
+    int16_t fours[16];
+    int16_t eights[16];
+
+    /* Add the first, and a signed comparison with the second tells digits from the rest. */
+    uint8_t past_nine[32];
+    uint8_t highest_other[32];
+
+    uint64_t swar_masks[3], swar_factors[3];
+    uint64_t ten_to_eleven;
+    uint64_t zero_word;
+
+    /*
+     * For n digits before the point, and q = n - 19: the top 64 bits of 10^q, and its
+     * JT_PRODUCT_EXPONENT.
+     */
+    uint64_t power[19];
+    uint64_t exponent[19];
+
+    /* The most digits before the point, by the first of them: for a short integer, and at all. */
+    uint8_t few_digits[256];
+    uint8_t most_digits[256];
+
+    /*
+     * 1 for a minus, and for either sign. A comparison would write only a register's low byte on
+     * x86, and so wait for all the work on the last number that used that register.
+     */
+    uint8_t is_minus[256];
+    uint8_t is_sign[256];
+} jt_digit_tables;
+
+extern const jt_digit_tables jt_digits __attribute__((visibility("hidden")));
+
+#endif

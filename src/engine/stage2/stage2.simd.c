@@ -1,0 +1,70 @@
+/*
+ * Stage 2: from the index to the tape. It trusts the index, and checks the grammar.
+ *
+ * It sprints through the common cases in a loop that keeps its state in
+ * registers. Whatever stops the sprint is taken by one general step. Read reader.h, sprint.h,
+ * cursor.h and step.h in that order.
+ */
+#include "engine/stage2/cursor.h"
+#include "engine/stage2/step.h"
+
+#define SPRINT sprint_plain
+#define SPANS false
+#include "engine/stage2/sprint.h"
+
+#define SPRINT sprint_with_spans
+#define SPANS true
+#include "engine/stage2/sprint.h"
+
+static inline bool is_after_root(const reader *r, const jt_checkpoint *place)
+{
+    return r->lane->kind == JT_LANE_ROOT && place->expect == JT_EXPECT_SEPARATOR;
+}
+
+static bool cross_edge(reader *r, jt_pass *pass)
+{
+    pass->place.depth = 0;
+    const bool goes_on = pass->at_edge(pass);
+    r->lane = r->builder->lanes + pass->place.depth;
+    r->deepest = r->builder->deepest;
+    return goes_on;
+}
+
+static inline bool read_tokens(reader *r, jt_pass *pass)
+{
+    jt_checkpoint *const place = &pass->place;
+    if (!find_token(r, place))
+        return false;
+    for (;;) {
+        /* Further on, every string and span needs a record. */
+        if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD))
+            (r->builder->slot_words == 1 ? sprint_plain : sprint_with_spans)(r, place);
+
+        if (jt_unlikely(r->builder->out_of_memory))
+            return false;
+        if (!is_after_root(r, place)) {
+            if (!find_token(r, place) || !step(r, place))
+                return false;
+        } else if (pass->flags & JT_ONE_VALUE) {
+            return true;
+        } else if (!find_token(r, place)) {
+            return false;
+        } else if (!pass->at_edge || !cross_edge(r, pass)) {
+            return place->offset == pass->end;
+        }
+    }
+}
+
+bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass);
+
+bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass)
+{
+    reader r;
+    reader_open(&r, pass);
+    const bool accepted = read_tokens(&r, pass);
+    pass->place.depth = (size_t)(r.lane - r.builder->lanes);
+    if (accepted && pass->indexed.next)
+        pass->indexed.next = r.next;
+    reader_close(&r);
+    return accepted;
+}
