@@ -159,10 +159,10 @@ typedef struct jt_calibrate_options {
     }
 
 /*
- * Times both paths, which takes some seconds and is best done on a quiet machine. The verdict
+ * Times both paths, which takes some seconds and is best done on a quiet machine. The result
  * replaces the default thresholds, in this process and, through $XDG_CACHE_HOME/jtape, in later
  * ones; for more threads than were tried it is JT_GPU_NEVER. A sample that is not JSON gives its
- * parse error. JT_ERR_GPU without a device; JT_ERR_IO if the verdict holds here but was not saved.
+ * parse error. JT_ERR_GPU without a device; JT_ERR_IO if the result holds here but was not saved.
  */
 JT_API jt_status jt_gpu_calibrate(const jt_calibrate_options *opt, jt_error *err);
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lane.h"
-#include "offload/clock.h"
+#include "os/clock.h"
 #include "process.h"
 #include "thread.h"
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "offload/cancel.h"
+#include "os/cancel.h"
 #include "process.h"
 
 #define STACK_BYTES ((size_t)8 << 20)

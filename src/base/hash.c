@@ -1,19 +1,18 @@
 #include "base/hash.h"
 
 #include <time.h>
-#include <unistd.h>
 
 #include "base/compiler.h"
+#include "os/clock.h"
+#include "os/entropy.h"
 
 jt_hash_seed jt_hash_seed_new(void)
 {
     jt_hash_seed seed;
-    if (getentropy(&seed, sizeof seed) == 0)
+    if (jt_entropy(&seed, sizeof seed))
         return seed;
     /* A sandbox may forbid that call. The clock and the stack's address are hard to guess too. */
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_REALTIME, &now);
-    return (jt_hash_seed){(uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec, (uintptr_t)&now};
+    return (jt_hash_seed){(uint64_t)time(NULL) << 30 ^ jt_clock_ns(), (uintptr_t)&seed};
 }
 
 static inline uint64_t rotate(uint64_t x, unsigned bits)

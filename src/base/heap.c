@@ -1,11 +1,9 @@
 #include "base/heap.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/compiler.h"
-
-#define HUGE_PAGE ((size_t)2 << 20)
+#include "os/memory.h"
 
 /* Tape words have room for 48 bits of address. */
 #define ADDRESS_LIMIT ((uintptr_t)1 << 48)
@@ -15,21 +13,6 @@ void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit)
     *heap = (jt_heap){.limit = limit ? limit : SIZE_MAX};
     if (allocator)
         heap->allocator = *allocator;
-}
-
-/* First touching a large block costs more than parsing into it, unless its pages are huge. */
-static void *system_allocate(size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    if (size >= 2 * HUGE_PAGE) {
-        void *block;
-        if (posix_memalign(&block, HUGE_PAGE, size) != 0)
-            return NULL;
-        (void)madvise(block, size & ~(HUGE_PAGE - 1), MADV_HUGEPAGE);
-        return block;
-    }
-#endif
-    return malloc(size);
 }
 
 static void *refuse(jt_heap *heap, jt_status why)
@@ -44,7 +27,7 @@ void *jt_heap_allocate(jt_heap *heap, size_t size)
     if (size > jt_heap_room(heap))
         return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
     const jt_allocator *const a = &heap->allocator;
-    void *const block = a->allocate ? a->allocate(a->context, size) : system_allocate(size);
+    void *const block = a->allocate ? a->allocate(a->context, size) : jt_system_allocate(size);
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size;

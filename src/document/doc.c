@@ -1,9 +1,8 @@
 /* A document's life and its memory. */
 #include "document/doc.h"
 
-#include <sys/mman.h>
-
 #include "base/error.h"
+#include "os/file.h"
 #include "tape/sweep.h"
 
 /* Up to this size, a text's tape mostly fits in the document's own allocation. */
@@ -108,7 +107,7 @@ static void drop_attachments(jt_doc *doc)
         doc->edits = NULL;
     }
     if (jt_unlikely(doc->mapping.ptr)) {
-        (void)munmap((void *)(uintptr_t)doc->mapping.ptr, doc->mapping.len);
+        jt_file_unmap(doc->mapping);
         doc->mapping = (jt_str){NULL, 0};
     }
 }

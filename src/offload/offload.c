@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "offload/cancel.h"
-#include "offload/clock.h"
 #include "offload/policy.h"
+#include "os/cancel.h"
+#include "os/clock.h"
 
 /* The plugin as stage 2 sees it, for one parse. */
 typedef struct device_source {

@@ -3,7 +3,7 @@
 #define JT_OFFLOAD_OFFLOAD_H
 
 #include "document/run.h"
-#include "offload/verdict.h"
+#include "offload/calibration.h"
 
 typedef enum jt_offload_outcome {
     JT_OFFLOAD_ACCEPTED, /* the tape is written */

@@ -1,15 +1,15 @@
 #include "offload/policy.h"
 
-#include "offload/verdict.h"
+#include "offload/calibration.h"
 #include "os/workers.h"
 
-#define MIB ((uint64_t)1 << 20)
+#define IN_MIB(count) ((uint64_t)(count) << 20)
 
 /* From `make bench-gpu` on an H100, with a margin: see docs/gpu.md. */
-static const jt_verdict defaults = {
-    .rows = {{.threads = 1, .thresholds = {4096 * MIB, 12 * MIB, 12 * MIB}},
-             {.threads = 2, .thresholds = {16384 * MIB, 384 * MIB, 384 * MIB}},
-             {.threads = 4, .thresholds = {JT_GPU_NEVER, 640 * MIB, 640 * MIB}}},
+static const jt_calibration default_calibration = {
+    .rows = {{.threads = 1, .thresholds = {IN_MIB(4096), IN_MIB(12), IN_MIB(12)}},
+             {.threads = 2, .thresholds = {IN_MIB(16384), IN_MIB(384), IN_MIB(384)}},
+             {.threads = 4, .thresholds = {JT_GPU_NEVER, IN_MIB(640), IN_MIB(640)}}},
 };
 
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
@@ -17,8 +17,9 @@ jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
     const uint64_t given = settings->gpu_threshold;
     if (given)
         return (jt_gpu_thresholds){given, given, given};
-    const jt_verdict *const verdict = jt_verdict_for(jt_device_listed(0));
-    return jt_verdict_thresholds(verdict ? verdict : &defaults, jt_thread_count(settings->threads));
+    const jt_calibration *const calibration = jt_calibration_for(jt_device_listed(0));
+    return jt_calibration_thresholds(calibration ? calibration : &default_calibration,
+                                     jt_thread_count(settings->threads));
 }
 
 jt_device_answer jt_policy_by_settings(const jt_settings *settings)
@@ -30,7 +31,10 @@ jt_device_answer jt_policy_by_settings(const jt_settings *settings)
         : settings->flags & JT_ALLOW_COMMENTS ? "a text that may have comments stays on the CPU"
         : !settings->kernel->parse            ? "the scalar kernel has no stage 1 to hand over"
                                               : NULL;
-    return (jt_device_answer){objection ? JT_PATH_OPTIONS : JT_PATH_GPU, objection, NULL};
+    if (objection)
+        return (jt_device_answer){JT_PATH_OPTIONS, objection, NULL};
+    return JT_HAS_GPU ? (jt_device_answer){JT_PATH_GPU, NULL, NULL}
+                      : jt_device_probe(settings->gpu);
 }
 
 jt_device_answer jt_policy_too_small(void)

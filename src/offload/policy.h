@@ -8,7 +8,7 @@
 /* Auto mode's thresholds: the caller's, a calibration's or the defaults. Loads no plugin. */
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings);
 
-/* What the settings alone say against the device, or JT_PATH_GPU and no plugin. */
+/* What the settings and the build say against the device, or JT_PATH_GPU and no plugin. */
 jt_device_answer jt_policy_by_settings(const jt_settings *settings);
 
 /* The answer for a text that is below the threshold. */

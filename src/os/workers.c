@@ -1,39 +1,16 @@
 #include "os/workers.h"
 
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "base/compiler.h"
-
-static size_t usable_cpus(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t set;
-    if (sched_getaffinity(0, sizeof set, &set) == 0)
-        return (size_t)CPU_COUNT(&set);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
+#include "os/cancel.h"
 
 size_t jt_thread_count(uint32_t threads)
 {
-    return jt_min(threads == JT_THREADS_ALL ? usable_cpus() : jt_max(threads, 1), JT_MAX_THREADS);
-}
-
-bool jt_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    /* A fault belongs to the thread that made it; blocked, it would skip the program's handler. */
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    const bool started = pthread_create(thread, NULL, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
+    if (!JT_HAS_THREADS)
+        return 1;
+    const size_t wanted = threads == JT_THREADS_ALL ? jt_usable_cpus() : jt_max(threads, 1);
+    return jt_min(wanted, JT_MAX_THREADS);
 }
 
 typedef struct crew {
@@ -50,7 +27,7 @@ static void take_tasks(crew *c, size_t worker)
         c->run(c->context, worker, task);
 }
 
-static void *work(void *argument)
+static void *join_crew(void *argument)
 {
     crew *const c = argument;
     take_tasks(c, atomic_fetch_add(&c->next_worker, 1));
@@ -60,12 +37,18 @@ static void *work(void *argument)
 void jt_run_tasks(size_t threads, size_t tasks, jt_task_fn *run, void *context)
 {
     crew c = {.run = run, .context = context, .tasks = tasks, .next_worker = 1};
-    pthread_t others[JT_MAX_THREADS];
     const size_t wanted = jt_min(jt_min(threads, tasks), JT_MAX_THREADS);
+    if (wanted < 2) {
+        take_tasks(&c, 0);
+        return;
+    }
+    const int cancel_state = jt_cancel_put_off();
+    jt_thread others[JT_MAX_THREADS];
     size_t started = 0;
-    while (started + 1 < wanted && jt_thread_start(&others[started], work, &c))
+    while (started + 1 < wanted && jt_thread_start(&others[started], join_crew, &c))
         started++;
     take_tasks(&c, 0);
     while (started > 0)
-        pthread_join(others[--started], NULL);
+        jt_thread_join(&others[--started]);
+    jt_cancel_restore(cancel_state);
 }

@@ -1,64 +1,56 @@
 /* Reading files and pipes. */
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/utf16.h"
+#include "os/file.h"
 #include "os/workers.h"
 #include "parse/parse.h"
 #include "parse/utf16.h"
 
 #ifdef JT_TINY
-#define PART_BYTES ((size_t)64)
+#define FILE_PART_BYTES ((size_t)64)
 #else
-#define PART_BYTES ((size_t)4 << 20)
+#define FILE_PART_BYTES ((size_t)4 << 20)
 #endif
 
-/* Some systems refuse a read of 2 GiB. */
-#define MOST_A_READ ((size_t)1 << 30)
-
-typedef struct parts {
+typedef struct file_parts {
     int fd;
-    off_t start;
+    size_t start;
     char *bytes;
     size_t len;
     atomic_bool incomplete;
-} parts;
+} file_parts;
 
 static void read_part(void *context, size_t worker, size_t task)
 {
     (void)worker;
-    parts *const p = context;
-    const size_t end = jt_min((task + 1) * PART_BYTES, p->len);
-    for (size_t at = task * PART_BYTES; at < end;) {
-        const ssize_t got = pread(p->fd, p->bytes + at, end - at, p->start + (off_t)at);
-        if (got > 0) {
-            at += (size_t)got;
-        } else if (got == 0 || errno != EINTR) {
+    file_parts *const p = context;
+    const size_t end = jt_min((task + 1) * FILE_PART_BYTES, p->len);
+    for (size_t at = task * FILE_PART_BYTES; at < end;) {
+        const ptrdiff_t got = jt_file_read_at(p->fd, p->bytes + at, end - at, p->start + at);
+        if (got <= 0) {
             atomic_store(&p->incomplete, true);
             return;
         }
+        at += (size_t)got;
     }
 }
 
-/* If anything goes wrong nothing counts as read, and the plain loop meets the trouble itself. */
-static void read_on_threads(jt_doc *doc, int fd, off_t start, size_t len)
+/* If a read goes wrong nothing counts as read, and the plain loop meets the trouble itself. */
+static bool read_on_threads(jt_doc *doc, int fd, size_t start, size_t len)
 {
-    const size_t threads = len >= 2 * PART_BYTES ? jt_thread_count(doc->settings.threads) : 1;
+    const size_t threads = len >= 2 * FILE_PART_BYTES ? jt_thread_count(doc->settings.threads) : 1;
     if (threads == 1)
-        return;
-    parts p = {.fd = fd, .start = start, .bytes = doc->own_text.bytes, .len = len};
-    jt_run_tasks(threads, (len + PART_BYTES - 1) / PART_BYTES, read_part, &p);
-    if (!atomic_load(&p.incomplete) && lseek(fd, start + (off_t)len, SEEK_SET) >= 0)
-        doc->own_text.len = len;
+        return true;
+    file_parts p = {.fd = fd, .start = start, .bytes = doc->own_text.bytes, .len = len};
+    jt_run_tasks(threads, (len + FILE_PART_BYTES - 1) / FILE_PART_BYTES, read_part, &p);
+    doc->own_text.len = atomic_load(&p.incomplete) ? 0 : len;
+    return jt_file_seek(fd, start + doc->own_text.len);
 }
 
-static bool make_room(jt_doc *doc)
+static bool grow_own_text(jt_doc *doc)
 {
     enum { FIRST_READ = 65536 };
     jt_buffer *const text = &doc->own_text;
@@ -73,32 +65,29 @@ static jt_status read_to_end(jt_doc *doc, int fd, jt_error *err)
 {
     jt_buffer *const text = &doc->own_text;
     for (;;) {
-        if (text->len == text->capacity && !make_room(doc))
+        if (text->len == text->capacity && !grow_own_text(doc))
             return jt_error_set(err, doc->pool.heap.failure, NULL);
-        const ssize_t got =
-            read(fd, text->bytes + text->len, jt_min(text->capacity - text->len, MOST_A_READ));
+        const ptrdiff_t got = jt_file_read(fd, text->bytes + text->len, text->capacity - text->len);
         if (got == 0)
             break;
         if (got > 0)
             text->len += (size_t)got;
-        else if (errno == EAGAIN && (fcntl(fd, F_GETFL) & O_NONBLOCK))
-            (void)poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, -1);
-        else if (errno != EINTR)
+        else if (errno != EAGAIN || !jt_file_await(fd))
             return jt_error_set_io(err, errno, "cannot read the file");
     }
     doc->text = (jt_str){text->bytes, text->len};
     return JT_OK;
 }
 
-static bool map(jt_doc *doc, int fd, off_t start, size_t len)
+static bool map_text(jt_doc *doc, int fd, size_t start, size_t len)
 {
-    const size_t file_size = (size_t)start + len;
-    const char *const file = mmap(NULL, file_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (file == MAP_FAILED)
+    const size_t file_size = start + len;
+    const char *const file = jt_file_map(fd, file_size);
+    if (!file)
         return false;
     doc->mapping = (jt_str){file, file_size};
     doc->text = (jt_str){file + start, len};
-    (void)lseek(fd, (off_t)file_size, SEEK_SET);
+    (void)jt_file_seek(fd, file_size);
     return true;
 }
 
@@ -113,23 +102,22 @@ static bool kept_memory_is_in_the_way(const jt_doc *doc, size_t len)
            sizeof *doc + capacity + len > heap->limit;
 }
 
-/* A regular file's size is only a hint: it may change meanwhile, and is 0 under /proc. */
-static jt_status load(jt_doc *doc, int fd, jt_error *err)
+static jt_status load_text(jt_doc *doc, int fd, jt_error *err)
 {
-    struct stat file;
-    if (fstat(fd, &file) != 0)
+    jt_file_facts file;
+    if (!jt_file_examine(fd, &file))
         return jt_error_set_io(err, errno, "cannot read the file");
-    const off_t start = S_ISREG(file.st_mode) ? lseek(fd, 0, SEEK_CUR) : -1;
-    if (start >= 0 && start < file.st_size) {
-        const size_t len = (size_t)(file.st_size - start);
-        if ((doc->settings.flags & JT_MAP_FILE) && map(doc, fd, start, len))
+    if (file.left > 0) {
+        const size_t len = file.left;
+        if ((doc->settings.flags & JT_MAP_FILE) && map_text(doc, fd, file.position, len))
             return JT_OK;
         if (kept_memory_is_in_the_way(doc, len))
             jt_doc_release_idle(doc);
         /* One byte more, for the read that finds the end. */
         if (!jt_doc_reserve(doc, &doc->own_text, len + 1))
             return jt_error_set(err, doc->pool.heap.failure, NULL);
-        read_on_threads(doc, fd, start, len);
+        if (!read_on_threads(doc, fd, file.position, len))
+            return jt_error_set_io(err, errno, "cannot read the file");
     }
     return read_to_end(doc, fd, err);
 }
@@ -139,7 +127,7 @@ jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err)
     if (!doc)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
     jt_doc_reset(doc);
-    jt_status status = load(doc, fd, err);
+    jt_status status = load_text(doc, fd, err);
     if (status != JT_OK) {
         jt_doc_reset(doc); /* so that a trim can give back the part that was read */
         return status;
@@ -159,14 +147,11 @@ static jt_status parse_path(jt_doc *doc, const char *path, jt_error *err)
 {
     if (!path)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the path is NULL");
-    int fd;
-    do
-        fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    while (fd < 0 && errno == EINTR);
+    const int fd = jt_file_open(path);
     if (fd < 0)
         return jt_error_set_io(err, errno, "cannot open the file");
     const jt_status status = jt_parse_fd_into(doc, fd, err);
-    (void)close(fd);
+    jt_file_close(fd);
     return status;
 }
 

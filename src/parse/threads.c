@@ -128,14 +128,14 @@ static void parse_segments(plan *p)
 {
     jt_builder *const first = p->whole->builder;
     jt_pool *const pool = first->arena.pool;
-    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    jt_mutex lock = JT_MUTEX_INIT;
     pool->lock = &lock;
     /* Large chunks get huge pages, but each thread leaves part of one unused. */
     if (p->whole->end / p->threads >= 8 * MIB)
         pool->first_size = 4 * MIB;
     jt_run_tasks(p->threads, p->count, parse_range, p);
     pool->lock = NULL;
-    pthread_mutex_destroy(&lock);
+    jt_mutex_destroy(&lock);
     for (const jt_builder *b = first->sibling; b; b = b->sibling)
         first->out_of_memory |= b->out_of_memory;
 }

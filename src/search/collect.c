@@ -5,10 +5,10 @@
 bool jt_found_grow(const jt_query *query, jt_found_list *list)
 {
     if (query->heap_lock)
-        pthread_mutex_lock(query->heap_lock);
+        jt_mutex_lock(query->heap_lock);
     jt_found *const grown = jt_grow(query->heap, list->items, &list->capacity, sizeof *grown);
     if (query->heap_lock)
-        pthread_mutex_unlock(query->heap_lock);
+        jt_mutex_unlock(query->heap_lock);
     if (grown)
         list->items = grown;
     return grown != NULL;

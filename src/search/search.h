@@ -10,8 +10,7 @@
 #ifndef JT_SEARCH_SEARCH_H
 #define JT_SEARCH_SEARCH_H
 
-#include <pthread.h>
-
+#include "os/thread.h"
 #include "search/cursor.h"
 #include "search/decoded.h"
 #include "search/gpu.h"
@@ -48,7 +47,7 @@ typedef struct jt_query {
     size_t wanted; /* one more than the cap, to learn whether there are more */
     jt_sieve text_sieve, decoded_sieve;
     jt_heap *heap;
-    pthread_mutex_t *heap_lock; /* NULL on one thread */
+    jt_mutex *heap_lock; /* NULL on one thread */
 } jt_query;
 
 /* The bytes that a cursor in this document needs. */

@@ -26,32 +26,32 @@ typedef struct shared_query {
     char *levels;         /* the same, `levels_stride` bytes apart */
     size_t levels_stride;
 
-    pthread_mutex_t lock; /* for the heap, and all below */
-    size_t found;         /* distinct nodes in the finished pieces, at least */
-    size_t finished_end;  /* past the last of those pieces */
-    size_t needed;        /* pieces from this one on cannot change the result */
+    jt_mutex lock;       /* for the heap, and all below */
+    size_t found;        /* distinct nodes in the finished pieces, at least */
+    size_t finished_end; /* past the last of those pieces */
+    size_t needed;       /* pieces from this one on cannot change the result */
     bool failed;
 } shared_query;
 
 static void finish_piece(shared_query *shared, size_t index, bool collected)
 {
     const size_t count = shared->pieces[index].count;
-    pthread_mutex_lock(&shared->lock);
+    jt_mutex_lock(&shared->lock);
     /* Its first node may be an earlier piece's last. */
     shared->found += count - (count > 0 && index > 0);
     shared->finished_end = jt_max(shared->finished_end, index + 1);
     if (shared->found >= shared->query.wanted)
         shared->needed = jt_min(shared->needed, shared->finished_end);
     shared->failed |= !collected;
-    pthread_mutex_unlock(&shared->lock);
+    jt_mutex_unlock(&shared->lock);
 }
 
 static void search_piece(void *context, size_t worker, size_t index)
 {
     shared_query *const shared = context;
-    pthread_mutex_lock(&shared->lock);
+    jt_mutex_lock(&shared->lock);
     const bool needed = index < shared->needed && !shared->failed;
-    pthread_mutex_unlock(&shared->lock);
+    jt_mutex_unlock(&shared->lock);
     if (!needed)
         return;
     /* A copy, since the workers' lists share cache lines. */
@@ -90,7 +90,7 @@ static bool collect_on_threads(const jt_query *query, size_t threads, size_t pie
     shared_query shared = {.query = *query,
                            .piece_bytes = piece_bytes,
                            .levels_stride = jt_levels_size(query->search) + CACHE_LINE,
-                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .lock = JT_MUTEX_INIT,
                            .needed = pieces};
     shared.query.heap_lock = &shared.lock;
     const size_t size =
@@ -108,7 +108,7 @@ static bool collect_on_threads(const jt_query *query, size_t threads, size_t pie
     for (size_t worker = 0; worker < threads; worker++)
         jt_found_release(&shared.lists[worker], query->heap);
     jt_heap_release(query->heap, shared.pieces, size);
-    pthread_mutex_destroy(&shared.lock);
+    jt_mutex_destroy(&shared.lock);
     return joined;
 }
 

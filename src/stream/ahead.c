@@ -35,7 +35,7 @@ struct jt_ahead {
     const jt_settings *settings;
     jt_splitter *splitter;
     jt_descriptor *descriptor;
-    pthread_t workers[MOST_THREADS];
+    jt_thread workers[MOST_THREADS];
     size_t worker_count;
 
     /* The caller's alone. Batches are numbered from 0, and lie in the ring modulo its size. */
@@ -43,9 +43,9 @@ struct jt_ahead {
     jt_slot *next, *end; /* of the oldest, once it is being delivered */
     size_t bytes;
 
-    pthread_mutex_t lock;
-    pthread_cond_t work_queued;
-    pthread_cond_t work_done;
+    jt_mutex lock;
+    jt_cond work_queued;
+    jt_cond work_done;
     size_t queued;
     size_t taken;
     bool closing;
@@ -87,22 +87,22 @@ static bool parse_one_batch(jt_ahead *a)
     if (a->taken == a->queued)
         return false;
     batch *const b = batch_at(a, a->taken++);
-    pthread_mutex_unlock(&a->lock);
+    jt_mutex_unlock(&a->lock);
     parse_batch(b, *a->settings);
-    pthread_mutex_lock(&a->lock);
+    jt_mutex_lock(&a->lock);
     b->parsed = true;
-    pthread_cond_signal(&a->work_done);
+    jt_cond_signal(&a->work_done);
     return true;
 }
 
 static void *work(void *argument)
 {
     jt_ahead *const a = argument;
-    pthread_mutex_lock(&a->lock);
+    jt_mutex_lock(&a->lock);
     while (!a->closing)
         if (!parse_one_batch(a))
-            pthread_cond_wait(&a->work_queued, &a->lock);
-    pthread_mutex_unlock(&a->lock);
+            jt_cond_wait(&a->work_queued, &a->lock);
+    jt_mutex_unlock(&a->lock);
     return NULL;
 }
 
@@ -152,13 +152,13 @@ static void fill_ring(jt_ahead *a)
         const jt_status status = cut_batch(a->splitter, b);
         if (b->count > 0) {
             a->bytes += b->bytes;
-            pthread_mutex_lock(&a->lock);
+            jt_mutex_lock(&a->lock);
             b->parsed = false;
             /* The caller takes a lone batch sooner than a worker can wake. */
             const bool shares = ++a->queued - a->oldest > 1;
-            pthread_mutex_unlock(&a->lock);
+            jt_mutex_unlock(&a->lock);
             if (shares)
-                pthread_cond_signal(&a->work_queued);
+                jt_cond_signal(&a->work_queued);
         }
         if (status == JT_END || (status == JT_NEED_INPUT && !read_on(a)))
             return;
@@ -227,11 +227,11 @@ jt_slot *jt_ahead_next(jt_ahead *a)
         return NULL;
 
     batch *const b = batch_at(a, a->oldest);
-    pthread_mutex_lock(&a->lock);
+    jt_mutex_lock(&a->lock);
     while (!b->parsed)
         if (!parse_one_batch(a))
-            pthread_cond_wait(&a->work_done, &a->lock);
-    pthread_mutex_unlock(&a->lock);
+            jt_cond_wait(&a->work_done, &a->lock);
+    jt_mutex_unlock(&a->lock);
     a->next = b->slots + 1;
     a->end = b->slots + b->count;
     return b->slots;
@@ -253,9 +253,9 @@ jt_ahead *jt_ahead_new(const jt_settings *settings, jt_splitter *splitter,
     *a = (jt_ahead){.settings = settings,
                     .splitter = splitter,
                     .descriptor = descriptor,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .work_queued = PTHREAD_COND_INITIALIZER,
-                    .work_done = PTHREAD_COND_INITIALIZER,
+                    .lock = JT_MUTEX_INIT,
+                    .work_queued = JT_COND_INIT,
+                    .work_done = JT_COND_INIT,
                     .ring_size = ring_size};
     memset(a->ring, 0, ring_size * sizeof(batch));
     while (a->worker_count + 1 < threads && jt_thread_start(&a->workers[a->worker_count], work, a))
@@ -267,12 +267,12 @@ void jt_ahead_free(jt_ahead *a)
 {
     if (!a)
         return;
-    pthread_mutex_lock(&a->lock);
+    jt_mutex_lock(&a->lock);
     a->closing = true;
-    pthread_cond_broadcast(&a->work_queued);
-    pthread_mutex_unlock(&a->lock);
+    jt_cond_broadcast(&a->work_queued);
+    jt_mutex_unlock(&a->lock);
     for (size_t i = 0; i < a->worker_count; i++)
-        pthread_join(a->workers[i], NULL);
+        jt_thread_join(&a->workers[i]);
 
     jt_heap *const heap = a->splitter->heap;
     for (batch *b = a->ring; b < a->ring + a->ring_size; b++) {
@@ -280,8 +280,8 @@ void jt_ahead_free(jt_ahead *a)
         jt_doc_free(b->run.doc);
         jt_buffer_release(&b->chunk, heap);
     }
-    pthread_cond_destroy(&a->work_done);
-    pthread_cond_destroy(&a->work_queued);
-    pthread_mutex_destroy(&a->lock);
+    jt_cond_destroy(&a->work_done);
+    jt_cond_destroy(&a->work_queued);
+    jt_mutex_destroy(&a->lock);
     jt_heap_release(heap, a, size_with(a->ring_size));
 }

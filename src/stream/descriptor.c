@@ -1,38 +1,34 @@
 #include "stream/descriptor.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/utf16.h"
+#include "os/file.h"
 
 /* Large enough to hide the system call, and small enough to be parsed from the cache. */
 #ifdef JT_TINY
-enum { CHUNK_BYTES = 101 };
+enum { READ_CHUNK_BYTES = 101 };
 #else
-enum { CHUNK_BYTES = 128 << 10 };
+enum { READ_CHUNK_BYTES = 128 << 10 };
 #endif
 
 void jt_descriptor_init(jt_descriptor *d, int fd, jt_splitter *splitter)
 {
-    struct stat file;
+    jt_file_facts file;
     *d = (jt_descriptor){
         .fd = fd,
-        .regular = fstat(fd, &file) == 0 && S_ISREG(file.st_mode),
+        .regular = jt_file_examine(fd, &file) && file.regular,
         .has_range = splitter->skipping || splitter->range_end != SIZE_MAX,
     };
-    if (!d->regular || splitter->skip_from == 0)
+    if (file.left == 0 || splitter->skip_from == 0)
         return;
     /* A text that cannot be split is left where it is, for the first read to refuse. */
     uint8_t start[4];
-    const off_t here = lseek(fd, 0, SEEK_CUR);
-    const ssize_t got = here < 0 || here > file.st_size ? -1 : pread(fd, start, sizeof start, here);
-    if (got < 0 || jt_has_utf16_mark(start, (size_t)got))
-        return;
-    const size_t distance = jt_min(splitter->skip_from, (size_t)(file.st_size - here));
-    if (distance > 0 && lseek(fd, (off_t)distance, SEEK_CUR) >= 0) {
+    const ptrdiff_t got = jt_file_read_at(fd, start, sizeof start, file.position);
+    const bool splits = got >= 0 && !jt_has_utf16_mark(start, (size_t)got);
+    const size_t distance = splits ? jt_min(splitter->skip_from, file.left) : 0;
+    if (jt_file_seek(fd, file.position + distance) && splits) {
         splitter->offset = distance;
         d->encoding = JT_ENCODING_UTF8;
     }
@@ -41,14 +37,12 @@ void jt_descriptor_init(jt_descriptor *d, int fd, jt_splitter *splitter)
 /* Fills the chunk with the held bytes and those of one read. JT_END if that gave none. */
 static jt_status read_chunk(jt_descriptor *d, jt_heap *heap, bool wait)
 {
-    if (!wait && !d->regular && poll(&(struct pollfd){.fd = d->fd, .events = POLLIN}, 1, 0) <= 0)
+    if (!wait && !d->regular && !jt_file_is_ready(d->fd))
         return JT_NEED_INPUT;
-    if (!jt_buffer_grow(&d->chunk, heap, CHUNK_BYTES))
+    if (!jt_buffer_grow(&d->chunk, heap, READ_CHUNK_BYTES))
         return jt_error_set(&d->failure, heap->failure, NULL);
-    ssize_t got;
-    do
-        got = read(d->fd, d->chunk.bytes + d->held_len, CHUNK_BYTES - d->held_len);
-    while (got < 0 && errno == EINTR);
+    const ptrdiff_t got =
+        jt_file_read(d->fd, d->chunk.bytes + d->held_len, READ_CHUNK_BYTES - d->held_len);
     if (got < 0)
         return errno == EAGAIN ? JT_NEED_INPUT
                                : jt_error_set_io(&d->failure, errno, "cannot read the input");
@@ -81,7 +75,7 @@ static size_t find_encoding(jt_descriptor *d, bool at_end)
     return 2;
 }
 
-static jt_status convert(jt_descriptor *d, jt_heap *heap, size_t mark, bool at_end)
+static jt_status convert_chunk(jt_descriptor *d, jt_heap *heap, size_t mark, bool at_end)
 {
     if (d->has_range)
         return jt_error_set(&d->failure, JT_ERR_ENCODING,
@@ -94,7 +88,7 @@ static jt_status convert(jt_descriptor *d, jt_heap *heap, size_t mark, bool at_e
         hold_back(d, d->chunk.len - whole + (half_a_pair ? 2 : 0));
     }
     jt_buffer_take(&d->utf16, &d->chunk);
-    if (!jt_buffer_grow(&d->chunk, heap, 2 * CHUNK_BYTES))
+    if (!jt_buffer_grow(&d->chunk, heap, 2 * READ_CHUNK_BYTES))
         return jt_error_set(&d->failure, heap->failure, NULL);
     d->chunk.len = jt_utf16_to_utf8((const uint8_t *)d->utf16.bytes + mark, d->utf16.len - mark,
                                     big_endian, (uint8_t *)d->chunk.bytes);
@@ -110,7 +104,8 @@ jt_status jt_descriptor_feed(jt_descriptor *d, jt_splitter *splitter, bool wait)
         return status;
     const bool at_end = status == JT_END;
     const size_t mark = d->encoding == JT_ENCODING_UNKNOWN ? find_encoding(d, at_end) : 0;
-    if (d->encoding >= JT_ENCODING_UTF16_LE && convert(d, splitter->heap, mark, at_end) != JT_OK)
+    if (d->encoding >= JT_ENCODING_UTF16_LE &&
+        convert_chunk(d, splitter->heap, mark, at_end) != JT_OK)
         return d->failure.status;
     splitter->rest = (jt_str){d->chunk.bytes, d->chunk.len};
     splitter->last_chunk = at_end;

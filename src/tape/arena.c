@@ -77,10 +77,10 @@ void *jt_arena_allocate_slowly(jt_arena *arena, size_t size)
 {
     jt_pool *const pool = arena->pool;
     if (pool->lock)
-        pthread_mutex_lock(pool->lock);
+        jt_mutex_lock(pool->lock);
     jt_chunk *const chunk = take_chunk(pool, sizeof *chunk + size);
     if (pool->lock)
-        pthread_mutex_unlock(pool->lock);
+        jt_mutex_unlock(pool->lock);
     if (!chunk)
         return NULL;
     uint8_t *const memory = (uint8_t *)(chunk + 1);

@@ -2,10 +2,9 @@
 #ifndef JT_TAPE_ARENA_H
 #define JT_TAPE_ARENA_H
 
-#include <pthread.h>
-
 #include "base/compiler.h"
 #include "base/heap.h"
+#include "os/thread.h"
 
 typedef struct jt_chunk jt_chunk;
 
@@ -15,8 +14,8 @@ typedef struct jt_pool {
     jt_chunk *in_use;
     jt_chunk *spare;
     size_t bytes_in_use;
-    size_t first_size;     /* of the first chunk that this parse allocates */
-    pthread_mutex_t *lock; /* set while several threads fill the document */
+    size_t first_size; /* of the first chunk that this parse allocates */
+    jt_mutex *lock;    /* set while several threads fill the document */
 } jt_pool;
 
 /* What one thread has left of its chunk. */

@@ -3,12 +3,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "offload/verdict.h"
+#include "offload/calibration.h"
 #include "setup.h"
 
 TestSuite(files, .init = set_up);
 
-static const jt_verdict saved = {42, {{1, {JT_GPU_NEVER, 7 * MIB, 2 * MIB}}, {2, {9, 8, 7}}}};
+static const jt_calibration saved = {42, {{1, {JT_GPU_NEVER, 7 * MIB, 2 * MIB}}, {2, {9, 8, 7}}}};
 
 static void expect_shell(const char *line, int status, const char *output_part)
 {
@@ -31,25 +31,25 @@ static bool in_child(bool (*check)(void))
 
 static bool saves(void)
 {
-    return jt_verdict_adopt(&saved, NULL) == JT_OK;
+    return jt_calibration_adopt(&saved, NULL) == JT_OK;
 }
 
 static bool finds_it(void)
 {
-    return jt_verdict_for(NULL) && memcmp(jt_verdict_for(NULL), &saved, sizeof saved) == 0;
+    return jt_calibration_for(NULL) && memcmp(jt_calibration_for(NULL), &saved, sizeof saved) == 0;
 }
 
 static bool finds_none(void)
 {
-    return !jt_verdict_for(NULL);
+    return !jt_calibration_for(NULL);
 }
 
-Test(files, a_verdict_is_read_back_unless_damaged)
+Test(files, a_calibration_is_read_back_unless_damaged)
 {
     cr_assert(in_child(finds_none) && in_child(saves) && in_child(saves) && in_child(finds_it));
-    expect_shell("echo $(ls -A jtape).", 0, "gpu.json.\n");
+    expect_shell("echo $(ls -A jtape).", 0, "gpu-calibration.\n");
 
-    const char *const path = scratch_path("cache/jtape/gpu.json");
+    const char *const path = scratch_path("cache/jtape/gpu-calibration");
     text good = read_file(path);
     for (size_t at = 0; at < good.len - 1; at += 3) {
         write_file(path, good.bytes, at);
@@ -59,7 +59,7 @@ Test(files, a_verdict_is_read_back_unless_damaged)
         cr_assert(in_child(finds_none), "%s", good.bytes);
         good.bytes[at] ^= 1;
     }
-    expect_shell("rm jtape/gpu.json && mkfifo jtape/gpu.json", 0, "");
+    expect_shell("rm jtape/gpu-calibration && mkfifo jtape/gpu.json", 0, "");
     cr_assert(in_child(finds_none));
     text_free(&good);
 }
@@ -69,14 +69,14 @@ Test(files, the_cache_is_under_home_by_default)
     setenv("XDG_CACHE_HOME", "relative", 1);
     setenv("HOME", scratch_path("home"), 1);
     cr_assert(saves());
-    cr_assert_eq(access(scratch_path("home/.cache/jtape/gpu.json"), R_OK), 0);
+    cr_assert_eq(access(scratch_path("home/.cache/jtape/gpu-calibration"), R_OK), 0);
 }
 
-Test(files, a_verdict_that_cannot_be_saved_still_holds)
+Test(files, a_calibration_that_cannot_be_saved_still_holds)
 {
     setenv("XDG_CACHE_HOME", scratch_file("a-file", "", 0), 1);
     jt_error err;
-    cr_assert(jt_verdict_adopt(&saved, &err) == JT_ERR_IO && err.os_errno != 0);
+    cr_assert(jt_calibration_adopt(&saved, &err) == JT_ERR_IO && err.os_errno != 0);
     cr_assert(finds_it());
 }
 
@@ -99,9 +99,10 @@ Test(files, the_command_calibrates)
     cr_assert(in_child(finds_none));
 
     expect_shell("$JTAPE_BUILD/jtape calibrate --max-size 1M --threads 2", 0, "pinned GB/s");
-    const jt_verdict *const verdict = jt_verdict_for(jt_gpu_device_at(0));
-    cr_assert(verdict && verdict->rows[0].threads == 1 && verdict->rows[1].threads == 2);
-    cr_assert(verdict->rows[1].thresholds.pinned >= MIB && verdict->rows[2].threads == 0);
+    const jt_calibration *const calibration = jt_calibration_for(jt_gpu_device_at(0));
+    cr_assert(calibration && calibration->rows[0].threads == 1 &&
+              calibration->rows[1].threads == 2);
+    cr_assert(calibration->rows[1].thresholds.pinned >= MIB && calibration->rows[2].threads == 0);
 }
 
 /* A stand-in for the plugin is enough to see where it was found, and loads faster. */

@@ -1,8 +1,8 @@
 /* When auto mode takes the device, and what calibration changes about that. */
 #include <dlfcn.h>
 
-#include "offload/calibrate.h"
-#include "offload/verdict.h"
+#include "gpu/calibrate.h"
+#include "offload/calibration.h"
 #include "setup.h"
 
 #define NEVER JT_GPU_NEVER
@@ -41,8 +41,8 @@ static jt_gpu_info describe(uint32_t threads)
 
 static void adopt(uint64_t key, jt_gpu_thresholds thresholds)
 {
-    const jt_verdict verdict = {key, {{1, thresholds}, {4, {NEVER, NEVER, 5 * MIB}}}};
-    cr_assert_eq(jt_verdict_adopt(&verdict, NULL), JT_OK);
+    const jt_calibration calibration = {key, {{1, thresholds}, {4, {NEVER, NEVER, 5 * MIB}}}};
+    cr_assert_eq(jt_calibration_adopt(&calibration, NULL), JT_OK);
 }
 
 Test(policy, the_plugin_is_loaded_at_the_threshold_and_not_before)
@@ -92,7 +92,7 @@ Test(policy, a_gpu_is_preferred_wherever_it_is_listed)
 Test(policy, auto_mode_never_uses_a_software_device)
 {
     driver.kind = JT_DEVICE_SOFTWARE;
-    adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){MIB, MIB, MIB});
+    adopt(jt_calibration_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){MIB, MIB, MIB});
     cr_assert_eq(path_of(5000, with_gpu(JT_GPU_AUTO, 1)), JT_PATH_UNSUITABLE);
     cr_assert(jt_gpu_start(NULL, NULL) == JT_ERR_GPU && driver.held == 0);
     cr_assert_not(describe(1).calibrated);
@@ -105,9 +105,9 @@ Test(policy, an_integrated_gpu_must_have_won_a_calibration)
     driver.kind = JT_DEVICE_INTEGRATED;
     const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
     cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
-    const uint64_t key = jt_verdict_key(jt_gpu_device_at(0));
-    const jt_verdict lost = {key, {{1, {NEVER, NEVER, NEVER}}}};
-    cr_assert_eq(jt_verdict_adopt(&lost, NULL), JT_OK);
+    const uint64_t key = jt_calibration_key(jt_gpu_device_at(0));
+    const jt_calibration lost = {key, {{1, {NEVER, NEVER, NEVER}}}};
+    cr_assert_eq(jt_calibration_adopt(&lost, NULL), JT_OK);
     cr_assert(describe(1).calibrated);
     cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
     adopt(key + 1, (jt_gpu_thresholds){MIB, MIB, MIB});
@@ -121,7 +121,7 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     driver.kind = JT_DEVICE_DISCRETE;
     const jt_gpu_info before = describe(1);
     cr_assert(!before.calibrated && !before.problem && before.thresholds.started != NEVER);
-    adopt(jt_verdict_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){17 * MIB, 2 * MIB, MIB});
+    adopt(jt_calibration_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){17 * MIB, 2 * MIB, MIB});
     cr_assert(describe(1).calibrated && describe(1).thresholds.cold == 17 * MIB);
     for (uint32_t mode = JT_GPU_OFF; mode <= JT_GPU_ON; mode++) {
         const jt_options forced = with_gpu(mode, 0);
@@ -171,11 +171,12 @@ Test(policy, the_manual_has_the_default_thresholds)
     text_free(&page);
 }
 
-Test(policy, a_verdict_on_another_driver_does_not_start_this_one)
+Test(policy, a_calibration_on_another_driver_does_not_start_this_one)
 {
     driver.kind = JT_DEVICE_DISCRETE;
     driver.version = "2";
-    adopt(jt_verdict_key(&(jt_gpu_device){"", "", "1", 0, 0}), (jt_gpu_thresholds){MIB, MIB, MIB});
+    adopt(jt_calibration_key(&(jt_gpu_device){"", "", "1", 0, 0}),
+          (jt_gpu_thresholds){MIB, MIB, MIB});
     cr_assert_eq(path_of(JT_GPU_LEAST_COLD_THRESHOLD - 1, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
     cr_assert_not(plugin_is_loaded());
     cr_assert_eq(path_of(JT_GPU_LEAST_COLD_THRESHOLD, with_gpu(JT_GPU_AUTO, 0)), JT_PATH_SMALL);
@@ -183,7 +184,7 @@ Test(policy, a_verdict_on_another_driver_does_not_start_this_one)
 
     jt_gpu_device other = *jt_gpu_device_at(0);
     other.driver = "3";
-    cr_assert_neq(jt_verdict_key(&other), jt_verdict_key(jt_gpu_device_at(0)));
+    cr_assert_neq(jt_calibration_key(&other), jt_calibration_key(jt_gpu_device_at(0)));
 }
 
 Test(policy, judging_trials)

@@ -89,7 +89,7 @@ static size_t longest_string(jt_value v)
     return s.len;
 }
 
-/* The verdict may be anything, but nothing outside the text may be read. */
+/* The calibration may be anything, but nothing outside the text may be read. */
 Test(wrong_index, stage_2_stays_within_the_text, .init = set_up)
 {
     static const char *const pieces[] = {

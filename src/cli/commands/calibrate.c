@@ -52,7 +52,7 @@ static void print_threshold(uint64_t bytes)
         jt_cli_printf(" %10" PRIu64 " MiB", bytes >> 20);
 }
 
-static void print_verdict(const counts *seen)
+static void print_result(const counts *seen)
 {
     jt_cli_printf("\nAuto mode uses the device from:\n%7s %14s %14s %14s\n", "threads", "cold",
                   "started", "pinned");
@@ -95,7 +95,7 @@ static int run(jt_cli *cli)
         return jt_cli_error("%s: %s", err.message, strerror(err.os_errno));
     if (status != JT_OK)
         return jt_cli_failure("calibrate", &err);
-    print_verdict(&seen);
+    print_result(&seen);
     return JT_CLI_OK;
 }
 
@@ -103,11 +103,12 @@ const jt_cli_command jt_cli_command_calibrate = {
     .name = "calibrate",
     .operands = "[SAMPLE]",
     .summary = "time the CPU and the GPU, and remember from what size each wins",
-    .help = "Parses arrays of copies of SAMPLE, or of a built-in record, on both paths. The\n"
-            "verdict replaces the default thresholds of --gpu auto, for every program that\n"
-            "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu.json (~/.cache by default):\n"
-            "delete that to undo it. Run this on a quiet machine. More threads than were\n"
-            "tried get \"never\", and so do those for which the GPU lost on the largest text.\n",
+    .help =
+        "Parses arrays of copies of SAMPLE, or of a built-in record, on both paths. The\n"
+        "result replaces the default thresholds of --gpu auto, for every program that\n"
+        "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu-calibration (~/.cache by default):\n"
+        "delete that to undo it. Run this on a quiet machine. More threads than were\n"
+        "tried get \"never\", and so do those for which the GPU lost on the largest text.\n",
     .max_operands = 1,
     .options = options,
     .run = run,

@@ -1,19 +1,19 @@
-#include "offload/calibrate.h"
+#include "gpu/calibrate.h"
 
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/sized.h"
 #include "base/unicode.h"
-#include "offload/clock.h"
+#include "offload/calibration.h"
 #include "offload/device.h"
-#include "offload/verdict.h"
+#include "os/clock.h"
 #include "os/workers.h"
 
 #define DEFAULT_MAX_BYTES ((uint64_t)256 << 20)
 #define SIZE_STEP 4
 #define MAX_SIZES 32
-#define ROUNDS 5
+#define TRIAL_ROUNDS 5
 
 /* Other texts and other days differ, so the device must win by more than noise. */
 #define WINNING_SHARE 0.93
@@ -68,7 +68,8 @@ typedef struct trial_text {
     size_t copies;
 } trial_text;
 
-static jt_gpu_buffer *repeat(const trial_text *text, jt_str sample, uint32_t mode, jt_error *err)
+static jt_gpu_buffer *repeat_sample(const trial_text *text, jt_str sample, uint32_t mode,
+                                    jt_error *err)
 {
     jt_options opt = JT_OPTIONS_INIT;
     opt.gpu = mode;
@@ -93,16 +94,16 @@ static bool time_parse(jt_doc *doc, const jt_gpu_buffer *buffer, size_t len, dou
     return status == JT_OK;
 }
 
-static int by_value(const void *a, const void *b)
+static int compare_seconds(const void *a, const void *b)
 {
     const double x = *(const double *)a, y = *(const double *)b;
     return (x > y) - (x < y);
 }
 
-static double median(double *seconds)
+static double median_seconds(double *seconds)
 {
-    qsort(seconds, ROUNDS, sizeof *seconds, by_value);
-    return seconds[ROUNDS / 2];
+    qsort(seconds, TRIAL_ROUNDS, sizeof *seconds, compare_seconds);
+    return seconds[TRIAL_ROUNDS / 2];
 }
 
 /* The contenders take turns, so that a busy moment hits all. The first round only warms up. */
@@ -116,9 +117,9 @@ static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err
     opt.gpu = JT_GPU_ON;
     jt_doc *const on_gpu = on_cpu ? jt_doc_new(&opt, err) : NULL;
 
-    double seconds[CONTENDERS][1 + ROUNDS];
+    double seconds[CONTENDERS][1 + TRIAL_ROUNDS];
     bool ok = on_gpu;
-    for (size_t round = 0; ok && round <= ROUNDS; round++) {
+    for (size_t round = 0; ok && round <= TRIAL_ROUNDS; round++) {
         ok = time_parse(on_cpu, text->ordinary, trial->bytes, &seconds[ON_CPU][round], err) &&
              time_parse(on_gpu, text->pinned, trial->bytes, &seconds[FROM_PINNED][round], err) &&
              time_parse(on_gpu, text->ordinary, trial->bytes, &seconds[ON_GPU][round], err);
@@ -126,9 +127,9 @@ static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err
     if (ok && jt_doc_gpu_report(on_gpu).path != JT_PATH_GPU)
         ok = jt_error_set(err, JT_ERR_GPU, jt_doc_gpu_report(on_gpu).reason) == JT_OK;
     if (ok) {
-        trial->cpu_seconds = median(seconds[ON_CPU] + 1);
-        trial->gpu_seconds = median(seconds[ON_GPU] + 1);
-        trial->pinned_seconds = median(seconds[FROM_PINNED] + 1);
+        trial->cpu_seconds = median_seconds(seconds[ON_CPU] + 1);
+        trial->gpu_seconds = median_seconds(seconds[ON_GPU] + 1);
+        trial->pinned_seconds = median_seconds(seconds[FROM_PINNED] + 1);
     }
     jt_doc_free(on_gpu);
     jt_doc_free(on_cpu);
@@ -140,8 +141,8 @@ static size_t copies_for(const trial_text *text, uint64_t bytes)
     return (bytes + text->stride - 1) / text->stride;
 }
 
-static bool fill_row(const trial_text *text, const jt_calibrate_options *opt, jt_verdict_row *row,
-                     jt_error *err)
+static bool fill_row(const trial_text *text, const jt_calibrate_options *opt,
+                     jt_calibration_row *row, jt_error *err)
 {
     jt_gpu_trial trials[MAX_SIZES];
     size_t count = 0;
@@ -161,24 +162,24 @@ static bool fill_row(const trial_text *text, const jt_calibrate_options *opt, jt
     return true;
 }
 
-static bool fill_verdict(const trial_text *text, const jt_calibrate_options *opt,
-                         jt_verdict *verdict, jt_error *err)
+static bool fill_calibration(const trial_text *text, const jt_calibrate_options *opt,
+                             jt_calibration *calibration, jt_error *err)
 {
     const size_t most = jt_thread_count(opt->threads ? opt->threads : JT_THREADS_ALL);
-    verdict->key = jt_verdict_key(jt_device_listed(0));
+    calibration->key = jt_calibration_key(jt_device_listed(0));
     for (size_t i = 0;; i++) {
-        verdict->rows[i].threads = jt_min((size_t)1 << i, most);
-        if (!fill_row(text, opt, &verdict->rows[i], err))
+        calibration->rows[i].threads = jt_min((size_t)1 << i, most);
+        if (!fill_row(text, opt, &calibration->rows[i], err))
             return false;
-        if (verdict->rows[i].threads == most)
+        if (calibration->rows[i].threads == most)
             return true;
     }
 }
 
 /* ---- The call -------------------------------------------------------------------------------- */
 
-static jt_status read_options(jt_calibrate_options *opt, const jt_calibrate_options *given,
-                              jt_error *err)
+static jt_status read_calibrate_options(jt_calibrate_options *opt,
+                                        const jt_calibrate_options *given, jt_error *err)
 {
     const char *const wrong_size =
         jt_read_sized(opt, sizeof *opt, given, JT_FIRST_CALIBRATE_OPTIONS_SIZE);
@@ -209,19 +210,19 @@ jt_status jt_gpu_calibrate(const jt_calibrate_options *opt, jt_error *err)
     if (!err)
         err = &unasked;
     jt_calibrate_options plan;
-    if (read_options(&plan, opt, err) != JT_OK)
+    if (read_calibrate_options(&plan, opt, err) != JT_OK)
         return err->status;
 
     trial_text text = {.stride = plan.sample.len + 1};
     text.copies = copies_for(&text, plan.max_bytes);
-    text.pinned = repeat(&text, plan.sample, JT_GPU_ON, err);
+    text.pinned = repeat_sample(&text, plan.sample, JT_GPU_ON, err);
     if (!text.pinned && err->status == JT_ERR_GPU && jt_device_started())
         jt_error_set(err, JT_ERR_GPU,
                      "the OpenCL driver cannot pin the largest text: calibrate on a smaller one");
-    text.ordinary = text.pinned ? repeat(&text, plan.sample, JT_GPU_OFF, err) : NULL;
-    jt_verdict verdict = {0};
-    if (text.ordinary && fill_verdict(&text, &plan, &verdict, err))
-        jt_verdict_adopt(&verdict, err);
+    text.ordinary = text.pinned ? repeat_sample(&text, plan.sample, JT_GPU_OFF, err) : NULL;
+    jt_calibration calibration = {0};
+    if (text.ordinary && fill_calibration(&text, &plan, &calibration, err))
+        jt_calibration_adopt(&calibration, err);
     jt_gpu_buffer_free(text.ordinary);
     jt_gpu_buffer_free(text.pinned);
     return err->status;

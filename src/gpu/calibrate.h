@@ -1,6 +1,6 @@
 /* From timings to thresholds. */
-#ifndef JT_OFFLOAD_CALIBRATE_H
-#define JT_OFFLOAD_CALIBRATE_H
+#ifndef JT_GPU_CALIBRATE_H
+#define JT_GPU_CALIBRATE_H
 
 #include "jtape/gpu.h"
 

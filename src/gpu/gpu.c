@@ -1,8 +1,8 @@
 /* The public functions about the device itself. */
 #include "base/error.h"
 #include "base/heap.h"
+#include "offload/calibration.h"
 #include "offload/policy.h"
-#include "offload/verdict.h"
 
 jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err)
 {
@@ -44,14 +44,14 @@ jt_status jt_gpu_describe(jt_gpu_info *out, const jt_options *opt, jt_error *err
     jt_device_answer answer = jt_policy_by_settings(&settings);
     if (answer.path == JT_PATH_GPU)
         answer = jt_device_probe(settings.gpu);
-    const bool open_to_verdict =
+    const bool open_to_calibration =
         answer.plugin || (answer.path == JT_PATH_UNSUITABLE && device->kind != JT_DEVICE_SOFTWARE);
     *out = (jt_gpu_info){
         .plugin = jt_device_plugin_path(),
         .budget = jt_device_budget(),
         .memory = jt_device_memory(),
-        .calibrated = open_to_verdict && settings.gpu == JT_GPU_AUTO && !settings.gpu_threshold &&
-                      jt_verdict_for(device),
+        .calibrated = open_to_calibration && settings.gpu == JT_GPU_AUTO &&
+                      !settings.gpu_threshold && jt_calibration_for(device),
         .started = jt_device_started(),
     };
     if (!answer.plugin) {

@@ -1,0 +1,42 @@
+/*
+ * Reading files and pipes, as bytes: a descriptor's text mode on Windows is passed over. A failure
+ * sets errno, and a call that a signal interrupts is made again.
+ */
+#ifndef JT_OS_FILE_H
+#define JT_OS_FILE_H
+
+#include "jtape.h"
+
+/* Some systems refuse a read of 2 GiB, so none asks for more than this. */
+#define JT_MOST_A_READ ((size_t)1 << 30)
+
+/* A descriptor that no child process inherits, or -1. On Windows the path is UTF-8. */
+int jt_file_open(const char *path);
+void jt_file_close(int fd);
+
+typedef struct jt_file_facts {
+    bool regular;
+    size_t position; /* 0, as is `left`, unless the file is regular and can seek */
+    size_t left;     /* only a hint: the file may change, and its size is 0 under /proc */
+} jt_file_facts;
+
+bool jt_file_examine(int fd, jt_file_facts *facts);
+bool jt_file_seek(int fd, size_t position);
+
+/* How many bytes were read, 0 at the end, or -1. With EAGAIN, there are none yet. */
+ptrdiff_t jt_file_read(int fd, void *bytes, size_t len);
+
+/* The same at a place in a regular file, from any thread. The descriptor then needs a seek. */
+ptrdiff_t jt_file_read_at(int fd, void *bytes, size_t len, size_t position);
+
+/* Whether a read would return at once. */
+bool jt_file_is_ready(int fd);
+
+/* After EAGAIN: waits for input. False if the descriptor does block, so that was its time limit. */
+bool jt_file_await(int fd);
+
+/* The first `len` bytes, or NULL. They outlive the descriptor. */
+const char *jt_file_map(int fd, size_t len);
+void jt_file_unmap(jt_str mapping);
+
+#endif

@@ -1,0 +1,31 @@
+/*
+ * Which of the optional parts this build has. Whoever builds the library may define JT_NO_THREADS
+ * and JT_NO_GPU; the code asks the names below.
+ *
+ * This folder alone includes a system's own headers. Each of its files compiles on every system, to
+ * nothing where it is not needed.
+ */
+#ifndef JT_OS_PLATFORM_H
+#define JT_OS_PLATFORM_H
+
+#include "jtape.h"
+
+/* Whether the library starts threads. The program's own may call it either way. */
+#ifdef JT_NO_THREADS
+#define JT_HAS_THREADS 0
+#else
+#define JT_HAS_THREADS 1
+#endif
+
+/* Whether it can load the GPU plugin, and if not, why. */
+#if defined(JT_NO_GPU)
+#define JT_HAS_GPU 0
+#define JT_WHY_NO_GPU "jtape was built with JT_NO_GPU"
+#elif !defined(__linux__)
+#define JT_HAS_GPU 0
+#define JT_WHY_NO_GPU "jtape uses a GPU only on Linux"
+#else
+#define JT_HAS_GPU 1
+#endif
+
+#endif

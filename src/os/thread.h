@@ -1,0 +1,62 @@
+/* Threads, mutexes and condition variables. None of these functions acts on a cancellation. */
+#ifndef JT_OS_THREAD_H
+#define JT_OS_THREAD_H
+
+#include "os/platform.h"
+
+/* The program's threads share the device, so that needs a mutex even under JT_NO_THREADS. */
+#if (JT_HAS_THREADS || JT_HAS_GPU) && !defined(_WIN32)
+#define JT_HAS_PTHREADS 1
+#else
+#define JT_HAS_PTHREADS 0
+#endif
+
+typedef void *jt_thread_fn(void *argument);
+
+#if JT_HAS_PTHREADS
+
+#include <pthread.h>
+
+typedef pthread_t jt_thread;
+typedef pthread_mutex_t jt_mutex;
+typedef pthread_cond_t jt_cond;
+#define JT_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#define JT_COND_INIT PTHREAD_COND_INITIALIZER
+
+#else
+
+typedef struct jt_thread {
+    void *handle;
+    jt_thread_fn *run;
+    void *argument;
+} jt_thread;
+
+/* On Windows an SRWLOCK and a CONDITION_VARIABLE. */
+typedef void *jt_mutex;
+typedef void *jt_cond;
+#define JT_MUTEX_INIT NULL
+#define JT_COND_INIT NULL
+
+#endif
+
+/*
+ * Starts a thread that blocks all signals but faults, so that the program's threads get them.
+ * `*thread` must stay where it is until the join. Always false under JT_NO_THREADS.
+ */
+bool jt_thread_start(jt_thread *thread, jt_thread_fn *run, void *argument);
+void jt_thread_join(const jt_thread *thread);
+
+/* How many CPUs the process may run on: at least 1. */
+size_t jt_usable_cpus(void);
+
+void jt_mutex_lock(jt_mutex *mutex);
+void jt_mutex_unlock(jt_mutex *mutex);
+void jt_mutex_destroy(jt_mutex *mutex);
+
+/* May return without a signal. */
+void jt_cond_wait(jt_cond *cond, jt_mutex *mutex);
+void jt_cond_signal(jt_cond *cond);
+void jt_cond_broadcast(jt_cond *cond);
+void jt_cond_destroy(jt_cond *cond);
+
+#endif

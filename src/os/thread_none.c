@@ -1,0 +1,60 @@
+/* Under JT_NO_THREADS no thread starts, so the caller does all the work and waits for nobody. */
+#include "os/thread.h"
+
+#if !JT_HAS_THREADS
+
+bool jt_thread_start(jt_thread *thread, jt_thread_fn *run, void *argument)
+{
+    (void)thread, (void)run, (void)argument;
+    return false;
+}
+
+void jt_thread_join(const jt_thread *thread)
+{
+    (void)thread;
+}
+
+size_t jt_usable_cpus(void)
+{
+    return 1;
+}
+
+#if !JT_HAS_PTHREADS
+
+void jt_mutex_lock(jt_mutex *mutex)
+{
+    (void)mutex;
+}
+
+void jt_mutex_unlock(jt_mutex *mutex)
+{
+    (void)mutex;
+}
+
+void jt_mutex_destroy(jt_mutex *mutex)
+{
+    (void)mutex;
+}
+
+void jt_cond_wait(jt_cond *cond, jt_mutex *mutex)
+{
+    (void)cond, (void)mutex;
+}
+
+void jt_cond_signal(jt_cond *cond)
+{
+    (void)cond;
+}
+
+void jt_cond_broadcast(jt_cond *cond)
+{
+    (void)cond;
+}
+
+void jt_cond_destroy(jt_cond *cond)
+{
+    (void)cond;
+}
+
+#endif
+#endif

@@ -1,0 +1,83 @@
+#include "os/thread.h"
+
+#if JT_HAS_PTHREADS
+
+#include <sched.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "os/cancel.h"
+
+#if JT_HAS_THREADS
+
+bool jt_thread_start(jt_thread *thread, jt_thread_fn *run, void *argument)
+{
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    /* A fault belongs to the thread that made it; blocked, it would skip the program's handler. */
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGSEGV);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    const bool started = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+void jt_thread_join(const jt_thread *thread)
+{
+    const int cancel_state = jt_cancel_put_off();
+    pthread_join(*thread, NULL);
+    jt_cancel_restore(cancel_state);
+}
+
+size_t jt_usable_cpus(void)
+{
+#if defined(__linux__) && defined(CPU_COUNT)
+    cpu_set_t set;
+    if (sched_getaffinity(0, sizeof set, &set) == 0)
+        return (size_t)CPU_COUNT(&set);
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
+
+#endif
+
+void jt_mutex_lock(jt_mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+void jt_mutex_unlock(jt_mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+void jt_mutex_destroy(jt_mutex *mutex)
+{
+    pthread_mutex_destroy(mutex);
+}
+
+void jt_cond_wait(jt_cond *cond, jt_mutex *mutex)
+{
+    const int cancel_state = jt_cancel_put_off();
+    pthread_cond_wait(cond, mutex);
+    jt_cancel_restore(cancel_state);
+}
+
+void jt_cond_signal(jt_cond *cond)
+{
+    pthread_cond_signal(cond);
+}
+
+void jt_cond_broadcast(jt_cond *cond)
+{
+    pthread_cond_broadcast(cond);
+}
+
+void jt_cond_destroy(jt_cond *cond)
+{
+    pthread_cond_destroy(cond);
+}
+
+#endif
