@@ -1,5 +1,7 @@
 #include "os/cache.h"
 
+#include "os/process.h"
+
 #if JT_HAS_GPU
 
 #include <errno.h>
@@ -8,8 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "os/process.h"
 
 /* For free(), or NULL with errno. The XDG specification says to ignore a relative folder. */
 static char *cache_path(const char *name, const char *suffix)

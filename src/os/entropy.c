@@ -1,12 +1,12 @@
 #include "os/entropy.h"
 
-#if defined(_WIN32)
 #include "os/win32.h"
-#elif defined(__APPLE__)
+
+#if defined(__APPLE__)
 #include <sys/types.h>
 
 #include <sys/random.h>
-#else
+#elif !defined(_WIN32)
 #include <unistd.h>
 #endif
 

@@ -1,5 +1,7 @@
 #include "os/file.h"
 
+#include "base/compiler.h"
+
 #ifndef _WIN32
 
 #include <errno.h>
@@ -8,8 +10,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/compiler.h"
 
 int jt_file_open(const char *path)
 {

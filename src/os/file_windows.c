@@ -1,6 +1,9 @@
 /* Reads go to the handle beneath a descriptor: text mode would drop each CR and end at Ctrl-Z. */
 #include "os/file.h"
 
+#include "base/compiler.h"
+#include "os/win32.h"
+
 #ifdef _WIN32
 
 #include <errno.h>
@@ -8,9 +11,6 @@
 #include <io.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "base/compiler.h"
-#include "os/win32.h"
 
 /* NULL, with errno, if the descriptor is not open or has no stream, as in a windowed program. */
 static void *handle_beneath(int fd)

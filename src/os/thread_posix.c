@@ -1,12 +1,12 @@
 #include "os/thread.h"
 
+#include "os/cancel.h"
+
 #if JT_HAS_PTHREADS
 
 #include <sched.h>
 #include <signal.h>
 #include <unistd.h>
-
-#include "os/cancel.h"
 
 #if JT_HAS_THREADS
 

@@ -1,10 +1,10 @@
 #include "os/thread.h"
 
+#include "os/win32.h"
+
 #if defined(_WIN32) && JT_HAS_THREADS
 
 #include <process.h>
-
-#include "os/win32.h"
 
 static unsigned enter_thread(void *argument)
 {
