@@ -2,12 +2,12 @@
 #include <stdlib.h>
 
 #include "gpu_bench.h"
-#include "plugins/opencl/lane.h"
+#include "plugins/opencl/queue.h"
 #include "plugins/opencl/survey.h"
 
 #define CHUNK_BYTES ((size_t)64 << 20)
 
-static jt_cl_lane lane;
+static jt_cl_queue queue;
 
 static void need(bool ok)
 {
@@ -20,35 +20,35 @@ void bare_open(void)
     static jt_cl_survey survey;
     jt_cl_take_survey(&survey);
     need(jt_cl_open(survey.ids[0], JT_GPU_DEFAULT_BUDGET));
-    cl_program program = jt_cl_lane_program();
+    cl_program program = jt_cl_queue_program();
     need(program);
     const size_t window_bytes = jt_cl_largest_window(program, CHUNK_BYTES);
-    need(window_bytes && jt_cl_lane_open(&lane, program, CHUNK_BYTES, window_bytes));
+    need(window_bytes && jt_cl_queue_open(&queue, program, CHUNK_BYTES, window_bytes));
     clReleaseProgram(program);
 }
 
 static void upload(void *from)
 {
-    need(jt_cl_check(clEnqueueWriteBuffer(lane.queue, lane.text.memory, CL_FALSE, 0, CHUNK_BYTES,
-                                          from, 0, NULL, NULL),
+    need(jt_cl_check(clEnqueueWriteBuffer(queue.commands, queue.text.memory, CL_FALSE, 0,
+                                          CHUNK_BYTES, from, 0, NULL, NULL),
                      "uploading") &&
-         jt_cl_check(clFinish(lane.queue), "uploading"));
+         jt_cl_check(clFinish(queue.commands), "uploading"));
 }
 
 static void download(void *to)
 {
-    need(jt_cl_check(clEnqueueReadBuffer(lane.queue, lane.text.memory, CL_TRUE, 0, CHUNK_BYTES, to,
-                                         0, NULL, NULL),
+    need(jt_cl_check(clEnqueueReadBuffer(queue.commands, queue.text.memory, CL_TRUE, 0, CHUNK_BYTES,
+                                         to, 0, NULL, NULL),
                      "downloading"));
 }
 
 void bare_race_bus(bench *b)
 {
     const corpus_text ordinary = corpus_generate("dense", CORPUS_MINIFIED, CHUNK_BYTES, 1);
-    memcpy(lane.staging.host, ordinary.data, CHUNK_BYTES);
+    memcpy(queue.staging.host, ordinary.data, CHUNK_BYTES);
     bench_contender list[] = {
-        {.name = "jtape up, pinned", .run = upload, .context = lane.staging.host},
-        {.name = "jtape down, pinned", .run = download, .context = lane.staging.host},
+        {.name = "jtape up, pinned", .run = upload, .context = queue.staging.host},
+        {.name = "jtape down, pinned", .run = download, .context = queue.staging.host},
         {.name = "jtape up, ordinary", .run = upload, .context = ordinary.data},
     };
     bench_race(b, "bus", "64 MiB", CHUNK_BYTES, list, BENCH_COUNT(list));
@@ -71,13 +71,13 @@ static void run_kernels(void *unused)
         const uint8_t *const text = (const uint8_t *)kernels.text->data + at;
         const jt_cl_chunk chunk = {text, jt_min(CHUNK_BYTES, len - at),
                                    at ? jt_load64(text - 8) : 0, false};
-        need(jt_cl_lane_summarize(&lane, &chunk));
+        need(jt_cl_queue_summarize(&queue, &chunk));
         const double start = bench_now();
-        need(jt_cl_lane_launch_summarize(&lane, &chunk) &&
-             jt_cl_lane_launch_emit(&lane, &chunk, state) &&
-             jt_cl_check(clFinish(lane.queue), "running the kernels"));
+        need(jt_cl_queue_launch_summarize(&queue, &chunk) &&
+             jt_cl_queue_launch_emit(&queue, &chunk, state) &&
+             jt_cl_check(clFinish(queue.commands), "running the kernels"));
         kernels.seconds += bench_now() - start;
-        state = jt_cl_lane_state_after(&lane, state);
+        state = jt_cl_queue_state_after(&queue, state);
     }
 }
 

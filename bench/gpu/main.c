@@ -13,7 +13,7 @@
 static const char *sizes = "1K,32K,1M,4M,16M,64M,256M,804M,2G";
 static const char *cold_sizes = "1K,64M,804M,2G";
 static const char *thread_counts = "1,2,4,8,16";
-static const char *chunk = "", *window = "", *lanes = "";
+static const char *chunk = "", *window = "", *queues = "";
 
 static const bench_option options[] = {
     {"--sizes", "of the texts, which are arrays of the first input", &sizes},
@@ -21,7 +21,7 @@ static const bench_option options[] = {
     {"--threads", "counts to parse on; those above the CPUs' are left out", &thread_counts},
     {"--chunk", "the plugin's, in bytes, for tuning", &chunk},
     {"--window", "likewise", &window},
-    {"--lanes", "the chunks on their way at once, for tuning", &lanes},
+    {"--queues", "the chunks on their way at once, for tuning", &queues},
     {0},
 };
 
@@ -177,7 +177,7 @@ static void start_device(bench *b)
 {
     const jt_plugin_config config = {.window_bytes = next_size(&window),
                                      .chunk_bytes = next_size(&chunk),
-                                     .lanes = next_size(&lanes)};
+                                     .queues = next_size(&queues)};
     if ((config.window_bytes | config.chunk_bytes) % JT_BLOCK_BYTES ||
         config.window_bytes & (config.window_bytes - 1) ||
         config.chunk_bytes & (config.chunk_bytes - 1))

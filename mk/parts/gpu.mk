@@ -105,7 +105,7 @@ test-gpu-huge: ## parse more than 4 GiB on the OpenCL device
 
 # ---- The benchmark ----
 
-# It has the plugin's lanes linked in as well, to time the bus and the kernels on their own.
+# It has the plugin's queues linked in as well, to time the bus and the kernels on their own.
 $(eval $(call bench_program,gpu,simdjson))
 BENCH_LIBS_gpu := -lOpenCL
 $(BUILD)/bench/gpu: $(OPENCL_OBJECTS)

@@ -11,7 +11,7 @@
  *     emit        the state before the chunk -> positions and faults
  */
 
-/* As jt_cl_state in lane.h. A backslash outside a string is a fault, so it needs no state. */
+/* As jt_cl_state in queue.h. A backslash outside a string is a fault, so it needs no state. */
 #define OUTSIDE 0u
 #define IN_STRING 1u
 #define BACKSLASH_FOUND 2u

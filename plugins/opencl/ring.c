@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "lane.h"
 #include "os/clock.h"
 #include "process.h"
+#include "queue.h"
 #include "thread.h"
 
 #ifdef JT_TINY
@@ -15,9 +15,9 @@
 #define WINDOW_BYTES 16384
 #define CHUNK_BYTES ((size_t)4 << 20)
 #endif
-#define LANES 6
-#define MAX_LANES 16
-#define SLOTS_PER_LANE 3
+#define QUEUES 6
+#define MAX_QUEUES 16
+#define SLOTS_PER_QUEUE 3
 
 /* A lone job's first chunk is this much smaller, so that stage 2 has something to do soon. */
 #define FIRST_CHUNK_DIVISOR 8
@@ -28,8 +28,8 @@ typedef struct slot {
     jt_cl_buffer buffer;
     jt_cl_tray tray;
     slot_status status;
-    const jt_cl_lane *lane; /* that fills it */
-    jt_cl_state state;      /* at the chunk's start, once it is chained */
+    const jt_cl_queue *queue; /* that fills it */
+    jt_cl_state state;        /* at the chunk's start, once it is chained */
     pthread_cond_t chained;
     struct slot *next; /* of its job, or of the free ones */
 } slot;
@@ -42,7 +42,7 @@ struct jt_plugin_job {
     /* Under the ring's lock. */
     jt_plugin_job *next;
     pthread_cond_t first_done;
-    size_t issued; /* bytes that lanes have taken */
+    size_t issued; /* bytes that queues have taken */
     slot *first, *last;
     slot *unchained;   /* the first that is not yet chained, or NULL */
     jt_cl_state state; /* before that one */
@@ -63,11 +63,12 @@ static struct {
     slot *free_slots;
     size_t chunk_bytes;
     size_t first_chunk_bytes;
-    jt_cl_lane lanes[MAX_LANES];
-    slot slots[MAX_LANES * SLOTS_PER_LANE];
+    jt_cl_queue queues[MAX_QUEUES];
+    slot slots[MAX_QUEUES * SLOTS_PER_QUEUE];
 } ring = {.lock = PTHREAD_MUTEX_INITIALIZER, .work = PTHREAD_COND_INITIALIZER};
 
-/* ---- The lanes' side ------------------------------------------------------------------------- */
+/* ---- The queues' side -------------------------------------------------------------------------
+ */
 
 /* The job with the least in hand, if there is a slot for it. */
 static jt_plugin_job *neediest_job(void)
@@ -80,13 +81,13 @@ static jt_plugin_job *neediest_job(void)
     return best;
 }
 
-static slot *take_slot(jt_plugin_job *job, const jt_cl_lane *lane)
+static slot *take_slot(jt_plugin_job *job, const jt_cl_queue *queue)
 {
     slot *const s = ring.free_slots;
     ring.free_slots = s->next;
     s->next = NULL;
     s->status = UPLOADING;
-    s->lane = lane;
+    s->queue = queue;
     *(job->slots++ ? &job->last->next : &job->first) = s;
     job->last = s;
     if (!job->unchained)
@@ -95,14 +96,14 @@ static slot *take_slot(jt_plugin_job *job, const jt_cl_lane *lane)
 }
 
 /*
- * Passes the state through all chunks that are ready for it. If each lane did so for its own, every
- * chunk would wait for a thread to wake, which takes longer than its upload.
+ * Passes the state through all chunks that are ready for it. If each queue did so for its own,
+ * every chunk would wait for a thread to wake, which takes longer than its upload.
  */
 static void chain(jt_plugin_job *job)
 {
     for (slot *s; (s = job->unchained) && s->status == SUMMARIZED; job->unchained = s->next) {
         s->state = job->state;
-        job->state = jt_cl_failure() ? JT_CL_OUTSIDE : jt_cl_lane_state_after(s->lane, s->state);
+        job->state = jt_cl_failure() ? JT_CL_OUTSIDE : jt_cl_queue_state_after(s->queue, s->state);
         s->status = CHAINED;
         pthread_cond_signal(&s->chained);
     }
@@ -116,9 +117,9 @@ static size_t next_chunk_bytes(const jt_plugin_job *job)
 }
 
 /* Called and left with the lock held. A lost chunk is still chained, or others would hang. */
-static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
+static void index_next_chunk(jt_cl_queue *queue, jt_plugin_job *job)
 {
-    slot *const s = take_slot(job, lane);
+    slot *const s = take_slot(job, queue);
     const size_t offset = job->issued;
     jt_cl_chunk chunk = {job->text + offset, next_chunk_bytes(job), 0, job->pinned};
     job->issued += chunk.bytes;
@@ -130,7 +131,7 @@ static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
         chunk.before = jt_load64(chunk.text - sizeof chunk.before);
     const bool entered = jt_cl_enter_driver();
     if (!jt_cl_failure())
-        jt_cl_lane_summarize(lane, &chunk);
+        jt_cl_queue_summarize(queue, &chunk);
 
     pthread_mutex_lock(&ring.lock);
     s->status = SUMMARIZED;
@@ -139,7 +140,7 @@ static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
         pthread_cond_wait(&s->chained, &ring.lock);
     pthread_mutex_unlock(&ring.lock);
 
-    const bool ok = !jt_cl_failure() && jt_cl_lane_emit(lane, &chunk, s->state, &s->tray);
+    const bool ok = !jt_cl_failure() && jt_cl_queue_emit(queue, &chunk, s->state, &s->tray);
     if (entered)
         jt_cl_leave_driver();
 
@@ -149,13 +150,13 @@ static void index_next_chunk(jt_cl_lane *lane, jt_plugin_job *job)
         pthread_cond_signal(&job->first_done);
 }
 
-static void *drive_lane(void *lane)
+static void *drive_queue(void *queue)
 {
     pthread_mutex_lock(&ring.lock);
     for (;;) {
         jt_plugin_job *const job = neediest_job();
         if (job)
-            index_next_chunk(lane, job);
+            index_next_chunk(queue, job);
         else
             pthread_cond_wait(&ring.work, &ring.lock);
     }
@@ -274,14 +275,14 @@ static jt_plugin_config fit_shape(const jt_plugin_config *config, size_t window_
     jt_plugin_config shape = {
         .window_bytes = window_bytes,
         .chunk_bytes = config->chunk_bytes ? config->chunk_bytes : CHUNK_BYTES,
-        .lanes = config->lanes ? jt_min(config->lanes, MAX_LANES) : LANES,
+        .queues = config->queues ? jt_min(config->queues, MAX_QUEUES) : QUEUES,
     };
     for (;; shape.chunk_bytes /= 2) {
         shape.window_bytes = jt_min(shape.window_bytes, shape.chunk_bytes);
         const size_t index = jt_cl_index_size(shape.chunk_bytes, shape.window_bytes);
-        const size_t lane = jt_cl_lane_size(shape.chunk_bytes, shape.window_bytes);
+        const size_t queue = jt_cl_queue_size(shape.chunk_bytes, shape.window_bytes);
         if (shape.chunk_bytes == JT_BLOCK_BYTES ||
-            (shape.lanes * (lane + SLOTS_PER_LANE * index) <= jt_cl.budget / 2 &&
+            (shape.queues * (queue + SLOTS_PER_QUEUE * index) <= jt_cl.budget / 2 &&
              index <= jt_cl.max_buffer))
             return shape;
     }
@@ -289,12 +290,12 @@ static jt_plugin_config fit_shape(const jt_plugin_config *config, size_t window_
 
 static bool allocate(cl_program program, const jt_plugin_config *shape)
 {
-    for (size_t i = 0; i < shape->lanes; i++) {
-        if (!jt_cl_lane_open(&ring.lanes[i], program, shape->chunk_bytes, shape->window_bytes))
+    for (size_t i = 0; i < shape->queues; i++) {
+        if (!jt_cl_queue_open(&ring.queues[i], program, shape->chunk_bytes, shape->window_bytes))
             return false;
     }
     const size_t size = jt_cl_index_size(shape->chunk_bytes, shape->window_bytes);
-    for (slot *s = ring.slots; s < ring.slots + shape->lanes * SLOTS_PER_LANE; s++) {
+    for (slot *s = ring.slots; s < ring.slots + shape->queues * SLOTS_PER_QUEUE; s++) {
         if (!jt_cl_buffer_new(&s->buffer, size, true))
             return jt_cl_fail("the OpenCL driver is out of pinned memory");
         s->tray.words = s->buffer.host;
@@ -311,30 +312,30 @@ static bool allocate(cl_program program, const jt_plugin_config *shape)
  * Drivers set much up at first use, which no parse should wait for. And PoCL 3.1 aborts if a kernel
  * is launched on a larger grid than ever before while it is running, so the largest comes first.
  */
-static bool rehearse(size_t lanes)
+static bool rehearse(size_t queues)
 {
     const slot *const spare = &ring.slots[0];
     const uint8_t *const spaces = memset(spare->buffer.host, ' ', ring.chunk_bytes);
     bool ok = true;
-    for (size_t i = 0; ok && i < lanes; i++) {
+    for (size_t i = 0; ok && i < queues; i++) {
         const jt_cl_chunk chunk = {spaces, i ? JT_BLOCK_BYTES : ring.chunk_bytes, 0, true};
-        ok = jt_cl_lane_summarize(&ring.lanes[i], &chunk) &&
-             jt_cl_lane_emit(&ring.lanes[i], &chunk, JT_CL_OUTSIDE, &ring.slots[1].tray);
+        ok = jt_cl_queue_summarize(&ring.queues[i], &chunk) &&
+             jt_cl_queue_emit(&ring.queues[i], &chunk, JT_CL_OUTSIDE, &ring.slots[1].tray);
     }
     return ok;
 }
 
-static bool start_lanes(size_t lanes)
+static bool start_queues(size_t queues)
 {
     size_t started = 0;
-    while (started < lanes && jt_cl_spawn(drive_lane, &ring.lanes[started]))
+    while (started < queues && jt_cl_spawn(drive_queue, &ring.queues[started]))
         started++;
     return started > 0 || jt_cl_fail("the GPU plugin could not start a thread");
 }
 
 bool jt_cl_ring_open(const jt_plugin_config *config)
 {
-    cl_program program = jt_cl_lane_program();
+    cl_program program = jt_cl_queue_program();
     if (!program)
         return false;
     const size_t window_bytes =
@@ -342,12 +343,12 @@ bool jt_cl_ring_open(const jt_plugin_config *config)
     bool ok = window_bytes > 0;
     if (ok) {
         const jt_plugin_config shape = fit_shape(config, window_bytes);
-        ok = allocate(program, &shape) && rehearse(shape.lanes) && start_lanes(shape.lanes);
+        ok = allocate(program, &shape) && rehearse(shape.queues) && start_queues(shape.queues);
     }
     clReleaseProgram(program);
     if (!ok) {
-        for (size_t i = 0; i < JT_COUNT_OF(ring.lanes); i++)
-            jt_cl_lane_close(&ring.lanes[i]);
+        for (size_t i = 0; i < JT_COUNT_OF(ring.queues); i++)
+            jt_cl_queue_close(&ring.queues[i]);
         for (size_t i = 0; i < JT_COUNT_OF(ring.slots); i++)
             jt_cl_buffer_free(&ring.slots[i].buffer);
     }

@@ -1,7 +1,7 @@
 /*
- * Stage 1 as a service. Each job's text is cut into chunks; a few lanes, each on its own thread,
+ * Stage 1 as a service. Each job's text is cut into chunks; a few queues, each on its own thread,
  * take them through the device; and their indexes wait in a ring of pinned slots for stage 2. All
- * jobs share the lanes and the slots, so the memory is the same for any size and number of texts.
+ * jobs share the queues and the slots, so the memory is the same for any size and number of texts.
  */
 #ifndef JT_OPENCL_RING_H
 #define JT_OPENCL_RING_H

@@ -20,7 +20,7 @@ typedef struct jt_plugin_config {
     uint64_t budget;
     size_t window_bytes; /* a power of two from 64 to 16,384 */
     size_t chunk_bytes;  /* a power of two */
-    size_t lanes;        /* chunks that are on their way through the device at once */
+    size_t queues;       /* chunks that are on their way through the device at once */
 } jt_plugin_config;
 
 typedef struct jt_plugin_job jt_plugin_job;

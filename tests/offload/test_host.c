@@ -161,7 +161,7 @@ Test(host, the_driver_is_left_alone_from_exit_on)
     cr_assert_eq(status, 0, "%#x", status);
 }
 
-/* The lanes are far ahead of stage 2 when it stops. */
+/* The queues are far ahead of stage 2 when it stops. */
 Test(host, the_text_is_not_read_after_an_early_error)
 {
     const jt_options opt = with_gpu(JT_GPU_ON, 0);

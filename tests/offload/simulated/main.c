@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     /* The simulator runs one command at a time. */
     const bool small = window < 1024;
     const jt_plugin_config config = {
-        .window_bytes = window, .chunk_bytes = (small ? 8 : 1) * window, .lanes = 1};
+        .window_bytes = window, .chunk_bytes = (small ? 8 : 1) * window, .queues = 1};
     MUST(jt_device_configure(&config));
     const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
     printf("windows of %zu bytes: %s\n", window, answer.reason);

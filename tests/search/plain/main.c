@@ -60,7 +60,7 @@ int main(int argc, char **argv)
     if (argc > 1) {
         /* Starting the device tests the parser's kernels, for minutes with full-sized windows. */
         MUST(jt_device_configure(
-            &(jt_plugin_config){.window_bytes = 128, .chunk_bytes = 1024, .lanes = 1}));
+            &(jt_plugin_config){.window_bytes = 128, .chunk_bytes = 1024, .queues = 1}));
         const jt_gpu_device *const device = jt_gpu_device_at(0);
         MUST(device && strstr(device->name, argv[1]));
         check_documents(&opt, 2);
