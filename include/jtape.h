@@ -11,6 +11,12 @@
  *   Threads   Any number of threads may read one document at once. A function that takes a
  *             non-const jt_doc needs that document to itself. Documents share nothing.
  *   Errors    An `err` argument comes last and may be NULL. It is filled on success too.
+ *   Options   An options struct starts with its size, which its _INIT macro sets, and may gain
+ *             fields at its end in later versions. No byte past that size is read, and the fields
+ *             that it lacks count as zero. A size of 0 means the size in 1.0, so later fields are
+ *             then ignored; any other size below that is JT_ERR_ARGUMENT. A struct larger than the
+ *             library's is taken if all that the library does not know is zero. No other public
+ *             struct ever changes its size.
  *
  * The library never prints, exits or recurses on input, and ignores the locale and the rounding
  * mode.
@@ -139,7 +145,7 @@ enum { JT_GPU_AUTO = 0, JT_GPU_OFF = 1, JT_GPU_ON = 2 }; /* see <jtape/gpu.h> */
 
 /* Zero is every field's default, and a NULL jt_options means all defaults. Calls copy it. */
 typedef struct jt_options {
-    uint32_t size;                 /* of this struct, as the caller was compiled */
+    uint32_t size;                 /* the caller's sizeof: see "Options" at the top */
     uint32_t flags;                /* unknown ones are refused */
     uint32_t max_depth;            /* containers inside one another; JT_DEFAULT_MAX_DEPTH */
     uint32_t threads;              /* at most this many work on a large input; 1 */

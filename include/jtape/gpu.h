@@ -144,7 +144,7 @@ typedef struct jt_gpu_trial {
 
 /* Zero is every field's default, and NULL means all defaults. */
 typedef struct jt_calibrate_options {
-    uint32_t size;      /* of this struct, as the caller was compiled */
+    uint32_t size;      /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t threads;   /* tries 1, 2, 4 and so on up to this many; JT_THREADS_ALL */
     uint64_t max_bytes; /* the largest text to try, from 1 MiB; 256 MiB */
     jt_str sample;      /* a typical JSON text, repeated to make the others; a built-in one */

@@ -26,7 +26,7 @@ extern "C" {
 
 /* Zero is every field's default, and NULL means all defaults. Calls copy it. */
 typedef struct jt_stream_options {
-    uint32_t size;  /* of this struct, as the caller was compiled */
+    uint32_t size;  /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t flags; /* unknown ones are refused */
 
     /*

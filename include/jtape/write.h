@@ -41,7 +41,7 @@ extern "C" {
 
 /* Zero is every field's default, and a NULL jt_write_options means all defaults. Calls copy it. */
 typedef struct jt_write_options {
-    uint32_t size;                 /* of this struct, as the caller was compiled */
+    uint32_t size;                 /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t flags;                /* unknown ones are refused */
     uint32_t indent;               /* spaces a level, with a line for each child; 0 is compact */
     uint32_t reserved;             /* must be 0 */
