@@ -4,13 +4,14 @@
 
 #include <stdio.h>
 
-typedef struct lane {
+/* An entrant, with what it needs during one heat. */
+typedef struct runner {
     const heat *race;
     entrant who;
     void *memory;
     task job;
     bool refused;
-} lane;
+} runner;
 
 typedef struct full_name {
     char text[64];
@@ -34,51 +35,51 @@ size_t heats_wanted(const bench *b, const char *workload)
     return (size_t)heat_is_wanted(b, workload, false) + heat_is_wanted(b, workload, true);
 }
 
-static void run_lane(void *context)
+static void read_texts(void *context)
 {
-    lane *const l = context;
-    for (size_t i = 0; i < l->race->text_count; i++)
-        l->refused |= !l->who.with->read(l->memory, l->who.threads, l->race->texts[i], &l->job);
+    runner *const r = context;
+    for (size_t i = 0; i < r->race->text_count; i++)
+        r->refused |= !r->who.with->read(r->memory, r->who.threads, r->race->texts[i], &r->job);
 }
 
-static void open_lane(lane *l)
+static void open_runner(runner *r)
 {
     size_t longest = 0;
-    for (size_t i = 0; i < l->race->text_count; i++)
-        if (l->race->texts[i].len > longest)
-            longest = l->race->texts[i].len;
-    if (!l->race->fresh && l->who.with->open)
-        l->memory = l->who.with->open(longest, l->who.threads);
+    for (size_t i = 0; i < r->race->text_count; i++)
+        if (r->race->texts[i].len > longest)
+            longest = r->race->texts[i].len;
+    if (!r->race->fresh && r->who.with->open)
+        r->memory = r->who.with->open(longest, r->who.threads);
 }
 
-static void close_lane(lane *l)
+static void close_runner(runner *r)
 {
-    if (l->memory)
-        l->who.with->close(l->memory);
+    if (r->memory)
+        r->who.with->close(r->memory);
 }
 
-/* What the lane reads. For a parse alone, that is all of the tree. An index has no values. */
-static digest digest_of(lane *l)
+/* What the runner reads. For a parse alone, that is all of the tree. An index has no values. */
+static digest digest_of(runner *r)
 {
-    const task timed = l->job;
+    const task timed = r->job;
     digest found = {0, 0};
-    l->job.check = &found;
+    r->job.check = &found;
     if (timed.kind == TASK_PARSE)
-        l->job.kind = TASK_VISIT;
-    run_lane(l);
-    l->job = timed;
+        r->job.kind = TASK_VISIT;
+    read_texts(r);
+    r->job = timed;
     return found;
 }
 
-/* NULL if the lane agrees with the first, whose digest is kept in *expected. */
-static const char *find_fault(lane *l, bool first, digest *expected)
+/* NULL if the runner agrees with the first, whose digest is kept in *expected. */
+static const char *find_fault(runner *r, bool first, digest *expected)
 {
-    const digest found = digest_of(l);
-    if (l->refused)
+    const digest found = digest_of(r);
+    if (r->refused)
         return "refuses";
     if (first)
         *expected = found;
-    const bool same_integers = l->who.with->doubles_only || found.integers == expected->integers;
+    const bool same_integers = r->who.with->doubles_only || found.integers == expected->integers;
     return found.values == expected->values && same_integers ? NULL : "reads other values in";
 }
 
@@ -90,7 +91,7 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
     if (bench_skip_if_late(b))
         return true;
 
-    lane lanes[MAX_ENTRANTS];
+    runner runners[MAX_ENTRANTS];
     bench_contender contenders[MAX_ENTRANTS];
     size_t entered = 0;
     bool all_agree = true;
@@ -101,19 +102,19 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
         const char *const name = who.name ? who.name : who.with->name;
         if (!(who.with->tasks >> h->kind & 1) || !bench_wants_peer(b, name))
             continue;
-        lane *const l = &lanes[entered];
-        *l = (lane){.race = h, .who = who, .job = {h->kind, picks, NULL}};
-        open_lane(l);
-        const char *const fault = find_fault(l, entered == 0, &expected);
+        runner *const r = &runners[entered];
+        *r = (runner){.race = h, .who = who, .job = {h->kind, picks, NULL}};
+        open_runner(r);
+        const char *const fault = find_fault(r, entered == 0, &expected);
         if (fault) {
             bench_note(b, "left out", "%s %s %s (%s)", name, fault, h->input, workload.text);
-            close_lane(l);
+            close_runner(r);
             all_agree = false;
             continue;
         }
-        const size_t peak = h->measure_memory ? bench_peak_memory(run_lane, l) : 0;
+        const size_t peak = h->measure_memory ? bench_peak_memory(read_texts, r) : 0;
         contenders[entered++] =
-            (bench_contender){.name = name, .run = run_lane, .context = l, .peak_bytes = peak};
+            (bench_contender){.name = name, .run = read_texts, .context = r, .peak_bytes = peak};
     }
 
     size_t bytes = 0;
@@ -121,9 +122,9 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
         bytes += h->texts[i].len;
     bench_race(b, workload.text, h->input, bytes, contenders, entered);
     for (size_t i = 0; i < entered; i++) {
-        if (lanes[i].refused)
+        if (runners[i].refused)
             bench_fail("%s failed while it was timed", contenders[i].name);
-        close_lane(&lanes[i]);
+        close_runner(&runners[i]);
     }
     picks_free(picks);
     return all_agree;
