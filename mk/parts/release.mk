@@ -1,10 +1,12 @@
 # The checks on what is released: headers, exports, examples, installing, and the example service.
 
 CI_PACKAGES += cmake git groff-base python3 libmicrohttpd-dev
-CI_GOALS += check-headers check-exports check-docs examples test-service test-install
+CI_GOALS += all check-headers check-exports check-docs examples test-service test-first-release \
+    test-install
+INDEPENDENT_GOALS += test-install
 
 .PHONY: check-headers check-exports exports check-docs examples test-service soak-service \
-    test-install need-microhttpd
+    test-first-release test-install need-microhttpd
 
 # ---- Headers and exports ----
 
@@ -58,6 +60,9 @@ test-service: $(BUILD)/examples/service
 
 soak-service: $(BUILD)/examples/service ## a minute of good and bad requests to the example service
 	tests/release/service.py $< 60
+
+test-first-release: $(SHARED_LIB) | need-microhttpd ## the examples of 1.0, built as then, on this library
+	@CC='$(CC)' tests/release/first-release.sh $(BUILD)
 
 # ---- Installing ----
 
