@@ -10,6 +10,7 @@ TIDY_FILES := $(filter-out $(TIDY_SKIP),$(filter %.c %.cpp,$(FILES)))
 
 CI_PACKAGES += clang-format clang-tidy
 CI_GOALS += lint
+INDEPENDENT_GOALS += lint
 
 .PHONY: lint format check-format
 lint: check-format $(TIDY_FILES:%=tidy/%) ## clang-format and clang-tidy
@@ -23,18 +24,27 @@ check-format:
 # The path analyzer takes most of the time, so it is kept for the code that ships.
 tidy/tests/% tidy/bench/% tidy/fuzz/%: TIDY_CHECKS := '--checks=-clang-analyzer-*'
 
+# A file that passed leaves a mark, and is checked again only when it or a header of it changes.
+TIDY_MARKS := $(BUILD_ROOT)/tidy
+TIDY_INCLUDES = $(JT_CPPFLAGS) -Itests -I. $(TIDY_FLAGS)
+
+tidy/%: $(TIDY_MARKS)/%.passed ;
+
 # Prints only when it finds something.
-tidy = out=$$($(CLANG_TIDY) --quiet $(TIDY_CHECKS) $< -- $(JT_CPPFLAGS) -Itests -I. $(TIDY_FLAGS) \
-    $(1) 2>&1) || { echo "$$out"; exit 1; }
+tidy = out=$$($(CLANG_TIDY) --quiet $(TIDY_CHECKS) $< -- $(TIDY_INCLUDES) $(1) 2>&1) || \
+    { echo "$$out"; exit 1; }; $(CC) $(TIDY_INCLUDES) $(1) -MM -MP -MT $@ $< >>$@.d
 
-tidy/%.simd.c: %.simd.c
-	$(SAY) TIDY $<
-	@$(foreach isa,$(ISAS),$(call tidy,-std=c11 -DJT_ISA_$(isa) $(ISA_FLAGS_$(isa)));)
+# $(call tidy_rule,SUFFIX,COMMANDS)
+define tidy_rule
+$(TIDY_MARKS)/%$(1).passed: %$(1) .clang-tidy mk/lint.mk
+	$$(SAY) TIDY $$<
+	@mkdir -p $$(@D) && rm -f $$@ $$@.d && touch $$@.started
+	@set -e; $(2)
+	@mv $$@.started $$@
+endef
+$(eval $(call tidy_rule,.simd.c,$$(foreach isa,$$(ISAS), \
+    $$(call tidy,-std=c11 -DJT_ISA_$$(isa) $$(ISA_FLAGS_$$(isa)));)))
+$(eval $(call tidy_rule,.c,$$(call tidy,-std=c11)))
+$(eval $(call tidy_rule,.cpp,$$(call tidy,-std=c++17)))
 
-tidy/%.c: %.c
-	$(SAY) TIDY $<
-	@$(call tidy,-std=c11)
-
-tidy/%.cpp: %.cpp
-	$(SAY) TIDY $<
-	@$(call tidy,-std=c++17)
+-include $(wildcard $(TIDY_FILES:%=$(TIDY_MARKS)/%.passed.d))
