@@ -1,6 +1,12 @@
 # Installing the Debian packages that the parts list, and the demo.
 
+# `make deps demo` brings only what the library and the command need.
+DEMO_PACKAGES := gcc libc6-dev libsimde-dev
+ifeq ($(sort $(MAKECMDGOALS)),demo deps)
+ALL_PACKAGES = $(DEMO_PACKAGES)
+else
 ALL_PACKAGES = $(sort $(PACKAGES) $(if $(FOR_CI),$(CI_PACKAGES)))
+endif
 IS_DRY_RUN := $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS))))
 
 .PHONY: deps demo look-for-packages
@@ -19,12 +25,15 @@ endif
 
 SAMPLE := corpus/sample.json
 
-demo: all $(BUILD)/examples/first ## build, then check and query a sample
+demo: $(COMMAND) $(BUILD)/examples/first ## build the command, then check and query a sample
 	$(COMMAND) check $(SAMPLE)
 	$(COMMAND) get /stations/1/name $(SAMPLE)
 	$(COMMAND) get /stations/0/position $(SAMPLE)
 	$(BUILD)/examples/first
 
-.PHONY: list-ci-goals
+.PHONY: list-ci-goals list-independent-goals
 list-ci-goals:
 	@echo $(CI_GOALS)
+
+list-independent-goals:
+	@echo $(INDEPENDENT_GOALS)
