@@ -4,6 +4,7 @@
 #   PRODUCTS       what plain `make` builds
 #   PACKAGES       what `make deps` installs; CI_PACKAGES for what only CI needs
 #   TEST_GOALS     what `make test` runs; CI_GOALS for what only CI runs
+#   INDEPENDENT_GOALS  those CI goals that write no file that another goal uses: they run alongside
 #   INSTALL_GOALS  what `make install` runs, and INSTALLED, the files that these leave
 # A goal followed by `## text` shows in `make help`.
 
@@ -20,7 +21,7 @@ include mk/deps.mk mk/install.mk mk/lint.mk
 
 all: $(PRODUCTS) ## the libraries, the command, and each plugin whose dependency is there
 
-test: $(TEST_GOALS) ## the tests, plain and under AddressSanitizer and UBSan
+test: $(TEST_GOALS) ## the tests; .ci/run repeats them under the sanitizers
 
 unit: $(patsubst %,test-%,$(filter-out $(SUITES_SKIPPED),$(SUITES)))
 

@@ -7,7 +7,8 @@ SUITES := $(sort $(patsubst tests/%/,%,$(dir $(wildcard tests/*/test_*.c))))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 
 PACKAGES += libcriterion-dev
-TEST_GOALS += unit unit-asan
+TEST_GOALS += unit
+CI_GOALS += unit-asan
 
 # With this on, the leak check can crash in a process that has loaded an OpenCL driver.
 export ASAN_OPTIONS += intercept_tls_get_addr=0
@@ -15,6 +16,11 @@ export ASAN_OPTIONS += intercept_tls_get_addr=0
 # Criterion's macros do not pass the strictest warnings.
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 $(BUILD)/obj/tests/%.o: JT_CPPFLAGS += -Itests
+
+# Optimising those macros takes longer than running them. The tests of the inline functions in the
+# public headers are the exception: they must see what an optimiser makes of that code.
+INLINE_TESTS := tests/document/test_inline.c tests/tape/%
+$(call objects,$(filter-out $(INLINE_TESTS),$(wildcard tests/*/test_*.c))): OBJECT_FLAGS += -O0
 
 define suite_rules
 SUITE_OBJECTS_$(1) := $(call objects,$(wildcard tests/$(1)/*.c tests/$(1)/*.cpp))
@@ -35,7 +41,7 @@ $(foreach suite,$(SUITES),$(eval $(call suite_rules,$(suite))))
 
 .PHONY: unit unit-asan need-criterion
 
-unit-asan:
+unit-asan: ## the test suites under AddressSanitizer and UBSan
 	@$(MAKE) VARIANT=asan unit
 
 need-criterion: need-compiler
