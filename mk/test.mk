@@ -17,8 +17,8 @@ export ASAN_OPTIONS += intercept_tls_get_addr=0
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 $(BUILD)/obj/tests/%.o: JT_CPPFLAGS += -Itests
 
-# Optimising those macros takes longer than running them. The tests of the inline functions in the
-# public headers are the exception: they must see what an optimiser makes of that code.
+# Optimising those macros takes longer than running them. The tests of inline functions are the
+# exception: they must see what an optimiser makes of that code.
 INLINE_TESTS := tests/document/test_inline.c tests/tape/%
 $(call objects,$(filter-out $(INLINE_TESTS),$(wildcard tests/*/test_*.c))): OBJECT_FLAGS += -O0
 
