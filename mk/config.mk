@@ -44,18 +44,21 @@ LINK = $(CC) $(CFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
 LINK_CXX = $(CXX) $(CXXFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
 
 # The SIMD kernels of the compiler's target. Only their own objects get these flags.
-ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
-ISAS_x86_64 := avx512 avx2 sse42
-ISAS_aarch64 := neon
-ISAS := $(ISAS_$(ARCH))
-ISA_FLAGS_sse42 := -msse4.2 -mpclmul -mpopcnt
-ISA_FLAGS_avx2 := $(ISA_FLAGS_sse42) -mavx2 -mbmi -mbmi2 -mlzcnt
-ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi \
-    -mavx512vbmi2
+TARGETS_FILE := src/simd/targets.txt
+ARCH := $(patsubst arm64,aarch64,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))))
+ISAS := $(shell awk '$$1 == "simd" && $$2 == "$(ARCH)" { print $$3 }' $(TARGETS_FILE))
+# $(call target_flags,KIND,ISA) is empty if this architecture has no such target.
+target_flags = $(shell awk '$$1 == "$(1)" && $$2 == "$(ARCH)" && $$3 == "$(2)" \
+    { print "-DJT_ISA_" $$3; for (i = 4; i <= NF; i++) print "-m" $$i }' $(TARGETS_FILE))
+$(foreach isa,$(ISAS),$(eval ISA_FLAGS_$(isa) := $(call target_flags,simd,$(isa))))
+WIDE_FLAGS := $(call target_flags,wide,avx512)
 
-# $(call objects,SOURCES): a *.simd.c gives one object for each instruction set.
-objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter-out %.simd.c,$(1)))) \
+# $(call objects,SOURCES): a *.simd.c gives one object for each instruction set, and a *.wide.c one
+# only where there is AVX-512.
+objects = $(patsubst %,$(BUILD)/obj/%.o, \
+        $(basename $(filter-out %.simd.c $(if $(WIDE_FLAGS),,%.wide.c),$(1)))) \
     $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$(1))))
+$(BUILD)/obj/%.wide.o: OBJECT_FLAGS += $(WIDE_FLAGS)
 
 # $(call have_header,HEADER) is "yes" or empty.
 have_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
@@ -63,6 +66,10 @@ have_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/nu
 # $(call need_header,HEADER,PACKAGE) is a recipe line that stops the build and names the package.
 need_header = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
     { echo "<$(1)> is missing: install $(2), or run 'make deps'" >&2; exit 1; }
+
+# Without SIMDe, or with `make SIMDE=`, the kernels use the compiler's own intrinsics.
+SIMDE := $(call have_header,simde/simde-common.h)
+JT_CPPFLAGS += $(if $(SIMDE),-DJT_SIMDE)
 
 SAY = @printf '  %-4s %s\n'
 Q := $(if $(V),,@)
@@ -78,16 +85,14 @@ $(BUILD)/obj/%.o: %.cpp
 	$(Q)$(COMPILE_CXX) -c $< -o $@
 
 define simd_rule
-$(BUILD)/obj/%.$(1).o: %.simd.c | need-simde
+$(BUILD)/obj/%.$(1).o: %.simd.c $(TARGETS_FILE) | need-compiler
 	$$(SAY) CC $$@
 	@mkdir -p $$(@D)
-	$$(Q)$$(COMPILE) -DJT_ISA_$(1) $(ISA_FLAGS_$(1)) -c $$< -o $$@
+	$$(Q)$$(COMPILE) $(ISA_FLAGS_$(1)) -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call simd_rule,$(isa))))
 
-.PHONY: need-compiler need-simde
+.PHONY: need-compiler
 need-compiler:
 	@command -v $(firstword $(CC)) >/dev/null || \
 	    { echo "$(CC) is missing: install build-essential, or run 'make deps'" >&2; exit 1; }
-need-simde: need-compiler
-	@$(call need_header,simde/simde-common.h,libsimde-dev)

@@ -76,6 +76,8 @@ deb: ## Debian packages, in build/deb
 	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) install
 	@packaging/make-debs $(DEB_STAGE) $(BUILD_ROOT)/deb $(VERSION) $(SOVERSION) '$(DEB_MAINTAINER)'
 
-dist: ## a source archive of the last commit, in build
-	@mkdir -p $(BUILD_ROOT)
-	git archive --prefix=jtape-$(VERSION)/ -o $(BUILD_ROOT)/jtape-$(VERSION).tar.gz HEAD
+dist: amalgamation ## a source archive of the last commit, with the amalgamation, in build
+	@git diff --quiet HEAD -- include src tools || \
+	    { echo "commit first: the amalgamation would differ from the archived sources" >&2; exit 1; }
+	git archive --prefix=jtape-$(VERSION)/amalgamation/ $(AMALGAMATION:%=--add-file=%) \
+	    --prefix=jtape-$(VERSION)/ -o $(BUILD_ROOT)/jtape-$(VERSION).tar.gz HEAD

@@ -43,7 +43,8 @@ $(TIDY_MARKS)/%$(1).passed: %$(1) .clang-tidy mk/lint.mk
 	@mv $$@.started $$@
 endef
 $(eval $(call tidy_rule,.simd.c,$$(foreach isa,$$(ISAS), \
-    $$(call tidy,-std=c11 -DJT_ISA_$$(isa) $$(ISA_FLAGS_$$(isa)));)))
+    $$(call tidy,-std=c11 $$(ISA_FLAGS_$$(isa)));)))
+$(eval $(call tidy_rule,.wide.c,$$(if $$(WIDE_FLAGS),$$(call tidy,-std=c11 $$(WIDE_FLAGS)),:)))
 $(eval $(call tidy_rule,.c,$$(call tidy,-std=c11)))
 $(eval $(call tidy_rule,.cpp,$$(call tidy,-std=c++17)))
 

@@ -84,6 +84,17 @@ $(ADAPTERS) $(ON_DEMAND_OBJECTS): OBJECT_FLAGS += $(BENCH_FLAGS) $(call peer_fla
 $(BUILD)/bench/parse: $(ADAPTERS) $(ON_DEMAND_OBJECTS)
 $(BUILD)/bench/threads: $(ADAPTERS)
 
+# The same benchmark of the amalgamation. Its functions come first and win; the library gives only
+# the private ones that the adapter for stage 1 calls.
+$(BUILD)/bench/parse-amalgamation: $(BENCH_OBJECTS_parse) $(ADAPTERS) $(ON_DEMAND_OBJECTS) \
+    $(BENCH_SUPPORT) $(VENDORED)/gcc/jtape.o $(STATIC_LIB)
+	$(SAY) LD $@
+	$(Q)$(LINK_CXX) -Wl,--allow-multiple-definition $^ $(call peer_libs,$(PEERS)) -lm $(JT_LIBS) -o $@
+
+.PHONY: bench-amalgamation
+bench-amalgamation: $(BUILD)/bench/parse-amalgamation ## bench-parse, of the amalgamation
+	$< --json $<.json $(ARGS) $(CORPUS)
+
 $(ON_DEMAND_OBJECTS): $(BUILD)/obj/bench/parsers/on_demand.%.o: $(ON_DEMAND_SOURCE)
 	$(SAY) CXX $@
 	@mkdir -p $(@D)

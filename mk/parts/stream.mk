@@ -1,7 +1,5 @@
 # Streams of records.
 
-$(BUILD)/obj/src/stream/boundary.o: | need-simde
-
 TINY_SUITES += stream
 CI_GOALS += stream-races
 

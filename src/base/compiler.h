@@ -18,6 +18,16 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 /* Makes the compiler work out again what it knew from this variable, rather than spill that. */
 #define jt_forget(variable) __asm__ volatile("" : "+r"(variable))
 
+/*
+ * Stands for `const` on a table whose values the optimiser must not see. In the library they are in
+ * another file; in the amalgamation it has to believe that they can change.
+ */
+#ifdef JT_AMALGAMATION
+#define JT_OPAQUE_CONST __attribute__((used))
+#else
+#define JT_OPAQUE_CONST const
+#endif
+
 #define JT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 __extension__ typedef unsigned __int128 jt_uint128;

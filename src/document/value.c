@@ -1,6 +1,7 @@
 /* Reading values. */
 #include "document/doc.h"
 #include "jtape/inline.h"
+#include "number/binary.h"
 #include "number/decimal.h"
 
 const char *jt_type_name(jt_type type)
@@ -77,7 +78,7 @@ static bool is_big_number(uint64_t word)
 
 static jt_status read_whole_double(double value, integer *out)
 {
-    if (!(value > -0x1p53 && value < 0x1p53) || (double)(int64_t)value != value)
+    if (!jt_is_whole(value) || value <= -0x1p53 || value >= 0x1p53)
         return JT_ERR_RANGE;
     *out = from_int64((int64_t)value);
     return JT_OK;

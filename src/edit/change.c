@@ -5,7 +5,7 @@
 
 typedef enum step_kind { REPLACED, INSERTED, REMOVED, SWEPT, SWAPPED, SHELTERED } step_kind;
 
-typedef struct step {
+typedef struct path_step {
     step_kind kind;
     uint64_t *slot; /* a child, for INSERTED and REMOVED */
     union {
@@ -16,13 +16,13 @@ typedef struct step {
             size_t index;       /* for SWEPT, how many REMOVED steps before it were one pass */
         };
     };
-} step;
+} path_step;
 
 /* ---- The log --------------------------------------------------------------------------------- */
 
-static void record(jt_change *change, step s)
+static void record(jt_change *change, path_step s)
 {
-    *(step *)jt_stack_push(&change->log) = s;
+    *(path_step *)jt_stack_push(&change->log) = s;
 }
 
 static void link_child(jt_doc *doc, uint64_t container, size_t index, uint64_t *child)
@@ -45,7 +45,7 @@ static void swap_slots(const jt_doc *doc, uint64_t *a, uint64_t *b)
     jt_slot_store(doc, b, content);
 }
 
-static void keep(jt_doc *doc, const step *s)
+static void keep(jt_doc *doc, const path_step *s)
 {
     if (s->kind == REPLACED)
         jt_tree_free(doc, s->old.word);
@@ -60,7 +60,7 @@ static void undo_sweep(jt_change *change, jt_list *list, size_t count)
     size_t unmoved = list->head.count;
     uint64_t **const children = jt_list_extend(list, count);
     for (; count > 0; count--) {
-        const step *const s = jt_stack_pop(&change->log);
+        const path_step *const s = jt_stack_pop(&change->log);
         memmove(children + s->index + count, children + s->index,
                 (unmoved - s->index) * sizeof *children);
         children[s->index + count - 1] = s->slot;
@@ -68,7 +68,7 @@ static void undo_sweep(jt_change *change, jt_list *list, size_t count)
     }
 }
 
-static void undo(jt_change *change, const step *s)
+static void undo(jt_change *change, const path_step *s)
 {
     jt_doc *const doc = change->doc;
     switch (s->kind) {
@@ -97,7 +97,7 @@ static void undo(jt_change *change, const step *s)
 jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target)
 {
     change->doc = doc;
-    jt_stack_init(&change->log, doc ? &doc->pool : NULL, sizeof(step));
+    jt_stack_init(&change->log, doc ? &doc->pool : NULL, sizeof(path_step));
     jt_stack_init(&change->key, change->log.pool, 1);
     if (!target.slot_)
         return jt_tape_reason(target);
@@ -109,7 +109,7 @@ jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target)
 jt_status jt_change_end(jt_change *change, jt_status status)
 {
     while (change->log.count > 0) {
-        const step *const s = jt_stack_pop(&change->log);
+        const path_step *const s = jt_stack_pop(&change->log);
         if (status)
             undo(change, s);
         else
@@ -123,7 +123,7 @@ jt_status jt_change_end(jt_change *change, jt_status status)
 /* ---- Steps ----------------------------------------------------------------------------------- */
 
 /* Readies the container in `slot`, and the log, for an insertion or a removal. */
-static jt_status prepare(jt_change *change, uint64_t *slot)
+static jt_status prepare_change(jt_change *change, uint64_t *slot)
 {
     const jt_status status = jt_stack_reserve(&change->log, 1);
     return status ? status : jt_list_convert(change->doc, slot);
@@ -134,7 +134,7 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
 {
     jt_doc *const doc = change->doc;
     uint64_t key = JT_TAPE_NULL;
-    jt_status status = prepare(change, place.slot);
+    jt_status status = prepare_change(change, place.slot);
     if (!status)
         status = jt_list_reserve(doc, jt_list_of(*place.slot), index);
     if (!status && place.kind == JT_PLACE_KEY)
@@ -146,7 +146,7 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
     if (!*child)
         return jt_store_failure(doc);
     link_child(doc, container, index, *child);
-    record(change, (step){INSERTED, *child, .container = container, .index = index});
+    record(change, (path_step){INSERTED, *child, .container = container, .index = index});
     return JT_OK;
 }
 
@@ -155,16 +155,16 @@ static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, 
 {
     const jt_doc *const doc = change->doc;
     const size_t start = change->log.count;
-    jt_status status = prepare(change, slot);
+    jt_status status = prepare_change(change, slot);
     for (size_t i = 0; !status && i < jt_tape_count(*slot); i++) {
-        uint64_t *const member = jt_child_at(doc, *slot, i);
+        uint64_t *const member = jt_child_slot(doc, *slot, i);
         const jt_value value = jt_value_at(doc, jt_child_value(doc, *slot, member));
         if (!goes(context, jt_tape_string(doc, *member), value))
             continue;
         const size_t index = i - (change->log.count - start);
         status = jt_stack_reserve(&change->log, 2);
         if (!status)
-            record(change, (step){REMOVED, member, .container = *slot, .index = index});
+            record(change, (path_step){REMOVED, member, .container = *slot, .index = index});
     }
     if (status) {
         change->log.count = start;
@@ -172,7 +172,7 @@ static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, 
     }
 
     jt_list *const list = jt_list_of(*slot);
-    const step *const gone = (const step *)(const void *)change->log.entries + start;
+    const path_step *const gone = (const path_step *)(const void *)change->log.entries + start;
     const size_t count = change->log.count - start;
     for (size_t i = 0, passed = 0; i < list->head.count; i++) {
         if (passed < count && list->head.children[i] == gone[passed].slot)
@@ -181,7 +181,7 @@ static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, 
             list->head.children[i - passed] = list->head.children[i];
     }
     list->head.count -= count;
-    record(change, (step){SWEPT, NULL, .container = *slot, .index = count});
+    record(change, (path_step){SWEPT, NULL, .container = *slot, .index = count});
     return JT_OK;
 }
 
@@ -210,10 +210,10 @@ static jt_status remove_hidden(jt_change *change, uint64_t *slot, const uint64_t
 }
 
 /* Checks a place other than JT_PLACE_SELF, and finds its child, if it has one. */
-static jt_status locate(jt_change *change, jt_place place, jt_found *found)
+static jt_status locate(jt_change *change, jt_place place, jt_found_key *found)
 {
     const uint64_t word = *place.slot;
-    *found = (jt_found){NULL, false};
+    *found = (jt_found_key){NULL, false};
     if (!jt_tape_is_container(word))
         return JT_ERR_TYPE;
     if (place.kind == JT_PLACE_KEY)
@@ -226,7 +226,7 @@ static jt_status locate(jt_change *change, jt_place place, jt_found *found)
     }
     if (place.index >= jt_tape_count(word))
         return JT_ERR_NOT_FOUND;
-    found->member = jt_child_at(change->doc, word, place.index);
+    found->member = jt_child_slot(change->doc, word, place.index);
     return JT_OK;
 }
 
@@ -235,7 +235,7 @@ jt_status jt_change_find(jt_change *change, jt_place place, uint64_t **slot)
     *slot = place.slot;
     if (place.kind == JT_PLACE_SELF)
         return JT_OK;
-    jt_found found;
+    jt_found_key found;
     const jt_status status = locate(change, place, &found);
     if (status || !found.member)
         return status ? status : JT_ERR_NOT_FOUND;
@@ -248,7 +248,7 @@ jt_status jt_change_open(jt_change *change, jt_place place, uint64_t **slot)
     *slot = place.slot;
     if (place.kind == JT_PLACE_SELF)
         return JT_OK;
-    jt_found found;
+    jt_found_key found;
     jt_status status = locate(change, place, &found);
     if (!status && found.repeated)
         status = remove_hidden(change, place.slot, found.member);
@@ -276,7 +276,7 @@ jt_status jt_change_put(jt_change *change, jt_place place, jt_item item, uint64_
         jt_tree_free(doc, content.word);
         return status;
     }
-    record(change, (step){REPLACED, *slot, .old = jt_slot_load(doc, *slot)});
+    record(change, (path_step){REPLACED, *slot, .old = jt_slot_load(doc, *slot)});
     jt_slot_store(doc, *slot, content);
     return JT_OK;
 }
@@ -285,14 +285,14 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot)
 {
     if (place.kind == JT_PLACE_SELF)
         return JT_ERR_ARGUMENT;
-    jt_found found;
+    jt_found_key found;
     jt_status status = locate(change, place, &found);
     if (!status && !found.member)
         status = JT_ERR_NOT_FOUND;
     if (!status && found.repeated)
         status = remove_hidden(change, place.slot, found.member);
     if (!status)
-        status = prepare(change, place.slot);
+        status = prepare_change(change, place.slot);
     if (status)
         return status;
     const uint64_t container = *place.slot;
@@ -300,7 +300,7 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot)
                              ? jt_list_index(jt_list_of(container), found.member)
                              : place.index;
     uint64_t *const child = unlink_child(change->doc, container, index);
-    record(change, (step){REMOVED, child, .container = container, .index = index});
+    record(change, (path_step){REMOVED, child, .container = container, .index = index});
     *slot = jt_child_value(change->doc, container, child);
     return JT_OK;
 }
@@ -311,7 +311,7 @@ jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b)
     if (status)
         return status;
     swap_slots(change->doc, a, b);
-    record(change, (step){SWAPPED, a, .other = b});
+    record(change, (path_step){SWAPPED, a, .other = b});
     return JT_OK;
 }
 
@@ -329,7 +329,7 @@ jt_status jt_change_shelter(jt_change *change, jt_value *v)
     uint64_t *const slot = jt_tree_new_child(doc, JT_TAPE_ARRAY, JT_TAPE_NULL);
     if (!slot)
         return jt_store_failure(doc);
-    record(change, (step){SHELTERED, slot, .container = JT_TAPE_ARRAY});
+    record(change, (path_step){SHELTERED, slot, .container = JT_TAPE_ARRAY});
     jt_content content;
     status = jt_tree_make(doc, jt_make_copy(*v), &content);
     if (status)

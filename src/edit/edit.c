@@ -46,7 +46,7 @@ static jt_status end_with_removal(jt_change *change, jt_status status, jt_place 
     return jt_change_end(change, status ? status : jt_change_remove(change, place, &slot));
 }
 
-static jt_value put(jt_doc *doc, jt_value v, jt_place place, jt_item item)
+static jt_value put_item(jt_doc *doc, jt_value v, jt_place place, jt_item item)
 {
     jt_change change;
     return end_with_put(&change, begin_at(&change, doc, v, place), place, item);
@@ -81,7 +81,7 @@ jt_value jt_set_root(jt_doc *doc, jt_item item)
     if (!doc)
         return jt_tape_missing(JT_ERR_ARGUMENT);
     uint64_t *const slot = doc->root ? doc->root : first_root(doc);
-    const jt_value root = put(doc, jt_value_at(doc, slot), jt_place_self(slot), item);
+    const jt_value root = put_item(doc, jt_value_at(doc, slot), jt_place_self(slot), item);
     if (root.slot_)
         doc->root = slot;
     return root;
@@ -94,17 +94,17 @@ jt_value jt_set(jt_doc *doc, jt_value object, const char *key, jt_item item)
 
 jt_value jt_setn(jt_doc *doc, jt_value object, const char *key, size_t len, jt_item item)
 {
-    return put(doc, object, at_key(object, key, len), item);
+    return put_item(doc, object, at_key(object, key, len), item);
 }
 
 jt_value jt_set_at(jt_doc *doc, jt_value v, size_t i, jt_item item)
 {
-    return put(doc, v, at_index(JT_PLACE_INDEX, v, i), item);
+    return put_item(doc, v, at_index(JT_PLACE_INDEX, v, i), item);
 }
 
 jt_value jt_insert_at(jt_doc *doc, jt_value array, size_t i, jt_item item)
 {
-    return put(doc, array, at_index(JT_PLACE_GAP, array, i), item);
+    return put_item(doc, array, at_index(JT_PLACE_GAP, array, i), item);
 }
 
 jt_value jt_append(jt_doc *doc, jt_value array, jt_item item)

@@ -28,11 +28,11 @@ static size_t table_size(size_t entries)
     return sizeof(jt_member_table) + entries * sizeof(entry);
 }
 
-static jt_found scan(const jt_doc *doc, uint64_t object, jt_str key)
+static jt_found_key scan(const jt_doc *doc, uint64_t object, jt_str key)
 {
-    jt_found found = {NULL, false};
+    jt_found_key found = {NULL, false};
     for (size_t i = jt_tape_count(object); i-- > 0 && !found.repeated;) {
-        uint64_t *const member = jt_child_at(doc, object, i);
+        uint64_t *const member = jt_child_slot(doc, object, i);
         if (!jt_member_has_key(doc, member, key))
             continue;
         found.repeated = found.member != NULL;
@@ -43,7 +43,7 @@ static jt_found scan(const jt_doc *doc, uint64_t object, jt_str key)
 }
 
 /* The key's entry, or else the free one where it would go, with its hash filled in. */
-static entry *probe(const jt_doc *doc, jt_member_table *table, jt_str key)
+static entry *probe_keys(const jt_doc *doc, jt_member_table *table, jt_str key)
 {
     const uint64_t hash = jt_hash(doc->edits->seed, key) & HASH_MASK;
     for (size_t i = hash;; i++) {
@@ -59,7 +59,7 @@ static entry *probe(const jt_doc *doc, jt_member_table *table, jt_str key)
 
 static entry *entry_of(const jt_doc *doc, jt_member_table *table, const uint64_t *member)
 {
-    return probe(doc, table, jt_tape_string(doc, *member));
+    return probe_keys(doc, table, jt_tape_string(doc, *member));
 }
 
 static void enter(const jt_doc *doc, jt_member_table *table, uint64_t *member)
@@ -129,7 +129,7 @@ static jt_member_table *table_of(uint64_t object)
     return jt_is_list(object) ? jt_list_of(object)->keys : NULL;
 }
 
-jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found *found)
+jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found_key *found)
 {
     if (!table_of(*slot) && jt_tape_count(*slot) >= LARGE_OBJECT) {
         const jt_status status = count_long_scan(doc, slot);
@@ -138,8 +138,8 @@ jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found *found)
     }
     jt_member_table *const table = table_of(*slot);
     if (table) {
-        const entry *const e = probe(doc, table, key);
-        *found = (jt_found){e->member, e->repeated};
+        const entry *const e = probe_keys(doc, table, key);
+        *found = (jt_found_key){e->member, e->repeated};
     } else {
         *found = scan(doc, *slot, key);
     }
@@ -165,7 +165,7 @@ void jt_keys_removed(const jt_doc *doc, jt_list *list, const uint64_t *member)
     entry *const e = entry_of(doc, list->keys, member);
     if (e->member != member)
         return;
-    jt_found hidden = {NULL, false};
+    jt_found_key hidden = {NULL, false};
     if (e->repeated) {
         const uint64_t object = jt_container_word(JT_TAPE_OBJECT, list, JT_TAPE_EDITED);
         hidden = scan(doc, object, jt_tape_string(doc, *member));

@@ -4,13 +4,13 @@
 
 #include "edit/list.h"
 
-typedef struct jt_found {
+typedef struct jt_found_key {
     uint64_t *member; /* the last with the key, or NULL */
     bool repeated;    /* earlier ones may have it too */
-} jt_found;
+} jt_found_key;
 
 /* May convert the object in `slot` to a list. */
-jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found *found);
+jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found_key *found);
 
 /* These keep a list's table, if it has one, in step with the list. None needs memory. */
 

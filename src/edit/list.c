@@ -35,7 +35,7 @@ jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
         return status;
     jt_list *const list = jt_list_of(*slot);
     for (size_t i = 0; i < count; i++)
-        list->room[i] = jt_child_at(doc, parsed, i);
+        list->room[i] = jt_child_slot(doc, parsed, i);
     list->head.count = count;
     return JT_OK;
 }

@@ -3,17 +3,17 @@
 /* ---- Numbers that are held as text ----------------------------------------------------------- */
 
 /* A JSON number other than zero, as 0.DIGITS times ten to the power of `point` + `exponent`. */
-typedef struct decimal {
+typedef struct spelled_decimal {
     bool negative;
     const char *first, *last; /* the outermost digits that are not 0; a '.' may lie between */
     int64_t point;
     bool negative_exponent;
     jt_str exponent; /* digits alone, and any number of them */
-} decimal;
+} spelled_decimal;
 
-static decimal read_decimal(jt_str text)
+static spelled_decimal read_decimal(jt_str text)
 {
-    decimal d = {.negative = text.ptr[0] == '-'};
+    spelled_decimal d = {.negative = text.ptr[0] == '-'};
     const char *const end = text.ptr + text.len;
     const char *p = text.ptr + d.negative;
     d.first = d.last = p;
@@ -39,7 +39,7 @@ static decimal read_decimal(jt_str text)
     return d;
 }
 
-static bool same_digits(const decimal *a, const decimal *b)
+static bool same_digits(const spelled_decimal *a, const spelled_decimal *b)
 {
     const char *p = a->first;
     const char *q = b->first;
@@ -51,7 +51,7 @@ static bool same_digits(const decimal *a, const decimal *b)
 }
 
 /* With the exponent's sign. The last digit is number 1. */
-static int64_t exponent_digit(const decimal *d, size_t from_end)
+static int64_t exponent_digit(const spelled_decimal *d, size_t from_end)
 {
     const int digit =
         from_end > d->exponent.len ? 0 : d->exponent.ptr[d->exponent.len - from_end] - '0';
@@ -59,7 +59,7 @@ static int64_t exponent_digit(const decimal *d, size_t from_end)
 }
 
 /* The exponents may not fit in an integer, but their difference does if the points make it up. */
-static bool same_scale(const decimal *a, const decimal *b)
+static bool same_scale(const spelled_decimal *a, const spelled_decimal *b)
 {
     const int64_t past_any_point = (int64_t)1 << 56;
     int64_t difference = 0;
@@ -73,8 +73,8 @@ static bool same_scale(const decimal *a, const decimal *b)
 
 static bool texts_equal(jt_str a, jt_str b)
 {
-    const decimal x = read_decimal(a);
-    const decimal y = read_decimal(b);
+    const spelled_decimal x = read_decimal(a);
+    const spelled_decimal y = read_decimal(b);
     return x.negative == y.negative && same_digits(&x, &y) && same_scale(&x, &y);
 }
 
@@ -108,7 +108,8 @@ static bool big_numbers_equal(const jt_tape_number *a, const jt_tape_number *b)
     if (jt_is_nan_or_infinity(a) != jt_is_nan_or_infinity(b))
         return false;
     if (jt_is_nan_or_infinity(a))
-        return a->nearest == b->nearest || (isnan(a->nearest) && isnan(b->nearest));
+        return jt_bits_of(a->nearest) == jt_bits_of(b->nearest) ||
+               (jt_is_nan(a->nearest) && jt_is_nan(b->nearest));
     return texts_equal(a->text, b->text);
 }
 
@@ -125,12 +126,11 @@ static int128 integer_of(uint64_t word)
 /* Every conversion here is exact or truncates, so the rounding mode has no say. */
 static bool integer_equals_double(int128 integer, double value)
 {
-    if (value >= 0x1p64 || value < -0x1p63)
+    if (!jt_is_whole(value) || value >= 0x1p64 || value < -0x1p63)
         return false;
     if (value >= 0x1p63)
         return integer == (uint64_t)value;
-    const int64_t whole = (int64_t)value;
-    return integer == whole && (double)whole == value;
+    return integer == (int64_t)value;
 }
 
 /* A double that was copied with its text is the same number without it. */
@@ -139,7 +139,8 @@ static uint64_t without_spelling(uint64_t word)
     if (word < JT_TAPE_BIG_DOUBLE || word >= JT_TAPE_DOUBLE)
         return word;
     const double value = ((const jt_tape_number *)jt_tape_record(word))->nearest;
-    return isfinite(value) ? jt_double_word(jt_load64(&value) & INT64_MAX, signbit(value)) : word;
+    const uint64_t bits = jt_bits_of(value);
+    return jt_is_finite(value) ? jt_double_word(bits & INT64_MAX, bits >> 63) : word;
 }
 
 bool jt_numbers_equal(uint64_t a, uint64_t b)
@@ -155,7 +156,8 @@ bool jt_numbers_equal(uint64_t a, uint64_t b)
         const jt_tape_number *const big = jt_tape_record(low);
         if (high < JT_TAPE_DOUBLE)
             return big_numbers_equal(big, jt_tape_record(high));
-        return big->nearest == jt_tape_double(high) && is_exactly(big->text, big->nearest);
+        return jt_bits_of(big->nearest) == jt_bits_of(jt_tape_double(high)) &&
+               is_exactly(big->text, big->nearest);
     }
     if (high >= JT_TAPE_DOUBLE)
         return integer_equals_double(integer_of(low), jt_tape_double(high));

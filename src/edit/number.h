@@ -2,14 +2,13 @@
 #ifndef JT_EDIT_NUMBER_H
 #define JT_EDIT_NUMBER_H
 
-#include <math.h>
-
+#include "number/binary.h"
 #include "tape/word.h"
 
 /* As opposed to a number that is only too large for a double. */
 static inline bool jt_is_nan_or_infinity(const jt_tape_number *number)
 {
-    return number->in_range && !isfinite(number->nearest);
+    return number->in_range && !jt_is_finite(number->nearest);
 }
 
 /* Both are the words of numbers. */

@@ -17,7 +17,7 @@ typedef struct patcher {
     const char *message; /* of the failure; NULL for the status's own */
 } patcher;
 
-static jt_status fail(patcher *p, jt_status status, const char *message)
+static jt_status fail_patch(patcher *p, jt_status status, const char *message)
 {
     p->message = message;
     return status;
@@ -53,22 +53,23 @@ static bool takes_from(verb op)
 static jt_status read_operation(patcher *p, jt_value object, instruction *out)
 {
     if (jt_type_of(object) != JT_OBJECT)
-        return fail(p, JT_ERR_PATCH, "an operation must be an object");
+        return fail_patch(p, JT_ERR_PATCH, "an operation must be an object");
     *out = (instruction){.op = verb_of(jt_get(object, "op")), .value = jt_get(object, "value")};
     const bool needs_from = takes_from(out->op);
     const bool needs_value = !needs_from && out->op != REMOVE;
     if (repeats_key(object, "op") || repeats_key(object, "path") ||
         (needs_from && repeats_key(object, "from")) ||
         (needs_value && repeats_key(object, "value")))
-        return fail(p, JT_ERR_PATCH, "the operation has a member twice");
+        return fail_patch(p, JT_ERR_PATCH, "the operation has a member twice");
     if (out->op == VERBS)
-        return fail(p, JT_ERR_PATCH, "\"op\" must be add, remove, replace, move, copy or test");
+        return fail_patch(p, JT_ERR_PATCH,
+                          "\"op\" must be add, remove, replace, move, copy or test");
     if (jt_as_string(jt_get(object, "path"), &out->path))
-        return fail(p, JT_ERR_PATCH, "the operation needs a string as its \"path\"");
+        return fail_patch(p, JT_ERR_PATCH, "the operation needs a string as its \"path\"");
     if (needs_from && jt_as_string(jt_get(object, "from"), &out->from))
-        return fail(p, JT_ERR_PATCH, "the operation needs a string as its \"from\"");
+        return fail_patch(p, JT_ERR_PATCH, "the operation needs a string as its \"from\"");
     if (needs_value && jt_status_of(out->value))
-        return fail(p, JT_ERR_PATCH, "the operation needs a \"value\"");
+        return fail_patch(p, JT_ERR_PATCH, "the operation needs a \"value\"");
     return JT_OK;
 }
 
@@ -90,22 +91,22 @@ static const pointer_messages about_from = MESSAGES_FOR("from");
 
 static jt_status blame(patcher *p, const pointer_messages *about, jt_status status)
 {
-    return fail(p, status,
-                status == JT_ERR_POINTER     ? about->malformed
-                : status == JT_ERR_NOT_FOUND ? about->not_found
-                : status == JT_ERR_TYPE      ? about->wrong_type
-                                             : NULL);
+    return fail_patch(p, status,
+                      status == JT_ERR_POINTER     ? about->malformed
+                      : status == JT_ERR_NOT_FOUND ? about->not_found
+                      : status == JT_ERR_TYPE      ? about->wrong_type
+                                                   : NULL);
 }
 
 /* The place and the slot of a value that must be there. */
-static jt_status find(patcher *p, jt_str pointer, const pointer_messages *about, jt_place *place,
-                      uint64_t **slot)
+static jt_status find_target(patcher *p, jt_str pointer, const pointer_messages *about,
+                             jt_place *place, uint64_t **slot)
 {
     const jt_status status = jt_path_resolve(&p->change, p->target, pointer, JT_PLACE_INDEX, place);
     return blame(p, about, status ? status : jt_change_find(&p->change, *place, slot));
 }
 
-static jt_status add(patcher *p, jt_str path, jt_item item, uint64_t **slot)
+static jt_status apply_add(patcher *p, jt_str path, jt_item item, uint64_t **slot)
 {
     jt_place place;
     const jt_status status = jt_path_resolve(&p->change, p->target, path, JT_PLACE_GAP, &place);
@@ -120,7 +121,7 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
         if (in->path.len == len)
             return JT_OK;
         if (in->path.ptr[len] == '/')
-            return fail(p, JT_ERR_PATCH, "a value cannot be moved into itself");
+            return fail_patch(p, JT_ERR_PATCH, "a value cannot be moved into itself");
     }
     if (from.kind == JT_PLACE_SELF) /* every well-formed path is caught above */
         return blame(p, &about_path, JT_ERR_POINTER);
@@ -128,7 +129,7 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
     uint64_t *new_slot = NULL;
     jt_status status = jt_change_remove(&p->change, from, &old_slot);
     if (!status)
-        status = add(p, in->path, jt_make_null(), &new_slot);
+        status = apply_add(p, in->path, jt_make_null(), &new_slot);
     return status ? status : jt_change_swap(&p->change, old_slot, new_slot);
 }
 
@@ -138,32 +139,33 @@ static jt_status test(patcher *p, jt_value found, jt_value expected)
     const jt_status status = jt_equal(found, expected, &equal);
     if (status || equal)
         return status;
-    return fail(p, JT_ERR_PATCH_TEST, "the test does not hold: \"path\" has another value");
+    return fail_patch(p, JT_ERR_PATCH_TEST, "the test does not hold: \"path\" has another value");
 }
 
 static jt_status carry_out(patcher *p, const instruction *in)
 {
     uint64_t *slot = NULL;
     if (in->op == ADD)
-        return add(p, in->path, jt_make_copy(in->value), &slot);
+        return apply_add(p, in->path, jt_make_copy(in->value), &slot);
 
     jt_place place;
-    const jt_status status = takes_from(in->op) ? find(p, in->from, &about_from, &place, &slot)
-                                                : find(p, in->path, &about_path, &place, &slot);
+    const jt_status status = takes_from(in->op)
+                                 ? find_target(p, in->from, &about_from, &place, &slot)
+                                 : find_target(p, in->path, &about_path, &place, &slot);
     if (status)
         return status;
     const jt_value found = jt_value_at(p->change.doc, slot);
     switch (in->op) {
     case REMOVE:
         if (place.kind == JT_PLACE_SELF)
-            return fail(p, JT_ERR_PATCH, "the whole document cannot be removed");
+            return fail_patch(p, JT_ERR_PATCH, "the whole document cannot be removed");
         return jt_change_remove(&p->change, place, &slot);
     case REPLACE:
         return jt_change_put(&p->change, place, jt_make_copy(in->value), &slot);
     case MOVE:
         return move(p, in, place);
     case COPY:
-        return add(p, in->path, jt_make_copy(found), &slot);
+        return apply_add(p, in->path, jt_make_copy(found), &slot);
     default:
         return test(p, found, in->value);
     }
@@ -178,7 +180,7 @@ jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operati
     if (!status)
         status = jt_change_shelter(&p.change, &patch);
     if (!status && jt_type_of(patch) != JT_ARRAY)
-        status = fail(&p, JT_ERR_PATCH, "a JSON Patch must be an array of operations");
+        status = fail_patch(&p, JT_ERR_PATCH, "a JSON Patch must be an array of operations");
 
     size_t failed = SIZE_MAX;
     for (size_t i = 0; !status && i < jt_size(patch); i++) {

@@ -1,7 +1,7 @@
 #include "edit/path.h"
 
 /* jt_pointer is the judge of what is well formed. From a null, all else is a wrong type. */
-static bool is_well_formed(const jt_doc *doc, jt_str pointer)
+static bool is_well_formed_path(const jt_doc *doc, jt_str pointer)
 {
     const uint64_t null = JT_TAPE_NULL;
     const jt_value reached = jt_pointern(jt_value_at(doc, &null), pointer.ptr, pointer.len);
@@ -46,7 +46,7 @@ jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_
                           jt_place *place)
 {
     *place = jt_place_self(slot);
-    if (!is_well_formed(change->doc, pointer))
+    if (!is_well_formed_path(change->doc, pointer))
         return JT_ERR_POINTER;
     for (size_t at = 0; at < pointer.len;) {
         jt_str token = {pointer.ptr + ++at, 0};

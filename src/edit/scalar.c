@@ -7,25 +7,25 @@
 /* The bit between a word's tag and its record's address: set if the record is from the store. */
 #define FROM_STORE (JT_TAPE_ADDRESS_MASK + 1)
 
-static uint64_t tag_of(uint64_t word)
+static uint64_t tag_of_record(uint64_t word)
 {
     return word & ~(JT_TAPE_TAG(1) - 1);
 }
 
-static bool is_big_number(uint64_t word)
+static bool is_spelled_number(uint64_t word)
 {
-    return tag_of(word) == JT_TAPE_BIG_INTEGER || tag_of(word) == JT_TAPE_BIG_DOUBLE;
+    return tag_of_record(word) == JT_TAPE_BIG_INTEGER || tag_of_record(word) == JT_TAPE_BIG_DOUBLE;
 }
 
 static bool is_wide_integer(uint64_t word)
 {
-    return tag_of(word) == JT_TAPE_INT64 || tag_of(word) == JT_TAPE_UINT64;
+    return tag_of_record(word) == JT_TAPE_INT64 || tag_of_record(word) == JT_TAPE_UINT64;
 }
 
 static bool has_record_from_store(uint64_t word)
 {
-    return (word & FROM_STORE) &&
-           (tag_of(word) == JT_TAPE_STRING_RECORD || is_wide_integer(word) || is_big_number(word));
+    return (word & FROM_STORE) && (tag_of_record(word) == JT_TAPE_STRING_RECORD ||
+                                   is_wide_integer(word) || is_spelled_number(word));
 }
 
 /* A record of `size` bytes that starts with a jt_str, and then the text that this points to. */
@@ -132,9 +132,9 @@ jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uin
         if (jt_tape_is_string(original))
             return store_string(doc, jt_tape_string(from, original), word);
         if (is_wide_integer(original))
-            return store_wide_integer(doc, tag_of(original), jt_load64(record), word);
-        if (is_big_number(original))
-            return store_big_number(doc, tag_of(original), record, word);
+            return store_wide_integer(doc, tag_of_record(original), jt_load64(record), word);
+        if (is_spelled_number(original))
+            return store_big_number(doc, tag_of_record(original), record, word);
     }
     *word = original;
     return JT_OK;
@@ -149,6 +149,6 @@ void jt_scalar_free(jt_doc *doc, uint64_t word)
         jt_store_give(doc, record, sizeof(uint64_t));
         return;
     }
-    const size_t size = is_big_number(word) ? sizeof(jt_tape_number) : sizeof(jt_str);
+    const size_t size = is_spelled_number(word) ? sizeof(jt_tape_number) : sizeof(jt_str);
     jt_store_give(doc, record, size + ((const jt_str *)record)->len + 1);
 }

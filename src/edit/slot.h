@@ -34,7 +34,7 @@ static inline size_t jt_child_size(const jt_doc *doc, uint64_t container)
     return jt_child_words(container, doc->head.slot_words) * sizeof(uint64_t);
 }
 
-static inline uint64_t *jt_child_at(const jt_doc *doc, uint64_t container, size_t i)
+static inline uint64_t *jt_child_slot(const jt_doc *doc, uint64_t container, size_t i)
 {
     const size_t step = jt_child_words(container, doc->head.slot_words);
     return jt_writable(jt_tape_child(container, i, step));
@@ -47,7 +47,7 @@ static inline uint64_t *jt_child_value(const jt_doc *doc, uint64_t container, ui
 
 static inline uint64_t *jt_value_slot_at(const jt_doc *doc, uint64_t container, size_t i)
 {
-    return jt_child_value(doc, container, jt_child_at(doc, container, i));
+    return jt_child_value(doc, container, jt_child_slot(doc, container, i));
 }
 
 /* The word of the empty container of this one's type. */

@@ -48,7 +48,7 @@ void jt_tree_free(jt_doc *doc, uint64_t word)
         const uint64_t container = chain;
         chain = *jt_value_slot_at(doc, container, 0);
         for (size_t i = jt_tape_count(container); i-- > 0;) {
-            uint64_t *const child = jt_child_at(doc, container, i);
+            uint64_t *const child = jt_child_slot(doc, container, i);
             if (i > 0)
                 free_or_chain(doc, *jt_child_value(doc, container, child), &chain);
             free_slots(doc, container, child);
@@ -119,7 +119,7 @@ static jt_status copy_next_child(jt_doc *doc, const jt_doc *from, jt_stack *stac
 {
     const unfinished top = *(const unfinished *)jt_stack_top(stack);
     jt_list *const list = jt_list_of(top.copy);
-    uint64_t *const original = jt_child_at(from, top.original, list->head.count);
+    uint64_t *const original = jt_child_slot(from, top.original, list->head.count);
 
     uint64_t key = JT_TAPE_NULL;
     if (jt_tape_is_object(top.original)) {

@@ -29,7 +29,7 @@ static unsigned saved_registers(void)
     return low;
 }
 
-/* These must cover the flags that mk/config.mk gives each kernel. */
+/* These must cover the features that simd/targets.txt gives each kernel. */
 uint32_t jt_cpu_kernels(void)
 {
     enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };

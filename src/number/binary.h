@@ -8,6 +8,39 @@ enum { JT_FRACTION_BITS = 52, JT_EXPONENT_BIAS = 1023, JT_EXPONENT_FIELD_MAX = 2
 
 #define JT_HIDDEN_BIT ((uint64_t)1 << JT_FRACTION_BITS)
 
+/*
+ * The tests below read a double's bits. Comparisons would not do: a program built with -ffast-math
+ * has the CPU take every subnormal for zero, and lets the compiler assume that there is no NaN.
+ */
+static inline uint64_t jt_bits_of(double value)
+{
+    uint64_t bits = jt_load64(&value);
+    jt_forget(bits);
+    return bits;
+}
+
+static inline bool jt_is_finite(double value)
+{
+    return (jt_bits_of(value) & INT64_MAX) >> JT_FRACTION_BITS <= JT_EXPONENT_FIELD_MAX;
+}
+
+static inline bool jt_is_nan(double value)
+{
+    return !jt_is_finite(value) && jt_bits_of(value) % JT_HIDDEN_BIT != 0;
+}
+
+/* Whether it is finite, and has no fraction. */
+static inline bool jt_is_whole(double value)
+{
+    const uint64_t magnitude = jt_bits_of(value) & INT64_MAX;
+    const uint64_t field = magnitude >> JT_FRACTION_BITS;
+    if (field < JT_EXPONENT_BIAS)
+        return magnitude == 0;
+    const uint64_t whole_bits = field - JT_EXPONENT_BIAS; /* of the 52 that are stored */
+    return field <= JT_EXPONENT_FIELD_MAX &&
+           (whole_bits >= JT_FRACTION_BITS || (magnitude << whole_bits) % JT_HIDDEN_BIT == 0);
+}
+
 /* significand * 2^exponent */
 typedef struct jt_binary {
     uint64_t significand;

@@ -120,10 +120,10 @@ static inline int64_t read_exponent(const uint8_t *p, const uint8_t *end)
     return negative ? -value : value;
 }
 
-JT_ALWAYS_INLINE jt_digits find_digits(const uint8_t *text, const uint8_t *end)
+JT_ALWAYS_INLINE jt_digit_reader find_digits(const uint8_t *text, const uint8_t *end)
 {
     const uint8_t *p = skip_digits(text, text, end);
-    jt_digits digits = {text, p, (size_t)(p - text), 0, end, 0};
+    jt_digit_reader digits = {text, p, (size_t)(p - text), 0, end, 0};
     if (p < end && *p == '.') {
         digits.fraction = p + 1;
         p = skip_digits(p + 1, text, end);
@@ -148,7 +148,7 @@ static JT_NOINLINE uint64_t settle_text(uint64_t below, const uint8_t *text, con
 
 uint64_t jt_decimal_text_to_bits(const uint8_t *text, size_t len)
 {
-    jt_digits digits = find_digits(text, text + len);
+    jt_digit_reader digits = find_digits(text, text + len);
     const size_t count = jt_digits_left(&digits);
     if (count <= JT_DIGITS_IN_WORD)
         return jt_decimal_to_bits(jt_digits_take(&digits, count), digits.exponent);

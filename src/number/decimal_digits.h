@@ -13,14 +13,14 @@ extern const uint64_t jt_small_powers_of_ten[JT_DIGITS_IN_WORD + 1]
     __attribute__((visibility("hidden")));
 
 /* The significant digits that are still to be read: those before the point, then those after. */
-typedef struct jt_digits {
+typedef struct jt_digit_reader {
     const uint8_t *whole, *fraction;
     size_t whole_len, fraction_len;
     const uint8_t *end; /* of the bytes that may be read */
     int64_t exponent;   /* the power of ten that the last digit stands for */
-} jt_digits;
+} jt_digit_reader;
 
-static inline size_t jt_digits_left(const jt_digits *digits)
+static inline size_t jt_digits_left(const jt_digit_reader *digits)
 {
     return digits->whole_len + digits->fraction_len;
 }
@@ -48,7 +48,7 @@ JT_ALWAYS_INLINE uint64_t jt_digits_append(uint64_t value, const uint8_t *p, siz
 }
 
 /* Takes the next `count` digits, which must be there and be at most JT_DIGITS_IN_WORD. */
-JT_ALWAYS_INLINE uint64_t jt_digits_take(jt_digits *digits, size_t count)
+JT_ALWAYS_INLINE uint64_t jt_digits_take(jt_digit_reader *digits, size_t count)
 {
     const size_t before = jt_min(count, digits->whole_len), after = count - before;
     uint64_t value = jt_digits_append(0, digits->whole, before, digits->end);

@@ -96,7 +96,7 @@ static bool all_zeros(const uint8_t *p, size_t len)
     return len == 0 || (p[0] == '0' && memcmp(p, p + 1, len - 1) == 0);
 }
 
-uint64_t jt_decimal_settle_digits(uint64_t below, jt_digits digits)
+uint64_t jt_decimal_settle_digits(uint64_t below, jt_digit_reader digits)
 {
     big decimal;
     big_set(&decimal, 0);

@@ -6,6 +6,6 @@
 
 /* Both give `below` or `below + 1`. The decimal must lie between the doubles with those bits. */
 uint64_t jt_decimal_settle(uint64_t below, uint64_t digits, int64_t exponent);
-uint64_t jt_decimal_settle_digits(uint64_t below, jt_digits digits);
+uint64_t jt_decimal_settle_digits(uint64_t below, jt_digit_reader digits);
 
 #endif

@@ -65,7 +65,7 @@ size_t jt_find_cut(const uint8_t *text, size_t from, size_t to, bool in_string)
     return to;
 }
 
-static size_t skip_space(const uint8_t *text, size_t from, size_t to)
+static size_t skip_blanks(const uint8_t *text, size_t from, size_t to)
 {
     while (from < to && text[from] <= ' ')
         from++;
@@ -74,9 +74,9 @@ static size_t skip_space(const uint8_t *text, size_t from, size_t to)
 
 bool jt_comma_is_in_object(const uint8_t *text, size_t comma, size_t to)
 {
-    const size_t next = skip_space(text, comma + 1, to);
+    const size_t next = skip_blanks(text, comma + 1, to);
     if (next == to || text[next] != '"')
         return next < to && text[next] == '}';
-    const size_t after = skip_space(text, find_quote(text, next + 1, to) + 1, to);
+    const size_t after = skip_blanks(text, find_quote(text, next + 1, to) + 1, to);
     return after < to && text[after] == ':';
 }

@@ -14,15 +14,15 @@ static bool copy_text(jt_doc *doc, jt_buffer *buffer, size_t len)
     return true;
 }
 
-typedef struct termination {
+typedef struct termination_job {
     const jt_doc *doc;
     char *copy;
-} termination;
+} termination_job;
 
 static void terminate_one_builder(void *context, size_t worker, size_t task)
 {
     (void)worker;
-    const termination *const t = context;
+    const termination_job *const t = context;
     const jt_builder *b = &t->doc->builder;
     while (task-- > 0)
         b = b->sibling;
@@ -38,7 +38,7 @@ bool jt_doc_own_strings(jt_doc *doc, size_t len)
     if (doc->text.ptr != doc->own_text.bytes && !copy_text(doc, &doc->own_text, len))
         return false;
 
-    termination t = {doc, keep_text ? doc->terminated.bytes : doc->own_text.bytes};
+    termination_job t = {doc, keep_text ? doc->terminated.bytes : doc->own_text.bytes};
     size_t builders = 0;
     for (const jt_builder *b = &doc->builder; b; b = b->sibling)
         builders++;

@@ -16,7 +16,7 @@ bool jt_found_grow(const jt_query *query, jt_found_list *list)
 
 /* The decoded strings that hold the query, one by one. */
 typedef struct decoded_hits {
-    jt_scanner scanner;
+    jt_match_scanner scanner;
     size_t next;   /* the string to look at next */
     size_t hit;    /* within the string last found */
     size_t offset; /* of that string in the text, or JT_NO_HIT */
@@ -72,12 +72,12 @@ JT_ALWAYS_INLINE size_t hit_in_token(const jt_query *query, const uint64_t *slot
     return at - start;
 }
 
-bool jt_collect(const jt_query *query, size_t from, size_t to, jt_level *levels,
+bool jt_collect(const jt_query *query, size_t from, size_t to, jt_cursor_level *levels,
                 jt_found_list *list)
 {
     const jt_search *const search = query->search;
-    jt_level *cursor = jt_cursor_start(levels, search->doc);
-    jt_scanner typed =
+    jt_cursor_level *cursor = jt_cursor_start(levels, search->doc);
+    jt_match_scanner typed =
         jt_scanner_start(&query->pattern, query->text_sieve, search->text, search->len, to);
     size_t at = query->pattern.needs_escape ? JT_NO_HIT : jt_next_hit(&typed, from);
     decoded_hits decoded = first_decoded_hit(query, from, to);

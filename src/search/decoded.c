@@ -33,7 +33,7 @@ static bool note_string(jt_decoded *decoded, const jt_doc *doc, jt_heap *heap, c
 }
 
 typedef struct level_stack {
-    jt_level *levels;
+    jt_cursor_level *levels;
     size_t capacity;
 } level_stack;
 
@@ -41,7 +41,7 @@ static bool reserve_level(level_stack *stack, jt_heap *heap, size_t depth)
 {
     if (depth < stack->capacity)
         return true;
-    jt_level *const grown = jt_grow(heap, stack->levels, &stack->capacity, sizeof *grown);
+    jt_cursor_level *const grown = jt_grow(heap, stack->levels, &stack->capacity, sizeof *grown);
     if (grown)
         stack->levels = grown;
     return grown != NULL;

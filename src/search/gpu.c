@@ -20,14 +20,14 @@
 #define MIN_BATCH_HITS 64
 #define MAX_BATCH_HITS ((size_t)256 << 10)
 
-static void give_up(jt_resident *resident, jt_gpu_path path, const char *reason)
+static void give_up_search(jt_resident *resident, jt_gpu_path path, const char *reason)
 {
     resident->report.path = path;
     resident->report.reason = reason;
     resident->report.bytes = 0;
 }
 
-static bool is_large_enough(const jt_settings *settings, size_t len)
+static bool is_worth_the_device(const jt_settings *settings, size_t len)
 {
     if (settings->gpu_threshold)
         return len >= settings->gpu_threshold;
@@ -41,7 +41,7 @@ static jt_device_answer choose_device(const jt_settings *settings, size_t len)
 {
     if (settings->gpu == JT_GPU_OFF)
         return (jt_device_answer){.path = JT_PATH_OFF, .reason = JT_GPU_IS_OFF};
-    if (settings->gpu == JT_GPU_AUTO && !is_large_enough(settings, len))
+    if (settings->gpu == JT_GPU_AUTO && !is_worth_the_device(settings, len))
         return jt_policy_too_small();
     /* Known without the second that starting the device takes. */
     if (len > jt_device_budget())
@@ -60,9 +60,9 @@ static bool upload_part(jt_resident *resident, size_t part, jt_str bytes, jt_hea
         resident->plugin->search->upload((const uint8_t *)bytes.ptr, bytes.len, batch_hits);
     const char *const failure = resident->plugin->failure();
     if (failure)
-        give_up(resident, JT_PATH_FAILED, failure);
+        give_up_search(resident, JT_PATH_FAILED, failure);
     else if (!resident->parts[part].text)
-        give_up(resident, JT_PATH_UNSUITABLE, DOES_NOT_FIT);
+        give_up_search(resident, JT_PATH_UNSUITABLE, DOES_NOT_FIT);
     else
         resident->report.bytes += bytes.len;
     return true;
@@ -73,7 +73,7 @@ bool jt_resident_upload(jt_resident *resident, const jt_str parts[JT_RESIDENT_PA
 {
     const jt_device_answer answer = choose_device(settings, parts[JT_RESIDENT_TEXT].len);
     if (answer.path != JT_PATH_GPU) {
-        give_up(resident, answer.path, answer.reason);
+        give_up_search(resident, answer.path, answer.reason);
         return true;
     }
     resident->plugin = answer.plugin;
@@ -125,13 +125,13 @@ static bool fetch_batch(jt_resident_scan *scan, size_t from, size_t to)
 {
     jt_resident *const resident = scan->resident;
     if (jt_device_is_forked()) {
-        give_up(resident, JT_PATH_FORKED, jt_device_probe(JT_GPU_ON).reason);
+        give_up_search(resident, JT_PATH_FORKED, jt_device_probe(JT_GPU_ON).reason);
         return false;
     }
     if (!resident->plugin->search->find(resident->parts[scan->part].text, &scan->needle, from,
                                         jt_min(to, from + scan->stride), &scan->batch)) {
         const char *const failure = resident->plugin->failure();
-        give_up(resident, JT_PATH_FAILED, failure ? failure : "the GPU did not answer");
+        give_up_search(resident, JT_PATH_FAILED, failure ? failure : "the GPU did not answer");
         return false;
     }
     /* What the device tests past a full batch is wasted, so dense hits shorten the stride. */

@@ -88,7 +88,7 @@ typedef struct pointer_text {
     size_t len;
 } pointer_text;
 
-static void put(pointer_text *text, char c)
+static void put_pointer_byte(pointer_text *text, char c)
 {
     if (text->len < text->size)
         text->bytes[text->len] = c;
@@ -100,10 +100,10 @@ static void put_key(pointer_text *text, jt_str key)
     for (size_t i = 0; i < key.len; i++) {
         const char c = key.ptr[i];
         if (c == '~' || c == '/') {
-            put(text, '~');
-            put(text, c == '~' ? '0' : '1');
+            put_pointer_byte(text, '~');
+            put_pointer_byte(text, c == '~' ? '0' : '1');
         } else {
-            put(text, c);
+            put_pointer_byte(text, c);
         }
     }
 }
@@ -116,7 +116,7 @@ static void put_index(pointer_text *text, size_t index)
         digits[count++] = (char)('0' + index % 10);
     while ((index /= 10) > 0);
     while (count > 0)
-        put(text, digits[--count]);
+        put_pointer_byte(text, digits[--count]);
 }
 
 jt_status jt_pointer_at(const jt_doc *doc, size_t offset, char *buffer, size_t size, size_t *len)
@@ -130,7 +130,7 @@ jt_status jt_pointer_at(const jt_doc *doc, size_t offset, char *buffer, size_t s
     const uint64_t *slot = doc->root;
     jt_row row;
     for (size_t i; step_down(slot, offset, &row, &i); slot = jt_row_slot(&row, i)) {
-        put(&text, '/');
+        put_pointer_byte(&text, '/');
         if (jt_tape_is_object(row.container))
             put_key(&text, jt_tape_string(doc, *jt_row_slot(&row, i - i % 2)));
         else

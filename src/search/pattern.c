@@ -60,7 +60,7 @@ static void choose_probes(jt_pattern *pattern, const jt_census *census)
     }
 }
 
-static size_t block_size(const jt_pattern *pattern)
+static size_t pattern_bytes(const jt_pattern *pattern)
 {
     const size_t reach = jt_pattern_reach(pattern);
     return (reach + 1) * sizeof *pattern->borders + 2 * reach;
@@ -70,7 +70,7 @@ bool jt_pattern_init(jt_pattern *pattern, jt_str query, bool fold_case, const jt
                      jt_heap *heap)
 {
     *pattern = (jt_pattern){.len = query.len};
-    pattern->borders = jt_heap_allocate(heap, block_size(pattern));
+    pattern->borders = jt_heap_allocate(heap, pattern_bytes(pattern));
     if (!pattern->borders)
         return false;
     const size_t reach = jt_pattern_reach(pattern);
@@ -92,5 +92,5 @@ bool jt_pattern_init(jt_pattern *pattern, jt_str query, bool fold_case, const jt
 
 void jt_pattern_release(jt_pattern *pattern, jt_heap *heap)
 {
-    jt_heap_release(heap, pattern->borders, block_size(pattern));
+    jt_heap_release(heap, pattern->borders, pattern_bytes(pattern));
 }

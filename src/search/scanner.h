@@ -16,7 +16,7 @@ typedef struct jt_sieve {
     void *context;
 } jt_sieve;
 
-typedef struct jt_scanner {
+typedef struct jt_match_scanner {
     const jt_pattern *pattern;
     jt_sieve sieve;
     const uint8_t *text;
@@ -24,18 +24,18 @@ typedef struct jt_scanner {
     size_t at;      /* the next byte to compare */
     size_t matched; /* how many of the bytes before `at` begin the query */
     jt_candidates candidates;
-} jt_scanner;
+} jt_match_scanner;
 
 /* For the hits that start before `to`, and lie within the `len` bytes of `text`. */
-static inline jt_scanner jt_scanner_start(const jt_pattern *pattern, jt_sieve sieve,
-                                          const uint8_t *text, size_t len, size_t to)
+static inline jt_match_scanner jt_scanner_start(const jt_pattern *pattern, jt_sieve sieve,
+                                                const uint8_t *text, size_t len, size_t to)
 {
     const size_t reach = jt_pattern_reach(pattern);
     const size_t end = reach > len ? 0 : jt_min(to, len - reach + 1);
-    return (jt_scanner){.pattern = pattern, .sieve = sieve, .text = text, .end = end};
+    return (jt_match_scanner){.pattern = pattern, .sieve = sieve, .text = text, .end = end};
 }
 
-JT_ALWAYS_INLINE size_t jt_next_candidate(jt_scanner *s, size_t from)
+JT_ALWAYS_INLINE size_t jt_next_candidate(jt_match_scanner *s, size_t from)
 {
     const size_t passed = from - s->candidates.base;
     if (passed < 64 && s->candidates.bits >> passed)
@@ -46,7 +46,7 @@ JT_ALWAYS_INLINE size_t jt_next_candidate(jt_scanner *s, size_t from)
 }
 
 /* The first hit at `from` or later. `from` is past the hit before. JT_NO_HIT ends the scan. */
-JT_ALWAYS_INLINE size_t jt_next_hit(jt_scanner *s, size_t from)
+JT_ALWAYS_INLINE size_t jt_next_hit(jt_match_scanner *s, size_t from)
 {
     const jt_pattern *const pattern = s->pattern;
     size_t at = jt_max(s->at, from), matched = from < s->at ? s->matched : 0;

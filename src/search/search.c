@@ -19,7 +19,7 @@ static jt_heap heap_beside(const jt_heap *parent)
     return (jt_heap){.allocator = parent->allocator, .limit = jt_heap_room(parent)};
 }
 
-static jt_status prepare(jt_search *search, jt_error *err)
+static jt_status prepare_search(jt_search *search, jt_error *err)
 {
     if (!jt_decoded_gather(&search->decoded, search->doc, &search->heap))
         return jt_error_set(err, search->heap.failure, NULL);
@@ -55,7 +55,7 @@ jt_search *jt_search_new(const jt_doc *doc, const jt_options *opt, jt_error *err
                           .settings = settings,
                           .text = (const uint8_t *)doc->text.ptr,
                           .len = jt_slot_end(doc->root)};
-    if (prepare(search, err) == JT_OK)
+    if (prepare_search(search, err) == JT_OK)
         return search;
     jt_search_free(search);
     return NULL;
@@ -76,7 +76,7 @@ jt_gpu_report jt_search_gpu_report(const jt_search *search)
                   : (jt_gpu_report){.path = JT_PATH_OFF, .reason = "there is no search"};
 }
 
-static const char *read_options(jt_find_options *opt, const jt_find_options *given)
+static const char *read_find_options(jt_find_options *opt, const jt_find_options *given)
 {
     const char *const fault = jt_read_sized(opt, sizeof *opt, given, JT_FIRST_FIND_OPTIONS_SIZE);
     if (fault)
@@ -144,7 +144,7 @@ jt_matches *jt_search_find(jt_search *search, const char *text, size_t len,
     jt_find_options own;
     const char *const fault = !search            ? "the search is NULL"
                               : !text && len > 0 ? "the text to find is NULL"
-                                                 : read_options(&own, opt);
+                                                 : read_find_options(&own, opt);
     if (fault) {
         jt_error_set(err, JT_ERR_ARGUMENT, fault);
         return NULL;

@@ -53,7 +53,7 @@ typedef struct jt_query {
 /* The bytes that a cursor in this document needs. */
 static inline size_t jt_levels_size(const jt_search *search)
 {
-    return (search->decoded.depth + 1) * sizeof(jt_level);
+    return (search->decoded.depth + 1) * sizeof(jt_cursor_level);
 }
 
 /* These return false if the heap refuses. */
@@ -64,7 +64,7 @@ bool jt_found_grow(const jt_query *query, jt_found_list *list);
  * Appends, up to query->wanted, the nodes with a hit that starts from `from` and before `to` of the
  * text. The hits in a decoded string count as being at its opening quote.
  */
-bool jt_collect(const jt_query *query, size_t from, size_t to, jt_level *levels,
+bool jt_collect(const jt_query *query, size_t from, size_t to, jt_cursor_level *levels,
                 jt_found_list *list);
 
 /* Fills an empty list from the whole text, on as many threads as a jt_options.threads allows. */

@@ -122,7 +122,7 @@ bool jt_collect_all(const jt_query *query, uint32_t threads, jt_found_list *list
     if (count > 1)
         return collect_on_threads(query, count, piece_bytes, list);
 
-    jt_level *const levels = jt_heap_allocate(query->heap, jt_levels_size(search));
+    jt_cursor_level *const levels = jt_heap_allocate(query->heap, jt_levels_size(search));
     const bool collected = levels && jt_collect(query, 0, search->len, levels, list);
     jt_heap_release(query->heap, levels, jt_levels_size(search));
     return collected;

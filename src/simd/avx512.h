@@ -1,5 +1,4 @@
-/* Primitives for AVX-512 with VBMI2: Ice Lake, Zen 4 and later. sse42.h says what each does.
- * Raw intrinsics, because SIMDe 0.7 lacks some that the kernel needs. */
+/* Primitives for AVX-512 with VBMI2: Ice Lake, Zen 4 and later. sse42.h says what each does. */
 #ifndef JT_SIMD_AVX512_H
 #define JT_SIMD_AVX512_H
 

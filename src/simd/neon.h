@@ -1,36 +1,32 @@
-/*
- * Primitives for NEON, which every 64-bit ARM has. sse42.h says what each does.
- * SIMDe's NEON API, because gathering bits through its x86 API is slow here.
- */
+/* Primitives for NEON, which every 64-bit ARM has. sse42.h says what each does. */
 #ifndef JT_SIMD_NEON_H
 #define JT_SIMD_NEON_H
 
-#include <simde/arm/neon.h>
-
 #include "base/compiler.h"
+#include "simd/intrinsics.h"
 
 #define VEC_BYTES 16
-typedef simde_uint8x16_t vec;
-typedef simde_uint8x16_t match;
+typedef uint8x16_t vec;
+typedef uint8x16_t match;
 
 JT_ALWAYS_INLINE vec vec_load(const uint8_t *p)
 {
-    return simde_vld1q_u8(p);
+    return vld1q_u8(p);
 }
 
 JT_ALWAYS_INLINE void vec_store(uint8_t *p, vec v)
 {
-    simde_vst1q_u8(p, v);
+    vst1q_u8(p, v);
 }
 
 JT_ALWAYS_INLINE vec vec_splat(uint8_t byte)
 {
-    return simde_vdupq_n_u8(byte);
+    return vdupq_n_u8(byte);
 }
 
 JT_ALWAYS_INLINE vec vec_splat32(uint32_t four_bytes)
 {
-    return simde_vreinterpretq_u8_u32(simde_vdupq_n_u32(four_bytes));
+    return vreinterpretq_u8_u32(vdupq_n_u32(four_bytes));
 }
 
 JT_ALWAYS_INLINE vec vec_table(const uint8_t entries[16])
@@ -40,44 +36,44 @@ JT_ALWAYS_INLINE vec vec_table(const uint8_t entries[16])
 
 JT_ALWAYS_INLINE vec vec_and(vec a, vec b)
 {
-    return simde_vandq_u8(a, b);
+    return vandq_u8(a, b);
 }
 
 JT_ALWAYS_INLINE vec vec_lookup(vec table, vec bytes)
 {
-    return simde_vqtbl1q_u8(table, vec_and(bytes, vec_splat(0x8F)));
+    return vqtbl1q_u8(table, vec_and(bytes, vec_splat(0x8F)));
 }
 
 JT_ALWAYS_INLINE vec vec_or(vec a, vec b)
 {
-    return simde_vorrq_u8(a, b);
+    return vorrq_u8(a, b);
 }
 
 JT_ALWAYS_INLINE vec vec_xor(vec a, vec b)
 {
-    return simde_veorq_u8(a, b);
+    return veorq_u8(a, b);
 }
 
 JT_ALWAYS_INLINE vec vec_minus(vec a, vec b)
 {
-    return simde_vqsubq_u8(a, b);
+    return vqsubq_u8(a, b);
 }
 
 JT_ALWAYS_INLINE vec vec_shift_nibble(vec v)
 {
-    return simde_vshrq_n_u8(v, 4);
+    return vshrq_n_u8(v, 4);
 }
 
-#define vec_earlier(v, before, places) simde_vextq_u8(before, v, 16 - (places))
+#define vec_earlier(v, before, places) vextq_u8(before, v, 16 - (places))
 
 JT_ALWAYS_INLINE match vec_equal(vec a, vec b)
 {
-    return simde_vceqq_u8(a, b);
+    return vceqq_u8(a, b);
 }
 
 JT_ALWAYS_INLINE match vec_below_signed(vec a, vec b)
 {
-    return simde_vcltq_s8(simde_vreinterpretq_s8_u8(a), simde_vreinterpretq_s8_u8(b));
+    return vcltq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b));
 }
 
 JT_ALWAYS_INLINE match match_or(match a, match b)
@@ -87,36 +83,36 @@ JT_ALWAYS_INLINE match match_or(match a, match b)
 
 JT_ALWAYS_INLINE match vec_at_most(vec a, vec b)
 {
-    return simde_vcleq_u8(a, b);
+    return vcleq_u8(a, b);
 }
 
 JT_ALWAYS_INLINE uint64_t vec_high_bits(vec v)
 {
-    return simde_vmaxvq_u8(v) >> 7;
+    return vmaxvq_u8(v) >> 7;
 }
 
 /* Each byte keeps the bit for its place among eight; three rounds of pairwise sums gather them. */
 JT_ALWAYS_INLINE vec weigh_bytes(match m)
 {
-    return vec_and(m, simde_vreinterpretq_u8_u64(simde_vdupq_n_u64(0x8040201008040201)));
+    return vec_and(m, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
 }
 
 JT_ALWAYS_INLINE uint64_t gather_bits(vec pairs, vec more_pairs)
 {
-    const vec fours = simde_vpaddq_u8(pairs, more_pairs);
-    return simde_vgetq_lane_u64(simde_vreinterpretq_u64_u8(simde_vpaddq_u8(fours, fours)), 0);
+    const vec fours = vpaddq_u8(pairs, more_pairs);
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 }
 
 JT_ALWAYS_INLINE uint64_t vec_bits(match m)
 {
-    const vec pairs = simde_vpaddq_u8(weigh_bytes(m), weigh_bytes(m));
+    const vec pairs = vpaddq_u8(weigh_bytes(m), weigh_bytes(m));
     return gather_bits(pairs, pairs) & 0xFFFF;
 }
 
 JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])
 {
-    return gather_bits(simde_vpaddq_u8(weigh_bytes(m[0]), weigh_bytes(m[1])),
-                       simde_vpaddq_u8(weigh_bytes(m[2]), weigh_bytes(m[3])));
+    return gather_bits(vpaddq_u8(weigh_bytes(m[0]), weigh_bytes(m[1])),
+                       vpaddq_u8(weigh_bytes(m[2]), weigh_bytes(m[3])));
 }
 
 /* Six instructions, each with its shift built in. The carry-less product is optional on ARM. */

@@ -1,12 +1,14 @@
-/* What the x86 instruction sets have in common. */
+/*
+ * What the x86 instruction sets have in common. Ask JT_ISA_*, never __BMI__ and its like: clang
+ * does not define those under the pragma that turns the features on in the amalgamation.
+ */
 #ifndef JT_SIMD_X86_H
 #define JT_SIMD_X86_H
 
-#include <immintrin.h>
-
 #include "base/compiler.h"
+#include "simd/intrinsics.h"
 
-/* A carry-less product with all ones. The raw intrinsic, because SIMDe 0.7 emulates it always. */
+/* A carry-less product with all ones. */
 JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
 {
     const __m128i product =
@@ -17,7 +19,7 @@ JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
 /* The place of the lowest set bit; at least 63 if there is none. */
 JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 {
-#ifdef __BMI__
+#ifndef JT_ISA_sse42
     /* In place. For the intrinsic, gcc spends an instruction on clearing another register. */
     __asm__("tzcnt %0, %0" : "+r"(bits) : : "cc");
     return bits;
@@ -29,7 +31,7 @@ JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 /* `bits` is not 0. */
 JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
 {
-#ifdef __LZCNT__
+#ifndef JT_ISA_sse42
     __asm__("lzcnt %0, %0" : "+r"(bits) : : "cc");
     return bits;
 #else
@@ -40,7 +42,7 @@ JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
 /* a & ~b. Left to itself, gcc shares the complement, or sends it through a mask register. */
 JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
 {
-#ifdef __BMI__
+#ifndef JT_ISA_sse42
     uint64_t result;
     __asm__("andn %1, %2, %0" : "=r"(result) : "r"(a), "r"(b) : "cc");
     return result;

@@ -95,7 +95,7 @@ static bool parse_one_batch(jt_ahead *a)
     return true;
 }
 
-static void *work(void *argument)
+static void *work_ahead(void *argument)
 {
     jt_ahead *const a = argument;
     jt_mutex_lock(&a->lock);
@@ -258,7 +258,8 @@ jt_ahead *jt_ahead_new(const jt_settings *settings, jt_splitter *splitter,
                     .work_done = JT_COND_INIT,
                     .ring_size = ring_size};
     memset(a->ring, 0, ring_size * sizeof(batch));
-    while (a->worker_count + 1 < threads && jt_thread_start(&a->workers[a->worker_count], work, a))
+    while (a->worker_count + 1 < threads &&
+           jt_thread_start(&a->workers[a->worker_count], work_ahead, a))
         a->worker_count++;
     return a;
 }

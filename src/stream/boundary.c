@@ -1,8 +1,7 @@
 #include "stream/boundary.h"
 
-#include <simde/x86/sse2.h>
-
 #include "engine/stage1/window.h"
+#include "simd/baseline.h"
 
 enum {
     AT_START, /* where a byte order mark may stand */
@@ -35,7 +34,7 @@ static verdict step_outside(jt_boundary *b, char c)
     return GOES_ON;
 }
 
-static verdict step(jt_boundary *b, char c)
+static verdict step_byte(jt_boundary *b, char c)
 {
     switch (b->state) {
     case AT_START:
@@ -69,43 +68,28 @@ static verdict step(jt_boundary *b, char c)
     }
 }
 
-/* A bit for each byte of a block that equals `wanted` once the bits of `ignored` are set. */
-JT_ALWAYS_INLINE uint64_t find_bytes(const char *block, int8_t wanted, int8_t ignored)
-{
-    uint64_t found = 0;
-#pragma GCC unroll 4
-    for (unsigned at = 0; at < JT_BLOCK_BYTES; at += 16) {
-        const simde__m128i bytes = simde_mm_or_si128(
-            simde_mm_loadu_si128((const void *)(block + at)), simde_mm_set1_epi8(ignored));
-        const int equal =
-            simde_mm_movemask_epi8(simde_mm_cmpeq_epi8(bytes, simde_mm_set1_epi8(wanted)));
-        found |= (uint64_t)(unsigned)equal << at;
-    }
-    return found;
-}
-
 /*
  * What 64 steps would do inside a container without comments, given no backslash outside a string.
  * With one, the document is refused there, wherever it is taken to end.
  */
-static size_t scan_block(jt_boundary *b, const char *block)
+static size_t scan_block(jt_boundary *b, const uint8_t *block)
 {
     uint64_t escaped = b->state == ESCAPED;
     uint64_t escaping = 0;
-    for (uint64_t left = find_bytes(block, '\\', 0) & ~escaped; left;) {
+    for (uint64_t left = jt_find_bytes(block, '\\', 0) & ~escaped; left;) {
         escaping = left & -left;
         escaped |= escaping << 1;
         left &= ~(escaping | escaped);
     }
-    uint64_t in_string = find_bytes(block, '"', 0) & ~escaped;
+    uint64_t in_string = jt_find_bytes(block, '"', 0) & ~escaped;
 #pragma GCC unroll 6
     for (unsigned shift = 1; shift < 64; shift *= 2)
         in_string ^= in_string << shift;
     if (b->state != OUTSIDE)
         in_string = ~in_string;
 
-    const uint64_t opening = find_bytes(block, '{', 0x20);
-    for (uint64_t left = (opening | find_bytes(block, '}', 0x20)) & ~in_string; left;
+    const uint64_t opening = jt_find_bytes(block, '{', 0x20);
+    for (uint64_t left = (opening | jt_find_bytes(block, '}', 0x20)) & ~in_string; left;
          left &= left - 1) {
         const unsigned at = (unsigned)__builtin_ctzll(left);
         b->depth += 2 * (opening >> at & 1) - 1;
@@ -120,13 +104,13 @@ size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
 {
     for (size_t at = 0; at < len;) {
         if (b->depth > 0 && !b->comments && len - at >= JT_BLOCK_BYTES) {
-            const size_t end = scan_block(b, text + at);
+            const size_t end = scan_block(b, (const uint8_t *)text + at);
             if (end != JT_NO_BOUNDARY)
                 return at + end;
             at += JT_BLOCK_BYTES;
             continue;
         }
-        const verdict v = step(b, text[at]);
+        const verdict v = step_byte(b, text[at]);
         if (v != GOES_ON)
             return at + (v == ENDS_AFTER);
         at++;

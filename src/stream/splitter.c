@@ -49,7 +49,7 @@ static bool take_text(jt_splitter *s, size_t len, jt_frame *frame)
     return s->carry_given;
 }
 
-static jt_status refuse(jt_splitter *s, jt_frame_kind kind, jt_frame *frame)
+static jt_status refuse_record(jt_splitter *s, jt_frame_kind kind, jt_frame *frame)
 {
     frame->kind = kind;
     frame->text = (jt_str){"", 0};
@@ -60,7 +60,7 @@ static jt_status refuse(jt_splitter *s, jt_frame_kind kind, jt_frame *frame)
     return JT_OK;
 }
 
-static jt_status end(jt_splitter *s)
+static jt_status end_of_stream(jt_splitter *s)
 {
     s->ended = true;
     return JT_END;
@@ -84,24 +84,24 @@ static bool skip_line(jt_splitter *s)
 static jt_status next_line(jt_splitter *s, jt_frame *frame)
 {
     if (s->skipping && !skip_line(s))
-        return s->last_chunk || s->offset >= s->range_end ? end(s) : JT_NEED_INPUT;
+        return s->last_chunk || s->offset >= s->range_end ? end_of_stream(s) : JT_NEED_INPUT;
     *frame = (jt_frame){.offset = s->offset - s->carry.len, .place = s->place};
     if (frame->offset >= s->range_end)
-        return end(s);
+        return end_of_stream(s);
 
     const char *const newline = memchr(s->rest.ptr, '\n', s->rest.len);
     const size_t len = newline ? (size_t)(newline - s->rest.ptr) : s->rest.len;
     /* One byte past the limit may yet prove to be the CR of a CRLF. */
     if (s->carry.len + len > s->max_record + 1)
-        return refuse(s, JT_FRAME_TOO_LARGE, frame);
+        return refuse_record(s, JT_FRAME_TOO_LARGE, frame);
     if (!newline && !s->last_chunk)
-        return carry_over(s, len) ? JT_NEED_INPUT : refuse(s, JT_FRAME_NO_MEMORY, frame);
+        return carry_over(s, len) ? JT_NEED_INPUT : refuse_record(s, JT_FRAME_NO_MEMORY, frame);
     if (!take_text(s, len, frame))
-        return refuse(s, JT_FRAME_NO_MEMORY, frame);
+        return refuse_record(s, JT_FRAME_NO_MEMORY, frame);
 
     frame->text.len -= frame->text.len > 0 && frame->text.ptr[frame->text.len - 1] == '\r';
     if (frame->text.len > s->max_record)
-        return refuse(s, JT_FRAME_TOO_LARGE, frame);
+        return refuse_record(s, JT_FRAME_TOO_LARGE, frame);
     if (newline)
         jt_splitter_advance(s, 1);
     else
@@ -112,7 +112,7 @@ static jt_status next_line(jt_splitter *s, jt_frame *frame)
 
 /* ---- Concatenated documents ------------------------------------------------------------------ */
 
-static void skip_space(jt_splitter *s)
+static void skip_gap(jt_splitter *s)
 {
     for (; s->rest.len > 0 && jt_is_json_space(*s->rest.ptr); jt_splitter_advance(s, 1))
         s->place = *s->rest.ptr == '\n' ? (jt_location){s->place.line + 1, 1}
@@ -130,7 +130,7 @@ static void move_place_past(jt_splitter *s, jt_str text)
 static jt_status next_document(jt_splitter *s, jt_frame *frame)
 {
     if (s->carry.len == 0)
-        skip_space(s);
+        skip_gap(s);
     *frame = (jt_frame){.offset = s->offset - s->carry.len, .place = s->place};
 
     /* The end of a number shows only in the byte after it. */
@@ -141,11 +141,11 @@ static jt_status next_document(jt_splitter *s, jt_frame *frame)
     if (len > room)
         frame->kind = JT_FRAME_TOO_LARGE;
     else if (boundary == JT_NO_BOUNDARY && !s->last_chunk)
-        return carry_over(s, len) ? JT_NEED_INPUT : refuse(s, JT_FRAME_NO_MEMORY, frame);
+        return carry_over(s, len) ? JT_NEED_INPUT : refuse_record(s, JT_FRAME_NO_MEMORY, frame);
     else if (boundary != JT_NO_BOUNDARY && jt_boundary_is_bare(&s->boundary))
         frame->kind = JT_FRAME_BARE;
     if (!take_text(s, jt_min(len, room), frame))
-        return refuse(s, JT_FRAME_NO_MEMORY, frame);
+        return refuse_record(s, JT_FRAME_NO_MEMORY, frame);
 
     s->ended = len > room || boundary == JT_NO_BOUNDARY;
     move_place_past(s, frame->text);

@@ -25,7 +25,7 @@ struct jt_stream {
 
 /* ---- Life ------------------------------------------------------------------------------------ */
 
-static const char *read_options(jt_stream_options *opt, const jt_stream_options *given)
+static const char *read_stream_options(jt_stream_options *opt, const jt_stream_options *given)
 {
     const char *const wrong_size =
         jt_read_sized(opt, sizeof *opt, given, JT_FIRST_STREAM_OPTIONS_SIZE);
@@ -45,7 +45,7 @@ static const char *read_options(jt_stream_options *opt, const jt_stream_options 
 jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
 {
     jt_stream_options own;
-    const char *const fault = read_options(&own, opt);
+    const char *const fault = read_stream_options(&own, opt);
     opt = &own;
     if (fault) {
         jt_error_set(err, JT_ERR_ARGUMENT, fault);

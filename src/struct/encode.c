@@ -1,4 +1,5 @@
 /* jt_encode. */
+#include "number/binary.h"
 #include "struct/float.h"
 #include "struct/report.h"
 
@@ -60,9 +61,9 @@ static bool is_in_range(const jt_storage *s, const char *member)
     case JT_KIND_UNSIGNED_:
         return jt_is_within(jt_integer_load(s, member), jt_storage_bounds(s));
     case JT_KIND_DOUBLE_:
-        return __builtin_isfinite(load_double(member));
+        return jt_is_finite(load_double(member));
     case JT_KIND_FLOAT_:
-        return __builtin_isfinite(load_float(member));
+        return jt_is_finite(load_float(member));
     case JT_KIND_STR_:
         return load_str(member).ptr || load_str(member).len == 0;
     case JT_KIND_CHARS_:

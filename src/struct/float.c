@@ -33,26 +33,26 @@ static rounded round_to_float(uint64_t bits)
 
 bool jt_float_narrow(double value, float *out)
 {
-    if (!__builtin_isfinite(value)) {
+    if (!jt_is_finite(value)) {
         *out = (float)value;
         return true;
     }
     const uint64_t magnitude = round_to_float(jt_load64(&value) & INT64_MAX).bits;
     if (magnitude >= INFINITY_BITS)
         return false;
-    const uint32_t bits = (uint32_t)magnitude | (__builtin_signbit(value) ? SIGN_BIT : 0);
+    const uint32_t bits = (uint32_t)magnitude | (jt_bits_of(value) >> 63 ? SIGN_BIT : 0);
     memcpy(out, &bits, sizeof bits);
     return true;
 }
 
 /* digits * 10^exponent */
-typedef struct decimal {
+typedef struct float_decimal {
     uint64_t digits;
     int64_t exponent;
-} decimal;
+} float_decimal;
 
 /* The first 10 or 11 digits of a float above zero. The last may be one too low. */
-static decimal leading_digits(uint32_t bits)
+static float_decimal leading_digits(uint32_t bits)
 {
     const uint32_t field = bits >> FRACTION_BITS;
     const uint64_t significand = field ? bits % HIDDEN_BIT + HIDDEN_BIT : bits;
@@ -60,11 +60,12 @@ static decimal leading_digits(uint32_t bits)
     const int64_t top_bit = exponent + 63 - __builtin_clzll(significand);
     const int64_t scale = 9 - ((top_bit * 1233) >> 12); /* 1233 / 2^12 is about log10(2) */
     const jt_uint128 scaled = (jt_uint128)jt_powers_of_ten[scale - JT_POWER_MIN].high * significand;
-    return (decimal){(uint64_t)(scaled >> (63 - jt_power_exponent(scale) - exponent)), -scale};
+    return (float_decimal){(uint64_t)(scaled >> (63 - jt_power_exponent(scale) - exponent)),
+                           -scale};
 }
 
 /* A tie does not count: a reader that rounds once, straight to a float, might go the other way. */
-static bool reads_back(decimal d, uint32_t bits, uint64_t *wide)
+static bool reads_back(float_decimal d, uint32_t bits, uint64_t *wide)
 {
     const uint64_t candidate = jt_decimal_to_bits(d.digits, d.exponent);
     const rounded back = round_to_float(candidate);
@@ -75,16 +76,16 @@ static bool reads_back(decimal d, uint32_t bits, uint64_t *wide)
 }
 
 /* Drops one digit after another, for as long as rounding up or down gives the float again. */
-static uint64_t shortest(uint32_t bits)
+static uint64_t shortest_for_float(uint32_t bits)
 {
-    const decimal all = leading_digits(bits);
+    const float_decimal all = leading_digits(bits);
     uint64_t wide = jt_decimal_to_bits(all.digits, all.exponent);
     int64_t exponent = all.exponent + 1;
     for (uint64_t unit = 10; unit <= all.digits; unit *= 10, exponent++) {
         const uint64_t below = all.digits / unit;
         const bool up = all.digits % unit >= unit / 2;
-        if (!reads_back((decimal){below + up, exponent}, bits, &wide) &&
-            !reads_back((decimal){below + !up, exponent}, bits, &wide))
+        if (!reads_back((float_decimal){below + up, exponent}, bits, &wide) &&
+            !reads_back((float_decimal){below + !up, exponent}, bits, &wide))
             break;
     }
     return wide;
@@ -95,7 +96,8 @@ double jt_float_widen(float value)
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     const uint32_t magnitude = bits & ~SIGN_BIT;
-    const uint64_t wide = (magnitude ? shortest(magnitude) : 0) | (uint64_t)(bits & SIGN_BIT) << 32;
+    const uint64_t wide =
+        (magnitude ? shortest_for_float(magnitude) : 0) | (uint64_t)(bits & SIGN_BIT) << 32;
     double result;
     memcpy(&result, &wide, sizeof result);
     return result;

@@ -13,7 +13,7 @@ typedef struct line {
     bool full;
 } line;
 
-static void add_bytes(line *l, const char *bytes, size_t len)
+static void add_to_line(line *l, const char *bytes, size_t len)
 {
     if (l->full)
         return;
@@ -27,9 +27,9 @@ static void add_bytes(line *l, const char *bytes, size_t len)
     l->bytes[l->len] = 0;
 }
 
-static void add(line *l, const char *text)
+static void add_text(line *l, const char *text)
 {
-    add_bytes(l, text, strlen(text));
+    add_to_line(l, text, strlen(text));
 }
 
 static void add_integer(line *l, jt_wide value)
@@ -37,7 +37,7 @@ static void add_integer(line *l, jt_wide value)
     char digits[24];
     (void)snprintf(digits, sizeof digits, "%s%llu", value < 0 ? "-" : "",
                    (unsigned long long)(value < 0 ? -value : value));
-    add(l, digits);
+    add_text(l, digits);
 }
 
 /* As in a JSON Pointer. Keys come from strangers and go to logs, so controls are escaped too. */
@@ -51,11 +51,11 @@ static void add_key(line *l, const char *key, size_t len)
         if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
             char escape[8];
             (void)snprintf(escape, sizeof escape, "\\u%04x", code);
-            add(l, escape);
+            add_text(l, escape);
         } else if (code == '~' || code == '/') {
-            add(l, code == '~' ? "~0" : "~1");
+            add_text(l, code == '~' ? "~0" : "~1");
         } else {
-            add_bytes(l, key + at, size);
+            add_to_line(l, key + at, size);
         }
     }
 }
@@ -65,7 +65,7 @@ static void add_trail(line *l, const jt_trail *trail)
     if (!trail)
         return;
     add_trail(l, trail->outer);
-    add(l, "/");
+    add_text(l, "/");
     if (trail->key)
         add_key(l, trail->key, trail->key_len);
     else
@@ -78,9 +78,9 @@ static void add_names(line *l, const jt_storage *s)
     for (jt_wide value = 0; value <= s->max_; value++) {
         const char *const name = jt_enum_name(s, value);
         if (name) {
-            add(l, separator);
-            add(l, name);
-            add(l, "\"");
+            add_text(l, separator);
+            add_text(l, name);
+            add_text(l, "\"");
             separator = ", \"";
         }
     }
@@ -89,15 +89,15 @@ static void add_names(line *l, const jt_storage *s)
 static void add_array(line *l, const jt_field *field)
 {
     const jt_bounds count = jt_count_bounds(field);
-    add(l, "an array of ");
+    add_text(l, "an array of ");
     if (count.min == 0) {
-        add(l, "at most ");
+        add_text(l, "at most ");
     } else if (count.min != count.max) {
         add_integer(l, count.min);
-        add(l, " to ");
+        add_text(l, " to ");
     }
     add_integer(l, count.max);
-    add(l, count.max == 1 ? " element" : " elements");
+    add_text(l, count.max == 1 ? " element" : " elements");
 }
 
 static void add_expected(line *l, const jt_storage *s)
@@ -115,41 +115,41 @@ static void add_expected(line *l, const jt_storage *s)
     switch (s->kind_) {
     case JT_KIND_SIGNED_:
     case JT_KIND_UNSIGNED_:
-        add(l, "an integer from ");
+        add_text(l, "an integer from ");
         add_integer(l, jt_storage_bounds(s).min);
-        add(l, " to ");
+        add_text(l, " to ");
         add_integer(l, jt_storage_bounds(s).max);
         break;
     case JT_KIND_DOUBLE_:
-        add(l, "a number in the range of a double");
+        add_text(l, "a number in the range of a double");
         break;
     case JT_KIND_FLOAT_:
-        add(l, "a number in the range of a float");
+        add_text(l, "a number in the range of a float");
         break;
     case JT_KIND_BOOL_:
-        add(l, "true or false");
+        add_text(l, "true or false");
         break;
     case JT_KIND_STR_:
-        add(l, "a string");
+        add_text(l, "a string");
         break;
     case JT_KIND_CHARS_:
-        add(l, "a string of at most ");
+        add_text(l, "a string of at most ");
         add_integer(l, (jt_wide)s->size_ - 1);
-        add(l, s->size_ == 2 ? " byte" : " bytes");
+        add_text(l, s->size_ == 2 ? " byte" : " bytes");
         break;
     case JT_KIND_ENUM_:
         add_names(l, s);
         break;
     case JT_KIND_VALUE_:
-        add(l, "a value");
+        add_text(l, "a value");
         break;
     default:
-        add(l, "an object");
+        add_text(l, "an object");
     }
 }
 
 /* Fills in all but the end of the message. */
-static line begin(jt_struct_error *err, jt_fault fault, const char *cause)
+static line begin_report(jt_struct_error *err, jt_fault fault, const char *cause)
 {
     line l = {err->message, 0, PLACE_LIMIT, false};
     add_trail(&l, fault.trail);
@@ -160,14 +160,15 @@ static line begin(jt_struct_error *err, jt_fault fault, const char *cause)
     l.limit = sizeof err->message - 1;
     l.full = false;
     if (fault.trail)
-        add(&l, ": ");
-    add(&l, cause);
+        add_text(&l, ": ");
+    add_text(&l, cause);
     return l;
 }
 
 static line begin_expected(jt_struct_error *err, jt_fault fault)
 {
-    return begin(err, fault, fault.status == JT_ERR_NOT_FOUND ? "missing: expected " : "expected ");
+    return begin_report(err, fault,
+                        fault.status == JT_ERR_NOT_FOUND ? "missing: expected " : "expected ");
 }
 
 jt_status jt_report_success(jt_struct_error *err)
@@ -178,7 +179,7 @@ jt_status jt_report_success(jt_struct_error *err)
 jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *cause)
 {
     if (err)
-        begin(err, fault, cause);
+        begin_report(err, fault, cause);
     return fault.status;
 }
 

@@ -8,10 +8,9 @@
  */
 #include "write/double.h"
 
-#include <simde/x86/sse2.h>
-
 #include "number/binary.h"
 #include "number/powers.h"
+#include "simd/baseline.h"
 #include "write/integer.h"
 #include "write/literal.h"
 
@@ -82,7 +81,7 @@ static inline bool too_close(uint64_t a, uint64_t b)
 }
 
 /* Scales by a further tenth, so that the multiples of ten are the integers. */
-static inline decimal shortest(uint64_t bits)
+static inline decimal shortest_decimal(uint64_t bits)
 {
     if (jt_unlikely(bits < JT_HIDDEN_BIT || bits % JT_HIDDEN_BIT == 0))
         return shortest_exactly(bits);
@@ -114,35 +113,47 @@ typedef struct digit_bytes {
     size_t count;
 } digit_bytes;
 
-/* jt_digits_split for two numbers at once, in the vectors that every 64-bit CPU here has. */
-static inline simde__m128i split_both(uint64_t first, uint64_t second)
+#ifdef __x86_64__
+
+/* jt_digits_split for two numbers at once. */
+static inline __m128i split_both(uint64_t first, uint64_t second)
 {
-    const simde__m128i eights = simde_mm_set_epi64x((int64_t)second, (int64_t)first);
-    const simde__m128i by_10000 =
-        simde_mm_srli_epi64(simde_mm_mul_epu32(eights, simde_mm_set1_epi64x(109951163)), 40);
-    const simde__m128i rest =
-        simde_mm_sub_epi64(eights, simde_mm_mul_epu32(by_10000, simde_mm_set1_epi64x(10000)));
-    const simde__m128i fours = simde_mm_or_si128(by_10000, simde_mm_slli_epi64(rest, 32));
-    const simde__m128i by_100 =
-        simde_mm_srli_epi16(simde_mm_mulhi_epu16(fours, simde_mm_set1_epi16(5243)), 3);
-    const simde__m128i ones =
-        simde_mm_sub_epi16(fours, simde_mm_mullo_epi16(by_100, simde_mm_set1_epi16(100)));
-    const simde__m128i twos = simde_mm_or_si128(by_100, simde_mm_slli_epi32(ones, 16));
-    const simde__m128i by_10 = simde_mm_mulhi_epu16(twos, simde_mm_set1_epi16(6554));
-    return simde_mm_sub_epi16(simde_mm_slli_epi16(twos, 8),
-                              simde_mm_mullo_epi16(by_10, simde_mm_set1_epi16((10 << 8) - 1)));
+    const __m128i eights = _mm_set_epi64x((int64_t)second, (int64_t)first);
+    const __m128i by_10000 = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi64x(109951163)), 40);
+    const __m128i rest = _mm_sub_epi64(eights, _mm_mul_epu32(by_10000, _mm_set1_epi64x(10000)));
+    const __m128i fours = _mm_or_si128(by_10000, _mm_slli_epi64(rest, 32));
+    const __m128i by_100 = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
+    const __m128i ones = _mm_sub_epi16(fours, _mm_mullo_epi16(by_100, _mm_set1_epi16(100)));
+    const __m128i twos = _mm_or_si128(by_100, _mm_slli_epi32(ones, 16));
+    const __m128i by_10 = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
+    return _mm_sub_epi16(_mm_slli_epi16(twos, 8),
+                         _mm_mullo_epi16(by_10, _mm_set1_epi16((10 << 8) - 1)));
 }
 
 static inline digit_bytes split(decimal d)
 {
-    const simde__m128i bytes = split_both(d.head / 100000000, d.head % 100000000);
+    const __m128i bytes = split_both(d.head / 100000000, d.head % 100000000);
     const uint32_t nonzero =
-        (uint32_t)simde_mm_movemask_epi8(simde_mm_cmpgt_epi8(bytes, simde_mm_setzero_si128())) |
+        (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(bytes, _mm_setzero_si128())) |
         (uint32_t)(d.last != 0) << 16;
-    return (digit_bytes){(uint64_t)simde_mm_cvtsi128_si64(bytes),
-                         (uint64_t)simde_mm_cvtsi128_si64(simde_mm_unpackhi_epi64(bytes, bytes)),
-                         d.last, (size_t)(32 - __builtin_clz(nonzero))};
+    return (digit_bytes){(uint64_t)_mm_cvtsi128_si64(bytes),
+                         (uint64_t)_mm_cvtsi128_si64(_mm_unpackhi_epi64(bytes, bytes)), d.last,
+                         (size_t)(32 - __builtin_clz(nonzero))};
 }
+
+#else
+
+static inline digit_bytes split(decimal d)
+{
+    const uint64_t first = jt_digits_split(d.head / 100000000);
+    const uint64_t second = jt_digits_split(d.head % 100000000);
+    /* The trailing zeros are the highest bytes. The first digit of all is never 0. */
+    const size_t in_head =
+        second ? 16 - (size_t)__builtin_clzll(second) / 8 : 8 - (size_t)__builtin_clzll(first) / 8;
+    return (digit_bytes){first, second, d.last, d.last ? 17 : in_head};
+}
+
+#endif
 
 static inline void store_all(uint8_t *p, digit_bytes digits)
 {
@@ -181,7 +192,7 @@ uint8_t *jt_put_double(uint8_t *p, uint64_t bits)
         return jt_put_literal(jt_put_uint64(p, whole), ".0");
     }
 
-    const decimal d = shortest(bits);
+    const decimal d = shortest_decimal(bits);
     const digit_bytes digits = split(d);
     if (d.point > 0 && d.point <= HIGHEST_PLAIN_POINT) {
         store_with_point(p, digits, (size_t)d.point);

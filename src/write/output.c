@@ -22,7 +22,7 @@ int jt_output_to_file(void *context, const char *bytes, size_t len)
     return fwrite(bytes, 1, len, context) == len ? 0 : last_os_error();
 }
 
-static const char *read_options(jt_write_options *opt, const jt_write_options *given)
+static const char *read_write_options(jt_write_options *opt, const jt_write_options *given)
 {
     const char *const wrong_size =
         jt_read_sized(opt, sizeof *opt, given, JT_FIRST_WRITE_OPTIONS_SIZE);
@@ -48,7 +48,7 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err)
 {
     jt_write_options own;
-    const char *const fault = read_options(&own, opt);
+    const char *const fault = read_write_options(&own, opt);
     opt = &own;
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);

@@ -6,6 +6,7 @@
 #include "write/walk.h"
 
 #include "document/doc.h"
+#include "number/binary.h"
 #include "tape/word.h"
 #include "write/double.h"
 #include "write/integer.h"
@@ -85,7 +86,7 @@ static JT_NOINLINE uint8_t *put_wide_number(jt_output *out, uint8_t *p, uint64_t
     const jt_tape_number *const number = record;
     if (word >= JT_TAPE_BIG_DOUBLE && number->in_range) {
         /* A finite one is a double that an edit copied, along with its spelling. */
-        if (!__builtin_isfinite(number->nearest))
+        if (!jt_is_finite(number->nearest))
             return jt_output_fail_not_finite(out, p);
         if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
             return jt_put_double(p, jt_load64(&number->nearest));

@@ -1,6 +1,7 @@
 /* The streaming writer: which call may come next, and what goes between two pieces. */
 #include "base/error.h"
 #include "jtape/tape.h"
+#include "number/binary.h"
 #include "number/decimal.h"
 #include "write/double.h"
 #include "write/integer.h"
@@ -266,9 +267,8 @@ jt_status jt_write_double(jt_writer *w, double value)
     uint8_t *const p = begin_value(w);
     if (!p)
         return status_of(w);
-    const uint64_t bits = jt_load64(&value);
-    const bool finite = (bits & JT_INFINITY_BITS) != JT_INFINITY_BITS;
-    return end_value(w, finite ? jt_put_double(p, bits) : jt_output_fail_not_finite(&w->out, p));
+    return end_value(w, jt_is_finite(value) ? jt_put_double(p, jt_bits_of(value))
+                                            : jt_output_fail_not_finite(&w->out, p));
 }
 
 /* Steps over the next byte if it is `one` or `other`. */

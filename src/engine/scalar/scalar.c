@@ -60,7 +60,7 @@ static bool skip_space(jt_scanner *s)
 }
 
 /* Before an element, or a member's key. */
-static bool make_room(parser *p)
+static bool make_room_in_lane(parser *p)
 {
     jt_lane *const lane = lane_of(p);
     return !p->scan.writing || lane->next < lane->limit || jt_builder_extend(p->scan.builder, lane);
@@ -80,7 +80,7 @@ static bool put(parser *p, uint64_t word, size_t start)
     return !b->out_of_memory;
 }
 
-static bool open_container(parser *p, jt_lane_kind kind)
+static bool enter_container(parser *p, jt_lane_kind kind)
 {
     jt_builder *const b = p->scan.builder;
     if (p->depth == b->max_depth)
@@ -115,11 +115,11 @@ static bool take_value(parser *p, int c)
     if (lane_of(p)->kind == JT_LANE_ARRAY) {
         if (c == ']' && p->may_close)
             return close_container(p);
-        if (!make_room(p))
+        if (!make_room_in_lane(p))
             return false;
     }
     if (c == '[' || c == '{')
-        return open_container(p, c == '[' ? JT_LANE_ARRAY : JT_LANE_OBJECT);
+        return enter_container(p, c == '[' ? JT_LANE_ARRAY : JT_LANE_OBJECT);
 
     const size_t start = s->at;
     const bool minus_infinity = c == '-' && (jt_peek(s, 1) | 0x20) == 'i';
@@ -146,7 +146,7 @@ static bool take_key(parser *p, int c)
         return unexpected(p);
     const size_t start = s->at;
     uint64_t word = JT_NO_WORD;
-    if (!make_room(p) || !jt_scan_string(s, &word) || !put(p, word, start))
+    if (!make_room_in_lane(p) || !jt_scan_string(s, &word) || !put(p, word, start))
         return false;
     p->expect = JT_EXPECT_COLON;
     if (!s->writing || !(s->flags & JT_REJECT_DUPLICATES))

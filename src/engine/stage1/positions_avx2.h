@@ -10,19 +10,19 @@
 
 JT_ALWAYS_INLINE vec take_lowest_as_float(vec *bits)
 {
-    const vec less_one = simde_mm256_add_epi32(*bits, simde_mm256_set1_epi32(-1));
-    const vec lowest = simde_mm256_andnot_si256(less_one, *bits);
+    const vec less_one = _mm256_add_epi32(*bits, _mm256_set1_epi32(-1));
+    const vec lowest = _mm256_andnot_si256(less_one, *bits);
     *bits = vec_and(*bits, less_one);
-    return simde_mm256_castps_si256(simde_mm256_cvtepi32_ps(lowest));
+    return _mm256_castps_si256(_mm256_cvtepi32_ps(lowest));
 }
 
 /* Each lane's next two positions. The mask drops the sign that bit 31 brings. */
 JT_ALWAYS_INLINE vec take_two(vec *bits, vec bases)
 {
-    const vec first = simde_mm256_srli_epi32(take_lowest_as_float(bits), 23);
-    const vec second = simde_mm256_srli_epi32(take_lowest_as_float(bits), 23 - 16);
-    const vec exponents = vec_and(vec_or(first, second), simde_mm256_set1_epi16(0xFF));
-    return simde_mm256_add_epi16(exponents, bases);
+    const vec first = _mm256_srli_epi32(take_lowest_as_float(bits), 23);
+    const vec second = _mm256_srli_epi32(take_lowest_as_float(bits), 23 - 16);
+    const vec exponents = vec_and(vec_or(first, second), _mm256_set1_epi16(0xFF));
+    return _mm256_add_epi16(exponents, bases);
 }
 
 /* The next eight positions of lane i, in the low half of rows[i], and of lane i + 4, in the high.
@@ -33,18 +33,18 @@ JT_ALWAYS_INLINE void take_eight(vec *bits, vec bases, vec rows[4])
     const vec b = take_two(bits, bases);
     const vec c = take_two(bits, bases);
     const vec d = take_two(bits, bases);
-    const vec ab_low = simde_mm256_unpacklo_epi32(a, b), ab_high = simde_mm256_unpackhi_epi32(a, b);
-    const vec cd_low = simde_mm256_unpacklo_epi32(c, d), cd_high = simde_mm256_unpackhi_epi32(c, d);
-    rows[0] = simde_mm256_unpacklo_epi64(ab_low, cd_low);
-    rows[1] = simde_mm256_unpackhi_epi64(ab_low, cd_low);
-    rows[2] = simde_mm256_unpacklo_epi64(ab_high, cd_high);
-    rows[3] = simde_mm256_unpackhi_epi64(ab_high, cd_high);
+    const vec ab_low = _mm256_unpacklo_epi32(a, b), ab_high = _mm256_unpackhi_epi32(a, b);
+    const vec cd_low = _mm256_unpacklo_epi32(c, d), cd_high = _mm256_unpackhi_epi32(c, d);
+    rows[0] = _mm256_unpacklo_epi64(ab_low, cd_low);
+    rows[1] = _mm256_unpackhi_epi64(ab_low, cd_low);
+    rows[2] = _mm256_unpacklo_epi64(ab_high, cd_high);
+    rows[3] = _mm256_unpackhi_epi64(ab_high, cd_high);
 }
 
 JT_ALWAYS_INLINE void store_row(uint16_t *out, const vec rows[4], size_t lane)
 {
-    simde_mm_storeu_si128((void *)out, lane < 4 ? simde_mm256_castsi256_si128(rows[lane])
-                                                : simde_mm256_extracti128_si256(rows[lane - 4], 1));
+    _mm_storeu_si128((void *)out, lane < 4 ? _mm256_castsi256_si128(rows[lane])
+                                           : _mm256_extracti128_si256(rows[lane - 4], 1));
 }
 
 /* Each lane's row overwrites what the one before had too many. */
@@ -70,9 +70,9 @@ JT_ALWAYS_INLINE bool is_zero(vec v)
 JT_ALWAYS_INLINE uint16_t *write_positions(uint16_t *out, uint64_t *masks, size_t blocks,
                                            size_t base)
 {
-    vec bases = simde_mm256_add_epi16(simde_mm256_setr_epi16(0, 0, 32, 32, 64, 64, 96, 96, 128, 128,
-                                                             160, 160, 192, 192, 224, 224),
-                                      simde_mm256_set1_epi16((int16_t)(base - 127)));
+    vec bases = _mm256_add_epi16(
+        _mm256_setr_epi16(0, 0, 32, 32, 64, 64, 96, 96, 128, 128, 160, 160, 192, 192, 224, 224),
+        _mm256_set1_epi16((int16_t)(base - 127)));
     memset(masks + blocks, 0, POSITIONS_SPARE_MASKS * sizeof *masks);
     for (const uint64_t *const end = masks + blocks; masks < end; masks += 4, base += 256) {
         vec bits = vec_load((const uint8_t *)masks), first[4], second[4];
@@ -84,7 +84,7 @@ JT_ALWAYS_INLINE uint16_t *write_positions(uint16_t *out, uint64_t *masks, size_
             out = jt_likely(is_zero(bits)) ? store_rows(out, masks, first, second)
                                            : write_bit_by_bit(out, masks, 4, base);
         }
-        bases = simde_mm256_add_epi16(bases, simde_mm256_set1_epi16(256));
+        bases = _mm256_add_epi16(bases, _mm256_set1_epi16(256));
     }
     return out;
 }

@@ -16,7 +16,7 @@
 
 #define EXPONENT(d) JT_PRODUCT_EXPONENT(-BITS(d))
 
-const jt_digit_tables jt_digits = {
+JT_OPAQUE_CONST jt_digit_tables jt_digits = {
     .zeros_then_ones = {TIMES_32('0'), TIMES_32(0xFF)},
     .pairs = {10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 1},
     .fours = {100, 1, 100, 1, 100, 1, 100, 1, 10, 1},

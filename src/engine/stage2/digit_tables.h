@@ -49,6 +49,6 @@ typedef struct jt_digit_tables {
     uint8_t is_sign[256];
 } jt_digit_tables;
 
-extern const jt_digit_tables jt_digits __attribute__((visibility("hidden")));
+extern JT_OPAQUE_CONST jt_digit_tables jt_digits __attribute__((visibility("hidden")));
 
 #endif

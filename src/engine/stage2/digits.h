@@ -5,12 +5,6 @@
 #include "engine/stage2/digit_tables.h"
 #include "simd/simd.h"
 
-#if VEC_BYTES >= 32
-#include <simde/x86/avx2.h>
-#else
-#include <simde/x86/sse4.1.h>
-#endif
-
 /*
  * Eight digits, the first in the lowest byte, of which only the low nibbles count. Each product
  * joins neighbours: digits into pairs, pairs into fours, fours into the whole.
@@ -50,37 +44,32 @@ JT_ALWAYS_INLINE uint64_t many_digits(const uint8_t *p, size_t count)
  */
 #if VEC_BYTES >= 32
 
-JT_ALWAYS_INLINE simde__m256i load32(const void *p)
+JT_ALWAYS_INLINE __m256i load32(const void *p)
 {
-    return simde_mm256_loadu_si256(p);
+    return _mm256_loadu_si256(p);
 }
 
 JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
-    const simde__m256i shifted = simde_mm256_add_epi8(load32(p), load32(jt_digits.past_nine));
-    return (uint32_t)simde_mm256_movemask_epi8(
-        simde_mm256_cmpgt_epi8(shifted, load32(jt_digits.highest_other)));
+    const __m256i shifted = _mm256_add_epi8(load32(p), load32(jt_digits.past_nine));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_cmpgt_epi8(shifted, load32(jt_digits.highest_other)));
 }
 
 JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
 {
-    simde__m256i x = simde_mm256_blendv_epi8(load32(p), load32(p + 1),
-                                             load32(jt_digits.zeros_then_ones + 32 - point));
-    x = simde_mm256_subs_epu8(x, load32(jt_digits.zeros_then_ones + 32 - count));
-    x = simde_mm256_madd_epi16(simde_mm256_maddubs_epi16(x, load32(jt_digits.pairs)),
-                               load32(jt_digits.fours));
-    x = simde_mm256_madd_epi16(simde_mm256_packus_epi32(x, x), load32(jt_digits.eights));
-    const uint64_t eights = (uint64_t)simde_mm_cvtsi128_si64(simde_mm256_castsi256_si128(x));
-    const uint32_t three = (uint32_t)simde_mm_cvtsi128_si32(simde_mm256_extracti128_si256(x, 1));
+    __m256i x = _mm256_blendv_epi8(load32(p), load32(p + 1),
+                                   load32(jt_digits.zeros_then_ones + 32 - point));
+    x = _mm256_subs_epu8(x, load32(jt_digits.zeros_then_ones + 32 - count));
+    x = _mm256_madd_epi16(_mm256_maddubs_epi16(x, load32(jt_digits.pairs)),
+                          load32(jt_digits.fours));
+    x = _mm256_madd_epi16(_mm256_packus_epi32(x, x), load32(jt_digits.eights));
+    const uint64_t eights = (uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(x));
+    const uint32_t three = (uint32_t)_mm_cvtsi128_si32(_mm256_extracti128_si256(x, 1));
     return (uint32_t)eights * jt_digits.ten_to_eleven + (eights >> 32) * 1000 + three;
 }
 
 #else
-
-JT_ALWAYS_INLINE simde__m128i load16(const void *p)
-{
-    return simde_mm_loadu_si128(p);
-}
 
 JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
@@ -90,26 +79,56 @@ JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
     return digits ^ 0xFFFFFFFF;
 }
 
-JT_ALWAYS_INLINE simde__m128i fours_of_half(const uint8_t *p, size_t point, size_t count,
-                                            size_t half)
+#ifdef JT_ISA_neon
+
+JT_ALWAYS_INLINE uint32x4_t fours_of_half(const uint8_t *p, size_t point, size_t count, size_t half)
 {
     const uint8_t *const masks = jt_digits.zeros_then_ones + 32 + 16 * half;
-    simde__m128i x = simde_mm_blendv_epi8(load16(p + 16 * half), load16(p + 16 * half + 1),
-                                          load16(masks - point));
-    x = simde_mm_subs_epu8(x, load16(masks - count));
-    x = simde_mm_maddubs_epi16(x, load16(jt_digits.pairs + 16 * half));
-    return simde_mm_madd_epi16(x, load16(jt_digits.fours + 8 * half));
+    const match past_point = vec_equal(vec_load(masks - point), vec_splat(0xFF));
+    vec x = vbslq_u8(past_point, vec_load(p + 16 * half + 1), vec_load(p + 16 * half));
+    x = vec_minus(x, vec_load(masks - count));
+    x = vmulq_u8(x, vreinterpretq_u8_s8(vld1q_s8(jt_digits.pairs + 16 * half)));
+    return vpaddlq_u16(
+        vmulq_u16(vpaddlq_u8(x), vreinterpretq_u16_s16(vld1q_s16(jt_digits.fours + 8 * half))));
 }
 
 JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
 {
-    const simde__m128i fours = fours_of_half(p, point, count, 0);
-    const uint64_t eights = (uint64_t)simde_mm_cvtsi128_si64(
-        simde_mm_madd_epi16(simde_mm_packus_epi32(fours, fours), load16(jt_digits.eights)));
-    const uint32_t three = (uint32_t)simde_mm_cvtsi128_si32(fours_of_half(p, point, count, 1));
+    const uint16x4_t factors = vreinterpret_u16_s16(vld1_s16(jt_digits.eights));
+    const uint64x2_t eights =
+        vpaddlq_u32(vmull_u16(vmovn_u32(fours_of_half(p, point, count, 0)), factors));
+    const uint32_t three = vgetq_lane_u32(fours_of_half(p, point, count, 1), 0);
+    return vgetq_lane_u64(eights, 0) * jt_digits.ten_to_eleven + vgetq_lane_u64(eights, 1) * 1000 +
+           three;
+}
+
+#else
+
+JT_ALWAYS_INLINE __m128i load16(const void *p)
+{
+    return _mm_loadu_si128(p);
+}
+
+JT_ALWAYS_INLINE __m128i fours_of_half(const uint8_t *p, size_t point, size_t count, size_t half)
+{
+    const uint8_t *const masks = jt_digits.zeros_then_ones + 32 + 16 * half;
+    __m128i x =
+        _mm_blendv_epi8(load16(p + 16 * half), load16(p + 16 * half + 1), load16(masks - point));
+    x = _mm_subs_epu8(x, load16(masks - count));
+    x = _mm_maddubs_epi16(x, load16(jt_digits.pairs + 16 * half));
+    return _mm_madd_epi16(x, load16(jt_digits.fours + 8 * half));
+}
+
+JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
+{
+    const __m128i fours = fours_of_half(p, point, count, 0);
+    const uint64_t eights = (uint64_t)_mm_cvtsi128_si64(
+        _mm_madd_epi16(_mm_packus_epi32(fours, fours), load16(jt_digits.eights)));
+    const uint32_t three = (uint32_t)_mm_cvtsi128_si32(fours_of_half(p, point, count, 1));
     return (uint32_t)eights * jt_digits.ten_to_eleven + (eights >> 32) * 1000 + three;
 }
 
+#endif
 #endif
 
 #endif
