@@ -34,7 +34,11 @@ extern "C" {
 
 #define JT_VERSION "1.0.0"
 
+#ifdef _WIN32
+#define JT_API
+#else
 #define JT_API __attribute__((visibility("default")))
+#endif
 
 /* The version of the library in use, which may be later than JT_VERSION. A static string. */
 JT_API const char *jt_version(void);
@@ -196,7 +200,7 @@ JT_API jt_doc *jt_parse(const char *json, size_t len, const jt_options *opt, jt_
 /*
  * The same for a file or a pipe. The document owns the text, and its strings end in a NUL unless
  * JT_ZERO_COPY or JT_MAP_FILE is set. UTF-16 with a byte order mark is converted, and offsets then
- * count the UTF-8.
+ * count the UTF-8. On Windows the path is UTF-8.
  */
 JT_API jt_doc *jt_parse_file(const char *path, const jt_options *opt, jt_error *err);
 

@@ -159,8 +159,9 @@ def rename(text, new_names):
 
 
 def make_static(text, public):
-    """Gives internal linkage to all that the text declares and that is not public."""
-    starts = {n.start for n in declared_names(text) if n.external and n.text not in public}
+    """Gives internal linkage to all that the text declares, unless it is public or the system's."""
+    own = (n for n in declared_names(text) if n.external and n.text.startswith("jt_"))
+    starts = {n.start for n in own if n.text not in public}
     for start in sorted(starts, reverse=True):
         text = text[:start] + "static " + text[start:].removeprefix("extern ")
     text = text.replace(' __attribute__((visibility("hidden")))', "")

@@ -73,7 +73,8 @@ static FILE *open_draft(const original *old)
 static void copy_extended_attributes(const original *old, int fd)
 {
 #ifdef __linux__
-    static char names[XATTR_LIST_MAX], value[XATTR_SIZE_MAX];
+    enum { MOST_BYTES = 65536 }; /* the kernel's limit on both, which musl has no name for */
+    static char names[MOST_BYTES], value[MOST_BYTES];
     fremovexattr(fd, "system.posix_acl_access"); /* as inherited from the folder */
     const ssize_t names_len = listxattr(old->path, names, sizeof names);
     for (ssize_t at = 0; at < names_len; at += (ssize_t)strlen(names + at) + 1) {

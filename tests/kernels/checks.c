@@ -36,6 +36,18 @@ static void compare_with_scalar(trial *t, const char *json, size_t len)
     record(t, compare_parses(json, len, &t->opt, &scalar), json, len);
 }
 
+/* Stage 1 alone, which the scalar kernel lacks and the single-file build keeps to itself. */
+static void compare_with_definition(trial *t, const text *json, size_t window_bytes)
+{
+#ifdef ONLY_PUBLIC_API
+    (void)t, (void)json, (void)window_bytes;
+#else
+    if (strcmp(t->opt.kernel, "scalar") != 0)
+        record(t, compare_stage1(t->opt.kernel, json->bytes, json->len, window_bytes), json->bytes,
+               json->len);
+#endif
+}
+
 static jt_status status_of(const trial *t, const char *json, size_t len)
 {
     jt_error err;
@@ -60,8 +72,7 @@ tally check_random_texts(const char *kernel, size_t rounds)
             t.opt.flags = rng_one_in(&r, 2) ? 0 : (uint32_t)rng_below(&r, 256) & ~JT_ALLOW_COMMENTS;
             t.opt.max_depth = rng_one_in(&r, 8) ? (uint32_t)rng_below(&r, 12) : 0;
             compare_with_scalar(&t, json.bytes, json.len);
-            if (strcmp(kernel, "scalar") != 0)
-                record(&t, compare_stage1(kernel, json.bytes, json.len, 192), json.bytes, json.len);
+            compare_with_definition(&t, &json, 192);
         }
     }
     text_free(&json);
@@ -78,8 +89,8 @@ static void check_piece_at(trial *t, const char *const around[3], const char *pi
     text_repeat(&json, around[1], 1500);
     text_add(&json, around[2]);
     compare_with_scalar(t, json.bytes, json.len);
-    if (strcmp(t->opt.kernel, "scalar") != 0 && offset < 4096)
-        record(t, compare_stage1(t->opt.kernel, json.bytes, json.len, 4096), json.bytes, json.len);
+    if (offset < 4096)
+        compare_with_definition(t, &json, 4096);
     text_free(&json);
 }
 
@@ -203,6 +214,6 @@ static void check_suite_file(const char *path, const text *json, void *context)
 tally check_json_test_suite(const char *kernel, const char *folder)
 {
     trial t = trial_of(kernel);
-    each_file(folder, "[yni]_*.json", check_suite_file, &t);
+    each_file(folder, "?_*.json", check_suite_file, &t);
     return t.tally;
 }

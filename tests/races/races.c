@@ -1,5 +1,7 @@
-/* Many threads at once on all that they may share. A program for ThreadSanitizer to watch. */
+/* Many threads at once on all that they may share. For ThreadSanitizer, and for the ports. */
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 #include "support/allocator.h"
 #include "support/compare.h"
@@ -10,8 +12,15 @@
 
 enum { THREADS = 12 };
 
+/* Texts that are long enough for the library to share them among threads. */
+#ifdef JT_TINY
+enum { SHARED_TEXTS = 32, SHARED_TEXT_BYTES = 20000 };
+#else
+enum { SHARED_TEXTS = 16, SHARED_TEXT_BYTES = 1500000 };
+#endif
+
 typedef struct crowd {
-    pthread_barrier_t start;
+    atomic_size_t arrived;
     text json;
     jt_doc *doc;
     jt_index *index;
@@ -20,12 +29,19 @@ typedef struct crowd {
 static void run_together(crowd *c, void *(*run)(void *))
 {
     pthread_t threads[THREADS];
-    MUST(pthread_barrier_init(&c->start, NULL, THREADS) == 0);
+    c->arrived = 0;
     for (size_t i = 0; i < THREADS; i++)
         MUST(pthread_create(&threads[i], NULL, run, c) == 0);
     for (size_t i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
-    pthread_barrier_destroy(&c->start);
+}
+
+/* macOS has no pthread_barrier_t. */
+static void wait_for_all(crowd *c)
+{
+    c->arrived++;
+    while (c->arrived < THREADS)
+        sched_yield();
 }
 
 static void expect_last_member(jt_value v)
@@ -48,7 +64,7 @@ static void read_document(const crowd *c, const jt_doc *doc, uint32_t flags)
 static void *parse_own_document(void *argument)
 {
     crowd *const c = argument;
-    pthread_barrier_wait(&c->start);
+    wait_for_all(c);
     jt_doc *const doc = jt_parse(c->json.bytes, c->json.len, NULL, NULL);
     read_document(c, doc, 0);
     jt_doc_free(doc);
@@ -58,7 +74,7 @@ static void *parse_own_document(void *argument)
 static void *read_shared_document(void *argument)
 {
     crowd *const c = argument;
-    pthread_barrier_wait(&c->start);
+    wait_for_all(c);
     read_document(c, c->doc, JT_KEEP_SPANS);
     expect_last_member(jt_index_get(c->index, "last"));
     return NULL;
@@ -99,9 +115,9 @@ int main(void)
     jt_index_free(c.index);
     jt_doc_free(c.doc);
 
-    for (uint32_t round = 0; round < 32; round++) {
+    for (uint32_t round = 0; round < SHARED_TEXTS; round++) {
         text_clear(&c.json);
-        generate_json(&r, 20000, &c.json);
+        generate_json(&r, SHARED_TEXT_BYTES, &c.json);
         parse_on_threads(&c.json, round & (JT_COPY_INPUT | JT_KEEP_SPANS | JT_REJECT_DUPLICATES));
     }
     text_free(&c.json);

@@ -1,9 +1,15 @@
 #include "support/allocator.h"
 
-#include <sanitizer/asan_interface.h>
 #include <string.h>
 
 #include "support/must.h"
+
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#endif
 
 /* Stands before each block, where it is poisoned so that AddressSanitizer still sees underruns. */
 typedef struct header {

@@ -1,10 +1,15 @@
 #include "support/files.h"
 
 #include <ftw.h>
-#include <glob.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <glob.h>
+#endif
 
 #include "support/must.h"
 
@@ -53,6 +58,38 @@ void write_file(const char *path, const void *bytes, size_t len)
     MUST(fclose(file) == 0);
 }
 
+static void visit_file(const char *path, file_visitor *visit, void *context)
+{
+    text content = read_file(path);
+    visit(path, &content, context);
+    text_free(&content);
+}
+
+#ifdef _WIN32
+
+/* Here the pattern may have only * and ?, and no folder. */
+size_t each_file(const char *folder, const char *pattern, file_visitor *visit, void *context)
+{
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, pattern);
+    struct _finddata_t entry;
+    const intptr_t search = _findfirst(path, &entry);
+    size_t count = 0;
+    for (bool more = search != -1; more; more = _findnext(search, &entry) == 0, count++) {
+        snprintf(path, sizeof path, "%s/%s", folder, entry.name);
+        visit_file(path, visit, context);
+    }
+    _findclose(search);
+    return count;
+}
+
+static bool make_new_folder(char *name)
+{
+    return _mktemp(name) && mkdir(name) == 0;
+}
+
+#else
+
 size_t each_file(const char *folder, const char *pattern, file_visitor *visit, void *context)
 {
     char full_pattern[PATH_MAX];
@@ -61,14 +98,18 @@ size_t each_file(const char *folder, const char *pattern, file_visitor *visit, v
     if (glob(full_pattern, 0, NULL, &found) != 0)
         return 0;
     const size_t count = found.gl_pathc;
-    for (size_t i = 0; i < count; i++) {
-        text content = read_file(found.gl_pathv[i]);
-        visit(found.gl_pathv[i], &content, context);
-        text_free(&content);
-    }
+    for (size_t i = 0; i < count; i++)
+        visit_file(found.gl_pathv[i], visit, context);
     globfree(&found);
     return count;
 }
+
+static bool make_new_folder(char *name)
+{
+    return mkdtemp(name);
+}
+
+#endif
 
 typedef struct scratch_name {
     struct scratch_name *older;
@@ -81,8 +122,8 @@ static scratch_name *scratch_names;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
+    (void)status, (void)walk;
+    return kind == FTW_DP ? rmdir(path) : remove(path);
 }
 
 static void remove_scratch(void)
@@ -94,10 +135,10 @@ static void remove_scratch(void)
 const char *scratch_path(const char *name)
 {
     if (!scratch_owner) {
-        const char *const temporary = getenv("TMPDIR");
+        const char *const temporary = getenv("TMPDIR") ? getenv("TMPDIR") : getenv("TEMP");
         snprintf(scratch_folder, sizeof scratch_folder, "%s/jtape-test-XXXXXX",
                  temporary ? temporary : "/tmp");
-        MUST(mkdtemp(scratch_folder));
+        MUST(make_new_folder(scratch_folder));
         scratch_owner = getpid();
         atexit(remove_scratch);
     }
