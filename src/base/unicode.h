@@ -26,6 +26,39 @@ static inline uint32_t jt_join_surrogates(uint32_t high, uint32_t low)
     return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
 }
 
+static inline bool jt_is_continuation(uint8_t byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+/* Reads a character that starts with a byte from 0x80 up. Returns its length, or 0 if not UTF-8. */
+static inline size_t jt_read_utf8(const uint8_t *text, size_t left, uint32_t *code)
+{
+    const uint32_t lead = text[0];
+    if (lead < 0xE0) {
+        if (left < 2 || lead < 0xC2 || !jt_is_continuation(text[1]))
+            return 0;
+        *code = (lead & 0x1F) << 6 | (text[1] & 0x3F);
+        return 2;
+    }
+    if (left < 3 || (jt_load16(text + 1) & 0xC0C0) != 0x8080)
+        return 0;
+    *code = (lead & 0x0F) << 12 | (text[1] & 0x3Fu) << 6 | (text[2] & 0x3F);
+    if (lead < 0xF0)
+        return *code >= 0x800 && !jt_is_surrogate(*code) ? 3 : 0;
+    if (left < 4 || !jt_is_continuation(text[3]))
+        return 0;
+    *code = *code << 6 | (text[3] & 0x3F);
+    return *code >= 0x10000 && *code <= 0x10FFFF ? 4 : 0;
+}
+
+/* The same for any first byte. `left` is not 0. */
+static inline size_t jt_read_character(const uint8_t *text, size_t left, uint32_t *code)
+{
+    *code = text[0];
+    return *code < 0x80 ? 1 : jt_read_utf8(text, left, code);
+}
+
 /* Writes 1 to 4 bytes, and returns how many. */
 static inline size_t jt_put_utf8(uint8_t *out, uint32_t code)
 {

@@ -4,25 +4,7 @@
 #include <string.h>
 #include <wchar.h>
 
-/* The sequence's length, or 0 if it is not UTF-8. */
-static size_t decode(const char *text, size_t len, uint32_t *code)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const size_t bytes = jt_cli_sequence_length(text[0]);
-    *code = (unsigned char)text[0];
-    if (bytes == 1)
-        return *code < 0x80;
-    if (bytes > len)
-        return 0;
-    *code &= 0x7Fu >> bytes;
-    for (size_t i = 1; i < bytes; i++) {
-        if (!jt_cli_is_continuation(text[i]))
-            return 0;
-        *code = *code << 6 | ((unsigned char)text[i] & 0x3Fu);
-    }
-    const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < smallest[bytes] || *code > 0x10FFFF || surrogate ? 0 : bytes;
-}
+#include "base/unicode.h"
 
 static bool needs_escape(uint32_t code)
 {
@@ -52,7 +34,7 @@ static uint8_t width_of(uint32_t code)
 jt_cli_glyph jt_cli_glyph_at(const char *text, size_t len)
 {
     uint32_t code;
-    const size_t bytes = decode(text, len, &code);
+    const size_t bytes = jt_read_character((const uint8_t *)text, len, &code);
     jt_cli_glyph glyph = {.bytes = bytes ? (uint8_t)bytes : 1};
     if (bytes && !needs_escape(code)) {
         memcpy(glyph.text, text, bytes);

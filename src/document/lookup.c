@@ -1,4 +1,5 @@
 /* Finding values by key and by JSON Pointer. */
+#include "base/pointer.h"
 #include "base/str.h"
 #include "document/doc.h"
 #include "jtape/inline.h"
@@ -40,56 +41,33 @@ jt_value jt_get(jt_value object, const char *key)
 static bool equals_token(jt_str key, jt_str token)
 {
     const char *t = token.ptr;
-    for (size_t i = 0; i < key.len; i++, t++) {
-        const int byte = *t != '~' ? *t : *++t == '0' ? '~' : '/';
-        if (byte != key.ptr[i])
+    for (size_t i = 0; i < key.len; i++)
+        if (jt_pointer_take_byte(&t) != key.ptr[i])
             return false;
-    }
     return true;
 }
 
 static jt_value element_at_token(jt_value array, jt_str token)
 {
-    /* "-" is the place after the last element, which never holds a value. */
-    if (token.len == 1 && token.ptr[0] == '-')
-        return jt_tape_missing(JT_ERR_NOT_FOUND);
-    if (token.len == 0 || (token.len > 1 && token.ptr[0] == '0'))
-        return jt_tape_missing(JT_ERR_TYPE);
-    size_t index = 0;
-    for (size_t i = 0; i < token.len; i++) {
-        if (token.ptr[i] < '0' || token.ptr[i] > '9')
-            return jt_tape_missing(JT_ERR_TYPE);
-        index = jt_min(index, SIZE_MAX / 16) * 10 + (size_t)(token.ptr[i] - '0');
-    }
-    return jt_inline_at(array, index);
-}
-
-static bool is_well_formed(const char *pointer, size_t len)
-{
-    if (len && (!pointer || jt_is_negative_size(len) || pointer[0] != '/'))
-        return false;
-    for (size_t i = 0; i < len; i++)
-        if (pointer[i] == '~' && (i + 1 == len || (pointer[i + 1] != '0' && pointer[i + 1] != '1')))
-            return false;
-    return true;
+    size_t index;
+    return jt_pointer_read_index(token, &index) ? jt_inline_at(array, index)
+                                                : jt_tape_missing(JT_ERR_TYPE);
 }
 
 jt_value jt_pointern(jt_value v, const char *pointer, size_t len)
 {
+    jt_str rest = {pointer, len};
     /* All of it is checked first, so that a typo shows whatever the document holds. */
-    if (v.slot_ && !is_well_formed(pointer, len))
+    if (v.slot_ && !jt_pointer_is_well_formed(rest))
         return jt_tape_missing(JT_ERR_POINTER);
-    for (size_t at = 0; at < len && v.slot_;) {
-        jt_str token = {pointer + ++at, 0};
-        size_t escapes = 0;
-        for (; at < len && pointer[at] != '/'; at++, token.len++)
-            escapes += pointer[at] == '~';
+    while (rest.len > 0 && v.slot_) {
+        const jt_pointer_token token = jt_pointer_take_token(&rest);
         if (jt_tape_type(*v.slot_) == JT_ARRAY)
-            v = element_at_token(v, token);
-        else if (escapes)
-            v = find_member(v, token, token.len - escapes, equals_token);
+            v = element_at_token(v, token.text);
+        else if (token.key_len < token.text.len)
+            v = find_member(v, token.text, token.key_len, equals_token);
         else
-            v = jt_getn(v, token.ptr, token.len);
+            v = jt_getn(v, token.text.ptr, token.text.len);
     }
     return v;
 }

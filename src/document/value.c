@@ -3,6 +3,7 @@
 #include "jtape/inline.h"
 #include "number/binary.h"
 #include "number/decimal.h"
+#include "tape/parts.h"
 
 const char *jt_type_name(jt_type type)
 {
@@ -71,11 +72,6 @@ static integer from_int64(int64_t value)
     return (integer){value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0};
 }
 
-static bool is_big_number(uint64_t word)
-{
-    return word >= JT_TAPE_BIG_INTEGER && word < JT_TAPE_ARRAY;
-}
-
 static jt_status read_whole_double(double value, integer *out)
 {
     if (!jt_is_whole(value) || value <= -0x1p53 || value >= 0x1p53)
@@ -90,13 +86,13 @@ JT_ALWAYS_INLINE jt_status read_integer(jt_value v, integer *out)
         return jt_tape_reason(v);
     const uint64_t word = *v.slot_;
     if (jt_tape_is_small_integer(word)) {
-        *out = from_int64((int64_t)(word - JT_TAPE_ZERO));
+        *out = from_int64(jt_small_integer_of(word));
     } else if (word >= JT_TAPE_DOUBLE) {
         return read_whole_double(jt_tape_double(word), out);
-    } else if (word >= JT_TAPE_INT64 && word < JT_TAPE_BIG_INTEGER) {
+    } else if (jt_is_wide_integer(word)) {
         const uint64_t bits = *(const uint64_t *)jt_tape_record(word);
         *out = word < JT_TAPE_UINT64 ? from_int64((int64_t)bits) : (integer){bits, false};
-    } else if (is_big_number(word)) {
+    } else if (jt_is_big_number(word)) {
         return read_whole_double(((const jt_tape_number *)jt_tape_record(word))->nearest, out);
     } else {
         return JT_ERR_TYPE;
@@ -130,7 +126,7 @@ jt_status jt_as_uint64(jt_value v, uint64_t *out)
 
 JT_NOINLINE static jt_status record_as_double(jt_value v, double *out)
 {
-    if (v.slot_ && is_big_number(*v.slot_)) {
+    if (v.slot_ && jt_is_big_number(*v.slot_)) {
         const jt_tape_number *const number = jt_tape_record(*v.slot_);
         if (!number->in_range)
             return JT_ERR_RANGE;
@@ -149,7 +145,7 @@ jt_status jt_as_double(jt_value v, double *out)
     if (v.slot_ && *v.slot_ >= JT_TAPE_DOUBLE)
         *out = jt_tape_double(*v.slot_);
     else if (v.slot_ && jt_tape_is_small_integer(*v.slot_))
-        *out = (double)(int64_t)(*v.slot_ - JT_TAPE_ZERO);
+        *out = (double)jt_small_integer_of(*v.slot_);
     else
         return record_as_double(v, out);
     return JT_OK;
@@ -182,7 +178,7 @@ jt_status jt_as_number_text(jt_value v, jt_str *out)
     const jt_type type = jt_tape_type(*v.slot_);
     if (type != JT_INTEGER && type != JT_DOUBLE)
         return JT_ERR_TYPE;
-    if (is_big_number(*v.slot_)) {
+    if (jt_is_big_number(*v.slot_)) {
         *out = ((const jt_tape_number *)jt_tape_record(*v.slot_))->text;
         return JT_OK;
     }

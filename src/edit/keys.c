@@ -126,7 +126,7 @@ static jt_status count_long_scan(jt_doc *doc, uint64_t *slot)
 
 static jt_member_table *table_of(uint64_t object)
 {
-    return jt_is_list(object) ? jt_list_of(object)->keys : NULL;
+    return jt_is_edited_container(object) ? jt_list_of(object)->keys : NULL;
 }
 
 jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found_key *found)

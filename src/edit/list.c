@@ -27,7 +27,7 @@ void jt_list_free(jt_doc *doc, jt_list *list)
 jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
 {
     const uint64_t parsed = *slot;
-    if (jt_is_list(parsed))
+    if (jt_is_edited_container(parsed))
         return JT_OK;
     const size_t count = jt_tape_count(parsed);
     const jt_status status = jt_list_new(doc, parsed, count + count / 16 + 4, slot);

@@ -4,6 +4,7 @@
 
 #include "edit/slot.h"
 #include "edit/store.h"
+#include "tape/parts.h"
 
 typedef struct jt_list {
     jt_tape_edited head;
@@ -12,11 +13,6 @@ typedef struct jt_list {
     struct jt_member_table *keys;
     size_t long_scans;
 } jt_list;
-
-static inline bool jt_is_list(uint64_t container)
-{
-    return (container & JT_TAPE_FORM_MASK) == JT_TAPE_EDITED;
-}
 
 static inline jt_list *jt_list_of(uint64_t container)
 {

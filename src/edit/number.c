@@ -1,5 +1,7 @@
 #include "edit/number.h"
 
+#include "tape/parts.h"
+
 /* ---- Numbers that are held as text ----------------------------------------------------------- */
 
 /* A JSON number other than zero, as 0.DIGITS times ten to the power of `point` + `exponent`. */
@@ -118,7 +120,7 @@ __extension__ typedef __int128 int128;
 static int128 integer_of(uint64_t word)
 {
     if (jt_tape_is_small_integer(word))
-        return (int64_t)(word - JT_TAPE_ZERO);
+        return jt_small_integer_of(word);
     const uint64_t bits = jt_load64(jt_tape_record(word));
     return word >= JT_TAPE_UINT64 ? (int128)bits : (int128)(int64_t)bits;
 }

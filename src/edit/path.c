@@ -1,44 +1,30 @@
 #include "edit/path.h"
 
-/* jt_pointer is the judge of what is well formed. From a null, all else is a wrong type. */
-static bool is_well_formed_path(const jt_doc *doc, jt_str pointer)
-{
-    const uint64_t null = JT_TAPE_NULL;
-    const jt_value reached = jt_pointern(jt_value_at(doc, &null), pointer.ptr, pointer.len);
-    return jt_status_of(reached) != JT_ERR_POINTER;
-}
+#include "base/pointer.h"
 
-/* A token follows its slash. */
-static jt_status place_in_array(const jt_doc *doc, jt_str token, jt_place *place)
+static jt_status place_in_array(jt_str token, jt_place *place)
 {
-    const jt_value array = jt_value_at(doc, place->slot);
-    if (jt_status_of(jt_pointern(array, token.ptr - 1, token.len + 1)) == JT_ERR_TYPE)
+    if (!jt_pointer_read_index(token, &place->index))
         return JT_ERR_TYPE;
-    if (token.ptr[0] == '-') {
+    if (place->index == JT_POINTER_END) {
         place->kind = JT_PLACE_GAP;
-        place->index = jt_size(array);
-        return JT_OK;
+        place->index = jt_tape_count(*place->slot);
     }
-    for (size_t i = 0; i < token.len && place->index <= jt_size(array); i++)
-        place->index = place->index * 10 + (size_t)(token.ptr[i] - '0');
     return JT_OK;
 }
 
-static jt_status place_in_object(jt_change *change, jt_str token, jt_place *place)
+static jt_status place_in_object(jt_change *change, jt_pointer_token token, jt_place *place)
 {
-    *place = jt_place_key(place->slot, token);
-    if (!memchr(token.ptr, '~', token.len))
+    *place = jt_place_key(place->slot, token.text);
+    if (token.key_len == token.text.len)
         return JT_OK;
-    const jt_status status = jt_stack_reserve(&change->key, token.len);
+    const jt_status status = jt_stack_reserve(&change->key, token.key_len);
     if (status)
         return status;
-    uint8_t *const key = change->key.entries;
-    size_t len = 0;
-    for (size_t i = 0; i < token.len; i++)
-        key[len++] = token.ptr[i] != '~'     ? (uint8_t)token.ptr[i]
-                     : token.ptr[++i] == '0' ? '~'
-                                             : '/';
-    place->key = (jt_str){(const char *)key, len};
+    char *const key = (char *)change->key.entries;
+    for (size_t i = 0; i < token.key_len; i++)
+        key[i] = jt_pointer_take_byte(&token.text.ptr);
+    place->key = (jt_str){key, token.key_len};
     return JT_OK;
 }
 
@@ -46,17 +32,15 @@ jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_
                           jt_place *place)
 {
     *place = jt_place_self(slot);
-    if (!is_well_formed_path(change->doc, pointer))
+    if (!jt_pointer_is_well_formed(pointer))
         return JT_ERR_POINTER;
-    for (size_t at = 0; at < pointer.len;) {
-        jt_str token = {pointer.ptr + ++at, 0};
-        for (; at < pointer.len && pointer.ptr[at] != '/'; at++)
-            token.len++;
+    while (pointer.len > 0) {
+        const jt_pointer_token token = jt_pointer_take_token(&pointer);
         jt_status status = jt_change_find(change, *place, &slot);
         if (status)
             return status;
-        *place = (jt_place){.kind = at < pointer.len ? JT_PLACE_INDEX : in_array, .slot = slot};
-        status = jt_tape_type(*slot) == JT_ARRAY ? place_in_array(change->doc, token, place)
+        *place = (jt_place){.kind = pointer.len > 0 ? JT_PLACE_INDEX : in_array, .slot = slot};
+        status = jt_tape_type(*slot) == JT_ARRAY ? place_in_array(token.text, place)
                                                  : place_in_object(change, token, place);
         if (status)
             return status;

@@ -1,32 +1,9 @@
 #include "edit/scalar.h"
 
+#include "base/unicode.h"
 #include "edit/number.h"
-#include "engine/scalar/scanner.h"
 #include "number/decimal.h"
-
-/* The bit between a word's tag and its record's address: set if the record is from the store. */
-#define FROM_STORE (JT_TAPE_ADDRESS_MASK + 1)
-
-static uint64_t tag_of_record(uint64_t word)
-{
-    return word & ~(JT_TAPE_TAG(1) - 1);
-}
-
-static bool is_spelled_number(uint64_t word)
-{
-    return tag_of_record(word) == JT_TAPE_BIG_INTEGER || tag_of_record(word) == JT_TAPE_BIG_DOUBLE;
-}
-
-static bool is_wide_integer(uint64_t word)
-{
-    return tag_of_record(word) == JT_TAPE_INT64 || tag_of_record(word) == JT_TAPE_UINT64;
-}
-
-static bool has_record_from_store(uint64_t word)
-{
-    return (word & FROM_STORE) && (tag_of_record(word) == JT_TAPE_STRING_RECORD ||
-                                   is_wide_integer(word) || is_spelled_number(word));
-}
+#include "tape/parts.h"
 
 /* A record of `size` bytes that starts with a jt_str, and then the text that this points to. */
 static jt_status store_with_text(jt_doc *doc, uint64_t tag, const void *record, size_t size,
@@ -41,7 +18,7 @@ static jt_status store_with_text(jt_doc *doc, uint64_t tag, const void *record, 
     memcpy(bytes, text.ptr, text.len);
     bytes[text.len] = 0;
     copy->ptr = bytes;
-    *word = jt_record_word(tag | FROM_STORE, copy);
+    *word = jt_edit_record_word(tag, copy);
     return JT_OK;
 }
 
@@ -56,7 +33,7 @@ static jt_status store_wide_integer(jt_doc *doc, uint64_t tag, uint64_t bits, ui
     if (!record)
         return jt_store_failure(doc);
     *record = bits;
-    *word = jt_record_word(tag | FROM_STORE, record);
+    *word = jt_edit_record_word(tag, record);
     return JT_OK;
 }
 
@@ -70,14 +47,13 @@ static jt_status store_big_number(jt_doc *doc, uint64_t tag, const jt_tape_numbe
 
 static bool is_utf8(jt_str text)
 {
-    jt_scanner s = {.text = (const uint8_t *)text.ptr, .len = text.len};
-    while (s.at < s.len) {
-        bool replaced;
-        if (s.len - s.at >= 8 && !(jt_load64(s.text + s.at) & 0x8080808080808080))
-            s.at += 8;
-        else if (s.text[s.at] < 0x80)
-            s.at++;
-        else if (!jt_scan_utf8(&s, &replaced))
+    const uint8_t *const bytes = (const uint8_t *)text.ptr;
+    for (size_t at = 0, len; at < text.len; at += len) {
+        uint32_t code;
+        const bool eight_ascii =
+            text.len - at >= 8 && !(jt_load64(bytes + at) & 0x8080808080808080);
+        len = eight_ascii ? 8 : jt_read_character(bytes + at, text.len - at, &code);
+        if (len == 0)
             return false;
     }
     return true;
@@ -90,9 +66,9 @@ jt_status jt_scalar_string(jt_doc *doc, jt_str text, uint64_t *word)
 
 jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word)
 {
-    if (!jt_tape_is_small_integer(JT_TAPE_ZERO + (uint64_t)value))
+    if (!jt_fits_small_integer(value))
         return store_wide_integer(doc, JT_TAPE_INT64, (uint64_t)value, word);
-    *word = JT_TAPE_ZERO + (uint64_t)value;
+    *word = jt_small_integer_word(value);
     return JT_OK;
 }
 
@@ -127,14 +103,14 @@ jt_status jt_scalar_typed_double(jt_doc *doc, uint64_t original, jt_str text, ui
 jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uint64_t *word)
 {
     /* What a parse made lasts as long as its document, which may therefore share it. */
-    if (from != doc || has_record_from_store(original)) {
+    if (from != doc || jt_has_edit_record(original)) {
         const void *const record = jt_tape_record(original);
         if (jt_tape_is_string(original))
             return store_string(doc, jt_tape_string(from, original), word);
-        if (is_wide_integer(original))
-            return store_wide_integer(doc, tag_of_record(original), jt_load64(record), word);
-        if (is_spelled_number(original))
-            return store_big_number(doc, tag_of_record(original), record, word);
+        if (jt_is_wide_integer(original))
+            return store_wide_integer(doc, jt_record_tag(original), jt_load64(record), word);
+        if (jt_is_big_number(original))
+            return store_big_number(doc, jt_record_tag(original), record, word);
     }
     *word = original;
     return JT_OK;
@@ -142,13 +118,13 @@ jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uin
 
 void jt_scalar_free(jt_doc *doc, uint64_t word)
 {
-    if (!has_record_from_store(word))
+    if (!jt_has_edit_record(word))
         return;
     void *const record = jt_writable(jt_tape_record(word));
-    if (is_wide_integer(word)) {
+    if (jt_is_wide_integer(word)) {
         jt_store_give(doc, record, sizeof(uint64_t));
         return;
     }
-    const size_t size = is_spelled_number(word) ? sizeof(jt_tape_number) : sizeof(jt_str);
+    const size_t size = jt_is_big_number(word) ? sizeof(jt_tape_number) : sizeof(jt_str);
     jt_store_give(doc, record, size + ((const jt_str *)record)->len + 1);
 }

@@ -2,6 +2,7 @@
 #ifndef JT_EDIT_STACK_H
 #define JT_EDIT_STACK_H
 
+#include "base/grow.h"
 #include "tape/arena.h"
 
 /* Why the pool has just refused memory. */
@@ -31,8 +32,7 @@ static inline void jt_stack_init(jt_stack *stack, jt_pool *pool, size_t entry_si
 
 static inline void jt_stack_free(jt_stack *stack)
 {
-    if (stack->capacity > sizeof stack->own)
-        jt_heap_release(&stack->pool->heap, stack->entries, stack->capacity);
+    jt_release_array(&stack->pool->heap, stack->entries, stack->own, 1, stack->capacity);
 }
 
 /* Makes room for `more` entries, which may move those that are there. */
@@ -41,14 +41,15 @@ static inline jt_status jt_stack_reserve(jt_stack *stack, size_t more)
     const size_t needed = (stack->count + more) * stack->entry_size;
     if (jt_likely(needed <= stack->capacity))
         return JT_OK;
-    const size_t capacity = jt_max(needed, 2 * stack->capacity);
-    uint8_t *const entries = jt_pool_resize(stack->pool, NULL, 0, capacity);
+    jt_heap *const heap = &stack->pool->heap;
+    const size_t wanted = jt_next_capacity(stack->capacity, needed);
+    if (wanted > jt_heap_room(heap))
+        jt_pool_trim(stack->pool);
+    uint8_t *const entries =
+        jt_grow_exactly(heap, stack->entries, stack->own, 1, &stack->capacity, wanted);
     if (!entries)
         return jt_pool_failure(stack->pool);
-    memcpy(entries, stack->entries, stack->count * stack->entry_size);
-    jt_stack_free(stack);
     stack->entries = entries;
-    stack->capacity = capacity;
     return JT_OK;
 }
 

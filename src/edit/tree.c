@@ -10,7 +10,7 @@ static void free_shell(jt_doc *doc, uint64_t word)
 {
     if (!jt_tape_is_container(word)) {
         jt_scalar_free(doc, word);
-    } else if (jt_is_list(word)) {
+    } else if (jt_is_edited_container(word)) {
         jt_keys_free(doc, jt_list_of(word));
         jt_list_free(doc, jt_list_of(word));
     }

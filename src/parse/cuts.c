@@ -1,25 +1,40 @@
 #include "parse/cuts.h"
 
+#include "base/quotes.h"
+
 static bool is_one_of(uint8_t byte, const char *set)
 {
     return byte && strchr(set, byte);
 }
 
-static bool is_escaped(const uint8_t *text, size_t at)
+static jt_quote_scan scan_from_offset(const uint8_t *text, size_t at, bool in_string)
 {
     size_t first = at;
     while (first > 0 && text[first - 1] == '\\')
         first--;
-    return (at - first) % 2;
+    return (jt_quote_scan){in_string, (at - first) % 2};
 }
 
-/* The first unescaped quote, or `to`. */
-static size_t find_quote(const uint8_t *text, size_t from, size_t to)
+/* The 64 bytes at `from`. Where the range has fewer, a copy of them in `spare`, with zeros after.
+ */
+static const uint8_t *block_in_range(const uint8_t *text, size_t from, size_t to, uint8_t spare[64])
 {
-    for (const uint8_t *quote; (quote = memchr(text + from, '"', to - from)) != NULL; from++) {
-        from = (size_t)(quote - text);
-        if (!is_escaped(text, from))
-            return from;
+    if (to - from >= 64)
+        return text + from;
+    memset(spare, 0, 64);
+    return memcpy(spare, text + from, to - from);
+}
+
+/* The first such byte outside strings, or `to`. A closing quote counts as outside. */
+static size_t find_outside_strings(const uint8_t *text, size_t from, size_t to, bool in_string,
+                                   uint8_t wanted)
+{
+    uint8_t spare[64];
+    for (jt_quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
+        const uint8_t *const bytes = block_in_range(text, from, to, spare);
+        const uint64_t found = jt_find_bytes(bytes, wanted, 0) & ~jt_scan_strings(&scan, bytes);
+        if (found)
+            return from + (size_t)__builtin_ctzll(found);
     }
     return to;
 }
@@ -44,25 +59,16 @@ bool jt_guess_in_string(const uint8_t *text, size_t from, size_t to)
 
 bool jt_quotes_are_odd(const uint8_t *text, size_t from, size_t to)
 {
-    bool odd = false;
-    for (; (from = find_quote(text, from, to)) < to; from++)
-        odd = !odd;
-    return odd;
+    uint8_t spare[64];
+    jt_quote_scan scan = scan_from_offset(text, from, false);
+    for (; from < to; from += 64)
+        jt_scan_strings(&scan, block_in_range(text, from, to, spare));
+    return scan.in_string;
 }
 
 size_t jt_find_cut(const uint8_t *text, size_t from, size_t to, bool in_string)
 {
-    for (; from < to; from++, in_string = !in_string) {
-        if (in_string) {
-            from = find_quote(text, from, to);
-            continue;
-        }
-        while (from < to && text[from] != '"' && text[from] != ',')
-            from++;
-        if (from < to && text[from] == ',')
-            return from;
-    }
-    return to;
+    return find_outside_strings(text, from, to, in_string, ',');
 }
 
 static size_t skip_blanks(const uint8_t *text, size_t from, size_t to)
@@ -77,6 +83,7 @@ bool jt_comma_is_in_object(const uint8_t *text, size_t comma, size_t to)
     const size_t next = skip_blanks(text, comma + 1, to);
     if (next == to || text[next] != '"')
         return next < to && text[next] == '}';
-    const size_t after = skip_blanks(text, find_quote(text, next + 1, to) + 1, to);
+    const size_t closing = find_outside_strings(text, next + 1, to, true, '"');
+    const size_t after = skip_blanks(text, closing + 1, to);
     return after < to && text[after] == ':';
 }

@@ -1,12 +1,12 @@
 /* From hits to nodes. */
-#include "search/grow.h"
+#include "base/grow.h"
 #include "search/search.h"
 
 bool jt_found_grow(const jt_query *query, jt_found_list *list)
 {
     if (query->heap_lock)
         jt_mutex_lock(query->heap_lock);
-    jt_found *const grown = jt_grow(query->heap, list->items, &list->capacity, sizeof *grown);
+    jt_found *const grown = jt_grow(query->heap, list->items, NULL, sizeof *grown, &list->capacity);
     if (query->heap_lock)
         jt_mutex_unlock(query->heap_lock);
     if (grown)

@@ -1,13 +1,13 @@
 #include "search/decoded.h"
 
+#include "base/grow.h"
 #include "search/cursor.h"
-#include "search/grow.h"
 
 static bool append(jt_decoded *decoded, jt_heap *heap, const uint64_t *slot, size_t len)
 {
     if (decoded->count == decoded->capacity) {
         jt_decoded_string *const grown =
-            jt_grow(heap, decoded->strings, &decoded->capacity, sizeof *grown);
+            jt_grow(heap, decoded->strings, NULL, sizeof *grown, &decoded->capacity);
         if (!grown)
             return false;
         decoded->strings = grown;
@@ -41,7 +41,8 @@ static bool reserve_level(level_stack *stack, jt_heap *heap, size_t depth)
 {
     if (depth < stack->capacity)
         return true;
-    jt_cursor_level *const grown = jt_grow(heap, stack->levels, &stack->capacity, sizeof *grown);
+    jt_cursor_level *const grown =
+        jt_grow(heap, stack->levels, NULL, sizeof *grown, &stack->capacity);
     if (grown)
         stack->levels = grown;
     return grown != NULL;

@@ -1,5 +1,6 @@
 /* From a byte offset to its node and its JSON Pointer. */
 #include "base/error.h"
+#include "base/pointer.h"
 #include "search/slots.h"
 
 jt_status jt_spans_check(const jt_doc *doc, jt_error *err)
@@ -98,12 +99,12 @@ static void put_pointer_byte(pointer_text *text, char c)
 static void put_key(pointer_text *text, jt_str key)
 {
     for (size_t i = 0; i < key.len; i++) {
-        const char c = key.ptr[i];
-        if (c == '~' || c == '/') {
-            put_pointer_byte(text, '~');
-            put_pointer_byte(text, c == '~' ? '0' : '1');
+        const char *const escape = jt_pointer_escape(key.ptr[i]);
+        if (escape) {
+            put_pointer_byte(text, escape[0]);
+            put_pointer_byte(text, escape[1]);
         } else {
-            put_pointer_byte(text, c);
+            put_pointer_byte(text, key.ptr[i]);
         }
     }
 }

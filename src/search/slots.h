@@ -5,6 +5,7 @@
 
 #include "document/doc.h"
 #include "jtape/search.h"
+#include "tape/parts.h"
 #include "tape/word.h"
 
 #define JT_SPANNED_SLOT_WORDS 2
@@ -18,7 +19,7 @@ typedef struct jt_row {
 static inline jt_row jt_row_of(uint64_t container)
 {
     const size_t count = jt_tape_count(container);
-    const bool side_by_side = count > 0 && (container & JT_TAPE_FORM_MASK) <= JT_TAPE_RUN;
+    const bool side_by_side = count > 0 && jt_is_one_run(container);
     return (jt_row){container, side_by_side ? jt_tape_child(container, 0, 0) : NULL,
                     count << jt_tape_is_object(container)};
 }

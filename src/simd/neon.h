@@ -3,6 +3,7 @@
 #define JT_SIMD_NEON_H
 
 #include "base/compiler.h"
+#include "base/quotes.h"
 #include "simd/intrinsics.h"
 
 #define VEC_BYTES 16
@@ -118,12 +119,7 @@ JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])
 /* Six instructions, each with its shift built in. The carry-less product is optional on ARM. */
 JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
 {
-    bits ^= bits << 1;
-    bits ^= bits << 2;
-    bits ^= bits << 4;
-    bits ^= bits << 8;
-    bits ^= bits << 16;
-    return bits ^ bits << 32;
+    return jt_prefix_xor(bits);
 }
 
 JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)

@@ -1,7 +1,7 @@
 #include "stream/boundary.h"
 
+#include "base/quotes.h"
 #include "engine/stage1/window.h"
-#include "simd/baseline.h"
 
 enum {
     AT_START, /* where a byte order mark may stand */
@@ -74,20 +74,8 @@ static verdict step_byte(jt_boundary *b, char c)
  */
 static size_t scan_block(jt_boundary *b, const uint8_t *block)
 {
-    uint64_t escaped = b->state == ESCAPED;
-    uint64_t escaping = 0;
-    for (uint64_t left = jt_find_bytes(block, '\\', 0) & ~escaped; left;) {
-        escaping = left & -left;
-        escaped |= escaping << 1;
-        left &= ~(escaping | escaped);
-    }
-    uint64_t in_string = jt_find_bytes(block, '"', 0) & ~escaped;
-#pragma GCC unroll 6
-    for (unsigned shift = 1; shift < 64; shift *= 2)
-        in_string ^= in_string << shift;
-    if (b->state != OUTSIDE)
-        in_string = ~in_string;
-
+    jt_quote_scan scan = {b->state != OUTSIDE, b->state == ESCAPED};
+    const uint64_t in_string = jt_scan_strings(&scan, block);
     const uint64_t opening = jt_find_bytes(block, '{', 0x20);
     for (uint64_t left = (opening | jt_find_bytes(block, '}', 0x20)) & ~in_string; left;
          left &= left - 1) {
@@ -96,7 +84,7 @@ static size_t scan_block(jt_boundary *b, const uint8_t *block)
         if (b->depth == 0)
             return at + 1;
     }
-    b->state = !(in_string >> 63) ? OUTSIDE : escaping >> 63 ? ESCAPED : IN_STRING;
+    b->state = !scan.in_string ? OUTSIDE : scan.escaped ? ESCAPED : IN_STRING;
     return JT_NO_BOUNDARY;
 }
 

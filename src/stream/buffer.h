@@ -2,6 +2,7 @@
 #ifndef JT_STREAM_BUFFER_H
 #define JT_STREAM_BUFFER_H
 
+#include "base/grow.h"
 #include "document/doc.h"
 
 /* Keeps the bytes. False, and nothing changed, if there is no memory. */
@@ -9,12 +10,10 @@ static inline bool jt_buffer_grow(jt_buffer *buffer, jt_heap *heap, size_t capac
 {
     if (capacity <= buffer->capacity)
         return true;
-    char *const bytes = jt_heap_resize(heap, buffer->bytes, buffer->capacity, capacity);
-    if (!bytes)
-        return false;
-    buffer->bytes = bytes;
-    buffer->capacity = capacity;
-    return true;
+    char *const bytes = jt_grow_exactly(heap, buffer->bytes, NULL, 1, &buffer->capacity, capacity);
+    if (bytes)
+        buffer->bytes = bytes;
+    return bytes != NULL;
 }
 
 static inline void jt_buffer_release(jt_buffer *buffer, jt_heap *heap)

@@ -1,5 +1,8 @@
 #include "struct/report.h"
 
+#include "base/pointer.h"
+#include "base/unicode.h"
+
 /* A longer place is cut short, so that there is always room for the cause. */
 enum { PLACE_LIMIT = 150 };
 
@@ -45,15 +48,18 @@ static void add_key(line *l, const char *key, size_t len)
 {
     const uint8_t *const bytes = (const uint8_t *)key;
     for (size_t at = 0, size; at < len && !l->full; at += size) {
-        for (size = 1; at + size < len && (bytes[at + size] & 0xC0) == 0x80;)
-            size++;
-        const unsigned code = size == 2 && bytes[at] == 0xC2 ? bytes[at + 1] : bytes[at];
+        uint32_t code;
+        size = jt_read_character(bytes + at, len - at, &code);
+        if (size == 0) { /* only a field's own name can be other than UTF-8 */
+            size = 1;
+            code = bytes[at];
+        }
         if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
             char escape[8];
             (void)snprintf(escape, sizeof escape, "\\u%04x", code);
             add_text(l, escape);
-        } else if (code == '~' || code == '/') {
-            add_text(l, code == '~' ? "~0" : "~1");
+        } else if (jt_pointer_escape(key[at])) {
+            add_text(l, jt_pointer_escape(key[at]));
         } else {
             add_to_line(l, key + at, size);
         }

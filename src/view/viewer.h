@@ -6,6 +6,16 @@
 #include "view/searcher.h"
 #include "view/tree.h"
 
+static inline size_t jt_view_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t jt_view_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 typedef struct jt_viewer {
     jt_view_tree tree;
     jt_view_path cursor;

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/error.h"
+#include "base/grow.h"
 #include "base/sized.h"
 
 #define KNOWN_FLAGS                                                                                \
@@ -79,15 +80,9 @@ void jt_output_reset(jt_output *out)
     jt_error_clear(&out->error);
 }
 
-static void release_levels(jt_output *out)
-{
-    if (out->levels != out->first_levels)
-        jt_heap_release(&out->heap, out->levels, out->max_depth * sizeof(jt_level));
-}
-
 void jt_output_close(jt_output *out)
 {
-    release_levels(out);
+    jt_release_array(&out->heap, out->levels, out->first_levels, sizeof(jt_level), out->max_depth);
     if (out->buffer)
         jt_heap_release(&out->heap, out->buffer, out->capacity);
 }
@@ -129,28 +124,24 @@ uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size)
     if (out->write && out->capacity >= CALLBACK_CAPACITY)
         return pass_on(out, used);
 
-    size_t capacity = 2 * out->capacity;
-    while (capacity < used + size + JT_OUTPUT_ROOM)
-        capacity *= 2;
-    uint8_t *const buffer = jt_heap_resize(&out->heap, out->buffer, out->capacity, capacity);
+    const size_t wanted = jt_next_capacity(out->capacity, used + size + JT_OUTPUT_ROOM);
+    uint8_t *const buffer =
+        jt_grow_exactly(&out->heap, out->buffer, NULL, 1, &out->capacity, wanted);
     if (!buffer)
         return jt_output_fail(out, p, JT_ERR_NO_MEMORY, NULL);
-    set_buffer(out, buffer, capacity);
+    set_buffer(out, buffer, wanted);
     return out->cursor = buffer + used;
 }
 
 bool jt_output_deepen(jt_output *out, const uint8_t *p)
 {
-    const size_t size = out->max_depth * sizeof(jt_level);
-    jt_level *const levels = jt_heap_allocate(&out->heap, 2 * size);
+    jt_level *const levels =
+        jt_grow(&out->heap, out->levels, out->first_levels, sizeof *levels, &out->max_depth);
     if (!levels) {
         jt_output_fail(out, p, JT_ERR_NO_MEMORY, NULL);
         return false;
     }
-    memcpy(levels, out->levels, size);
-    release_levels(out);
     out->levels = levels;
-    out->max_depth *= 2;
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* Long texts go in pieces, so that a callback's buffer stays small. */
 #include "write/text.h"
 
+#include "base/unicode.h"
+
 uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
 {
     for (size_t done = 0; done < bytes.len;) {
@@ -35,7 +37,7 @@ static inline size_t next_piece(const uint8_t *text, size_t left)
     if (jt_likely(left <= longest))
         return left;
     size_t piece = longest;
-    while (piece > longest - 3 && (text[piece] & 0xC0) == 0x80)
+    while (piece > longest - 3 && jt_is_continuation(text[piece]))
         piece--;
     return piece;
 }

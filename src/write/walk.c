@@ -7,6 +7,7 @@
 
 #include "document/doc.h"
 #include "number/binary.h"
+#include "tape/parts.h"
 #include "tape/word.h"
 #include "write/double.h"
 #include "write/integer.h"
@@ -43,8 +44,8 @@ static source source_of(const jt_output *out, const jt_doc *doc)
 /* `word` is below plain_below. */
 JT_ALWAYS_INLINE uint8_t *put_plain_string(jt_output *out, uint8_t *p, source from, uint64_t word)
 {
-    const char *const text = from.strings + (word >> JT_TAPE_LENGTH_BITS);
-    const size_t len = word % JT_STRING_LENGTH_LIMIT;
+    const char *const text = from.strings + jt_string_range(word).offset;
+    const size_t len = jt_string_range(word).len;
     if (jt_likely(len <= SHORT_TEXT))
         memcpy(p + 1, text, SHORT_TEXT);
     else if (jt_likely((ptrdiff_t)len + 2 <= out->limit - p))
@@ -108,10 +109,10 @@ JT_ALWAYS_INLINE uint8_t *put_scalar(jt_output *out, uint8_t *p, source from, co
         return jt_put_double(p, jt_load64(&value));
     }
     if (jt_tape_is_small_integer(word))
-        return jt_put_int64(p, (int64_t)(word - JT_TAPE_ZERO));
+        return jt_put_int64(p, jt_small_integer_of(word));
     if (word < JT_TAPE_INTEGER) {
         static const char names[4][8] = {"null", "", "false", "true"};
-        memcpy(p, names[word - JT_TAPE_NULL], 8);
+        memcpy(p, names[jt_literal_number(word)], 8);
         return p + 4 + (word == JT_TAPE_FALSE);
     }
     return put_wide_number(out, p, word);
@@ -132,10 +133,9 @@ JT_ALWAYS_INLINE slots next_run(jt_level *level, size_t step)
 /* The first run of a container that is not empty. Only a rope or an edited one has more. */
 JT_ALWAYS_INLINE slots first_run(jt_level *level, size_t step)
 {
-    const size_t form = level->word & JT_TAPE_FORM_MASK;
-    if (jt_likely(form < JT_TAPE_RUN)) {
+    if (jt_likely(jt_is_short_container(level->word))) {
         const uint64_t *const first = jt_tape_body(level->word);
-        return (slots){first, first + form * step};
+        return (slots){first, first + jt_tape_count(level->word) * step};
     }
     level->next_child = 0;
     return next_run(level, step);
@@ -143,7 +143,7 @@ JT_ALWAYS_INLINE slots first_run(jt_level *level, size_t step)
 
 JT_ALWAYS_INLINE bool has_more_runs(const jt_level *level)
 {
-    return jt_unlikely((level->word & JT_TAPE_FORM_MASK) > JT_TAPE_RUN) &&
+    return jt_unlikely(!jt_is_one_run(level->word)) &&
            level->next_child < jt_tape_count(level->word);
 }
 

@@ -2,29 +2,13 @@
 #ifndef JT_ENGINE_STAGE1_ESCAPES_H
 #define JT_ENGINE_STAGE1_ESCAPES_H
 
+#include "base/quotes.h"
 #include "simd/simd.h"
 
-/*
- * The bytes that a backslash escapes. In a run of backslashes every other one escapes, from the
- * first. Adding a run's first bit to it clears the run, which picks out those that start even:
- *
- *     text        \\\"x\\"
- *     runs        111..11.
- *     even_runs   111.....
- *     escaping    1.1..1..
- *
- * `carry` is 1 if the block's first byte is escaped, and is updated for the next block.
- */
+/* The bytes that a backslash escapes. base/quotes.h says how, and what `carry` is. */
 JT_ALWAYS_INLINE uint64_t find_escaped(uint64_t backslashes, uint64_t *carry)
 {
-    const uint64_t even_places = 0x5555555555555555;
-    const uint64_t runs = and_not(backslashes, *carry);
-    const uint64_t even_starts = runs & ~(runs << 1) & even_places;
-    const uint64_t even_runs = runs & ~(runs + even_starts);
-    const uint64_t escaping = runs & ~(even_runs ^ even_places);
-    const uint64_t escaped = escaping << 1 | *carry;
-    *carry = escaping >> 63;
-    return escaped;
+    return jt_find_escaped(and_not(backslashes, *carry), carry);
 }
 
 /*
