@@ -18,6 +18,9 @@ set_target_properties(jtape PROPERTIES
     C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON SOVERSION 1)
 target_compile_definitions(jtape PRIVATE _GNU_SOURCE)
 target_compile_options(jtape PRIVATE -fno-fast-math)
+if(MINGW) # which has no hidden visibility, and says so of each table that asks for it
+    target_compile_options(jtape PRIVATE -Wno-attributes)
+endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "-O")
     target_compile_options(jtape PRIVATE -O2)
 endif()
