@@ -111,10 +111,13 @@ port-switches: $(PORTS)/switches/check-system.exe $(STATIC_LIB)
 WINE := WINEPREFIX=$(abspath $(PORTS))/wine WINEDEBUG=-all LC_ALL=C.UTF-8 \
     WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe= wine
 
-# The first two lines check src/os/win32.h against the system's header, and src/os/win64_gcc.h.
+# First src/os/win32.h is held against the system's header. Then src/os/win64_gcc.h is given an
+# aligned move to rewrite, since Debian's gcc makes none of its own.
 port-windows: $(call port_programs,windows)
 	$(MINGW)-gcc -Werror -Iinclude -Isrc -include windows.h -fsyntax-only src/os/file_windows.c
-	@! $(MINGW)-objdump -d $(<D)/jtape.o | grep -E 'vmov(dqa|ap[sd]).*[yz]mm'
+	@echo 'void spill(void) { __asm__("vmovdqa64 %zmm0, 64(%rsp,%rax,2)"); }' | \
+	    $(MINGW)-gcc -Isrc -include base/compiler.h -x c -c - -o $(<D)/spill.o
+	@$(MINGW)-objdump -d $(<D)/spill.o | grep -q vmovdqu64
 	@for program in $^; do echo "wine $$program"; $(WINE) $$program || exit; done
 
 # ---- macOS and FreeBSD, which only link ----
