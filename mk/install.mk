@@ -77,7 +77,7 @@ deb: ## Debian packages, in build/deb
 	@packaging/make-debs $(DEB_STAGE) $(BUILD_ROOT)/deb $(VERSION) $(SOVERSION) '$(DEB_MAINTAINER)'
 
 dist: amalgamation ## a source archive of the last commit, with the amalgamation, in build
-	@git diff --quiet HEAD -- include src tools || \
+	@git diff --quiet HEAD -- include packaging src tools || \
 	    { echo "commit first: the amalgamation would differ from the archived sources" >&2; exit 1; }
 	git archive --prefix=jtape-$(VERSION)/amalgamation/ $(AMALGAMATION:%=--add-file=%) \
 	    --prefix=jtape-$(VERSION)/ -o $(BUILD_ROOT)/jtape-$(VERSION).tar.gz HEAD

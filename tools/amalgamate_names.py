@@ -160,7 +160,7 @@ def rename(text, new_names):
 
 def make_static(text, public):
     """Gives internal linkage to all that the text declares, unless it is public or the system's."""
-    own = (n for n in declared_names(text) if n.external and n.text.startswith("jt_"))
+    own = (n for n in declared_names(text) if n.external and n.text.lower().startswith("jt_"))
     starts = {n.start for n in own if n.text not in public}
     for start in sorted(starts, reverse=True):
         text = text[:start] + "static " + text[start:].removeprefix("extern ")

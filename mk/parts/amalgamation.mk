@@ -7,7 +7,8 @@ AMALGAMATION := $(AMALGAMATION_DIR)/jtape.c $(AMALGAMATION_DIR)/jtape.h
 amalgamation: $(AMALGAMATION) ## the library as jtape.c and jtape.h, in build/amalgamation
 
 $(AMALGAMATION_DIR)/jtape.h: $(AMALGAMATION_DIR)/jtape.c ;
-$(AMALGAMATION_DIR)/jtape.c: $(shell find include src) $(wildcard tools/amalgamate*)
+$(AMALGAMATION_DIR)/jtape.c: $(shell find include src) $(wildcard tools/amalgamate*) \
+    packaging/kernel.c.in
 	$(SAY) GEN $@
 	$(Q)tools/amalgamate $(@D) $(LIB_SOURCES)
 

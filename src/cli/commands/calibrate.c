@@ -106,9 +106,10 @@ const jt_cli_command jt_cli_command_calibrate = {
     .help =
         "Parses arrays of copies of SAMPLE, or of a built-in record, on both paths. The\n"
         "result replaces the default thresholds of --gpu auto, for every program that\n"
-        "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu-calibration (~/.cache by default):\n"
-        "delete that to undo it. Run this on a quiet machine. More threads than were\n"
-        "tried get \"never\", and so do those for which the GPU lost on the largest text.\n",
+        "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu-calibration (~/.cache by\n"
+        "default): delete that to undo it. Run this on a quiet machine. More threads\n"
+        "than were tried get \"never\", and so do those for which the GPU lost on the\n"
+        "largest text.\n",
     .max_operands = 1,
     .options = options,
     .run = run,
