@@ -103,13 +103,12 @@ const jt_cli_command jt_cli_command_calibrate = {
     .name = "calibrate",
     .operands = "[SAMPLE]",
     .summary = "time the CPU and the GPU, and remember from what size each wins",
-    .help =
-        "Parses arrays of copies of SAMPLE, or of a built-in record, on both paths. The\n"
-        "result replaces the default thresholds of --gpu auto, for every program that\n"
-        "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu-calibration (~/.cache by\n"
-        "default): delete that to undo it. Run this on a quiet machine. More threads\n"
-        "than were tried get \"never\", and so do those for which the GPU lost on the\n"
-        "largest text.\n",
+    .help = "Parses arrays of copies of SAMPLE, or of a built-in record, on both paths. The\n"
+            "result replaces the default thresholds of --gpu auto, for every program that\n"
+            "uses jtape. It is kept in $XDG_CACHE_HOME/jtape/gpu-calibration (~/.cache by\n"
+            "default): delete that to undo it. Run this on a quiet machine. More threads\n"
+            "than were tried get \"never\", and so do those for which the GPU lost on the\n"
+            "largest text.\n",
     .max_operands = 1,
     .options = options,
     .run = run,
