@@ -21,11 +21,12 @@ export JTAPE_DATA
 BUILD_ROOT ?= build
 BUILD := $(BUILD_ROOT)$(if $(VARIANT),/$(VARIANT))
 
-SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \
+    -DJT_ASSERTIONS
 # JT_TINY shrinks windows, blocks, segments and chunks, so that small inputs cross their edges.
 VARIANT_FLAGS_asan := $(SANITIZE)
 VARIANT_FLAGS_tiny := $(SANITIZE) -DJT_TINY
-VARIANT_FLAGS_tsan := -O1 -fsanitize=thread -DJT_TINY
+VARIANT_FLAGS_tsan := -O1 -fsanitize=thread -DJT_TINY -DJT_ASSERTIONS
 VARIANT_FLAGS = $(VARIANT_FLAGS_$(VARIANT))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wstrict-prototypes \

@@ -8,7 +8,7 @@ VARIANT_FLAGS_coverage := -O1 -DJT_TINY -fprofile-instr-generate -fcoverage-mapp
 
 # The targets for the parser, and all that stands between jt_parse and the tape.
 PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer simdjson threads)
-PARSER_CODE := $(wildcard $(addprefix src/,engine/*/* engine/segment.* number/decimal* tape/* \
+PARSER_CODE := $(wildcard $(addprefix src/,engine/*/* engine/edges.c number/decimal* tape/* \
     document/key_table.c $(addprefix parse/,parse.c cuts.c join.c threads.c duplicates.c own_text.c)))
 
 CI_GOALS += check-plantable

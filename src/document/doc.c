@@ -40,7 +40,7 @@ static void forget_text(jt_doc *doc)
     doc->root = NULL;
     doc->text = (jt_str){NULL, 0};
     doc->consumed = 0;
-    doc->path.verdict = 0;
+    doc->path.taken = 0;
     doc->path.detail = NULL;
     doc->own_text.len = doc->terminated.len = 0;
     drop_tape(doc);

@@ -14,9 +14,9 @@ typedef struct jt_buffer {
 
 /* Which path the last parse took. Zero at the start of each; the offload layer fills it in. */
 typedef struct jt_path {
-    uint32_t verdict;
+    uint32_t taken; /* a jt_gpu_path */
     const char *detail;
-    uint64_t start_ns, wait_ns, bytes; /* set only with a verdict */
+    uint64_t start_ns, wait_ns, bytes; /* set only with `taken` */
 } jt_path;
 
 struct jt_doc {

@@ -1,6 +1,6 @@
 /*
- * One thread's share of a text: from a comma up to a later one. What closes within it goes on the
- * tape. What does not is handed back as edges, for the join:
+ * What an engine makes of a range of text. The containers that open and close within the range are
+ * finished, and on the tape. Those that do not are handed back as edges, for the join:
  *
  *     ,1,2],"b":3},[4,{"c":5        closes an array   with 1 2
  *                                   closes an object  with "b" 3
@@ -11,8 +11,7 @@
 #ifndef JT_ENGINE_SEGMENT_H
 #define JT_ENGINE_SEGMENT_H
 
-#include "engine/kernel.h"
-#include "engine/stage2/pass.h"
+#include "tape/checkpoint.h"
 
 typedef enum jt_edge_kind { JT_EDGE_CLOSES, JT_EDGE_ADDS, JT_EDGE_OPENS } jt_edge_kind;
 
@@ -26,20 +25,18 @@ typedef struct jt_edge {
 } jt_edge;
 
 typedef enum jt_segment_state {
-    JT_SEGMENT_SKIPPED, /* part of an earlier one for want of a comma, or after a failed one */
+    JT_SEGMENT_NONE, /* no range has been produced into it */
     JT_SEGMENT_PARSED,
-    JT_SEGMENT_REFUSED,
-    JT_SEGMENT_ENDS_IN_STRING
+    JT_SEGMENT_REFUSED,       /* the text has a fault, or the memory or the device failed */
+    JT_SEGMENT_ENDS_IN_STRING /* the same, unless the cut after it was made in a string */
 } jt_segment_state;
 
 typedef struct jt_segment {
-    size_t begin, end;
     jt_segment_state state;
     jt_edge *edges; /* in the order of the text */
-} jt_segment;
 
-/* Parses from `begin`, which is a comma or the start of `whole`, to `end`. Fills in the rest. */
-void jt_segment_parse(jt_segment *segment, const jt_pass *whole, const jt_kernel *kernel,
-                      jt_builder *b);
+    /* Of a whole text: the end of what was parsed, or a place at or before the first fault. */
+    jt_checkpoint stop;
+} jt_segment;
 
 #endif

@@ -7,24 +7,15 @@
 #include "os/cancel.h"
 #include "os/clock.h"
 
-/* The plugin as stage 2 sees it, for one parse. */
-typedef struct device_source {
-    jt_index_source source;
-    const jt_plugin *plugin;
-    _Atomic uint64_t bytes;
-    _Atomic uint64_t wait_ns;
-    atomic_bool lost;
-} device_source;
-
 typedef struct stretch {
-    device_source *owner;
+    jt_offload *owner;
     jt_plugin_job *job;
     uint64_t bytes;
 } stretch;
 
 static void *begin(jt_index_source *source, const uint8_t *text, size_t len)
 {
-    device_source *const owner = (device_source *)source;
+    jt_offload *const owner = (jt_offload *)source;
     stretch *const s = len ? malloc(sizeof *s) : NULL;
     if (!s)
         return NULL;
@@ -57,48 +48,50 @@ static void end(void *job, jt_carry *carry)
 
 static jt_offload_outcome give_up(jt_doc *doc, jt_gpu_path path, const char *reason)
 {
-    doc->path.verdict = path;
+    doc->path.taken = path;
     doc->path.detail = reason;
     return doc->settings.gpu == JT_GPU_ON && path != JT_PATH_OPTIONS ? JT_OFFLOAD_FAILED
                                                                      : JT_OFFLOAD_DECLINED;
 }
 
-static jt_offload_outcome choose_and_parse(jt_doc *doc, jt_checkpoint *stop)
+jt_offload_outcome jt_offload_begin(jt_offload *offload, jt_doc *doc)
 {
+    const int cancel_state = jt_cancel_put_off();
     const uint64_t spent_before = jt_device_start_ns();
     const jt_device_answer answer = jt_policy_choose(&doc->settings, doc->text);
     doc->path = (jt_path){.start_ns = jt_device_start_ns() - spent_before};
-    if (answer.path != JT_PATH_GPU)
+    if (answer.path != JT_PATH_GPU) {
+        jt_cancel_restore(cancel_state);
         return give_up(doc, answer.path, answer.reason);
-
-    device_source device = {.source = {begin, next, end}, .plugin = answer.plugin};
-    const bool accepted = jt_doc_run_kernel(doc, &device.source, stop);
-    doc->path.bytes = device.bytes;
-    doc->path.wait_ns = device.wait_ns;
-    if (device.lost && !accepted)
-        return give_up(doc, JT_PATH_FAILED, answer.plugin->failure());
-
-    /* The CPU always indexes the last few bytes, and they may be all there is. */
-    doc->path.verdict = device.bytes ? JT_PATH_GPU : JT_PATH_SMALL;
-    doc->path.detail = device.bytes ? answer.reason : "no whole block was left for the GPU";
-    return accepted ? JT_OFFLOAD_ACCEPTED : JT_OFFLOAD_REFUSED;
+    }
+    *offload = (jt_offload){.source = {begin, next, end},
+                            .plugin = answer.plugin,
+                            .device_name = answer.reason,
+                            .cancel_state = cancel_state};
+    return JT_OFFLOAD_TAKEN;
 }
 
-jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop)
+jt_offload_outcome jt_offload_end(jt_offload *offload, jt_doc *doc, bool accepted)
 {
-    const int cancel_state = jt_cancel_put_off();
-    const jt_offload_outcome outcome = choose_and_parse(doc, stop);
-    jt_cancel_restore(cancel_state);
-    return outcome;
+    jt_cancel_restore(offload->cancel_state);
+    doc->path.bytes = offload->bytes;
+    doc->path.wait_ns = offload->wait_ns;
+    if (offload->lost && !accepted)
+        return give_up(doc, JT_PATH_FAILED, offload->plugin->failure());
+
+    /* The CPU always indexes the last few bytes, and they may be all there is. */
+    doc->path.taken = offload->bytes ? JT_PATH_GPU : JT_PATH_SMALL;
+    doc->path.detail = offload->bytes ? offload->device_name : "no whole block was left for the GPU";
+    return JT_OFFLOAD_TAKEN;
 }
 
 jt_gpu_report jt_doc_gpu_report(const jt_doc *doc)
 {
     if (!doc)
         return (jt_gpu_report){.path = JT_PATH_OFF, .reason = JT_GPU_IS_OFF};
-    if (doc->path.verdict) {
+    if (doc->path.taken) {
         return (jt_gpu_report){
-            .path = (jt_gpu_path)doc->path.verdict,
+            .path = (jt_gpu_path)doc->path.taken,
             .reason = doc->path.detail,
             .start_seconds = jt_seconds(doc->path.start_ns),
             .wait_seconds = jt_seconds(doc->path.wait_ns),

@@ -1,18 +1,30 @@
-/* Handing stage 1 of a parse to the GPU plugin. */
+/* The device's part in one parse: the driver asks for it, parses with it, and gives it back. */
 #ifndef JT_OFFLOAD_OFFLOAD_H
 #define JT_OFFLOAD_OFFLOAD_H
 
-#include "document/run.h"
+#include <stdatomic.h>
+
+#include "document/doc.h"
+#include "offload/plugin.h"
 #include "offload/calibration.h"
 
+typedef struct jt_offload {
+    jt_index_source source; /* for the producers */
+    const jt_plugin *plugin;
+    const char *device_name;
+    _Atomic uint64_t bytes;
+    _Atomic uint64_t wait_ns;
+    atomic_bool lost;
+    int cancel_state;
+} jt_offload;
+
 typedef enum jt_offload_outcome {
-    JT_OFFLOAD_ACCEPTED, /* the tape is written */
-    JT_OFFLOAD_REFUSED,  /* as a false from jt_doc_run_kernel */
-    JT_OFFLOAD_DECLINED, /* the CPU is to parse the text */
+    JT_OFFLOAD_TAKEN,    /* the device does its part, or has done it */
+    JT_OFFLOAD_DECLINED, /* the CPU is to parse the text alone */
     JT_OFFLOAD_FAILED    /* JT_ERR_GPU, with doc->path.detail as the message */
 } jt_offload_outcome;
 
-/* Asked before every parse, so it must be cheap. If false, jt_offload_parse is not called. */
+/* Asked before every parse, so it must be cheap. If false, jt_offload_begin is not called. */
 static inline bool jt_offload_possible(const jt_doc *doc)
 {
     const jt_settings *const settings = &doc->settings;
@@ -21,7 +33,8 @@ static inline bool jt_offload_possible(const jt_doc *doc)
     return settings->gpu == JT_GPU_ON || (doc->text.len >= least && settings->gpu == JT_GPU_AUTO);
 }
 
-/* Parses doc->text through jt_doc_run_kernel, or says why not. Fills in doc->path. */
-jt_offload_outcome jt_offload_parse(jt_doc *doc, jt_checkpoint *stop);
+/* Both fill in doc->path. The second is due exactly if the first gave JT_OFFLOAD_TAKEN. */
+jt_offload_outcome jt_offload_begin(jt_offload *offload, jt_doc *doc);
+jt_offload_outcome jt_offload_end(jt_offload *offload, jt_doc *doc, bool accepted);
 
 #endif

@@ -1,11 +1,20 @@
+/*
+ * The edges of all segments, in the order of the text, are a sequence of brackets. The join reads
+ * it with a stack. Between two segments the stack holds the containers that are open at the cut,
+ * each with the runs of children that it has so far. The engines have checked all within a segment,
+ * so only three things are left to check: that every closing edge has an opening one, that their
+ * kinds agree, and that the depth is within the limit once it is counted from the root.
+ */
 #include "parse/join.h"
+
+#include "base/assert.h"
 
 /* A stack whose entries stay as they are when popped, so that an earlier state is one pointer. */
 typedef struct open_container {
     struct open_container *parent;
     const jt_edge *opened;
-    size_t depth;
-    jt_piece *pieces;
+    size_t depth;     /* 1 for the root */
+    jt_piece *pieces; /* its children so far, newest first */
 } open_container;
 
 static uint64_t tag_of(const jt_edge *edge)
@@ -13,6 +22,7 @@ static uint64_t tag_of(const jt_edge *edge)
     return jt_tape_is_object(edge->children) ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
 }
 
+/* Appends each run of a container word to the children of `open`. */
 static bool add_children(jt_builder *b, open_container *open, uint64_t children)
 {
     const size_t step = jt_child_words(children, b->slot_words);
@@ -26,6 +36,7 @@ static bool add_children(jt_builder *b, open_container *open, uint64_t children)
     return true;
 }
 
+/* Fills the slot that the opening segment left empty. `end` is the offset after the bracket. */
 static bool finish(jt_builder *b, const open_container *open, size_t end)
 {
     const jt_edge *const opened = open->opened;
@@ -36,6 +47,10 @@ static bool finish(jt_builder *b, const open_container *open, size_t end)
     return !b->out_of_memory;
 }
 
+/*
+ * An opening edge needs no check of its depth: its parent's edge, if that is of an earlier segment,
+ * counts it in its nesting, and otherwise the engine has counted from the root.
+ */
 static bool take_edge(jt_builder *b, open_container **top, const jt_edge *edge)
 {
     if (edge->kind == JT_EDGE_OPENS) {
@@ -52,6 +67,7 @@ static bool take_edge(jt_builder *b, open_container **top, const jt_edge *edge)
         return false;
     if (edge->kind == JT_EDGE_ADDS)
         return true;
+    jt_assert(edge->kind == JT_EDGE_CLOSES);
     *top = open->parent;
     return finish(b, open, edge->offset);
 }
@@ -66,33 +82,36 @@ static bool take_segment(jt_builder *b, open_container **top, const jt_segment *
     return true;
 }
 
-static void set_checkpoint(jt_pass *whole, const open_container *top, size_t comma)
+/* The place at a cut, with `top` open there. Sets the lanes' kinds, which is all the oracle reads. */
+static jt_checkpoint checkpoint_at(jt_builder *b, const open_container *top, size_t comma)
 {
-    jt_builder *const b = whole->builder;
-    whole->place = (jt_checkpoint){comma, top ? top->depth : 0, JT_EXPECT_SEPARATOR};
-    while ((size_t)(b->deepest - b->lanes) < whole->place.depth)
+    const jt_checkpoint place = {comma, top ? top->depth : 0, JT_EXPECT_SEPARATOR};
+    while ((size_t)(b->deepest - b->lanes) < place.depth)
         if (!jt_builder_deepen(b))
-            return;
+            return place;
     for (; top; top = top->parent)
         b->lanes[top->depth].kind =
             tag_of(top->opened) == JT_TAPE_OBJECT ? JT_LANE_OBJECT : JT_LANE_ARRAY;
+    return place;
 }
 
-bool jt_join_segments(jt_pass *whole, const jt_segment *segments, size_t count,
-                      const jt_segment **failed)
+const jt_share *jt_join_segments(jt_builder *b, const jt_share *shares, size_t count,
+                                 jt_checkpoint *stop)
 {
     open_container *top = NULL;
-    for (const jt_segment *segment = segments; segment < segments + count; segment++) {
-        if (segment->state == JT_SEGMENT_SKIPPED)
+    for (const jt_share *share = shares; share < shares + count; share++) {
+        if (share->segment.state == JT_SEGMENT_NONE)
             continue;
+        const jt_text_range *const range = &share->range;
         const open_container *const before = top;
-        if (take_segment(whole->builder, &top, segment) && !(segment->end == whole->end && top))
-            continue;
-        if (segment != segments)
-            set_checkpoint(whole, before, segment->begin);
-        *failed = segment;
-        return false;
+        /* Nothing may be open at the end of the text. */
+        if (!take_segment(b, &top, &share->segment) || (top && !range->cut_after)) {
+            *stop = range->cut_before ? checkpoint_at(b, before, range->begin)
+                                      : (jt_checkpoint){range->begin, 0, JT_EXPECT_VALUE};
+            return share;
+        }
+        *stop = (jt_checkpoint){range->end, 0, JT_EXPECT_SEPARATOR};
     }
-    whole->place = (jt_checkpoint){whole->end, 0, JT_EXPECT_SEPARATOR};
-    return true;
+    jt_assert(!top);
+    return NULL;
 }

@@ -2,13 +2,20 @@
 #ifndef JT_PARSE_JOIN_H
 #define JT_PARSE_JOIN_H
 
-#include "engine/segment.h"
+#include "engine/engine.h"
+
+/* A range of a text that was cut, and what became of it. */
+typedef struct jt_share {
+    jt_text_range range;
+    jt_segment segment;
+} jt_share;
 
 /*
- * Finishes the tape in whole->builder. If that fails, `*failed` is the first segment that does not
- * fit, and whole->place is its start, with the brackets open there in the builder's lanes.
+ * Finishes the tape in `b` from the shares of a whole text, passing over those without a segment.
+ * Returns NULL, or the first share that was refused or does not fit. `stop` is then that share's
+ * start, and the lanes of `b` hold the brackets that are open there.
  */
-bool jt_join_segments(jt_pass *whole, const jt_segment *segments, size_t count,
-                      const jt_segment **failed);
+const jt_share *jt_join_segments(jt_builder *b, const jt_share *shares, size_t count,
+                                 jt_checkpoint *stop);
 
 #endif

@@ -1,13 +1,18 @@
-/* From a text in memory to a finished document, or to its first fault. */
+/*
+ * The driver: from a text in memory to a finished document, or to its first fault. It chooses who
+ * writes the tape (the oracle, one producer, one for each thread, with or without the device), and
+ * has the oracle explain a refusal.
+ */
 #include "parse/parse.h"
 
 #include "base/error.h"
 #include "base/str.h"
-#include "document/run.h"
+#include "base/unicode.h"
 #include "engine/scalar/scalar.h"
 #include "offload/offload.h"
 #include "parse/duplicates.h"
 #include "parse/own_text.h"
+#include "parse/threads.h"
 
 /* Under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks. */
 static bool starts_with_bracket(jt_str text)
@@ -47,26 +52,66 @@ JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
                               .message = "the kernel refused a valid text: please report this bug"};
 }
 
+static jt_segment produce_on_threads(jt_doc *doc, const jt_producer *producer, jt_text_range whole)
+{
+    const uint32_t threads = doc->settings.threads;
+    const jt_segment segment = jt_produce_on_threads(producer, whole, threads, JT_GUESS_STRINGS);
+    if (segment.state != JT_SEGMENT_ENDS_IN_STRING)
+        return segment;
+    jt_doc_start_tape(doc);
+    return jt_produce_on_threads(producer, whole, threads, JT_COUNT_QUOTES);
+}
+
+/* The whole text as one segment, on a new tape. Stage 1 comes from `source` unless that is NULL. */
+JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_index_source *source, jt_segment *segment)
+{
+    jt_doc_start_tape(doc);
+    const jt_settings *const settings = &doc->settings;
+    const jt_producer producer = {.kernel = settings->kernel,
+                                  .flags = settings->flags,
+                                  .builder = &doc->builder,
+                                  .source = source};
+    const uint8_t *const text = (const uint8_t *)doc->text.ptr;
+    const jt_text_range whole = {
+        .text = text, .begin = jt_bom_length(text, doc->text.len), .end = doc->text.len};
+    if (jt_unlikely(jt_threads_pay(whole.end, settings->flags, settings->threads)))
+        *segment = produce_on_threads(doc, &producer, whole);
+    else
+        jt_produce(&producer, whole, segment);
+}
+
+JT_NOINLINE static jt_offload_outcome produce_with_device(jt_doc *doc, jt_segment *segment)
+{
+    jt_offload offload;
+    const jt_offload_outcome outcome = jt_offload_begin(&offload, doc);
+    if (outcome != JT_OFFLOAD_TAKEN)
+        return outcome;
+    produce_text(doc, &offload.source, segment);
+    return jt_offload_end(&offload, doc, segment->state == JT_SEGMENT_PARSED);
+}
+
 JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
 {
     doc->head.strings = doc->text.ptr;
-    jt_checkpoint stop;
-    jt_offload_outcome outcome = JT_OFFLOAD_DECLINED;
-    if (jt_unlikely(jt_offload_possible(doc)))
-        outcome = jt_offload_parse(doc, &stop);
+    jt_segment segment;
+    const jt_offload_outcome outcome = jt_unlikely(jt_offload_possible(doc))
+                                           ? produce_with_device(doc, &segment)
+                                           : JT_OFFLOAD_DECLINED;
     if (jt_unlikely(outcome == JT_OFFLOAD_FAILED))
         return (jt_scalar_result){.status = JT_ERR_GPU, .message = doc->path.detail};
-    if (outcome == JT_OFFLOAD_DECLINED && jt_unlikely(needs_scalar_kernel(doc)))
-        return parse_by_scalar(doc);
-    if (outcome == JT_OFFLOAD_DECLINED ? !jt_doc_run_kernel(doc, NULL, &stop)
-                                       : outcome == JT_OFFLOAD_REFUSED)
-        return explain_refusal(doc, stop);
+    if (outcome == JT_OFFLOAD_DECLINED) {
+        if (jt_unlikely(needs_scalar_kernel(doc)))
+            return parse_by_scalar(doc);
+        produce_text(doc, NULL, &segment);
+    }
+    if (jt_unlikely(segment.state != JT_SEGMENT_PARSED))
+        return explain_refusal(doc, segment.stop);
 
     const jt_status status =
         doc->settings.flags & JT_REJECT_DUPLICATES ? jt_doc_check_keys(doc) : JT_OK;
     if (status == JT_ERR_DUPLICATE_KEY)
-        return explain_refusal(doc, stop);
-    return (jt_scalar_result){.status = status, .offset = stop.offset};
+        return explain_refusal(doc, segment.stop);
+    return (jt_scalar_result){.status = status, .offset = segment.stop.offset};
 }
 
 JT_COLD static jt_status fail(jt_doc *doc, jt_scalar_result result, jt_error *err)

@@ -18,8 +18,8 @@ enum { BATCH_RECORDS = 512, BATCH_BYTES = 128 << 10, BATCH_MEMORY = 1 << 20, RIN
 typedef struct batch {
     size_t count;
     size_t bytes;
-    size_t used_slots; /* the most that it has had */
-    size_t memory;     /* that its slots' documents held after the parse */
+    size_t used_entries; /* the most that it has had */
+    size_t memory;     /* that its entries' documents held after the parse */
     bool parsed;       /* under the lock */
 
     /* Text that the splitter and the descriptor are done with, but these records are not. */
@@ -27,8 +27,8 @@ typedef struct batch {
     jt_buffer chunk;
     bool holds_chunk;
 
-    jt_slot slots[BATCH_RECORDS];
-    jt_run run;
+    jt_entry entries[BATCH_RECORDS];
+    jt_group group;
 } batch;
 
 struct jt_ahead {
@@ -40,7 +40,7 @@ struct jt_ahead {
 
     /* The caller's alone. Batches are numbered from 0, and lie in the ring modulo its size. */
     size_t oldest;
-    jt_slot *next, *end; /* of the oldest, once it is being delivered */
+    jt_entry *next, *end; /* of the oldest, once it is being delivered */
     size_t bytes;
 
     jt_mutex lock;
@@ -61,9 +61,9 @@ static batch *batch_at(jt_ahead *a, size_t number)
 
 /* ---- Any thread ------------------------------------------------------------------------------ */
 
-static size_t memory_of(const jt_slot *slot)
+static size_t memory_of(const jt_entry *entry)
 {
-    return slot->doc ? slot->doc->pool.heap.held : 0;
+    return entry->doc ? entry->doc->pool.heap.held : 0;
 }
 
 static void parse_batch(batch *b, jt_settings settings)
@@ -71,14 +71,14 @@ static void parse_batch(batch *b, jt_settings settings)
     /* A batch that fills the ring has the threads to itself. */
     if (b->bytes < RING_BYTES)
         settings.threads = 1;
-    b->run.keeps_values = true;
-    jt_run_end_values(&b->run);
+    b->group.keeps_values = true;
+    jt_group_end_values(&b->group);
     for (size_t i = 0; i < b->count; i++)
-        jt_slot_parse(&b->slots[i], &b->run, &settings);
-    b->used_slots = jt_max(b->used_slots, b->count);
+        jt_entry_parse(&b->entries[i], &b->group, &settings);
+    b->used_entries = jt_max(b->used_entries, b->count);
     b->memory = 0;
-    for (size_t i = 0; i < b->used_slots; i++)
-        b->memory += memory_of(&b->slots[i]);
+    for (size_t i = 0; i < b->used_entries; i++)
+        b->memory += memory_of(&b->entries[i]);
 }
 
 /* With the lock held. False if no batch is waiting. */
@@ -114,7 +114,7 @@ static jt_status cut_batch(jt_splitter *splitter, batch *b)
     b->count = b->bytes = 0;
     b->holds_chunk = false;
     while (b->count < BATCH_RECORDS && b->bytes < BATCH_BYTES) {
-        jt_frame *const frame = &b->slots[b->count].frame;
+        jt_frame *const frame = &b->entries[b->count].frame;
         const jt_status status = jt_splitter_next(splitter, frame);
         if (status != JT_OK)
             return status;
@@ -168,10 +168,10 @@ static void fill_ring(jt_ahead *a)
 /* Frees whatever is larger than its share of `memory`. */
 static void shed_memory(jt_ahead *a, batch *b, size_t memory)
 {
-    for (jt_slot *slot = b->slots; slot < b->slots + b->used_slots; slot++) {
-        if (memory_of(slot) > memory / BATCH_RECORDS) {
-            jt_doc_free(slot->doc);
-            slot->doc = NULL;
+    for (jt_entry *entry = b->entries; entry < b->entries + b->used_entries; entry++) {
+        if (memory_of(entry) > memory / BATCH_RECORDS) {
+            jt_doc_free(entry->doc);
+            entry->doc = NULL;
         }
     }
     if (b->carry.capacity > memory / 4)
@@ -187,12 +187,12 @@ static void retire_oldest(jt_ahead *a)
         shed_memory(a, b, BATCH_MEMORY);
 }
 
-/* Or every slot of the ring would keep the memory of the caller's edits until its next turn. */
-static void drop_edits(jt_slot *slot)
+/* Or every entry of the ring would keep the memory of the caller's edits until its next turn. */
+static void drop_edits(jt_entry *entry)
 {
-    if (jt_unlikely(!slot->run && slot->doc && slot->doc->edits)) {
-        jt_doc_reset(slot->doc);
-        jt_doc_trim(slot->doc);
+    if (jt_unlikely(!entry->group && entry->doc && entry->doc->edits)) {
+        jt_doc_reset(entry->doc);
+        jt_doc_trim(entry->doc);
     }
 }
 
@@ -204,15 +204,15 @@ JT_ALWAYS_INLINE void fetch_ahead(const jt_ahead *a)
         return;
     __builtin_prefetch(&a->next[2 * RECORDS].frame);
     __builtin_prefetch(&a->next[2 * RECORDS].root);
-    const jt_slot *const slot = a->next + RECORDS;
-    __builtin_prefetch(slot->frame.text.ptr);
+    const jt_entry *const entry = a->next + RECORDS;
+    __builtin_prefetch(entry->frame.text.ptr);
     /* A prefetch never faults, so the root need not be a container. */
-    const char *const children = jt_tape_record(slot->root[0]);
+    const char *const children = jt_tape_body(entry->root[0]);
     for (size_t at = 0; at < 256; at += 64)
         __builtin_prefetch(children + at);
 }
 
-jt_slot *jt_ahead_next(jt_ahead *a)
+jt_entry *jt_ahead_next(jt_ahead *a)
 {
     if (a->next) {
         drop_edits(a->next - 1);
@@ -232,9 +232,9 @@ jt_slot *jt_ahead_next(jt_ahead *a)
         if (!parse_one_batch(a))
             jt_cond_wait(&a->work_done, &a->lock);
     jt_mutex_unlock(&a->lock);
-    a->next = b->slots + 1;
-    a->end = b->slots + b->count;
-    return b->slots;
+    a->next = b->entries + 1;
+    a->end = b->entries + b->count;
+    return b->entries;
 }
 
 static size_t size_with(size_t ring_size)
@@ -278,7 +278,7 @@ void jt_ahead_free(jt_ahead *a)
     jt_heap *const heap = a->splitter->heap;
     for (batch *b = a->ring; b < a->ring + a->ring_size; b++) {
         shed_memory(a, b, 0);
-        jt_doc_free(b->run.doc);
+        jt_doc_free(b->group.doc);
         jt_buffer_release(&b->chunk, heap);
     }
     jt_cond_destroy(&a->work_done);

@@ -9,7 +9,7 @@
 #define JT_STREAM_AHEAD_H
 
 #include "stream/descriptor.h"
-#include "stream/slot.h"
+#include "stream/entry.h"
 
 typedef struct jt_ahead jt_ahead;
 
@@ -26,7 +26,7 @@ jt_ahead *jt_ahead_new(const jt_settings *settings, jt_splitter *splitter,
                        jt_descriptor *descriptor);
 
 /* The next record, valid until the next call. NULL if none is ahead. */
-jt_slot *jt_ahead_next(jt_ahead *ahead);
+jt_entry *jt_ahead_next(jt_ahead *ahead);
 
 /* Takes NULL too. */
 void jt_ahead_free(jt_ahead *ahead);

@@ -1,4 +1,4 @@
-/* The public face of streams: a descriptor or the caller feeds the splitter, and a slot parses. */
+/* The public face of streams: a descriptor or the caller feeds the splitter, and an entry parses. */
 #include "jtape/stream.h"
 
 #include "base/error.h"
@@ -9,7 +9,7 @@
 
 struct jt_stream {
     jt_splitter splitter;
-    jt_slot slot;
+    jt_entry entry;
     jt_settings settings;
     jt_descriptor descriptor;
     bool waits;
@@ -20,7 +20,7 @@ struct jt_stream {
     jt_ahead *ahead;
 
     jt_heap heap;
-    jt_run run;
+    jt_group group;
 };
 
 /* ---- Life ------------------------------------------------------------------------------------ */
@@ -65,7 +65,7 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
         return NULL;
     }
 
-    memset(s, 0, offsetof(jt_stream, run.positions));
+    memset(s, 0, offsetof(jt_stream, group.lookahead.positions));
     s->settings = settings;
     s->descriptor.fd = -1;
     s->waits = !(opt->flags & JT_STREAM_NO_WAIT);
@@ -108,8 +108,8 @@ void jt_stream_free(jt_stream *stream)
     if (!stream)
         return;
     jt_ahead_free(stream->ahead);
-    jt_doc_free(stream->slot.doc);
-    jt_doc_free(stream->run.doc);
+    jt_doc_free(stream->entry.doc);
+    jt_doc_free(stream->group.doc);
     jt_buffer_release(&stream->splitter.carry, &stream->heap);
     jt_buffer_release(&stream->descriptor.chunk, &stream->heap);
     jt_buffer_release(&stream->descriptor.utf16, &stream->heap);
@@ -144,7 +144,7 @@ void jt_stream_finish(jt_stream *stream)
 
 /* ---- Records --------------------------------------------------------------------------------- */
 
-/* Finds a frame for the stream's own slot, when the splitter has used up its chunk. */
+/* Finds a frame for the stream's own entry, when the splitter has used up its chunk. */
 static jt_status read_until_frame(jt_stream *s)
 {
     jt_splitter *const splitter = &s->splitter;
@@ -156,19 +156,19 @@ static jt_status read_until_frame(jt_stream *s)
         status =
             reads ? jt_descriptor_feed(&s->descriptor, splitter, waits && !splitter->concatenated)
                   : JT_NEED_INPUT;
-        if (status == JT_NEED_INPUT && jt_splitter_unfinished(splitter, &s->slot.frame))
+        if (status == JT_NEED_INPUT && jt_splitter_unfinished(splitter, &s->entry.frame))
             return JT_OK;
         if (status == JT_NEED_INPUT && waits && splitter->concatenated)
             status = jt_descriptor_feed(&s->descriptor, splitter, true);
         if (status != JT_OK)
             return status;
-        status = jt_splitter_next(splitter, &s->slot.frame);
+        status = jt_splitter_next(splitter, &s->entry.frame);
     } while (status == JT_NEED_INPUT);
     return status;
 }
 
 /* Without memory for the threads' work, the stream goes on alone. */
-JT_NOINLINE static jt_slot *take_from_threads(jt_stream *s)
+JT_NOINLINE static jt_entry *take_from_threads(jt_stream *s)
 {
     if (!s->ahead)
         s->ahead = jt_ahead_new(&s->settings, &s->splitter, &s->descriptor);
@@ -178,16 +178,16 @@ JT_NOINLINE static jt_slot *take_from_threads(jt_stream *s)
     return NULL;
 }
 
-static inline jt_status next_slot(jt_stream *s, jt_slot **slot)
+static inline jt_status next_entry(jt_stream *s, jt_entry **entry)
 {
-    if (s->splitter.offset >= s->ahead_from && (*slot = take_from_threads(s)))
+    if (s->splitter.offset >= s->ahead_from && (*entry = take_from_threads(s)))
         return JT_OK;
-    jt_status status = jt_splitter_next(&s->splitter, &s->slot.frame);
+    jt_status status = jt_splitter_next(&s->splitter, &s->entry.frame);
     if (jt_unlikely(status == JT_NEED_INPUT))
         status = read_until_frame(s);
     if (jt_likely(status == JT_OK))
-        jt_slot_parse(&s->slot, &s->run, &s->settings);
-    *slot = &s->slot;
+        jt_entry_parse(&s->entry, &s->group, &s->settings);
+    *entry = &s->entry;
     return status;
 }
 
@@ -219,23 +219,23 @@ static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_recor
 
 JT_NOINLINE static jt_status next_of_any_kind(jt_stream *stream, jt_record *record, jt_error *err)
 {
-    jt_slot *slot;
+    jt_entry *entry;
     do {
-        const jt_status status = jt_unlikely(stream->failed) ? JT_END : next_slot(stream, &slot);
+        const jt_status status = jt_unlikely(stream->failed) ? JT_END : next_entry(stream, &entry);
         if (jt_unlikely(status != JT_OK))
             return give_no_record(stream, status, record, err);
-    } while (jt_unlikely(slot->status == JT_ERR_EMPTY));
+    } while (jt_unlikely(entry->status == JT_ERR_EMPTY));
 
-    const jt_frame *const frame = &slot->frame;
-    if (jt_likely(slot->status == JT_OK))
-        return give_record(frame, jt_slot_document(slot), record, err);
+    const jt_frame *const frame = &entry->frame;
+    if (jt_likely(entry->status == JT_OK))
+        return give_record(frame, jt_entry_document(entry), record, err);
     *record = (jt_record){.text = frame->text, .offset = frame->offset, .line = frame->place.line};
-    if (slot->status == JT_ERR_TOO_LARGE)
+    if (entry->status == JT_ERR_TOO_LARGE)
         record->text.len = 0;
     stream->failed = stream->splitter.concatenated;
     if (err)
-        *err = slot->err;
-    return slot->status;
+        *err = entry->err;
+    return entry->status;
 }
 
 jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
@@ -243,14 +243,14 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
     if (jt_unlikely(!stream || !record))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
 
-    /* Most records are valid lines that are indexed already. Their frame stays in registers. */
+    /* Most records are valid lines within the present group. Their frame stays in registers. */
     jt_splitter *const splitter = &stream->splitter;
-    jt_run *const run = &stream->run;
+    jt_group *const group = &stream->group;
     jt_frame frame;
-    if (jt_unlikely(splitter->offset >= jt_min(run->end, stream->ahead_from) ||
-                    !jt_splitter_peek_line(splitter, run->end - splitter->offset, &frame) ||
-                    !jt_run_parse_indexed(run, &stream->settings, frame.text, frame.offset)))
+    if (jt_unlikely(splitter->offset >= jt_min(group->end, stream->ahead_from) ||
+                    !jt_splitter_peek_line(splitter, group->end - splitter->offset, &frame) ||
+                    !jt_group_parse_within(group, frame.text)))
         return next_of_any_kind(stream, record, err);
     jt_splitter_pass_line(splitter, &frame);
-    return give_record(&frame, jt_run_show(run, frame.text, run->pass.builder->root), record, err);
+    return give_record(&frame, jt_group_show(group, frame.text, group->doc->builder.root), record, err);
 }

@@ -1,5 +1,16 @@
-/* Lanes, their blocks, and closing containers. */
+/*
+ * Lanes, their blocks, and closing containers. Between any two calls:
+ *
+ *   - Lanes 1 to `lanes_ready - 1` have a block, and `deepest` is one of them, or lane 0.
+ *   - A lane's `next` lies in its newest block, and all words before it there are written, but for
+ *     the slot of a container that is still open, which is the one at `next` itself.
+ *   - The open container's children are the words from `first` to `next`. If they began in an
+ *     earlier block, `first` is NULL, and they are `pieces` and then the newest block up to `next`.
+ *   - A key and its value lie in one block, since a lane is extended only before a child.
+ */
 #include "tape/builder.h"
+
+#include "base/assert.h"
 
 #ifdef JT_TINY
 enum { FEWEST_FIRST_SLOTS = 4, MOST_FIRST_SLOTS = 4, MOST_BLOCK_WORDS = 64, MOST_MOVED_WORDS = 4 };
@@ -12,6 +23,7 @@ enum {
 };
 #endif
 
+/* The lanes that get their first blocks in one allocation. Most small texts need no more. */
 enum { EAGER_LANES = 4 };
 
 static void *allocate(jt_builder *b, size_t size)
@@ -84,6 +96,7 @@ void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t
 bool jt_builder_deepen(jt_builder *b)
 {
     const size_t depth = (size_t)(b->deepest - b->lanes) + 1;
+    jt_assert(depth <= b->lanes_ready && b->lanes_ready <= b->lanes_capacity);
     if (depth == b->lanes_capacity) {
         jt_lane *const lanes = allocate(b, 2 * depth * sizeof *lanes);
         if (!lanes)
@@ -92,6 +105,7 @@ bool jt_builder_deepen(jt_builder *b)
         b->lanes_capacity = 2 * depth;
         b->deepest = lanes + depth - 1;
     }
+    /* A lane keeps its block when `deepest` is set back, as at the edge of a segment. */
     if (depth == b->lanes_ready) {
         /* Deep lanes start small, or a text of brackets alone would cost a large block for each. */
         const size_t words =
@@ -119,8 +133,13 @@ static jt_piece last_piece(const jt_builder *b, const jt_lane *lane)
     return (jt_piece){lane->first ? NULL : lane->pieces, {count, first}};
 }
 
+/*
+ * No word points to the children of the open container yet, so a short run of them can move to the
+ * new block, and stay in one piece. Closed containers before it stay where they are.
+ */
 bool jt_builder_extend(jt_builder *b, jt_lane *lane)
 {
+    jt_assert(lane->kind != JT_LANE_ROOT);
     const size_t run_words = lane->first ? (size_t)(lane->next - lane->first) : SIZE_MAX;
     const bool move = run_words <= MOST_MOVED_WORDS;
     jt_piece *const piece = move ? NULL : allocate(b, sizeof *piece);
@@ -150,9 +169,11 @@ bool jt_builder_extend(jt_builder *b, jt_lane *lane)
         lane->pieces = piece;
         lane->first = NULL;
     }
+    jt_assert(lane->next < lane->limit);
     return true;
 }
 
+/* A short run's count fits in its word. A longer one needs a record. */
 static uint64_t run_word(jt_builder *b, uint64_t tag, jt_tape_run run)
 {
     if (run.count < JT_TAPE_RUN)
@@ -166,6 +187,7 @@ static uint64_t run_word(jt_builder *b, uint64_t tag, jt_tape_run run)
 
 uint64_t jt_builder_close(jt_builder *b, jt_lane *lane)
 {
+    jt_assert(lane->kind != JT_LANE_ROOT);
     const jt_piece piece = last_piece(b, lane);
     return piece.previous ? jt_builder_join(b, open_tag(lane), &piece)
                           : run_word(b, open_tag(lane), piece.run);
@@ -185,6 +207,7 @@ uint64_t jt_builder_join(jt_builder *b, uint64_t tag, const jt_piece *pieces)
     if (strand_count <= 1)
         return run_word(b, tag, only);
 
+    /* One record holds the rope, its strands, and its directory. */
     const size_t entries = ((count - 1) >> JT_TAPE_DIRECTORY_SHIFT) + 1;
     jt_tape_rope *const rope = jt_builder_record(
         b, sizeof *rope + strand_count * sizeof(jt_tape_strand) + entries * sizeof(void *));
@@ -194,6 +217,10 @@ uint64_t jt_builder_join(jt_builder *b, uint64_t tag, const jt_piece *pieces)
     const jt_tape_strand **const directory = (const jt_tape_strand **)(strands + strand_count);
     *rope = (jt_tape_rope){count, directory};
 
+    /*
+     * Pieces come newest first, so both tables fill from the back. Throughout, `end` is the first
+     * child that has a strand, and `entry` the first entry of the directory that is set.
+     */
     size_t end = count, entry = entries;
     for (const jt_piece *piece = pieces; piece; piece = piece->previous) {
         if (!piece->run.count)
@@ -204,5 +231,6 @@ uint64_t jt_builder_join(jt_builder *b, uint64_t tag, const jt_piece *pieces)
         while (entry > 0 && (entry - 1) << JT_TAPE_DIRECTORY_SHIFT >= end)
             directory[--entry] = strand;
     }
+    jt_assert(end == 0 && entry == 0);
     return jt_container_word(tag, rope, JT_TAPE_ROPE);
 }

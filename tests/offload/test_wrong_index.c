@@ -1,5 +1,6 @@
 /* What the plugin lets through, and what stage 2 makes of an index that is in bounds but wrong. */
-#include "document/run.h"
+#include "document/doc.h"
+#include "engine/engine.h"
 #include "plugins/opencl/tray.h"
 #include "setup.h"
 #include "support/guard.h"
@@ -89,7 +90,7 @@ static size_t longest_string(jt_value v)
     return s.len;
 }
 
-/* The calibration may be anything, but nothing outside the text may be read. */
+/* The result may be anything, but nothing outside the text may be read. */
 Test(wrong_index, stage_2_stays_within_the_text, .init = set_up)
 {
     static const char *const pieces[] = {
@@ -114,9 +115,14 @@ Test(wrong_index, stage_2_stays_within_the_text, .init = set_up)
         l.one_in = 2 + round % 400;
         jt_doc_reset(doc);
         doc->text = (jt_str){guard_place(&g, t.bytes, t.len, round % 2), t.len};
-        jt_checkpoint stop;
         doc->head.strings = doc->text.ptr;
-        const bool accepted = jt_doc_run_kernel(doc, &l.source, &stop);
+        jt_doc_start_tape(doc);
+        const jt_producer producer = {
+            .kernel = doc->settings.kernel, .builder = &doc->builder, .source = &l.source};
+        const jt_text_range whole = {.text = (const uint8_t *)doc->text.ptr, .end = t.len};
+        jt_segment segment;
+        const bool accepted = jt_produce(&producer, whole, &segment);
+        const jt_checkpoint stop = segment.stop;
         if (stop.offset > t.len || doc->builder.out_of_memory ||
             (accepted && longest_string(jt_value_at(doc, doc->builder.root)) > t.len))
             cr_assert_fail("round %zu: stopped at %zu of %zu", round, stop.offset, t.len);

@@ -1,6 +1,7 @@
 /* Stage 1: 64 bytes a step. window.h says what it indexes, and what it refuses. */
 #include "engine/stage1/index.h"
 
+#include "base/assert.h"
 #include "engine/stage1/classify.h"
 #include "engine/stage1/escapes.h"
 #include "engine/stage1/positions.h"
@@ -19,12 +20,20 @@ enum { PREFETCH_BYTES = 4096 };
 typedef struct scan {
     uint64_t in_string;                    /* all ones or none */
     uint64_t in_scalar, in_space, escaped; /* 1 or 0 */
-    uint64_t unfinished;                   /* what keeps the next block off the plain path */
+    uint64_t owed;                         /* the reasons below, or 0 */
     uint64_t faults;
 } scan;
 
-/* A block that starts escaped is in a string whose backslash has been found. */
-enum { BACKSLASH_FOUND = 1, MAYBE_IN_CHARACTER = 0x80 };
+/*
+ * `owed` is the set of reasons for which the next block must leave the plain path, even if it has
+ * only ASCII and no backslash. They share a word so that one test serves both.
+ */
+enum {
+    /* The open string has had its first backslash, so a later one is not to be indexed. */
+    BACKSLASH_FOUND = 1,
+    /* The last byte was not ASCII, so a character may be cut off. It is that byte's own top bit. */
+    MAYBE_IN_CHARACTER = 0x80
+};
 
 JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
 {
@@ -33,14 +42,14 @@ JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
         .in_scalar = carry->in_scalar,
         .in_space = carry->in_space,
         .escaped = carry->escaped,
-        .unfinished = carry->backslash_found | (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
+        .owed = carry->backslash_found | (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
     };
 }
 
 JT_ALWAYS_INLINE jt_carry carry_from(const scan *s, const uint8_t *end)
 {
     return (jt_carry){jt_load32(end - 4), s->in_string != 0,
-                      s->escaped != 0,    s->unfinished & BACKSLASH_FOUND,
+                      s->escaped != 0,    s->owed & BACKSLASH_FOUND,
                       s->in_scalar != 0,  s->in_space != 0};
 }
 
@@ -93,23 +102,34 @@ JT_ALWAYS_INLINE uint64_t index_plain(scan *s, const classifier *c, block b, uin
     return find_positions(s, c, b, quotes, prefix_xor(quotes) ^ s->in_string, controls);
 }
 
-/* Any block, once its UTF-8 is checked. */
+/*
+ * Any block, once its UTF-8 is checked. Of the string that is open at its end, the next block must
+ * know whether it has had a backslash. It has, unless its start's bit rippled out of the block:
+ *
+ *     text        "a\n" "b|     "a" "b\n|     "a\n"   |
+ *     in_string   1111..11|     11..1111|     1111....|
+ *     still_plain         1             0             0
+ *     BACKSLASH_FOUND     0             1             0
+ */
 JT_ALWAYS_INLINE uint64_t index_any(scan *s, const classifier *c, block b)
 {
     const uint64_t backslashes = block_equal(b, c->backslash);
     const uint64_t controls = block_at_most(b, vec_minus(c->space, vec_splat(1)));
-    s->unfinished &= BACKSLASH_FOUND;
-    if (!(backslashes | s->unfinished))
+    s->owed &= BACKSLASH_FOUND;
+    if (!(backslashes | s->owed))
         return index_plain(s, c, b, controls);
 
     const uint64_t quotes =
         and_not(block_equal(b, c->quote), find_escaped(backslashes, &s->escaped));
     const uint64_t in_string = prefix_xor(quotes) ^ s->in_string;
+    /* A string from an earlier block counts as starting at bit 0, until it has had a backslash. */
     const uint64_t starts =
-        (quotes & in_string) | (s->in_string & (s->unfinished ^ BACKSLASH_FOUND));
+        (quotes & in_string) | (s->in_string & (s->owed ^ BACKSLASH_FOUND));
     bool still_plain;
     const uint64_t firsts = find_first_backslashes(backslashes, in_string, starts, &still_plain);
-    s->unfinished = (in_string >> 63) - still_plain;
+    const uint64_t ends_in_string = in_string >> 63;
+    jt_assert(ends_in_string >= still_plain || (backslashes & ~in_string) || s->faults);
+    s->owed = (ends_in_string - still_plain) * BACKSLASH_FOUND;
     s->faults |= and_not(backslashes, in_string);
     return firsts | find_positions(s, c, b, quotes, in_string, controls);
 }
@@ -135,20 +155,20 @@ JT_ALWAYS_INLINE void index_blocks(scan *s, const uint8_t *p, const uint8_t *tex
         __builtin_prefetch(p + PREFETCH_BYTES);
         const block b = block_load(p);
         uint64_t found;
-        if (jt_likely(!(block_has_high_or(b, c.backslash) | s->unfinished))) {
+        if (jt_likely(!(block_has_high_or(b, c.backslash) | s->owed))) {
             found = index_plain(s, &c, b, block_below_signed(b, c.space));
         } else {
-            if (!block_is_ascii(b) || (s->unfinished & MAYBE_IN_CHARACTER))
+            if (!block_is_ascii(b) || (s->owed & MAYBE_IN_CHARACTER))
                 s->faults |= find_utf8_faults(
                     b, p == text ? vec_splat32(carry->last_bytes) : vec_load(p - VEC_BYTES), false);
             found = index_any(s, &c, b);
-            s->unfinished |= p[JT_BLOCK_BYTES - 1] & MAYBE_IN_CHARACTER;
+            s->owed |= p[JT_BLOCK_BYTES - 1] & MAYBE_IN_CHARACTER;
         }
         *mask++ = found;
         p += JT_BLOCK_BYTES;
         if (long_strings && !found && s->in_string &&
-            !(s->escaped | (s->unfinished & MAYBE_IN_CHARACTER))) {
-            const vec stop = s->unfinished ? c.quote : c.backslash; /* only a first one counts */
+            !(s->escaped | (s->owed & MAYBE_IN_CHARACTER))) {
+            const vec stop = s->owed ? c.quote : c.backslash; /* only a first one counts */
             for (; mask < end && is_inside_string(&c, p, stop); p += JT_BLOCK_BYTES) {
                 __builtin_prefetch(p + PREFETCH_BYTES);
                 *mask++ = 0;
@@ -205,6 +225,7 @@ JT_NOINLINE static size_t index_short(const uint8_t *text, size_t bytes, jt_carr
 size_t JT_SIMD_NAME(jt_index)(const uint8_t *text, size_t bytes, jt_carry *carry,
                               uint16_t *positions)
 {
+    jt_assert(bytes % JT_BLOCK_BYTES == 0 && bytes <= UINT16_MAX + 1);
     return bytes <= FEW_BLOCKS * JT_BLOCK_BYTES ? index_short(text, bytes, carry, positions)
                                                 : index_long(text, bytes, carry, positions);
 }

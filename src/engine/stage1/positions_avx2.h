@@ -1,5 +1,5 @@
 /*
- * Positions for eight half blocks at a time, one in each 32-bit lane. A lane's lowest bit,
+ * Positions for eight half blocks at a time, one in each 32-bit part of a vector. A part's lowest bit,
  * converted to a float, has its place plus 127 as the exponent. That is exact, whatever the
  * rounding mode.
  */
@@ -16,7 +16,7 @@ JT_ALWAYS_INLINE vec take_lowest_as_float(vec *bits)
     return _mm256_castps_si256(_mm256_cvtepi32_ps(lowest));
 }
 
-/* Each lane's next two positions. The mask drops the sign that bit 31 brings. */
+/* Each part's next two positions. The mask drops the sign that bit 31 brings. */
 JT_ALWAYS_INLINE vec take_two(vec *bits, vec bases)
 {
     const vec first = _mm256_srli_epi32(take_lowest_as_float(bits), 23);
@@ -25,7 +25,7 @@ JT_ALWAYS_INLINE vec take_two(vec *bits, vec bases)
     return _mm256_add_epi16(exponents, bases);
 }
 
-/* The next eight positions of lane i, in the low half of rows[i], and of lane i + 4, in the high.
+/* The next eight positions of part i, in the low half of rows[i], and of part i + 4, in the high.
  */
 JT_ALWAYS_INLINE void take_eight(vec *bits, vec bases, vec rows[4])
 {
@@ -41,22 +41,22 @@ JT_ALWAYS_INLINE void take_eight(vec *bits, vec bases, vec rows[4])
     rows[3] = _mm256_unpackhi_epi64(ab_high, cd_high);
 }
 
-JT_ALWAYS_INLINE void store_row(uint16_t *out, const vec rows[4], size_t lane)
+JT_ALWAYS_INLINE void store_row(uint16_t *out, const vec rows[4], size_t part)
 {
-    _mm_storeu_si128((void *)out, lane < 4 ? _mm256_castsi256_si128(rows[lane])
-                                           : _mm256_extracti128_si256(rows[lane - 4], 1));
+    _mm_storeu_si128((void *)out, part < 4 ? _mm256_castsi256_si128(rows[part])
+                                                : _mm256_extracti128_si256(rows[part - 4], 1));
 }
 
-/* Each lane's row overwrites what the one before had too many. */
+/* Each part's row overwrites what the one before had too many. */
 JT_ALWAYS_INLINE uint16_t *store_rows(uint16_t *out, const uint64_t *masks, const vec first[4],
                                       const vec *second)
 {
 #pragma GCC unroll 8
-    for (size_t lane = 0; lane < 8; lane++) {
-        store_row(out, first, lane);
+    for (size_t part = 0; part < 8; part++) {
+        store_row(out, first, part);
         if (second)
-            store_row(out + 8, second, lane);
-        out += (unsigned)__builtin_popcount(jt_load32((const uint8_t *)masks + 4 * lane));
+            store_row(out + 8, second, part);
+        out += (unsigned)__builtin_popcount(jt_load32((const uint8_t *)masks + 4 * part));
     }
     return out;
 }

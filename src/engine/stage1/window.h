@@ -27,6 +27,9 @@
 /* Stage 1 may write this many entries past the last true position. */
 #define JT_POSITIONS_SLACK 64
 
+/* Stage 2 reads up to this far past a window. */
+#define JT_READ_AHEAD 64
+
 /* What stage 1 must know of the text before a block. All zero at the start of a text. */
 typedef struct jt_carry {
     uint32_t last_bytes; /* the four bytes before, in the text's order, for the UTF-8 check */

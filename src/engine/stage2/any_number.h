@@ -4,7 +4,7 @@
 
 #include "base/str.h"
 #include "engine/stage2/digits.h"
-#include "engine/stage2/pass.h"
+#include "engine/pass.h"
 #include "number/decimal.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
@@ -13,8 +13,9 @@
 JT_ALWAYS_INLINE const uint8_t *take_digits(const uint8_t *p, const uint8_t *end, uint64_t *value)
 {
     for (; end - p >= 8; p += 8) {
-        const uint64_t x = jt_load64(p) ^ 0x3030303030303030;
-        if (((x + 0x7676767676767676) | x) & 0x8080808080808080)
+        /* Digits become 0 to 9. Any other byte has its top bit set, or gets it from the sum. */
+        const uint64_t each_byte = 0x0101010101010101, x = jt_load64(p) ^ '0' * each_byte;
+        if (((x + (0x80 - 10) * each_byte) | x) & 0x80 * each_byte)
             break;
         *value = *value * 100000000 + eight_digits(x);
     }

@@ -1,6 +1,7 @@
 /*
- * The sprint's steps. Each takes a token that lies within the window. One that
- * returns false has not moved, and leaves the token to step.h.
+ * The sprint's steps. Each takes a token that lies within the window. One that returns false has
+ * not moved, and leaves the token to step.h. None checks for a position or for room in the lane:
+ * sprint.h says who has.
  */
 #ifndef JT_ENGINE_STAGE2_CURSOR_H
 #define JT_ENGINE_STAGE2_CURSOR_H
@@ -46,6 +47,7 @@ JT_ALWAYS_INLINE void reach_token(cursor *c)
 /* Writes the slot of a key or value that runs from `at` to `end`, and moves past it. */
 JT_ALWAYS_INLINE void put(cursor *c, const reader *r, uint64_t word, const uint8_t *end, bool spans)
 {
+    jt_assert(c->next <= r->last);
     c->out[0] = word;
     if (spans)
         c->out[1] = jt_span_word(offset_of(c, r, c->at), (size_t)(end - c->at));
@@ -92,9 +94,9 @@ JT_ALWAYS_INLINE bool take_number(cursor *c, const reader *r, bool spans)
 JT_ALWAYS_INLINE bool take_literal(cursor *c, const reader *r, bool spans)
 {
     static const struct {
-        char text[4][8]; /* at the far end */
+        char text[4][8]; /* at the far end, where the shift below brings the token */
         uint64_t word[4];
-    } literals = {{"\0\0\0false", "\0\0\0\0null", "\0\0\0\0true"},
+    } literals = {{{[3] = 'f', 'a', 'l', 's', 'e'}, {[4] = 'n', 'u', 'l', 'l'}, {[4] = 't', 'r', 'u', 'e'}},
                   {JT_TAPE_FALSE, JT_TAPE_NULL, JT_TAPE_TRUE}};
     const uint8_t *const end = c->window + *c->next;
     const size_t len = (size_t)(end - c->at), which = *c->at >> 3 & 3;
@@ -109,7 +111,7 @@ JT_ALWAYS_INLINE bool take_literal(cursor *c, const reader *r, bool spans)
 /* For a closing bracket after whitespace. A segment's first lane is empty after a comma too. */
 JT_ALWAYS_INLINE bool is_empty(const cursor *c, const reader *r)
 {
-    return c->out == c->lane->first && !r->pass->at_edge;
+    return c->out == c->lane->first && !r->pass->edges;
 }
 
 /* At an opening bracket. Brackets are not indexed, so a run of them could leave the window. */
@@ -120,6 +122,7 @@ JT_ALWAYS_INLINE bool may_descend(const cursor *c, const reader *r)
 
 JT_ALWAYS_INLINE void descend(cursor *c, const reader *r, jt_lane_kind kind, bool spans)
 {
+    jt_assert(c->lane < r->deepest);
     if (spans)
         c->out[1] = offset_of(c, r, c->at); /* until the span is known */
     c->lane->next = c->out;
@@ -133,11 +136,16 @@ JT_ALWAYS_INLINE void descend(cursor *c, const reader *r, jt_lane_kind kind, boo
 JT_ALWAYS_INLINE bool ascend(cursor *c, const reader *r, uint64_t tag, bool spans)
 {
     jt_lane *const lane = c->lane;
-    /* A rope has no `first`, which makes this count far too large. */
+    /*
+     * A container that has outgrown a block has a `first` of NULL. That is meant to make this count
+     * far too large, so that the one test below sends ropes, like all containers too long for their
+     * word, to step_close. No block lies within JT_TAPE_RUN slots of address 0.
+     */
     const size_t count = ((uintptr_t)c->out - (uintptr_t)lane->first) /
                          (sizeof(uint64_t) * jt_child_words(tag, 1 + (size_t)spans));
     if (jt_unlikely(count >= JT_TAPE_RUN || c->at >= r->bytes_end))
         return false;
+    jt_assert(lane->first && lane->kind != JT_LANE_ROOT);
     uint64_t *const slot = lane[-1].next;
     if (spans) {
         const size_t len = offset_of(c, r, c->at) + 1 - slot[1];

@@ -8,7 +8,8 @@
 #define JT_ENGINE_STAGE2_READER_H
 
 #include "engine/stage1/index.h"
-#include "engine/stage2/pass.h"
+#include "base/assert.h"
+#include "engine/pass.h"
 
 #ifdef JT_TINY
 enum { WINDOW_BYTES = 256, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };
@@ -16,7 +17,10 @@ enum { WINDOW_BYTES = 256, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };
 enum { WINDOW_BYTES = 8192, TAIL_BYTES = 512, FIRST_WINDOW_OF_ONE_VALUE = 256 };
 #endif
 
-enum { END_MARK = 0x7F, SPRINT_POSITIONS = 7 };
+enum {
+    END_MARK = 0x7F,     /* not whitespace, and the start of no token */
+    SPRINT_POSITIONS = 7 /* the most that one member takes: see has_positions */
+};
 
 typedef struct reader {
     const uint8_t *bytes; /* the window's first */
@@ -37,11 +41,12 @@ typedef struct reader {
     size_t source_end;
     void *job; /* of pass->source, until that has indexed all before source_end */
     jt_carry carry;
-    bool exhausted;
+    bool exhausted; /* no window follows this one */
     _Alignas(64) uint8_t tail[TAIL_BYTES + JT_READ_AHEAD];
     uint16_t positions[WINDOW_BYTES + JT_POSITIONS_SLACK];
 } reader;
 
+/* The window starts where the last one ended. */
 static inline void show_window(reader *r, const uint8_t *bytes, jt_window window)
 {
     r->bytes = bytes;
@@ -60,23 +65,39 @@ static inline size_t bytes_in_place(size_t remaining)
     return remaining < TAIL_BYTES ? 0 : (remaining - JT_READ_AHEAD) & ~(size_t)(JT_BLOCK_BYTES - 1);
 }
 
-/* With pass->indexed, shows the one window that there is. Otherwise, none is shown yet. */
+/*
+ * A record's one window is its whole group, from the first position after the record's start.
+ * Offsets still count from the record, so the window's base is below zero, and wraps.
+ */
+static inline void show_lookahead(reader *r, jt_lookahead *ahead)
+{
+    if (jt_unlikely(!ahead->next)) {
+        const size_t count =
+            JT_SIMD_NAME(jt_index)(ahead->text, ahead->bytes, &r->carry, ahead->positions);
+        ahead->next = ahead->positions;
+        ahead->last = ahead->positions + (count == JT_INDEX_FAULT ? 0 : count);
+        ahead->bytes = count == JT_INDEX_FAULT ? 0 : ahead->bytes;
+    }
+    const size_t start = (size_t)(r->pass->text - ahead->text);
+    const uint16_t *next = ahead->next;
+    while (next != ahead->last && *next <= start + r->pass->place.offset)
+        next++;
+    r->window_end = 0 - start;
+    show_window(r, ahead->text, (jt_window){next, (size_t)(ahead->last - next), ahead->bytes});
+}
+
+/* Shows no window yet, unless the pass has a lookahead. */
 static inline void reader_open(reader *r, jt_pass *pass)
 {
     r->pass = pass;
     r->builder = pass->builder;
-    r->lane = pass->builder->lanes;
-    r->lane->next = pass->builder->root;
+    r->lane = pass->builder->lanes + pass->place.depth;
     r->deepest = pass->builder->deepest;
     r->carry = (jt_carry){0};
     r->job = NULL;
-    const jt_indexed *const indexed = &pass->indexed;
-    r->exhausted = indexed->next;
-    if (indexed->next) {
-        r->window_end = 0 - indexed->start;
-        show_window(r, pass->text - indexed->start,
-                    (jt_window){indexed->next, (size_t)(indexed->last - indexed->next),
-                                indexed->start + pass->end});
+    r->exhausted = pass->lookahead;
+    if (pass->lookahead) {
+        show_lookahead(r, pass->lookahead);
         return;
     }
     r->window_end = pass->place.offset;
@@ -114,6 +135,7 @@ JT_ALWAYS_INLINE bool index_window(reader *r, const uint8_t *bytes, jt_window *w
 JT_ALWAYS_INLINE bool read_tail(reader *r)
 {
     const size_t len = r->pass->end - r->window_end;
+    jt_assert(len < TAIL_BYTES);
     const size_t whole = len & ~(size_t)(JT_BLOCK_BYTES - 1);
     for (size_t i = 0; i < JT_BLOCK_BYTES + JT_READ_AHEAD; i += VEC_BYTES)
         vec_store(r->tail + whole + i, vec_splat(' '));

@@ -5,6 +5,15 @@
  *   SPRINT  the function's name
  *   SPANS   whether slots have spans
  *
+ * Before each member or element, may_add_child checks two bounds: that SPRINT_POSITIONS are left in
+ * the window, and that the lane has room for a key and a value. So the steps within one child check
+ * neither. Every position lies in the window, and JT_READ_AHEAD bytes after it may be read, so no
+ * step checks for the end of the text. Only brackets move `at` without taking a position, and
+ * may_descend and ascend check it against the window's end themselves.
+ *
+ * Whatever fails a check, or is rare, or is wrong, ends the sprint on the token that it could not
+ * take, with all before it on the tape. step.h then takes that one token, or refuses it.
+ *
  * Arrays and objects each have a copy of the steps for a value, so that the branch predictor learns
  * them apart.
  */

@@ -24,7 +24,7 @@ static inline bool is_after_root(const reader *r, const jt_checkpoint *place)
 static bool cross_edge(reader *r, jt_pass *pass)
 {
     pass->place.depth = 0;
-    const bool goes_on = pass->at_edge(pass);
+    const bool goes_on = jt_pass_cross_edge(pass);
     r->lane = r->builder->lanes + pass->place.depth;
     r->deepest = r->builder->deepest;
     return goes_on;
@@ -36,6 +36,8 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
     if (!find_token(r, place))
         return false;
     for (;;) {
+        /* The place is on a token, or just after the root, within the window that is shown. */
+        jt_assert(place->offset - r->base <= (size_t)(r->bytes_end - r->bytes) + JT_READ_AHEAD);
         /* Further on, every string and span needs a record. */
         if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD))
             (r->builder->slot_words == 1 ? sprint_plain : sprint_with_spans)(r, place);
@@ -49,22 +51,44 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
             return true;
         } else if (!find_token(r, place)) {
             return false;
-        } else if (!pass->at_edge || !cross_edge(r, pass)) {
+        } else if (!pass->edges || !cross_edge(r, pass)) {
             return place->offset == pass->end;
         }
     }
+}
+
+static inline bool read_range(jt_pass *pass)
+{
+    reader r;
+    reader_open(&r, pass);
+    /* A group in which stage 1 found fault has no bytes. */
+    const bool accepted = (!pass->lookahead || pass->lookahead->bytes) && read_tokens(&r, pass);
+    pass->place.depth = (size_t)(r.lane - r.builder->lanes);
+    if (accepted && pass->lookahead)
+        pass->lookahead->next = r.next;
+    reader_close(&r);
+    return accepted;
 }
 
 bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass);
 
 bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass)
 {
-    reader r;
-    reader_open(&r, pass);
-    const bool accepted = read_tokens(&r, pass);
-    pass->place.depth = (size_t)(r.lane - r.builder->lanes);
-    if (accepted && pass->indexed.next)
-        pass->indexed.next = r.next;
-    reader_close(&r);
-    return accepted;
+    /*
+     * Nothing marks a record's end in the index of its group. So it is read as the first value of
+     * the group's rest, and must then turn out to end where the record does.
+     */
+    const jt_lookahead *const ahead = pass->lookahead;
+    const size_t record_end = pass->end;
+    if (ahead) {
+        pass->end = (size_t)(ahead->text + ahead->bytes - pass->text);
+        pass->flags |= JT_ONE_VALUE;
+    }
+    const bool accepted = read_range(pass);
+    if (!ahead || !accepted)
+        return accepted;
+    size_t end = pass->place.offset;
+    while (jt_unlikely(end < record_end) && jt_is_json_space((char)pass->text[end]))
+        end++;
+    return end == record_end;
 }

@@ -3,7 +3,7 @@
 #define JT_ENGINE_STAGE2_UNESCAPE_H
 
 #include "base/unicode.h"
-#include "engine/stage2/pass.h"
+#include "engine/pass.h"
 #include "simd/simd.h"
 
 /* Past 0xFFFF unless all four are hex digits. Each adds its own bit up there, and all must. */

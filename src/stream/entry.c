@@ -1,4 +1,4 @@
-#include "stream/slot.h"
+#include "stream/entry.h"
 
 #include "base/error.h"
 
@@ -20,10 +20,10 @@ static bool is_settled(jt_str text, const jt_error *err)
 }
 
 /* The parser would advise reading the text as lines, which is what is being done. */
-static bool is_second_record(const jt_slot *slot)
+static bool is_second_record(const jt_entry *entry)
 {
-    const char *const fault = slot->frame.text.ptr + slot->err.offset;
-    return slot->err.status == JT_ERR_TRAILING && *fault &&
+    const char *const fault = entry->frame.text.ptr + entry->err.offset;
+    return entry->err.status == JT_ERR_TRAILING && *fault &&
            (strchr("{[\"", *fault) ||
             (jt_is_json_space(fault[-1]) && strchr("-0123456789tfn", *fault)));
 }
@@ -38,10 +38,10 @@ static void refuse_unfinished_scalar(const jt_frame *frame, jt_error *err)
 }
 
 /* Makes an error of what the parser found, if it is one. */
-static void explain(jt_slot *slot)
+static void explain(jt_entry *entry)
 {
-    const jt_frame *const frame = &slot->frame;
-    jt_error *const err = &slot->err;
+    const jt_frame *const frame = &entry->frame;
+    jt_error *const err = &entry->err;
     if (frame->kind == JT_FRAME_NO_MEMORY)
         jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
     else if (frame->kind == JT_FRAME_TOO_LARGE && !is_fault(err->status))
@@ -51,10 +51,10 @@ static void explain(jt_slot *slot)
         jt_error_set(err, JT_ERR_EMPTY, NULL);
     else if (frame->kind == JT_FRAME_BARE && err->status == JT_ERR_TRUNCATED)
         refuse_unfinished_scalar(frame, err);
-    else if (is_second_record(slot) && frame->text.ptr[err->offset - 1] == '\r')
+    else if (is_second_record(entry) && frame->text.ptr[err->offset - 1] == '\r')
         err->message = "this line ends with a CR alone: end lines with LF or CRLF, or use "
                        "JT_STREAM_CONCATENATED (--concatenated)";
-    else if (is_second_record(slot))
+    else if (is_second_record(entry))
         err->message = "a second record on one line: part them with a newline, or use "
                        "JT_STREAM_CONCATENATED (--concatenated)";
 
@@ -65,19 +65,19 @@ static void explain(jt_slot *slot)
     err->offset += frame->offset;
     err->line = place.line;
     err->column = place.column;
-    slot->status = err->status;
+    entry->status = err->status;
 }
 
-void jt_slot_parse_alone(jt_slot *slot, const jt_settings *settings)
+void jt_entry_parse_alone(jt_entry *entry, const jt_settings *settings)
 {
-    const jt_str text = slot->frame.text;
-    slot->run = NULL;
-    if (!slot->doc)
-        slot->doc = jt_doc_create(settings, text.len, &slot->err);
-    if (slot->doc) {
-        slot->doc->settings.threads = settings->threads;
-        jt_parse_into(slot->doc, text.ptr, text.len, &slot->err);
+    const jt_str text = entry->frame.text;
+    entry->group = NULL;
+    if (!entry->doc)
+        entry->doc = jt_doc_create(settings, text.len, &entry->err);
+    if (entry->doc) {
+        entry->doc->settings.threads = settings->threads;
+        jt_parse_into(entry->doc, text.ptr, text.len, &entry->err);
     }
-    if (slot->err.status != JT_OK || slot->frame.kind > JT_FRAME_BARE)
-        explain(slot);
+    if (entry->err.status != JT_OK || entry->frame.kind > JT_FRAME_BARE)
+        explain(entry);
 }

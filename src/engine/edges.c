@@ -1,17 +1,20 @@
 /*
- * Lane 1 holds the loose children: those of a container that opened before the segment. When that
- * closes, stage 2 comes to lane 0 and asks here what is next.
+ * The edges of a range that is cut from its neighbours.
+ *
+ * Such a range starts in the middle of a container that it never sees opened. Lane 1 stands in for
+ * that container and holds its children, the loose ones. When it closes, the engine is back in lane
+ * 0, and asks here what comes next: another closing bracket, or a comma and more loose children.
  */
-#include "engine/segment.h"
-
+#include "base/assert.h"
+#include "engine/engine.h"
 #include "parse/cuts.h"
 
-typedef struct edge_list {
-    jt_edge **end;
+struct jt_edge_list {
+    jt_edge **end; /* the link after the last closing edge */
     size_t closed;
     bool has_loose_children;
     bool lost_edge; /* fails the segment, even if its pass reached the end */
-} edge_list;
+};
 
 static bool insert_edge(jt_edge **link, jt_builder *b, jt_edge edge)
 {
@@ -24,12 +27,13 @@ static bool insert_edge(jt_edge **link, jt_builder *b, jt_edge edge)
     return true;
 }
 
+/* How many levels the loose children have gone below their own. */
 static size_t loose_nesting(const jt_builder *b)
 {
     return (size_t)(b->deepest - b->lanes) - 1;
 }
 
-static bool add_closing_edge(edge_list *list, jt_builder *b, jt_edge edge)
+static bool add_closing_edge(jt_edge_list *list, jt_builder *b, jt_edge edge)
 {
     /* No more can be open. Without this, each of a flood of closing brackets would take an edge. */
     list->lost_edge = list->closed++ == b->max_depth || !insert_edge(list->end, b, edge);
@@ -46,7 +50,7 @@ static bool open_loose_lane(jt_pass *pass)
     if (!jt_builder_deepen(b))
         return false;
     b->lanes[0].next = b->root;
-    b->root[1] = 0;
+    b->root[1] = 0; /* where a span takes the container to start */
     b->lanes[1].first = b->lanes[1].next;
     b->lanes[1].kind = jt_comma_is_in_object(pass->text, pass->place.offset, pass->end)
                            ? JT_LANE_OBJECT
@@ -55,11 +59,13 @@ static bool open_loose_lane(jt_pass *pass)
     return true;
 }
 
-static bool at_edge(jt_pass *pass)
+bool jt_pass_cross_edge(jt_pass *pass)
 {
-    edge_list *const list = pass->context;
+    jt_assert(pass->place.depth == 0 && pass->place.expect == JT_EXPECT_SEPARATOR);
+    jt_edge_list *const list = pass->edges;
     jt_builder *const b = pass->builder;
     if (list->has_loose_children) {
+        /* The engine has just closed lane 1 into the root, with a span from offset 0. */
         const size_t end = b->slot_words == 2 ? jt_span_range(b->root[1]).len : 0;
         const jt_edge edge = {NULL, JT_EDGE_CLOSES, b->root[0], loose_nesting(b), end, NULL};
         list->has_loose_children = false;
@@ -79,7 +85,7 @@ static bool at_edge(jt_pass *pass)
 }
 
 /* The containers that are open at the segment's end, innermost first. */
-static bool add_open_edges(const edge_list *list, jt_builder *b, size_t depth)
+static bool add_open_edges(const jt_edge_list *list, jt_builder *b, size_t depth)
 {
     for (; depth > 0; depth--) {
         jt_edge edge = {.kind = JT_EDGE_OPENS, .children = jt_builder_close(b, &b->lanes[depth])};
@@ -98,25 +104,24 @@ static bool add_open_edges(const edge_list *list, jt_builder *b, size_t depth)
     return true;
 }
 
-void jt_segment_parse(jt_segment *segment, const jt_pass *whole, const jt_kernel *kernel,
-                      jt_builder *b)
+void jt_produce_between_cuts(const jt_kernel *kernel, jt_pass *pass, bool cut_before,
+                             jt_segment *segment)
 {
-    edge_list list = {.end = &segment->edges};
-    jt_pass pass = *whole;
-    pass.builder = b;
-    pass.end = segment->end;
-    if (segment->begin != whole->place.offset) {
-        pass.place = (jt_checkpoint){segment->begin, 0, JT_EXPECT_SEPARATOR};
-        pass.at_edge = at_edge;
-        pass.context = &list;
+    jt_builder *const b = pass->builder;
+    jt_edge_list list = {.end = &segment->edges};
+    if (cut_before) {
+        pass->place.expect = JT_EXPECT_SEPARATOR;
+        pass->edges = &list;
     }
-    kernel->parse(&pass);
+    /* An engine takes the end of the range for a text cut short, so only its place tells. */
+    kernel->parse(pass);
+    pass->edges = NULL;
 
-    const bool parsed = pass.place.offset == segment->end &&
-                        pass.place.expect == JT_EXPECT_SEPARATOR && !b->out_of_memory &&
-                        !list.lost_edge && add_open_edges(&list, b, pass.place.depth);
+    const bool parsed = pass->place.offset == pass->end &&
+                        pass->place.expect == JT_EXPECT_SEPARATOR && !b->out_of_memory &&
+                        !list.lost_edge && add_open_edges(&list, b, pass->place.depth);
     b->root[0] = JT_TAPE_NULL; /* it is no part of the tape, but a sweep will see it */
-    segment->state = parsed                 ? JT_SEGMENT_PARSED
-                     : pass.unclosed_string ? JT_SEGMENT_ENDS_IN_STRING
-                                            : JT_SEGMENT_REFUSED;
+    segment->state = parsed                  ? JT_SEGMENT_PARSED
+                     : pass->unclosed_string ? JT_SEGMENT_ENDS_IN_STRING
+                                             : JT_SEGMENT_REFUSED;
 }

@@ -1,0 +1,62 @@
+/*
+ * The one seam of the core: a range of text goes in, and a segment comes out. Whole texts, the
+ * shares of threads, and the records of streams all reach the tape through jt_produce.
+ */
+#ifndef JT_ENGINE_ENGINE_H
+#define JT_ENGINE_ENGINE_H
+
+#include "engine/kernel.h"
+#include "engine/pass.h"
+#include "engine/segment.h"
+
+/* What one thread writes tape with, range after range. */
+typedef struct jt_producer {
+    const jt_kernel *kernel; /* not the scalar one */
+    uint32_t flags;          /* of jt_options */
+    jt_builder *builder;
+    jt_index_source *source; /* stage 1 on a device, or NULL */
+    jt_lookahead *lookahead; /* if set, every range is a record in its text; else NULL */
+} jt_producer;
+
+/*
+ * Bytes `begin` to `end - 1` of a text. The offsets in its tape count from `text`. A range is cut
+ * from its neighbours just before a comma that is outside all strings.
+ */
+typedef struct jt_text_range {
+    const uint8_t *text;
+    size_t begin, end;
+    bool cut_before, cut_after; /* with neither, it is a whole text, and its segment has no edges */
+} jt_text_range;
+
+/* The steps of jt_produce for a range that is cut, around the work of the engines. */
+void jt_produce_between_cuts(const jt_kernel *kernel, jt_pass *pass, bool cut_before,
+                             jt_segment *segment);
+
+/*
+ * Adds the range's values to the producer's builder. The root of a whole text is then the
+ * builder's. True if the segment's state is JT_SEGMENT_PARSED.
+ */
+JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range range,
+                                 jt_segment *segment)
+{
+    jt_builder *const b = producer->builder;
+    b->lanes->next = b->root;
+    jt_pass pass = {
+        .builder = b,
+        .text = range.text,
+        .end = range.end,
+        .flags = producer->flags,
+        .source = producer->source,
+        .lookahead = producer->lookahead,
+        .place = {range.begin, 0, JT_EXPECT_VALUE},
+    };
+    segment->edges = NULL;
+    if (range.cut_before || range.cut_after)
+        jt_produce_between_cuts(producer->kernel, &pass, range.cut_before, segment);
+    else
+        segment->state = producer->kernel->parse(&pass) ? JT_SEGMENT_PARSED : JT_SEGMENT_REFUSED;
+    segment->stop = pass.place;
+    return segment->state == JT_SEGMENT_PARSED;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/*
+ * Neighbouring records that share a tape, and the engines' lookahead, so that a short one does not
+ * pay to start either. Whatever is not plainly valid is left to be parsed on its own, so the
+ * results are the same.
+ */
+#ifndef JT_STREAM_GROUP_H
+#define JT_STREAM_GROUP_H
+
+#include "engine/engine.h"
+#include "stream/splitter.h"
+
+/* All zero at first. Give it the records in their order, and free its document at the end. */
+typedef struct jt_group {
+    jt_doc *doc;
+    bool keeps_values; /* until jt_group_end_values, and not just until the next record */
+    bool has_tape;
+    bool usable;
+    size_t end; /* as an offset in the stream */
+    jt_producer producer;
+    jt_lookahead lookahead;
+} jt_group;
+
+/* Begins a new group at the frame. False if the frame or the settings do not suit one. */
+bool jt_group_start(jt_group *group, const jt_settings *settings, const jt_frame *frame);
+
+static inline void jt_group_end_values(jt_group *group)
+{
+    group->has_tape = false;
+    group->end = 0;
+}
+
+/* For a record that ends before the group does. True if it is valid, and the builder's root. */
+JT_ALWAYS_INLINE bool jt_group_parse_within(jt_group *group, jt_str text)
+{
+    if (jt_unlikely(!group->usable))
+        return false;
+
+        /* The next group's text arrives while this one is parsed. A prefetch never faults. */
+#pragma GCC unroll 6
+    for (size_t block = 0; block < 6; block++)
+        __builtin_prefetch(text.ptr + JT_LOOKAHEAD_BYTES + block * JT_BLOCK_BYTES, 0, 2);
+
+    /* A bad record may lead an engine through all the rest, which must happen only once a group. */
+    jt_segment segment;
+    const jt_text_range range = {.text = (const uint8_t *)text.ptr, .end = text.len};
+    group->usable = jt_produce(&group->producer, range, &segment);
+    return group->usable;
+}
+
+/* True if the record is valid: `root` then gets its slot. */
+static inline bool jt_group_parse(jt_group *group, const jt_settings *settings,
+                                  const jt_frame *frame, uint64_t root[2])
+{
+    const jt_str text = frame->text;
+    if (jt_unlikely(frame->offset + text.len >= group->end) &&
+        !jt_group_start(group, settings, frame))
+        return false;
+    if (jt_unlikely(!jt_group_parse_within(group, text)))
+        return false;
+    root[0] = group->doc->builder.root[0];
+    root[1] = group->doc->builder.root[1];
+    return true;
+}
+
+/* Makes the group's document that of one of its records. */
+static inline jt_doc *jt_group_show(const jt_group *group, jt_str text, uint64_t root[2])
+{
+    jt_doc *const doc = group->doc;
+    if (jt_unlikely(doc->edits)) {
+        doc->free_edits(doc);
+        doc->edits = NULL;
+    }
+    doc->root = root;
+    doc->text = text;
+    doc->head.strings = text.ptr;
+    doc->consumed = text.len;
+    return doc;
+}
+
+#endif
