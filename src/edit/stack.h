@@ -32,7 +32,8 @@ static inline void jt_stack_init(jt_stack *stack, jt_pool *pool, size_t entry_si
 
 static inline void jt_stack_free(jt_stack *stack)
 {
-    jt_release_array(&stack->pool->heap, stack->entries, stack->own, 1, stack->capacity);
+    if (stack->entries != (uint8_t *)stack->own) /* a stack that never grew may have no pool */
+        jt_heap_release(&stack->pool->heap, stack->entries, stack->capacity);
 }
 
 /* Makes room for `more` entries, which may move those that are there. */

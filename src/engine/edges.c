@@ -6,8 +6,8 @@
  * 0, and asks here what comes next: another closing bracket, or a comma and more loose children.
  */
 #include "base/assert.h"
+#include "engine/cuts.h"
 #include "engine/engine.h"
-#include "parse/cuts.h"
 
 struct jt_edge_list {
     jt_edge **end; /* the link after the last closing edge */

@@ -81,7 +81,8 @@ jt_offload_outcome jt_offload_end(jt_offload *offload, jt_doc *doc, bool accepte
 
     /* The CPU always indexes the last few bytes, and they may be all there is. */
     doc->path.taken = offload->bytes ? JT_PATH_GPU : JT_PATH_SMALL;
-    doc->path.detail = offload->bytes ? offload->device_name : "no whole block was left for the GPU";
+    doc->path.detail =
+        offload->bytes ? offload->device_name : "no whole block was left for the GPU";
     return JT_OFFLOAD_TAKEN;
 }
 

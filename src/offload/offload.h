@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 
 #include "document/doc.h"
-#include "offload/plugin.h"
 #include "offload/calibration.h"
+#include "offload/plugin.h"
 
 typedef struct jt_offload {
     jt_index_source source; /* for the producers */

@@ -82,7 +82,8 @@ static bool take_segment(jt_builder *b, open_container **top, const jt_segment *
     return true;
 }
 
-/* The place at a cut, with `top` open there. Sets the lanes' kinds, which is all the oracle reads. */
+/* The place at a cut, with `top` open there. Sets the lanes' kinds, which is all the oracle reads.
+ */
 static jt_checkpoint checkpoint_at(jt_builder *b, const open_container *top, size_t comma)
 {
     const jt_checkpoint place = {comma, top ? top->depth : 0, JT_EXPECT_SEPARATOR};

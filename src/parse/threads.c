@@ -7,8 +7,8 @@
 
 #include <stdatomic.h>
 
+#include "engine/cuts.h"
 #include "os/workers.h"
-#include "parse/cuts.h"
 #include "parse/join.h"
 
 #define MIB ((size_t)1 << 20)
@@ -96,7 +96,8 @@ static size_t choose_stretch_bytes(const plan *p)
     return jt_max(JT_SMALLEST_RANGE, p->whole.end / (64 * p->threads));
 #else
     /* Under a device each range is a job, and waits for its first window. */
-    const size_t each = p->producer->source ? 2 : 8, largest = p->producer->source ? 64 * MIB : 4 * MIB;
+    const size_t each = p->producer->source ? 2 : 8,
+                 largest = p->producer->source ? 64 * MIB : 4 * MIB;
     return jt_min(jt_max(p->whole.end / (each * p->threads), JT_SMALLEST_RANGE), largest);
 #endif
 }

@@ -22,7 +22,8 @@ typedef enum jt_string_method { JT_GUESS_STRINGS, JT_COUNT_QUOTES } jt_string_me
 
 /*
  * Gives what jt_produce would for a whole text, with builders that become siblings of the
- * producer's. Only a wrong guess ends in JT_SEGMENT_ENDS_IN_STRING: start the tape again, and count.
+ * producer's. Only a wrong guess ends in JT_SEGMENT_ENDS_IN_STRING: start the tape again, and
+ * count.
  */
 jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whole, uint32_t threads,
                                  jt_string_method method);

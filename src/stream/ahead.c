@@ -1,6 +1,7 @@
 #include "stream/ahead.h"
 
 #include "os/workers.h"
+#include "tape/parts.h"
 
 /* One thread cuts and delivers every record, so it could not keep more than these busy. */
 enum { MOST_THREADS = 16, MOST_BATCHES = 24 };
@@ -19,8 +20,8 @@ typedef struct batch {
     size_t count;
     size_t bytes;
     size_t used_entries; /* the most that it has had */
-    size_t memory;     /* that its entries' documents held after the parse */
-    bool parsed;       /* under the lock */
+    size_t memory;       /* that its entries' documents held after the parse */
+    bool parsed;         /* under the lock */
 
     /* Text that the splitter and the descriptor are done with, but these records are not. */
     jt_buffer carry;
@@ -206,8 +207,10 @@ JT_ALWAYS_INLINE void fetch_ahead(const jt_ahead *a)
     __builtin_prefetch(&a->next[2 * RECORDS].root);
     const jt_entry *const entry = a->next + RECORDS;
     __builtin_prefetch(entry->frame.text.ptr);
-    /* A prefetch never faults, so the root need not be a container. */
-    const char *const children = jt_tape_body(entry->root[0]);
+    const uint64_t root = entry->root[0];
+    if (!jt_tape_is_container(root) || !jt_is_short_container(root))
+        return;
+    const char *const children = jt_tape_body(root);
     for (size_t at = 0; at < 256; at += 64)
         __builtin_prefetch(children + at);
 }

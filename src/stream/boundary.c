@@ -16,9 +16,9 @@ enum {
     AFTER_STAR
 };
 
-typedef enum verdict { GOES_ON, ENDS_BEFORE, ENDS_AFTER } verdict;
+typedef enum ending { GOES_ON, ENDS_BEFORE, ENDS_AFTER } ending;
 
-static verdict step_outside(jt_boundary *b, char c)
+static ending step_outside(jt_boundary *b, char c)
 {
     b->state = OUTSIDE;
     if (c == '"')
@@ -34,7 +34,7 @@ static verdict step_outside(jt_boundary *b, char c)
     return GOES_ON;
 }
 
-static verdict step_byte(jt_boundary *b, char c)
+static ending step_byte(jt_boundary *b, char c)
 {
     switch (b->state) {
     case AT_START:
@@ -98,9 +98,9 @@ size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
             at += JT_BLOCK_BYTES;
             continue;
         }
-        const verdict v = step_byte(b, text[at]);
-        if (v != GOES_ON)
-            return at + (v == ENDS_AFTER);
+        const ending e = step_byte(b, text[at]);
+        if (e != GOES_ON)
+            return at + (e == ENDS_AFTER);
         at++;
     }
     return JT_NO_BOUNDARY;

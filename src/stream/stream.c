@@ -1,4 +1,5 @@
-/* The public face of streams: a descriptor or the caller feeds the splitter, and an entry parses. */
+/* The public face of streams: a descriptor or the caller feeds the splitter, and an entry parses.
+ */
 #include "jtape/stream.h"
 
 #include "base/error.h"
@@ -33,8 +34,6 @@ static const char *read_stream_options(jt_stream_options *opt, const jt_stream_o
         return wrong_size;
     if (opt->flags & ~(JT_STREAM_CONCATENATED | JT_STREAM_NO_WAIT))
         return "jt_stream_options.flags has a flag that this version of jtape lacks";
-    if (opt->parse && opt->parse->flags & (JT_ONE_VALUE | JT_MAP_FILE))
-        return "a stream takes neither JT_ONE_VALUE nor JT_MAP_FILE";
     if (opt->range_end && opt->range_end < opt->range_start)
         return "the range ends before it starts";
     if ((opt->range_start || opt->range_end) && opt->flags & JT_STREAM_CONCATENATED)
@@ -54,6 +53,10 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
     jt_settings settings;
     if (jt_settings_read(&settings, opt->parse, err) != JT_OK)
         return NULL;
+    if (settings.flags & (JT_ONE_VALUE | JT_MAP_FILE)) {
+        jt_error_set(err, JT_ERR_ARGUMENT, "a stream takes neither JT_ONE_VALUE nor JT_MAP_FILE");
+        return NULL;
+    }
     jt_heap heap;
     jt_heap_init(&heap, settings.allocator, 0);
     const bool threaded = jt_thread_count(settings.threads) > 1;
@@ -252,5 +255,6 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
                     !jt_group_parse_within(group, frame.text)))
         return next_of_any_kind(stream, record, err);
     jt_splitter_pass_line(splitter, &frame);
-    return give_record(&frame, jt_group_show(group, frame.text, group->doc->builder.root), record, err);
+    return give_record(&frame, jt_group_show(group, frame.text, group->doc->builder.root), record,
+                       err);
 }

@@ -48,9 +48,8 @@ JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
 
 JT_ALWAYS_INLINE jt_carry carry_from(const scan *s, const uint8_t *end)
 {
-    return (jt_carry){jt_load32(end - 4), s->in_string != 0,
-                      s->escaped != 0,    s->owed & BACKSLASH_FOUND,
-                      s->in_scalar != 0,  s->in_space != 0};
+    return (jt_carry){jt_load32(end - 4),        s->in_string != 0, s->escaped != 0,
+                      s->owed & BACKSLASH_FOUND, s->in_scalar != 0, s->in_space != 0};
 }
 
 /* `before` is the vec that precedes the block. */
@@ -123,8 +122,7 @@ JT_ALWAYS_INLINE uint64_t index_any(scan *s, const classifier *c, block b)
         and_not(block_equal(b, c->quote), find_escaped(backslashes, &s->escaped));
     const uint64_t in_string = prefix_xor(quotes) ^ s->in_string;
     /* A string from an earlier block counts as starting at bit 0, until it has had a backslash. */
-    const uint64_t starts =
-        (quotes & in_string) | (s->in_string & (s->owed ^ BACKSLASH_FOUND));
+    const uint64_t starts = (quotes & in_string) | (s->in_string & (s->owed ^ BACKSLASH_FOUND));
     bool still_plain;
     const uint64_t firsts = find_first_backslashes(backslashes, in_string, starts, &still_plain);
     const uint64_t ends_in_string = in_string >> 63;

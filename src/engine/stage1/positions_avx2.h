@@ -1,6 +1,6 @@
 /*
- * Positions for eight half blocks at a time, one in each 32-bit part of a vector. A part's lowest bit,
- * converted to a float, has its place plus 127 as the exponent. That is exact, whatever the
+ * Positions for eight half blocks at a time, one in each 32-bit part of a vector. A part's lowest
+ * bit, converted to a float, has its place plus 127 as the exponent. That is exact, whatever the
  * rounding mode.
  */
 #ifndef JT_ENGINE_STAGE1_POSITIONS_AVX2_H
@@ -44,7 +44,7 @@ JT_ALWAYS_INLINE void take_eight(vec *bits, vec bases, vec rows[4])
 JT_ALWAYS_INLINE void store_row(uint16_t *out, const vec rows[4], size_t part)
 {
     _mm_storeu_si128((void *)out, part < 4 ? _mm256_castsi256_si128(rows[part])
-                                                : _mm256_extracti128_si256(rows[part - 4], 1));
+                                           : _mm256_extracti128_si256(rows[part - 4], 1));
 }
 
 /* Each part's row overwrites what the one before had too many. */

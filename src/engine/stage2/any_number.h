@@ -3,8 +3,8 @@
 #define JT_ENGINE_STAGE2_ANY_NUMBER_H
 
 #include "base/str.h"
-#include "engine/stage2/digits.h"
 #include "engine/pass.h"
+#include "engine/stage2/digits.h"
 #include "number/decimal.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)

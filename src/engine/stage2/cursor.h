@@ -96,8 +96,9 @@ JT_ALWAYS_INLINE bool take_literal(cursor *c, const reader *r, bool spans)
     static const struct {
         char text[4][8]; /* at the far end, where the shift below brings the token */
         uint64_t word[4];
-    } literals = {{{[3] = 'f', 'a', 'l', 's', 'e'}, {[4] = 'n', 'u', 'l', 'l'}, {[4] = 't', 'r', 'u', 'e'}},
-                  {JT_TAPE_FALSE, JT_TAPE_NULL, JT_TAPE_TRUE}};
+    } literals = {
+        {{[3] = 'f', 'a', 'l', 's', 'e'}, {[4] = 'n', 'u', 'l', 'l'}, {[4] = 't', 'r', 'u', 'e'}},
+        {JT_TAPE_FALSE, JT_TAPE_NULL, JT_TAPE_TRUE}};
     const uint8_t *const end = c->window + *c->next;
     const size_t len = (size_t)(end - c->at), which = *c->at >> 3 & 3;
     if (jt_unlikely(len > 5 ||

@@ -7,9 +7,9 @@
 #ifndef JT_ENGINE_STAGE2_READER_H
 #define JT_ENGINE_STAGE2_READER_H
 
-#include "engine/stage1/index.h"
 #include "base/assert.h"
 #include "engine/pass.h"
+#include "engine/stage1/index.h"
 
 #ifdef JT_TINY
 enum { WINDOW_BYTES = 256, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };

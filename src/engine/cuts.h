@@ -1,6 +1,6 @@
 /* Finding where a text can be cut: at a comma outside all strings. Ranges are [from, to). */
-#ifndef JT_PARSE_CUTS_H
-#define JT_PARSE_CUTS_H
+#ifndef JT_ENGINE_CUTS_H
+#define JT_ENGINE_CUTS_H
 
 #include "base/compiler.h"
 

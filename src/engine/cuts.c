@@ -1,4 +1,4 @@
-#include "parse/cuts.h"
+#include "engine/cuts.h"
 
 #include "base/quotes.h"
 
