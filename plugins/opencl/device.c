@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MAX_GROUP 256 /* as in the kernels */
+#define MAX_GROUP 256  /* as in the kernels */
+#define MAX_KERNELS 16 /* of one program */
 
 jt_cl_device jt_cl;
 
@@ -59,9 +60,7 @@ bool jt_cl_open(cl_device_id id, uint64_t budget)
         !ask(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof unified))
         return false;
     jt_cl.shares_memory = unified;
-    jt_cl.max_group = MAX_GROUP;
-    while (jt_cl.max_group > jt_max(jt_min(group, items[0]), 1))
-        jt_cl.max_group /= 2;
+    jt_cl.max_group = jt_min(group, items[0]);
 
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
@@ -112,4 +111,35 @@ cl_program jt_cl_build(const char **sources, cl_uint count, const char *options)
     fail_with_log(program, status);
     clReleaseProgram(program);
     return NULL;
+}
+
+bool jt_cl_kernel_new(cl_kernel *kernel, cl_program program, const char *name)
+{
+    cl_int status;
+    *kernel = clCreateKernel(program, name, &status);
+    return jt_cl_check(status, "creating a kernel");
+}
+
+/* The driver lists the kernels, so that none can be forgotten here. */
+size_t jt_cl_largest_group(cl_program program, size_t wanted)
+{
+    cl_kernel kernels[MAX_KERNELS];
+    cl_uint count = 0;
+    if (!jt_cl_check(clCreateKernelsInProgram(program, MAX_KERNELS, kernels, &count),
+                     "creating a kernel"))
+        return 0;
+    size_t least = jt_min(wanted, jt_cl.max_group);
+    bool described = true;
+    for (cl_uint i = 0; i < count; i++) {
+        size_t limit = 0;
+        const cl_int status = clGetKernelWorkGroupInfo(
+            kernels[i], jt_cl.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+        described &= jt_cl_check(status, "describing a kernel");
+        least = jt_min(least, limit);
+        clReleaseKernel(kernels[i]);
+    }
+    size_t group = MAX_GROUP;
+    while (group > jt_max(least, 1))
+        group /= 2;
+    return described ? group : 0;
 }

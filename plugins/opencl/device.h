@@ -15,7 +15,7 @@ typedef struct jt_cl_device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue; /* in order; for tasks of jt_cl_run alone */
-    size_t max_group;       /* work-items in a group: a power of two, at most 256 */
+    size_t max_group;       /* the device's limit; launches go by jt_cl_largest_group */
     uint64_t max_buffer;    /* the largest that the device allows */
     uint64_t budget;
     bool shares_memory; /* with the host */
@@ -39,6 +39,14 @@ bool jt_cl_check(cl_int status, const char *doing);
  * is embedded as `const char jt_cl_source_FILE[]`. Calls OpenCL.
  */
 cl_program jt_cl_build(const char **sources, cl_uint count, const char *options);
+
+bool jt_cl_kernel_new(cl_kernel *kernel, cl_program program, const char *name);
+
+/*
+ * The largest work-group, up to `wanted`, that every kernel of the program can run with: a power of
+ * two, or 0 after jt_cl_fail. A kernel that needs many registers allows fewer than the device does.
+ */
+size_t jt_cl_largest_group(cl_program program, size_t wanted);
 
 /* Memory on the device, or pinned on the host, that counts against the budget. */
 typedef struct jt_cl_buffer {

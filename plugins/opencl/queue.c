@@ -29,30 +29,9 @@ size_t jt_cl_queue_size(size_t chunk_bytes, size_t window_bytes)
            jt_cl_index_size(chunk_bytes, window_bytes);
 }
 
-static bool create_kernel(cl_kernel *kernel, cl_program program, const char *name)
-{
-    cl_int status;
-    *kernel = clCreateKernel(program, name, &status);
-    return jt_cl_check(status, "creating a kernel");
-}
-
 size_t jt_cl_largest_window(cl_program program, size_t wanted)
 {
-    size_t group = jt_min(wanted / JT_BLOCK_BYTES, jt_cl.max_group);
-    for (size_t i = 0; i < JT_COUNT_OF(kernel_names); i++) {
-        cl_kernel kernel;
-        if (!create_kernel(&kernel, program, kernel_names[i]))
-            return 0;
-        size_t limit = 0;
-        const cl_int status = clGetKernelWorkGroupInfo(kernel, jt_cl.id, CL_KERNEL_WORK_GROUP_SIZE,
-                                                       sizeof limit, &limit, NULL);
-        clReleaseKernel(kernel);
-        if (!jt_cl_check(status, "describing a kernel"))
-            return 0;
-        while (group > jt_max(limit, 1))
-            group /= 2;
-    }
-    return group * JT_BLOCK_BYTES;
+    return jt_cl_largest_group(program, wanted / JT_BLOCK_BYTES) * JT_BLOCK_BYTES;
 }
 
 static bool set_argument(cl_kernel kernel, cl_uint number, const void *value, size_t size)
@@ -78,9 +57,9 @@ bool jt_cl_queue_open(jt_cl_queue *queue, cl_program program, size_t chunk_bytes
     cl_int status;
     queue->commands = clCreateCommandQueue(jt_cl.context, jt_cl.id, 0, &status);
     return jt_cl_check(status, "creating a queue") &&
-           create_kernel(&queue->summarize, program, kernel_names[0]) &&
-           create_kernel(&queue->scan, program, kernel_names[1]) &&
-           create_kernel(&queue->emit, program, kernel_names[2]) &&
+           jt_cl_kernel_new(&queue->summarize, program, kernel_names[0]) &&
+           jt_cl_kernel_new(&queue->scan, program, kernel_names[1]) &&
+           jt_cl_kernel_new(&queue->emit, program, kernel_names[2]) &&
            set_buffer(queue->summarize, 0, &queue->text) &&
            set_buffer(queue->summarize, 1, &queue->summaries) &&
            set_buffer(queue->scan, 0, &queue->summaries) &&

@@ -29,10 +29,11 @@ struct jt_plugin_text {
 
 /* Only tasks of jt_cl_run touch these. */
 static cl_kernel count_hits, rank_tiles, list_hits;
+static size_t group; /* the work-items that all three are launched with */
 
 static size_t tiles_for(size_t from, size_t to)
 {
-    const size_t words = (to + 7) / 8 - from / 8, tile_words = jt_cl.max_group * WORDS_PER_ITEM;
+    const size_t words = (to + 7) / 8 - from / 8, tile_words = group * WORDS_PER_ITEM;
     return (words + tile_words - 1) / tile_words;
 }
 
@@ -121,10 +122,10 @@ static bool launch(cl_kernel kernel, size_t groups, const argument *arguments, c
         if (!jt_cl_check(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
                          "setting up a search"))
             return false;
-    const size_t items = groups * jt_cl.max_group;
-    return jt_cl_check(clEnqueueNDRangeKernel(jt_cl.queue, kernel, 1, NULL, &items,
-                                              &jt_cl.max_group, 0, NULL, NULL),
-                       "starting a search");
+    const size_t items = groups * group;
+    return jt_cl_check(
+        clEnqueueNDRangeKernel(jt_cl.queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
+        "starting a search");
 }
 
 static bool launch_all(const jt_plugin_text *text, const jt_cl_buffer *slab, cl_uint from,
@@ -249,24 +250,18 @@ static bool gives_known_answer(void)
            jt_cl_fail("the device gave a wrong answer to a known search");
 }
 
-static bool new_kernel(cl_program program, const char *name, cl_kernel *kernel)
-{
-    cl_int status;
-    *kernel = clCreateKernel(program, name, &status);
-    return jt_cl_check(status, "creating a search kernel");
-}
-
 static bool build_kernels(void)
 {
     char options[80];
-    snprintf(options, sizeof options, "-DGROUP=%zuu -DWORDS=%uu -DNEEDLE_BYTES=%u", jt_cl.max_group,
-             WORDS_PER_ITEM, JT_NEEDLE_BYTES);
+    snprintf(options, sizeof options, "-DWORDS=%uu -DNEEDLE_BYTES=%u", WORDS_PER_ITEM,
+             JT_NEEDLE_BYTES);
     cl_program program = jt_cl_build((const char *[]){jt_cl_source_search}, 1, options);
     if (!program)
         return false;
-    const bool created = new_kernel(program, "count_hits", &count_hits) &&
-                         new_kernel(program, "rank_tiles", &rank_tiles) &&
-                         new_kernel(program, "list_hits", &list_hits);
+    group = jt_cl_largest_group(program, SIZE_MAX);
+    const bool created = group && jt_cl_kernel_new(&count_hits, program, "count_hits") &&
+                         jt_cl_kernel_new(&rank_tiles, program, "rank_tiles") &&
+                         jt_cl_kernel_new(&list_hits, program, "list_hits");
     clReleaseProgram(program);
     return created;
 }

@@ -1,6 +1,6 @@
 /*
  * Tests every place of a slab for a needle, and lists the hits in order. A work-group takes a tile
- * of GROUP * WORDS words, and a word is eight places. The host defines those two, and NEEDLE_BYTES.
+ * of GROUP * WORDS words, and a word is eight places. The host defines WORDS and NEEDLE_BYTES.
  *
  *   count_hits   the hits in each tile
  *   rank_tiles   from those, the rank of each tile's first hit
@@ -8,6 +8,10 @@
  *
  * Testing twice costs less than keeping a bit for each place, and no group waits for another.
  */
+
+/* The host chooses it once the kernels are built, since only then are their limits known. */
+#define GROUP ((uint)get_local_size(0))
+#define MAX_GROUP 256
 
 #define EACH_BYTE 0x0101010101010101ul
 
@@ -94,7 +98,7 @@ kernel void count_hits(global const ulong *text, constant needle *n, uint from, 
 /* One group. Leaves the number of all hits after the last tile's rank, and in results[0]. */
 kernel void rank_tiles(global uint *tiles, uint tile_count, global uint *results)
 {
-    local uint sums[GROUP];
+    local uint sums[MAX_GROUP];
     const uint share = (tile_count + GROUP - 1) / GROUP;
     const uint begin = min((uint)get_local_id(0) * share, tile_count);
     const uint end = min(begin + share, tile_count);
@@ -115,7 +119,7 @@ kernel void rank_tiles(global uint *tiles, uint tile_count, global uint *results
 kernel void list_hits(global const ulong *text, constant needle *n, uint from, uint to,
                       global const uint *tiles, global uint *results, uint wanted)
 {
-    local uint sums[GROUP];
+    local uint sums[MAX_GROUP];
     const uint tile_rank = tiles[get_group_id(0)];
     if (tile_rank >= wanted || tile_rank == tiles[get_group_id(0) + 1])
         return;

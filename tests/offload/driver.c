@@ -128,6 +128,27 @@ JT_API cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *st
     return CREATE(clCreateKernel, program, name);
 }
 
+static size_t group_limit_of(cl_kernel kernel)
+{
+    char name[64] = "";
+    if (driver.limited_kernel)
+        REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    const bool limited = !driver.limited_kernel || strcmp(name, driver.limited_kernel) == 0;
+    return driver.group_limit && limited ? driver.group_limit : SIZE_MAX;
+}
+
+JT_API cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                       cl_kernel_work_group_info what, size_t room, void *answer,
+                                       size_t *size)
+{
+    const cl_int status =
+        PASS_ON(clGetKernelWorkGroupInfo, kernel, device, what, room, answer, size);
+    if (status == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE &&
+        *(size_t *)answer > group_limit_of(kernel))
+        *(size_t *)answer = group_limit_of(kernel);
+    return status;
+}
+
 JT_API cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, const void *value)
 {
     return PASS_ON(clSetKernelArg, kernel, number, size, value);
@@ -192,6 +213,8 @@ JT_API cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                                      cl_uint waits, const cl_event *wait_for, cl_event *event)
 {
     driver.launches++;
+    if (*group > group_limit_of(kernel))
+        return CL_INVALID_WORK_GROUP_SIZE;
     return PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, items, group, waits,
                    wait_for, event);
 }

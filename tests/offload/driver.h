@@ -20,6 +20,10 @@ typedef struct driver_state {
     const char *version; /* that the driver claims */
     uint64_t max_buffer; /* the largest that devices claim to allow */
 
+    /* If not 0, the kernel of this name, or each one if that is NULL, takes no larger group. */
+    size_t group_limit;
+    const char *limited_kernel;
+
     /* Called on what each download has brought. */
     void (*_Atomic spoil)(void *bytes, size_t size);
 

@@ -65,6 +65,7 @@ ParameterizedTestParameters(faults, while_starting)
         {"clCreateCommandQueue", 3, "creating a queue"},
         {"clBuildProgram", 1, "building the kernels"},
         {"clCreateKernel", 5, "creating a kernel"},
+        {"clGetKernelWorkGroupInfo", 2, "describing a kernel"},
         {"clCreateBuffer", 7, "out of memory"},
         {"clEnqueueMapBuffer", 12, "out of pinned memory"},
         {"clEnqueueNDRangeKernel", 2, "launching"},

@@ -67,6 +67,30 @@ Test(search, random_documents_across_the_edges_of_slabs)
     }
 }
 
+/* A limit of 3 is no power of two, and gives the groups that other tests have had compiled. */
+static void work_within_a_group_limit(const char *kernel)
+{
+    driver.group_limit = 3;
+    driver.limited_kernel = kernel;
+    subject s = open_subject(sample_text(20000));
+    jt_search *const search = prepare(s.doc, NULL, 1, JT_GPU_ON);
+    ASSERT_AGREES(oracle_check_queries(&s.o, search, &(rng){1}, 15));
+    const jt_options on = with_gpu(JT_GPU_ON, 0);
+    cr_assert_eq(parse_and_compare(s.json.bytes, s.json.len, &on).path, JT_PATH_GPU);
+    jt_search_free(search);
+    close_subject(&s);
+}
+
+Test(search, all_kernels_keep_to_their_own_limit_on_a_group)
+{
+    work_within_a_group_limit(NULL);
+}
+
+Test(search, the_lowest_limit_holds_for_the_kernels_that_share_its_tiles)
+{
+    work_within_a_group_limit("rank_tiles");
+}
+
 Test(search, more_hits_than_a_batch_holds_and_more_matches_than_the_cap)
 {
     text json = {0};
