@@ -221,8 +221,9 @@ JT_API jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err);
 JT_API void jt_doc_free(jt_doc *doc);
 
 /*
- * Gives back the memory kept from earlier, larger inputs, or from a failed parse. Values stay
- * valid, so a buffer that is too large for the present text goes only when the next parse starts.
+ * Gives back the memory kept from earlier, larger inputs or from a failed parse, and the shapes
+ * learned from earlier texts. Values stay valid, so a buffer that is too large for the present text
+ * goes only when the next parse starts.
  */
 JT_API void jt_doc_trim(jt_doc *doc);
 
@@ -245,6 +246,12 @@ JT_API size_t jt_doc_consumed(const jt_doc *doc);
 
 /* The name of the kernel that the document parses with. A static string. */
 JT_API const char *jt_doc_kernel(const jt_doc *doc);
+
+/*
+ * The kernel's engines that wrote the present values, such as "shape" or "wide+two-pass"; "" if
+ * there are none. A static string, for logs: the values never depend on it.
+ */
+JT_API const char *jt_doc_engines(const jt_doc *doc);
 
 /* ---- Values ---------------------------------------------------------------------------------- */
 

@@ -2,6 +2,7 @@
 #include "document/doc.h"
 
 #include "base/error.h"
+#include "engine/dispatch.h"
 #include "os/file.h"
 #include "tape/sweep.h"
 
@@ -71,6 +72,7 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     doc->own_room = own_room;
     doc->pool = (jt_pool){.heap = heap};
     doc->builder.slot_words = slot_words;
+    doc->builder.scratch = (jt_scratch){0};
     forget_text(doc);
     return doc;
 }
@@ -155,6 +157,7 @@ void jt_doc_release_idle(jt_doc *doc)
 {
     if (doc->pool.spare)
         jt_pool_trim(&doc->pool);
+    jt_scratch_release(&doc->builder.scratch, &doc->pool);
     release_if_idle(doc, &doc->own_text);
     release_if_idle(doc, &doc->terminated);
 }
@@ -205,4 +208,14 @@ const char *jt_doc_kernel(const jt_doc *doc)
     if (!doc)
         return "";
     return doc->settings.flags & JT_ALLOW_COMMENTS ? "scalar" : doc->settings.kernel->name;
+}
+
+const char *jt_doc_engines(const jt_doc *doc)
+{
+    if (!doc || !doc->root)
+        return "";
+    unsigned engines = 0;
+    for (const jt_builder *b = &doc->builder; b; b = b->sibling)
+        engines |= b->engines;
+    return jt_engine_names(engines);
 }

@@ -34,6 +34,7 @@ struct jt_doc {
 
     jt_buffer own_text;   /* read from a file, or copied */
     jt_buffer terminated; /* with spans, the second copy that takes the NULs */
+    uint8_t *copy;        /* during a parse: the one of those that the engines fill, or NULL */
     jt_str mapping;       /* under JT_MAP_FILE */
     bool trimmed;         /* the next reset gives back these buffers, if they are mostly empty */
 
@@ -54,7 +55,7 @@ void jt_doc_start_tape(jt_doc *doc);
 /* After a failed parse: makes spare all that it took, but the buffer that holds the text. */
 void jt_doc_drop_tape(jt_doc *doc);
 
-/* Gives back the spare chunks, and the buffers that hold nothing. */
+/* Gives back the spare chunks, the engines' scratch, and the buffers that hold nothing. */
 void jt_doc_release_idle(jt_doc *doc);
 
 /* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "engine/dispatch.h"
 
 #define KNOWN_FLAGS (2 * JT_MAP_FILE - 1)
 
@@ -45,5 +46,5 @@ jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_er
         .allocator = opt.allocator,
         .kernel = jt_kernel_choose(opt.kernel, err),
     };
-    return settings->kernel ? JT_OK : JT_ERR_KERNEL;
+    return settings->kernel ? jt_engine_read_preference(err) : JT_ERR_KERNEL;
 }

@@ -114,7 +114,7 @@ void jt_produce_between_cuts(const jt_kernel *kernel, jt_pass *pass, bool cut_be
         pass->edges = &list;
     }
     /* An engine takes the end of the range for a text cut short, so only its place tells. */
-    kernel->parse(pass);
+    jt_dispatch(kernel, pass);
     pass->edges = NULL;
 
     const bool parsed = pass->place.offset == pass->end &&

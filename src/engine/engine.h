@@ -5,7 +5,7 @@
 #ifndef JT_ENGINE_ENGINE_H
 #define JT_ENGINE_ENGINE_H
 
-#include "engine/kernel.h"
+#include "engine/dispatch.h"
 #include "engine/pass.h"
 #include "engine/segment.h"
 
@@ -16,6 +16,12 @@ typedef struct jt_producer {
     jt_builder *builder;
     jt_index_source *source; /* stage 1 on a device, or NULL */
     jt_lookahead *lookahead; /* if set, every range is a record in its text; else NULL */
+
+    /*
+     * NULL, or gets each range that is parsed, at its own offsets, with its strings ended (copy.h).
+     * It may be the text itself, if no other thread reads that.
+     */
+    uint8_t *copy;
 } jt_producer;
 
 /*
@@ -48,13 +54,17 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
         .flags = producer->flags,
         .source = producer->source,
         .lookahead = producer->lookahead,
+        .copy = producer->copy,
+        .copied = range.begin,
         .place = {range.begin, 0, JT_EXPECT_VALUE},
     };
     segment->edges = NULL;
     if (range.cut_before || range.cut_after)
         jt_produce_between_cuts(producer->kernel, &pass, range.cut_before, segment);
     else
-        segment->state = producer->kernel->parse(&pass) ? JT_SEGMENT_PARSED : JT_SEGMENT_REFUSED;
+        segment->state =
+            jt_dispatch(producer->kernel, &pass) ? JT_SEGMENT_PARSED : JT_SEGMENT_REFUSED;
+    jt_pass_copy(&pass);
     segment->stop = pass.place;
     return segment->state == JT_SEGMENT_PARSED;
 }

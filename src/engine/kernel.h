@@ -26,7 +26,7 @@ typedef enum jt_kernel_id {
 
 struct jt_pass;
 
-/* Runs the engines from pass->place. True if they reached the end of the root. */
+/* The two-pass engine, from pass->place. True if it reached the end of the root. */
 typedef bool jt_parse_fn(struct jt_pass *pass);
 
 typedef struct jt_kernel {

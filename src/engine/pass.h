@@ -5,6 +5,7 @@
 #ifndef JT_ENGINE_PASS_H
 #define JT_ENGINE_PASS_H
 
+#include "engine/copy.h"
 #include "engine/lookahead.h"
 #include "tape/checkpoint.h"
 
@@ -20,6 +21,13 @@ typedef struct jt_pass {
     jt_lookahead *lookahead;
     jt_edge_list *edges; /* only if the range starts at a cut */
 
+    /* The two-pass engine stops soon after this offset and sets `paused`, to let another try. */
+    size_t pause;
+    bool paused;
+
+    uint8_t *copy; /* the producer's */
+    size_t copied; /* the offset up to which it is made */
+
     /*
      * Where an engine begins, and then where it stopped. All before it is on the tape, the lanes up
      * to its depth hold the open containers, and each lane's `next` is up to date. A pass succeeds
@@ -27,6 +35,19 @@ typedef struct jt_pass {
      */
     jt_checkpoint place;
 } jt_pass;
+
+/*
+ * Brings the copy up to the pass's place. An engine calls this after each window, while that text
+ * is still in the cache. The copy may be the text itself, so no engine reads quotes before `place`.
+ */
+static inline void jt_pass_copy(jt_pass *pass)
+{
+    if (jt_likely(!pass->copy))
+        return;
+    const size_t from = pass->copied;
+    pass->copied = pass->place.offset;
+    jt_copy_ending_strings(pass->copy + from, pass->text + from, pass->copied - from);
+}
 
 /*
  * For a pass with `edges`, whose place is in lane 0 on the token after a value. Takes a bracket

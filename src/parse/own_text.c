@@ -1,51 +1,94 @@
 #include "parse/own_text.h"
 
+#include "engine/copy.h"
 #include "os/workers.h"
-#include "tape/sweep.h"
+
+#ifdef JT_TINY
+#define COPY_PART_BYTES ((size_t)64)
+#else
+#define COPY_PART_BYTES ((size_t)4 << 20)
+#endif
 
 /* With some room to spare, so that a slightly longer text needs no new buffer. */
-static bool copy_text(jt_doc *doc, jt_buffer *buffer, size_t len)
+static bool make_room_for_text(jt_doc *doc, jt_buffer *buffer, size_t len)
 {
     const size_t roomy = doc->settings.max_memory ? len : jt_round_up(len + len / 16, 256);
-    if (len > buffer->capacity && !jt_doc_reserve(doc, buffer, roomy))
+    return len <= buffer->capacity || jt_doc_reserve(doc, buffer, roomy);
+}
+
+/* Spans lead to the text as it was, so with them the NULs go into a second copy. */
+static jt_buffer *buffer_for_strings(jt_doc *doc)
+{
+    return doc->settings.flags & JT_KEEP_SPANS ? &doc->terminated : &doc->own_text;
+}
+
+bool jt_doc_prepare_copy(jt_doc *doc)
+{
+    /*
+     * One value's length is not known beforehand. And under a limit, a copy must not take the
+     * memory without which the parse would not reach a fault in the text.
+     */
+    jt_buffer *const buffer = buffer_for_strings(doc);
+    if ((doc->settings.flags & JT_ONE_VALUE) ||
+        (doc->settings.max_memory && doc->text.len > buffer->capacity))
+        return true;
+    if (!make_room_for_text(doc, buffer, doc->text.len))
         return false;
-    memcpy(buffer->bytes, doc->text.ptr, len);
-    buffer->len = len;
+    doc->copy = (uint8_t *)buffer->bytes;
     return true;
 }
 
-typedef struct termination_job {
-    const jt_doc *doc;
-    char *copy;
-} termination_job;
+void jt_doc_abandon_copy(jt_doc *doc, size_t parsed)
+{
+    if (jt_doc_copies_in_place(doc))
+        jt_restore_quotes(doc->copy, parsed);
+    doc->copy = NULL;
+}
 
-static void terminate_one_builder(void *context, size_t worker, size_t task)
+typedef struct late_copy {
+    uint8_t *copy;
+    const uint8_t *text;
+    size_t len;
+} late_copy;
+
+static void copy_part(void *context, size_t worker, size_t task)
 {
     (void)worker;
-    const termination_job *const t = context;
-    const jt_builder *b = &t->doc->builder;
-    while (task-- > 0)
-        b = b->sibling;
-    jt_sweep_terminate_strings(b, t->doc->text, t->copy);
+    const late_copy *const c = context;
+    const size_t from = task * COPY_PART_BYTES;
+    jt_copy_ending_strings(c->copy + from, c->text + from, jt_min(c->len - from, COPY_PART_BYTES));
+}
+
+/* For a parse that made no copy as it went. Takes as many threads as that did. */
+static bool copy_now(jt_doc *doc, jt_buffer *buffer, size_t len)
+{
+    if (!make_room_for_text(doc, buffer, len))
+        return false;
+    size_t threads = 0;
+    for (const jt_builder *b = &doc->builder; b; b = b->sibling)
+        threads++;
+    late_copy c = {(uint8_t *)buffer->bytes, (const uint8_t *)doc->text.ptr, len};
+    jt_run_tasks(threads, (len + COPY_PART_BYTES - 1) / COPY_PART_BYTES, copy_part, &c);
+    return true;
 }
 
 bool jt_doc_own_strings(jt_doc *doc, size_t len)
 {
-    /* Spans lead to the text as it was, so with them the NULs go into a second copy. */
-    const bool keep_text = doc->settings.flags & JT_KEEP_SPANS;
-    if (keep_text && !copy_text(doc, &doc->terminated, len))
+    jt_buffer *const strings = buffer_for_strings(doc), *const own = &doc->own_text;
+    if (!doc->copy && !copy_now(doc, strings, len))
         return false;
-    if (doc->text.ptr != doc->own_text.bytes && !copy_text(doc, &doc->own_text, len))
-        return false;
-
-    termination_job t = {doc, keep_text ? doc->terminated.bytes : doc->own_text.bytes};
-    size_t builders = 0;
+    if (doc->text.ptr != strings->bytes)
+        strings->len = len;
+    if (strings != own && doc->text.ptr != own->bytes) {
+        if (!make_room_for_text(doc, own, len))
+            return false;
+        memcpy(own->bytes, doc->text.ptr, len);
+        own->len = len;
+    }
     for (const jt_builder *b = &doc->builder; b; b = b->sibling)
-        builders++;
-    jt_run_tasks(builders, builders, terminate_one_builder, &t);
-
-    doc->head.strings = t.copy;
-    doc->text = keep_text ? (jt_str){doc->own_text.bytes, doc->own_text.len} : (jt_str){NULL, 0};
+        jt_builder_move_strings(b, doc->text.ptr, strings->bytes);
+    doc->head.strings = strings->bytes;
+    doc->text = strings != own ? (jt_str){own->bytes, own->len} : (jt_str){NULL, 0};
     return true;
 }
 

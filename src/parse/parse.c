@@ -32,6 +32,7 @@ static bool needs_scalar_kernel(const jt_doc *doc)
 
 static jt_scalar_result parse_by_scalar(jt_doc *doc)
 {
+    doc->copy = NULL;
     jt_doc_start_tape(doc);
     return jt_scalar_parse(&doc->builder, doc->text, doc->settings.flags);
 }
@@ -39,6 +40,7 @@ static jt_scalar_result parse_by_scalar(jt_doc *doc)
 /* A SIMD kernel only says no. The scalar one says why. */
 JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
 {
+    jt_doc_abandon_copy(doc, stop.offset);
     if (doc->builder.out_of_memory)
         return (jt_scalar_result){.status = doc->pool.heap.failure};
     /* A duplicate key may come before the checkpoint, and a replaced byte needs a tape. */
@@ -67,14 +69,19 @@ JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_index_source *source, jt_segm
 {
     jt_doc_start_tape(doc);
     const jt_settings *const settings = &doc->settings;
+    const bool on_threads = jt_threads_pay(doc->text.len, settings->flags, settings->threads);
+    /* Threads and the device read text that another range has, so that must stay as it is. */
+    if (jt_unlikely(on_threads || source) && jt_doc_copies_in_place(doc))
+        doc->copy = NULL;
     const jt_producer producer = {.kernel = settings->kernel,
                                   .flags = settings->flags,
                                   .builder = &doc->builder,
-                                  .source = source};
+                                  .source = source,
+                                  .copy = doc->copy};
     const uint8_t *const text = (const uint8_t *)doc->text.ptr;
     const jt_text_range whole = {
         .text = text, .begin = jt_bom_length(text, doc->text.len), .end = doc->text.len};
-    if (jt_unlikely(jt_threads_pay(whole.end, settings->flags, settings->threads)))
+    if (jt_unlikely(on_threads))
         *segment = produce_on_threads(doc, &producer, whole);
     else
         jt_produce(&producer, whole, segment);
@@ -111,6 +118,8 @@ JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
         doc->settings.flags & JT_REJECT_DUPLICATES ? jt_doc_check_keys(doc) : JT_OK;
     if (status == JT_ERR_DUPLICATE_KEY)
         return explain_refusal(doc, segment.stop);
+    if (jt_unlikely(status != JT_OK))
+        jt_doc_abandon_copy(doc, segment.stop.offset);
     return (jt_scalar_result){.status = status, .offset = segment.stop.offset};
 }
 
@@ -129,24 +138,38 @@ JT_COLD static jt_status fail(jt_doc *doc, jt_scalar_result result, jt_error *er
 
 JT_ALWAYS_INLINE jt_scalar_result fill(jt_doc *doc, bool terminate)
 {
+    doc->copy = NULL;
+    if (terminate && !jt_doc_prepare_copy(doc))
+        return (jt_scalar_result){.status = doc->pool.heap.failure};
     jt_scalar_result result = write_tape(doc);
     if (terminate && result.status == JT_OK && !jt_doc_own_strings(doc, result.offset))
         result.status = doc->pool.heap.failure;
     return result;
 }
 
-/* Memory kept from earlier texts must not refuse one that a new document would take. */
+/* Memory that was kept from earlier texts, or spent on speed, must not cost a text its parse. */
 JT_COLD static jt_scalar_result fill_afresh(jt_doc *doc, bool terminate)
 {
     jt_doc_shed_memory(doc);
-    return fill(doc, terminate);
+    doc->pool.frugal = true;
+    const jt_scalar_result result = fill(doc, terminate);
+    doc->pool.frugal = false;
+    return result;
+}
+
+static bool has_scratch(const jt_doc *doc)
+{
+    for (const jt_builder *b = &doc->builder; b; b = b->sibling)
+        if (b->scratch.wide.bytes || b->scratch.shapes.bytes)
+            return true;
+    return false;
 }
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
     const bool kept_memory = doc->pool.heap.held > sizeof *doc + doc->own_room;
     jt_scalar_result result = fill(doc, terminate);
-    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && kept_memory)
+    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && (kept_memory || has_scratch(doc)))
         result = fill_afresh(doc, terminate);
     if (jt_unlikely(result.status != JT_OK))
         return fail(doc, result, err);
@@ -170,6 +193,7 @@ jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err
     if (jt_unlikely(!doc))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
     jt_doc_reset(doc);
+    doc->builder.scratch.for_many = true;
     return parse_memory(doc, json, len, err);
 }
 
@@ -183,5 +207,7 @@ jt_doc *jt_parse(const char *json, size_t len, const jt_options *opt, jt_error *
         jt_doc_free(doc);
         return NULL;
     }
+    if (jt_unlikely(doc && has_scratch(doc)))
+        jt_scratch_release(&doc->builder.scratch, &doc->pool);
     return doc;
 }

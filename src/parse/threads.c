@@ -112,8 +112,7 @@ static bool add_builders(plan *p)
         if (!memory)
             return false;
         jt_builder *const b = (jt_builder *)(void *)(memory + CACHE_LINES);
-        b->arena = (jt_arena){.pool = first->arena.pool};
-        jt_builder_start(b, first->slot_words, first->max_depth, p->stretch_bytes);
+        jt_builder_start_beside(b, first, p->stretch_bytes);
         p->builders[i] = p->builders[i - 1]->sibling = b;
     }
     return true;

@@ -20,7 +20,7 @@ bool jt_group_start(jt_group *group, const jt_settings *settings, const jt_frame
     jt_doc *const doc = group->doc;
     if (!group->has_tape) {
         jt_doc_reset(doc);
-        doc->shares_tape = true;
+        doc->shares_tape = doc->builder.scratch.for_many = true;
         doc->text = (jt_str){frame->text.ptr, bytes};
         jt_doc_start_tape(doc);
         group->has_tape = group->keeps_values;

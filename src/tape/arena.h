@@ -16,6 +16,7 @@ typedef struct jt_pool {
     size_t bytes_in_use;
     size_t first_size; /* of the first chunk that this parse allocates */
     jt_mutex *lock;    /* set while several threads fill the document */
+    bool frugal;       /* memory is short, so none is spent on speed */
 } jt_pool;
 
 /* What one thread has left of its chunk. */

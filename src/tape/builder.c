@@ -74,6 +74,8 @@ void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t
     b->lanes_capacity = JT_OWN_LANES;
     b->record_bytes = 0;
     b->out_of_memory = false;
+    b->engines = 0;
+    b->far_strings = NULL;
     b->sibling = NULL;
     b->root[0] = JT_TAPE_NULL;
     b->own_lanes[0].next = b->root;
@@ -91,6 +93,13 @@ void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t
     for (size_t i = 0; i < EAGER_LANES; i++)
         start_lane(&b->own_lanes[1 + i], (jt_block *)(void *)(memory + i * size), words,
                    slot_words);
+}
+
+void jt_builder_start_beside(jt_builder *b, const jt_builder *first, size_t text_len)
+{
+    b->arena = (jt_arena){.pool = first->arena.pool};
+    b->scratch = (jt_scratch){.for_many = true, .in_arena = true};
+    jt_builder_start(b, first->slot_words, first->max_depth, text_len);
 }
 
 bool jt_builder_deepen(jt_builder *b)

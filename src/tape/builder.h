@@ -15,6 +15,7 @@
 #define JT_TAPE_BUILDER_H
 
 #include "tape/arena.h"
+#include "tape/scratch.h"
 #include "tape/word.h"
 
 /* What a lane's open container is. Lane 0 holds the root alone. */
@@ -42,6 +43,12 @@ typedef struct jt_lane {
     uint32_t block_words;
 } jt_lane;
 
+/* The record of a string that lies in the text, but is too long or too far in for its word. */
+typedef struct jt_far_string {
+    jt_str str;
+    struct jt_far_string *previous;
+} jt_far_string;
+
 #define JT_OWN_LANES 8
 
 typedef struct jt_builder {
@@ -55,6 +62,9 @@ typedef struct jt_builder {
     size_t lanes_capacity;
     size_t record_bytes;
     bool out_of_memory;
+    uint8_t engines; /* a bit for each jt_engine that has written to this tape */
+    jt_far_string *far_strings;
+    jt_scratch scratch;         /* outlives the tape */
     struct jt_builder *sibling; /* the document's next builder, after a parse on threads */
     jt_lane own_lanes[JT_OWN_LANES];
     uint64_t root[2];
@@ -65,6 +75,16 @@ typedef struct jt_builder {
  * No string starts at offset 0, so that word is free.
  */
 #define JT_NO_WORD 0
+
+/* Makes a builder for one more thread, on the pool and with the settings of `first`. */
+void jt_builder_start_beside(jt_builder *b, const jt_builder *first, size_t text_len);
+
+/* The next text is parsed as if it were the first. For benchmarks and tests. */
+static inline void jt_builder_forget_shapes(jt_builder *b)
+{
+    b->scratch.knows_shapes = false;
+    b->scratch.rest = b->scratch.strikes = 0;
+}
 
 /* Starts a tape, in the builder's arena, for a text of about `text_len` bytes. */
 void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t text_len);
@@ -99,6 +119,9 @@ uint64_t jt_builder_span(jt_builder *b, size_t offset, size_t len);
 
 /* A string that lies in the text at `offset`. `text` is the text's start. */
 uint64_t jt_builder_string(jt_builder *b, const uint8_t *text, size_t offset, size_t len);
+
+/* Makes those of them that have records lie in `copy`, at the same offsets. */
+void jt_builder_move_strings(const jt_builder *b, const char *text, const char *copy);
 
 /* Room for a string of up to `capacity` bytes, which jt_builder_end_string makes a word of. */
 static inline uint8_t *jt_builder_begin_string(jt_builder *b, size_t capacity)

@@ -42,9 +42,16 @@ uint64_t jt_builder_string(jt_builder *b, const uint8_t *text, size_t offset, si
 {
     if (offset < JT_OFFSET_LIMIT && len < JT_STRING_LENGTH_LIMIT)
         return jt_string_word(offset, len);
-    jt_str *const record = jt_builder_record(b, sizeof *record);
+    jt_far_string *const record = jt_builder_record(b, sizeof *record);
     if (!record)
         return JT_NO_WORD;
-    *record = (jt_str){(const char *)text + offset, len};
-    return jt_record_word(JT_TAPE_STRING_RECORD, record);
+    *record = (jt_far_string){{(const char *)text + offset, len}, b->far_strings};
+    b->far_strings = record;
+    return jt_record_word(JT_TAPE_STRING_RECORD, &record->str);
+}
+
+void jt_builder_move_strings(const jt_builder *b, const char *text, const char *copy)
+{
+    for (jt_far_string *record = b->far_strings; record; record = record->previous)
+        record->str.ptr = copy + (record->str.ptr - text);
 }

@@ -13,10 +13,4 @@ bool jt_sweep(const jt_builder *b, jt_sweep_fn *visit, void *context);
 /* Of one builder's tape and records. */
 size_t jt_sweep_bytes_used(const jt_builder *b);
 
-/*
- * Makes the strings that lie in `text` lie in `copy`, which has the same bytes and may be the same
- * memory, and puts a NUL over each one's closing quote.
- */
-void jt_sweep_terminate_strings(const jt_builder *b, jt_str text, char *copy);
-
 #endif

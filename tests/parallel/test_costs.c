@@ -26,7 +26,7 @@ Test(costs, a_flood_of_closing_brackets_takes_little_memory)
     }
 }
 
-Test(costs, two_threads_share_the_ending_of_strings)
+Test(costs, threads_end_the_strings_as_they_parse)
 {
     if (!jt_kernel_name(1))
         cr_skip_test("the scalar kernel parses on one thread");
@@ -41,7 +41,7 @@ Test(costs, two_threads_share_the_ending_of_strings)
     const size_t asked = thread_starts_asked;
     jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
     cr_assert_not_null(doc);
-    cr_assert_eq(thread_starts_asked - asked, 2, "one for the parse, and one for the NULs");
+    cr_assert_eq(thread_starts_asked - asked, 1, "no second round for the NULs");
     jt_doc_free(doc);
     text_free(&json);
 }

@@ -163,6 +163,7 @@ JT_NOINLINE static bool next_window(reader *r)
     }
     if (jt_unlikely(r->job) && r->window_end == r->source_end)
         reader_close(r);
+    jt_pass_copy(pass);
 
     const uint8_t *const bytes = pass->text + r->window_end;
     jt_window window = {.bytes =

@@ -45,7 +45,8 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
         if (jt_unlikely(r->builder->out_of_memory))
             return false;
         if (!is_after_root(r, place)) {
-            if (!find_token(r, place) || !step(r, place))
+            pass->paused = place->offset >= pass->pause;
+            if (jt_unlikely(pass->paused) || !find_token(r, place) || !step(r, place))
                 return false;
         } else if (pass->flags & JT_ONE_VALUE) {
             return true;

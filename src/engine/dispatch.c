@@ -1,0 +1,160 @@
+#include "engine/dispatch.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/str.h"
+
+#ifdef JT_TINY
+enum { SHORT_TURN = 64 };
+#else
+/* How far the two-pass engine goes after a token that another left: a few of its windows. */
+enum { SHORT_TURN = 32768 };
+#endif
+
+/* Each time that an engine gives up, its rest doubles, up to this many times. */
+enum { MOST_STRIKES = 8 };
+
+/* The preferred jt_engine plus one, or 0 before the environment is read. */
+static atomic_int engine_preference;
+
+void jt_engine_prefer(jt_engine engine)
+{
+    atomic_store_explicit(&engine_preference, (int)engine + 1, memory_order_relaxed);
+}
+
+const char *jt_engine_names(unsigned engines)
+{
+    static const char *const names[] = {
+        "scalar", "two-pass",       "wide",       "wide+two-pass",
+        "shape",  "shape+two-pass", "wide+shape", "wide+shape+two-pass"};
+    return names[engines];
+}
+
+jt_status jt_engine_read_preference(jt_error *err)
+{
+    if (jt_likely(atomic_load_explicit(&engine_preference, memory_order_relaxed)))
+        return JT_OK;
+    const char *const name = getenv("JTAPE_ENGINE");
+    jt_engine engine = name && *name ? JT_ENGINE_TWO_PASS : JT_ENGINE_ANY;
+    while (engine != JT_ENGINE_ANY && strcmp(name, jt_engine_names(1u << engine)) != 0)
+        if (++engine == JT_ENGINE_ANY)
+            return jt_error_set(
+                err, JT_ERR_KERNEL,
+                "JTAPE_ENGINE names an unknown engine: the engines are two-pass, wide, shape");
+    jt_engine_prefer(engine);
+    return JT_OK;
+}
+
+/* NULL for the two-pass engine, and for one that this kernel or CPU lacks. */
+static jt_advance_fn *entry_of(const jt_kernel *kernel, jt_engine engine)
+{
+    (void)kernel;
+    (void)engine;
+    return NULL;
+}
+
+/* `size` is what is known to be left of the range. */
+static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scratch, size_t size)
+{
+    (void)kernel;
+    (void)scratch;
+    (void)size;
+    return JT_ENGINE_TWO_PASS;
+}
+
+/* Makes the two-pass engine's next turn longer each time, so that tries which fail cost little. */
+static void give_up(jt_scratch *scratch, size_t taken)
+{
+    const bool did_well = taken > (size_t)SHORT_TURN << scratch->strikes;
+    scratch->strikes = (uint8_t)(did_well ? 1 : jt_min(scratch->strikes + 1u, MOST_STRIKES));
+    scratch->rest = (size_t)SHORT_TURN << scratch->strikes;
+}
+
+static bool is_back_in_lane_0(const jt_pass *pass)
+{
+    return pass->place.depth == 0 && pass->place.expect == JT_EXPECT_SEPARATOR;
+}
+
+static void pass_over_space(jt_pass *pass)
+{
+    size_t at = pass->place.offset;
+    while (at < pass->end && jt_is_json_space((char)pass->text[at]))
+        at++;
+    pass->place.offset = at;
+}
+
+/* Runs the two-pass engine for `turn` bytes or a little more, or to the end if that is SIZE_MAX. */
+static bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_t turn)
+{
+    jt_scratch *const scratch = &pass->builder->scratch;
+    const size_t from = pass->place.offset;
+    /* The positions of a lookahead or a device can be read only once. */
+    pass->pause = turn == SIZE_MAX || pass->lookahead || pass->source ? SIZE_MAX : from + turn;
+    pass->builder->engines |= 1u << JT_ENGINE_TWO_PASS;
+    const bool accepted = kernel->parse(pass);
+    scratch->rest -= jt_min(scratch->rest, pass->place.offset - from);
+    return accepted;
+}
+
+/* Runs a faster engine, across the edges of a segment too. True if nothing is left to do. */
+static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, bool insist,
+                       bool *accepted)
+{
+    jt_builder *const b = pass->builder;
+    const size_t from = pass->place.offset;
+    for (;;) {
+        while (is_back_in_lane_0(pass)) {
+            *accepted = pass->flags & JT_ONE_VALUE;
+            if (*accepted)
+                return true;
+            pass_over_space(pass);
+            if (!pass->edges || !jt_pass_cross_edge(pass)) {
+                *accepted = pass->place.offset == pass->end;
+                return true;
+            }
+        }
+        const size_t before = pass->place.offset;
+        const jt_halt halt = advance(pass, insist);
+        b->engines |= (uint8_t)((pass->place.offset != before) << engine);
+        *accepted = false;
+        /* With a lookahead, an engine may run on past the end of a record that is cut short. */
+        if (jt_unlikely(b->out_of_memory || pass->place.offset > pass->end))
+            return true;
+        if (halt == JT_HALT_TOO_SLOW)
+            give_up(&b->scratch, pass->place.offset - from);
+        if (!is_back_in_lane_0(pass))
+            return pass->place.offset == pass->end;
+    }
+}
+
+bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
+{
+    const jt_scratch *const scratch = &pass->builder->scratch;
+    const jt_engine preferred =
+        (jt_engine)(atomic_load_explicit(&engine_preference, memory_order_relaxed) - 1);
+    const bool insist = preferred != JT_ENGINE_ANY && entry_of(kernel, preferred);
+    /* Past that offset, every string and span needs a record. */
+    if (jt_unlikely(preferred == JT_ENGINE_TWO_PASS || pass->source ||
+                    pass->end >= JT_OFFSET_LIMIT / 2))
+        return run_two_pass(kernel, pass, SIZE_MAX);
+
+    const size_t begin = pass->place.offset;
+    for (;;) {
+        /* One value may be far shorter than the text. It is taken to be as long as it has been. */
+        const size_t at = pass->place.offset;
+        const size_t size = pass->flags & JT_ONE_VALUE ? at - begin : pass->end - at;
+        const jt_engine engine = insist          ? preferred
+                                 : scratch->rest ? JT_ENGINE_TWO_PASS
+                                                 : fastest_engine(kernel, scratch, size);
+        bool accepted;
+        if (engine != JT_ENGINE_TWO_PASS &&
+            run_faster(entry_of(kernel, engine), engine, pass, insist, &accepted))
+            return accepted;
+        pass->paused = false;
+        accepted = run_two_pass(kernel, pass, jt_max(scratch->rest, SHORT_TURN));
+        if (!pass->paused)
+            return accepted;
+    }
+}

@@ -1,0 +1,42 @@
+/*
+ * Which engine takes which part of a range.
+ *
+ * The two-pass engine takes any text, and alone may refuse one. The others are faster on what they
+ * recognise. Such an engine starts at pass->place, takes what it can, and leaves the place at a
+ * checkpoint. It stops at the latest when it is back in lane 0.
+ */
+#ifndef JT_ENGINE_DISPATCH_H
+#define JT_ENGINE_DISPATCH_H
+
+#include "engine/kernel.h"
+#include "engine/pass.h"
+
+typedef enum jt_engine {
+    JT_ENGINE_TWO_PASS,
+    JT_ENGINE_WIDE,
+    JT_ENGINE_SHAPE,
+    JT_ENGINE_ANY /* as a preference: the one that is fastest for the text */
+} jt_engine;
+
+/* Why a faster engine stopped. */
+typedef enum jt_halt {
+    JT_HALT_AT_TOKEN, /* it does not take what comes next: a fault, a rare form, or the end */
+    JT_HALT_TOO_SLOW  /* on this text it loses to the two-pass engine, or has no memory */
+} jt_halt;
+
+/* With `insist`, it goes on even where it is slow. The place may be on whitespace. */
+typedef jt_halt jt_advance_fn(jt_pass *pass, bool insist);
+
+/* Runs the engines from pass->place. True if they reached the end of the root. */
+bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass);
+
+/* For the whole process, in place of $JTAPE_ENGINE: that engine runs wherever it can. */
+void jt_engine_prefer(jt_engine engine);
+
+/* Reads $JTAPE_ENGINE, the first time. Fails with JT_ERR_KERNEL if it names no engine. */
+jt_status jt_engine_read_preference(jt_error *err);
+
+/* For jt_builder.engines: "shape", "wide+two-pass" and so on. */
+const char *jt_engine_names(unsigned engines);
+
+#endif

@@ -1,0 +1,35 @@
+/*
+ * What the faster engines keep beside a builder: their working memory, and what they have learned.
+ * None of it is needed. Without it the two-pass engine writes the same values.
+ */
+#ifndef JT_TAPE_SCRATCH_H
+#define JT_TAPE_SCRATCH_H
+
+#include "tape/arena.h"
+
+typedef struct jt_scratch_block {
+    void *bytes; /* aligned to 8; NULL until it is first asked for */
+    size_t size;
+} jt_scratch_block;
+
+/* All zero at first. */
+typedef struct jt_scratch {
+    jt_scratch_block wide, shapes;
+    size_t rest;       /* bytes that the two-pass engine takes before another is tried again */
+    uint8_t strikes;   /* how often a faster engine has given up of late */
+    bool knows_shapes; /* `shapes` holds a table */
+    bool for_many;     /* it serves text after text, so learning pays even on a short one */
+    bool in_arena;     /* it is a thread's, and goes with the tape */
+} jt_scratch;
+
+/*
+ * Makes `block`, one of the scratch's own, at least `size` bytes. If it has to grow, its contents
+ * are lost. False if the memory is refused or too dear, which leaves it as it was and is no fault.
+ */
+bool jt_scratch_reserve(const jt_scratch *scratch, jt_scratch_block *block, jt_arena *arena,
+                        size_t size);
+
+/* Gives back the blocks of a scratch that is not in the arena, and forgets all that it learned. */
+void jt_scratch_release(jt_scratch *scratch, jt_pool *pool);
+
+#endif
