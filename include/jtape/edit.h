@@ -99,8 +99,10 @@ JT_API jt_status jt_remove_pointer(jt_doc *doc, jt_value v, const char *pointer)
 
 /*
  * Whether two values, of any documents, are the same JSON. The order of members does not count, nor
- * does a member that a later one with its key hides. Numbers are equal when the values held are
- * exactly so, whatever their types: 1 and 1.0, 0 and -0, 1e999 and 10e998. NaN equals NaN.
+ * does a member that a later one with its key hides. Numbers are equal when their values are
+ * exactly so, whatever their types: 1 and 1.0, 0 and -0, 1e999 and 10e998. NaN equals NaN. Digits
+ * count wherever they were kept, so parse both sides with JT_KEEP_SPANS to compare past what a
+ * double holds. A double without its digits equals any other double that rounds to it.
  *
  * Only reads. Deep or large values take memory from the documents' allocators for the time of the
  * call. On failure, or for a missing value, returns the reason and leaves *out alone.

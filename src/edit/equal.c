@@ -1,6 +1,6 @@
 /* Comparing by value. */
+#include "document/numbers.h"
 #include "edit/members.h"
-#include "edit/number.h"
 #include "edit/slot.h"
 #include "edit/stack.h"
 #include "jtape/edit.h"
@@ -24,7 +24,7 @@ static bool is_number(jt_type type)
 static bool scalars_equal(jt_value a, jt_value b)
 {
     if (is_number(jt_type_of(a)) && is_number(jt_type_of(b)))
-        return jt_numbers_equal(*a.slot_, *b.slot_);
+        return jt_compare_numbers(a, b, NULL) == JT_EQUAL;
     if (jt_tape_is_string(*a.slot_) && jt_tape_is_string(*b.slot_))
         return jt_same_bytes(jt_tape_string(a.doc_, *a.slot_), jt_tape_string(b.doc_, *b.slot_));
     return *a.slot_ == *b.slot_;

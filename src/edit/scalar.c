@@ -1,7 +1,7 @@
 #include "edit/scalar.h"
 
 #include "base/unicode.h"
-#include "edit/number.h"
+#include "document/numbers.h"
 #include "number/decimal.h"
 #include "tape/parts.h"
 

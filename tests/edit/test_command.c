@@ -30,6 +30,13 @@ Test(command, the_numbers_of_the_patch_stay_as_typed)
     expect("jtape patch --merge m d", 0, "{\"a\":{\"b\":20.00},\"c\":1E-999}\n", "");
 }
 
+Test(command, a_test_compares_digits)
+{
+    given("p", "[{\"op\":\"test\",\"path\":\"\",\"value\":9007199254740993.0}]");
+    expect("echo 9007199254740993 | jtape patch p", 0, "9007199254740993\n", "");
+    expect("echo 9007199254740992 | jtape patch p", 1, "", "*the test does not hold*");
+}
+
 Test(command, a_failure_prints_no_document_and_shows_the_operation)
 {
     given_files("{}");

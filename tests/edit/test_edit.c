@@ -270,7 +270,7 @@ Test(edit, a_double_from_another_text_keeps_its_digits_and_its_value)
         cr_assert(jt_as_int64(jt_at(root, 1), &integer) == JT_OK && integer == -20);
         cr_assert(jt_as_uint64(jt_at(root, 2), &natural) == JT_OK && natural == 1000);
         cr_assert_eq(jt_span(jt_at(root, 0), &span), JT_ERR_NO_SPANS);
-        jt_doc *const plain = parse("[19.9,-20,1000,0,0,10e299]");
+        jt_doc *const plain = parse("[19.9,-20,1000,0,0.0,10e299]");
         cr_assert(equal(root, jt_root(plain)) && !equal(jt_at(root, 0), jt_at(root, 1)));
         jt_doc_free(plain);
         jt_doc_free(doc);
