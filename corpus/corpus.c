@@ -222,37 +222,6 @@ corpus_text corpus_generate(const char *kind, corpus_layout layout, size_t bytes
     return (corpus_text){NULL, 0};
 }
 
-/* One member of a random type. `key` is unique in its object. */
-static void message_member(emitter *e, const char *key)
-{
-    switch (emit_between(e, 0, 9)) {
-    case 0:
-    case 1:
-        emit_integer(e, key, 10);
-        break;
-    case 2:
-        emit_decimal(e, key, -90, 999, emit_between(e, 1, 6));
-        break;
-    case 3:
-        emit_bool(e, key, 50);
-        break;
-    case 4:
-        emit_literal(e, key, "null");
-        break;
-    case 5:
-        emit_prose(e, key, emit_chance(e, 15) ? EMIT_CYRILLIC : EMIT_LATIN, 8, 3);
-        break;
-    case 6:
-        emit_open(e, key, '[');
-        for (unsigned n = emit_between(e, 0, 5); n; n--)
-            emit_integer(e, NULL, 5);
-        emit_close(e, ']');
-        break;
-    default:
-        emit_token(e, key, "", emit_between(e, 2, 24));
-    }
-}
-
 /* Members with different keys, until the text has `bytes` or there are `most`. */
 static void message_members(emitter *e, size_t bytes, unsigned most)
 {
@@ -262,13 +231,12 @@ static void message_members(emitter *e, size_t bytes, unsigned most)
     const unsigned key_count = sizeof keys / sizeof *keys;
     const unsigned first = emit_between(e, 0, key_count - 1);
     for (unsigned i = 0; i < most && e->text.len + 12 < bytes; i++)
-        message_member(e, keys[(first + i) % key_count]);
+        emit_any(e, keys[(first + i) % key_count]);
 }
 
 corpus_text corpus_message(size_t bytes, uint64_t seed)
 {
-    emitter e = {.random = seed};
-    e.random = emit_random(&e); /* so that neighbouring seeds share nothing */
+    emitter e = emit_start(seed);
     emit_open(&e, NULL, '{');
     emit_integer(&e, "id", 9);
     message_members(&e, bytes, emit_between(&e, 4, 8));
@@ -282,6 +250,88 @@ corpus_text corpus_message(size_t bytes, uint64_t seed)
         emit_close(&e, ']');
     }
     emit_close(&e, '}');
+    return emit_finish(&e);
+}
+
+static void order_item(emitter *e)
+{
+    emit_open(e, NULL, '{');
+    emit_token(e, "sku", "", emit_between(e, 6, 10));
+    emit_prose(e, "title", emit_chance(e, 10) ? EMIT_CYRILLIC : EMIT_LATIN, 5, 2);
+    emit_integer(e, "quantity", 2);
+    emit_decimal(e, "unit_price", 0, 999, 2);
+    emit_bool(e, "in_stock", 90);
+    emit_close(e, '}');
+}
+
+/* A size that has no room for a part leaves it out of every order. */
+corpus_text corpus_order(size_t bytes, uint64_t seed)
+{
+    enum { ROOM_FOR_CUSTOMER = 200, ROOM_FOR_ITEMS = 500, HALF_AN_ITEM = 50 };
+    emitter e = emit_start(seed);
+    emit_open(&e, NULL, '{');
+    emit_integer(&e, "id", 9);
+    emit_id(&e, "created_at", 13);
+    emit_literal(&e, "status", emit_chance(&e, 70) ? "\"paid\"" : "\"pending\"");
+    emit_decimal(&e, "total", 0, 9999, 2);
+    emit_token(&e, "channel", "", emit_between(&e, 3, 14));
+    if (bytes >= ROOM_FOR_CUSTOMER) {
+        emit_open(&e, "customer", '{');
+        emit_integer(&e, "id", 8);
+        emit_prose(&e, "name", emit_chance(&e, 15) ? EMIT_CYRILLIC : EMIT_LATIN, 3, 0);
+        emit_token(&e, "profile", "https://example.com/u/", emit_between(&e, 5, 15));
+        emit_prose(&e, "address", EMIT_LATIN, 8, 3);
+        emit_literal(&e, "coupon", emit_chance(&e, 80) ? "null" : "\"WELCOME\"");
+        emit_close(&e, '}');
+    }
+    if (bytes >= ROOM_FOR_ITEMS) {
+        emit_open(&e, "items", '[');
+        while (e.text.len + HALF_AN_ITEM < bytes)
+            order_item(&e);
+        emit_close(&e, ']');
+    }
+    emit_close(&e, '}');
+    return emit_finish(&e);
+}
+
+corpus_text corpus_labelled_points(size_t count, uint64_t seed)
+{
+    emitter e = {.random = seed, .indent = 4};
+    emit_open(&e, NULL, '{');
+    emit_open(&e, "coordinates", '[');
+    while (count--) {
+        emit_open(&e, NULL, '{');
+        emit_decimal(&e, "x", 0, 0, 6);
+        emit_decimal(&e, "y", 0, 0, 6);
+        emit_decimal(&e, "z", 0, 0, 6);
+        emit_token(&e, "name", "", emit_chance(&e, 90) ? 11 : 10);
+        emit_open(&e, "opts", '{');
+        emit_open(&e, "1", '[');
+        emit_literal(&e, NULL, "1");
+        emit_literal(&e, NULL, "true");
+        emit_close(&e, ']');
+        emit_close(&e, '}');
+        emit_close(&e, '}');
+    }
+    emit_close(&e, ']');
+    emit_token(&e, "info", "", 9);
+    emit_close(&e, '}');
+    return emit_finish(&e);
+}
+
+corpus_text corpus_bare_points(size_t count, uint64_t seed)
+{
+    static const char *const before[] = {"\n{ \"x\":", ",  \"y\":", ", \"z\":"};
+    emitter e = {.random = seed};
+    emit_raw(&e, "[");
+    while (count--) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            emit_raw(&e, "%s0.", before[axis]);
+            emit_digits(&e, 6);
+        }
+        emit_raw(&e, count ? "}," : "}");
+    }
+    emit_raw(&e, "\n]\n");
     return emit_finish(&e);
 }
 

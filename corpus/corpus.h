@@ -33,6 +33,19 @@ corpus_text corpus_generate(const char *kind, corpus_layout layout, size_t bytes
 /* One minified message, as a service receives them, within about 60 bytes of the size asked. */
 corpus_text corpus_message(size_t bytes, uint64_t seed);
 
+/* The same, but all of one shape: an order, whose size lies in the number of its items. */
+corpus_text corpus_order(size_t bytes, uint64_t seed);
+
+/* Texts that are made to defeat the prediction of keys, or the batching of numbers; then NULL. */
+const char *corpus_adverse_kind(size_t i);
+
+/* An array of at least `bytes`, and at most one element more. Data is NULL for an unknown kind. */
+corpus_text corpus_adverse(const char *kind, size_t bytes, uint64_t seed);
+
+/* Objects with an x, a y and a z, in the forms of simdjson's kostya and large_random tasks. */
+corpus_text corpus_labelled_points(size_t count, uint64_t seed);
+corpus_text corpus_bare_points(size_t count, uint64_t seed);
+
 /* An array of as many copies of a document as come nearest to `bytes`, and at least one. */
 corpus_text corpus_repeat(const char *json, size_t len, size_t bytes);
 

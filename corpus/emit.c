@@ -27,6 +27,13 @@ uint64_t emit_random(emitter *e)
     return z ^ (z >> 31);
 }
 
+emitter emit_start(uint64_t seed)
+{
+    emitter e = {.random = seed};
+    e.random = emit_random(&e);
+    return e;
+}
+
 unsigned emit_between(emitter *e, unsigned low, unsigned high)
 {
     return low + (unsigned)(emit_random(e) % ((uint64_t)high - low + 1));
@@ -61,6 +68,12 @@ void emit_raw(emitter *e, const char *format, ...)
     if (len < 0 || len >= PIECE_BYTES)
         abort();
     e->text.len += (size_t)len;
+}
+
+void emit_bytes(emitter *e, const char *bytes, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        put(e, (unsigned char)bytes[i]);
 }
 
 corpus_text emit_finish(emitter *e)
@@ -116,7 +129,7 @@ void emit_bool(emitter *e, const char *key, unsigned percent_true)
     emit_literal(e, key, emit_chance(e, percent_true) ? "true" : "false");
 }
 
-static void put_digits(emitter *e, unsigned count)
+void emit_digits(emitter *e, unsigned count)
 {
     while (count--)
         put(e, emit_between(e, '0', '9'));
@@ -126,7 +139,7 @@ void emit_id(emitter *e, const char *key, unsigned digits)
 {
     begin_value(e, key);
     put(e, emit_between(e, digits > 1 ? '1' : '0', '9'));
-    put_digits(e, digits - 1);
+    emit_digits(e, digits - 1);
 }
 
 void emit_integer(emitter *e, const char *key, unsigned max_digits)
@@ -138,7 +151,7 @@ void emit_decimal(emitter *e, const char *key, int low, int high, unsigned decim
 {
     begin_value(e, key);
     emit_raw(e, "%d.", low + (int)emit_between(e, 0, (unsigned)(high - low)));
-    put_digits(e, decimals);
+    emit_digits(e, decimals);
 }
 
 void emit_token(emitter *e, const char *key, const char *prefix, unsigned letters)
@@ -206,4 +219,34 @@ void emit_prose(emitter *e, const char *key, emit_script script, unsigned max_wo
             put(e, ' ');
     }
     put(e, '"');
+}
+
+void emit_any(emitter *e, const char *key)
+{
+    switch (emit_between(e, 0, 9)) {
+    case 0:
+    case 1:
+        emit_integer(e, key, 10);
+        break;
+    case 2:
+        emit_decimal(e, key, -90, 999, emit_between(e, 1, 6));
+        break;
+    case 3:
+        emit_bool(e, key, 50);
+        break;
+    case 4:
+        emit_literal(e, key, "null");
+        break;
+    case 5:
+        emit_prose(e, key, emit_chance(e, 15) ? EMIT_CYRILLIC : EMIT_LATIN, 8, 3);
+        break;
+    case 6:
+        emit_open(e, key, '[');
+        for (unsigned n = emit_between(e, 0, 5); n; n--)
+            emit_integer(e, NULL, 5);
+        emit_close(e, ']');
+        break;
+    default:
+        emit_token(e, key, "", emit_between(e, 2, 24));
+    }
 }

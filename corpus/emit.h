@@ -17,12 +17,17 @@ typedef struct emitter {
     bool has_sibling; /* the open container has a value already */
 } emitter;
 
+/* An empty, minified text. Neighbouring seeds share nothing. */
+emitter emit_start(uint64_t seed);
+
 uint64_t emit_random(emitter *e);
 unsigned emit_between(emitter *e, unsigned low, unsigned high); /* both included */
 bool emit_chance(emitter *e, unsigned percent);
 
 /* Appends text as it is. */
 void emit_raw(emitter *e, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void emit_bytes(emitter *e, const char *bytes, size_t len);
+void emit_digits(emitter *e, unsigned count);
 
 /* Adds the padding, and hands the text over. */
 corpus_text emit_finish(emitter *e);
@@ -53,5 +58,8 @@ typedef enum emit_script {
 
 void emit_prose(emitter *e, const char *key, emit_script script, unsigned max_words,
                 unsigned escapes);
+
+/* A scalar of a random type, or a short array of integers. */
+void emit_any(emitter *e, const char *key);
 
 #endif

@@ -9,11 +9,15 @@
 static int usage(void)
 {
     fputs("usage: generate KIND min|pretty|lines SIZE [SEED]\n"
+          "       generate ADVERSE min SIZE [SEED]\n"
           "       generate repeat FILE SIZE\n"
           "SIZE is such as 100, 4Ki or 804M. KIND is one of:",
           stderr);
     for (size_t i = 0; corpus_kind(i); i++)
         fprintf(stderr, " %s", corpus_kind(i));
+    fputs("\nADVERSE is one of:", stderr);
+    for (size_t i = 0; corpus_adverse_kind(i); i++)
+        fprintf(stderr, " %s", corpus_adverse_kind(i));
     fputc('\n', stderr);
     return 2;
 }
@@ -22,6 +26,9 @@ static corpus_text generate(const char *kind, const char *layout, size_t bytes, 
 {
     static const char *const layouts[] = {
         [CORPUS_MINIFIED] = "min", [CORPUS_PRETTY] = "pretty", [CORPUS_LINES] = "lines"};
+    for (size_t i = 0; corpus_adverse_kind(i); i++)
+        if (strcmp(kind, corpus_adverse_kind(i)) == 0 && strcmp(layout, "min") == 0)
+            return corpus_adverse(kind, bytes, seed);
     for (size_t i = 0; i < BENCH_COUNT(layouts); i++)
         if (strcmp(layout, layouts[i]) == 0)
             return corpus_generate(kind, (corpus_layout)i, bytes, seed);

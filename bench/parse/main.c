@@ -1,185 +1,266 @@
 /* Parsing on one thread, beside every peer that was found. */
-#include "bench/parsers/heat.h"
+#include "field.h"
+#include "vary.h"
 
+#include <jtape.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define MESSAGE_COUNT 4096
+#define SEED 1
 
 static const char about[] =
     "Times parsing on one thread. The workloads, each as NAME/reused and NAME/fresh:\n"
     "  stage1    the index alone\n"
     "  parse     the whole tree\n"
+    "  copy      the same under JT_COPY_INPUT\n"
+    "  file      the same from a path\n"
     "  visit     parse, and take every key and leaf\n"
     "  pick      parse, and take four leaves\n"
-    "  messages  parse thousands of different small texts\n"
+    "  varied    parse texts in the shape of each file, no two alike\n"
+    "  messages  parse thousands of small texts of many shapes\n"
+    "  records   the same, all of one shape\n"
+    "  tweets    simdjson's four On-Demand tasks on twitter.json\n"
+    "  points    its two on arrays of points\n"
+    "  adverse   parse texts that are made to defeat prediction or batching\n"
+    "  adverse-messages  the same in pieces of 1 KiB\n"
     "  large     parse one large array of each of three files\n"
     "  scale     parse arrays of growing size of the first of them";
 
-static const struct {
-    const char *name;
-    task_kind kind;
-} file_workloads[] = {
-    {"stage1", TASK_STAGE1}, {"parse", TASK_PARSE}, {"visit", TASK_VISIT}, {"pick", TASK_PICK}};
+/* The inputs, and the sizes that the options give. */
+typedef struct plan {
+    const bench_input *files, *classics;
+    size_t file_count, classic_count;
+    const char *messages, *varied, *points, *adverse, *large, *scale;
+} plan;
 
-typedef struct field {
-    bench *run;
-    entrant entrants[MAX_ENTRANTS];
-    size_t count;
-    size_t fast_count; /* the first ones: only they take the large inputs */
-    bool all_agree;
-} field;
-
-static void enter(field *f, const parser *p)
+static size_t first_size(const char *list)
 {
-    if (!bench_wants_peer(f->run, p->name))
-        return;
-    if (p->introduce)
-        p->introduce(f->run);
-    f->entrants[f->count++] = (entrant){p, NULL, 1};
+    return bench_read_size(&list);
 }
 
-#ifdef HAVE_simdjson
-static const parser *on_demand_for(const char *isa)
+/* Races on texts from malloc, and frees them with their array. */
+static void race_and_free(field *f, unsigned lineups, heat h, corpus_text *texts, size_t count)
 {
-#if defined(__x86_64__)
-    if (strcmp(isa, "avx512") == 0)
-        return &on_demand_avx512;
-    if (strcmp(isa, "avx2") == 0)
-        return &on_demand_avx2;
-    if (strcmp(isa, "sse42") == 0)
-        return &on_demand_sse42;
-#endif
-    (void)isa;
-    return &on_demand_base;
-}
-#endif
-
-static bool has_stage1(const bench *b)
-{
-    return strcmp(bench_isa(b), "scalar") != 0;
+    h.texts = texts;
+    h.text_count = count;
+    field_race(f, lineups, &h);
+    for (size_t i = 0; i < count; i++)
+        free(texts[i].data);
+    free(texts);
 }
 
-static void enter_all(field *f)
+static corpus_text *new_texts(size_t count)
 {
-    enter(f, &jtape_stage1_parser);
-    enter(f, &jtape_inline_parser);
-    enter(f, &jtape_parser);
-#ifdef HAVE_simdjson
-    if (!bench_wants_peer(f->run, simdjson_parser.name))
-        simdjson_parser.introduce(f->run); /* On-Demand uses its stage 1 */
-    enter(f, &simdjson_parser);
-    enter(f, on_demand_for(bench_isa(f->run)));
-#endif
-#ifdef HAVE_yyjson
-    enter(f, &yyjson_parser);
-#endif
-    f->fast_count = f->count;
-#ifdef HAVE_RapidJSON
-    enter(f, &rapidjson_parser);
-#endif
-#ifdef HAVE_libcjson
-    enter(f, &cjson_parser);
-#endif
-#ifdef HAVE_jansson
-    enter(f, &jansson_parser);
-#endif
-#ifdef HAVE_json_c
-    enter(f, &json_c_parser);
-#endif
+    return corpus_resize(NULL, count * sizeof(corpus_text));
 }
 
-static void race(field *f, const heat *h, size_t entrants)
+static void race_files(field *f, const plan *p, bool fresh)
 {
-    f->all_agree &= heat_run(f->run, h, f->entrants, entrants);
-}
-
-static void race_files(field *f, const char *workload, task_kind kind, const bench_input *inputs,
-                       size_t count)
-{
-    for (int fresh = 0; fresh < 2; fresh++) {
-        for (size_t i = 0; i < count; i++) {
-            const heat h = {workload,
-                            inputs[i].name,
-                            &inputs[i].text,
-                            1,
-                            kind,
-                            fresh,
-                            fresh && kind == TASK_PARSE};
-            race(f, &h, f->count);
+    static const struct {
+        const char *name;
+        task_kind kind;
+        unsigned lineups;
+    } workloads[] = {
+        {"stage1", TASK_STAGE1, LINEUP_ALL},  {"parse", TASK_PARSE, LINEUP_ALL | LINEUP_ENGINES},
+        {"copy", TASK_PARSE, LINEUP_COPYING}, {"file", TASK_FILE, LINEUP_FAST},
+        {"visit", TASK_VISIT, LINEUP_ALL},    {"pick", TASK_PICK, LINEUP_ALL},
+    };
+    const bool has_stage1 = strcmp(bench_isa(f->run), "scalar") != 0;
+    for (size_t w = has_stage1 ? 0 : 1; w < BENCH_COUNT(workloads); w++) {
+        for (size_t i = 0; i < p->file_count; i++) {
+            const heat h = {.workload = workloads[w].name,
+                            .input = p->files[i].name,
+                            .texts = &p->files[i].text,
+                            .text_count = 1,
+                            .kind = workloads[w].kind,
+                            .fresh = fresh,
+                            .measure_memory = fresh && workloads[w].kind == TASK_PARSE};
+            if (field_admits(f, h.workload, fresh))
+                field_race(f, workloads[w].lineups, &h);
         }
     }
 }
 
-static void race_messages(field *f, const char *sizes, bool fresh)
+static heat parse_heat(const char *workload, const char *input, bool fresh)
 {
-    static corpus_text texts[MESSAGE_COUNT];
-    while (*sizes && heat_is_wanted(f->run, "messages", fresh)) {
+    return (heat){.workload = workload, .input = input, .kind = TASK_PARSE, .fresh = fresh};
+}
+
+static void race_varied(field *f, const plan *p, bool fresh)
+{
+    for (const bench_input *file = p->files; file < p->files + p->file_count; file++) {
+        if (!field_admits(f, "varied", fresh))
+            continue;
+        const size_t count = first_size(p->varied) / (file->text.len + 1) + 1;
+        corpus_text *const texts = new_texts(count);
+        for (size_t i = 0; i < count; i++)
+            texts[i] = vary(file->text, i);
+        race_and_free(f, LINEUP_ENGINES, parse_heat("varied", file->name, fresh), texts, count);
+    }
+}
+
+static void race_messages(field *f, const char *workload, corpus_text (*make)(size_t, uint64_t),
+                          const char *sizes, bool fresh)
+{
+    while (*sizes) {
         const size_t bytes = bench_read_size(&sizes);
+        if (!field_admits(f, workload, fresh))
+            continue;
         char name[32];
         snprintf(name, sizeof name, "%zu B", bytes);
+        corpus_text *const texts = new_texts(MESSAGE_COUNT);
         for (size_t i = 0; i < MESSAGE_COUNT; i++)
-            texts[i] = corpus_message(bytes, i);
-        race(f, &(heat){"messages", name, texts, MESSAGE_COUNT, TASK_PARSE, fresh, false},
-             f->count);
-        for (size_t i = 0; i < MESSAGE_COUNT; i++)
-            free(texts[i].data);
+            texts[i] = make(bytes, i);
+        heat h = parse_heat(workload, name, fresh);
+        h.keeps_learning = true;
+        race_and_free(f, LINEUP_ALL | LINEUP_ENGINES, h, texts, MESSAGE_COUNT);
+    }
+}
+
+/* simdjson's task looks for the fourteenth tweet of twitter.json. */
+static int64_t id_to_find(corpus_text text, const char *list)
+{
+    jt_doc *const doc = jt_parse(text.data, text.len, NULL, NULL);
+    int64_t id;
+    if (jt_as_int64(jt_get(jt_at(jt_get(jt_root(doc), list), 13), "id"), &id) != JT_OK)
+        bench_fail("twitter.json is not the public file: it has no /%s/13/id", list);
+    jt_doc_free(doc);
+    return id;
+}
+
+static void race_tweets(field *f, const plan *p, bool fresh)
+{
+    enum { MOST_RETWEETS = 60 };
+    static const char *const names[] = {[QUERY_PARTIAL_TWEETS] = "partial_tweets",
+                                        [QUERY_TOP_TWEET] = "top_tweet",
+                                        [QUERY_DISTINCT_USER_ID] = "distinct_user_id",
+                                        [QUERY_FIND_TWEET] = "find_tweet"};
+    /* twitter.json or its stand-in is the first of the classics, unless --files left it out. */
+    const bench_input *const file = p->classics;
+    if (!p->classic_count || strncmp(file->name, "tw", 2) != 0)
+        return;
+    const bool real = strcmp(file->name, "twitter.json") == 0;
+    const char *const list = real ? "statuses" : "records";
+    for (query_kind kind = 0; kind < BENCH_COUNT(names); kind++) {
+        if (!field_admits(f, "tweets", fresh))
+            continue;
+        const query asked = {
+            kind, list, kind == QUERY_FIND_TWEET ? id_to_find(file->text, list) : MOST_RETWEETS};
+        char name[128];
+        snprintf(name, sizeof name, "%s%s", names[kind], real ? "" : ", generated");
+        const heat h = {.workload = "tweets",
+                        .input = name,
+                        .texts = &file->text,
+                        .text_count = 1,
+                        .kind = TASK_QUERY,
+                        .asked = &asked,
+                        .fresh = fresh};
+        field_race(f, LINEUP_FAST, &h);
+    }
+}
+
+static void race_points(field *f, const plan *p, bool fresh)
+{
+    static const struct {
+        const char *name;
+        corpus_text (*make)(size_t count, uint64_t seed);
+        query asked;
+    } tasks[] = {{"kostya", corpus_labelled_points, {QUERY_POINTS, "coordinates", 0}},
+                 {"large_random", corpus_bare_points, {QUERY_POINTS, NULL, 0}}};
+    const char *counts = p->points;
+    for (size_t i = 0; i < BENCH_COUNT(tasks) && *counts; i++) {
+        const size_t count = bench_read_size(&counts);
+        if (!field_admits(f, "points", fresh))
+            continue;
+        corpus_text *const text = new_texts(1);
+        *text = tasks[i].make(count, SEED);
+        const heat h = {.workload = "points",
+                        .input = tasks[i].name,
+                        .kind = TASK_QUERY,
+                        .asked = &tasks[i].asked,
+                        .fresh = fresh};
+        race_and_free(f, LINEUP_FAST, h, text, 1);
+    }
+}
+
+/* `bytes` of each kind, as texts of `each` bytes. Pieces are messages to one service. */
+static void race_adverse(field *f, const char *workload, size_t bytes, size_t each, bool fresh)
+{
+    const size_t count = (bytes + each - 1) / each;
+    for (size_t k = 0; corpus_adverse_kind(k); k++) {
+        if (!field_admits(f, workload, fresh))
+            continue;
+        corpus_text *const texts = new_texts(count);
+        for (size_t i = 0; i < count; i++)
+            texts[i] = corpus_adverse(corpus_adverse_kind(k), each, SEED + i);
+        heat h = parse_heat(workload, corpus_adverse_kind(k), fresh);
+        h.keeps_learning = count > 1;
+        race_and_free(f, LINEUP_ENGINES, h, texts, count);
     }
 }
 
 static void race_arrays(field *f, const char *workload, const bench_input *of, const char *sizes,
                         bool fresh)
 {
-    while (*sizes && heat_is_wanted(f->run, workload, fresh)) {
+    while (*sizes) {
         const size_t bytes = bench_read_size(&sizes);
-        if (bench_skip_if_late(f->run))
+        if (!field_admits(f, workload, fresh))
             continue;
         char name[128];
         snprintf(name, sizeof name, "%s %g MB", of->name, (double)bytes / 1e6);
-        const corpus_text array = corpus_repeat(of->text.data, of->text.len, bytes);
-        race(f, &(heat){workload, name, &array, 1, TASK_PARSE, fresh, fresh}, f->fast_count);
-        free(array.data);
+        corpus_text *const array = new_texts(1);
+        *array = corpus_repeat(of->text.data, of->text.len, bytes);
+        heat h = parse_heat(workload, name, fresh);
+        h.measure_memory = fresh;
+        race_and_free(f, LINEUP_FAST, h, array, 1);
     }
 }
 
-static size_t count_sizes(const char *sizes)
+static void race_all(field *f, const plan *p)
 {
-    size_t count = 0;
-    for (; *sizes; count++)
-        bench_read_size(&sizes);
-    return count;
+    const size_t adverse = first_size(p->adverse);
+    for (int fresh = 0; fresh < 2; fresh++) {
+        race_files(f, p, fresh);
+        race_varied(f, p, fresh);
+        race_messages(f, "messages", corpus_message, p->messages, fresh);
+        race_messages(f, "records", corpus_order, p->messages, fresh);
+        race_tweets(f, p, fresh);
+        race_points(f, p, fresh);
+        race_adverse(f, "adverse", adverse, adverse, fresh);
+        race_adverse(f, "adverse-messages", adverse, 1024, fresh);
+        for (size_t i = 0; i < p->classic_count; i++)
+            race_arrays(f, "large", &p->classics[i], p->large, fresh);
+        if (p->classic_count)
+            race_arrays(f, "scale", p->classics, p->scale, fresh);
+    }
 }
 
 int main(int argc, char **argv)
 {
-    const char *messages = "100,256,1Ki,4Ki", *large = "256M", *scale = "10M,100M,1G";
-    const bench_option options[] = {{"--messages", "a list of the messages' sizes", &messages},
-                                    {"--large", "the size of the large arrays", &large},
-                                    {"--scale", "a list of the growing sizes", &scale},
-                                    {NULL, NULL, NULL}};
+    plan p = {.messages = "100,256,1Ki,4Ki",
+              .varied = "8M",
+              .points = "512Ki,1M",
+              .adverse = "2M",
+              .large = "256M",
+              .scale = "10M,100M,1G"};
+    const bench_option options[] = {
+        {"--messages", "a list of the sizes of the messages and records", &p.messages},
+        {"--varied", "the size of all the variations of one file", &p.varied},
+        {"--points", "how many points for kostya, and for large_random", &p.points},
+        {"--adverse", "the size of each adverse text", &p.adverse},
+        {"--large", "the size of the large arrays", &p.large},
+        {"--scale", "a list of the growing sizes", &p.scale},
+        {NULL, NULL, NULL}};
     bench *const b = bench_open(&(bench_program){"parse", about, options}, argc, argv);
-    field f = {.run = b, .all_agree = true};
-    enter_all(&f);
+    field f = field_open(b);
+    p.files = bench_corpus(b, ".json", &p.file_count);
+    p.classics = bench_classics(b, &p.classic_count);
 
-    size_t file_count, classic_count;
-    const bench_input *const files = bench_corpus(b, ".json", &file_count);
-    const bench_input *const classics = bench_classics(b, &classic_count);
-    const size_t first_workload = has_stage1(b) ? 0 : 1;
-    for (size_t i = first_workload; i < BENCH_COUNT(file_workloads); i++)
-        bench_expect(b, heats_wanted(b, file_workloads[i].name) * file_count);
-    bench_expect(b, heats_wanted(b, "messages") * count_sizes(messages));
-    bench_expect(b, heats_wanted(b, "large") * count_sizes(large) * classic_count);
-    bench_expect(b, heats_wanted(b, "scale") * count_sizes(scale) * (classic_count > 0));
-
-    for (size_t i = first_workload; i < BENCH_COUNT(file_workloads); i++)
-        race_files(&f, file_workloads[i].name, file_workloads[i].kind, files, file_count);
-    for (int fresh = 0; fresh < 2; fresh++)
-        race_messages(&f, messages, fresh);
-    for (int fresh = 0; fresh < 2; fresh++)
-        for (size_t i = 0; i < classic_count; i++)
-            race_arrays(&f, "large", &classics[i], large, fresh);
-    for (int fresh = 0; fresh < 2 && classic_count; fresh++)
-        race_arrays(&f, "scale", classics, scale, fresh);
+    f.counting = true;
+    race_all(&f, &p);
+    f.counting = false;
+    race_all(&f, &p);
 
     const int status = bench_close(b);
     return status ? status : !f.all_agree;

@@ -2,7 +2,10 @@
 
 #include "picks.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 /* An entrant, with what it needs during one heat. */
 typedef struct runner {
@@ -38,8 +41,12 @@ size_t heats_wanted(const bench *b, const char *workload)
 static void read_texts(void *context)
 {
     runner *const r = context;
+    if (r->who.around)
+        r->who.around(true);
     for (size_t i = 0; i < r->race->text_count; i++)
         r->refused |= !r->who.with->read(r->memory, r->who.threads, r->race->texts[i], &r->job);
+    if (r->who.around)
+        r->who.around(false);
 }
 
 static void open_runner(runner *r)
@@ -64,7 +71,7 @@ static digest digest_of(runner *r)
     const task timed = r->job;
     digest found = {0, 0};
     r->job.check = &found;
-    if (timed.kind == TASK_PARSE)
+    if (timed.kind == TASK_PARSE || timed.kind == TASK_FILE)
         r->job.kind = TASK_VISIT;
     read_texts(r);
     r->job = timed;
@@ -83,6 +90,23 @@ static const char *find_fault(runner *r, bool first, digest *expected)
     return found.values == expected->values && same_integers ? NULL : "reads other values in";
 }
 
+/* A text on disk, and so in the page cache. */
+typedef struct scratch_file {
+    char path[4096];
+} scratch_file;
+
+static const char *save(corpus_text text, scratch_file *scratch)
+{
+    const char *const folder = getenv("TMPDIR");
+    snprintf(scratch->path, sizeof scratch->path, "%s/jtape-bench-XXXXXX",
+             folder ? folder : "/tmp");
+    const int fd = mkstemp(scratch->path);
+    FILE *const file = fd < 0 ? NULL : fdopen(fd, "wb");
+    if (!file || fwrite(text.data, 1, text.len, file) != text.len || fclose(file) != 0)
+        bench_fail("%s: %s", scratch->path, strerror(errno));
+    return scratch->path;
+}
+
 bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
 {
     const full_name workload = name_of(h->workload, h->fresh);
@@ -97,13 +121,19 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
     bool all_agree = true;
     digest expected = {0, 0};
     pick *const picks = h->kind == TASK_PICK ? picks_new(h->texts[0]) : NULL;
+    scratch_file scratch;
+    const task job = {.kind = h->kind,
+                      .path = h->kind == TASK_FILE ? save(h->texts[0], &scratch) : NULL,
+                      .picks = picks,
+                      .asked = h->asked,
+                      .keeps_learning = h->keeps_learning};
     for (size_t i = 0; i < count && (all_agree || entered); i++) {
         const entrant who = entrants[i];
         const char *const name = who.name ? who.name : who.with->name;
         if (!(who.with->tasks >> h->kind & 1) || !bench_wants_peer(b, name))
             continue;
         runner *const r = &runners[entered];
-        *r = (runner){.race = h, .who = who, .job = {h->kind, picks, NULL}};
+        *r = (runner){.race = h, .who = who, .job = job};
         open_runner(r);
         const char *const fault = find_fault(r, entered == 0, &expected);
         if (fault) {
@@ -126,6 +156,8 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
             bench_fail("%s failed while it was timed", contenders[i].name);
         close_runner(&runners[i]);
     }
+    if (job.path)
+        unlink(job.path);
     picks_free(picks);
     return all_agree;
 }

@@ -8,6 +8,7 @@ typedef struct entrant {
     const parser *with;
     const char *name; /* NULL for the parser's own */
     unsigned threads;
+    void (*around)(bool begins); /* optional: called before and after each run */
 } entrant;
 
 typedef struct heat {
@@ -16,7 +17,9 @@ typedef struct heat {
     const corpus_text *texts; /* one run reads them all */
     size_t text_count;
     task_kind kind;
+    const query *asked; /* for TASK_QUERY */
     bool fresh;
+    bool keeps_learning; /* the texts are messages to one service, and not a file each */
     bool measure_memory;
 } heat;
 

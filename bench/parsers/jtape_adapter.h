@@ -1,8 +1,15 @@
-/* jtape through its public API, with default options. Compiled with and without JT_INLINE. */
+/* jtape through its public API. Compiled with and without JT_INLINE. */
+#include "jtape_engines.h"
+
+#include <fcntl.h>
 #include <jtape.h>
+#include <unistd.h>
 
 typedef jt_value node;
-#include "tree_tasks.h"
+#define FOR_EACH_ELEMENT(element, array)                                                           \
+    node element;                                                                                  \
+    for (jt_iter it = jt_iterate(array); jt_next(&it) && ((element) = it.value, true);)
+#include "tree_queries.h"
 
 ALWAYS_INLINE uint64_t visit(node v, digest *check)
 {
@@ -60,16 +67,30 @@ static bool follow(node v, const pick *step, node *child)
     return jt_type_of(*child) != JT_MISSING;
 }
 
-/* The GPU has a benchmark of its own. */
-static jt_options cpu_options(unsigned threads)
+ALWAYS_INLINE bool find(node object, const char *key, node *child)
 {
-    return (jt_options){.size = sizeof(jt_options), .threads = threads, .gpu = JT_GPU_OFF};
+    *child = jt_getn(object, key, strlen(key));
+    return jt_type_of(*child) != JT_MISSING;
+}
+
+ALWAYS_INLINE int64_t integer_of(node v)
+{
+    int64_t value = -1;
+    jt_as_int64(v, &value);
+    return value;
+}
+
+/* The defaults, but for the GPU, which has a benchmark of its own. */
+static jt_options cpu_options(uint32_t flags, unsigned threads)
+{
+    return (jt_options){
+        .size = sizeof(jt_options), .flags = flags, .threads = threads, .gpu = JT_GPU_OFF};
 }
 
 static void *open_doc(size_t longest, unsigned threads)
 {
     (void)longest;
-    const jt_options opt = cpu_options(threads);
+    const jt_options opt = cpu_options(0, threads);
     return jt_doc_new(&opt, NULL);
 }
 
@@ -78,19 +99,38 @@ static void close_doc(void *memory)
     jt_doc_free(memory);
 }
 
-static bool read_text(void *memory, unsigned threads, corpus_text text, const task *job)
+static jt_status parse_file_into(jt_doc *doc, const char *path)
 {
-    if (memory) {
-        if (jt_parse_into(memory, text.data, text.len, NULL) != JT_OK)
-            return false;
-        do_task(jt_root(memory), job);
-        return true;
-    }
-    const jt_options opt = cpu_options(threads);
-    jt_doc *const doc = jt_parse(text.data, text.len, &opt, NULL);
+    const int fd = open(path, O_RDONLY);
+    if (fd < 0)
+        return JT_ERR_IO;
+    const jt_status status = jt_parse_fd_into(doc, fd, NULL);
+    close(fd);
+    return status;
+}
+
+static bool read_reused(jt_doc *doc, corpus_text text, const task *job)
+{
+    if (!job->keeps_learning)
+        forget_shapes(doc);
+    if (job->path ? parse_file_into(doc, job->path) : jt_parse_into(doc, text.data, text.len, NULL))
+        return false;
+    do_task_or_query(jt_root(doc), job);
+    return true;
+}
+
+static bool read_fresh(jt_options opt, corpus_text text, const task *job)
+{
+    jt_doc *const doc = job->path ? jt_parse_file(job->path, &opt, NULL)
+                                  : jt_parse(text.data, text.len, &opt, NULL);
     if (!doc)
         return false;
-    do_task(jt_root(doc), job);
+    do_task_or_query(jt_root(doc), job);
     jt_doc_free(doc);
     return true;
+}
+
+static bool read_text(void *memory, unsigned threads, corpus_text text, const task *job)
+{
+    return memory ? read_reused(memory, text, job) : read_fresh(cpu_options(0, threads), text, job);
 }

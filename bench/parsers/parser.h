@@ -19,12 +19,37 @@ typedef struct pick {
     struct pick *next;
 } pick;
 
-typedef enum task_kind { TASK_STAGE1, TASK_PARSE, TASK_VISIT, TASK_PICK } task_kind;
+/* The tasks that simdjson's makers time On-Demand with. Each goes through one array of objects. */
+typedef enum query_kind {
+    QUERY_PARTIAL_TWEETS,   /* eight fields of every tweet */
+    QUERY_TOP_TWEET,        /* the last of the most retweeted ones, up to `number` retweets */
+    QUERY_DISTINCT_USER_ID, /* the author of every tweet, and of the tweet that it repeats */
+    QUERY_FIND_TWEET,       /* the text of the tweet whose id is `number` */
+    QUERY_POINTS            /* x, y and z of every point */
+} query_kind;
+
+typedef struct query {
+    query_kind kind;
+    const char *list; /* the array's key in the root, or NULL if it is the root */
+    int64_t number;
+} query;
+
+typedef enum task_kind {
+    TASK_STAGE1,
+    TASK_PARSE,
+    TASK_FILE,
+    TASK_VISIT,
+    TASK_PICK,
+    TASK_QUERY
+} task_kind;
 
 typedef struct task {
     task_kind kind;
-    const pick *picks; /* for TASK_PICK: the root */
-    digest *check;     /* NULL while the task is timed */
+    const char *path;    /* if set, the text is to be read from this file */
+    const pick *picks;   /* for TASK_PICK: the root */
+    const query *asked;  /* for TASK_QUERY */
+    bool keeps_learning; /* else reused memory must hold nothing learned from an earlier text */
+    digest *check;       /* NULL while the task is timed */
 } task;
 
 typedef struct parser {
@@ -44,11 +69,16 @@ typedef struct parser {
 
 #define TASKS_OF_A_TREE (1u << TASK_PARSE | 1u << TASK_VISIT | 1u << TASK_PICK)
 
-extern const parser jtape_parser, jtape_inline_parser, jtape_stage1_parser, simdjson_parser,
-    yyjson_parser, rapidjson_parser, cjson_parser, jansson_parser, json_c_parser;
+extern const parser jtape_parser, jtape_inline_parser, jtape_copy_parser, jtape_stage1_parser,
+    simdjson_parser, yyjson_parser, rapidjson_parser, cjson_parser, jansson_parser, json_c_parser;
 
 /* On-Demand is all in headers, so it is compiled once for each instruction set. */
-extern const parser on_demand_base, on_demand_sse42, on_demand_avx2, on_demand_avx512;
+typedef struct on_demand {
+    parser plain;
+    parser raw_keys; /* visits with escaped_key(), which leaves a key as it is in the text */
+} on_demand;
+
+extern const on_demand on_demand_base, on_demand_sse42, on_demand_avx2, on_demand_avx512;
 
 #ifdef __cplusplus
 }

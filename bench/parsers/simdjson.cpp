@@ -4,7 +4,10 @@
 namespace dom = simdjson::dom;
 
 using node = dom::element;
-#include "tree_tasks.h"
+#define FOR_EACH_ELEMENT(element, list)                                                            \
+    const dom::array elements = (list).get_array().value_unsafe();                                 \
+    for (const node element : elements)
+#include "tree_queries.h"
 
 ALWAYS_INLINE uint64_t visit(node v, digest *check)
 {
@@ -51,6 +54,17 @@ static bool follow(node v, const pick *step, node *child)
     return !(step->key ? v.at_key({step->key, step->key_len}) : v.at(step->index)).get(*child);
 }
 
+ALWAYS_INLINE bool find(node object, const char *key, node *child)
+{
+    return !object.at_key(key).get(*child);
+}
+
+ALWAYS_INLINE int64_t integer_of(node v)
+{
+    int64_t value;
+    return v.get(value) ? -1 : value;
+}
+
 static bool index_with(dom::parser &p, corpus_text text)
 {
     if (p.capacity() < text.len && p.allocate(text.len))
@@ -64,9 +78,10 @@ static bool read_with(dom::parser &p, corpus_text text, const task *job)
     if (job->kind == TASK_STAGE1)
         return index_with(p, text);
     node root;
-    if (p.parse(text.data, text.len, /*realloc_if_needed=*/false).get(root))
+    if (job->path ? p.load(job->path).get(root)
+                  : p.parse(text.data, text.len, /*realloc_if_needed=*/false).get(root))
         return false;
-    do_task(root, job);
+    do_task_or_query(root, job);
     return true;
 }
 
@@ -89,7 +104,7 @@ static void close_parser(void *memory)
 }
 
 const parser simdjson_parser = {"simdjson",
-                                TASKS_OF_A_TREE | 1u << TASK_STAGE1,
+                                TASKS_OF_A_FAST_TREE | 1u << TASK_STAGE1,
                                 false,
                                 open_parser,
                                 close_parser,

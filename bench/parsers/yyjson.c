@@ -4,7 +4,11 @@
 #include <yyjson.h>
 
 typedef yyjson_val *node;
-#include "tree_tasks.h"
+#define FOR_EACH_ELEMENT(element, array)                                                           \
+    size_t i, size;                                                                                \
+    node element;                                                                                  \
+    yyjson_arr_foreach(array, i, size, element)
+#include "tree_queries.h"
 
 /* The unsafe_ getters skip its tests for NULL and for the type. */
 ALWAYS_INLINE uint64_t visit(node v, digest *check)
@@ -51,6 +55,17 @@ static bool follow(node v, const pick *step, node *child)
     return *child != NULL;
 }
 
+ALWAYS_INLINE bool find(node object, const char *key, node *child)
+{
+    *child = yyjson_obj_getn(object, key, strlen(key));
+    return *child != NULL;
+}
+
+ALWAYS_INLINE int64_t integer_of(node v)
+{
+    return unsafe_yyjson_get_sint(v);
+}
+
 static void *open_pool(size_t longest, unsigned threads)
 {
     (void)threads;
@@ -63,10 +78,12 @@ static void *open_pool(size_t longest, unsigned threads)
 static bool read_text(void *memory, unsigned threads, corpus_text text, const task *job)
 {
     (void)threads;
-    yyjson_doc *const doc = yyjson_read_opts(text.data, text.len, YYJSON_READ_NOFLAG, memory, NULL);
+    yyjson_doc *const doc =
+        job->path ? yyjson_read_file(job->path, YYJSON_READ_NOFLAG, memory, NULL)
+                  : yyjson_read_opts(text.data, text.len, YYJSON_READ_NOFLAG, memory, NULL);
     if (!doc)
         return false;
-    do_task(yyjson_doc_get_root(doc), job);
+    do_task_or_query(yyjson_doc_get_root(doc), job);
     yyjson_doc_free(doc);
     return true;
 }
@@ -77,7 +94,7 @@ static void introduce(bench *b)
 }
 
 const parser yyjson_parser = {.name = "yyjson",
-                              .tasks = TASKS_OF_A_TREE,
+                              .tasks = TASKS_OF_A_FAST_TREE,
                               .open = open_pool,
                               .close = free,
                               .read = read_text,

@@ -46,8 +46,9 @@ void bench_describe_machine(bench *b)
     bench_note(b, "cpu", "%s, %d CPUs", *model ? model : os.machine, CPU_COUNT(&cpus));
     const char *const huge =
         read_field("/sys/kernel/mm/transparent_hugepage/enabled", "[", &buffer);
-    bench_note(b, "os", "%s %s, transparent huge pages: %s", os.sysname, os.release,
-               *huge ? huge : "unknown");
+    bench_note(b, "os",
+               "%s %s, transparent huge pages: %s (of the parsers, only jtape asks for them)",
+               os.sysname, os.release, *huge ? huge : "unknown");
 #ifdef __clang__
     bench_note(b, "compiler", "%s", __VERSION__);
 #else

@@ -185,6 +185,8 @@ bench *bench_open(const bench_program *program, int argc, char **argv)
     bench_report_open(b, program->name, json, argc, argv);
     bench_describe_machine(b);
     bench_note(b, "jtape", "%s, %s kernel", jt_version(), b->isa);
+    if (getenv("JTAPE_ENGINE"))
+        bench_note(b, "JTAPE_ENGINE", "%s", getenv("JTAPE_ENGINE"));
     b->idle_since = bench_now();
     return b;
 }

@@ -52,14 +52,19 @@ static bool race_threads(bench *b, const bench_input *array, const thread_counts
     size_t count = 0;
     for (; count < counts->count; count++) {
         snprintf(names[count], sizeof names[count], "jtape x%u", counts->items[count]);
-        entrants[count] = (entrant){&jtape_parser, names[count], counts->items[count]};
+        entrants[count] = (entrant){&jtape_parser, names[count], counts->items[count], NULL};
     }
 #ifdef HAVE_simdjson
-    entrants[count++] = (entrant){&simdjson_parser, NULL, 1};
+    entrants[count++] = (entrant){&simdjson_parser, NULL, 1, NULL};
 #endif
     bool all_agree = true;
     for (int fresh = 0; fresh < 2; fresh++) {
-        const heat h = {"threads", array->name, &array->text, 1, TASK_PARSE, fresh, false};
+        const heat h = {.workload = "threads",
+                        .input = array->name,
+                        .texts = &array->text,
+                        .text_count = 1,
+                        .kind = TASK_PARSE,
+                        .fresh = fresh};
         all_agree &= heat_run(b, &h, entrants, count);
     }
     return all_agree;

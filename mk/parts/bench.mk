@@ -85,7 +85,7 @@ $(BUILD)/bench/parse: $(ADAPTERS) $(ON_DEMAND_OBJECTS)
 $(BUILD)/bench/threads: $(ADAPTERS)
 
 # The same benchmark of the amalgamation. Its functions come first and win; the library gives only
-# the private ones that the adapter for stage 1 calls.
+# the private ones that the adapters call. So "jtape two-pass" is not held to that engine here.
 $(BUILD)/bench/parse-amalgamation: $(BENCH_OBJECTS_parse) $(ADAPTERS) $(ON_DEMAND_OBJECTS) \
     $(BENCH_SUPPORT) $(VENDORED)/gcc/jtape.o $(STATIC_LIB)
 	$(SAY) LD $@

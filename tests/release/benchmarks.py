@@ -13,6 +13,8 @@ import xml.dom.minidom
 
 PROGRAMS = pathlib.Path(sys.argv[1])
 KINDS = ["tweets", "catalogue", "coordinates", "escapes", "non-latin", "dense"]
+SMALL = ["--messages", 100, "--varied", "50K", "--points", "100,100", "--adverse", "60K"]
+SMALL += ["--large", "1M", "--scale", "1M"]
 
 # Figures on generated files can be compared only as long as these stay the same.
 GENERATED_SHA256 = "8d80f3cabd5d03bcdf4c7c3fb82c3ddf935ed60bdbf22a7e6f2854b1eca2716f"
@@ -42,6 +44,21 @@ def check_generator(corpus):
     assert json.loads(copies) == 3 * [json.loads(dense.read_bytes())]
 
 
+def check_adverse():
+    """Each text has the property that it is named for."""
+
+    def elements(kind, **options):
+        return json.loads(run(PROGRAMS / "generate", kind, "min", "20K"), **options)
+
+    shuffled = elements("shuffled-keys")
+    assert len({frozenset(record) for record in shuffled}) == 1
+    assert len({tuple(record) for record in shuffled}) == len(shuffled) > 50
+    keys = [key for record in elements("new-keys") for key in record]
+    assert len(set(keys)) == len(keys) > 500
+    assert all("e" in number for number in elements("exponents", parse_float=str))
+    assert all(10**17 <= number < 10**18 for number in elements("18-digits"))
+
+
 def entries(results, program, *arguments, status=0):
     run(PROGRAMS / program, "--rounds", 1, "--json", results, *arguments, status=status)
     return json.loads(results.read_bytes())["entries"]
@@ -52,8 +69,16 @@ def workloads(found):
 
 
 def check_parse(corpus, results):
-    found = entries(results, "parse", "--messages", 100, "--large", "1M", "--scale", "1M", corpus)
-    assert workloads(found) >= {"parse", "visit", "pick", "messages", "large", "scale"}
+    found = entries(results, "parse", *SMALL, corpus)
+    assert workloads(found) >= {
+        *("parse", "copy", "file", "visit", "pick", "varied", "messages", "records", "tweets"),
+        *("points", "adverse", "adverse-messages", "large", "scale"),
+    }
+    headlines = run("tools/bench-report", "headlines", results)
+    assert b"| `adverse/reused` | jtape two-pass |" in headlines
+    if any(entry.get("note") == "simdjson" for entry in found):
+        assert b"| `copy/reused` | simdjson |" in headlines
+        assert b"| `tweets/reused` | simdjson On-Demand |" in headlines
     assert b"| tweets.json |" in run("tools/bench-report", "tables", results)
     chart = xml.dom.minidom.parseString(run("tools/bench-report", "chart", results))
     assert len(chart.getElementsByTagName("rect")) > len(KINDS)
@@ -73,6 +98,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         corpus, results = pathlib.Path(folder), pathlib.Path(folder, "results")
         check_generator(corpus)
+        check_adverse()
         check_parse(corpus, results)
         found = entries(results, "threads", "--size", "4M", "--threads", "1,2", "--files", "tweets*")
         assert workloads(found) == {"threads", "error", "bandwidth"}
