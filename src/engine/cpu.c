@@ -38,7 +38,7 @@ uint32_t jt_cpu_kernels(void)
 
     const bool sse42 =
         has_all(basic.ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_PCLMUL | bit_POPCNT);
-    const bool avx2 = sse42 && has_all(saved, SAVES_YMM) && has_all(basic.ecx, bit_AVX) &&
+    const bool avx2 = sse42 && has_all(saved, SAVES_YMM) && has_all(basic.ecx, bit_AVX | bit_FMA) &&
                       has_all(later.ebx, bit_AVX2 | bit_BMI | bit_BMI2) &&
                       has_all(extended.ecx, bit_LZCNT);
     const bool avx512 =

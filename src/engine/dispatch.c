@@ -48,7 +48,7 @@ jt_status jt_engine_read_preference(jt_error *err)
 }
 
 /* NULL for the two-pass engine, and for one that this kernel or CPU lacks. */
-static jt_advance_fn *entry_of(const jt_kernel *kernel, jt_engine engine)
+static jt_advance_fn *engine_entry(const jt_kernel *kernel, jt_engine engine)
 {
     (void)kernel;
     (void)engine;
@@ -65,7 +65,7 @@ static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scrat
 }
 
 /* Makes the two-pass engine's next turn longer each time, so that tries which fail cost little. */
-static void give_up(jt_scratch *scratch, size_t taken)
+static void rest_engine(jt_scratch *scratch, size_t taken)
 {
     const bool did_well = taken > (size_t)SHORT_TURN << scratch->strikes;
     scratch->strikes = (uint8_t)(did_well ? 1 : jt_min(scratch->strikes + 1u, MOST_STRIKES));
@@ -77,7 +77,7 @@ static bool is_back_in_lane_0(const jt_pass *pass)
     return pass->place.depth == 0 && pass->place.expect == JT_EXPECT_SEPARATOR;
 }
 
-static void pass_over_space(jt_pass *pass)
+static void pass_over_root_space(jt_pass *pass)
 {
     size_t at = pass->place.offset;
     while (at < pass->end && jt_is_json_space((char)pass->text[at]))
@@ -109,7 +109,7 @@ static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, 
             *accepted = pass->flags & JT_ONE_VALUE;
             if (*accepted)
                 return true;
-            pass_over_space(pass);
+            pass_over_root_space(pass);
             if (!pass->edges || !jt_pass_cross_edge(pass)) {
                 *accepted = pass->place.offset == pass->end;
                 return true;
@@ -123,7 +123,7 @@ static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, 
         if (jt_unlikely(b->out_of_memory || pass->place.offset > pass->end))
             return true;
         if (halt == JT_HALT_TOO_SLOW)
-            give_up(&b->scratch, pass->place.offset - from);
+            rest_engine(&b->scratch, pass->place.offset - from);
         if (!is_back_in_lane_0(pass))
             return pass->place.offset == pass->end;
     }
@@ -134,7 +134,7 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
     const jt_scratch *const scratch = &pass->builder->scratch;
     const jt_engine preferred =
         (jt_engine)(atomic_load_explicit(&engine_preference, memory_order_relaxed) - 1);
-    const bool insist = preferred != JT_ENGINE_ANY && entry_of(kernel, preferred);
+    const bool insist = preferred != JT_ENGINE_ANY && engine_entry(kernel, preferred);
     /* Past that offset, every string and span needs a record. */
     if (jt_unlikely(preferred == JT_ENGINE_TWO_PASS || pass->source ||
                     pass->end >= JT_OFFSET_LIMIT / 2))
@@ -150,7 +150,7 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
                                                  : fastest_engine(kernel, scratch, size);
         bool accepted;
         if (engine != JT_ENGINE_TWO_PASS &&
-            run_faster(entry_of(kernel, engine), engine, pass, insist, &accepted))
+            run_faster(engine_entry(kernel, engine), engine, pass, insist, &accepted))
             return accepted;
         pass->paused = false;
         accepted = run_two_pass(kernel, pass, jt_max(scratch->rest, SHORT_TURN));

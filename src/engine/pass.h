@@ -21,7 +21,7 @@ typedef struct jt_pass {
     jt_lookahead *lookahead;
     jt_edge_list *edges; /* only if the range starts at a cut */
 
-    /* The two-pass engine stops soon after this offset and sets `paused`, to let another try. */
+    /* The two-pass engine stops at the end of a value soon after this offset, and sets `paused`. */
     size_t pause;
     bool paused;
 
@@ -42,7 +42,7 @@ typedef struct jt_pass {
  */
 static inline void jt_pass_copy(jt_pass *pass)
 {
-    if (jt_likely(!pass->copy))
+    if (jt_likely(!pass->copy) || pass->place.offset <= pass->copied)
         return;
     const size_t from = pass->copied;
     pass->copied = pass->place.offset;

@@ -7,6 +7,7 @@
 #define JT_ENGINE_STAGE2_CURSOR_H
 
 #include "engine/stage2/numbers.h"
+#include "engine/stage2/reader.h"
 #include "engine/stage2/unescape.h"
 
 /* What stays in registers. */
@@ -79,9 +80,10 @@ JT_ALWAYS_INLINE bool take_string(cursor *c, const reader *r, bool spans)
 JT_ALWAYS_INLINE bool take_number(cursor *c, const reader *r, bool spans)
 {
     uint64_t word = JT_NO_WORD;
-    if (jt_unlikely(!common_number_word(r, c->at, (size_t)(c->window + *c->next - c->at), &word))) {
+    if (jt_unlikely(
+            !common_number_word(r->pass, c->at, (size_t)(c->window + *c->next - c->at), &word))) {
         jt_forget(c->next);
-        word = rarer_number_word(r, c->at, (size_t)(c->window + *c->next - c->at));
+        word = rarer_number_word(r->pass, c->at, (size_t)(c->window + *c->next - c->at));
         if (word == JT_NO_WORD)
             return false;
     }

@@ -1,9 +1,9 @@
-/* Numbers of up to twenty digits, read with wide loads.  */
+/* Numbers of up to twenty digits, read with wide loads. */
 #ifndef JT_ENGINE_STAGE2_NUMBERS_H
 #define JT_ENGINE_STAGE2_NUMBERS_H
 
+#include "base/assert.h"
 #include "engine/stage2/any_number.h"
-#include "engine/stage2/reader.h"
 #include "number/powers.h"
 
 /*
@@ -46,7 +46,7 @@ JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, uint64_t power, uint64_t exp
 }
 
 /* Of up to eighteen digits. */
-JT_ALWAYS_INLINE bool integer_word(const reader *r, uint64_t magnitude, size_t negative,
+JT_ALWAYS_INLINE bool integer_word(const jt_pass *pass, uint64_t magnitude, size_t negative,
                                    uint64_t *word)
 {
     const uint64_t value = (magnitude ^ (0 - negative)) + negative;
@@ -55,10 +55,10 @@ JT_ALWAYS_INLINE bool integer_word(const reader *r, uint64_t magnitude, size_t n
         *word = jt_digits.zero_word + value;
         return true;
     }
-    if (!magnitude || r->builder->arena.left < sizeof value) /* -0 is a double */
+    if (!magnitude || pass->builder->arena.left < sizeof value) /* -0 is a double */
         return false;
-    uint64_t *const record = jt_arena_take(&r->builder->arena, sizeof value);
-    r->builder->record_bytes += sizeof value;
+    uint64_t *const record = jt_arena_take(&pass->builder->arena, sizeof value);
+    pass->builder->record_bytes += sizeof value;
     *record = value;
     *word = jt_record_word(JT_TAPE_INT64, record);
     return true;
@@ -80,7 +80,7 @@ JT_ALWAYS_INLINE bool add_exponent(const uint8_t *p, size_t len, int64_t *q)
 }
 
 /* For the `len` bytes at `start`, which a non-digit follows. False if they are not that common. */
-JT_ALWAYS_INLINE bool common_number_word(const reader *r, const uint8_t *start, size_t len,
+JT_ALWAYS_INLINE bool common_number_word(const jt_pass *pass, const uint8_t *start, size_t len,
                                          uint64_t *word)
 {
     const uint8_t *p = start;
@@ -91,7 +91,7 @@ JT_ALWAYS_INLINE bool common_number_word(const reader *r, const uint8_t *start, 
             *word = jt_digits.zero_word + few_digits(p, len);
             return true;
         }
-        return len <= jt_digits.most_digits[*p] && integer_word(r, many_digits(p, len), 0, word);
+        return len <= jt_digits.most_digits[*p] && integer_word(pass, many_digits(p, len), 0, word);
     }
 
     const size_t negative = jt_digits.is_minus[*p];
@@ -103,7 +103,7 @@ JT_ALWAYS_INLINE bool common_number_word(const reader *r, const uint8_t *start, 
         return false;
     if (jt_unlikely(p[point] != '.'))
         return point == len &&
-               integer_word(r, len <= 8 ? few_digits(p, len) : many_digits(p, len), 1, word);
+               integer_word(pass, len <= 8 ? few_digits(p, len) : many_digits(p, len), 1, word);
     /* The fraction ends at the second non-digit. It needs a digit, and all may be nineteen. */
     const size_t end = lowest_bit(others & (others - 1));
     if (jt_unlikely(end > 20 || point == end - 1))
@@ -129,14 +129,13 @@ JT_ALWAYS_INLINE bool wide_integer(const uint8_t *p, size_t len, uint64_t *value
                                                    leading * 10000000000000000000u, value);
 }
 
-/* For the `len` bytes at `p`, in the window. JT_NO_WORD if they are no number. */
-JT_NOINLINE static uint64_t rarer_number_word(const reader *r, const uint8_t *p, size_t len)
+/* For the `len` bytes at `p`, where 33 may be read. JT_NO_WORD if they are no number. */
+JT_NOINLINE static uint64_t rarer_number_word(const jt_pass *pass, const uint8_t *p, size_t len)
 {
     uint64_t word;
     if (wide_integer(p, len, &word))
-        return jt_builder_integer(r->builder, word, false);
-    return (ptrdiff_t)len > 0 ? any_number_word(r->pass, (jt_str){(const char *)p, len})
-                              : JT_NO_WORD;
+        return jt_builder_integer(pass->builder, word, false);
+    return (ptrdiff_t)len > 0 ? any_number_word(pass, (jt_str){(const char *)p, len}) : JT_NO_WORD;
 }
 
 #endif

@@ -38,14 +38,15 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
     for (;;) {
         /* The place is on a token, or just after the root, within the window that is shown. */
         jt_assert(place->offset - r->base <= (size_t)(r->bytes_end - r->bytes) + JT_READ_AHEAD);
-        /* Further on, every string and span needs a record. */
-        if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD))
+        /* Further on, every string and span needs a record. A pause is reached step by step. */
+        if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD &&
+                      place->offset < pass->pause))
             (r->builder->slot_words == 1 ? sprint_plain : sprint_with_spans)(r, place);
 
         if (jt_unlikely(r->builder->out_of_memory))
             return false;
         if (!is_after_root(r, place)) {
-            pass->paused = place->offset >= pass->pause;
+            pass->paused = place->offset >= pass->pause && place->expect == JT_EXPECT_SEPARATOR;
             if (jt_unlikely(pass->paused) || !find_token(r, place) || !step(r, place))
                 return false;
         } else if (pass->flags & JT_ONE_VALUE) {

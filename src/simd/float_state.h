@@ -1,0 +1,47 @@
+/*
+ * Numbers in batches are read with floating-point arithmetic, which obeys the caller's rounding
+ * mode and may trap. So it runs between these two calls, which leave no trace, not even a raised
+ * flag.
+ *
+ * Compilers do not know that arithmetic depends on this state, and may move it across the calls.
+ * Keep it in a function of its own that is not inlined, and that writes its results to memory.
+ */
+#ifndef JT_SIMD_FLOAT_STATE_H
+#define JT_SIMD_FLOAT_STATE_H
+
+#include "base/compiler.h"
+
+enum {
+    MXCSR_FLAGS = 0x3F, /* the exceptions that have occurred */
+    MXCSR_INEXACT = 0x20,
+    MXCSR_DEFAULT = 0x1F80 /* to nearest, no traps, and nothing flushed to zero */
+};
+
+/* To write the register is slow. A program that has ever rounded anything needs no write. */
+JT_ALWAYS_INLINE bool float_state_will_do(uint32_t state)
+{
+    return (state & (~(uint32_t)MXCSR_FLAGS | MXCSR_INEXACT)) == (MXCSR_DEFAULT | MXCSR_INEXACT);
+}
+
+JT_ALWAYS_INLINE void write_float_state(uint32_t state)
+{
+    __asm__ volatile("ldmxcsr %0" : : "m"(state) : "memory");
+}
+
+/* Returns the caller's state. The arithmetic that follows may be inexact, but no worse. */
+JT_ALWAYS_INLINE uint32_t float_state_enter(void)
+{
+    uint32_t callers;
+    __asm__ volatile("stmxcsr %0" : "=m"(callers) : : "memory");
+    if (!float_state_will_do(callers))
+        write_float_state(MXCSR_DEFAULT | MXCSR_INEXACT);
+    return callers;
+}
+
+JT_ALWAYS_INLINE void float_state_leave(uint32_t callers)
+{
+    if (!float_state_will_do(callers))
+        write_float_state(callers);
+}
+
+#endif
