@@ -65,12 +65,13 @@ typedef enum jt_status {
     /* A value is not as asked: 20 to 39. */
     JT_ERR_NOT_FOUND = 20,   /* no such key or index */
     JT_ERR_TYPE = 21,        /* the value, or one on the way to it, has another type */
-    JT_ERR_RANGE = 22,       /* the value does not fit */
+    JT_ERR_RANGE = 22,       /* the value does not fit, or is not an exact integer */
     JT_ERR_POINTER = 23,     /* a malformed JSON Pointer */
     JT_ERR_NO_SPANS = 24,    /* the value's place in the text was not kept */
     JT_ERR_UNKNOWN_KEY = 25, /* a key that a struct's description does not list */
     JT_ERR_PATCH = 26,       /* a malformed JSON Patch */
     JT_ERR_PATCH_TEST = 27,  /* a JSON Patch "test" does not hold */
+    JT_ERR_NO_NUL = 28,      /* a C string is asked for, and the string has no terminator */
 
     /* The call could not do its work: 40 to 59. */
     JT_ERR_ARGUMENT = 40,     /* a bad argument or option, or calls in the wrong order */
@@ -324,14 +325,28 @@ JT_API jt_value jt_pointern(jt_value v, const char *pointer, size_t len);
 /*
  * Getters. A failed one leaves *out alone, so that it can hold a default. They return a missing
  * value's reason, JT_ERR_TYPE for another type, or JT_ERR_RANGE for a number that does not fit.
- * Those for integers also take a whole double below 2^53, such as 1e3. jt_as_double takes any
- * number, and gives the nearest double.
+ * Those for integers also take a whole double below 2^53, such as 1e3. One with a fraction is
+ * JT_ERR_RANGE, as is a larger one such as 1.7e18, which may have been rounded. jt_as_double takes
+ * any number, and gives the nearest double.
  */
 JT_API jt_status jt_as_bool(jt_value v, bool *out);
 JT_API jt_status jt_as_int64(jt_value v, int64_t *out);
 JT_API jt_status jt_as_uint64(jt_value v, uint64_t *out);
 JT_API jt_status jt_as_double(jt_value v, double *out);
 JT_API jt_status jt_as_string(jt_value v, jt_str *out);
+
+/*
+ * A string for the C library's functions. It must end in a NUL, as all do under JT_COPY_INPUT and
+ * from jt_parse_file, or this gives JT_ERR_NO_NUL. One with a NUL inside is JT_ERR_RANGE.
+ */
+JT_API jt_status jt_as_cstring(jt_value v, const char **out);
+
+/* What the getter of that type gives, or `fallback` if it fails for any reason. */
+JT_API bool jt_bool_or(jt_value v, bool fallback);
+JT_API int64_t jt_int64_or(jt_value v, int64_t fallback);
+JT_API uint64_t jt_uint64_or(jt_value v, uint64_t fallback);
+JT_API double jt_double_or(jt_value v, double fallback);
+JT_API const char *jt_cstring_or(jt_value v, const char *fallback);
 
 /*
  * A number as it was typed. Always there for an integer past 64 bits and for a double that

@@ -62,6 +62,21 @@ jt_status jt_as_string(jt_value v, jt_str *out)
     return jt_inline_as_string(v, out);
 }
 
+jt_status jt_as_cstring(jt_value v, const char **out)
+{
+    jt_str text = {NULL, 0};
+    const jt_status status = jt_inline_as_string(v, &text);
+    if (status != JT_OK)
+        return status;
+    /* Every string has a byte after it: its NUL, or else its closing quote in the text. */
+    if (text.ptr[text.len] != 0)
+        return JT_ERR_NO_NUL;
+    if (strlen(text.ptr) != text.len)
+        return JT_ERR_RANGE;
+    *out = text.ptr;
+    return JT_OK;
+}
+
 typedef struct integer {
     uint64_t magnitude;
     bool negative;
@@ -149,6 +164,36 @@ jt_status jt_as_double(jt_value v, double *out)
     else
         return record_as_double(v, out);
     return JT_OK;
+}
+
+bool jt_bool_or(jt_value v, bool fallback)
+{
+    jt_inline_as_bool(v, &fallback);
+    return fallback;
+}
+
+int64_t jt_int64_or(jt_value v, int64_t fallback)
+{
+    jt_inline_as_int64(v, &fallback);
+    return fallback;
+}
+
+uint64_t jt_uint64_or(jt_value v, uint64_t fallback)
+{
+    jt_inline_as_uint64(v, &fallback);
+    return fallback;
+}
+
+double jt_double_or(jt_value v, double fallback)
+{
+    jt_inline_as_double(v, &fallback);
+    return fallback;
+}
+
+const char *jt_cstring_or(jt_value v, const char *fallback)
+{
+    jt_as_cstring(v, &fallback);
+    return fallback;
 }
 
 jt_status jt_span(jt_value v, jt_range *out)

@@ -129,6 +129,7 @@ Test(errors, statuses_keep_their_numbers_and_each_has_its_own_name)
                                          JT_ERR_UNKNOWN_KEY,
                                          JT_ERR_PATCH,
                                          JT_ERR_PATCH_TEST,
+                                         JT_ERR_NO_NUL,
                                          [40] = JT_ERR_ARGUMENT,
                                          JT_ERR_NO_MEMORY,
                                          JT_ERR_MEMORY_LIMIT,

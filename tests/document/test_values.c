@@ -23,11 +23,16 @@ static void expect_getters_fail(jt_value v, jt_status reason, jt_type kept)
     jt_str s = {"default", 7};
     cr_assert(kept == JT_BOOL || (jt_as_bool(v, &boolean) == reason && boolean));
     cr_assert(kept == JT_STRING || (jt_as_string(v, &s) == reason && s.len == 7));
+    const char *c = s.ptr;
+    cr_assert(kept == JT_BOOL || (jt_bool_or(v, true) && !jt_bool_or(v, false)));
+    cr_assert(kept == JT_STRING ||
+              (jt_as_cstring(v, &c) == reason && c == s.ptr && jt_cstring_or(v, c) == c));
     if (kept == JT_INTEGER || kept == JT_DOUBLE)
         return;
     cr_assert(jt_as_int64(v, &i) == reason && i == -7);
     cr_assert(jt_as_uint64(v, &u) == reason && u == 7);
     cr_assert(jt_as_double(v, &d) == reason && d == 0.5);
+    cr_assert(jt_int64_or(v, -7) == -7 && jt_uint64_or(v, 7) == 7 && jt_double_or(v, 0.5) == 0.5);
     cr_assert(jt_as_number_text(v, &s) == reason && s.len == 7);
 }
 
@@ -157,8 +162,43 @@ VALUE_TEST(a_number_is_exact_or_out_of_range)
                       u == numbers[n].as_unsigned && d == numbers[n].nearest &&
                       !signbit(d) == !signbit(numbers[n].nearest),
                   "%s", numbers[n].json);
+        cr_assert(jt_int64_or(v, NO) == i && jt_uint64_or(v, NO) == u && jt_double_or(v, NO) == d);
         jt_doc_free(doc);
     }
+}
+
+VALUE_TEST(a_refused_integer_is_not_said_to_be_out_of_range)
+{
+    jt_doc *const doc = parse_valid("[1.5,1.7e18]", 0);
+    int64_t integer;
+    for (size_t i = 0; i < 2; i++)
+        cr_assert_str_eq(jt_status_name(jt_as_int64(jt_at(jt_root(doc), i), &integer)),
+                         "does not fit, or is not an exact integer");
+    jt_doc_free(doc);
+}
+
+VALUE_TEST(a_c_string_is_terminated_and_whole)
+{
+    text json = {0};
+    text_add(&json, "[\"plain\",\"\",\"a\\n\",\"a\\u0000b\",false,\"");
+    text_repeat(&json, "x", 5000);
+    text_add(&json, "\"]");
+    for (uint32_t flags = 0; flags <= (JT_KEEP_SPANS | JT_COPY_INPUT); flags++) {
+        jt_doc *const doc = parse_valid(json.bytes, flags);
+        const jt_value root = jt_root(doc);
+        const bool owned = flags & JT_COPY_INPUT;
+        const char *c = NULL;
+        cr_assert_eq(jt_as_cstring(jt_at(root, 0), &c), owned ? JT_OK : JT_ERR_NO_NUL);
+        cr_assert(owned ? strcmp(c, "plain") == 0 : !c);
+        cr_assert_str_eq(jt_cstring_or(jt_at(root, 1), "none"), owned ? "" : "none");
+        cr_assert_str_eq(jt_cstring_or(jt_at(root, 2), "none"), "a\n");
+        cr_assert_eq(jt_as_cstring(jt_at(root, 3), &c), JT_ERR_RANGE);
+        cr_assert(!jt_bool_or(jt_at(root, 4), true));
+        cr_assert_eq(strlen(jt_cstring_or(jt_at(root, 5), "")), owned ? 5000 : 0);
+        cr_assert_str_eq(jt_cstring_or(jt_append(doc, root, jt_make_string("new")), ""), "new");
+        jt_doc_free(doc);
+    }
+    text_free(&json);
 }
 
 VALUE_TEST(digits_need_spans_unless_the_number_fits_nothing)
