@@ -28,10 +28,11 @@ SUITES_SKIPPED += $(SHIMS_ABSENT)
 TIDY_SKIP += $(foreach host,$(SHIMS_ABSENT), \
     $(wildcard plugins/$(host)/*.c tests/$(host)/*.c tests/shim/programs/$(host).c))
 
-# A shim calls its host once or more for each value.
+# A shim calls libc once or more for each value.
 $(foreach host,shim $(SHIM_HOSTS),$(BUILD)/obj/plugins/$(host)/%.o): OBJECT_FLAGS += -fno-plt
 
 # It is never unloaded, because threads that end later run its code to free their workspaces.
+# It loads its host, though it names none of its symbols.
 define shim_rules
 $(BUILD)/obj/plugins/$(1)/%.o $(BUILD)/obj/tests/$(1)/%.o: \
     OBJECT_FLAGS += $$(call peer_flags,$(SHIM_MODULE_$(1)))
@@ -39,7 +40,8 @@ $(BUILD)/plugins/libjtape-$(1).so: $(call shim_objects,$(1)) $(STATIC_LIB)
 	$$(SAY) LD $$@
 	@mkdir -p $$(@D)
 	$$(Q)$$(LINK) -shared -Wl,-soname,$$(@F) -Wl,--exclude-libs,ALL -Wl,-z,nodelete $$^ \
-	    $$(call shim_host_libs,$(1)) -lm $(JT_LIBS) -o $$@
+	    -Wl,--push-state,--no-as-needed $$(call shim_host_libs,$(1)) -Wl,--pop-state \
+	    -lm $(JT_LIBS) -o $$@
 
 # Suites and fuzz targets link a shim's objects, to read its counters and to sanitize it.
 $(BUILD)/tests/$(1) $(BUILD)/tests/$(1)-races $(BUILD)/fuzz/$(1): $(call shim_objects,$(1)) \

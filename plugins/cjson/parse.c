@@ -1,7 +1,6 @@
 /* cJSON's four parse functions. As in cJSON, three are short for the fourth. */
 #include <langinfo.h>
 
-#include "../shim/host.h"
 #include "tree.h"
 
 static struct {
@@ -13,16 +12,19 @@ static struct {
 
 static _Thread_local unsigned originals_running;
 
+jt_cjson_calls jt_cjson;
+#define CALL_SYMBOL(function) JT_SHIM_SYMBOL(jt_cjson, function)
+
 const jt_shim_host jt_shim_this_host = {
     .soname = "libcjson.so.1",
     .version_function = "cJSON_Version",
     .versions = (const char *const[]){"1.7.15", "1.7.16", "1.7.17", "1.7.18", "1.7.19", NULL},
-    .originals =
-        (const jt_shim_original[]){{"cJSON_Parse", &original.parse},
-                                   {"cJSON_ParseWithOpts", &original.with_opts},
-                                   {"cJSON_ParseWithLength", &original.with_length},
-                                   {"cJSON_ParseWithLengthOpts", &original.with_length_opts},
-                                   {NULL, NULL}},
+    .originals = (const jt_shim_symbol[]){{"cJSON_Parse", &original.parse},
+                                          {"cJSON_ParseWithOpts", &original.with_opts},
+                                          {"cJSON_ParseWithLength", &original.with_length},
+                                          {"cJSON_ParseWithLengthOpts", &original.with_length_opts},
+                                          {NULL, NULL}},
+    .calls = (const jt_shim_symbol[]){JT_CJSON_CALLS(CALL_SYMBOL){NULL, NULL}},
 };
 
 /* What cJSON reads under another decimal point depends on how it was compiled. */
@@ -68,7 +70,7 @@ static cJSON *try_parse(const char *text, size_t len, const char **parse_end, bo
     }
     jt_shim_count_fast();
     /* Given no text, the original clears its error pointer and does nothing else. */
-    if (cJSON_GetErrorPtr())
+    if (jt_cjson.cJSON_GetErrorPtr())
         original.with_length_opts(NULL, 0, NULL, false);
     if (parse_end)
         *parse_end = text + end;

@@ -57,7 +57,7 @@ bool jt_cjson_begins_with_long_number(jt_str text)
 
 static inline cJSON *new_item(void)
 {
-    cJSON *const item = cJSON_malloc(sizeof *item);
+    cJSON *const item = jt_cjson.cJSON_malloc(sizeof *item);
     if (item)
         memset(item, 0, sizeof *item);
     return item;
@@ -66,7 +66,7 @@ static inline cJSON *new_item(void)
 /* A \u0000 is copied like any other byte, and so cuts the string short as it does in cJSON. */
 __attribute__((always_inline)) static inline char *new_string(jt_str s)
 {
-    char *const copy = cJSON_malloc(s.len + 2); /* cJSON too leaves a byte to spare */
+    char *const copy = jt_cjson.cJSON_malloc(s.len + 2); /* cJSON too leaves a byte to spare */
     if (copy)
         jt_shim_copy(copy, s);
     return copy;
@@ -155,6 +155,6 @@ cJSON *jt_cjson_tree(const jt_shim_attempt *attempt)
     cJSON *const root = new_item();
     if (!root || fill(root, attempt->root))
         return root;
-    cJSON_Delete(root);
+    jt_cjson.cJSON_Delete(root);
     return NULL;
 }

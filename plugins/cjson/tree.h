@@ -2,9 +2,8 @@
 #ifndef JT_CJSON_TREE_H
 #define JT_CJSON_TREE_H
 
-#include <cjson/cJSON.h>
-
 #include "../shim/attempt.h"
+#include "calls.h"
 
 /* cJSON may take such a number in pieces, and to parse all of it for each would be quadratic. */
 bool jt_cjson_begins_with_long_number(jt_str text);

@@ -2,7 +2,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "../shim/host.h"
 #include "tree.h"
 
 static struct {
@@ -13,16 +12,20 @@ static struct {
     json_t *(*load_file)(const char *, size_t, json_error_t *);
 } original;
 
+jt_jansson_calls jt_jansson;
+#define CALL_SYMBOL(function) JT_SHIM_SYMBOL(jt_jansson, function)
+
 const jt_shim_host jt_shim_this_host = {
     .soname = "libjansson.so.4",
     .version_function = "jansson_version_str",
-    .versions = (const char *const[]){"2.14", "2.14.1", NULL},
-    .originals = (const jt_shim_original[]){{"json_loads", &original.loads},
-                                            {"json_loadb", &original.loadb},
-                                            {"json_loadf", &original.loadf},
-                                            {"json_loadfd", &original.loadfd},
-                                            {"json_load_file", &original.load_file},
-                                            {NULL, NULL}},
+    .versions = (const char *const[]){"2.14", "2.14.1", "2.15.0", "2.15.1", NULL},
+    .originals = (const jt_shim_symbol[]){{"json_loads", &original.loads},
+                                          {"json_loadb", &original.loadb},
+                                          {"json_loadf", &original.loadf},
+                                          {"json_loadfd", &original.loadfd},
+                                          {"json_load_file", &original.load_file},
+                                          {NULL, NULL}},
+    .calls = (const jt_shim_symbol[]){JT_JANSSON_CALLS(CALL_SYMBOL){NULL, NULL}},
 };
 
 /* A tree, or NULL if the call must be passed on, and how many bytes Jansson would have taken. */
@@ -117,7 +120,7 @@ JT_SHIM_EXPORT json_t *json_loadb(const char *buffer, size_t buflen, size_t flag
 
 static loaded abandon(loaded result)
 {
-    json_decref(result.tree);
+    jt_jansson.json_delete(result.tree);
     return nothing;
 }
 

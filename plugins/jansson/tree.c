@@ -9,6 +9,7 @@ typedef struct builder {
     bool zeros_checked; /* every negative zero is known to be a real */
 } builder;
 
+/* Nothing else refers to what this makes, so json_delete does for json_decref. */
 static json_t *build(builder *b, jt_value value);
 
 /* May also take a piece of a string for one. */
@@ -38,16 +39,16 @@ static json_t *build_real(builder *b, jt_value value)
     if (jt_as_double(value, &real) != JT_OK ||
         (real == 0 && signbit(real) && !zeros_are_certain(b)))
         return NULL;
-    return json_real(real);
+    return jt_jansson.json_real(real);
 }
 
 static json_t *build_array(builder *b, jt_value value)
 {
-    json_t *const array = json_array();
+    json_t *const array = jt_jansson.json_array();
     const size_t size = jt_size(value);
     for (size_t i = 0; array && i < size; i++) {
-        if (json_array_append_new(array, build(b, jt_at(value, i))) != 0) {
-            json_decref(array);
+        if (jt_jansson.json_array_append_new(array, build(b, jt_at(value, i))) != 0) {
+            jt_jansson.json_delete(array);
             return NULL;
         }
     }
@@ -56,14 +57,15 @@ static json_t *build_array(builder *b, jt_value value)
 
 static json_t *build_object(builder *b, jt_value value)
 {
-    json_t *const object = json_object();
+    json_t *const object = jt_jansson.json_object();
     const size_t size = jt_size(value);
     for (size_t i = 0; object && i < size; i++) {
         const jt_str key = jt_key_at(value, i);
         if (jt_shim_holds_nul(b->text, key) ||
-            json_object_setn_new_nocheck(object, key.ptr, key.len, build(b, jt_at(value, i))) ||
-            ((b->flags & JSON_REJECT_DUPLICATES) && json_object_size(object) != i + 1)) {
-            json_decref(object);
+            jt_jansson.json_object_setn_new_nocheck(object, key.ptr, key.len,
+                                                    build(b, jt_at(value, i))) ||
+            ((b->flags & JSON_REJECT_DUPLICATES) && jt_jansson.json_object_size(object) != i + 1)) {
+            jt_jansson.json_delete(object);
             return NULL;
         }
     }
@@ -78,34 +80,34 @@ static json_t *build(builder *b, jt_value value)
         jt_as_string(value, &s);
         if (!(b->flags & JSON_ALLOW_NUL) && jt_shim_holds_nul(b->text, s))
             return NULL;
-        return json_stringn_nocheck(s.ptr, s.len);
+        return jt_jansson.json_stringn_nocheck(s.ptr, s.len);
     }
     case JT_INTEGER: {
         if (b->flags & JSON_DECODE_INT_AS_REAL)
             return build_real(b, value);
         int64_t integer;
-        return jt_as_int64(value, &integer) == JT_OK ? json_integer(integer) : NULL;
+        return jt_as_int64(value, &integer) == JT_OK ? jt_jansson.json_integer(integer) : NULL;
     }
     case JT_DOUBLE:
         return build_real(b, value);
     case JT_BOOL: {
         bool truth = false;
         jt_as_bool(value, &truth);
-        return json_boolean(truth);
+        return truth ? jt_jansson.json_true() : jt_jansson.json_false();
     }
     case JT_ARRAY:
         return build_array(b, value);
     case JT_OBJECT:
         return build_object(b, value);
     default:
-        return json_null();
+        return jt_jansson.json_null();
     }
 }
 
 bool jt_jansson_has_hooks(void)
 {
     json_free_t free_hook;
-    json_get_alloc_funcs(NULL, &free_hook);
+    jt_jansson.json_get_alloc_funcs(NULL, &free_hook);
     return free_hook != free;
 }
 

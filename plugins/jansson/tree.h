@@ -2,9 +2,8 @@
 #ifndef JT_JANSSON_TREE_H
 #define JT_JANSSON_TREE_H
 
-#include <jansson.h>
-
 #include "../shim/attempt.h"
+#include "calls.h"
 
 /* Whether the program has set its own allocator. */
 bool jt_jansson_has_hooks(void);

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "../shim/host.h"
 #include "tree.h"
 
 /* json-c counts in ints, and its buffers give out at different points short of INT_MAX. */
@@ -18,17 +17,21 @@ static struct {
     json_object *(*from_fd_ex)(int, int);
 } original;
 
+jt_json_c_calls jt_json_c;
+#define CALL_SYMBOL(function) JT_SHIM_SYMBOL(jt_json_c, function)
+
 const jt_shim_host jt_shim_this_host = {
     .soname = "libjson-c.so.5",
     .version_function = "json_c_version",
-    .versions = (const char *const[]){"0.16", "0.17", "0.18", NULL},
-    .originals = (const jt_shim_original[]){{"json_tokener_parse", &original.parse},
-                                            {"json_tokener_parse_verbose", &original.parse_verbose},
-                                            {"json_tokener_parse_ex", &original.parse_ex},
-                                            {"json_object_from_file", &original.from_file},
-                                            {"json_object_from_fd", &original.from_fd},
-                                            {"json_object_from_fd_ex", &original.from_fd_ex},
-                                            {NULL, NULL}},
+    .versions = (const char *const[]){"0.16", "0.17", "0.18", "0.19", NULL},
+    .originals = (const jt_shim_symbol[]){{"json_tokener_parse", &original.parse},
+                                          {"json_tokener_parse_verbose", &original.parse_verbose},
+                                          {"json_tokener_parse_ex", &original.parse_ex},
+                                          {"json_object_from_file", &original.from_file},
+                                          {"json_object_from_fd", &original.from_fd},
+                                          {"json_object_from_fd_ex", &original.from_fd_ex},
+                                          {NULL, NULL}},
+    .calls = (const jt_shim_symbol[]){JT_JSON_C_CALLS(CALL_SYMBOL){NULL, NULL}},
     .parse_flags = JT_KEEP_SPANS,
 };
 
@@ -103,7 +106,7 @@ static parsed try_file(int fd, int depth)
         jt_type_of(attempt.root) != JT_NULL) {
         result = build_if_allowed(&attempt, depth, 0);
         if (result.done && lseek(fd, file.start + (off_t)file.len, SEEK_SET) < 0) {
-            json_object_put(result.tree);
+            jt_json_c.json_object_put(result.tree);
             result = nothing;
         }
     }

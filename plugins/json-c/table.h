@@ -5,9 +5,8 @@
 #ifndef JT_JSON_C_TABLE_H
 #define JT_JSON_C_TABLE_H
 
-#include <json-c/json.h>
-
 #include "../shim/attempt.h"
+#include "calls.h"
 
 /* The private layout of an object: a head that is the same in all new ones, then the table. */
 typedef struct jt_json_c_object {
@@ -37,13 +36,17 @@ typedef struct jt_json_c_maker {
 
 void jt_json_c_maker_init(jt_json_c_maker *maker, size_t text_len);
 
-/* An empty object with room for `members`. NULL if memory is short, or the layout is another. */
+/* An empty object for up to `members`. NULL if memory is short, or the layout is another. */
 json_object *jt_json_c_new_object(jt_json_c_maker *maker, size_t members);
 
 /*
  * Sets a member of such an object. The key holds no NUL, and lasts as long as the maker. Takes
- * `value` only if it succeeds.
+ * `value` only if it succeeds. `to_come` counts the members that are yet to be set, this one too.
  */
-bool jt_json_c_set(jt_json_c_maker *maker, json_object *object, jt_str key, json_object *value);
+bool jt_json_c_set(jt_json_c_maker *maker, json_object *object, jt_str key, json_object *value,
+                   size_t to_come);
+
+/* After the last member: gives back the room that repeated keys did not take. */
+bool jt_json_c_finish(json_object *object);
 
 #endif

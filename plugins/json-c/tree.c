@@ -11,8 +11,8 @@ typedef struct builder {
 static bool build(builder *b, jt_value value, int depth, json_object **out);
 
 /*
- * json-c joins a pair of surrogate escapes, and then tests the low 16 bits of the result for a
- * surrogate again. In UTF-8 those code points are 11110xxx 10xx1101 101xxxxx 10xxxxxx.
+ * Before 0.19, json-c joins a pair of surrogate escapes, and then tests the low 16 bits of the
+ * result for a surrogate again. In UTF-8 those code points are 11110xxx 10xx1101 101xxxxx 10xxxxxx.
  */
 static bool may_be_misread(jt_str text, jt_str s)
 {
@@ -30,7 +30,8 @@ static json_object *new_string(const builder *b, jt_value value)
 {
     jt_str s = {"", 0};
     jt_as_string(value, &s);
-    return may_be_misread(b->text, s) ? NULL : json_object_new_string_len(s.ptr, (int)s.len);
+    return may_be_misread(b->text, s) ? NULL
+                                      : jt_json_c.json_object_new_string_len(s.ptr, (int)s.len);
 }
 
 /* What json-c does past 64 bits depends on its version and flags. */
@@ -38,9 +39,9 @@ static json_object *new_integer(jt_value value)
 {
     int64_t integer;
     if (jt_as_int64(value, &integer) == JT_OK)
-        return json_object_new_int64(integer);
+        return jt_json_c.json_object_new_int64(integer);
     uint64_t large;
-    return jt_as_uint64(value, &large) == JT_OK ? json_object_new_uint64(large) : NULL;
+    return jt_as_uint64(value, &large) == JT_OK ? jt_json_c.json_object_new_uint64(large) : NULL;
 }
 
 /* json-c keeps a double's text, to print it as it was typed. Out of line for its buffer's sake. */
@@ -53,23 +54,23 @@ __attribute__((noinline)) static json_object *new_double(jt_value value)
         text.len >= sizeof typed)
         return NULL;
     if (text.len == 2) /* only -0 is that short */
-        return json_object_new_int64(0);
+        return jt_json_c.json_object_new_int64(0);
     jt_shim_copy(typed, text);
-    return json_object_new_double_s(number, typed);
+    return jt_json_c.json_object_new_double_s(number, typed);
 }
 
 static json_object *new_array(builder *b, jt_value value, int depth)
 {
     const size_t size = jt_size(value);
     /* The capacity that json-c shrinks a parsed array to. */
-    json_object *const array = json_object_new_array_ext(size ? (int)size : 1);
+    json_object *const array = jt_json_c.json_object_new_array_ext(size ? (int)size : 1);
     if (!array)
         return NULL;
-    struct array_list *const list = json_object_get_array(array);
+    struct array_list *const list = jt_json_c.json_object_get_array(array);
     for (size_t i = 0; i < size; i++) {
         json_object *element;
         if (!build(b, jt_at(value, i), depth - 1, &element)) {
-            json_object_put(array);
+            jt_json_c.json_object_put(array);
             return NULL;
         }
         list->array[list->length++] = element;
@@ -77,29 +78,30 @@ static json_object *new_array(builder *b, jt_value value, int depth)
     return array;
 }
 
-static bool add_member(builder *b, json_object *object, jt_str key, jt_value value, int depth)
+static bool add_members(builder *b, json_object *object, jt_value value, int depth)
 {
-    json_object *member;
-    if (jt_shim_holds_nul(b->text, key) || may_be_misread(b->text, key) ||
-        !build(b, value, depth, &member))
-        return false;
-    if (jt_json_c_set(&b->maker, object, key, member))
-        return true;
-    json_object_put(member);
-    return false;
+    const size_t size = jt_size(value);
+    for (size_t i = 0; i < size; i++) {
+        const jt_str key = jt_key_at(value, i);
+        json_object *member;
+        if (jt_shim_holds_nul(b->text, key) || may_be_misread(b->text, key) ||
+            !build(b, jt_at(value, i), depth - 1, &member))
+            return false;
+        if (!jt_json_c_set(&b->maker, object, key, member, size - i)) {
+            jt_json_c.json_object_put(member);
+            return false;
+        }
+    }
+    return jt_json_c_finish(object);
 }
 
 static json_object *new_object(builder *b, jt_value value, int depth)
 {
-    const size_t size = jt_size(value);
-    json_object *const object = jt_json_c_new_object(&b->maker, size);
-    for (size_t i = 0; object && i < size; i++) {
-        if (!add_member(b, object, jt_key_at(value, i), jt_at(value, i), depth - 1)) {
-            json_object_put(object);
-            return NULL;
-        }
-    }
-    return object;
+    json_object *const object = jt_json_c_new_object(&b->maker, jt_size(value));
+    if (!object || add_members(b, object, value, depth))
+        return object;
+    jt_json_c.json_object_put(object);
+    return NULL;
 }
 
 static bool build(builder *b, jt_value value, int depth, json_object **out)
@@ -119,7 +121,7 @@ static bool build(builder *b, jt_value value, int depth, json_object **out)
         break;
     case JT_BOOL:
         jt_as_bool(value, &truth);
-        *out = json_object_new_boolean(truth);
+        *out = jt_json_c.json_object_new_boolean(truth);
         break;
     case JT_ARRAY:
         *out = new_array(b, value, depth);

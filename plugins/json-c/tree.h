@@ -2,9 +2,8 @@
 #ifndef JT_JSON_C_TREE_H
 #define JT_JSON_C_TREE_H
 
-#include <json-c/json.h>
-
 #include "../shim/attempt.h"
+#include "calls.h"
 
 /*
  * What a tokener of this depth would make of the attempt's value: NULL for a JSON null. False if

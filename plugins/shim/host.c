@@ -36,9 +36,20 @@ static bool find_original(void *library, const char *name, void *pointer)
 static bool find_originals(const jt_shim_host *host, void *library)
 {
     bool all_own = true;
-    for (const jt_shim_original *original = host->originals; original->name; original++)
+    for (const jt_shim_symbol *original = host->originals; original->name; original++)
         all_own &= find_original(library, original->name, original->pointer);
     return all_own;
+}
+
+static bool find_calls(const jt_shim_host *host, void *library)
+{
+    for (const jt_shim_symbol *call = host->calls; call->name; call++) {
+        void *const address = dlsym(library, call->name);
+        if (!address)
+            return false;
+        memcpy(call->pointer, &address, sizeof address);
+    }
+    return true;
 }
 
 /* Asks at run time, since the version need not be the one that the shim was linked to. */
@@ -60,7 +71,7 @@ static void start(void)
 {
     const int saved_errno = errno;
     void *const library = dlopen(jt_shim_this_host.soname, RTLD_LAZY | RTLD_NOLOAD);
-    if (find_originals(&jt_shim_this_host, library))
+    if (find_originals(&jt_shim_this_host, library) && find_calls(&jt_shim_this_host, library))
         vouched_version = check_version(&jt_shim_this_host, library);
     if (library)
         dlclose(library);

@@ -11,18 +11,27 @@
 /* Marks an override. Nothing else leaves the shared object. */
 #define JT_SHIM_EXPORT __attribute__((visibility("default")))
 
-typedef struct jt_shim_original {
+typedef struct jt_shim_symbol {
     const char *name;
     void *pointer; /* the function pointer that takes its address */
-} jt_shim_original;
+} jt_shim_symbol;
+
+/*
+ * A shim names no symbol of its host to the linker: one that an older host lacks, or has under
+ * another symbol version, would keep the program from starting. It calls through a struct of
+ * pointers instead. These make a member of that struct, and its entry in `calls`.
+ */
+#define JT_SHIM_POINTER(function) __typeof__(function) *(function);
+#define JT_SHIM_SYMBOL(table, function) {#function, &(table).function},
 
 typedef struct jt_shim_host {
     const char *soname;
     const char *version_function; /* takes nothing, and returns a string */
     /* The versions whose parser has been compared with the shim, line by line. Ends in NULL. */
     const char *const *versions;
-    const jt_shim_original *originals; /* ends in a NULL name */
-    uint32_t parse_flags;              /* what its builder needs of the tape */
+    const jt_shim_symbol *originals; /* what it overrides; ends in a NULL name */
+    const jt_shim_symbol *calls;     /* what its fast path calls; likewise */
+    uint32_t parse_flags;            /* what its builder needs of the tape */
 } jt_shim_host;
 
 /* Each shim defines this. */

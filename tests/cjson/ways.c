@@ -73,3 +73,13 @@ size_t parse_first(const char *bytes, size_t len)
     cJSON_Delete(tree);
     return offset;
 }
+
+void *new_tree(side who, const char *json)
+{
+    return CALL(who, cJSON_Parse)(json);
+}
+
+void free_tree(void *tree)
+{
+    cJSON_Delete(tree);
+}

@@ -89,3 +89,13 @@ size_t parse_first(const char *bytes, size_t len)
     json_decref(tree);
     return end;
 }
+
+void *new_tree(side who, const char *json)
+{
+    return CALL(who, json_loads)(json, 0, NULL);
+}
+
+void free_tree(void *tree)
+{
+    json_decref(tree);
+}

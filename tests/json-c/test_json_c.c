@@ -98,6 +98,30 @@ Test(json_c, a_tree_can_be_edited_under_either_hash_function)
     text_free(&seen[HOST]);
 }
 
+Test(json_c, a_table_ends_at_the_hosts_size_however_often_keys_repeat)
+{
+    static const int cases[][2] = {{12, 11},     {12, 12},      {400, 3},      {5407, 5407},
+                                   {5408, 5408}, {40000, 5407}, {40000, 6000}, {90000, 90000}};
+    text json = {0};
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        const int written = cases[c][0], different = cases[c][1];
+        text_clear(&json);
+        for (int i = 0; i < written; i++)
+            text_printf(&json, "%c\"k%d\":%d", i ? ',' : '{', i % different, i);
+        text_add(&json, "}");
+        new_counts();
+        json_object *const ours = new_tree(SHIM, json.bytes), *const hosts =
+                                                                  new_tree(HOST, json.bytes);
+        expect_counts(1, 0, json.bytes);
+        cr_assert_eq(json_object_get_object(ours)->size, json_object_get_object(hosts)->size);
+        cr_assert(json_object_equal(hosts, ours));
+        cr_assert_str_eq(json_object_to_json_string(ours), json_object_to_json_string(hosts));
+        free_tree(ours);
+        free_tree(hosts);
+    }
+    text_free(&json);
+}
+
 Test(json_c, bad_arguments_draw_the_hosts_errors)
 {
     json_tokener *const tok = json_tokener_new();

@@ -131,3 +131,13 @@ size_t parse_first(const char *bytes, size_t len)
     json_tokener_free(tok);
     return end;
 }
+
+void *new_tree(side who, const char *json)
+{
+    return CALL(who, json_tokener_parse)(json);
+}
+
+void free_tree(void *tree)
+{
+    json_object_put(tree);
+}

@@ -15,6 +15,14 @@ exports_of() {
     esac
 }
 
+parse_function_of() {
+    case $1 in
+    jansson) echo json_loads ;;
+    json-c) echo json_tokener_parse_verbose ;;
+    cjson) echo cJSON_Parse ;;
+    esac
+}
+
 good='{"a": [1, 2.5, "é\n", null]}'
 bad='[1 2]'
 ${CC:-cc} -shared -fPIC "$here/programs/unknown_version.c" -o "$work/unknown.so"
@@ -47,6 +55,19 @@ for host; do
     LD_PRELOAD=$work/altered.so "$work/plain" "$good" >"$work/expected"
     same_output "$host with an altered copy before it" '0 fast, 1 passed on' \
         env LD_PRELOAD="$shim $work/altered.so" "$work/plain" "$good"
+
+    # A host under the same name, with other symbol versions and next to none of the functions.
+    soname=$(readelf -d "$shim" | sed -n 's/.*NEEDED.*\[\(.*\(json\|jansson\).*\)\]/\1/p')
+    [ -n "$soname" ] || fail "the $host shim does not load its host"
+    mkdir -p "$work/old"
+    echo 'OLD_1 { global: *; };' >"$work/old/versions"
+    ${CC:-cc} -shared -fPIC "$here/programs/altered_copy.c" -o "$work/old/$soname" \
+        -Wl,-soname,"$soname",--version-script,"$work/old/versions"
+    ${CC:-cc} -DPARSE="$(parse_function_of "$host")" "$here/programs/parse_only.c" \
+        "$work/old/$soname" -o "$work/parse-only"
+    printf 'the copy was given %s\n' "$good" >"$work/expected"
+    same_output "$host that lacks what the fast path calls" '0 fast, 1 passed on' \
+        env LD_BIND_NOW=1 LD_LIBRARY_PATH="$work/old" LD_PRELOAD="$shim" "$work/parse-only" "$good"
 
     # The first module loads the shim, and has no original after it.
     ${CC:-cc} -shared -fPIC "$program" $host_flags $shim_flags -o "$work/host-first.so"

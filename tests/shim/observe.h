@@ -25,6 +25,10 @@ void observe(side who, unsigned way, const char *bytes, size_t len, text *out);
 /* Parses and frees the first value in a buffer, and returns its end. 0 if it is refused. */
 size_t parse_first(const char *bytes, size_t len);
 
+/* A tree of the host's own type, and its release. */
+void *new_tree(side who, const char *json);
+void free_tree(void *tree);
+
 /* NULL if both sides did the same. Otherwise how they differ, valid until the next call. */
 const char *difference(unsigned way, const char *bytes, size_t len);
 

@@ -87,6 +87,45 @@ Test(resources, what_a_thread_keeps_is_bounded)
     text_free(&string);
 }
 
+static size_t bytes_in_tree(side who, const char *json)
+{
+    void *const tree = new_tree(who, json);
+    cr_assert_not_null(tree);
+    const size_t with_it = heap_in_use();
+    free_tree(tree);
+    return with_it - heap_in_use();
+}
+
+/* Each text is far larger than what a host may keep of it. */
+Test(resources, a_tree_holds_no_more_than_the_hosts_own)
+{
+    enum { IN_MALLOCS_CACHES = 16384 };
+    static const struct {
+        const char *before, *repeated, *after;
+        size_t times, copies;
+    } cases[] = {
+        {"{", "\"\":0,", "\"\":0}", 100000, 1},
+        {"{", "\"a\":0,\"b\":{},", "\"c\":0}", 20, 1000},
+        {"{\"a\":[", "[],", "0],\"a\":0}", 20000, 1},
+        {"\"", "\\u0041", "\"", 50000, 1},
+        {"[", "        ", "]", 100, 500},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        text element = {0};
+        text_add(&element, cases[i].before);
+        text_repeat(&element, cases[i].repeated, cases[i].times);
+        text_printf(&element, "%s,", cases[i].after);
+        text json = array_of(element.bytes, cases[i].copies);
+        const size_t hosts = bytes_in_tree(HOST, json.bytes);
+        new_counts();
+        cr_assert_leq(bytes_in_tree(SHIM, json.bytes), hosts + hosts / 50 + IN_MALLOCS_CACHES,
+                      "case %zu", i);
+        expect_counts(1, 0, cases[i].repeated);
+        text_free(&json);
+        text_free(&element);
+    }
+}
+
 typedef struct starved_call {
     size_t fail_at;
     bool reached;
