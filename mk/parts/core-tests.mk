@@ -9,7 +9,7 @@ CI_GOALS += unit-tiny unit-tsan check-instructions check-emulated
 CI_PACKAGES += qemu-user $(if $(filter x86_64,$(ARCH)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
 .PHONY: unit-tiny unit-tsan check-kernels check-instructions check-emulated check-aarch64 \
-    check-old-x86 check-races test-huge
+    check-old-x86 check-tagging check-races test-huge
 
 unit-tiny:
 	@$(MAKE) VARIANT=tiny $(TINY_SUITES:%=test-%)
@@ -23,13 +23,18 @@ CHECK_KERNELS := $(BUILD)/tests/check-kernels
 $(CHECK_KERNELS): $(call objects,tests/portable/check_kernels.c tests/kernels/checks.c)
 $(BUILD)/tests/huge: $(call objects,tests/slow/huge.c)
 $(BUILD)/tests/races: $(call objects,tests/races/races.c)
-$(CHECK_KERNELS) $(BUILD)/tests/huge $(BUILD)/tests/races: $(TEST_SUPPORT) $(STATIC_LIB)
+$(BUILD)/tests/check-tagging: $(call objects,tests/portable/check_tagging.c)
+$(CHECK_KERNELS) $(addprefix $(BUILD)/tests/,huge races check-tagging): $(TEST_SUPPORT) $(STATIC_LIB)
 	$(SAY) LD $@
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) -lm $(JT_LIBS) -o $@
 
 check-kernels: $(CHECK_KERNELS) ## check every kernel that this CPU runs, without Criterion
 	$(EMULATOR) $< $(EXPECT_KERNELS)
+
+# 3 turns the tags on, and makes an access with a wrong one fault at once.
+check-tagging: $(BUILD)/tests/check-tagging
+	GLIBC_TUNABLES=glibc.mem.tagging=3 $(EMULATOR) $<
 
 check-races: $(BUILD)/tests/races
 	$<
@@ -52,4 +57,4 @@ check-old-x86: $(CHECK_KERNELS)
 check-aarch64:
 	@$(MAKE) VARIANT=aarch64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
 	    OBJDUMP=aarch64-linux-gnu-objdump EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
-	    EXPECT_KERNELS='neon scalar' check-instructions check-kernels
+	    EXPECT_KERNELS='neon scalar' check-instructions check-kernels check-tagging

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/compiler.h"
+#include "base/error.h"
 #include "os/memory.h"
 
 /* Tape words have room for 48 bits of address. */
@@ -11,13 +12,32 @@
 void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit)
 {
     *heap = (jt_heap){.limit = limit ? limit : SIZE_MAX};
+    if (!allocator)
+        allocator = jt_untagged_allocator();
     if (allocator)
         heap->allocator = *allocator;
+}
+
+void jt_heap_init_for_output(jt_heap *heap, const jt_allocator *allocator)
+{
+    *heap = (jt_heap){.limit = SIZE_MAX, .any_address = true};
+    if (allocator)
+        heap->allocator = *allocator;
+}
+
+jt_status jt_heap_error(const jt_heap *heap, jt_error *err)
+{
+    return jt_error_set(err, heap->failure,
+                        heap->too_high
+                            ? "the allocator gave an address past 2^48, such as a tagged "
+                              "pointer: give it untagged memory, or leave it unset"
+                            : NULL);
 }
 
 static void *refuse(jt_heap *heap, jt_status why)
 {
     heap->failure = why;
+    heap->too_high = false;
     return NULL;
 }
 
@@ -31,9 +51,11 @@ void *jt_heap_allocate(jt_heap *heap, size_t size)
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size;
-    if ((uintptr_t)block + size > ADDRESS_LIMIT) {
+    if ((uintptr_t)block + size > ADDRESS_LIMIT && !heap->any_address) {
         jt_heap_release(heap, block, size);
-        return refuse(heap, JT_ERR_NO_MEMORY);
+        heap->failure = JT_ERR_NO_MEMORY;
+        heap->too_high = true;
+        return NULL;
     }
     return block;
 }

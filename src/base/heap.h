@@ -9,15 +9,23 @@ typedef struct jt_heap {
     size_t held;
     size_t limit;
     jt_status failure; /* why the last refusal: JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT */
+    bool any_address;  /* no tape word will point into it */
+    bool too_high;     /* the last refusal was of an address that a tape word cannot hold */
 } jt_heap;
 
-/* NULL stands for malloc, and a limit of 0 for none. */
+/* NULL stands for malloc, or for untagged pages where malloc tags. A limit of 0 is none. */
 void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit);
+
+/* For text that goes to the caller: NULL always stands for malloc, and any address will do. */
+void jt_heap_init_for_output(jt_heap *heap, const jt_allocator *allocator);
+
+/* Fills `err` with the cause of the last refusal, and returns its status. */
+jt_status jt_heap_error(const jt_heap *heap, jt_error *err);
 
 /*
  * Both return NULL and set `failure` when refused. A refused resize leaves the old block alone.
- * Only a new block is sure to lie below 2^48, so no tape word may hold the address of a resized
- * one.
+ * Only a new block is sure to lie below 2^48: by the time that a resized one shows its address, the
+ * old one is gone and it is too late to refuse. So no tape word may point into a resized block.
  */
 void *jt_heap_allocate(jt_heap *heap, size_t size);
 void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size);

@@ -58,7 +58,7 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     jt_heap_init(&heap, settings->allocator, settings->max_memory);
     jt_doc *const doc = jt_heap_allocate(&heap, sizeof *doc + own_room);
     if (!doc) {
-        jt_error_set(err, heap.failure, NULL);
+        jt_heap_error(&heap, err);
         return NULL;
     }
     doc->head = (jt_tape_head){NULL, slot_words};

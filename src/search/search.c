@@ -47,7 +47,7 @@ jt_search *jt_search_new(const jt_doc *doc, const jt_options *opt, jt_error *err
     }
     jt_search *const search = jt_heap_allocate(&heap, sizeof *search);
     if (!search) {
-        jt_error_set(err, heap.failure, NULL);
+        jt_heap_error(&heap, err);
         return NULL;
     }
     *search = (jt_search){.doc = doc,
@@ -154,7 +154,7 @@ jt_matches *jt_search_find(jt_search *search, const char *text, size_t len,
     jt_heap heap = heap_beside(&search->heap);
     jt_matches *const matches = jt_heap_allocate(&heap, sizeof *matches);
     if (!matches) {
-        jt_error_set(err, heap.failure, NULL);
+        jt_heap_error(&heap, err);
         return NULL;
     }
     *matches = (jt_matches){.doc = search->doc, .heap = heap};

@@ -64,7 +64,7 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
                              ? jt_heap_lock_and_allocate(&heap, sizeof *s)
                              : jt_heap_allocate(&heap, sizeof *s);
     if (!s) {
-        jt_error_set(err, heap.failure, NULL);
+        jt_heap_error(&heap, err);
         return NULL;
     }
 

@@ -54,7 +54,7 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
 
-    jt_heap_init(&out->heap, opt->allocator, 0);
+    jt_heap_init_for_output(&out->heap, opt->allocator);
     uint8_t *const buffer = jt_heap_allocate(&out->heap, FIRST_CAPACITY);
     if (!buffer)
         return jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
