@@ -1,6 +1,6 @@
 /*
  * jtape: a JSON parser for C. This header covers parsing and reading. The other parts have a header
- * each under <jtape/...>: stream.h, write.h, edit.h, struct.h, search.h and gpu.h.
+ * each under <jtape/...>: stream.h, jsonpath.h, write.h, edit.h, struct.h, search.h and gpu.h.
  *
  * Rules that hold everywhere, unless a function says otherwise:
  *
@@ -72,6 +72,7 @@ typedef enum jt_status {
     JT_ERR_PATCH = 26,       /* a malformed JSON Patch */
     JT_ERR_PATCH_TEST = 27,  /* a JSON Patch "test" does not hold */
     JT_ERR_NO_NUL = 28,      /* a C string is asked for, and the string has no terminator */
+    JT_ERR_JSONPATH = 29,    /* a malformed JSONPath query */
 
     /* The call could not do its work: 40 to 59. */
     JT_ERR_ARGUMENT = 40,     /* a bad argument or option, or calls in the wrong order */
@@ -81,6 +82,7 @@ typedef enum jt_status {
     JT_ERR_KERNEL = 44,       /* the kernel asked for is unknown, or this CPU lacks it */
     JT_ERR_GPU = 45,          /* JT_GPU_ON, and no device could do the work */
     JT_ERR_INTERNAL = 46,     /* a bug in jtape: please report it with the input */
+    JT_ERR_WORK_LIMIT = 47,   /* a query would take more steps than it is allowed */
 
     /* A stream has no record to give: 60 and up. */
     JT_NEED_INPUT = 60,

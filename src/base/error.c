@@ -24,6 +24,7 @@ const char *jt_status_name(jt_status status)
         [JT_ERR_PATCH] = "malformed patch",
         [JT_ERR_PATCH_TEST] = "patch test failed",
         [JT_ERR_NO_NUL] = "string not terminated: parse with JT_COPY_INPUT",
+        [JT_ERR_JSONPATH] = "malformed JSONPath query",
         [JT_ERR_ARGUMENT] = "bad argument",
         [JT_ERR_NO_MEMORY] = "out of memory",
         [JT_ERR_MEMORY_LIMIT] = "memory limit reached",
@@ -31,6 +32,7 @@ const char *jt_status_name(jt_status status)
         [JT_ERR_KERNEL] = "kernel not available",
         [JT_ERR_GPU] = "GPU not available",
         [JT_ERR_INTERNAL] = "internal error",
+        [JT_ERR_WORK_LIMIT] = "work limit reached",
         [JT_NEED_INPUT] = "needs more input",
         [JT_END] = "end of stream",
     };

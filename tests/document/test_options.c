@@ -130,6 +130,7 @@ Test(errors, statuses_keep_their_numbers_and_each_has_its_own_name)
                                          JT_ERR_PATCH,
                                          JT_ERR_PATCH_TEST,
                                          JT_ERR_NO_NUL,
+                                         [29] = JT_ERR_JSONPATH,
                                          [40] = JT_ERR_ARGUMENT,
                                          JT_ERR_NO_MEMORY,
                                          JT_ERR_MEMORY_LIMIT,
@@ -137,6 +138,7 @@ Test(errors, statuses_keep_their_numbers_and_each_has_its_own_name)
                                          JT_ERR_KERNEL,
                                          JT_ERR_GPU,
                                          JT_ERR_INTERNAL,
+                                         JT_ERR_WORK_LIMIT,
                                          [60] = JT_NEED_INPUT,
                                          JT_END};
     const char *const unknown = jt_status_name((jt_status)-1);

@@ -1,0 +1,23 @@
+# JSONPath: the table of Unicode categories, and what its tests need.
+
+UNICODE_CATEGORIES ?= /usr/share/unicode/extracted/DerivedGeneralCategory.txt
+CATEGORY_TABLE := src/jsonpath/categories.c
+
+CI_PACKAGES += python3 unicode-data
+CI_GOALS += check-categories
+
+.PHONY: categories check-categories
+categories:
+	tools/make-categories $(UNICODE_CATEGORIES) >$(CATEGORY_TABLE).new
+	mv $(CATEGORY_TABLE).new $(CATEGORY_TABLE)
+
+check-categories:
+	@tools/make-categories $(UNICODE_CATEGORIES) | cmp - $(CATEGORY_TABLE) || \
+	    { echo "$(CATEGORY_TABLE) is out of date: run 'make categories'" >&2; exit 1; }
+
+# The fuzz targets share the tests' models.
+$(BUILD)/fuzz/jsonpath: $(call objects,tests/jsonpath/query_model.c tests/jsonpath/selection.c)
+$(BUILD)/fuzz/regexp: $(call objects,tests/jsonpath/regexp_model.c)
+
+$(BUILD)/tests/jsonpath: $(call objects,tests/cli/expect.c)
+test-jsonpath: $(COMMAND) $(BUILD)/examples/query

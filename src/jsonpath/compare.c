@@ -1,0 +1,181 @@
+/*
+ * Comparing values in a filter. Equality is jt_equal's, but that takes memory from the document for
+ * each call and cannot be stopped. This works in the cursor's memory, and counts its steps.
+ */
+#include "base/grow.h"
+#include "base/str.h"
+#include "document/key_table.h"
+#include "document/numbers.h"
+#include "jsonpath/cursor.h"
+
+/* ---- Scalars --------------------------------------------------------------------------------- */
+
+static bool holds_number(jt_value v)
+{
+    return jt_inline_type_of(v) == JT_INTEGER || jt_inline_type_of(v) == JT_DOUBLE;
+}
+
+static void spend_on_digits(jt_nodes *n, jt_value number)
+{
+    jt_str text = {0};
+    if (!jt_tape_is_small_integer(*number.slot_) && jt_as_number_text(number, &text) == JT_OK)
+        n->work -= (int64_t)(text.len / 4);
+}
+
+static jt_order order_of_numbers(jt_nodes *n, jt_value a, jt_value b)
+{
+    spend_on_digits(n, a);
+    spend_on_digits(n, b);
+    return jt_compare_numbers(a, b, NULL);
+}
+
+static void spend_on_bytes(jt_nodes *n, size_t len)
+{
+    n->work -= (int64_t)(len / 32);
+}
+
+bool jt_filter_less(jt_nodes *n, jt_value a, jt_value b)
+{
+    jt_str x = {0}, y = {0};
+    if (jt_inline_as_string(a, &x) != JT_OK || jt_inline_as_string(b, &y) != JT_OK)
+        return holds_number(a) && holds_number(b) && order_of_numbers(n, a, b) == JT_LESS;
+    /* The bytes of UTF-8 sort as its code points do. */
+    const size_t common = jt_min(x.len, y.len);
+    spend_on_bytes(n, common);
+    const int order = memcmp(x.ptr, y.ptr, common);
+    return order < 0 || (order == 0 && x.len < y.len);
+}
+
+/* Neither is missing, and `a` is no container. */
+static bool scalar_equals_value(jt_nodes *n, jt_value a, jt_value b)
+{
+    jt_str x = {0}, y = {0};
+    if (jt_inline_as_string(a, &x) == JT_OK && jt_inline_as_string(b, &y) == JT_OK) {
+        spend_on_bytes(n, jt_min(x.len, y.len));
+        return jt_same_bytes(x, y);
+    }
+    if (holds_number(a) && holds_number(b))
+        return order_of_numbers(n, a, b) == JT_EQUAL;
+    return *a.slot_ == *b.slot_;
+}
+
+/* ---- Containers ------------------------------------------------------------------------------ */
+
+/* Two containers of one type that are still to compare. The order of the pairs does not matter. */
+typedef struct jt_value_pair {
+    jt_value a, b;
+} jt_value_pair;
+
+/* Compares scalars at once, and puts containers off: YES means equal so far. */
+static jt_verdict compare_or_put_off(jt_nodes *n, jt_value a, jt_value b)
+{
+    if (--n->work < 0)
+        return jt_nodes_fail(n, JT_ERR_WORK_LIMIT, NULL);
+    if (!a.slot_ || !b.slot_ || a.slot_ == b.slot_)
+        return a.slot_ == b.slot_ ? JT_VERDICT_YES : JT_VERDICT_NO;
+    if (!jt_tape_is_container(*a.slot_))
+        return scalar_equals_value(n, a, b) ? JT_VERDICT_YES : JT_VERDICT_NO;
+    if (jt_inline_type_of(a) != jt_inline_type_of(b))
+        return JT_VERDICT_NO;
+    if (n->pair_count == n->pair_capacity) {
+        jt_value_pair *const pairs =
+            jt_grow(&n->heap, n->pairs, NULL, sizeof *pairs, &n->pair_capacity);
+        if (!pairs)
+            return jt_nodes_fail(n, n->heap.failure, NULL);
+        n->pairs = pairs;
+    }
+    n->pairs[n->pair_count++] = (jt_value_pair){a, b};
+    return JT_VERDICT_YES;
+}
+
+static jt_verdict compare_elements(jt_nodes *n, jt_value a, jt_value b)
+{
+    const size_t count = jt_inline_size(a);
+    jt_verdict verdict = count == jt_inline_size(b) ? JT_VERDICT_YES : JT_VERDICT_NO;
+    for (size_t i = 0; i < count && verdict == JT_VERDICT_YES; i++)
+        verdict = compare_or_put_off(n, jt_inline_at(a, i), jt_inline_at(b, i));
+    return verdict;
+}
+
+static void spend_on_hashing(jt_nodes *n, jt_str key)
+{
+    n->work -= (int64_t)(4 + key.len / 8);
+}
+
+/* Gives both objects a hash table, if either is large enough to repay one. */
+static bool fill_key_tables(jt_nodes *n, jt_key_table tables[2])
+{
+    enum { MOST_WITHOUT_TABLE = 16 };
+    const size_t sizes[2] = {jt_inline_size(tables[0].object), jt_inline_size(tables[1].object)};
+    if (jt_max(sizes[0], sizes[1]) <= MOST_WITHOUT_TABLE)
+        return true;
+    const size_t needed = jt_key_table_capacity(sizes[0]) + jt_key_table_capacity(sizes[1]);
+    if (needed > n->key_cell_capacity) {
+        if (!n->key_cells)
+            n->seed = jt_hash_seed_new();
+        uint64_t *const cells =
+            jt_grow_exactly(&n->heap, n->key_cells, NULL, sizeof *cells, &n->key_cell_capacity,
+                            jt_next_capacity(n->key_cell_capacity, needed));
+        if (!cells)
+            return false;
+        n->key_cells = cells;
+    }
+    uint64_t *cells = n->key_cells;
+    for (size_t k = 0; k < 2; k++) {
+        tables[k] =
+            (jt_key_table){tables[k].object, n->seed, jt_key_table_capacity(sizes[k]), cells};
+        cells += tables[k].capacity;
+        jt_key_table_fill(&tables[k]);
+        for (size_t i = 0; i < sizes[k]; i++)
+            spend_on_hashing(n, jt_inline_key_at(tables[k].object, i));
+    }
+    return true;
+}
+
+static jt_value find_key_to_compare(jt_nodes *n, const jt_key_table *table, jt_str key)
+{
+    if (!table->cells)
+        return jt_nodes_member(n, table->object, key);
+    spend_on_hashing(n, key);
+    return jt_key_table_find(table, key);
+}
+
+/* Of equal keys only the last counts, so the objects may differ in size. */
+static jt_verdict compare_members(jt_nodes *n, jt_value a, jt_value b)
+{
+    jt_key_table tables[2] = {{.object = a}, {.object = b}};
+    if (!fill_key_tables(n, tables))
+        return jt_nodes_fail(n, n->heap.failure, NULL);
+    jt_verdict verdict = JT_VERDICT_YES;
+    size_t matched = 0;
+    for (jt_iter it = jt_inline_iterate(a); verdict == JT_VERDICT_YES && jt_inline_next(&it);) {
+        if (find_key_to_compare(n, &tables[0], it.key).slot_ != it.value.slot_)
+            continue;
+        matched++;
+        verdict = compare_or_put_off(n, it.value, find_key_to_compare(n, &tables[1], it.key));
+    }
+    if (matched == jt_inline_size(b))
+        return verdict;
+    for (jt_iter it = jt_inline_iterate(b); verdict == JT_VERDICT_YES && jt_inline_next(&it);)
+        if (!find_key_to_compare(n, &tables[0], it.key).slot_)
+            verdict = JT_VERDICT_NO;
+    return verdict;
+}
+
+jt_verdict jt_filter_equal(jt_nodes *n, jt_value a, jt_value b)
+{
+    n->pair_count = 0;
+    jt_verdict verdict = compare_or_put_off(n, a, b);
+    while (verdict == JT_VERDICT_YES && n->pair_count > 0) {
+        const jt_value_pair next = n->pairs[--n->pair_count];
+        verdict = jt_inline_type_of(next.a) == JT_ARRAY ? compare_elements(n, next.a, next.b)
+                                                        : compare_members(n, next.a, next.b);
+    }
+    return verdict;
+}
+
+void jt_filter_release_comparisons(jt_nodes *n)
+{
+    jt_release_array(&n->heap, n->pairs, NULL, sizeof *n->pairs, n->pair_capacity);
+    jt_release_array(&n->heap, n->key_cells, NULL, sizeof *n->key_cells, n->key_cell_capacity);
+}

@@ -1,0 +1,135 @@
+/*
+ * The cursor. It goes depth first, with a frame for each container between the root and the node at
+ * hand, so the frames are also that node's path. A query inside a filter stacks its own frames on
+ * top, and the filter's expression waits in the registers until they are gone.
+ */
+#ifndef JT_JSONPATH_CURSOR_H
+#define JT_JSONPATH_CURSOR_H
+
+#include "base/hash.h"
+#include "jsonpath/program.h"
+#include "jtape/inline.h"
+
+/* One segment being applied to one container. */
+typedef struct jt_walk_frame {
+    const jt_selector *segment;
+    const jt_selector *selector; /* NULL once all are done, and the segment descends */
+    const uint64_t *container;
+    const uint64_t *child; /* the one at hand */
+    int64_t index;         /* of that child, unless a name selected it */
+    int64_t step;          /* 0 for a name, whose child is set beforehand */
+    size_t left;           /* the children that this selector has still to offer */
+} jt_walk_frame;
+
+typedef struct jt_register {
+    jt_value value;   /* missing for the standard's "Nothing" */
+    uint64_t slot[2]; /* of a length or a count: its word, and that it has no span */
+    uint64_t start;   /* the one after which a query from $ was last run: once is enough */
+} jt_register;
+
+/* A query inside a filter, while its frames are there. */
+typedef struct jt_inner_walk {
+    const jt_filter_op *op;
+    size_t floor; /* the frames that were there before it */
+    uint64_t count;
+    jt_value first;
+} jt_inner_walk;
+
+struct jt_nodes {
+    const jt_jsonpath *path;
+    jt_heap heap;
+    uint64_t max_work;
+    uint64_t starts;
+
+    jt_value root;
+    enum { JT_NODES_FRESH, JT_NODES_AT_NODE, JT_NODES_OVER } phase;
+    jt_status outcome;   /* once it is over, or something has failed */
+    const char *message; /* for `outcome`, or NULL */
+    int64_t work;        /* the steps that are left; it may go below 0 before that is noticed */
+
+    jt_walk_frame *frames;
+    size_t depth, frame_capacity;
+    size_t walk_count;
+    jt_inner_walk walks[JT_JSONPATH_MAX_NESTING]; /* each lies in a filter of its own */
+
+    /* For comparing containers. */
+    struct jt_value_pair *pairs;
+    size_t pair_count, pair_capacity;
+    uint64_t *key_cells;
+    size_t key_cell_capacity;
+    jt_hash_seed seed; /* drawn when the cells are first needed */
+
+    /* For patterns. The last one from the document stays compiled until the next start. */
+    jt_regexp_memory regexp_memory;
+    const uint64_t *pattern_slot;
+    bool pattern_is_valid;
+    jt_regexp pattern;
+
+    size_t register_count;
+    jt_register registers[];
+};
+
+/* What a filter says of a node. */
+typedef enum jt_verdict {
+    JT_VERDICT_NO,
+    JT_VERDICT_YES,
+    JT_VERDICT_LATER, /* it has begun an inner walk */
+    JT_VERDICT_FAILED /* see `outcome` */
+} jt_verdict;
+
+static inline jt_verdict jt_nodes_fail(jt_nodes *n, jt_status status, const char *message)
+{
+    n->outcome = status;
+    n->message = message;
+    return JT_VERDICT_FAILED;
+}
+
+/* The member with this name, at a cost in work that follows the object's size. */
+static inline jt_value jt_nodes_member(jt_nodes *n, jt_value object, jt_str name)
+{
+    n->work -= (int64_t)(1 + jt_inline_size(object) * (1 + name.len / 64) / 4);
+    return jt_getn(object, name.ptr, name.len);
+}
+
+/* An index counted from the start. It may lie outside the array. */
+static inline int64_t jt_index_from_start(int64_t index, jt_value array)
+{
+    return index < 0 ? index + (int64_t)jt_inline_size(array) : index;
+}
+
+/* What a name or an index selects. */
+static inline jt_value jt_nodes_child(jt_nodes *n, jt_value v, const jt_selector *selector)
+{
+    if (selector->kind == JT_SELECT_NAME)
+        return jt_nodes_member(n, v, selector->name);
+    n->work--;
+    if (jt_inline_type_of(v) != JT_ARRAY)
+        return jt_tape_missing(JT_ERR_TYPE);
+    return jt_inline_at(v, (size_t)jt_index_from_start(selector->index, v));
+}
+
+/* What a singular query selects. It needs no frames. */
+static inline jt_value jt_nodes_look_up(jt_nodes *n, jt_value v, const jt_subquery *query)
+{
+    const jt_selector *const selectors = n->path->selectors;
+    for (uint32_t i = query->first_segment; i != JT_NO_LINK && v.slot_;
+         i = selectors[i].next_segment)
+        v = jt_nodes_child(n, v, &selectors[i]);
+    return v;
+}
+
+/* nodes.c. Applies a segment to `v` next, if that has children. False on a failure. */
+bool jt_nodes_enter(jt_nodes *n, jt_value v, const jt_selector *segment);
+
+/* filter.c. Runs an expression from this op on, with `current` as @. */
+jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, jt_value current);
+
+/* Ends the innermost walk, whose frames are gone, and goes on with the expression that began it. */
+jt_verdict jt_filter_resume(jt_nodes *n, jt_value current);
+
+/* compare.c. Either value may be missing. */
+jt_verdict jt_filter_equal(jt_nodes *n, jt_value a, jt_value b);
+bool jt_filter_less(jt_nodes *n, jt_value a, jt_value b);
+void jt_filter_release_comparisons(jt_nodes *n);
+
+#endif

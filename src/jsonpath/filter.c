@@ -1,0 +1,182 @@
+/* Running a filter's expression. */
+#include "base/assert.h"
+#include "base/unicode.h"
+#include "jsonpath/cursor.h"
+#include "tape/parts.h"
+
+static void set_register_to_number(const jt_nodes *n, jt_register *result, uint64_t number)
+{
+    jt_assert(jt_fits_small_integer((int64_t)number)); /* 2^49 nodes would take weeks to count */
+    result->slot[0] = jt_small_integer_word((int64_t)number);
+    result->slot[1] = JT_NO_SPAN;
+    result->value = (jt_value){n->root.doc_, result->slot};
+}
+
+/* ---- Queries --------------------------------------------------------------------------------- */
+
+static void store_query_result(jt_nodes *n, const jt_filter_op *op, uint64_t count, jt_value first)
+{
+    jt_register *const result = &n->registers[op->result];
+    result->start = n->starts;
+    if (op->query.use == JT_FOR_COUNT)
+        set_register_to_number(n, result, count);
+    else
+        result->value = count == 1 ? first : jt_tape_missing(JT_ERR_NOT_FOUND);
+}
+
+/* YES if its register is set already, and LATER if that takes a walk. */
+static jt_verdict begin_inner_query(jt_nodes *n, const jt_filter_op *op, jt_value current)
+{
+    const jt_subquery *const query = &op->query;
+    if (query->is_absolute && n->registers[op->result].start == n->starts)
+        return JT_VERDICT_YES;
+    const jt_value origin = query->is_absolute ? n->root : current;
+    if (query->is_singular) {
+        const jt_value node = jt_nodes_look_up(n, origin, query);
+        store_query_result(n, op, node.slot_ != NULL, node);
+        return JT_VERDICT_YES;
+    }
+    jt_assert(n->walk_count < JT_COUNT_OF(n->walks));
+    n->walks[n->walk_count++] = (jt_inner_walk){.op = op, .floor = n->depth};
+    return jt_nodes_enter(n, origin, &n->path->selectors[query->first_segment]) ? JT_VERDICT_LATER
+                                                                                : JT_VERDICT_FAILED;
+}
+
+jt_verdict jt_filter_resume(jt_nodes *n, jt_value current)
+{
+    const jt_inner_walk *const walk = &n->walks[--n->walk_count];
+    store_query_result(n, walk->op, walk->count, walk->first);
+    return jt_filter_run(n, walk->op->target, current);
+}
+
+/* ---- Functions ------------------------------------------------------------------------------- */
+
+static void run_length(jt_nodes *n, jt_value v, jt_register *result)
+{
+    const jt_type type = jt_inline_type_of(v);
+    jt_str text = {0};
+    if (jt_inline_as_string(v, &text) == JT_OK) {
+        size_t characters = 0;
+        for (size_t i = 0; i < text.len; i++)
+            characters += !jt_is_continuation((uint8_t)text.ptr[i]);
+        n->work -= (int64_t)(text.len / 4);
+        set_register_to_number(n, result, characters);
+    } else if (type == JT_ARRAY || type == JT_OBJECT) {
+        set_register_to_number(n, result, jt_inline_size(v));
+    } else {
+        result->value = jt_tape_missing(JT_ERR_TYPE);
+    }
+}
+
+/* Makes a value of the document the cursor's own pattern. NO if it is not I-Regexp. */
+static jt_verdict compile_pattern_of_document(jt_nodes *n, jt_value v)
+{
+    enum { STEPS_FOR_ANY_PATTERN = 32, STEPS_FOR_A_PART = 8 };
+    jt_str pattern = {0};
+    if (jt_inline_as_string(v, &pattern) != JT_OK)
+        return JT_VERDICT_NO;
+    if (v.slot_ != n->pattern_slot) {
+        size_t room = JT_JSONPATH_MAX_PATTERN;
+        jt_error err;
+        const jt_status status = jt_regexp_compile(&n->pattern, pattern, &n->heap, &room, &err);
+        if (status != JT_OK && status != JT_ERR_JSONPATH)
+            return jt_nodes_fail(n, status, err.message);
+        n->work -= (int64_t)(STEPS_FOR_ANY_PATTERN + pattern.len +
+                             STEPS_FOR_A_PART * (JT_JSONPATH_MAX_PATTERN - room));
+        n->pattern_slot = v.slot_;
+        n->pattern_is_valid = status == JT_OK;
+    }
+    return n->pattern_is_valid ? JT_VERDICT_YES : JT_VERDICT_NO;
+}
+
+static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
+{
+    jt_str text = {0};
+    if (jt_inline_as_string(n->registers[op->left].value, &text) != JT_OK)
+        return JT_VERDICT_NO;
+    const jt_regexp *regexp = op->pattern.compiled;
+    if (!op->pattern.is_literal) {
+        const jt_verdict verdict = compile_pattern_of_document(n, n->registers[op->right].value);
+        if (verdict != JT_VERDICT_YES)
+            return verdict;
+        regexp = &n->pattern;
+    }
+    bool matches = false;
+    const jt_status status = regexp
+                                 ? jt_regexp_match(regexp, text, op->kind == JT_OP_SEARCH,
+                                                   &n->regexp_memory, &n->heap, &n->work, &matches)
+                                 : JT_OK;
+    if (status != JT_OK)
+        return jt_nodes_fail(n, status, NULL);
+    return matches ? JT_VERDICT_YES : JT_VERDICT_NO;
+}
+
+/* ---- The expression -------------------------------------------------------------------------- */
+
+static jt_verdict run_comparison(jt_nodes *n, const jt_filter_op *op)
+{
+    const jt_value a = n->registers[op->left].value, b = n->registers[op->right].value;
+    if (op->kind == JT_OP_LESS || op->kind == JT_OP_LESS_OR_EQUAL) {
+        if (jt_filter_less(n, a, b))
+            return JT_VERDICT_YES;
+        if (op->kind == JT_OP_LESS)
+            return JT_VERDICT_NO;
+    }
+    return jt_filter_equal(n, a, b);
+}
+
+/* A query comes first in its test, so no truth has to be kept while the expression waits for one.
+ */
+jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, jt_value current)
+{
+    const jt_filter_op *const ops = n->path->ops;
+    bool truth = false;
+    for (uint32_t next = first_op; --n->work >= 0;) {
+        const jt_filter_op *const op = &ops[next++];
+        jt_verdict verdict;
+        switch (op->kind) {
+        case JT_OP_QUERY:
+            verdict = begin_inner_query(n, op, current);
+            if (verdict != JT_VERDICT_YES)
+                return verdict;
+            next = op->target;
+            break;
+        case JT_OP_LOOKUP: /* which has no filter inside to jump over */
+            n->registers[op->result].value = jt_nodes_look_up(n, current, &op->query);
+            break;
+        case JT_OP_LENGTH:
+            run_length(n, n->registers[op->left].value, &n->registers[op->result]);
+            break;
+        case JT_OP_EXISTS:
+            truth = n->registers[op->left].value.slot_ != NULL;
+            break;
+        case JT_OP_EQUAL:
+        case JT_OP_UNEQUAL:
+        case JT_OP_LESS:
+        case JT_OP_LESS_OR_EQUAL:
+            verdict = run_comparison(n, op);
+            if (verdict == JT_VERDICT_FAILED)
+                return verdict;
+            truth = (verdict == JT_VERDICT_YES) != (op->kind == JT_OP_UNEQUAL);
+            break;
+        case JT_OP_MATCH:
+        case JT_OP_SEARCH:
+            verdict = run_pattern(n, op);
+            if (verdict == JT_VERDICT_FAILED)
+                return verdict;
+            truth = verdict == JT_VERDICT_YES;
+            break;
+        case JT_OP_NOT:
+            truth = !truth;
+            break;
+        case JT_OP_JUMP_IF:
+        case JT_OP_JUMP_UNLESS:
+            if (truth == (op->kind == JT_OP_JUMP_IF))
+                next = op->target;
+            break;
+        case JT_OP_VERDICT:
+            return truth ? JT_VERDICT_YES : JT_VERDICT_NO;
+        }
+    }
+    return jt_nodes_fail(n, JT_ERR_WORK_LIMIT, NULL);
+}

@@ -1,0 +1,229 @@
+/* Size, depth, work and memory. */
+#include <pthread.h>
+
+#include "jsonpath/helpers.h"
+#include "support/allocator.h"
+
+static text nested(const char *before, const char *opening, size_t depth, const char *middle,
+                   const char *closing)
+{
+    text t = {0};
+    text_add(&t, before);
+    text_repeat(&t, opening, depth);
+    text_add(&t, middle);
+    text_repeat(&t, closing, depth);
+    return t;
+}
+
+static jt_status count_within(jt_value root, const char *query, uint64_t max_work, size_t *count)
+{
+    jt_jsonpath *const path = compile_valid(query, NULL);
+    jt_nodes *const nodes = jt_nodes_new(path, NULL);
+    jt_nodes_set_max_work(nodes, max_work);
+    const jt_status status = count_nodes(nodes, root, count);
+    jt_nodes_free(nodes);
+    jt_jsonpath_free(path);
+    return status;
+}
+
+Test(limits, the_length_of_a_query)
+{
+    text query = nested("$[0]", ".a", (JT_JSONPATH_MAX_LENGTH - 4) / 2, "", "");
+    jt_jsonpath_free(compile_valid(query.bytes, NULL));
+    text_add(&query, "a");
+    jt_error err;
+    cr_expect(!jt_jsonpath_new(query.bytes, query.len, NULL, &err) &&
+              err.status == JT_ERR_TOO_LARGE);
+    text_free(&query);
+    query = nested("@", "||@", 20000, "", "");
+    cr_expect_eq(verdict_on("1", 0, query.bytes), JT_OK);
+    text_free(&query);
+}
+
+Test(limits, the_nesting_of_a_query)
+{
+    text json = nested("", "[", 100, "", "]");
+    for (size_t over = 0; over < 2; over++) {
+        const size_t depth = JT_JSONPATH_MAX_NESTING - 1 + over; /* the filter itself is one */
+        text filters[] = {nested("@", "[?@", depth, ".*", "]"), nested("", "(", depth, "@", ")"),
+                          nested("@.x == ", "length(", depth, "1", ")")};
+        for (size_t i = 0; i < COUNT_OF(filters); i++) {
+            cr_expect_eq(verdict_on(json.bytes, 0, filters[i].bytes), over ? JT_ERR_DEPTH : JT_OK,
+                         "%s", filters[i].bytes);
+            text_free(&filters[i]);
+        }
+    }
+    text_free(&json);
+}
+
+static void *search_deep_twins(void *a_doc)
+{
+    size_t ones, twins;
+    const bool right = count_within(jt_root(a_doc), "$..[?@ == 1]", 0, &ones) == JT_END &&
+                       count_within(jt_root(a_doc), "$[?@ == $[0]]", 0, &twins) == JT_END &&
+                       ones == 2 && twins == 2;
+    return right ? a_doc : NULL;
+}
+
+Test(limits, a_deep_document_needs_no_deep_stack)
+{
+    text one = nested("", "[{\"a\":", 50000, "1", "}]"), json = {0};
+    text_printf(&json, "[%s,%s]", one.bytes, one.bytes);
+    const jt_options opt = {.size = sizeof opt, .max_depth = 200000};
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    cr_assert_eq(pthread_attr_setstacksize(&attributes, 256 << 10), 0);
+    pthread_t thread;
+    void *result = NULL;
+    cr_assert_eq(pthread_create(&thread, &attributes, search_deep_twins, doc), 0);
+    pthread_join(thread, &result);
+    cr_expect(doc && result == doc);
+    pthread_attr_destroy(&attributes);
+    jt_doc_free(doc);
+    text_free(&one);
+    text_free(&json);
+}
+
+Test(limits, work_is_bounded_by_default_and_as_set)
+{
+    text json = nested("", "[", 10000, "", "]");
+    jt_doc *const doc = parse_valid(json.bytes, 0);
+    const jt_value root = jt_root(doc);
+    size_t count;
+    cr_expect_eq(count_within(root, "$..*..*..*", 0, &count), JT_ERR_WORK_LIMIT);
+    cr_expect(count_within(root, "$..*", 0, &count) == JT_END && count == 9999);
+    cr_expect(count_within(root, "$..*", UINT64_MAX, &count) == JT_END && count == 9999);
+    cr_expect(count_within(root, "$..*", 1000, &count) == JT_ERR_WORK_LIMIT && count < 1000);
+    /* These select nothing, however long they run. */
+    static const char *const barren[] = {"$..*..*..x", "$[?count(@..*..*) < 0]", "$..[?@ == $]"};
+    for (size_t i = 0; i < COUNT_OF(barren); i++)
+        cr_expect(count_within(root, barren[i], 1000000, &count) == JT_ERR_WORK_LIMIT && count == 0,
+                  "%s", barren[i]);
+    /* A query from $ inside a filter is run only once. */
+    cr_expect(count_within(root, "$..[?count($..*) > 0]", 1000000, &count) == JT_END &&
+              count == 9999);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+/* Takes every kind of memory that a query and a cursor can. */
+static const char greedy_query[] =
+    "$..[?@ == $.twin || match(@, $.pattern) || search(@, '[\xD0\xB0-\xD1\x8F]{20}') || "
+    "count(@..*) == 39 || @.a.b.c.d.e.f.g.h.i.j.k.l.m.n.o.p]";
+enum { GREEDY_NODES = 4 };
+
+static jt_doc *parse_greedy_document(const counter *c)
+{
+    text json =
+        nested("{\"pattern\":\"[x\xC3\xA9]{0,40}y\",\"text\":\"xy\",\"deep\":", "[", 40, "", "]");
+    for (int copy = 0; copy < 2; copy++)
+        for (int i = 0; i < 30; i++)
+            text_printf(&json, "%s\"k%d\":[]", i ? "," : copy ? "},\"other\":{" : ",\"twin\":{", i);
+    text_add(&json, "}}");
+    jt_options opt = counter_options(c);
+    opt.flags = JT_COPY_INPUT;
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+    text_free(&json);
+    return doc;
+}
+
+Test(limits, running_out_of_work_never_gives_a_wrong_node)
+{
+    counter c;
+    counter_init(&c);
+    jt_doc *const doc = parse_greedy_document(&c);
+    jt_jsonpath *const path = compile_valid(greedy_query, NULL);
+    jt_nodes *const nodes = jt_nodes_new(path, NULL);
+    selection all = {0};
+    cr_assert(select_all(nodes, jt_root(doc), &all) == JT_END && all.count == GREEDY_NODES);
+    jt_status status = JT_ERR_WORK_LIMIT;
+    for (uint64_t steps = 1; status == JT_ERR_WORK_LIMIT; steps += 1 + steps / 50) {
+        selection some = {0};
+        jt_nodes_set_max_work(nodes, steps);
+        status = select_all(nodes, jt_root(doc), &some);
+        const selection first = {all.nodes, status == JT_END ? all.count : some.count};
+        cr_assert(some.count <= all.count && selections_are_same(&some, &first));
+        selection_free(&some);
+    }
+    cr_expect_eq(status, JT_END);
+    selection_free(&all);
+    jt_nodes_free(nodes);
+    jt_jsonpath_free(path);
+    jt_doc_free(doc);
+}
+
+Test(limits, a_reused_cursor_allocates_nothing)
+{
+    counter c;
+    counter_init(&c);
+    const jt_options opt = counter_options(&c);
+    jt_doc *const docs[] = {parse_greedy_document(&c), parse_greedy_document(&c)};
+    jt_jsonpath *const path = compile_valid(greedy_query, &opt);
+    jt_nodes *const nodes = jt_nodes_new(path, NULL);
+    for (size_t i = 0; i < COUNT_OF(docs); i++) {
+        const size_t before = c.calls;
+        size_t count;
+        cr_expect(count_nodes(nodes, jt_root(docs[i]), &count) == JT_END && count == GREEDY_NODES);
+        cr_expect_eq(c.calls > before, i == 0);
+        jt_doc_free(docs[i]);
+    }
+    jt_nodes_free(nodes);
+    jt_jsonpath_free(path);
+    cr_expect_eq(c.blocks, 0);
+}
+
+/* Returns JT_END or the failure. If memory comes back, so does the cursor. */
+static jt_status run_greedy_query(jt_value root, const jt_options *opt, bool memory_comes_back)
+{
+    jt_error err;
+    jt_jsonpath *const path = jt_jsonpath_new(greedy_query, strlen(greedy_query), opt, &err);
+    jt_nodes *const nodes = path ? jt_nodes_new(path, &err) : NULL;
+    size_t count = 0;
+    const jt_status status = nodes ? count_nodes(nodes, root, &count) : err.status;
+    cr_assert(nodes || (err.line == 0 && err.offset == 0));
+    if (nodes && memory_comes_back)
+        cr_assert(count_nodes(nodes, root, &count) == JT_END && count == GREEDY_NODES);
+    cr_assert(status != JT_END || count == GREEDY_NODES);
+    jt_nodes_free(nodes);
+    jt_jsonpath_free(path);
+    return status;
+}
+
+Test(limits, each_allocation_fails_in_turn)
+{
+    counter of_doc, c;
+    counter_init(&of_doc);
+    jt_doc *const doc = parse_greedy_document(&of_doc);
+    for (int can_reallocate = 0; can_reallocate < 2; can_reallocate++) {
+        size_t failing = 0;
+        do {
+            counter_init(&c);
+            c.allocator.reallocate = can_reallocate ? c.allocator.reallocate : NULL;
+            c.fail_at = ++failing;
+            const jt_options opt = counter_options(&c);
+            const jt_status status = run_greedy_query(jt_root(doc), &opt, true);
+            cr_assert_eq(status, c.refusals ? JT_ERR_NO_MEMORY : JT_END, "call %zu", failing);
+            cr_assert_eq(c.blocks, 0);
+        } while (c.refusals);
+        cr_expect_gt(failing, 20);
+    }
+    jt_doc_free(doc);
+}
+
+Test(limits, max_memory_holds_for_the_query_and_for_its_cursor)
+{
+    counter of_doc, c;
+    counter_init(&of_doc);
+    jt_doc *const doc = parse_greedy_document(&of_doc);
+    jt_status status = JT_ERR_MEMORY_LIMIT;
+    for (size_t limit = 1; status == JT_ERR_MEMORY_LIMIT; limit += 128) {
+        counter_init(&c);
+        jt_options opt = counter_options(&c);
+        opt.max_memory = limit;
+        status = run_greedy_query(jt_root(doc), &opt, false);
+        cr_assert(c.peak <= 2 * limit && c.blocks == 0 && limit < 100000);
+    }
+    cr_expect_eq(status, JT_END);
+    jt_doc_free(doc);
+}
