@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
+#include "jtape/edit.h"
 #include "jtape/write.h"
 #include "support/compare.h"
 
@@ -76,6 +77,55 @@ static void check_as_string(const fuzz_case *c, const jt_write_options *opt)
     jt_writer_free(w);
 }
 
+static void check_as_mended_string(const fuzz_case *c, jt_write_options opt)
+{
+    opt.flags |= JT_WRITE_REPLACE_BAD_UNICODE;
+    jt_writer *const w = jt_writer_new(&opt, NULL);
+    jt_write_stringn(w, c->len ? c->text : "", c->len);
+    MUST(jt_writer_finish(w, NULL) == JT_OK);
+    jt_doc_free(read_back(c, jt_writer_text(w), opt.flags));
+    jt_writer_free(w);
+}
+
+/* Whatever is taken is there byte for byte, as one element. */
+static void check_as_embedded_text(const fuzz_case *c, jt_write_options opt)
+{
+    if (c->len >= JT_DEFAULT_MAX_DEPTH) /* one more level could be too deep to read back */
+        return;
+    opt.indent = 0;
+    jt_writer *const w = jt_writer_new(&opt, NULL);
+    jt_write_begin_array(w);
+    jt_write_json_text(w, c->len ? c->text : "", c->len);
+    jt_write_end_array(w);
+    if (jt_writer_finish(w, NULL) == JT_OK) {
+        jt_doc *const doc = read_back(c, jt_writer_text(w), opt.flags);
+        MUST(jt_size(jt_root(doc)) == 1 && memcmp(jt_writer_text(w).ptr + 1, c->text, c->len) == 0);
+        jt_doc_free(doc);
+    }
+    jt_writer_free(w);
+}
+
+/* Sorting changes no value, and a text fits max_size to the byte. */
+static void check_sorted(const fuzz_case *c, jt_value root, jt_write_options opt)
+{
+    opt.flags |= JT_WRITE_SORT_KEYS | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_NAN_INF;
+    size_t len = 0;
+    char *const json = jt_to_json(root, &len, &opt, NULL);
+    const jt_options lenient = {.size = sizeof lenient, .flags = JT_ALLOW_NAN_INF | JT_KEEP_SPANS};
+    jt_doc *const again = jt_parse(json, len, &lenient, NULL);
+    bool equal = false;
+    MUST(jt_equal(root, jt_root(again), &equal) == JT_OK);
+    fuzz_expect_same(c, "sorting", equal ? NULL : "a value changed");
+
+    text limited = {0};
+    opt.max_size = len > 1 ? len - c->len % 2 : len;
+    const jt_status status = jt_to_callback(root, collect, &limited, &opt, NULL);
+    MUST(status == (opt.max_size < len ? JT_ERR_TOO_LARGE : JT_OK) && limited.len <= opt.max_size);
+    text_free(&limited);
+    jt_doc_free(again);
+    free(json);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const uint32_t indents[] = {0, 0, 1, 4};
@@ -87,9 +137,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     opt.indent = indents[fuzz_draw(&c, 4)];
 
     jt_doc *const doc = jt_parse(c.text, c.len, &parse, NULL);
-    if (doc)
+    if (doc) {
         check_document(&c, jt_root(doc), &opt);
+        check_sorted(&c, jt_root(doc), opt);
+    }
     check_as_string(&c, &opt);
+    check_as_mended_string(&c, opt);
+    check_as_embedded_text(&c, opt);
     jt_doc_free(doc);
     fuzz_case_free(&c);
     return 0;

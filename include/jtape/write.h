@@ -1,11 +1,12 @@
 /*
  * jtape: writing JSON, from a value in one call or piece by piece through a jt_writer.
  *
- * A call that succeeds has written valid JSON. These are errors:
+ * A call that succeeds has written valid JSON, unless JT_WRITE_NAN_INF is set. These are errors:
  *
  *   JT_ERR_ARGUMENT   calls in an order that is not JSON, or a NULL where text is due
- *   JT_ERR_ENCODING   a string or key that is not UTF-8
- *   JT_ERR_RANGE      NaN or an infinity
+ *   JT_ERR_ENCODING   a string or key that is not UTF-8, unless a flag replaces it
+ *   JT_ERR_RANGE      NaN or an infinity, unless a flag says how to write it
+ *   JT_ERR_TOO_LARGE  a text longer than max_size
  *   JT_ERR_IO         the file or the callback failed; see os_errno
  *   a missing value   gives its own reason, such as JT_ERR_NOT_FOUND
  *
@@ -36,6 +37,19 @@ extern "C" {
 #define JT_WRITE_NUMBERS_AS_TYPED 0x4u
 /* End each top-level value with a newline, and let a writer take any number of them. */
 #define JT_WRITE_LINES 0x8u
+/* Write NaN, Infinity and -Infinity, which are not JSON, as JT_ALLOW_NAN_INF reads them. */
+#define JT_WRITE_NAN_INF 0x10u
+/* Write null for each of those instead. Not both. */
+#define JT_WRITE_NAN_INF_AS_NULL 0x20u
+/* In strings and keys, write U+FFFD for bytes that are not UTF-8. */
+#define JT_WRITE_REPLACE_BAD_UNICODE 0x40u
+/*
+ * Write the members of a jt_value's objects in the order of their keys' code points; those with
+ * equal keys stay in order. Keys given to jt_write_key are written as they come.
+ */
+#define JT_WRITE_SORT_KEYS 0x80u
+/* Indent with tabs: `indent` of them a level, or one if that is 0. */
+#define JT_WRITE_TABS 0x100u
 
 #define JT_WRITE_MAX_INDENT 16u
 
@@ -46,11 +60,18 @@ typedef struct jt_write_options {
     uint32_t indent;               /* spaces a level, with a line for each child; 0 is compact */
     uint32_t reserved;             /* must be 0 */
     const jt_allocator *allocator; /* malloc and free */
+
+    /*
+     * The most bytes to write; for a writer, in all since it was made or reset. No file or callback
+     * gets more, and the text's buffer is at most 17 KiB larger. A writer may notice only some
+     * calls later, and at the latest in jt_writer_finish.
+     */
+    uint64_t max_size;
 } jt_write_options;
 
 #define JT_WRITE_OPTIONS_INIT                                                                      \
     {                                                                                              \
-        sizeof(jt_write_options), 0, 0, 0, NULL                                                    \
+        sizeof(jt_write_options), 0, 0, 0, NULL, 0                                                 \
     }
 
 /* Takes all `len` bytes, never 0, and returns 0; or returns an errno value, to stop the writing. */
@@ -107,6 +128,15 @@ JT_API jt_status jt_write_stringn(jt_writer *w, const char *text, size_t len);
 
 /* A number of any size, spelled as given, such as "19.90". JT_ERR_NUMBER if that is not JSON. */
 JT_API jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len);
+
+/*
+ * One value that is JSON already, byte for byte, with any white space around it. It is checked as
+ * by jt_parse, whose error it gives, with a line and column in `json`. A byte order mark is
+ * JT_ERR_SYNTAX. No option changes it, so one that it goes against gives JT_ERR_ARGUMENT: a
+ * character that JT_WRITE_ASCII or JT_WRITE_HTML_SAFE escapes, or a line break in compact
+ * JT_WRITE_LINES.
+ */
+JT_API jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len);
 
 /* A value of any document, with all that is inside it. */
 JT_API jt_status jt_write_value(jt_writer *w, jt_value v);

@@ -1,6 +1,6 @@
 # The writer's tests and benchmark.
 
-test-write: $(COMMAND) $(BUILD)/examples/reply
+test-write: $(COMMAND) $(BUILD)/examples/reply $(BUILD)/examples/forward
 $(BUILD)/tests/write: $(call objects,tests/cli/expect.c) $(CLI_FRAME)
 
 $(eval $(call bench_program,write,yyjson))

@@ -59,6 +59,29 @@ static inline size_t jt_read_character(const uint8_t *text, size_t left, uint32_
     return *code < 0x80 ? 1 : jt_read_utf8(text, left, code);
 }
 
+/* The length of the sequence of several bytes that `lead` starts, or 0 if it starts none. */
+static inline size_t jt_utf8_length(uint8_t lead)
+{
+    return lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+}
+
+/*
+ * The longest start of a good sequence, by table 3-7 of the Unicode Standard, and at least 1. Where
+ * jt_read_utf8 fails, one U+FFFD replaces that many bytes.
+ */
+static inline size_t jt_utf8_start_length(const uint8_t *text, size_t left)
+{
+    const uint8_t lead = text[0];
+    const size_t most = jt_min(jt_utf8_length(lead), left);
+    const uint8_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    const uint8_t highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    size_t good = 1;
+    if (most > 1 && text[1] >= lowest && text[1] <= highest)
+        while (good < most && jt_is_continuation(text[good]))
+            good++;
+    return good;
+}
+
 /* Writes 1 to 4 bytes, and returns how many. */
 static inline size_t jt_put_utf8(uint8_t *out, uint32_t code)
 {

@@ -2,8 +2,6 @@
 
 #include "base/unicode.h"
 
-enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
-
 /* clang-format off */
 const uint8_t jt_escape_letters[256] = {
     'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'b', 't', 'n', 'u', 'f', 'r', 'u', 'u',
@@ -12,12 +10,6 @@ const uint8_t jt_escape_letters[256] = {
 };
 /* clang-format on */
 
-static inline bool needs_escape(uint32_t code, uint32_t flags)
-{
-    return flags & JT_WRITE_ASCII ||
-           (flags & JT_WRITE_HTML_SAFE && (code == LINE_SEPARATOR || code == PARAGRAPH_SEPARATOR));
-}
-
 jt_escaping jt_escape_wide(jt_escaping at, const uint8_t *end, uint32_t flags)
 {
     do {
@@ -25,7 +17,7 @@ jt_escaping jt_escape_wide(jt_escaping at, const uint8_t *end, uint32_t flags)
         const size_t len = jt_read_utf8(at.text, (size_t)(end - at.text), &code);
         if (len == 0)
             return (jt_escaping){NULL, at.text};
-        if (!needs_escape(code, flags)) {
+        if (!jt_option_escapes(code, flags)) {
             memcpy(at.p, at.text, 2);
             memcpy(at.p + len - 2, at.text + len - 2, 2);
             at.p += len;

@@ -16,6 +16,15 @@ enum { JT_ESCAPE_GROWTH = 6 }; /* the most that one byte can become */
  */
 typedef uint8_t *jt_escape_fn(uint8_t *p, const uint8_t *text, const uint8_t *end, uint32_t flags);
 
+/* Whether JT_WRITE_ASCII or JT_WRITE_HTML_SAFE, if among `flags`, asks to escape a character. */
+static inline bool jt_option_escapes(uint32_t code, uint32_t flags)
+{
+    enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
+    return (flags & JT_WRITE_ASCII && code >= 0x80) ||
+           (flags & JT_WRITE_HTML_SAFE && (code == '<' || code == '>' || code == '&' ||
+                                           code == LINE_SEPARATOR || code == PARAGRAPH_SEPARATOR));
+}
+
 #define JT_DECLARE_ESCAPE(name) jt_escape_fn jt_escape_##name;
 JT_EACH_SIMD_KERNEL(JT_DECLARE_ESCAPE)
 jt_escape_fn jt_escape_scalar;

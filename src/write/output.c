@@ -7,7 +7,9 @@
 #include "base/sized.h"
 
 #define KNOWN_FLAGS                                                                                \
-    (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES)
+    (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES |            \
+     JT_WRITE_NAN_INF | JT_WRITE_NAN_INF_AS_NULL | JT_WRITE_REPLACE_BAD_UNICODE |                  \
+     JT_WRITE_SORT_KEYS | JT_WRITE_TABS)
 
 /* A buffer starts small, so that a short reply is cheap. A callback's stops growing here. */
 enum { FIRST_CAPACITY = 1024, CALLBACK_CAPACITY = 4 * JT_OUTPUT_PIECE };
@@ -31,6 +33,8 @@ static const char *read_write_options(jt_write_options *opt, const jt_write_opti
         return wrong_size;
     if (opt->flags & ~KNOWN_FLAGS || opt->reserved)
         return "jt_write_options sets a flag or a field that this version of jtape lacks";
+    if (opt->flags & JT_WRITE_NAN_INF && opt->flags & JT_WRITE_NAN_INF_AS_NULL)
+        return "jt_write_options sets both JT_WRITE_NAN_INF and JT_WRITE_NAN_INF_AS_NULL";
     if (opt->indent > JT_WRITE_MAX_INDENT)
         return "jt_write_options.indent is past JT_WRITE_MAX_INDENT";
     if (opt->allocator && !opt->allocator->allocate)
@@ -63,7 +67,11 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
     out->write = write;
     out->context = context;
     out->flags = opt->flags;
-    out->indent = opt->indent;
+    out->indent = opt->flags & JT_WRITE_TABS && opt->indent == 0 ? 1 : opt->indent;
+    memset(out->blanks, opt->flags & JT_WRITE_TABS ? '\t' : ' ', sizeof out->blanks);
+    out->max_size = opt->max_size ? opt->max_size : SIZE_MAX;
+    out->sorted = NULL;
+    out->sorted_capacity = 0;
     out->own_allocator = opt->allocator != NULL;
     out->escape = jt_escape_scalar;
     out->levels = out->first_levels;
@@ -76,30 +84,42 @@ void jt_output_reset(jt_output *out)
 {
     out->cursor = out->buffer;
     out->passed_on = 0;
-    out->depth = 0;
+    out->depth = out->sorted_count = 0;
     jt_error_clear(&out->error);
 }
 
 void jt_output_close(jt_output *out)
 {
     jt_release_array(&out->heap, out->levels, out->first_levels, sizeof(jt_level), out->max_depth);
+    if (out->sorted)
+        jt_release_array(&out->heap, out->sorted, NULL, sizeof *out->sorted, out->sorted_capacity);
     if (out->buffer)
         jt_heap_release(&out->heap, out->buffer, out->capacity);
 }
 
-uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, const char *message)
+static size_t offset_of(const jt_output *out, const uint8_t *p)
 {
-    if (out->error.status == JT_OK) {
-        jt_error_set(&out->error, status, message);
-        out->error.offset = out->passed_on + (size_t)(p - out->buffer);
-    }
-    return NULL;
+    return out->passed_on + (size_t)(p - out->buffer);
 }
 
-uint8_t *jt_output_fail_not_finite(jt_output *out, const uint8_t *p)
+/* The output has not failed yet. It does now, if the text up to `p` is too long. */
+static bool passes_max_size(jt_output *out, const uint8_t *p)
 {
-    return jt_output_fail(out, p, JT_ERR_RANGE,
-                          "JSON has no NaN or infinity: write null or a string instead");
+    if (jt_likely(offset_of(out, p) <= out->max_size))
+        return false;
+    jt_error_set(&out->error, JT_ERR_TOO_LARGE,
+                 "the text is longer than jt_write_options.max_size");
+    out->error.offset = out->max_size;
+    return true;
+}
+
+uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, const char *message)
+{
+    if (out->error.status == JT_OK && !passes_max_size(out, p)) {
+        jt_error_set(&out->error, status, message);
+        out->error.offset = offset_of(out, p);
+    }
+    return NULL;
 }
 
 static uint8_t *fail_io(jt_output *out, int os_errno)
@@ -121,10 +141,16 @@ static uint8_t *pass_on(jt_output *out, size_t used)
 uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size)
 {
     const size_t used = (size_t)(p - out->buffer);
+    if (passes_max_size(out, p))
+        return NULL;
     if (out->write && out->capacity >= CALLBACK_CAPACITY)
         return pass_on(out, used);
 
-    const size_t wanted = jt_next_capacity(out->capacity, used + size + JT_OUTPUT_ROOM);
+    /* No text within max_size asks for more room than `slack` past it. */
+    const size_t slack = JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
+    size_t wanted = jt_next_capacity(out->capacity, used + size + JT_OUTPUT_ROOM);
+    if (wanted > slack && wanted - slack > out->max_size)
+        wanted = out->max_size + slack;
     uint8_t *const buffer =
         jt_grow_exactly(&out->heap, out->buffer, NULL, 1, &out->capacity, wanted);
     if (!buffer)
@@ -160,7 +186,7 @@ static void flush(jt_output *out)
 
 jt_status jt_output_finish(jt_output *out, jt_error *err)
 {
-    if (out->error.status == JT_OK)
+    if (out->error.status == JT_OK && !passes_max_size(out, out->cursor))
         flush(out);
     if (err)
         *err = out->error;

@@ -23,23 +23,33 @@ typedef struct jt_level {
     const uint64_t *slot, *end; /* what is left of the parent's run */
 } jt_level;
 
+typedef struct jt_sorted_member {
+    jt_str key;
+    const uint64_t *slot; /* the key's */
+} jt_sorted_member;
+
 typedef struct jt_output {
     uint8_t *cursor;
     uint8_t *limit; /* JT_OUTPUT_ROOM before the buffer's end */
     uint8_t *buffer;
     size_t capacity;
     size_t passed_on; /* bytes that the callback has had */
+    size_t max_size;  /* checked when the buffer is full, at a failure, and at the finish */
 
     jt_write_fn *write; /* NULL for memory */
     void *context;
 
     uint32_t flags;
     uint32_t indent;
+    uint8_t blanks[32]; /* spaces or tabs, to indent with */
     jt_escape_fn *escape;
 
     size_t depth;
     size_t max_depth; /* that `levels` has room for */
     jt_level *levels;
+
+    jt_sorted_member *sorted; /* a stack of those not yet written: see sort.h */
+    size_t sorted_count, sorted_capacity;
 
     jt_error error;
     jt_heap heap;
@@ -62,10 +72,9 @@ jt_status jt_output_finish(jt_output *out, jt_error *err);
 /* Takes the buffer of a finished output to memory, as jt_to_json describes it. */
 char *jt_output_detach(jt_output *out, size_t *len, jt_error *err);
 
-/* Records the error, unless there is one. Returns NULL. */
+/* Records the error, unless there is one or the text passed max_size before `p`. Returns NULL. */
 JT_COLD uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status,
                                 const char *message);
-JT_COLD uint8_t *jt_output_fail_not_finite(jt_output *out, const uint8_t *p);
 
 /* Makes room for `size` bytes, and JT_OUTPUT_ROOM more. `size` is at most JT_OUTPUT_PIECE. */
 uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size);

@@ -2,6 +2,8 @@
 #include "write/text.h"
 
 #include "base/unicode.h"
+#include "number/binary.h"
+#include "write/literal.h"
 
 uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
 {
@@ -16,6 +18,19 @@ uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
     return p;
 }
 
+uint8_t *jt_put_not_finite(jt_output *out, uint8_t *p, double value)
+{
+    if (out->flags & JT_WRITE_NAN_INF_AS_NULL)
+        return jt_put_literal(p, "null");
+    if (!(out->flags & JT_WRITE_NAN_INF))
+        return jt_output_fail(out, p, JT_ERR_RANGE,
+                              "JSON has no NaN or infinity: use JT_WRITE_NAN_INF_AS_NULL "
+                              "(--nan-inf null) or JT_WRITE_NAN_INF (--nan-inf keep)");
+    if (jt_is_nan(value))
+        return jt_put_literal(p, "NaN");
+    return jt_put_literal(p, jt_bits_of(value) >> 63 ? "-Infinity" : "Infinity");
+}
+
 uint8_t *jt_put_long_line_break(jt_output *out, uint8_t *p, size_t spaces)
 {
     p = jt_put_bytes(out, p, (jt_str){"\n", 1});
@@ -23,7 +38,7 @@ uint8_t *jt_put_long_line_break(jt_output *out, uint8_t *p, size_t spaces)
         const size_t piece = jt_min(spaces, JT_OUTPUT_PIECE);
         if (!(p = jt_output_reserve(out, p, piece)))
             return NULL;
-        memset(p, ' ', piece);
+        memset(p, out->blanks[0], piece);
         p += piece;
         spaces -= piece;
     }
@@ -42,6 +57,42 @@ static inline size_t next_piece(const uint8_t *text, size_t left)
     return piece;
 }
 
+/* The inside of a string from a character's start to its end, with U+FFFD for what is not UTF-8. */
+static JT_COLD uint8_t *put_mended(jt_output *out, uint8_t *p, const uint8_t *text,
+                                   const uint8_t *end, uint32_t flags)
+{
+    static const uint8_t replacement[] = {0xEF, 0xBF, 0xBD};
+    const size_t longest = JT_OUTPUT_PIECE / JT_ESCAPE_GROWTH - 4; /* leaves room for one more */
+    while (text < end) {
+        size_t good = 0, len = 1;
+        for (uint32_t code; len > 0 && good < longest && text + good < end; good += len)
+            len = jt_read_character(text + good, (size_t)(end - text) - good, &code);
+        if (!(p = jt_output_reserve(out, p, JT_ESCAPE_GROWTH * (good + 1))))
+            return NULL;
+        p = out->escape(p, text, text + good, flags);
+        text += good;
+        if (len == 0) {
+            p = out->escape(p, replacement, replacement + sizeof replacement, flags);
+            text += jt_utf8_start_length(text, (size_t)(end - text));
+        }
+    }
+    return p;
+}
+
+/* The rest of a string, in which bytes that are not UTF-8 were found, and its closing quote. */
+static JT_COLD uint8_t *put_bad_string(jt_output *out, uint8_t *p, const uint8_t *text, size_t len,
+                                       uint32_t flags)
+{
+    if (!(out->flags & JT_WRITE_REPLACE_BAD_UNICODE))
+        return jt_output_fail(out, p, JT_ERR_ENCODING,
+                              "a string or key to be written is not UTF-8: convert it, or use "
+                              "JT_WRITE_REPLACE_BAD_UNICODE");
+    if (!(p = put_mended(out, p, text, text + len, flags)))
+        return NULL;
+    *p++ = '"';
+    return jt_output_reserve(out, p, 0);
+}
+
 uint8_t *jt_put_string(jt_output *out, uint8_t *p, jt_str s, uint32_t check)
 {
     const uint32_t flags = (out->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE)) | check;
@@ -53,8 +104,7 @@ uint8_t *jt_put_string(jt_output *out, uint8_t *p, jt_str s, uint32_t check)
         if (!start)
             return NULL;
         if (!(p = out->escape(start, text, text + piece, flags)))
-            return jt_output_fail(out, start, JT_ERR_ENCODING,
-                                  "a string or key to be written is not UTF-8");
+            return put_bad_string(out, start, text, s.len - done, flags);
         done += piece;
     }
     *p++ = '"';

@@ -11,14 +11,16 @@
 #include "tape/word.h"
 #include "write/double.h"
 #include "write/integer.h"
+#include "write/sort.h"
 #include "write/text.h"
 
 enum { SHORT_TEXT = 32 }; /* copied as a whole, whatever the true length */
 
-/* Fixed for each copy of the loop, so that it tests neither. */
+/* Fixed for each copy of the loop, so that it tests none. The copy that sorts tests the others. */
 typedef struct layout {
     size_t slot_words;
     bool indented;
+    bool sorted;
 } layout;
 
 /* What the loop needs of the document. */
@@ -88,7 +90,7 @@ static JT_NOINLINE uint8_t *put_wide_number(jt_output *out, uint8_t *p, uint64_t
     if (word >= JT_TAPE_BIG_DOUBLE && number->in_range) {
         /* A finite one is a double that an edit copied, along with its spelling. */
         if (!jt_is_finite(number->nearest))
-            return jt_output_fail_not_finite(out, p);
+            return jt_put_not_finite(out, p, number->nearest);
         if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
             return jt_put_double(p, jt_load64(&number->nearest));
     }
@@ -122,28 +124,38 @@ typedef struct slots {
     const uint64_t *next, *end;
 } slots;
 
-/* The next run of a container's children, of which there is at least one more. */
-JT_ALWAYS_INLINE slots next_run(jt_level *level, size_t step)
+/* The members of such a container come one at a time, from the stack of sort.h. */
+JT_ALWAYS_INLINE bool is_sorted(uint64_t container, layout shape)
 {
-    const jt_tape_run run = jt_tape_run_from(level->word, level->next_child, step);
+    return shape.sorted && container >= JT_TAPE_OBJECT;
+}
+
+/* The next run of a container's children, of which there is at least one more. */
+JT_ALWAYS_INLINE slots next_run(jt_output *out, jt_level *level, layout shape)
+{
+    const size_t step = jt_child_words(level->word, shape.slot_words);
+    const jt_tape_run run = is_sorted(level->word, shape)
+                                ? (jt_tape_run){1, jt_take_sorted_member(out)}
+                                : jt_tape_run_from(level->word, level->next_child, step);
     level->next_child += run.count;
     return (slots){run.first, run.first + run.count * step};
 }
 
-/* The first run of a container that is not empty. Only a rope or an edited one has more. */
-JT_ALWAYS_INLINE slots first_run(jt_level *level, size_t step)
+/* The first run of a container that is not empty. A rope, an edited or a sorted one has more. */
+JT_ALWAYS_INLINE slots first_run(jt_output *out, jt_level *level, layout shape)
 {
-    if (jt_likely(jt_is_short_container(level->word))) {
+    if (jt_likely(jt_is_short_container(level->word)) && !is_sorted(level->word, shape)) {
         const uint64_t *const first = jt_tape_body(level->word);
+        const size_t step = jt_child_words(level->word, shape.slot_words);
         return (slots){first, first + jt_tape_count(level->word) * step};
     }
     level->next_child = 0;
-    return next_run(level, step);
+    return next_run(out, level, shape);
 }
 
-JT_ALWAYS_INLINE bool has_more_runs(const jt_level *level)
+JT_ALWAYS_INLINE bool has_more_runs(const jt_level *level, layout shape)
 {
-    return jt_unlikely(!jt_is_one_run(level->word)) &&
+    return (jt_unlikely(!jt_is_one_run(level->word)) || is_sorted(level->word, shape)) &&
            level->next_child < jt_tape_count(level->word);
 }
 
@@ -189,11 +201,14 @@ JT_ALWAYS_INLINE uint8_t *walk(jt_output *out, uint8_t *p, jt_value root, layout
         } else {
             if (jt_unlikely(depth == out->max_depth) && !jt_output_deepen(out, p))
                 return NULL;
+            if (is_sorted(word, shape) &&
+                !jt_stack_sorted_members(out, p, jt_value_at(from.doc, slot)))
+                return NULL;
             jt_level *const level = &out->levels[depth++];
             level->word = word;
             level->slot = run.next;
             level->end = run.end;
-            run = first_run(level, jt_child_words(word, shape.slot_words));
+            run = first_run(out, level, shape);
             in_object = word >= JT_TAPE_OBJECT;
             *p++ = bracket('[', word);
             continue;
@@ -203,8 +218,8 @@ JT_ALWAYS_INLINE uint8_t *walk(jt_output *out, uint8_t *p, jt_value root, layout
             if (depth == base)
                 return jt_output_reserve(out, p, 0);
             jt_level *const level = &out->levels[depth - 1];
-            if (has_more_runs(level)) {
-                run = next_run(level, jt_child_words(level->word, shape.slot_words));
+            if (has_more_runs(level, shape)) {
+                run = next_run(out, level, shape);
                 break;
             }
             depth--;
@@ -220,12 +235,20 @@ JT_ALWAYS_INLINE uint8_t *walk(jt_output *out, uint8_t *p, jt_value root, layout
     }
 }
 
+static JT_NOINLINE uint8_t *walk_sorted(jt_output *out, uint8_t *p, jt_value v)
+{
+    return walk(out, p, v, (layout){v.doc_->head.slot_words, out->indent > 0, true});
+}
+
 uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)
 {
     if (!v.slot_)
         return jt_output_fail(out, p, jt_tape_reason(v), "the value to be written is missing");
+    if (out->flags & JT_WRITE_SORT_KEYS)
+        return walk_sorted(out, p, v);
     if (v.doc_->head.slot_words == 1)
-        return out->indent ? walk(out, p, v, (layout){1, true})
-                           : walk(out, p, v, (layout){1, false});
-    return out->indent ? walk(out, p, v, (layout){2, true}) : walk(out, p, v, (layout){2, false});
+        return out->indent ? walk(out, p, v, (layout){1, true, false})
+                           : walk(out, p, v, (layout){1, false, false});
+    return out->indent ? walk(out, p, v, (layout){2, true, false})
+                       : walk(out, p, v, (layout){2, false, false});
 }

@@ -7,6 +7,7 @@
 #include "write/integer.h"
 #include "write/literal.h"
 #include "write/text.h"
+#include "write/verbatim.h"
 #include "write/walk.h"
 
 typedef enum due {
@@ -23,6 +24,7 @@ struct jt_writer {
     jt_output out;
     due due;
     bool finished;
+    jt_doc *checker; /* for jt_write_json_text; NULL until then */
 };
 
 static jt_writer *create(jt_write_fn *write, void *context, const jt_write_options *opt,
@@ -41,6 +43,7 @@ static jt_writer *create(jt_write_fn *write, void *context, const jt_write_optio
     w->out = out;
     w->out.levels = w->out.first_levels;
     w->out.escape = jt_escape_for(kernel);
+    w->checker = NULL;
     jt_writer_reset(w);
     jt_error_clear(err);
     return w;
@@ -69,6 +72,7 @@ void jt_writer_free(jt_writer *w)
 {
     if (!w)
         return;
+    jt_doc_free(w->checker);
     jt_output_close(&w->out);
     jt_heap_release(&w->out.heap, w, sizeof *w);
 }
@@ -197,7 +201,7 @@ jt_status jt_write_end_array(jt_writer *w)
 
 static JT_COLD jt_status null_text(jt_writer *w)
 {
-    return jt_writer_fail(w, JT_ERR_ARGUMENT, "the key, string or number to be written is NULL");
+    return jt_writer_fail(w, JT_ERR_ARGUMENT, "the key, string or text to be written is NULL");
 }
 
 jt_status jt_write_keyn(jt_writer *w, const char *key, size_t len)
@@ -268,46 +272,27 @@ jt_status jt_write_double(jt_writer *w, double value)
     if (!p)
         return status_of(w);
     return end_value(w, jt_is_finite(value) ? jt_put_double(p, jt_bits_of(value))
-                                            : jt_output_fail_not_finite(&w->out, p));
-}
-
-/* Steps over the next byte if it is `one` or `other`. */
-static bool take(const char **p, const char *end, char one, char other)
-{
-    const bool found = *p < end && (**p == one || **p == other);
-    *p += found;
-    return found;
-}
-
-static bool take_digits(const char **p, const char *end)
-{
-    const char *const start = *p;
-    while (*p < end && **p >= '0' && **p <= '9')
-        ++*p;
-    return *p > start;
-}
-
-static bool is_json_number(const char *p, const char *end)
-{
-    take(&p, end, '-', '-');
-    if (!take(&p, end, '0', '0') && !take_digits(&p, end))
-        return false;
-    if (take(&p, end, '.', '.') && !take_digits(&p, end))
-        return false;
-    if (!take(&p, end, 'e', 'E'))
-        return p == end;
-    take(&p, end, '+', '-');
-    return take_digits(&p, end) && p == end;
+                                            : jt_put_not_finite(&w->out, p, value));
 }
 
 jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len)
 {
     if (!text)
         return null_text(w);
-    if (!is_json_number(text, text + len))
+    if (!jt_is_json_number((jt_str){text, len}))
         return jt_writer_fail(w, JT_ERR_NUMBER, "the text to be written is not a JSON number");
     uint8_t *const p = begin_value(w);
     return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){text, len}) : NULL);
+}
+
+jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len)
+{
+    if (!json)
+        return null_text(w);
+    if (status_of(w) != JT_OK || !jt_check_json_text(&w->out, &w->checker, (jt_str){json, len}))
+        return status_of(w);
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){json, len}) : NULL);
 }
 
 jt_status jt_write_value(jt_writer *w, jt_value v)

@@ -43,6 +43,7 @@ FIELD(jt_write_options, size, 0, 4);
 FIELD(jt_write_options, flags, 4, 4);
 FIELD(jt_write_options, indent, 8, 4);
 FIELD(jt_write_options, allocator, 16, 8);
+FIELD(jt_write_options, max_size, 24, 8);
 
 GROWS(jt_find_options, JT_FIRST_FIND_OPTIONS_SIZE, 16);
 FIELD(jt_find_options, size, 0, 4);

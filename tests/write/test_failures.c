@@ -41,8 +41,8 @@ static jt_status status_with(jt_value v, const jt_write_options *opt)
 Test(failures, bad_options)
 {
     const jt_allocator empty = {0};
-    const jt_write_options bad[] = {{.size = 4},    {.flags = 0x10}, {.flags = 0x80000000},
-                                    {.indent = 17}, {.reserved = 1}, {.allocator = &empty}};
+    const jt_write_options bad[] = {{.size = 4},    {.flags = 0x200}, {.flags = 0x80000000},
+                                    {.indent = 17}, {.reserved = 1},  {.allocator = &empty}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         cr_expect_eq(status_with(jt_root(doc), &bad[i]), JT_ERR_ARGUMENT);
         cr_expect_null(jt_writer_new(&bad[i], NULL));

@@ -7,23 +7,13 @@ static bool cut_short(jt_scanner *s)
     return jt_refuse_cut_short(s, "unexpected end: the text is cut short inside a string");
 }
 
-/* Table 3-7 of the Unicode Standard. One U+FFFD replaces the longest start of a good sequence. */
+/* One U+FFFD replaces the longest start of a good sequence. */
 bool jt_scan_utf8(jt_scanner *s, bool *replaced)
 {
-    const int lead = jt_peek(s, 0);
-    const size_t length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    size_t good = 1;
-    for (; good < length; good++) {
-        const int c = jt_peek(s, good);
-        if (c == JT_END_OF_TEXT)
-            return jt_refuse_cut_short(s, "unexpected end: the text is cut short in a character");
-        if (c < lowest || c > highest)
-            break;
-        lowest = 0x80;
-        highest = 0xBF;
-    }
+    const size_t length = jt_utf8_length(s->text[s->at]);
+    const size_t good = jt_utf8_start_length(s->text + s->at, s->len - s->at);
+    if (good < length && jt_peek(s, good) == JT_END_OF_TEXT)
+        return jt_refuse_cut_short(s, "unexpected end: the text is cut short in a character");
     *replaced = good != length;
     if (*replaced && !(s->flags & JT_REPLACE_BAD_UNICODE))
         return jt_refuse(

@@ -1,0 +1,97 @@
+#include "write/verbatim.h"
+
+#include "base/error.h"
+#include "base/unicode.h"
+
+/* Steps over the next byte if it is `one` or `other`. */
+static bool take(const char **p, const char *end, char one, char other)
+{
+    const bool found = *p < end && (**p == one || **p == other);
+    *p += found;
+    return found;
+}
+
+static bool take_digits(const char **p, const char *end)
+{
+    const char *const start = *p;
+    while (*p < end && **p >= '0' && **p <= '9')
+        ++*p;
+    return *p > start;
+}
+
+bool jt_is_json_number(jt_str text)
+{
+    const char *p = text.ptr;
+    const char *const end = p + text.len;
+    take(&p, end, '-', '-');
+    if (!take(&p, end, '0', '0') && !take_digits(&p, end))
+        return false;
+    if (take(&p, end, '.', '.') && !take_digits(&p, end))
+        return false;
+    if (!take(&p, end, 'e', 'E'))
+        return p == end;
+    take(&p, end, '+', '-');
+    return take_digits(&p, end) && p == end;
+}
+
+/* `text` is UTF-8. */
+static bool has_what_options_escape(jt_str text, uint32_t flags)
+{
+    if (!(flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE)))
+        return false;
+    for (size_t at = 0; at < text.len;) {
+        uint32_t code;
+        at += jt_read_character((const uint8_t *)text.ptr + at, text.len - at, &code);
+        if (jt_option_escapes(code, flags))
+            return true;
+    }
+    return false;
+}
+
+static bool has_line_break(jt_str text)
+{
+    return memchr(text.ptr, '\n', text.len) || memchr(text.ptr, '\r', text.len);
+}
+
+static jt_doc *new_checker(const jt_output *out, jt_error *err)
+{
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.flags = out->flags & JT_WRITE_NAN_INF ? JT_ALLOW_NAN_INF : 0;
+    opt.allocator = out->own_allocator ? &out->heap.allocator : NULL;
+    opt.gpu = JT_GPU_OFF;
+    return jt_doc_new(&opt, err);
+}
+
+static jt_status find_fault_in_text(const jt_output *out, jt_doc **checker, jt_str text,
+                                    jt_error *err)
+{
+    if (jt_bom_length((const uint8_t *)text.ptr, text.len) > 0)
+        return jt_error_set(err, JT_ERR_SYNTAX,
+                            "the text to be embedded starts with a byte order mark: skip 3 bytes");
+    if (!*checker)
+        *checker = new_checker(out, err);
+    if (!*checker || jt_parse_into(*checker, text.ptr, text.len, err) != JT_OK)
+        return err->status;
+    if (has_what_options_escape(text, out->flags))
+        return jt_error_set(err, JT_ERR_ARGUMENT,
+                            "the text to be embedded has a character that JT_WRITE_ASCII or "
+                            "JT_WRITE_HTML_SAFE escapes: parse it, and use jt_write_value");
+    if (out->flags & JT_WRITE_LINES && out->indent == 0 && has_line_break(text))
+        return jt_error_set(err, JT_ERR_ARGUMENT,
+                            "the text to be embedded has a line break, which would split a record "
+                            "of JT_WRITE_LINES: parse it, and use jt_write_value");
+    return JT_OK;
+}
+
+bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text)
+{
+    jt_error err;
+    if (find_fault_in_text(out, checker, text, &err) == JT_OK)
+        return true;
+    jt_output_fail(out, out->cursor, err.status, err.message);
+    if (out->error.status == err.status) { /* max_size may have been passed before */
+        out->error.line = err.line;
+        out->error.column = err.column;
+    }
+    return false;
+}
