@@ -2,6 +2,7 @@
  * Random edits and patches of the input, some of them short of memory. After each, the document
  * must equal a simple model, and every value looked up earlier must still be the same value.
  */
+#include <math.h>
 #include <string.h>
 
 #include "edit/model.h"
@@ -326,10 +327,13 @@ static void run_edits(world *w)
         if (starved)
             starve(w->doc, &w->memory, 8 * rng_below(&w->r, 40), rng_one_in(&w->r, 4));
         node *const next = model_clone(w->root, true);
+        const jt_memory before = jt_doc_memory(w->doc);
         const outcome o = RNG_PICK(&w->r, edits)(w, next);
         MUST(o.got == o.expected || (starved && o.got == JT_ERR_NO_MEMORY));
         if (o.got == JT_OK)
             w->root = next;
+        else
+            MUST(jt_doc_memory(w->doc).used <= before.used && w->memory.bytes <= before.reserved);
         stop_starving(&w->memory);
     }
     model_check(w->root, jt_root(w->doc));
@@ -352,12 +356,34 @@ static void edit_document(world *w, const fuzz_case *c, uint32_t flags, bool bui
     MUST(w->memory.blocks == 0);
 }
 
+/*
+ * Whether some double may compare differently with its digits than without. The model cannot tell
+ * which copies have kept them, so such an input gets no spans.
+ */
+static bool has_telling_digits(jt_value v)
+{
+    for (size_t i = 0; i < jt_size(v); i++)
+        if (has_telling_digits(jt_at(v, i)))
+            return true;
+    jt_str typed;
+    double number;
+    if (jt_type_of(v) != JT_DOUBLE || jt_as_number_text(v, &typed) || jt_as_double(v, &number))
+        return false;
+    const bool has_exponent =
+        memchr(typed.ptr, 'e', typed.len) || memchr(typed.ptr, 'E', typed.len);
+    return typed.len > 15 || fabs(number) >= 0x1p53 || (has_exponent && fabs(number) < 1e-300);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_case c = fuzz_case_read(data, size);
     jt_options opt = JT_OPTIONS_INIT;
     opt.max_depth = 32; /* the model recurses */
-    opt.flags = c.knobs % 2 ? JT_KEEP_SPANS : 0;
+    opt.flags = JT_KEEP_SPANS;
+    jt_doc *const typed = jt_parse(c.text, c.len, &opt, NULL);
+    const uint32_t spans = has_telling_digits(jt_root(typed)) ? 0 : JT_KEEP_SPANS;
+    jt_doc_free(typed);
+    opt.flags = c.knobs % 2 ? spans : 0;
     jt_doc *const input = jt_parse(c.text, c.len, &opt, NULL);
     jt_doc *const extras = jt_parse(extras_text, strlen(extras_text), &opt, NULL);
     world w = {.r = {c.knobs}, .sources = {jt_root(input), jt_root(extras)}};
@@ -365,7 +391,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         w.r.state = w.r.state * 31 + (uint8_t)c.text[i];
 
     if (input && model_size(w.root = model_of(w.sources[0])) <= LARGEST_INPUT) {
-        uint32_t flags = rng_one_in(&w.r, 2) ? JT_KEEP_SPANS : 0;
+        uint32_t flags = rng_one_in(&w.r, 2) ? spans : 0;
         flags |= rng_one_in(&w.r, 2) ? JT_COPY_INPUT : 0;
         edit_document(&w, &c, flags, rng_one_in(&w.r, 3));
     }

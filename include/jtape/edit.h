@@ -1,9 +1,9 @@
 /*
  * Changing a document, building one, comparing values, and patches.
  *
- *   Failure   An edit that fails changes nothing. One that returns a value gives a missing one
- *             then, with the status as its reason: see jt_status_of. Every edit takes a missing
- *             value and passes the reason on, so edits chain as lookups do.
+ *   Failure   An edit that fails changes nothing, and keeps no memory. One that returns a value
+ *             gives a missing one then, with the status as its reason: see jt_status_of. Every edit
+ *             takes a missing value and passes the reason on, so edits chain as lookups do.
  *   Validity  A jt_value stays valid, and shows later edits, until it or a container around it is
  *             removed, or a container around it is replaced. A value that is itself replaced reads
  *             as its replacement. A string ends when its value or member is removed or replaced.
@@ -122,7 +122,8 @@ JT_API jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch);
  * JT_ERR_NOT_FOUND or JT_ERR_TYPE for a path that leads nowhere, and JT_ERR_PATCH_TEST. Unless it
  * is NULL, *operation becomes the index of the operation that failed, or SIZE_MAX if none did.
  *
- * Each "copy" can double the document: set max_memory before you take patches from strangers.
+ * Each "copy" can double the document, and counts at its full size: set max_memory before you take
+ * patches from strangers.
  */
 JT_API jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operation,
                           jt_error *err);

@@ -3,140 +3,78 @@
 #include "edit/keys.h"
 #include "edit/scalar.h"
 
-typedef enum step_kind { REPLACED, INSERTED, REMOVED, SWEPT, SWAPPED, SHELTERED } step_kind;
+/* ---- Steps that no reader can see ------------------------------------------------------------ */
 
-typedef struct path_step {
-    step_kind kind;
-    uint64_t *slot; /* a child, for INSERTED and REMOVED */
-    union {
-        jt_content old;  /* REPLACED */
-        uint64_t *other; /* SWAPPED */
-        struct {
-            uint64_t container; /* a list's word, which never changes */
-            size_t index;       /* for SWEPT, how many REMOVED steps before it were one pass */
-        };
-    };
-} path_step;
-
-/* ---- The log --------------------------------------------------------------------------------- */
-
-static void record(jt_change *change, path_step s)
+/* Makes a list of the container in `slot`, and room in the log for one more step. */
+static jt_status prepare_change(jt_change *change, uint64_t *slot)
 {
-    *(path_step *)jt_stack_push(&change->log) = s;
-}
-
-static void link_child(jt_doc *doc, uint64_t container, size_t index, uint64_t *child)
-{
-    jt_list_insert(jt_list_of(container), index, child);
-    jt_keys_added(doc, jt_list_of(container), child);
-}
-
-static uint64_t *unlink_child(const jt_doc *doc, uint64_t container, size_t index)
-{
-    uint64_t *const child = jt_list_remove(jt_list_of(container), index);
-    jt_keys_removed(doc, jt_list_of(container), child);
-    return child;
-}
-
-static void swap_slots(const jt_doc *doc, uint64_t *a, uint64_t *b)
-{
-    const jt_content content = jt_slot_load(doc, a);
-    jt_slot_store(doc, a, jt_slot_load(doc, b));
-    jt_slot_store(doc, b, content);
-}
-
-static void keep(jt_doc *doc, const path_step *s)
-{
-    if (s->kind == REPLACED)
-        jt_tree_free(doc, s->old.word);
-    else if (s->kind == REMOVED || s->kind == SHELTERED)
-        jt_tree_free_child(doc, s->container, s->slot);
-}
-
-/* Puts back the children of a sweep, whose steps are at the top of the log, in one pass too. */
-static void undo_sweep(jt_change *change, jt_list *list, size_t count)
-{
-    jt_keys_free(change->doc, list);
-    size_t unmoved = list->head.count;
-    uint64_t **const children = jt_list_extend(list, count);
-    for (; count > 0; count--) {
-        const path_step *const s = jt_stack_pop(&change->log);
-        memmove(children + s->index + count, children + s->index,
-                (unmoved - s->index) * sizeof *children);
-        children[s->index + count - 1] = s->slot;
-        unmoved = s->index;
-    }
-}
-
-static void undo(jt_change *change, const path_step *s)
-{
-    jt_doc *const doc = change->doc;
-    switch (s->kind) {
-    case REPLACED:
-        jt_tree_free(doc, *s->slot);
-        jt_slot_store(doc, s->slot, s->old);
-        break;
-    case INSERTED:
-        jt_tree_free_child(doc, s->container, unlink_child(doc, s->container, s->index));
-        break;
-    case REMOVED:
-        link_child(doc, s->container, s->index, s->slot);
-        break;
-    case SWEPT:
-        undo_sweep(change, jt_list_of(s->container), s->index);
-        break;
-    case SWAPPED:
-        swap_slots(doc, s->slot, s->other);
-        break;
-    case SHELTERED:
-        keep(doc, s);
-        break;
-    }
-}
-
-jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target)
-{
-    change->doc = doc;
-    jt_stack_init(&change->log, doc ? &doc->pool : NULL, sizeof(path_step));
-    jt_stack_init(&change->key, change->log.pool, 1);
-    if (!target.slot_)
-        return jt_tape_reason(target);
-    if (!doc || target.doc_ != doc)
-        return JT_ERR_ARGUMENT;
-    return jt_store_open(doc);
-}
-
-jt_status jt_change_end(jt_change *change, jt_status status)
-{
-    while (change->log.count > 0) {
-        const path_step *const s = jt_stack_pop(&change->log);
-        if (status)
-            undo(change, s);
-        else
-            keep(change->doc, s);
-    }
-    jt_stack_free(&change->log);
-    jt_stack_free(&change->key);
+    const jt_content parsed = {*slot, JT_NO_SPAN};
+    jt_status status = jt_stack_reserve(&change->log, 2);
+    if (status || jt_is_edited_container(*slot))
+        return status;
+    status = jt_list_convert(change->doc, slot);
+    if (!status)
+        jt_change_record(change, (jt_step){JT_STEP_CONVERTED, .slot = slot, .old = parsed});
     return status;
 }
 
-/* ---- Steps ----------------------------------------------------------------------------------- */
-
-/* Readies the container in `slot`, and the log, for an insertion or a removal. */
-static jt_status prepare_change(jt_change *change, uint64_t *slot)
+/* The same, and room in the list for a child at `index`. */
+static jt_status prepare_insertion(jt_change *change, uint64_t *slot, size_t index)
 {
-    const jt_status status = jt_stack_reserve(&change->log, 1);
-    return status ? status : jt_list_convert(change->doc, slot);
+    jt_list_room old = {NULL, 0};
+    jt_status status = prepare_change(change, slot);
+    if (!status)
+        status = jt_list_reserve(change->doc, jt_list_of(*slot), index, &old);
+    if (!old.pointers)
+        return status;
+    jt_change_record(change, (jt_step){JT_STEP_GREW, .room = old.pointers, .container = *slot,
+                                       .capacity = old.capacity});
+    return jt_stack_reserve(&change->log, 1);
 }
+
+static jt_status hash_keys(jt_change *change, uint64_t *slot)
+{
+    jt_status status = prepare_change(change, slot);
+    if (!status)
+        status = jt_keys_build_table(change->doc, jt_list_of(*slot));
+    if (!status)
+        jt_change_record(change, (jt_step){JT_STEP_HASHED, .container = *slot});
+    return status;
+}
+
+/*
+ * A parsed object has no place to count its scans, so the document counts too: a few edits leave
+ * large objects as they are.
+ */
+static jt_status find_key(jt_change *change, uint64_t *slot, jt_str key, jt_found_key *found)
+{
+    jt_status status = JT_OK;
+    if (jt_keys_need_long_scan(*slot) && ++change->doc->edits->long_scans > JT_SCANS_BEFORE_TABLE) {
+        status = prepare_change(change, slot);
+        if (!status && ++jt_list_of(*slot)->long_scans > JT_SCANS_BEFORE_TABLE)
+            status = hash_keys(change, slot);
+    }
+    if (!status)
+        *found = jt_keys_find(change->doc, *slot, key);
+    return status;
+}
+
+jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count)
+{
+    const jt_status status = jt_keys_need_long_scan(*slot) ? hash_keys(change, slot) : JT_OK;
+    if (!status)
+        *count = jt_keys_count(change->doc, *slot);
+    return status;
+}
+
+/* ---- Steps that edit ------------------------------------------------------------------------- */
 
 /* Inserts a child whose value is null. */
 static jt_status insert_child(jt_change *change, jt_place place, size_t index, uint64_t **child)
 {
     jt_doc *const doc = change->doc;
     uint64_t key = JT_TAPE_NULL;
-    jt_status status = prepare_change(change, place.slot);
-    if (!status)
-        status = jt_list_reserve(doc, jt_list_of(*place.slot), index);
+    jt_status status = prepare_insertion(change, place.slot, index);
     if (!status && place.kind == JT_PLACE_KEY)
         status = jt_scalar_string(doc, place.key, &key);
     if (status)
@@ -145,8 +83,9 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
     *child = jt_tree_new_child(doc, container, key);
     if (!*child)
         return jt_store_failure(doc);
-    link_child(doc, container, index, *child);
-    record(change, (path_step){INSERTED, *child, .container = container, .index = index});
+    jt_link_child(doc, container, index, *child);
+    jt_change_record(change, (jt_step){JT_STEP_INSERTED, .slot = *child, .container = container,
+                                       .index = index});
     return JT_OK;
 }
 
@@ -154,8 +93,8 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
 static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, const void *context)
 {
     const jt_doc *const doc = change->doc;
-    const size_t start = change->log.count;
     jt_status status = prepare_change(change, slot);
+    const size_t start = change->log.count;
     for (size_t i = 0; !status && i < jt_tape_count(*slot); i++) {
         uint64_t *const member = jt_child_slot(doc, *slot, i);
         const jt_value value = jt_value_at(doc, jt_child_value(doc, *slot, member));
@@ -164,7 +103,8 @@ static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, 
         const size_t index = i - (change->log.count - start);
         status = jt_stack_reserve(&change->log, 2);
         if (!status)
-            record(change, (path_step){REMOVED, member, .container = *slot, .index = index});
+            jt_change_record(change, (jt_step){JT_STEP_REMOVED, .slot = member, .container = *slot,
+                                               .index = index});
     }
     if (status) {
         change->log.count = start;
@@ -172,7 +112,7 @@ static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, 
     }
 
     jt_list *const list = jt_list_of(*slot);
-    const path_step *const gone = (const path_step *)(const void *)change->log.entries + start;
+    const jt_step *const gone = (const jt_step *)(const void *)change->log.entries + start;
     const size_t count = change->log.count - start;
     for (size_t i = 0, passed = 0; i < list->head.count; i++) {
         if (passed < count && list->head.children[i] == gone[passed].slot)
@@ -181,7 +121,7 @@ static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, 
             list->head.children[i - passed] = list->head.children[i];
     }
     list->head.count -= count;
-    record(change, (path_step){SWEPT, NULL, .container = *slot, .index = count});
+    jt_change_record(change, (jt_step){JT_STEP_SWEPT, .container = *slot, .count = count});
     return JT_OK;
 }
 
@@ -217,7 +157,7 @@ static jt_status locate(jt_change *change, jt_place place, jt_found_key *found)
     if (!jt_tape_is_container(word))
         return JT_ERR_TYPE;
     if (place.kind == JT_PLACE_KEY)
-        return jt_tape_is_object(word) ? jt_keys_find(change->doc, place.slot, place.key, found)
+        return jt_tape_is_object(word) ? find_key(change, place.slot, place.key, found)
                                        : JT_ERR_TYPE;
     if (place.kind == JT_PLACE_GAP) {
         if (jt_tape_is_object(word))
@@ -276,7 +216,8 @@ jt_status jt_change_put(jt_change *change, jt_place place, jt_item item, uint64_
         jt_tree_free(doc, content.word);
         return status;
     }
-    record(change, (path_step){REPLACED, *slot, .old = jt_slot_load(doc, *slot)});
+    jt_change_record(change,
+                     (jt_step){JT_STEP_REPLACED, .slot = *slot, .old = jt_slot_load(doc, *slot)});
     jt_slot_store(doc, *slot, content);
     return JT_OK;
 }
@@ -299,8 +240,9 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot)
     const size_t index = place.kind == JT_PLACE_KEY
                              ? jt_list_index(jt_list_of(container), found.member)
                              : place.index;
-    uint64_t *const child = unlink_child(change->doc, container, index);
-    record(change, (path_step){REMOVED, child, .container = container, .index = index});
+    uint64_t *const child = jt_unlink_child(change->doc, container, index);
+    jt_change_record(
+        change, (jt_step){JT_STEP_REMOVED, .slot = child, .container = container, .index = index});
     *slot = jt_child_value(change->doc, container, child);
     return JT_OK;
 }
@@ -310,8 +252,8 @@ jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b)
     const jt_status status = jt_stack_reserve(&change->log, 1);
     if (status)
         return status;
-    swap_slots(change->doc, a, b);
-    record(change, (path_step){SWAPPED, a, .other = b});
+    jt_swap_slots(change->doc, a, b);
+    jt_change_record(change, (jt_step){JT_STEP_SWAPPED, .slot = a, .other = b});
     return JT_OK;
 }
 
@@ -329,7 +271,8 @@ jt_status jt_change_shelter(jt_change *change, jt_value *v)
     uint64_t *const slot = jt_tree_new_child(doc, JT_TAPE_ARRAY, JT_TAPE_NULL);
     if (!slot)
         return jt_store_failure(doc);
-    record(change, (path_step){SHELTERED, slot, .container = JT_TAPE_ARRAY});
+    jt_change_record(change,
+                     (jt_step){JT_STEP_SHELTERED, .slot = slot, .container = JT_TAPE_ARRAY});
     jt_content content;
     status = jt_tree_make(doc, jt_make_copy(*v), &content);
     if (status)

@@ -1,18 +1,9 @@
-/*
- * Steps that take effect together or not at all. Each is done at once and logged, and nothing is
- * freed until the end: so undoing them needs no memory, and cannot fail.
- */
+/* The steps that edits are made of. Each goes into the log of a change. */
 #ifndef JT_EDIT_CHANGE_H
 #define JT_EDIT_CHANGE_H
 
-#include "edit/stack.h"
+#include "edit/log.h"
 #include "edit/tree.h"
-
-typedef struct jt_change {
-    jt_doc *doc;
-    jt_stack log;
-    jt_stack key; /* the bytes of a pointer's token, unescaped */
-} jt_change;
 
 typedef enum jt_place_kind {
     JT_PLACE_SELF,  /* the value in `slot` */
@@ -28,12 +19,6 @@ typedef struct jt_place {
     jt_str key;
     size_t index;
 } jt_place;
-
-/* Checks that `target` is a value of `doc`. Whatever it returns, jt_change_end must follow. */
-jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target);
-
-/* Keeps the steps if `status` is JT_OK, or else undoes them. Returns `status`. */
-jt_status jt_change_end(jt_change *change, jt_status status);
 
 /* Each of these gives the slot of the value at `place`. */
 
@@ -52,6 +37,9 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot);
 typedef bool jt_member_test(const void *context, jt_str key, jt_value value);
 jt_status jt_change_sweep(jt_change *change, uint64_t *slot, jt_member_test *goes,
                           const void *context);
+
+/* How many distinct keys the object in `slot` has. O(1), amortised. */
+jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count);
 
 /* Exchanges the values of two slots, neither of which is inside the other. */
 jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b);

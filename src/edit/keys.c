@@ -1,12 +1,5 @@
 #include "edit/keys.h"
 
-/* Hashing an object costs about as much as scanning it SCANS_BEFORE_TABLE times. */
-#ifdef JT_TINY
-enum { LARGE_OBJECT = 3, SCANS_BEFORE_TABLE = 1 };
-#else
-enum { LARGE_OBJECT = 32, SCANS_BEFORE_TABLE = 8 };
-#endif
-
 /* One for each distinct key. */
 typedef struct entry {
     uint64_t *member; /* NULL if the entry is free */
@@ -20,6 +13,7 @@ typedef struct entry {
 typedef struct jt_member_table {
     size_t mask;
     size_t used;
+    jt_hash_seed seed;
     entry entries[];
 } jt_member_table;
 
@@ -45,7 +39,7 @@ static jt_found_key scan(const jt_doc *doc, uint64_t object, jt_str key)
 /* The key's entry, or else the free one where it would go, with its hash filled in. */
 static entry *probe_keys(const jt_doc *doc, jt_member_table *table, jt_str key)
 {
-    const uint64_t hash = jt_hash(doc->edits->seed, key) & HASH_MASK;
+    const uint64_t hash = jt_hash(table->seed, key) & HASH_MASK;
     for (size_t i = hash;; i++) {
         entry *const e = &table->entries[i & table->mask];
         if (!e->member) {
@@ -89,7 +83,7 @@ static void erase(jt_member_table *table, const entry *e)
     table->used--;
 }
 
-static jt_status build_table(jt_doc *doc, jt_list *list)
+jt_status jt_keys_build_table(jt_doc *doc, jt_list *list)
 {
     size_t entries = 8;
     while (entries < 2 * list->head.count)
@@ -99,55 +93,38 @@ static jt_status build_table(jt_doc *doc, jt_list *list)
         return jt_store_failure(doc);
     memset(table, 0, table_size(entries));
     table->mask = entries - 1;
-    if (!doc->edits->seeded) {
-        doc->edits->seed = jt_hash_seed_new();
-        doc->edits->seeded = true;
-    }
+    table->seed = jt_store_seed(doc);
     for (size_t i = list->head.count; i-- > 0;)
         enter(doc, table, list->head.children[i]);
     list->keys = table;
     return JT_OK;
 }
 
-/*
- * A parsed object has no place to count its scans, so the document counts too: a few edits leave
- * large objects as they are.
- */
-static jt_status count_long_scan(jt_doc *doc, uint64_t *slot)
+jt_found_key jt_keys_find(const jt_doc *doc, uint64_t object, jt_str key)
 {
-    if (++doc->edits->long_scans <= SCANS_BEFORE_TABLE)
-        return JT_OK;
-    const jt_status status = jt_list_convert(doc, slot);
-    if (status)
-        return status;
-    jt_list *const list = jt_list_of(*slot);
-    return ++list->long_scans > SCANS_BEFORE_TABLE ? build_table(doc, list) : JT_OK;
+    jt_member_table *const table = jt_keys_table_of(object);
+    if (!table)
+        return scan(doc, object, key);
+    const entry *const e = probe_keys(doc, table, key);
+    return (jt_found_key){e->member, e->repeated};
 }
 
-static jt_member_table *table_of(uint64_t object)
+size_t jt_keys_count(const jt_doc *doc, uint64_t object)
 {
-    return jt_is_edited_container(object) ? jt_list_of(object)->keys : NULL;
-}
-
-jt_status jt_keys_find(jt_doc *doc, uint64_t *slot, jt_str key, jt_found_key *found)
-{
-    if (!table_of(*slot) && jt_tape_count(*slot) >= LARGE_OBJECT) {
-        const jt_status status = count_long_scan(doc, slot);
-        if (status)
-            return status;
+    if (jt_keys_table_of(object))
+        return jt_keys_table_of(object)->used;
+    size_t count = 0;
+    for (size_t i = 0; i < jt_tape_count(object); i++) {
+        const uint64_t *const member = jt_child_slot(doc, object, i);
+        count += scan(doc, object, jt_tape_string(doc, *member)).member == member;
     }
-    jt_member_table *const table = table_of(*slot);
-    if (table) {
-        const entry *const e = probe_keys(doc, table, key);
-        *found = (jt_found_key){e->member, e->repeated};
-    } else {
-        *found = scan(doc, *slot, key);
-    }
-    return JT_OK;
+    return count;
 }
 
-void jt_keys_added(jt_doc *doc, jt_list *list, uint64_t *member)
+void jt_link_child(jt_doc *doc, uint64_t container, size_t index, uint64_t *child)
 {
+    jt_list *const list = jt_list_of(container);
+    jt_list_insert(list, index, child);
     if (!list->keys)
         return;
     /* An undo must not allocate, so a full table is dropped. The next search builds a larger one.
@@ -155,13 +132,12 @@ void jt_keys_added(jt_doc *doc, jt_list *list, uint64_t *member)
     if (list->keys->used > list->keys->mask / 4 * 3)
         jt_keys_free(doc, list);
     else
-        enter(doc, list->keys, member);
+        enter(doc, list->keys, child);
 }
 
-void jt_keys_removed(const jt_doc *doc, jt_list *list, const uint64_t *member)
+/* `member` has left the list, which has a table. */
+static void forget_member(const jt_doc *doc, jt_list *list, const uint64_t *member)
 {
-    if (!list->keys)
-        return;
     entry *const e = entry_of(doc, list->keys, member);
     if (e->member != member)
         return;
@@ -176,6 +152,15 @@ void jt_keys_removed(const jt_doc *doc, jt_list *list, const uint64_t *member)
     } else {
         erase(list->keys, e);
     }
+}
+
+uint64_t *jt_unlink_child(const jt_doc *doc, uint64_t container, size_t index)
+{
+    jt_list *const list = jt_list_of(container);
+    uint64_t *const child = jt_list_remove(list, index);
+    if (list->keys)
+        forget_member(doc, list, child);
+    return child;
 }
 
 void jt_keys_now_single(const jt_doc *doc, jt_list *list, const uint64_t *member)

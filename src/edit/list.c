@@ -1,5 +1,7 @@
 #include "edit/list.h"
 
+#include "base/assert.h"
+
 static size_t pointer_bytes(size_t count)
 {
     return count * sizeof(uint64_t *);
@@ -27,8 +29,6 @@ void jt_list_free(jt_doc *doc, jt_list *list)
 jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
 {
     const uint64_t parsed = *slot;
-    if (jt_is_edited_container(parsed))
-        return JT_OK;
     const size_t count = jt_tape_count(parsed);
     const jt_status status = jt_list_new(doc, parsed, count + count / 16 + 4, slot);
     if (status)
@@ -51,7 +51,7 @@ static bool has_room(const jt_list *list, bool at_front)
                     : list->head.children + list->head.count < list->room + list->capacity;
 }
 
-jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i)
+jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i, jt_list_room *old)
 {
     const bool at_front = is_nearer_front(list, i);
     if (has_room(list, at_front))
@@ -68,11 +68,25 @@ jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i)
     const size_t front = grow && !at_front ? 0 : (capacity - count + at_front) / 2;
     memmove(room + front, list->head.children, pointer_bytes(count));
     if (grow)
-        jt_store_give(doc, list->room, pointer_bytes(list->capacity));
+        *old = (jt_list_room){list->room, list->capacity};
     list->head.children = room + front;
     list->room = room;
     list->capacity = capacity;
     return JT_OK;
+}
+
+void jt_list_free_room(jt_doc *doc, jt_list_room room)
+{
+    jt_store_give(doc, room.pointers, pointer_bytes(room.capacity));
+}
+
+void jt_list_move_back(jt_doc *doc, jt_list *list, jt_list_room old)
+{
+    jt_assert(list->head.count <= old.capacity);
+    memcpy(old.pointers, list->head.children, pointer_bytes(list->head.count));
+    jt_list_free_room(doc, (jt_list_room){list->room, list->capacity});
+    list->head.children = list->room = old.pointers;
+    list->capacity = old.capacity;
 }
 
 void jt_list_insert(jt_list *list, size_t i, uint64_t *child)

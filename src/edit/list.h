@@ -9,7 +9,7 @@
 typedef struct jt_list {
     jt_tape_edited head;
     uint64_t **room; /* head.children lies within it */
-    size_t capacity; /* never shrinks, so that undoing a removal needs no memory */
+    size_t capacity; /* a removal leaves it, so that undoing one needs no memory */
     struct jt_member_table *keys;
     size_t long_scans;
 } jt_list;
@@ -25,11 +25,21 @@ jt_status jt_list_new(jt_doc *doc, uint64_t like, size_t capacity, uint64_t *con
 /* Frees all but the children and the table of keys. */
 void jt_list_free(jt_doc *doc, jt_list *list);
 
-/* Gives the container in `slot` this form, if it has another. No reader can tell. */
+/* Gives the parsed container in `slot` this form. No reader can tell. */
 jt_status jt_list_convert(jt_doc *doc, uint64_t *slot);
 
-/* Makes room for one more child at `i`. */
-jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i);
+typedef struct jt_list_room {
+    uint64_t **pointers;
+    size_t capacity;
+} jt_list_room;
+
+/*
+ * Makes room for one more child at `i`. If the list has to move, it sets *old, which is then for
+ * one of the next two.
+ */
+jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i, jt_list_room *old);
+void jt_list_free_room(jt_doc *doc, jt_list_room room);
+void jt_list_move_back(jt_doc *doc, jt_list *list, jt_list_room old);
 
 /* These two move the children on the shorter side. The first needs room at either end. */
 void jt_list_insert(jt_list *list, size_t i, uint64_t *child);

@@ -1,5 +1,6 @@
 /* JSON Patch, RFC 6902. */
 #include "base/error.h"
+#include "edit/equal.h"
 #include "edit/path.h"
 
 typedef enum verb { ADD, REMOVE, REPLACE, MOVE, COPY, TEST, VERBS } verb;
@@ -13,6 +14,7 @@ typedef struct instruction {
 
 typedef struct patcher {
     jt_change change;
+    jt_spellings spellings;
     uint64_t *target;
     const char *message; /* of the failure; NULL for the status's own */
 } patcher;
@@ -136,7 +138,7 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
 static jt_status test(patcher *p, jt_value found, jt_value expected)
 {
     bool equal = false;
-    const jt_status status = jt_equal(found, expected, &equal);
+    const jt_status status = jt_change_test(&p->change, &p->spellings, expected, found, &equal);
     if (status || equal)
         return status;
     return fail_patch(p, JT_ERR_PATCH_TEST, "the test does not hold: \"path\" has another value");
@@ -176,6 +178,7 @@ jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operati
     patcher p;
     p.target = jt_writable(target.slot_);
     p.message = NULL;
+    p.spellings = (jt_spellings){0};
     jt_status status = jt_change_begin(&p.change, doc, target);
     if (!status)
         status = jt_change_shelter(&p.change, &patch);
@@ -191,6 +194,7 @@ jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operati
         if (status)
             failed = i;
     }
+    jt_spellings_free(&p.spellings, doc);
     jt_change_end(&p.change, status);
     if (operation)
         *operation = failed;

@@ -100,10 +100,21 @@ jt_status jt_scalar_typed_double(jt_doc *doc, uint64_t original, jt_str text, ui
     return store_big_number(doc, JT_TAPE_BIG_DOUBLE, &number, word);
 }
 
+/*
+ * What a parse made lasts as long as its document, which could therefore share any of it. But then
+ * a few copies of copies would stand for gigabytes of text, unseen by max_memory. So it shares only
+ * what is about as short as the slot that holds it.
+ */
+static bool may_share(const jt_doc *doc, uint64_t word)
+{
+    if (jt_has_edit_record(word) || jt_is_big_number(word))
+        return false;
+    return !jt_tape_is_string(word) || jt_tape_string(doc, word).len <= sizeof word;
+}
+
 jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uint64_t *word)
 {
-    /* What a parse made lasts as long as its document, which may therefore share it. */
-    if (from != doc || jt_has_edit_record(original)) {
+    if (from != doc || !may_share(doc, original)) {
         const void *const record = jt_tape_record(original);
         if (jt_tape_is_string(original))
             return store_string(doc, jt_tape_string(from, original), word);

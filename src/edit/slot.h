@@ -29,6 +29,13 @@ static inline void jt_slot_store(const jt_doc *doc, uint64_t *slot, jt_content c
         slot[1] = content.span;
 }
 
+static inline void jt_swap_slots(const jt_doc *doc, uint64_t *a, uint64_t *b)
+{
+    const jt_content content = jt_slot_load(doc, a);
+    jt_slot_store(doc, a, jt_slot_load(doc, b));
+    jt_slot_store(doc, b, content);
+}
+
 static inline size_t jt_child_size(const jt_doc *doc, uint64_t container)
 {
     return jt_child_words(container, doc->head.slot_words) * sizeof(uint64_t);

@@ -1,5 +1,7 @@
 #include "edit/store.h"
 
+#include "base/assert.h"
+
 /* A piece of its own from the allocator, listed so that the document can free it. */
 typedef struct jt_large_piece {
     struct jt_large_piece *next;
@@ -15,27 +17,141 @@ static void release_large(jt_doc *doc, jt_large_piece *piece)
     jt_heap_release(&doc->pool.heap, piece, piece->size);
 }
 
-/* All else goes with the arena. */
+/* ---- Memory that no piece has had yet -------------------------------------------------------- */
+
+typedef struct jt_slab {
+    struct jt_slab *older;
+    size_t size; /* with this header */
+} jt_slab;
+
+/* Slabs double, and later add an eighth. Near the limit one takes half of what is left. */
+static bool add_slab(jt_doc *doc, jt_slabs *slabs, size_t piece)
+{
+    enum { LARGE_SLAB = 16 << 20 };
+    const size_t usual =
+        jt_max(JT_SMALLEST_SLAB, jt_max(jt_min(slabs->bytes, LARGE_SLAB), slabs->bytes / 8));
+    const size_t size =
+        jt_max(sizeof(jt_slab) + piece, jt_min(usual, jt_heap_room(&doc->pool.heap) / 2));
+    jt_slab *const slab = jt_pool_resize(&doc->pool, NULL, 0, size);
+    if (!slab)
+        return false;
+    *slab = (jt_slab){slabs->newest, size};
+    const jt_arena rest = {.next = (uint8_t *)(slab + 1), .left = size - sizeof *slab};
+    *slabs = (jt_slabs){slab, rest, slabs->bytes + size};
+    return true;
+}
+
+static void release_slabs(jt_doc *doc, jt_slab *newest, const jt_slab *first_to_stay)
+{
+    while (newest != first_to_stay) {
+        jt_slab *const older = newest->older;
+        jt_heap_release(&doc->pool.heap, newest, newest->size);
+        newest = older;
+    }
+}
+
+/*
+ * The arena is never made to grow, because it cannot shrink again. Nor is it used at all where it
+ * holds thousands of a stream's records, and so outlasts the edits of each.
+ */
+static void *take_fresh(jt_doc *doc, jt_slabs *slabs, size_t size)
+{
+    if (size <= doc->builder.arena.left && !doc->shares_tape)
+        return jt_arena_take(&doc->builder.arena, size);
+    return size <= slabs->rest.left || add_slab(doc, slabs, size)
+               ? jt_arena_take(&slabs->rest, size)
+               : NULL;
+}
+
+/* ---- Opening and closing --------------------------------------------------------------------- */
+
+/* doc->edits may lie in the oldest slab. */
 static void close_store(jt_doc *doc)
 {
     while (doc->edits->large_pieces)
         release_large(doc, doc->edits->large_pieces);
+    release_slabs(doc, doc->edits->slabs.newest, NULL);
     doc->edits = NULL;
     doc->free_edits = NULL;
 }
 
-jt_status jt_store_open(jt_doc *doc)
+jt_status jt_store_open(jt_doc *doc, jt_store_mark *mark)
 {
-    if (doc->edits)
+    const jt_edits *const open = doc->edits;
+    if (open) {
+        *mark = (jt_store_mark){true, doc->builder.arena, open->slabs, open->pieces_freed,
+                                open->long_scans};
         return JT_OK;
-    jt_edits *const edits = jt_arena_allocate(&doc->builder.arena, sizeof *edits);
+    }
+    *mark = (jt_store_mark){.arena = doc->builder.arena};
+    jt_slabs slabs = {0};
+    jt_edits *const edits = take_fresh(doc, &slabs, sizeof *edits);
     if (!edits)
         return jt_store_failure(doc);
-    *edits = (jt_edits){0};
+    *edits = (jt_edits){.slabs = slabs};
     doc->edits = edits;
     doc->free_edits = close_store;
     return JT_OK;
 }
+
+static bool lies_within(const void *piece, const void *start, size_t size)
+{
+    return (uintptr_t)piece - (uintptr_t)start < size;
+}
+
+/* Most pieces are in the newest slabs, which are the largest. */
+static bool was_fresh_at(const jt_store_mark *mark, const jt_slab *newest, const void *piece)
+{
+    for (const jt_slab *slab = newest; slab != mark->slabs.newest; slab = slab->older)
+        if (lies_within(piece, slab, slab->size))
+            return true;
+    return lies_within(piece, mark->arena.next, mark->arena.left) ||
+           lies_within(piece, mark->slabs.rest.next, mark->slabs.rest.left);
+}
+
+/* The lists are stacks, so what was freed since the mark lies no deeper than its count. */
+static void unlist_fresh_pieces(jt_edits *edits, const jt_store_mark *mark)
+{
+    const size_t freed = edits->pieces_freed - mark->pieces_freed;
+    for (size_t i = 0; freed > 0 && i < JT_COUNT_OF(edits->free_pieces); i++) {
+        void *link = &edits->free_pieces[i];
+        void *piece = edits->free_pieces[i];
+        for (size_t depth = 0; piece && depth < freed; depth++) {
+            void *next;
+            memcpy(&next, piece, sizeof next);
+            if (was_fresh_at(mark, edits->slabs.newest, piece))
+                memcpy(link, &next, sizeof next);
+            else
+                link = piece;
+            piece = next;
+        }
+    }
+}
+
+void jt_store_rewind(jt_doc *doc, const jt_store_mark *mark)
+{
+    jt_edits *const edits = doc->edits;
+    if (mark->was_open) {
+        unlist_fresh_pieces(edits, mark);
+        release_slabs(doc, edits->slabs.newest, mark->slabs.newest);
+        edits->slabs = mark->slabs;
+        edits->long_scans = mark->long_scans;
+    } else {
+        jt_assert(!edits->large_pieces);
+        close_store(doc);
+    }
+    doc->builder.arena = mark->arena;
+}
+
+jt_hash_seed jt_store_seed(jt_doc *doc)
+{
+    if (!doc->edits->seeded)
+        doc->edits->seed = jt_hash_seed_new();
+    doc->edits->seeded = true;
+    return doc->edits->seed;
+}
+
+/* ---- Pieces ---------------------------------------------------------------------------------- */
 
 static void *take_large(jt_doc *doc, size_t size)
 {
@@ -55,31 +171,12 @@ static void **free_list(const jt_doc *doc, size_t size)
     return &doc->edits->free_pieces[size / 8 - 1];
 }
 
-/*
- * Thousands of a stream's records may lie on one tape, whose arena outlasts them. Their edits take
- * slabs instead, which end with the record.
- */
-static void *take_fresh(jt_doc *doc, size_t size)
-{
-    enum { SLAB = 4096 };
-    if (!doc->shares_tape)
-        return jt_arena_allocate(&doc->builder.arena, size);
-    jt_arena *const slab = &doc->edits->slab;
-    if (size > slab->left) {
-        uint8_t *const memory = take_large(doc, SLAB);
-        if (!memory)
-            return NULL;
-        *slab = (jt_arena){.next = memory, .left = SLAB};
-    }
-    return jt_arena_take(slab, size);
-}
-
 static void *take_small(jt_doc *doc, size_t size)
 {
     void **const list = free_list(doc, size);
     void *const piece = *list;
     if (!piece)
-        return take_fresh(doc, size);
+        return take_fresh(doc, &doc->edits->slabs, size);
     memcpy(list, piece, sizeof *list);
     return piece;
 }
@@ -107,4 +204,5 @@ void jt_store_give(jt_doc *doc, void *piece, size_t size)
     void **const list = free_list(doc, size);
     memcpy(piece, list, sizeof *list);
     *list = piece;
+    doc->edits->pieces_freed++;
 }

@@ -84,15 +84,21 @@ typedef struct unfinished {
     uint64_t copy;
 } unfinished;
 
-/* A number keeps its digits: through its span where the text is the same, or else in a record. */
+/*
+ * A number keeps its digits: through its span where the text is the same, or else in a record. One
+ * that is longer than any double needs gets a record anyway, so that it counts at its full size.
+ */
 static jt_status copy_scalar(jt_doc *doc, jt_value original, uint64_t *copy)
 {
+    enum { LONGEST_DOUBLE = 24 };
     const uint64_t word = *original.slot_;
     const jt_type type = jt_tape_type(word);
-    jt_str text;
-    if (original.doc_ == doc && (type == JT_INTEGER || type == JT_DOUBLE))
+    const bool same_text = original.doc_ == doc;
+    if (same_text && (type == JT_INTEGER || type == JT_DOUBLE))
         jt_slot_store(doc, copy, (jt_content){*copy, jt_slot_load(doc, original.slot_).span});
-    else if (word >= JT_TAPE_DOUBLE && jt_as_number_text(original, &text) == JT_OK)
+    jt_str text;
+    if (word >= JT_TAPE_DOUBLE && jt_as_number_text(original, &text) == JT_OK &&
+        (!same_text || text.len > LONGEST_DOUBLE))
         return jt_scalar_typed_double(doc, word, text, copy);
     return jt_scalar_copy(doc, original.doc_, word, copy);
 }

@@ -1,5 +1,6 @@
 /* Running out of memory at every point, and the bounds on memory. */
 #include "edit/helpers.h"
+#include "jtape/search.h"
 #include "support/compare.h"
 #include "support/starve.h"
 #include "support/text.h"
@@ -25,7 +26,9 @@ static text subject(void)
     text t = {0};
     text_add(&t, "{\"twice\":1,\"list\":[1,2,3],\"wide\":{");
     add_members(&t, 60, "0");
-    text_add(&t, "\"k0\":1},\"twice\":2,\"deep\":");
+    text_add(&t, "\"k0\":1},\"twice\":2,\"same\":{");
+    text_repeat(&t, "\"k\":0,", 40);
+    text_printf(&t, "\"k\":1%0300d},\"deep\":", 0);
     add_nest(&t, 70);
     text_add(&t, "}");
     return t;
@@ -40,31 +43,52 @@ typedef struct trial {
     jt_doc *argument, *before, *after;
 } trial;
 
+static void *(*allocate_counted)(void *context, size_t size);
+static bool refuses_slabs;
+
+static void *allocate_but_for_slabs(void *context, size_t size)
+{
+    return refuses_slabs && size == JT_SMALLEST_SLAB ? NULL : allocate_counted(context, size);
+}
+
+static void expect_memory(const jt_doc *doc, jt_memory expected)
+{
+    const jt_memory now = jt_doc_memory(doc);
+    cr_assert(now.used == expected.used && now.reserved == expected.reserved,
+              "%zu of %zu, and not %zu of %zu", now.used, now.reserved, expected.used,
+              expected.reserved);
+}
+
 /*
- * Edits a fresh document whose arena has `bytes` left and gets no more, and whose allocator grants
- * `calls` calls. True if that was enough.
+ * Edits a fresh document whose arena has `bytes` left, and whose allocator grants `calls` calls. If
+ * those are ample, it grants no slab. True if that was enough.
  */
 static bool is_enough(const trial *t, size_t bytes, size_t calls)
 {
     counter memory;
     counter_init(&memory);
+    allocate_counted = memory.allocator.allocate;
+    memory.allocator.allocate = allocate_but_for_slabs;
     const jt_options opt = counter_options(&memory);
     jt_doc *const doc = jt_parse(t->json.bytes, t->json.len, &opt, NULL);
     cr_assert(doc);
     doc->builder.arena.next = jt_arena_allocate(&doc->builder.arena, AMPLE);
     doc->builder.arena.left = AMPLE;
+    /* An edit is taken back in another way once there has been one. */
+    if ((bytes / 8 + calls) % 2)
+        EXPECT_MADE(jt_set_pointer(doc, jt_root(doc), "/list/0", jt_make_int64(1)));
     starve(doc, &memory, bytes, calls);
-    /* The next chunk would come from this pool, which may hold nothing. */
-    jt_pool none = {.heap = doc->pool.heap};
-    none.heap.limit = none.heap.held;
-    doc->builder.arena.pool = &none;
+    const jt_memory before = jt_doc_memory(doc);
 
+    refuses_slabs = calls == AMPLE;
     const jt_status status = t->edit(doc, jt_root(t->argument));
-    doc->builder.arena.pool = &doc->pool;
+    refuses_slabs = false;
     stop_starving(&memory);
     if (status) {
         cr_assert_eq(status, JT_ERR_NO_MEMORY);
         cr_assert_null(compare_values(jt_root(doc), jt_root(t->before), 0));
+        expect_memory(doc, before);
+        cr_assert_eq(doc->builder.arena.left, bytes);
         cr_assert_eq(t->edit(doc, jt_root(t->argument)), JT_OK);
     }
     cr_assert_null(compare_values(jt_root(doc), jt_root(t->after), 0));
@@ -85,8 +109,9 @@ static void sweep(edit_fn *edit, const char *argument)
     for (; !is_enough(&t, bytes, AMPLE); bytes += 8)
         cr_assert_lt(bytes, AMPLE);
     cr_assert_gt(bytes, 0);
-    for (size_t calls = 0; !is_enough(&t, AMPLE, calls); calls++)
-        cr_assert_lt(calls, 100);
+    for (size_t room = 0; room < 2; room++)
+        for (size_t calls = 0; !is_enough(&t, 8 * room, calls); calls++)
+            cr_assert_lt(calls, 100);
     jt_doc_free(t.after);
     jt_doc_free(t.before);
     jt_doc_free(t.argument);
@@ -167,6 +192,7 @@ Test(memory, a_failed_patch_changes_nothing)
     text_add(&t, "\"},");
     for (int i = 0; i < 20; i++)
         text_printf(&t, "{\"op\":\"move\",\"from\":\"/wide/k%d\",\"path\":\"/wide/m%d\"},", i, i);
+    text_add(&t, "{\"op\":\"test\",\"path\":\"/same\",\"value\":{\"k\":1e300}},");
     text_add(&t, "{\"op\":\"test\",\"path\":\"/deep\",\"value\":");
     add_nest(&t, 70);
     text_add(&t, "},{\"op\":\"replace\",\"path\":\"\",\"value\":[\"all\"]}]");
@@ -197,13 +223,96 @@ Test(memory, a_failed_comparison_says_so)
     text_free(&json);
 }
 
-Test(memory, max_memory_stops_a_patch_that_doubles_the_document)
+static jt_doc *doublings(const char *pointer, size_t count)
 {
     text t = {0};
-    text_add(&t, "[");
-    text_repeat(&t, "{\"op\":\"copy\",\"from\":\"\",\"path\":\"/-\"},", 64);
-    t.bytes[t.len - 1] = ']';
-    jt_doc *const bomb = parse(t.bytes);
+    for (size_t i = 0; i < count; i++)
+        text_printf(&t, "%c{\"op\":\"copy\",\"from\":\"%s\",\"path\":\"%s/-\"}", i ? ',' : '[',
+                    pointer, pointer);
+    text_add(&t, "]");
+    jt_doc *const doc = parse_with(t.bytes, JT_COPY_INPUT);
+    text_free(&t);
+    return doc;
+}
+
+Test(memory, a_copy_counts_at_its_full_size)
+{
+    static const char *const forms[][2] = {{"[\"", "\"]"}, {"[\"\\n", "\"]"}, {"[{\"", "\":0}]"},
+                                           {"[1", "]"},    {"[1.", "]"},      {"[1e999", "]"}};
+    const jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS, .max_memory = 1 << 20};
+    jt_doc *const once = doublings("", 1);
+    for (size_t i = 0; i < 2 * sizeof forms / sizeof *forms; i++) {
+        text json = {0};
+        text_add(&json, forms[i / 2][0]);
+        text_repeat(&json, "0", i % 2 ? 1000 : 10000);
+        text_add(&json, forms[i / 2][1]);
+        jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+        jt_status status = JT_OK;
+        for (int round = 0; !status && round < 12; round++)
+            status = patch(doc, jt_root(once));
+        cr_assert_eq(status, JT_ERR_MEMORY_LIMIT);
+        char *const written = json_of(jt_root(doc));
+        cr_assert(strlen(written) > opt.max_memory / 4 && strlen(written) < opt.max_memory);
+        free(written);
+        jt_doc_free(doc);
+        text_free(&json);
+    }
+    jt_doc_free(once);
+}
+
+Test(memory, a_refused_patch_leaves_all_the_room_that_there_was)
+{
+    static const char zeros[800000];
+    const char *const json = "{\"name\":\"Ada\",\"tags\":[1]}";
+    const jt_options opt = {.size = sizeof opt, .max_memory = 1 << 20};
+    jt_doc *const doc = jt_parse(json, strlen(json), &opt, NULL);
+    jt_doc *const bomb = doublings("/tags", 30);
+    for (size_t len = 8; len <= sizeof zeros; len *= 10) {
+        const jt_memory before = jt_doc_memory(doc);
+        cr_assert_eq(patch(doc, jt_root(bomb)), JT_ERR_MEMORY_LIMIT);
+        expect_memory(doc, before);
+        EXPECT_MADE(jt_set(doc, jt_root(doc), "note", jt_make_stringn(zeros, len)));
+        cr_assert_eq(jt_remove(doc, jt_root(doc), "note"), JT_OK);
+        expect_json(jt_root(doc), json);
+    }
+    jt_doc_free(bomb);
+    jt_doc_free(doc);
+}
+
+Test(memory, search_and_iterators_outlive_what_edits_nothing)
+{
+    jt_doc *const doc = parse_with("{\"a\":\"pier\",\"b\":[1]}", JT_KEEP_SPANS);
+    jt_doc *const patches =
+        parse("[[{\"op\":\"remove\",\"path\":\"/a\"},{\"op\":\"no\"}],"
+              "[{\"op\":\"test\",\"path\":\"/b\",\"value\":[1]}],{\"c\":null}]");
+    const jt_value root = jt_root(doc);
+    jt_search *const search = jt_search_new(doc, NULL, NULL);
+    jt_matches *const matches = jt_search_find(search, "pier", 4, NULL, NULL);
+    jt_iter it = jt_iterate(root);
+    cr_assert(jt_next(&it));
+
+    cr_assert_eq(jt_remove(doc, root, "password"), JT_ERR_NOT_FOUND);
+    EXPECT_REASON(jt_set(doc, root, "\xFF", jt_make_null()), JT_ERR_ENCODING);
+    cr_assert_eq(patch(doc, jt_at(jt_root(patches), 0)), JT_ERR_PATCH);
+    cr_assert_eq(patch(doc, jt_at(jt_root(patches), 1)), JT_OK);
+    cr_assert_eq(merge(doc, jt_at(jt_root(patches), 2)), JT_OK);
+
+    jt_node node;
+    jt_match match;
+    cr_assert(jt_next(&it) && jt_str_equals(it.key, "b"));
+    cr_assert(jt_node_at(doc, 6, &node) == JT_OK && jt_str_equals(node.text, "pier"));
+    cr_assert(jt_matches_at(matches, 0, &match) == JT_OK && match.node.span.offset == 5);
+    cr_assert_eq(jt_remove(doc, root, "a"), JT_OK);
+    cr_assert_neq(jt_matches_at(matches, 0, &match), JT_OK);
+    jt_matches_free(matches);
+    jt_search_free(search);
+    jt_doc_free(patches);
+    jt_doc_free(doc);
+}
+
+Test(memory, max_memory_stops_a_patch_that_doubles_the_document)
+{
+    jt_doc *const bomb = doublings("", 64);
     counter memory;
     counter_init(&memory);
     jt_options opt = counter_options(&memory);
@@ -215,5 +324,4 @@ Test(memory, max_memory_stops_a_patch_that_doubles_the_document)
     expect_json(jt_root(doc), "[0,1]");
     jt_doc_free(doc);
     jt_doc_free(bomb);
-    text_free(&t);
 }

@@ -113,6 +113,53 @@ Test(scale, a_merge_removes_and_replaces_many_repeated_keys)
     text_free(&json);
 }
 
+/*
+ * `json` is an array of `count` values that equal `value`. Tests each once and the first very
+ * often, and at last for `other`, which fails.
+ */
+static void test_often(const text *json, size_t count, const char *value, const char *other)
+{
+    enum { TESTS = 100000 };
+    text patch = {0};
+    for (size_t i = 0; i <= TESTS; i++)
+        text_printf(&patch, "%c{\"op\":\"test\",\"path\":\"/%zu\",\"value\":%s}", i ? ',' : '[',
+                    i < count ? i : 0, i < TESTS ? value : other);
+    text_add(&patch, "]");
+    jt_doc *const doc = parse_with(json->bytes, JT_KEEP_SPANS);
+    jt_doc *const tests = parse_with(patch.bytes, JT_KEEP_SPANS);
+    size_t failed;
+    cr_assert_eq(jt_patch(doc, jt_root(doc), jt_root(tests), &failed, NULL), JT_ERR_PATCH_TEST);
+    cr_assert_eq(failed, TESTS);
+    jt_doc_free(tests);
+    jt_doc_free(doc);
+    text_free(&patch);
+}
+
+Test(scale, many_tests_of_an_object_that_repeats_a_key)
+{
+    text json = {0};
+    text_add(&json, "[[{\"a\":1,");
+    text_repeat(&json, "\"\":1,", 300000);
+    text_add(&json, "\"\":0}]]");
+    test_often(&json, 1, "[{\"\":0,\"a\":1}]", "[{\"\":0}]");
+    text_free(&json);
+}
+
+Test(scale, many_tests_of_long_numbers)
+{
+    text json = {0};
+    for (size_t i = 0; i < 20; i++) { /* one is long enough, and the others fill the table */
+        text_add(&json, i ? "," : "[");
+        text_add(&json, "1.");
+        text_repeat(&json, "0", i ? 300 : 2 * MILLION);
+        text_add(&json, "e");
+        text_repeat(&json, "0", i ? 300 : 2 * MILLION);
+    }
+    text_add(&json, "]");
+    test_often(&json, 20, "1", "1.0000000000000000000001");
+    text_free(&json);
+}
+
 static jt_doc *limited_doc(size_t max_memory)
 {
     jt_options opt = JT_OPTIONS_INIT;

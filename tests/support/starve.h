@@ -5,14 +5,17 @@
 #ifndef SUPPORT_STARVE_H
 #define SUPPORT_STARVE_H
 
-#include "document/doc.h"
+#include "edit/store.h"
 #include "support/allocator.h"
 
-/* Leaves the arena at most `bytes`, a multiple of 8, and grants only `calls` more allocations. */
+/* Leaves arena and slab at most `bytes`, a multiple of 8, and grants only `calls` more allocations.
+ */
 static inline void starve(jt_doc *doc, counter *c, size_t bytes, size_t calls)
 {
     jt_doc_trim(doc);
     doc->builder.arena.left = jt_min(doc->builder.arena.left, bytes);
+    if (doc->edits)
+        doc->edits->slabs.rest.left = jt_min(doc->edits->slabs.rest.left, bytes);
     c->fail_at = c->calls + calls + 1;
     c->keep_failing = true;
 }
