@@ -44,7 +44,10 @@ static void race(bench *b, const char *workload, const char *jtape, const char *
     const char *theirs[] = {"jq", "-c", ".", path, NULL};
     bench_contender contenders[] = {{.name = "jtape", .run = run, .context = ours},
                                     {.name = "jq", .run = run, .context = theirs}};
-    bench_race(b, workload, name, text.len, contenders, BENCH_COUNT(contenders));
+    const bool jq_takes_it = run_quietly((void *)theirs) == 0;
+    if (!jq_takes_it)
+        bench_note(b, "left out", "jq refuses %s (%s)", name, workload);
+    bench_race(b, workload, name, text.len, contenders, jq_takes_it ? 2 : 1);
     fclose(file);
 }
 

@@ -58,21 +58,34 @@ static bool is_faithful(const bench_input *input, const char *json, size_t len)
     return same;
 }
 
+static bool writes_faithfully(job *j, const bench_input *input)
+{
+    char *const json = j->doc ? j->writer->write(j->doc, j->indented, &j->len) : NULL;
+    const bool faithful = json && is_faithful(input, json, j->len);
+    free(json);
+    return faithful;
+}
+
+/* A peer that would be doing other work, as by writing -0 as 0, is named and left out. */
 static void race(bench *b, const bench_input *input, bool indented)
 {
+    const char *const workload = indented ? "write-indented" : "write";
     job jobs[WRITERS];
     bench_contender contenders[WRITERS];
+    size_t count = 0;
     for (size_t i = 0; i < WRITERS; i++) {
         job *const j = &jobs[i];
+        const char *const name = writers[i]->name;
         *j = (job){writers[i], writers[i]->parse(input->text.data, input->text.len), indented, 0};
-        char *const json = j->doc ? j->writer->write(j->doc, indented, &j->len) : NULL;
-        if (!json || !is_faithful(input, json, j->len))
-            bench_fail("%s did not write %s faithfully", j->writer->name, input->name);
-        free(json);
-        contenders[i] = (bench_contender){.name = j->writer->name, .run = run, .context = j};
+        if (writes_faithfully(j, input))
+            contenders[count++] = (bench_contender){.name = name, .run = run, .context = j};
+        else if (writers[i] == &jtape_writer)
+            bench_fail("jtape did not write %s faithfully", input->name);
+        else
+            bench_note(b, "left out", "%s %s %s (%s)", name,
+                       j->doc ? "changes a value of" : "refuses", input->name, workload);
     }
-    bench_race(b, indented ? "write-indented" : "write", input->name, jobs[0].len, contenders,
-               WRITERS);
+    bench_race(b, workload, input->name, jobs[0].len, contenders, count);
     for (size_t i = 0; i < WRITERS; i++)
         writers[i]->free(jobs[i].doc);
 }
