@@ -13,6 +13,8 @@ _jtape()
 
     if [[ $previous == --gpu ]]; then
         words='auto on off'
+    elif [[ $previous == --nan-inf ]]; then
+        words='keep null refuse'
     elif [[ $previous == --kernel ]]; then
         words='avx512 avx2 sse42 neon scalar'
     elif [[ -z $command ]]; then

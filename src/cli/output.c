@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/report.h"
 #include "cli/visible.h"
 
 static bool is_terminal;
@@ -31,13 +33,79 @@ static void occupy_standard_descriptors(void)
             return;
 }
 
+/* ---- Streams that wait for a full pipe ------------------------------------------------------- */
+
+/*
+ * Whoever shares a pipe with us may have made it non-blocking, and needs it to stay so. stdio would
+ * drop what does not fit at once. Returns 0, or an errno value.
+ */
+static int write_all(int fd, const char *bytes, size_t len)
+{
+    while (len > 0) {
+        const ssize_t written = write(fd, bytes, len);
+        const int cause = errno;
+        if (written >= 0) {
+            bytes += written;
+            len -= (size_t)written;
+        } else if (cause == EAGAIN && fcntl(fd, F_GETFL) & O_NONBLOCK) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (cause != EINTR) {
+            return cause;
+        }
+    }
+    return 0;
+}
+
+static ssize_t write_results(void *unused, const char *bytes, size_t len)
+{
+    (void)unused;
+    if (!failure)
+        failure = write_all(STDOUT_FILENO, bytes, len);
+    return (ssize_t)len;
+}
+
+static ssize_t write_messages(void *unused, const char *bytes, size_t len)
+{
+    (void)unused;
+    write_all(STDERR_FILENO, bytes, len);
+    return (ssize_t)len;
+}
+
+static FILE *open_stream(cookie_write_function_t *write_bytes, int mode, char *buffer, size_t size)
+{
+    FILE *const file = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_bytes});
+    if (!file) {
+        fputs("jtape: out of memory\n", stderr);
+        _exit(JT_CLI_TROUBLE);
+    }
+    setvbuf(file, buffer, mode, size);
+    return file;
+}
+
+FILE *jt_cli_results(void)
+{
+    static char buffer[64 << 10];
+    static FILE *file;
+    if (!file)
+        file = open_stream(write_results, is_terminal ? _IOLBF : _IOFBF, buffer, sizeof buffer);
+    return file;
+}
+
+FILE *jt_cli_messages(void)
+{
+    static char buffer[4 << 10];
+    static FILE *file;
+    if (!file)
+        file = open_stream(write_messages, _IOLBF, buffer, sizeof buffer);
+    return file;
+}
+
+/* ---- Standard output ------------------------------------------------------------------------- */
+
 void jt_cli_output_start(void)
 {
     occupy_standard_descriptors();
-    static char buffer[64 << 10], error_buffer[4 << 10];
     is_terminal = isatty(STDOUT_FILENO);
-    setvbuf(stdout, buffer, is_terminal ? _IOLBF : _IOFBF, sizeof buffer);
-    setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
 
     /* These turn into failed writes. Unlike SIG_IGN, a handler is not passed on by exec. */
     const struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
@@ -47,14 +115,12 @@ void jt_cli_output_start(void)
 
 bool jt_cli_output_failed(void)
 {
-    if (!failure && ferror_unlocked(stdout))
-        failure = errno ? errno : EIO;
     return failure != 0;
 }
 
 static void show_pending(void)
 {
-    jt_cli_show(stdout, pending, pending_len);
+    jt_cli_show(jt_cli_results(), pending, pending_len);
     pending_len = 0;
 }
 
@@ -63,7 +129,7 @@ static void put_on_terminal(char byte)
     if (!jt_cli_is_continuation(byte))
         show_pending();
     if (byte == '\n' || byte == '\t') {
-        putchar_unlocked(byte);
+        putc_unlocked(byte, jt_cli_results());
         return;
     }
     pending[pending_len++] = byte;
@@ -77,9 +143,9 @@ bool jt_cli_put(const char *text, size_t len)
         for (size_t i = 0; i < len; i++)
             put_on_terminal(text[i]);
     else if (len == 1)
-        putchar_unlocked(text[0]);
+        putc_unlocked(text[0], jt_cli_results());
     else if (len > 0)
-        fwrite_unlocked(text, 1, len, stdout);
+        fwrite_unlocked(text, 1, len, jt_cli_results());
     return !jt_cli_output_failed();
 }
 
@@ -93,9 +159,8 @@ void jt_cli_printf(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    vprintf(format, args);
+    vfprintf(jt_cli_results(), format, args);
     va_end(args);
-    jt_cli_output_failed();
 }
 
 bool jt_cli_output_is_terminal(void)
@@ -112,8 +177,7 @@ bool jt_cli_output_has_color(void)
 
 void jt_cli_flush(void)
 {
-    fflush(stdout);
-    jt_cli_output_failed();
+    fflush(jt_cli_results());
 }
 
 int jt_cli_output_finish(void)

@@ -1,6 +1,5 @@
 /*
  * Standard output. A failed write is remembered: it stops jt_cli_read, and makes the exit status 2.
- * Writing to `stdout` directly is checked too, but is not made safe for a terminal.
  */
 #ifndef JT_CLI_OUTPUT_H
 #define JT_CLI_OUTPUT_H
@@ -10,6 +9,13 @@
 #include "jtape.h"
 
 void jt_cli_output_start(void);
+
+/*
+ * In place of `stdout` and `stderr`, which lose what a non-blocking pipe does not take at once.
+ * Text that is written to them directly is not made safe for a terminal.
+ */
+FILE *jt_cli_results(void);
+FILE *jt_cli_messages(void);
 
 /*
  * Text from a document, in pieces split anywhere. A file or pipe gets it exactly; a terminal gets

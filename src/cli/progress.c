@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/output.h"
+
 enum { BYTES_BETWEEN_LOOKS = 64 << 10 };
 
 static const double FIRST_DELAY = 1.0;
@@ -46,17 +48,18 @@ void jt_cli_progress_update(uint64_t bytes, uint64_t records)
     jt_cli_progress_clear();
     const double megabytes = (double)bytes / 1e6;
     if (bytes < progress.total)
-        progress.shown = fprintf(stderr, "%d%%, ", (int)(1e8 * megabytes / (double)progress.total));
-    progress.shown += fprintf(stderr, "%.0f MB, %" PRIu64 " records, %.0f MB/s", megabytes, records,
-                              megabytes / (now - progress.started));
-    fflush(stderr);
+        progress.shown =
+            fprintf(jt_cli_messages(), "%d%%, ", (int)(1e8 * megabytes / (double)progress.total));
+    progress.shown += fprintf(jt_cli_messages(), "%.0f MB, %" PRIu64 " records, %.0f MB/s",
+                              megabytes, records, megabytes / (now - progress.started));
+    fflush(jt_cli_messages());
 }
 
 void jt_cli_progress_clear(void)
 {
     if (progress.shown <= 0)
         return;
-    fprintf(stderr, "\r%*s\r", progress.shown, "");
-    fflush(stderr);
+    fprintf(jt_cli_messages(), "\r%*s\r", progress.shown, "");
+    fflush(jt_cli_messages());
     progress.shown = 0;
 }

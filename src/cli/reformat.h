@@ -3,13 +3,21 @@
 #define JT_CLI_REFORMAT_H
 
 #include "cli/input.h"
+#include "cli/style.h"
+
+/* Edits an item, and may set a limit to its new text. Returns an exit status. */
+typedef int jt_cli_change_fn(void *context, const jt_cli_item *item, uint64_t *max_size);
 
 typedef struct jt_cli_reformat_choices {
-    uint64_t indent;
+    jt_cli_style style;
     bool in_place;
-    bool ascii;
-    bool html_safe;
-    jt_cli_visit_fn *change; /* if set, edits each item first; one that it refuses is not written */
+
+    /*
+     * If set, edits each item first; one that it refuses is not written. The command is then not
+     * there to format, so in place a file keeps its indentation, unless `style` sets one, its byte
+     * order mark, and the lack of a last newline.
+     */
+    jt_cli_change_fn *change;
     void *change_context;
 } jt_cli_reformat_choices;
 
@@ -18,17 +26,15 @@ typedef struct jt_cli_reformat_choices {
 #define JT_CLI_REFORMAT_OPTIONS(choices)                                                           \
     {.name = "in-place", .letter = 'i', .flag = &(choices).in_place,                               \
      .help = "replace each file, or on any error leave it as it is"},                              \
-    {.name = "ascii", .flag = &(choices).ascii,                                                    \
-     .help = "escape every character past ASCII"},                                                 \
-    {.name = "html-safe", .flag = &(choices).html_safe,                                            \
-     .help = "escape what is unsafe in an HTML script element"}
+    JT_CLI_STYLE_OPTIONS((choices).style)
 /* clang-format on */
 
 #define JT_CLI_REFORMAT_HELP                                                                       \
     "Numbers stay as they were typed, and members stay in order. Strings keep their\n"             \
     "value, and only the escapes that they need.\n"
 
-/* Writes each operand anew. Returns the exit status. */
-int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices);
+/* Writes each operand anew, with `opt` from jt_cli_apply_style. Returns the exit status. */
+int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices,
+                    const jt_write_options *opt);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,9 +10,11 @@
 #include <sys/xattr.h>
 #endif
 
+#include "cli/draft.h"
 #include "cli/report.h"
 
-#define DRAFT_NAME "/.jtape-XXXXXX"
+/* Writing into the old file keeps all that a rename would change, though it is not atomic. */
+#define COPY_OVER "without --in-place, print to a file NEW, and then run: cat NEW > FILE"
 
 typedef struct original {
     const char *name; /* as the user gave it */
@@ -21,110 +22,144 @@ typedef struct original {
     struct stat facts;
 } original;
 
-/* Static, so that a signal can remove the draft. */
-static char draft_path[PATH_MAX + sizeof DRAFT_NAME];
-static volatile sig_atomic_t draft_exists;
-
-static void remove_draft(void)
-{
-    if (draft_exists)
-        unlink(draft_path);
-    draft_exists = false;
-}
-
-static void remove_draft_and_die(int signal_number)
-{
-    remove_draft();
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-static void remove_draft_on(int signal_number)
-{
-    struct sigaction action;
-    if (sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
-        sigaction(signal_number, &(struct sigaction){.sa_handler = remove_draft_and_die}, NULL);
-}
-
 static int fail(const original *old, const char *step)
 {
     return jt_cli_error("%s: not replaced: cannot %s: %s", old->name, step, strerror(errno));
 }
 
-/* Readable by its owner alone until it is complete. NULL, with errno set, on failure. */
-static FILE *open_draft(const original *old)
+/* For a step that only a replacement needs. */
+static int fail_with_remedy(const original *old, const char *step)
 {
-    remove_draft_on(SIGHUP);
-    remove_draft_on(SIGINT);
-    remove_draft_on(SIGTERM);
-    const int folder_len = (int)(strrchr(old->path, '/') - old->path);
-    snprintf(draft_path, sizeof draft_path, "%.*s" DRAFT_NAME, folder_len, old->path);
-    const int fd = mkstemp(draft_path);
-    if (fd < 0)
-        return NULL;
-    draft_exists = true;
-    FILE *const file = fdopen(fd, "w");
-    if (!file)
-        close(fd);
-    return file;
+    return jt_cli_error("%s: not replaced: cannot %s: %s; " COPY_OVER, old->name, step,
+                        strerror(errno));
 }
 
-/* An access control list is one of these. Without it, the same mode could let more people in. */
-static void copy_extended_attributes(const original *old, int fd)
+/* ---- Who may do what with the file ----------------------------------------------------------- */
+
+/* Some file systems refuse any chown, and give every file the same owner. */
+static int copy_owners(const original *old, int fd)
 {
+    struct stat draft;
+    if (fstat(fd, &draft) != 0)
+        return fail(old, "read the new file's owner");
+    if (draft.st_uid != old->facts.st_uid && fchown(fd, old->facts.st_uid, (gid_t)-1) != 0)
+        return fail_with_remedy(old, "keep its owner");
+    if (draft.st_gid != old->facts.st_gid && fchown(fd, (uid_t)-1, old->facts.st_gid) != 0)
+        return fail_with_remedy(old, "keep its group");
+    return JT_CLI_OK;
+}
+
+/* Without a word, chmod leaves out a set-group-ID bit for a group that is not the caller's. */
+static int copy_mode(const original *old, int fd)
+{
+    const mode_t mode = old->facts.st_mode & 07777;
+    struct stat draft;
+    if (fchmod(fd, mode) == 0)
+        errno = EPERM;
+    const bool kept = fstat(fd, &draft) == 0 && (draft.st_mode & 07777) == mode;
+    return kept ? JT_CLI_OK : fail_with_remedy(old, "keep its mode");
+}
+
 #ifdef __linux__
-    enum { MOST_BYTES = 65536 }; /* the kernel's limit on both, which musl has no name for */
-    static char names[MOST_BYTES], value[MOST_BYTES];
-    fremovexattr(fd, "system.posix_acl_access"); /* as inherited from the folder */
-    const ssize_t names_len = listxattr(old->path, names, sizeof names);
-    for (ssize_t at = 0; at < names_len; at += (ssize_t)strlen(names + at) + 1) {
-        const ssize_t len = getxattr(old->path, names + at, value, sizeof value);
-        if (len >= 0)
-            fsetxattr(fd, names + at, value, (size_t)len, 0);
-    }
+enum { MOST_ATTRIBUTE_BYTES = 65536 }; /* the kernel's limit on a value and on the list of names */
+
+/* Access control lists, and the labels of SELinux and Smack. */
+static bool controls_access(const char *name)
+{
+    return strncmp(name, "system.", strlen("system.")) == 0 ||
+           strcmp(name, "security.selinux") == 0 || strcmp(name, "security.SMACK64") == 0;
+}
+
+/* A label that the draft has already may be one that we are not allowed to set. */
+static bool copy_attribute(const original *old, int fd, const char *name)
+{
+    static char value[MOST_ATTRIBUTE_BYTES], present[MOST_ATTRIBUTE_BYTES];
+    const ssize_t len = getxattr(old->path, name, value, sizeof value);
+    if (len < 0)
+        return false;
+    if (fgetxattr(fd, name, present, sizeof present) == len &&
+        memcmp(value, present, (size_t)len) == 0)
+        return true;
+    return fsetxattr(fd, name, value, (size_t)len, 0) == 0;
+}
+
+static int copy_extended_attributes(const original *old, int fd)
+{
+    static const char acl[] = "system.posix_acl_access";
+    static char names[MOST_ATTRIBUTE_BYTES];
+    if (fgetxattr(fd, acl, NULL, 0) >= 0 && fremovexattr(fd, acl) != 0)
+        return fail_with_remedy(old, "drop the access control list that its folder passes on");
+    const ssize_t len = listxattr(old->path, names, sizeof names);
+    if (len < 0)
+        return errno == ENOTSUP ? JT_CLI_OK : fail_with_remedy(old, "read its attributes");
+
+    /* Those that control access come last, since they may take away the right to set others. */
+    for (const char *name = names; name < names + len; name += strlen(name) + 1)
+        if (!controls_access(name) && !copy_attribute(old, fd, name))
+            jt_cli_error("%s: cannot keep the attribute %s: %s", old->name, name, strerror(errno));
+    for (const char *name = names; name < names + len; name += strlen(name) + 1)
+        if (controls_access(name) && !copy_attribute(old, fd, name))
+            return fail_with_remedy(old, "keep its access control list or security label");
+    return JT_CLI_OK;
+}
 #else
+static int copy_extended_attributes(const original *old, int fd)
+{
     (void)old;
     (void)fd;
+    return JT_CLI_OK;
+}
 #endif
-}
 
-static bool copy_permissions(const original *old, int fd)
-{
-    mode_t mode = old->facts.st_mode & 07777;
-    if (fchown(fd, old->facts.st_uid, (gid_t)-1) != 0)
-        mode &= ~(mode_t)S_ISUID;
-    if (fchown(fd, (uid_t)-1, old->facts.st_gid) != 0)
-        mode &= ~(mode_t)S_ISGID;
-    copy_extended_attributes(old, fd);
-    return fchmod(fd, mode) == 0;
-}
-
-static bool has_changed(const original *old)
-{
-    struct stat now;
-    return stat(old->path, &now) != 0 || now.st_ino != old->facts.st_ino ||
-           now.st_size != old->facts.st_size ||
-           memcmp(&now.st_mtim, &old->facts.st_mtim, sizeof now.st_mtim) != 0;
-}
+/* ---- The steps ------------------------------------------------------------------------------- */
 
 /* The text must be on the disk before the name leads to it, or a crash could leave neither. */
 static int complete_draft(const original *old, FILE *draft)
 {
     if (fflush(draft) != 0)
         return fail(old, "write the new text");
-    if (!copy_permissions(old, fileno(draft)))
-        return fail(old, "set its mode");
-    return fsync(fileno(draft)) == 0 ? JT_CLI_OK : fail(old, "write the new text");
+    int status = copy_extended_attributes(old, fileno(draft));
+    if (status == JT_CLI_OK)
+        status = copy_mode(old, fileno(draft));
+    if (status == JT_CLI_OK && fsync(fileno(draft)) != 0)
+        status = fail(old, "write the new text");
+    return status;
+}
+
+/* st_ctim covers the owners and the attributes too. */
+static bool has_changed(const original *old)
+{
+    struct stat now;
+    return stat(old->path, &now) != 0 || now.st_ino != old->facts.st_ino ||
+           now.st_size != old->facts.st_size || now.st_mode != old->facts.st_mode ||
+           memcmp(&now.st_mtim, &old->facts.st_mtim, sizeof now.st_mtim) != 0 ||
+           memcmp(&now.st_ctim, &old->facts.st_ctim, sizeof now.st_ctim) != 0;
 }
 
 static int rename_draft(const original *old)
 {
     if (has_changed(old))
         return jt_cli_error("%s: not replaced: it changed while it was being read", old->name);
-    if (rename(draft_path, old->path) != 0)
-        return fail(old, "rename the new file");
-    draft_exists = false;
-    return JT_CLI_OK;
+    if (jt_cli_draft_rename(old->path))
+        return JT_CLI_OK;
+    if (errno != EBUSY)
+        return fail_with_remedy(old, "rename the new file");
+    return jt_cli_error("%s: not replaced: it is mounted on its own, as into a container: mount "
+                        "its folder instead; or, " COPY_OVER,
+                        old->name);
+}
+
+static int write_and_close(const original *old, FILE *draft, jt_cli_produce_fn *produce,
+                           void *context)
+{
+    int status = copy_owners(old, fileno(draft));
+    if (status == JT_CLI_OK)
+        status = produce(context, draft);
+    if (status == JT_CLI_OK)
+        status = complete_draft(old, draft);
+    if (fclose(draft) != 0 && status == JT_CLI_OK)
+        status = fail(old, "write the new text");
+    return status;
 }
 
 int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context)
@@ -135,14 +170,16 @@ int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context)
     if (!S_ISREG(old.facts.st_mode))
         return jt_cli_error("%s: not replaced: it is not a regular file", path);
 
-    FILE *const draft = open_draft(&old);
-    int status = draft ? produce(context, draft) : fail(&old, "create a file in its folder");
-    if (status == JT_CLI_OK)
-        status = complete_draft(&old, draft);
-    if (draft && fclose(draft) != 0 && status == JT_CLI_OK)
-        status = fail(&old, "write the new text");
+    FILE *const draft = jt_cli_draft_open(old.path);
+    int status = draft ? write_and_close(&old, draft, produce, context)
+                       : fail_with_remedy(&old, "create a file in its folder");
     if (status == JT_CLI_OK)
         status = rename_draft(&old);
-    remove_draft();
+    jt_cli_draft_remove();
+
+    const unsigned long others = (unsigned long)old.facts.st_nlink - 1;
+    if (status == JT_CLI_OK && old.facts.st_nlink > 1)
+        jt_cli_error("%s: replaced, but its %lu other hard %s the old text", path, others,
+                     others == 1 ? "link keeps" : "links keep");
     return status;
 }

@@ -26,9 +26,9 @@ __attribute__((format(printf, 2, 0))) static void print_line(const char *prefix,
     jt_cli_progress_clear();
     char line[8192];
     vsnprintf(line, sizeof line, format, args);
-    fputs(prefix, stderr);
-    jt_cli_show(stderr, line, strlen(line));
-    fputc('\n', stderr);
+    fputs(prefix, jt_cli_messages());
+    jt_cli_show(jt_cli_messages(), line, strlen(line));
+    fputc('\n', jt_cli_messages());
 }
 
 int jt_cli_error(const char *format, ...)
@@ -96,20 +96,20 @@ static void print_excerpt(jt_str text, size_t fault)
     size_t at = excerpt_start(text, fault);
     if (at == fault && ends_line(text, at))
         return;
-    int caret = fprintf(stderr, "  %s", at > 0 && text.ptr[at - 1] != '\n' ? "..." : "");
+    int caret = fprintf(jt_cli_messages(), "  %s", at > 0 && text.ptr[at - 1] != '\n' ? "..." : "");
     for (size_t width = 0; !ends_line(text, at);) {
         const jt_cli_glyph glyph = excerpt_glyph(text, at, fault);
         width += glyph.width ? glyph.width : 1;
         if (width > EXCERPT_WIDTH) {
-            fputs("...", stderr);
+            fputs("...", jt_cli_messages());
             break;
         }
-        fputs(glyph.text, stderr);
+        fputs(glyph.text, jt_cli_messages());
         at += glyph.bytes;
         if (at <= fault)
             caret += glyph.width;
     }
-    fprintf(stderr, "\n%*s^\n", caret, "");
+    fprintf(jt_cli_messages(), "\n%*s^\n", caret, "");
 }
 
 int jt_cli_report(const jt_cli_source *source, const jt_error *err)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/unicode.h"
 #include "jtape.h"
 
 /*
@@ -11,7 +12,7 @@
  * escapes such as \n and \u001b. A byte that is not UTF-8 becomes \xE9.
  */
 typedef struct jt_cli_glyph {
-    char text[8];  /* ends in a NUL */
+    char text[13]; /* ends in a NUL */
     uint8_t bytes; /* taken from the input */
     uint8_t width; /* in columns */
     bool escaped;
@@ -26,8 +27,7 @@ size_t jt_cli_show(FILE *file, const char *text, size_t len);
 /* The length of the UTF-8 sequence that `byte` starts; 1 if it starts none. */
 static inline size_t jt_cli_sequence_length(char byte)
 {
-    const unsigned char b = (unsigned char)byte;
-    return b < 0xC2 || b > 0xF4 ? 1 : b < 0xE0 ? 2 : b < 0xF0 ? 3 : 4;
+    return jt_max(jt_utf8_length((uint8_t)byte), 1);
 }
 
 static inline bool jt_cli_is_continuation(char byte)

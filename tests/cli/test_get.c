@@ -55,7 +55,7 @@ Test(get, a_terminal_gets_no_controls)
 Test(get, a_value_that_cannot_be_written_spoils_no_other)
 {
     expect("{ echo [NaN]; echo \"[$(seq -s, 50000),NaN]\"; echo true; } | "
-           "jtape get '' --lines --allow-nan-inf | cut -c1-4",
+           "jtape get '' --lines --nan-inf refuse | cut -c1-4",
            0, "[1,2\ntrue\n", "jtape: <stdin>: line 1: *NaN*line 2: *");
 }
 
@@ -69,6 +69,6 @@ Test(get, prints_a_scalar_as_min_does)
            "while read -r line; do printf %s \"$line\" | jtape get $k $o ''; done <s >got; "
            "head -n 12 want | cmp - got || exit 1; done; wc -l <want",
            0, "480\n", "");
-    expect("printf 'NaN\\n-Infinity\\n1\\n' | jtape get --lines --allow-nan-inf ''", 1, "1\n",
+    expect("printf 'NaN\\n-Infinity\\n1\\n' | jtape get --lines --nan-inf refuse ''", 1, "1\n",
            "*line 1: JSON has no NaN*line 2: JSON has no NaN*");
 }

@@ -58,9 +58,71 @@ Test(command, each_record_is_patched)
 Test(command, in_place_replaces_all_or_nothing)
 {
     given_files("{\"a\":1}");
-    expect("jtape patch -i p d && cat d", 0, "{\"a\":2}\n", "");
+    expect("jtape patch -i p d && cat d", 0, "{\"a\":2}", "");
     given("d", "{\"a\":1}\n{}\n");
     expect("jtape patch -i --lines p d || cat d", 0, "{\"a\":1}\n{}\n", "*not patched*");
+}
+
+static void expect_layout(const char *options, const char *before, const char *after)
+{
+    text script = {0};
+    given("d", before);
+    text_printf(&script, "jtape patch -i --merge %s m d && cat d", options);
+    expect(script.bytes, 0, after, "");
+    text_free(&script);
+}
+
+Test(command, in_place_keeps_the_layout)
+{
+    given("m", "{\"a\":[2]}");
+    expect_layout("", "{\n    \"a\": 1\n}\n", "{\n    \"a\": [\n        2\n    ]\n}\n");
+    expect_layout("", "\xEF\xBB\xBF{\r\n\t\"a\": 1\r\n}",
+                  "\xEF\xBB\xBF{\r\n\t\"a\": [\r\n\t\t2\r\n\t]\r\n}");
+    expect_layout("", "\n  {\n\n   \"a\": 1\n  }\n", "{\n \"a\": [\n  2\n ]\n}\n");
+    expect_layout("", "{\r\"a\": 1\r}\r", "{\r\"a\": [\r2\r]\r}\r");
+    expect_layout("", "{\n}", "{\n  \"a\": [\n    2\n  ]\n}");
+    expect_layout("", "{\"b\":\"\\n\\t\"}\r\n", "{\"b\":\"\\n\\t\",\"a\":[2]}\r\n");
+    expect_layout("--indent 0", "{\r\n  \"a\": 1\r\n}\r\n", "{\"a\":[2]}\r\n");
+    expect_layout("--tab", "{\n  \"a\": 1\n}", "{\n\t\"a\": [\n\t\t2\n\t]\n}");
+    expect_layout("--lines", "{\r }\r\n{}", "{\"a\":[2]}\r\n{\"a\":[2]}");
+    expect_layout("--concatenated", "{}\n{\n \"a\":1}\n{}\n",
+                  "{\"a\":[2]}\n{\n \"a\": [\n  2\n ]\n}\n{\"a\":[2]}\n");
+    expect_layout("--lines", "", "");
+}
+
+static void given_doublings(size_t count)
+{
+    text patch = {0};
+    text_add(&patch, "[");
+    text_repeat(&patch, "{\"op\":\"copy\",\"from\":\"\",\"path\":\"/-\"},", count);
+    patch.bytes[patch.len - 1] = ']';
+    given("p", patch.bytes);
+    text_free(&patch);
+}
+
+Test(command, growth_has_a_default_limit_and_an_option)
+{
+    given_doublings(40);
+    expect("printf '[\"%04000d\"]\\n' 0 0 >d; jtape patch --lines p d", 2, "",
+           "jtape: d:1: not patched\np:1:*: the document would grow by more than 67* bytes: "
+           "--max-growth sets a higher limit\n");
+    expect("head -n 1 d | jtape patch --max-memory 1M p", 2, "", "*would pass --max-memory\n");
+    given_doublings(8);
+    expect("head -n 1 d | jtape patch --max-growth 900K p", 2, "", "*more than 921600 bytes*");
+    expect("head -n 1 d | jtape patch --max-growth 2M p | wc -c", 0, "1025280\n", "");
+}
+
+Test(command, growth_by_indentation_is_limited_too)
+{
+    text patch = {0};
+    text_repeat(&patch, "[", 2000);
+    text_repeat(&patch, "]", 2000);
+    given("m", patch.bytes);
+    given("d", "[\n  1\n]");
+    expect(
+        "jtape patch -i --merge --max-growth 1M m d; cat d; ls -A", 0, "[\n  1\n]d\nm\n",
+        "jtape: d: the new text is longer than 1048583 bytes: --max-growth sets a higher limit\n");
+    text_free(&patch);
 }
 
 Test(example, edit)

@@ -46,12 +46,13 @@ typedef struct finder {
 
 static void put(const char *text)
 {
-    fputs_unlocked(text, stdout);
+    fputs_unlocked(text, jt_cli_results());
 }
 
 /* Controls are escaped for a pipe too, so that a match is always one line with one tab. */
 static void put_glyphs(jt_str text, jt_range part, jt_range marked, bool quoted)
 {
+    FILE *const out = jt_cli_results();
     bool marking = false;
     for (size_t at = part.offset; at < part.offset + part.len;) {
         const jt_cli_glyph glyph = jt_cli_snippet_glyph(text, at, quoted);
@@ -60,7 +61,7 @@ static void put_glyphs(jt_str text, jt_range part, jt_range marked, bool quoted)
             put(marking ? "\033[1;31m" : "\033[m");
         }
         for (const char *c = glyph.text; *c; c++)
-            putchar_unlocked(*c);
+            putc_unlocked(*c, out);
         at += glyph.bytes;
     }
     if (marking)

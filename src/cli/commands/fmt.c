@@ -1,21 +1,19 @@
 #include "cli/reformat.h"
-#include "jtape/write.h"
 
-static jt_cli_reformat_choices choices = {.indent = 2};
+static jt_cli_reformat_choices choices = {.style = JT_CLI_STYLE_INIT};
 
 static const jt_cli_option options[] = {
-    {.name = "indent",
-     .value = "N",
-     .help = "spaces a level, from 0 (as min) to 16; 2 by default",
-     .number = &choices.indent,
-     .max = JT_WRITE_MAX_INDENT},
+    JT_CLI_INDENT_OPTIONS(choices.style, "2"),
     JT_CLI_REFORMAT_OPTIONS(choices),
     {0},
 };
 
 static int run(jt_cli *cli)
 {
-    return jt_cli_reformat(cli, &choices);
+    jt_write_options opt;
+    if (!jt_cli_apply_style(&choices.style, 2, cli, &opt))
+        return JT_CLI_TROUBLE;
+    return jt_cli_reformat(cli, &choices, &opt);
 }
 
 const jt_cli_command jt_cli_command_fmt = {

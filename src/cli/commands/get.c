@@ -2,24 +2,22 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/input.h"
-#include "cli/output.h"
-#include "jtape/write.h"
+#include "cli/printer.h"
+#include "cli/style.h"
 
 static bool raw;
-static uint64_t indent;
+static jt_cli_style style = JT_CLI_STYLE_INIT;
 
 static const jt_cli_option options[] = {
     {"raw", 'r', .help = "print a string bare, without quotes or escapes", .flag = &raw},
-    {"indent", .value = "N", .help = "indent by N spaces a level (default 0: one line)",
-     .number = &indent, .max = JT_WRITE_MAX_INDENT},
+    JT_CLI_INDENT_OPTIONS(style, "0"),
+    JT_CLI_STYLE_OPTIONS(style),
     {0},
 };
 
 typedef struct query {
     jt_str pointer;
-    jt_writer *writer;
-    bool began_value; /* some of it has been printed */
+    jt_cli_printer printer;
     uint64_t records;
     uint64_t records_without;
 } query;
@@ -52,57 +50,13 @@ static int explain_absence(jt_str pointer, const jt_cli_item *item)
     return JT_CLI_NO;
 }
 
-static int pass_on(void *context, const char *text, size_t len)
-{
-    ((query *)context)->began_value = true;
-    return jt_cli_write(NULL, text, len);
-}
-
-/* Finds a value's output where it lies, which for most scalars spares them the writer. */
-static bool find_ready_text(const jt_cli_item *item, jt_value value, jt_str *text)
-{
-    if (jt_as_string(value, text) != JT_OK) /* NaN and Infinity end in a letter, and are refused */
-        return jt_as_number_text(value, text) == JT_OK && text->ptr[text->len - 1] <= '9';
-    if (raw)
-        return true;
-    /* A string that still lies in the input had nothing to decode, and has nothing to escape. */
-    if ((uintptr_t)text->ptr - (uintptr_t)item->source.text.ptr >= item->source.text.len)
-        return false;
-    *text = (jt_str){text->ptr - 1, text->len + 2};
-    return true;
-}
-
-static int print_value(query *q, const jt_cli_item *item, jt_value value)
-{
-    jt_str text;
-    if (find_ready_text(item, value, &text)) {
-        jt_cli_put(text.ptr, text.len);
-        jt_cli_put("\n", 1);
-        return JT_CLI_OK;
-    }
-    jt_error err;
-    q->began_value = false;
-    jt_write_value(q->writer, value);
-    if (jt_writer_finish(q->writer, &err) == JT_OK)
-        return JT_CLI_OK;
-    jt_writer_reset(q->writer);
-    if (q->began_value) /* the next value must not join the torn line */
-        jt_cli_put("\n", 1);
-    if (jt_cli_output_failed())
-        return JT_CLI_TROUBLE;
-    if (!item->source.is_record)
-        return jt_cli_failure(item->source.name, &err);
-    jt_cli_error("%s: line %zu: %s", item->source.name, item->line, err.message);
-    return jt_cli_exit_status(err.status);
-}
-
 static int visit(void *context, const jt_cli_item *item)
 {
     query *const q = context;
     const jt_value value = jt_pointern(item->root, q->pointer.ptr, q->pointer.len);
     q->records += item->source.is_record;
     if (jt_type_of(value) != JT_MISSING)
-        return print_value(q, item, value);
+        return jt_cli_print(&q->printer, item, value);
     if (!item->source.is_record)
         return explain_absence(q->pointer, item);
     q->records_without++;
@@ -128,20 +82,17 @@ static bool reads_records(const jt_cli *cli)
 
 static int run(jt_cli *cli)
 {
-    query q = {.pointer = {cli->operands[0], strlen(cli->operands[0])}};
+    query q = {.pointer = {cli->operands[0], strlen(cli->operands[0])}, .printer.raw = raw};
     if (!is_pointer(q.pointer))
         return jt_cli_error("'%s' is not a JSON Pointer: write it as /items/0/name, with ~1 for a "
                             "slash in a key and ~0 for a tilde",
                             q.pointer.ptr);
-    const jt_write_options opt = {.size = sizeof opt,
-                                  .flags = JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES,
-                                  .indent = (uint32_t)indent};
-    jt_error err;
-    q.writer = jt_writer_new_callback(pass_on, &q, &opt, &err);
-    if (!q.writer)
-        return jt_cli_error("%s", err.message);
+    jt_write_options opt;
+    if (!jt_cli_apply_style(&style, 0, cli, &opt) ||
+        jt_cli_printer_open(&q.printer, &opt) != JT_CLI_OK)
+        return JT_CLI_TROUBLE;
     const int status = jt_cli_read_operands(cli, 1, visit, &q);
-    jt_writer_free(q.writer);
+    jt_cli_printer_close(&q.printer);
 
     if (q.records_without > 0)
         jt_cli_error("nothing at %s in %" PRIu64 " of %" PRIu64 " records", q.pointer.ptr,

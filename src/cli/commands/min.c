@@ -1,12 +1,15 @@
 #include "cli/reformat.h"
 
-static jt_cli_reformat_choices choices;
+static jt_cli_reformat_choices choices = {.style = JT_CLI_STYLE_INIT};
 
 static const jt_cli_option options[] = {JT_CLI_REFORMAT_OPTIONS(choices), {0}};
 
 static int run(jt_cli *cli)
 {
-    return jt_cli_reformat(cli, &choices);
+    jt_write_options opt;
+    if (!jt_cli_apply_style(&choices.style, 0, cli, &opt))
+        return JT_CLI_TROUBLE;
+    return jt_cli_reformat(cli, &choices, &opt);
 }
 
 const jt_cli_command jt_cli_command_min = {

@@ -1,20 +1,26 @@
+#include <inttypes.h>
 #include <string.h>
 
-#include "cli/input.h"
 #include "cli/reformat.h"
+#include "document/doc.h"
 #include "jtape/edit.h"
-#include "jtape/write.h"
+
+/* The default of --max-growth. A byte of dense text, such as "[0],", takes some 25 once copied. */
+enum { FREE_GROWTH = 64 << 20, GROWTH_PER_BYTE = 32 };
 
 static bool merge;
-static jt_cli_reformat_choices choices;
+static uint64_t max_growth;
+static jt_cli_reformat_choices choices = {.style = JT_CLI_STYLE_INIT};
 
 static const jt_cli_option options[] = {
     {.name = "merge", .flag = &merge, .help = "take PATCH as a JSON Merge Patch (RFC 7396)"},
-    {.name = "indent",
-     .value = "N",
-     .number = &choices.indent,
-     .max = JT_WRITE_MAX_INDENT,
-     .help = "spaces for each level; compact if not given"},
+    {.name = "max-growth",
+     .value = "SIZE",
+     .number = &max_growth,
+     .min = 1,
+     .help = "the most that a document may grow, in memory or as\n"
+             "text (default 64M plus 32 times it and PATCH)"},
+    JT_CLI_INDENT_OPTIONS(choices.style, "0, and with -i as the file is"),
     JT_CLI_REFORMAT_OPTIONS(choices),
     {0},
 };
@@ -45,9 +51,25 @@ static int report(const patch_file *patch, const jt_cli_item *item, size_t opera
     return err.status >= JT_ERR_ARGUMENT ? JT_CLI_TROUBLE : JT_CLI_NO;
 }
 
-static int apply(void *context, const jt_cli_item *item)
+static uint64_t growth_allowed(const patch_file *patch, const jt_cli_item *item)
+{
+    const uint64_t given = item->source.text.len + jt_doc_text(patch->doc).len;
+    return max_growth ? max_growth : FREE_GROWTH + GROWTH_PER_BYTE * given;
+}
+
+static int apply(void *context, const jt_cli_item *item, uint64_t *max_size)
 {
     const patch_file *const patch = context;
+    const uint64_t growth = growth_allowed(patch, item);
+    if (__builtin_add_overflow(item->source.text.len, growth, max_size))
+        *max_size = UINT64_MAX;
+
+    /* For the time of the patch, the growth stands in for --max-memory if it leaves less room. */
+    jt_heap *const heap = &item->doc->pool.heap;
+    const size_t max_memory = heap->limit;
+    const bool growth_binds = growth < jt_heap_room(heap);
+    if (growth_binds)
+        heap->limit = heap->held + growth;
     size_t operation = SIZE_MAX;
     jt_error err = {0};
     if (merge) {
@@ -55,6 +77,18 @@ static int apply(void *context, const jt_cli_item *item)
         err.message = jt_status_name(err.status);
     } else {
         jt_patch(item->doc, item->root, jt_root(patch->doc), &operation, &err);
+    }
+    heap->limit = max_memory;
+
+    char message[128];
+    if (err.status == JT_ERR_MEMORY_LIMIT && growth_binds) {
+        snprintf(message, sizeof message,
+                 "the document would grow by more than %" PRIu64
+                 " bytes: --max-growth sets a higher limit",
+                 growth);
+        err.message = message;
+    } else if (err.status == JT_ERR_MEMORY_LIMIT) {
+        err.message = "the document would pass --max-memory";
     }
     return err.status ? report(patch, item, operation, err) : JT_CLI_OK;
 }
@@ -74,13 +108,16 @@ static int run(jt_cli *cli)
     cli->operand_count--;
     if (strcmp(path, "-") == 0 && reads_standard_input(cli))
         return jt_cli_error("the patch and the document cannot both come from standard input");
+    jt_write_options opt;
+    if (!jt_cli_apply_style(&choices.style, 0, cli, &opt))
+        return JT_CLI_TROUBLE;
 
     patch_file patch = {jt_cli_input_name(path), NULL};
     int status = jt_cli_load(cli, path, &patch.doc);
     choices.change = apply;
     choices.change_context = &patch;
     if (status == JT_CLI_OK)
-        status = jt_cli_reformat(cli, &choices);
+        status = jt_cli_reformat(cli, &choices, &opt);
     jt_doc_free(patch.doc);
     return status;
 }

@@ -1,0 +1,109 @@
+#include "cli/layout.h"
+
+#include <stdio.h>
+
+#include "base/str.h"
+#include "base/utf16.h"
+#include "jtape/write.h"
+
+/* In valid JSON either byte is white space, since no string holds one raw. */
+static bool is_line_end(int c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static const char *find_line_end(const char *p, const char *end)
+{
+    while (p < end && !is_line_end(*p))
+        p++;
+    return p;
+}
+
+/* ---- Line ends ------------------------------------------------------------------------------- */
+
+static void read_ends_of_text(jt_str text, jt_cli_layout *layout)
+{
+    const char *const end = text.ptr + text.len;
+    const char *const first = find_line_end(text.ptr, end);
+    if (first < end && *first == '\r')
+        layout->line_end = first + 1 < end && first[1] == '\n' ? "\r\n" : "\r";
+    const char *last = end - 1;
+    while (is_blank(*last))
+        last--;
+    layout->ends_in_line_end = is_line_end(*last);
+}
+
+/* What lies between records is in none of them. Only a newline parts two, and never a lone CR. */
+static void read_ends_of_records(FILE *file, jt_cli_layout *layout)
+{
+    rewind(file);
+    int before = 0, c;
+    while ((c = getc_unlocked(file)) != EOF && c != '\n')
+        before = c;
+    if (c == '\n' && before == '\r')
+        layout->line_end = "\r\n";
+    layout->ends_in_line_end = fseek(file, -1, SEEK_END) == 0 && getc_unlocked(file) == '\n';
+}
+
+bool jt_cli_read_layout(const char *path, const jt_cli_item *first, jt_cli_layout *layout)
+{
+    FILE *const file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    uint8_t head[4];
+    const size_t len = fread(head, 1, sizeof head, file);
+    *layout = (jt_cli_layout){.line_end = "\n",
+                              .has_bom = jt_bom_length(head, len) > 0,
+                              .is_utf16 = jt_has_utf16_mark(head, len)};
+    if (first->source.is_record)
+        read_ends_of_records(file, layout);
+    else
+        read_ends_of_text(first->source.text, layout);
+    const bool failed = ferror(file);
+    fclose(file);
+    return !failed;
+}
+
+/* ---- Indentation ----------------------------------------------------------------------------- */
+
+/* Moves `*p` to the next byte that is not white space, and gives the blanks that start its line. */
+static jt_str skip_to_token(const char **p)
+{
+    const char *line = *p;
+    for (; jt_is_json_space(**p); ++*p)
+        if (is_line_end(**p))
+            line = *p + 1;
+    return (jt_str){line, (size_t)(*p - line)};
+}
+
+jt_cli_indentation jt_cli_indentation_of(jt_str text)
+{
+    enum { USUAL_WIDTH = 2 };
+    const char *p = text.ptr + jt_bom_length((const uint8_t *)text.ptr, text.len);
+    const char *end = text.ptr + text.len;
+    while (jt_is_json_space(end[-1]))
+        end--;
+    const size_t margin = skip_to_token(&p).len;
+
+    jt_cli_indentation found = {.width = USUAL_WIDTH}; /* a line that only closes says nothing */
+    while ((p = find_line_end(p, end)) < end) {
+        const jt_str blanks = skip_to_token(&p);
+        found.spread = true;
+        if (*p == ']' || *p == '}')
+            continue;
+        found.width = 0;
+        if (blanks.len <= margin)
+            continue;
+        const char *const step = blanks.ptr + margin;
+        while (step[found.width] == step[0] && found.width < JT_WRITE_MAX_INDENT)
+            found.width++;
+        found.tabs = step[0] == '\t';
+        break;
+    }
+    return found;
+}

@@ -1,0 +1,90 @@
+#define JT_INLINE
+#include "cli/printer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#include "cli/output.h"
+
+static bool is_past_limit(const jt_cli_printer *printer)
+{
+    return printer->max_size > 0 && printer->printed > printer->max_size;
+}
+
+static int pass_on(void *context, const char *text, size_t len)
+{
+    jt_cli_printer *const printer = context;
+    printer->printed += len;
+    if (is_past_limit(printer))
+        return EFBIG;
+    printer->mid_line = true;
+    return printer->write ? printer->write(printer->context, text, len)
+                          : jt_cli_write(NULL, text, len);
+}
+
+int jt_cli_printer_open(jt_cli_printer *printer, const jt_write_options *opt)
+{
+    jt_cli_printer_close(printer);
+    jt_error err;
+    printer->flags = opt->flags;
+    printer->writer = jt_writer_new_callback(pass_on, printer, opt, &err);
+    return printer->writer ? JT_CLI_OK : jt_cli_error("%s", err.message);
+}
+
+void jt_cli_printer_close(jt_cli_printer *printer)
+{
+    jt_writer_free(printer->writer);
+    printer->writer = NULL;
+}
+
+/* Finds a value's output where it lies, which for most scalars spares them the writer. */
+static bool find_ready_text(const jt_cli_printer *printer, const jt_cli_item *item, jt_value value,
+                            jt_str *text)
+{
+    if (jt_as_string(value, text) != JT_OK) /* NaN and Infinity end in a letter, and have options */
+        return jt_as_number_text(value, text) == JT_OK && text->ptr[text->len - 1] <= '9';
+    if (printer->raw)
+        return true;
+    /* A string that still lies in the input had nothing to decode, and JSON needs no escape in it.
+     */
+    if (printer->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE) ||
+        (uintptr_t)text->ptr - (uintptr_t)item->source.text.ptr >= item->source.text.len)
+        return false;
+    *text = (jt_str){text->ptr - 1, text->len + 2};
+    return true;
+}
+
+static int report(const jt_cli_printer *printer, const jt_cli_item *item, const jt_error *err)
+{
+    char line[32] = "";
+    if (item->source.is_record)
+        snprintf(line, sizeof line, ": line %zu", item->line);
+    if (is_past_limit(printer))
+        return jt_cli_error("%s%s: the new text is longer than %" PRIu64
+                            " bytes: --max-growth sets a higher limit",
+                            item->source.name, line, printer->max_size);
+    if (err->status == JT_ERR_IO)
+        return jt_cli_failure(item->source.name, err);
+    jt_cli_error("%s%s: %s", item->source.name, line, err->message);
+    return jt_cli_exit_status(err->status);
+}
+
+int jt_cli_print(jt_cli_printer *printer, const jt_cli_item *item, jt_value value)
+{
+    jt_str text;
+    if (!printer->write && printer->max_size == 0 && find_ready_text(printer, item, value, &text)) {
+        jt_cli_put(text.ptr, text.len);
+        jt_cli_put("\n", 1);
+        return JT_CLI_OK;
+    }
+    printer->printed = 0;
+    printer->mid_line = false;
+    jt_error err;
+    jt_write_value(printer->writer, value);
+    if (jt_writer_finish(printer->writer, &err) == JT_OK)
+        return JT_CLI_OK;
+    jt_writer_reset(printer->writer);
+    if (printer->mid_line && !printer->write)
+        jt_cli_put("\n", 1);
+    return jt_cli_output_failed() ? JT_CLI_TROUBLE : report(printer, item, &err);
+}
