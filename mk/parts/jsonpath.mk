@@ -21,3 +21,7 @@ $(BUILD)/fuzz/regexp: $(call objects,tests/jsonpath/regexp_model.c)
 
 $(BUILD)/tests/jsonpath: $(call objects,tests/cli/expect.c)
 test-jsonpath: $(COMMAND) $(BUILD)/examples/query
+
+$(eval $(call bench_program,query))
+BENCH_GOALS += bench-query
+bench-query: $(COMMAND) ## jtape query on JSON Lines, beside DuckDB and jq if they are in the PATH

@@ -7,6 +7,7 @@
 #include "cli/common.h"
 #include "cli/output.h"
 #include "cli/report.h"
+#include "cli/where.h"
 
 static bool wants_help;
 
@@ -95,7 +96,9 @@ static int run(const jt_cli_command *command, char *const *args, const char **op
     }
     if (command->common & JT_CLI_PARSES && !kernel_runs(&cli))
         return JT_CLI_TROUBLE;
-    return command->run(&cli);
+    const int status = jt_cli_where_open(&cli) ? command->run(&cli) : JT_CLI_TROUBLE;
+    jt_cli_where_close(&cli);
+    return status;
 }
 
 int jt_cli_run(const jt_cli_command *command, char *const *args)

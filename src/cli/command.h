@@ -29,6 +29,10 @@ typedef struct jt_cli {
     bool skip_bad;
     bool verbose;
     bool timing;
+
+    jt_cli_texts where;
+    struct jt_cli_query *filters; /* those texts, compiled */
+    uint64_t max_work;            /* for any query; 0 for the library's default */
 } jt_cli;
 
 typedef struct jt_cli_command {

@@ -6,6 +6,8 @@
 #include "jtape/gpu.h"
 
 static struct {
+    jt_cli_texts where;
+    uint64_t max_work;
     bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
     bool verbose, timing, lines, concatenated, skip_bad;
     uint64_t max_depth, max_memory, threads, gpu_threshold, gpu_budget, max_record;
@@ -50,6 +52,12 @@ const jt_cli_option jt_cli_stream_table[] = {
     {"skip-bad", .help = "report each bad line, go on, and exit with 1", .flag = &given.skip_bad},
     {"max-record", .value = "SIZE", .help = "refuse a longer record (default 256M)",
      .number = &given.max_record, .min = 1},
+    {"where", .value = "FILTER", .texts = &given.where,
+     .help = "keep only the records of which this JSONPath filter\nholds, such as '@.level == "
+             "\"error\"'"},
+    {"max-work", .value = "N", .number = &given.max_work, .min = 1,
+     .help =
+         "refuse a query that takes more steps on a record\n(default: 10 million, and 32 a byte)"},
     {0},
 };
 
@@ -102,6 +110,8 @@ bool jt_cli_apply_common(jt_cli *cli)
         cli->parse.gpu_threshold = given.gpu_threshold ? given.gpu_threshold : 1;
     cli->verbose = given.verbose;
     cli->timing = given.timing;
+    cli->where = given.where;
+    cli->max_work = given.max_work;
 
     cli->stream.flags = given.concatenated ? JT_STREAM_CONCATENATED : 0;
     cli->stream.max_record = given.max_record;

@@ -11,6 +11,7 @@
 
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/where.h"
 #include "jtape/gpu.h"
 
 /* What lasts over the inputs of one command. */
@@ -78,7 +79,8 @@ static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *do
 
 static void visit_item(reading *r, const jt_cli_item *item)
 {
-    const int status = r->visit ? r->visit(r->context, item) : JT_CLI_OK;
+    const int status =
+        r->visit ? jt_cli_visit_if_kept(r->cli, r->visit, r->context, item) : JT_CLI_OK;
     r->status = jt_cli_worse(r->status, status);
     r->stopped = status == JT_CLI_ENOUGH || status == JT_CLI_TROUBLE || jt_cli_output_failed();
 }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -41,12 +42,26 @@ bool jt_cli_parse_number(jt_str text, uint64_t *number)
     return true;
 }
 
+static bool add_text(jt_cli_texts *texts, const char *value)
+{
+    const char **const items = realloc(texts->items, (texts->count + 1) * sizeof *items);
+    if (!items) {
+        jt_cli_error("out of memory");
+        return false;
+    }
+    items[texts->count++] = value;
+    texts->items = items;
+    return true;
+}
+
 static bool set_value(const jt_cli_option *option, const char *value)
 {
     if (!value) {
         jt_cli_error("--%s needs a value: --%s %s", option->name, option->name, option->value);
         return false;
     }
+    if (option->texts)
+        return add_text(option->texts, value);
     if (option->text) {
         *option->text = value;
         return true;

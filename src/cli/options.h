@@ -4,7 +4,13 @@
 
 #include "jtape.h"
 
-/* Set one of `flag`, `text` and `number`. A table ends with a zeroed entry. */
+/* The values of an option that may be given several times, in order. They last until the exit. */
+typedef struct jt_cli_texts {
+    const char **items;
+    size_t count;
+} jt_cli_texts;
+
+/* Set one of `flag`, `text`, `texts` and `number`. A table ends with a zeroed entry. */
 typedef struct jt_cli_option {
     const char *name;  /* "indent" for --indent */
     char letter;       /* 'i' for -i, or 0 */
@@ -13,6 +19,7 @@ typedef struct jt_cli_option {
 
     bool *flag;
     const char **text;
+    jt_cli_texts *texts;
     uint64_t *number; /* from `min` to `max`; takes the suffixes K, M, G and T */
     uint64_t min;
     uint64_t max; /* 0 for no limit */

@@ -37,8 +37,7 @@ void jt_cli_printer_close(jt_cli_printer *printer)
     printer->writer = NULL;
 }
 
-/* Finds a value's output where it lies, which for most scalars spares them the writer. */
-static bool find_ready_text(const jt_cli_printer *printer, const jt_cli_item *item, jt_value value,
+bool jt_cli_find_ready_text(const jt_cli_printer *printer, const jt_cli_item *item, jt_value value,
                             jt_str *text)
 {
     if (jt_as_string(value, text) != JT_OK) /* NaN and Infinity end in a letter, and have options */
@@ -72,7 +71,8 @@ static int report(const jt_cli_printer *printer, const jt_cli_item *item, const 
 int jt_cli_print(jt_cli_printer *printer, const jt_cli_item *item, jt_value value)
 {
     jt_str text;
-    if (!printer->write && printer->max_size == 0 && find_ready_text(printer, item, value, &text)) {
+    if (!printer->write && printer->max_size == 0 &&
+        jt_cli_find_ready_text(printer, item, value, &text)) {
         jt_cli_put(text.ptr, text.len);
         jt_cli_put("\n", 1);
         return JT_CLI_OK;

@@ -25,6 +25,10 @@ int jt_cli_printer_open(jt_cli_printer *printer, const jt_write_options *opt);
 /* `value` is in `item`. Gives an exit status. After a failure the next value starts a new line. */
 int jt_cli_print(jt_cli_printer *printer, const jt_cli_item *item, jt_value value);
 
+/* Finds a value's output where it lies, which for most scalars spares them the writer. */
+bool jt_cli_find_ready_text(const jt_cli_printer *printer, const jt_cli_item *item, jt_value value,
+                            jt_str *text);
+
 /* Takes one that is not open too. */
 void jt_cli_printer_close(jt_cli_printer *printer);
 

@@ -208,6 +208,8 @@ static const char *objection_to_replacing(const jt_cli *cli, bool indented)
         return "needs a file";
     if (cli->skip_bad || cli->stream.range_start || cli->stream.range_end)
         return "would lose the records that --skip-bad or --range leaves out";
+    if (cli->where.count > 0)
+        return "would lose the records that --where leaves out";
     if (cli->parse.flags & JT_ALLOW_COMMENTS)
         return "would lose the comments";
     for (size_t i = 0; i < cli->operand_count; i++) {

@@ -18,6 +18,7 @@ static const jt_cli_option options[] = {
 typedef struct query {
     jt_str pointer;
     jt_cli_printer printer;
+    uint64_t documents;
     uint64_t records;
     uint64_t records_without;
 } query;
@@ -54,6 +55,7 @@ static int visit(void *context, const jt_cli_item *item)
 {
     query *const q = context;
     const jt_value value = jt_pointern(item->root, q->pointer.ptr, q->pointer.len);
+    q->documents += !item->source.is_record;
     q->records += item->source.is_record;
     if (jt_type_of(value) != JT_MISSING)
         return jt_cli_print(&q->printer, item, value);
@@ -99,9 +101,12 @@ static int run(jt_cli *cli)
                      q.records_without, q.records);
     /* One share of a file may well be empty, and its job has not failed. */
     const bool empty_range = cli->stream.range_end != 0 && q.records == 0;
-    const bool none_found = reads_records(cli) && q.records_without == q.records && !empty_range;
+    const bool none_kept = cli->where.count > 0 && q.documents + q.records == 0;
+    const bool none_found =
+        (reads_records(cli) || none_kept) && q.records_without == q.records && !empty_range;
     if (none_found && q.records == 0 && status == JT_CLI_OK)
-        jt_cli_error("nothing at '%s': there are no records", q.pointer.ptr);
+        jt_cli_error("nothing at '%s': %s", q.pointer.ptr,
+                     none_kept ? "--where keeps nothing" : "there are no records");
     return jt_cli_worse(status, none_found ? JT_CLI_NO : JT_CLI_OK);
 }
 
