@@ -7,10 +7,13 @@
 #include "base/str.h"
 
 #ifdef JT_TINY
-enum { SHORT_TURN = 64 };
+enum { SHORT_TURN = 64, SHORTEST_TO_LEARN = 256 };
 #else
 /* How far the two-pass engine goes after a token that another left: a few of its windows. */
 enum { SHORT_TURN = 32768 };
+
+/* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
+enum { SHORTEST_TO_LEARN = 32768 };
 #endif
 
 /* Each time that an engine gives up, its rest doubles, up to this many times. */
@@ -50,18 +53,14 @@ jt_status jt_engine_read_preference(jt_error *err)
 /* NULL for the two-pass engine, and for one that this kernel or CPU lacks. */
 static jt_advance_fn *engine_entry(const jt_kernel *kernel, jt_engine engine)
 {
-    (void)kernel;
-    (void)engine;
-    return NULL;
+    return engine == JT_ENGINE_SHAPE ? kernel->shape : NULL;
 }
 
 /* `size` is what is known to be left of the range. */
 static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scratch, size_t size)
 {
     (void)kernel;
-    (void)scratch;
-    (void)size;
-    return JT_ENGINE_TWO_PASS;
+    return scratch->for_many || size >= SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
 }
 
 /* Makes the two-pass engine's next turn longer each time, so that tries which fail cost little. */

@@ -18,15 +18,6 @@ typedef enum jt_engine {
     JT_ENGINE_ANY /* as a preference: the one that is fastest for the text */
 } jt_engine;
 
-/* Why a faster engine stopped. */
-typedef enum jt_halt {
-    JT_HALT_AT_TOKEN, /* it does not take what comes next: a fault, a rare form, or the end */
-    JT_HALT_TOO_SLOW  /* on this text it loses to the two-pass engine, or has no memory */
-} jt_halt;
-
-/* With `insist`, it goes on even where it is slow. The place may be on whitespace. */
-typedef jt_halt jt_advance_fn(jt_pass *pass, bool insist);
-
 /* Runs the engines from pass->place. True if they reached the end of the root. */
 bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass);
 

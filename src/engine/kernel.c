@@ -8,12 +8,14 @@
 
 #define DECLARE(name)                                                                              \
     jt_index_fn jt_index_##name;                                                                   \
-    jt_parse_fn jt_stage2_##name;
+    jt_parse_fn jt_stage2_##name;                                                                  \
+    jt_advance_fn jt_shape_advance_##name;
 JT_EACH_SIMD_KERNEL(DECLARE)
 
-#define DESCRIBE(name) {#name, JT_KERNEL_##name, jt_index_##name, jt_stage2_##name},
+#define DESCRIBE(name)                                                                             \
+    {#name, JT_KERNEL_##name, jt_index_##name, jt_stage2_##name, jt_shape_advance_##name},
 static const jt_kernel kernels[JT_KERNEL_COUNT] = {
-    JT_EACH_SIMD_KERNEL(DESCRIBE){"scalar", JT_KERNEL_scalar, NULL, NULL}};
+    JT_EACH_SIMD_KERNEL(DESCRIBE){"scalar", JT_KERNEL_scalar, NULL, NULL, NULL}};
 
 /* Threads that race to fill these in all store the same thing. */
 static atomic_uint_least32_t usable_kernels;

@@ -29,11 +29,21 @@ struct jt_pass;
 /* The two-pass engine, from pass->place. True if it reached the end of the root. */
 typedef bool jt_parse_fn(struct jt_pass *pass);
 
+/* Why one of the faster engines stopped. dispatch.h says what they may do. */
+typedef enum jt_halt {
+    JT_HALT_AT_TOKEN, /* it does not take what comes next: a fault, a rare form, or the end */
+    JT_HALT_TOO_SLOW  /* on this text it loses to the two-pass engine, or has no memory */
+} jt_halt;
+
+/* With `insist`, it goes on even where it is slow. The place may be on whitespace. */
+typedef jt_halt jt_advance_fn(struct jt_pass *pass, bool insist);
+
 typedef struct jt_kernel {
     const char *name;
     jt_kernel_id id;
-    jt_index_fn *index; /* both NULL for the scalar kernel, which has no stages */
+    jt_index_fn *index; /* all NULL for the scalar kernel, which has no stages */
     jt_parse_fn *parse;
+    jt_advance_fn *shape;
 } jt_kernel;
 
 /* By name; NULL means $JTAPE_KERNEL, or else the fastest. Fails with JT_ERR_KERNEL. */

@@ -110,6 +110,12 @@ JT_ALWAYS_INLINE uint64_t vec_bits(match m)
     return gather_bits(pairs, pairs) & 0xFFFF;
 }
 
+JT_ALWAYS_INLINE uint64_t two_vec_bits(match low, match high)
+{
+    const vec pairs = vpaddq_u8(weigh_bytes(low), weigh_bytes(high));
+    return (uint32_t)gather_bits(pairs, pairs);
+}
+
 JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])
 {
     return gather_bits(vpaddq_u8(weigh_bytes(m[0]), weigh_bytes(m[1])),

@@ -103,6 +103,12 @@ JT_ALWAYS_INLINE uint64_t vec_high_bits(vec v)
     return vec_bits(v);
 }
 
+/* Only where a vec has 16 bytes. */
+JT_ALWAYS_INLINE uint64_t two_vec_bits(match low, match high)
+{
+    return vec_bits(low) | vec_bits(high) << 16;
+}
+
 JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])
 {
     return vec_bits(m[0]) | vec_bits(m[1]) << 16 | vec_bits(m[2]) << 32 | vec_bits(m[3]) << 48;

@@ -56,6 +56,7 @@ static inline void enter_block(jt_lane *lane, jt_block *block, size_t words, siz
 static inline void start_lane(jt_lane *lane, jt_block *block, size_t words, size_t slot_words)
 {
     block->previous = NULL;
+    lane->indent = lane->closing_indent = 0;
     enter_block(lane, block, words, slot_words);
 }
 

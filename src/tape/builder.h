@@ -41,6 +41,10 @@ typedef struct jt_lane {
     jt_piece *pieces;
     uint32_t kind; /* a jt_lane_kind */
     uint32_t block_words;
+
+    /* The shape engine's guesses: see engine/shape/steps.h. */
+    struct jt_gap *gap_before;
+    uint32_t indent, closing_indent;
 } jt_lane;
 
 /* The record of a string that lies in the text, but is too long or too far in for its word. */

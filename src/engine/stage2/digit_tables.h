@@ -26,6 +26,10 @@ typedef struct jt_digit_tables {
     uint8_t past_nine[32];
     uint8_t highest_other[32];
 
+    /* For shape/decimals.h. Its first digit counts as 0, and so do all from place 24 on. */
+    int8_t queued_pairs[32];
+    double divisor[2][16]; /* by the sign, and the number of digits before the point */
+
     uint64_t swar_masks[3], swar_factors[3];
     uint64_t ten_to_eleven;
     uint64_t zero_word;
@@ -40,6 +44,9 @@ typedef struct jt_digit_tables {
     /* The most digits before the point, by the first of them: for a short integer, and at all. */
     uint8_t few_digits[256];
     uint8_t most_digits[256];
+    uint8_t whole_digits[256]; /* and for a decimal in the shape engine */
+
+    uint8_t in_number[256]; /* 1 for each byte that can be part of one */
 
     /*
      * 1 for a minus, and for either sign. A comparison would write only a register's low byte on

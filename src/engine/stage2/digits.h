@@ -74,8 +74,8 @@ JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t
 JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
     const vec zero = vec_splat('0'), nine = vec_splat(9);
-    const uint64_t digits = vec_bits(vec_at_most(vec_xor(vec_load(p), zero), nine)) |
-                            vec_bits(vec_at_most(vec_xor(vec_load(p + 16), zero), nine)) << 16;
+    const uint64_t digits = two_vec_bits(vec_at_most(vec_xor(vec_load(p), zero), nine),
+                                         vec_at_most(vec_xor(vec_load(p + 16), zero), nine));
     return digits ^ 0xFFFFFFFF;
 }
 

@@ -1,0 +1,181 @@
+/*
+ * Decimals without an exponent. Their syntax has been checked when they come here, so nothing can
+ * fail any more, and it does not matter when they are converted. With FMA they wait in a queue, and
+ * are converted four at a time.
+ */
+#ifndef JT_ENGINE_SHAPE_DECIMALS_H
+#define JT_ENGINE_SHAPE_DECIMALS_H
+
+#include "engine/stage2/numbers.h"
+
+/* A decimal's digits start at `first`. The places of its point and its end count from there.
+ * One to fifteen digits come before the point. */
+typedef struct decimal_text {
+    const uint8_t *first;
+    size_t point, end;
+    size_t negative; /* 0 or 1 */
+} decimal_text;
+
+#if VEC_BYTES >= 32
+
+#include "simd/float_state.h"
+
+#ifdef JT_TINY
+enum { QUEUED_DECIMALS = 8 };
+#else
+enum { QUEUED_DECIMALS = 64 };
+#endif
+
+enum { LONGEST_DECIMAL = 24 };
+
+/*
+ * The digits before the point move up a place, over it. A 0 goes in front, and more at the end:
+ *
+ *     text       -12.375
+ *     digits     01237500 00000000 00000000       divisor  -10^13
+ *
+ * The value is (high + low / 10^8) / divisor, where `high` is the first sixteen digits and `low`
+ * the last eight. Thanks to the 0, `high` is below 2^53, and so is exact as a double. So is the
+ * divisor.
+ */
+typedef struct decimal_queue {
+    _Alignas(32) uint8_t digits[QUEUED_DECIMALS][32]; /* as values; the first is not yet 0 */
+    double divisors[QUEUED_DECIMALS];
+    uint64_t *slots[QUEUED_DECIMALS];
+    size_t count;
+} decimal_queue;
+
+/* For one whose rounding the batch cannot decide: spells it out again, for the exact method. */
+JT_COLD static uint64_t queued_decimal_word(const decimal_queue *queue, size_t i)
+{
+    const uint64_t divisor = jt_load64(&queue->divisors[i]), negative = divisor >> 63;
+    size_t point = 1;
+    while (jt_load64(&jt_digits.divisor[negative][point]) != divisor)
+        point++;
+    uint8_t text[LONGEST_DECIMAL + 1] = {[LONGEST_DECIMAL] = '0'};
+    for (size_t j = 0; j < LONGEST_DECIMAL; j++)
+        text[j] = j == point ? '.' : (uint8_t)('0' + queue->digits[i][j + (j < point)]);
+    return jt_double_word(jt_decimal_text_to_bits(text, sizeof text), negative);
+}
+
+/* Two decimals, as numbers of eight digits: A0 B0 A1 B1, and in the upper half C0 0 C1 0. */
+JT_ALWAYS_INLINE __m256 eights_of_two(const uint8_t *first, const uint8_t *second)
+{
+    const __m256i weights = load32(jt_digits.queued_pairs);
+    const __m256i pairs = _mm256_packus_epi16(_mm256_maddubs_epi16(load32(first), weights),
+                                              _mm256_maddubs_epi16(load32(second), weights));
+    const __m256i fours = _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(100 | 1 << 8));
+    return _mm256_castsi256_ps(_mm256_madd_epi16(fours, _mm256_set1_epi32(10000 | 1 << 16)));
+}
+
+/*
+ * `guess` is within a few units in the last place of high / divisor, so the FMA gives the remainder
+ * exactly. With `low` added and divided too, that is `rest`: what the guess lacks, to 50 bits or
+ * so. (If the two all but cancel, it has fewer, but is far too small to move the guess.) So the
+ * truth lies between guess + rest * (1 - 2^-44) and guess + rest * (1 + 2^-44). An FMA rounds each
+ * of those once, and if they round alike, so does the truth.
+ */
+JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t count)
+{
+    for (size_t i = 0; i < count; i += 4) {
+        const __m256 front = eights_of_two(queue->digits[i], queue->digits[i + 1]);
+        const __m256 back = eights_of_two(queue->digits[i + 2], queue->digits[i + 3]);
+        const __m256i a_and_c = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0x88));
+        const __m256i b = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0xDD));
+        const __m256d high =
+            _mm256_fmadd_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(a_and_c)),
+                            _mm256_set1_pd(1e8), _mm256_cvtepi32_pd(_mm256_castsi256_si128(b)));
+        const __m256d low = _mm256_cvtepi32_pd(_mm256_extracti128_si256(a_and_c, 1));
+
+        const __m256d divisor = _mm256_loadu_pd(&queue->divisors[i]);
+        const __m256d inverse = _mm256_div_pd(_mm256_set1_pd(1), divisor);
+        const __m256d guess = _mm256_mul_pd(high, inverse);
+        const __m256d remainder = _mm256_fnmadd_pd(guess, divisor, high);
+        const __m256d rest =
+            _mm256_mul_pd(_mm256_fmadd_pd(low, _mm256_set1_pd(1e-8), remainder), inverse);
+        const __m256i one_way =
+            _mm256_castpd_si256(_mm256_fmadd_pd(rest, _mm256_set1_pd(1 + 0x1p-44), guess));
+        const __m256i other_way =
+            _mm256_castpd_si256(_mm256_fmadd_pd(rest, _mm256_set1_pd(1 - 0x1p-44), guess));
+
+        /* As jt_double_word makes them. The sign is the divisor's, which holds for a zero too. */
+        const __m256i signs = _mm256_srli_epi64(_mm256_castpd_si256(divisor), 63);
+        const __m256i words =
+            _mm256_add_epi64(_mm256_add_epi64(one_way, one_way),
+                             _mm256_or_si256(signs, _mm256_set1_epi64x((int64_t)JT_TAPE_DOUBLE)));
+        const __m128i first_two = _mm256_castsi256_si128(words),
+                      last_two = _mm256_extracti128_si256(words, 1);
+        _mm_storel_epi64((void *)queue->slots[i], first_two);
+        _mm_storel_epi64((void *)queue->slots[i + 1], _mm_unpackhi_epi64(first_two, first_two));
+        _mm_storel_epi64((void *)queue->slots[i + 2], last_two);
+        _mm_storel_epi64((void *)queue->slots[i + 3], _mm_unpackhi_epi64(last_two, last_two));
+
+        const int decided =
+            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(one_way, other_way)));
+        if (jt_unlikely(decided != 0xF))
+            for (size_t j = i; j < i + 4; j++)
+                *queue->slots[j] = queued_decimal_word(queue, j);
+    }
+}
+
+JT_NOINLINE static void empty_decimal_queue(decimal_queue *queue)
+{
+    const size_t count = queue->count;
+    for (size_t i = count; i % 4; i++) { /* the first one fills up the last four */
+        memcpy(queue->digits[i], queue->digits[0], sizeof queue->digits[0]);
+        queue->divisors[i] = queue->divisors[0];
+        queue->slots[i] = queue->slots[0];
+    }
+    const uint32_t callers_state = float_state_enter();
+    convert_decimals(queue, count);
+    float_state_leave(callers_state);
+    queue->count = 0;
+}
+
+/* Fills the slots that wait. That must come before they move, and before anything reads them. */
+JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
+{
+    if (queue->count)
+        empty_decimal_queue(queue);
+}
+
+/* False if the decimal needs the general method. Reads from `first - 1` to `first + 31`. */
+JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uint64_t *slot)
+{
+    const size_t i = queue->count;
+    const __m256i moved = _mm256_blendv_epi8(load32(text.first - 1), load32(text.first),
+                                             load32(jt_digits.zeros_then_ones + 31 - text.point));
+    _mm256_store_si256((void *)queue->digits[i],
+                       _mm256_subs_epu8(moved, load32(jt_digits.zeros_then_ones + 32 - text.end)));
+    queue->divisors[i] = jt_digits.divisor[text.negative][text.point];
+    queue->slots[i] = slot;
+    queue->count = i + 1;
+    if (jt_unlikely(i + 1 == QUEUED_DECIMALS))
+        empty_decimal_queue(queue);
+    return true;
+}
+
+#else
+
+/* Without FMA each is converted at once, as in stage 2. */
+enum { LONGEST_DECIMAL = 20 };
+
+typedef struct decimal_queue {
+    size_t count; /* always 0 */
+} decimal_queue;
+
+JT_ALWAYS_INLINE void finish_decimals(const decimal_queue *queue)
+{
+    (void)queue;
+}
+
+JT_ALWAYS_INLINE bool start_decimal(const decimal_queue *queue, decimal_text text, uint64_t *slot)
+{
+    (void)queue;
+    return decimal_word(nineteen_digits(text.first, text.point, text.end - 1),
+                        jt_digits.power[text.point], jt_digits.exponent[text.point],
+                        text.first - text.negative, slot);
+}
+
+#endif
+#endif

@@ -1,0 +1,219 @@
+/*
+ * The shape engine's loop. It runs from pass->place to the horizon, or to whatever it does not
+ * take, and leaves pass->place there. Included once for each variant, with these defined:
+ *
+ *   FOLLOW  the function's name
+ *   SPANS   whether slots have spans
+ *
+ * The horizon is checked before each gap and each element, and nothing else checks for the end of
+ * the text. From one check to the next the loop reads at most 65 bytes of a gap, or of a comma and
+ * an indent; and then 97 of a string, or 66 of a number. Both are within JT_SHAPE_MARGIN. Whatever
+ * is longer than that checks for itself, and is followed by a check here.
+ *
+ * Arrays and objects each have a copy of the steps for a value, so that the branch predictor learns
+ * them apart. Returns true at the horizon. Once memory has run out, the place means nothing.
+ */
+JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
+{
+    /* One mask serves the numbers of an array that start within this many bytes. */
+    enum { NUMBERS_REACH = 40 };
+    jt_lane *const lane = f->builder->lanes + place->depth;
+    trail t = {address_in(f->view, place->offset), lane->next, lane, f->gap};
+    jt_gap *guess;
+    parsed_gap missed;
+    bool at_horizon = false;
+
+    if (place->expect == JT_EXPECT_SEPARATOR)
+        goto after_container;
+    jt_assert(place->expect == JT_EXPECT_VALUE);
+    if (t.lane->kind == JT_LANE_OBJECT)
+        goto member_value;
+    if (t.lane->kind == JT_LANE_ARRAY)
+        goto element;
+    if (*t.at == '[')
+        goto open_array;
+    if (*t.at != '{')
+        goto no_value;
+
+open_object:
+    if (t.at[1] == '}') {
+        put_token(&t, f, (token){JT_TAPE_OBJECT, t.at + 2}, SPANS);
+        goto after_container;
+    }
+    if (jt_unlikely(t.at >= f->horizon))
+        goto value_at_horizon;
+    if (!follow_down(&t, f, JT_LANE_OBJECT, SPANS))
+        goto no_value;
+    guess = t.gap->inner[0];
+    if (jt_likely(gap_matches(guess, t.at)))
+        goto foreseen;
+    guess = t.gap->inner[1];
+    if (gap_matches(guess, t.at))
+        goto foreseen;
+    guess = take_missed_gap(f, t.at, t.gap, true, &missed);
+    if (guess)
+        goto not_foreseen;
+    place->expect = JT_EXPECT_KEY;
+    goto stop;
+
+after_member:
+    if (jt_unlikely(t.at >= f->horizon))
+        goto separator_at_horizon;
+    guess = t.gap->next[0];
+    if (jt_unlikely(!gap_matches(guess, t.at))) {
+        guess = t.gap->next[1];
+        if (!gap_matches(guess, t.at)) {
+            guess = take_missed_gap(f, t.at, t.gap, false, &missed);
+            if (guess)
+                goto not_foreseen;
+            goto no_separator;
+        }
+    }
+foreseen:
+    t.gap = guess;
+    if (t.gap->key == JT_NO_WORD) {
+        t.at += t.gap->len;
+        goto close_object;
+    }
+    if (!find_room(&t, f))
+        goto no_separator;
+    put_known_key(&t, f, SPANS);
+    __builtin_prefetch(t.at + 2048);
+
+member_value:
+    if (*t.at == '"') {
+        if (follow_string(&t, f, SPANS))
+            goto after_member;
+    } else if (*t.at <= '9') {
+        if (follow_number(&t, f, non_digits(t.at + 1), SPANS))
+            goto after_member;
+    } else if (*t.at == '{') {
+        goto open_object;
+    } else if (*t.at == '[') {
+        goto open_array;
+    } else if (follow_literal(&t, f, SPANS)) {
+        goto after_member;
+    }
+    if (!jt_is_json_space((char)*t.at))
+        goto no_value;
+    t.at = pass_whitespace(t.at, f->horizon);
+    goto member_value_if_in_reach;
+
+not_foreseen:
+    t.gap = guess;
+    if (missed.key.word == JT_NO_WORD) {
+        t.at = missed.end;
+        goto close_object;
+    }
+    if (!find_room(&t, f))
+        goto no_separator;
+    t.at = missed.quote;
+    put_token(&t, f, missed.key, SPANS);
+    t.at = missed.end;
+member_value_if_in_reach:
+    if (jt_likely(t.at < f->horizon))
+        goto member_value;
+    goto value_at_horizon;
+
+close_object:
+    follow_up(&t, f, JT_TAPE_OBJECT, SPANS);
+    if (t.lane->kind == JT_LANE_OBJECT)
+        goto after_member;
+    if (jt_likely(t.lane->kind == JT_LANE_ARRAY))
+        goto after_element;
+    goto no_separator;
+
+open_array:
+    if (t.at[1] == ']') {
+        put_token(&t, f, (token){JT_TAPE_ARRAY, t.at + 2}, SPANS);
+        goto after_container;
+    }
+    if (jt_unlikely(t.at >= f->horizon))
+        goto value_at_horizon;
+    if (!follow_down(&t, f, JT_LANE_ARRAY, SPANS))
+        goto no_value;
+    pass_indent(&t, &t.lane->indent);
+
+element:
+    if (!find_room(&t, f))
+        goto no_value;
+    if (*t.at == '"') {
+        f->credit -= PRICE_OF_STRING_ELEMENT;
+        if (follow_string(&t, f, SPANS))
+            goto after_element;
+    } else if (*t.at <= '9') {
+        const uint8_t *const start = t.at;
+        const uint64_t others = non_digits(start + 1) | non_digits(start + 33) << 32;
+        __builtin_prefetch(start + 2048);
+        while (follow_number(&t, f, others >> (t.at - start), SPANS)) {
+            if (jt_unlikely(t.at >= f->horizon))
+                goto separator_at_horizon;
+            if (*t.at != ',')
+                goto after_last_element;
+            t.at++;
+            pass_indent(&t, &t.lane->indent);
+            if (t.at - start > NUMBERS_REACH || (uint8_t)(*t.at - '-') > '9' - '-' ||
+                t.out >= t.lane->limit)
+                goto element;
+        }
+    } else if (*t.at == '{') {
+        goto open_object;
+    } else if (*t.at == '[') {
+        goto open_array;
+    } else if (follow_literal(&t, f, SPANS)) {
+        goto after_element;
+    } else if (*t.at == ']' && t.out == t.lane->first && !f->pass->edges) {
+        goto close_array; /* a segment's first lane is empty after a comma too */
+    }
+    if (!jt_is_json_space((char)*t.at))
+        goto no_value;
+    t.at = pass_whitespace(t.at, f->horizon);
+    if (t.at < f->horizon)
+        goto element;
+    goto value_at_horizon;
+
+after_element:
+    if (jt_unlikely(t.at >= f->horizon))
+        goto separator_at_horizon;
+    if (jt_likely(*t.at == ',')) {
+        t.at++;
+        pass_indent(&t, &t.lane->indent);
+        goto element;
+    }
+after_last_element:
+    pass_indent(&t, &t.lane->closing_indent);
+    if (jt_unlikely(*t.at != ']')) {
+        if (*t.at == ',' || jt_is_json_space((char)*t.at))
+            goto after_element;
+        goto no_separator;
+    }
+close_array:
+    t.at++;
+    follow_up(&t, f, JT_TAPE_ARRAY, SPANS);
+
+after_container:
+    if (t.lane->kind == JT_LANE_OBJECT)
+        goto after_member;
+    if (jt_likely(t.lane->kind == JT_LANE_ARRAY))
+        goto after_element;
+    goto no_separator;
+
+separator_at_horizon:
+    at_horizon = true;
+no_separator:
+    place->expect = JT_EXPECT_SEPARATOR;
+    goto stop;
+value_at_horizon:
+    at_horizon = true;
+no_value:
+    place->expect = JT_EXPECT_VALUE;
+stop:
+    place->offset = offset_in(f->view, t.at);
+    place->depth = (size_t)(t.lane - f->builder->lanes);
+    t.lane->next = t.out;
+    f->gap = t.gap;
+    return at_horizon;
+}
+
+#undef FOLLOW
+#undef SPANS

@@ -1,0 +1,94 @@
+/*
+ * The shape engine's state, and its view of the text.
+ *
+ * The engine reads up to JT_SHAPE_MARGIN bytes ahead without a check. So near the end it goes on in
+ * a padded copy of the range's tail, where a NUL stops it: no token or gap holds one.
+ */
+#ifndef JT_ENGINE_SHAPE_FOLLOWER_H
+#define JT_ENGINE_SHAPE_FOLLOWER_H
+
+#include "engine/shape/decimals.h"
+#include "engine/shape/probes.h"
+#include "engine/shape/table.h"
+
+/* The text itself, or its tail. */
+typedef struct text_view {
+    uintptr_t origin;     /* where offset 0 would lie */
+    const uint8_t *limit; /* from a place below this, JT_SHAPE_MARGIN bytes may be read */
+} text_view;
+
+/*
+ * Each byte that the engine takes earns a point of credit. It pays these where it is slower than
+ * the two-pass engine, and gives up when it is in debt. So each price is also the number of bytes
+ * that must come with such a thing, on average, for the engine to be worth running.
+ */
+enum {
+    PRICE_OF_MISS = 72,
+    PRICE_OF_STRING_ELEMENT = 24,
+    PRICE_OF_ODD_STRING = 24,
+    PRICE_OF_ODD_NUMBER = 48
+};
+
+typedef struct follower {
+    decimal_queue decimals;
+    jt_pass *pass;
+    jt_builder *builder;
+    jt_shape_table *table;
+    size_t begin; /* the offset at which the engine started */
+    text_view view;
+    const uint8_t *horizon; /* where this stretch ends; not past the view's limit */
+    uint64_t string_bias;   /* turns an address into its offset, in a string's word */
+    const jt_lane *deepest; /* the builder's */
+    jt_gap *gap;            /* between stretches: the last one that was taken */
+    ptrdiff_t credit;
+} follower;
+
+/* A key or value, and the byte after it. If it could not be taken, the word is JT_NO_WORD. */
+typedef struct token {
+    uint64_t word;
+    const uint8_t *after;
+} token;
+
+JT_ALWAYS_INLINE size_t offset_in(text_view view, const uint8_t *p)
+{
+    return (uintptr_t)p - view.origin;
+}
+
+JT_ALWAYS_INLINE const uint8_t *address_in(text_view view, size_t offset)
+{
+    return (const uint8_t *)(view.origin + offset);
+}
+
+/* A record of a stream has more text after it, which may be read. */
+static inline text_view view_of_text(const jt_pass *pass)
+{
+    const jt_lookahead *const ahead = pass->lookahead;
+    const uintptr_t end = ahead ? (uintptr_t)ahead->text + ahead->bytes + JT_READ_AHEAD
+                                : (uintptr_t)pass->text + pass->end;
+    return (text_view){(uintptr_t)pass->text, (const uint8_t *)(end - JT_SHAPE_MARGIN)};
+}
+
+/* Holds the range's last JT_SHAPE_MARGIN bytes, and so every place from the text's limit on. */
+static inline text_view view_of_tail(const follower *f)
+{
+    const jt_pass *const pass = f->pass;
+    uint8_t *const end = f->table->tail + sizeof f->table->tail;
+    const size_t len = pass->end - f->begin;
+    if (jt_likely(len >= JT_SHAPE_MARGIN))
+        memcpy(end - JT_SHAPE_MARGIN, pass->text + pass->end - JT_SHAPE_MARGIN, JT_SHAPE_MARGIN);
+    else
+        memcpy(end - len, pass->text + f->begin, len);
+    return (text_view){(uintptr_t)end - pass->end, end + 1};
+}
+
+/* Passes whitespace. Stops early at `bound`, or at most PROBE_BYTES past it. */
+JT_ALWAYS_INLINE const uint8_t *pass_whitespace(const uint8_t *p, const uint8_t *bound)
+{
+    size_t count;
+    do
+        p += count = count_whitespace(p);
+    while (jt_unlikely(count == PROBE_BYTES) && p < bound);
+    return p;
+}
+
+#endif

@@ -1,0 +1,231 @@
+/*
+ * The steps of follow.h. One that returns false has not moved. None checks the horizon, or for room
+ * in the lane.
+ *
+ * No index tells where a number or literal ends. It is taken as far as it is well-formed, and
+ * whatever follows is then due to be a separator. If it is not, shape.simd.c takes the value back.
+ */
+#ifndef JT_ENGINE_SHAPE_STEPS_H
+#define JT_ENGINE_SHAPE_STEPS_H
+
+#include "engine/shape/gaps.h"
+#include "tape/parts.h"
+
+/* What stays in registers. */
+typedef struct trail {
+    const uint8_t *at;
+    uint64_t *out; /* stands for lane->next */
+    jt_lane *lane;
+    jt_gap *gap; /* the last one before `at` in this object, or before this array */
+} trail;
+
+/* Moves past a key or value that ends before `end`, whose word is seen to. */
+JT_ALWAYS_INLINE void end_slot(trail *t, follower *f, const uint8_t *end, bool spans)
+{
+    if (spans) {
+        const size_t offset = offset_in(f->view, t->at), len = (size_t)(end - t->at);
+        /* If this finds no memory, the pass fails at the end of the stretch. */
+        t->out[1] = jt_likely(len >> JT_SPAN_LENGTH_BITS == 0)
+                        ? jt_span_word(offset, len)
+                        : jt_builder_span(f->builder, offset, len);
+    }
+    t->out += 1 + spans;
+    t->at = end;
+}
+
+JT_ALWAYS_INLINE void put_token(trail *t, follower *f, token taken, bool spans)
+{
+    t->out[0] = taken.word;
+    end_slot(t, f, taken.after, spans);
+}
+
+/* t->gap matches at `at`, and has a key. */
+JT_ALWAYS_INLINE void put_known_key(trail *t, const follower *f, bool spans)
+{
+    const uint64_t word = t->gap->key + jt_string_word((uintptr_t)t->at, 0) + f->string_bias;
+    t->out[0] = word;
+    if (spans)
+        t->out[1] = jt_span_word(jt_string_range(word).offset - 1, jt_string_range(word).len + 2);
+    t->out += 1 + spans;
+    t->at += t->gap->len;
+}
+
+JT_ALWAYS_INLINE bool follow_string(trail *t, follower *f, bool spans)
+{
+    token string;
+    if (!take_quoted(f, t->at, true, &string))
+        return false;
+    put_token(t, f, string, spans);
+    return true;
+}
+
+/* Two bits of the first letter choose among the three, without a branch. */
+JT_ALWAYS_INLINE bool follow_literal(trail *t, follower *f, bool spans)
+{
+    static const struct {
+        char start[4][4];
+        uint64_t word[4];
+    } literals = {
+        {{'a', 'l', 's', 'e'}, {'n', 'u', 'l', 'l'}, {'t', 'r', 'u', 'e'}, {'t', 'r', 'u', 'e'}},
+        {JT_TAPE_FALSE, JT_TAPE_NULL, JT_TAPE_TRUE}};
+    const size_t which = *t->at >> 3 & 3;
+    const uint8_t *const last_four = t->at + (*t->at == 'f');
+    if (jt_unlikely(jt_load32(last_four) != jt_load32(literals.start[which]) || *t->at == 'a'))
+        return false;
+    put_token(t, f, (token){literals.word[which], last_four + 4}, spans);
+    return true;
+}
+
+/* With an exponent or very many digits, or none at all. Reads a probe from `start`, and a byte. */
+JT_NOINLINE static token take_any_number(follower *f, const uint8_t *start)
+{
+    const jt_pass *const pass = f->pass;
+    const size_t offset = offset_in(f->view, start);
+    f->credit -= PRICE_OF_ODD_NUMBER;
+    size_t len = 0;
+    for (uint64_t others = non_digits(start); (len = lowest_bit(others)) < PROBE_BYTES;
+         others &= others - 1)
+        if (!jt_digits.in_number[start[len]])
+            break;
+    uint64_t word = JT_NO_WORD;
+    if (jt_unlikely(len >= PROBE_BYTES)) {
+        for (len = PROBE_BYTES;
+             offset + len < pass->end && jt_digits.in_number[pass->text[offset + len]];)
+            len++;
+        word = any_number_word(pass, (jt_str){(const char *)pass->text + offset, len});
+    } else if (!common_number_word(pass, start, len, &word)) {
+        word = rarer_number_word(pass, start, len);
+    }
+    return (token){word, address_in(f->view, offset + len)};
+}
+
+/*
+ * `others` has a bit for each byte from `at + 1` on that is not a digit, as far as it reaches. The
+ * first byte is left out so that the number's end does not wait for its sign.
+ */
+JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, uint64_t others, bool spans)
+{
+    const uint8_t *const p = t->at;
+    const size_t whole = lowest_bit(others) + 1;
+    const uint8_t after = p[whole];
+    if (after == '.') {
+        const size_t negative = jt_digits.is_minus[*p], end = lowest_bit(others & (others - 1)) + 1;
+        const decimal_text text = {p + negative, whole - negative, end - negative, negative};
+        if (jt_likely(text.point - 1 < jt_digits.whole_digits[*text.first] && end != whole + 1 &&
+                      text.end <= LONGEST_DECIMAL && (p[end] | 0x20) != 'e' &&
+                      start_decimal(&f->decimals, text, t->out))) {
+            end_slot(t, f, p + end, spans);
+            return true;
+        }
+    } else if (jt_likely((after | 0x20) != 'e')) {
+        if (jt_likely(whole <= jt_digits.few_digits[*p])) {
+            put_token(t, f, (token){jt_digits.zero_word + few_digits(p, whole), p + whole}, spans);
+            return true;
+        }
+        const size_t negative = jt_digits.is_minus[*p], count = whole - negative;
+        const uint8_t *const first = p + negative;
+        if (jt_likely(count - 1 < jt_digits.most_digits[*first]) &&
+            integer_word(f->pass, count <= 8 ? few_digits(first, count) : many_digits(first, count),
+                         negative, t->out)) {
+            end_slot(t, f, p + whole, spans);
+            return true;
+        }
+    }
+    if (*p <= ' ')
+        return false;
+    const token number = take_any_number(f, p);
+    if (number.word == JT_NO_WORD)
+        return false;
+    put_token(t, f, number, spans);
+    return true;
+}
+
+/*
+ * Passes the whitespace at `at`, or the first two probes of it. If there is as much as the last
+ * time, the place after it comes from `expected`, and the CPU runs on without waiting for the
+ * count.
+ */
+JT_ALWAYS_INLINE void pass_indent(trail *t, uint32_t *expected)
+{
+    if (*t->at > ' ')
+        return;
+    size_t count = count_whitespace(t->at), guess = *expected;
+    if (jt_unlikely(count == PROBE_BYTES))
+        count += count_whitespace(t->at + PROBE_BYTES);
+    if (jt_unlikely(count != guess)) {
+        *expected = (uint32_t)count;
+        t->at += count;
+        return;
+    }
+    t->at += *(volatile uint32_t *)expected;
+}
+
+JT_COLD static uint64_t *extend_lane(follower *f, jt_lane *lane, uint64_t *out)
+{
+    finish_decimals(&f->decimals);
+    lane->next = out;
+    return jt_builder_extend(f->builder, lane) ? lane->next : NULL;
+}
+
+/* For a key and its value, or an element. */
+JT_ALWAYS_INLINE bool find_room(trail *t, follower *f)
+{
+    if (jt_likely(t->out < t->lane->limit))
+        return true;
+    uint64_t *const out = extend_lane(f, t->lane, t->out);
+    if (out)
+        t->out = out;
+    return out;
+}
+
+/* Returns where the lane now is. If it is still the deepest, there can be no deeper one. */
+JT_COLD static jt_lane *deepen_lanes(follower *f, const jt_lane *lane)
+{
+    jt_builder *const b = f->builder;
+    const size_t depth = (size_t)(lane - b->lanes);
+    if (depth < b->max_depth)
+        (void)jt_builder_deepen(b);
+    f->deepest = b->deepest;
+    return b->lanes + depth;
+}
+
+/* At an opening bracket. */
+JT_ALWAYS_INLINE bool follow_down(trail *t, follower *f, jt_lane_kind kind, bool spans)
+{
+    if (jt_unlikely(t->lane == f->deepest)) {
+        t->lane = deepen_lanes(f, t->lane);
+        if (t->lane == f->deepest)
+            return false;
+    }
+    if (spans)
+        t->out[1] = offset_in(f->view, t->at); /* until the span is known */
+    t->lane->next = t->out;
+    t->lane++;
+    t->out = t->lane->first = t->lane->next;
+    t->lane->kind = kind;
+    t->lane->gap_before = t->gap;
+    t->at++;
+    return true;
+}
+
+/* Just after a closing bracket. If it finds no memory, the pass fails at the end of the stretch. */
+JT_ALWAYS_INLINE void follow_up(trail *t, follower *f, uint64_t tag, bool spans)
+{
+    jt_lane *const lane = t->lane;
+    lane->next = t->out;
+    /* As in stage 2, the `first` of a rope is NULL, which makes its count too large as well. */
+    const size_t count = ((uintptr_t)t->out - (uintptr_t)lane->first) /
+                         (sizeof(uint64_t) * jt_child_words(tag, 1 + (size_t)spans));
+    const uint64_t word = jt_likely(count < JT_TAPE_RUN)
+                              ? jt_container_word(tag, lane->first, count)
+                              : jt_builder_close(f->builder, lane);
+    t->gap = lane->gap_before;
+    t->lane--;
+    t->out = t->lane->next;
+    const uint8_t *const end = t->at;
+    if (spans)
+        t->at = address_in(f->view, t->out[1]);
+    put_token(t, f, (token){word, end}, spans);
+}
+
+#endif
