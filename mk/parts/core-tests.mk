@@ -2,8 +2,10 @@
 
 TEST_LIBS_parallel := -Wl,--wrap=pthread_create
 
+$(BUILD)/tests/shape: $(call objects,tests/kernels/checks.c)
+
 # The suites run again with tiny windows, blocks and segments.
-TINY_SUITES += document kernels parallel scalar tape
+TINY_SUITES += document kernels parallel scalar shape tape
 
 CI_GOALS += unit-tiny unit-tsan check-instructions check-emulated
 CI_PACKAGES += qemu-user $(if $(filter x86_64,$(ARCH)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross)

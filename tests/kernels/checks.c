@@ -79,6 +79,42 @@ tally check_random_texts(const char *kernel, size_t rounds)
     return t.tally;
 }
 
+static void check_next_text(trial *t, jt_doc *doc, const guard *g, const text *json, rng *r)
+{
+    const guard_side side = rng_one_in(r, 4) ? GUARD_BEFORE : GUARD_AFTER;
+    const char *const placed = guard_place(g, json->bytes, json->len, side);
+    record(t, compare_reuse(doc, placed, json->len, &t->opt), json->bytes, json->len);
+}
+
+tally check_records(const char *kernel, const char *engine, size_t families)
+{
+    enum { TEXTS = 6, ROOM = 1 << 20 };
+    trial t = trial_of(kernel);
+    rng r = {5};
+    guard g = guard_new(ROOM);
+    text json = {0};
+    size_t taken = 0;
+    for (size_t family = 0; family < families; family++) {
+        t.opt.flags = (uint32_t)rng_next(&r) &
+                      (family % 4 ? JT_COPY_INPUT | JT_KEEP_SPANS : 0xFF & ~JT_ALLOW_COMMENTS);
+        t.opt.max_depth = family % 8 ? 0 : (uint32_t)rng_below(&r, 6);
+        jt_doc *const doc = jt_doc_new(&t.opt, NULL);
+        for (size_t i = 0; i < TEXTS; i++) {
+            text_clear(&json);
+            generate_alike(&r, family, rng_below(&r, rng_one_in(&r, 60) ? 80000 : 500), &json);
+            check_next_text(&t, doc, &g, &json, &r);
+            taken += !engine || strstr(jt_doc_engines(doc), engine);
+            mutate_json(&r, &json);
+            check_next_text(&t, doc, &g, &json, &r);
+        }
+        jt_doc_free(doc);
+    }
+    record(&t, taken > families * TEXTS / 2 ? NULL : "the engine hardly ran", "", 0);
+    text_free(&json);
+    guard_free(&g);
+    return t.tally;
+}
+
 static void check_piece_at(trial *t, const char *const around[3], const char *piece, size_t offset)
 {
     text json = {0};

@@ -16,6 +16,12 @@ typedef struct tally {
  * definition. */
 tally check_random_texts(const char *kernel, size_t rounds);
 
+/*
+ * Texts with the same keys, one after another into one document and up against a guard page, and
+ * changed copies between them. Some must have been taken by `engine`, unless that is NULL.
+ */
+tally check_records(const char *kernel, const char *engine, size_t families);
+
 /* Each kind of byte and token deep inside a long text, at every place around the edges of windows.
  */
 tally check_long_texts(const char *kernel);

@@ -32,6 +32,9 @@ int main(int argc, char **argv)
         passed &= report(kernel, "random texts", check_random_texts(kernel, 2000));
         passed &= report(kernel, "long texts", check_long_texts(kernel));
         passed &= report(kernel, "guard pages", check_guarded_lengths(kernel));
+        /* A reused document learns shapes. AVX-512 has an engine that it may like better. */
+        const bool learns = strcmp(kernel, "scalar") != 0 && strcmp(kernel, "avx512") != 0;
+        passed &= report(kernel, "records", check_records(kernel, learns ? "shape" : NULL, 60));
         if (suite)
             passed &= report(kernel, "JSONTestSuite", check_json_test_suite(kernel, suite));
     }

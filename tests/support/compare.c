@@ -131,20 +131,39 @@ const char *compare_errors(const jt_error *a, const jt_error *b)
     return difference;
 }
 
-const char *compare_parses(const char *json, size_t len, const jt_options *a, const jt_options *b)
+/* `doc` is NULL, or what a parse under `a` gave along with `err`. */
+static const char *compare_with_parse(const jt_doc *doc, const jt_error *err, jt_str json,
+                                      const jt_options *a, const jt_options *b)
 {
-    jt_error error_a, error_b;
-    jt_doc *const doc_a = jt_parse(json, len, a, &error_a);
-    jt_doc *const doc_b = jt_parse(json, len, b, &error_b);
+    jt_error other_error;
+    jt_doc *const other = jt_parse(json.ptr, json.len, b, &other_error);
     const unsigned how = a && b && (a->flags & b->flags & JT_KEEP_SPANS) ? COMPARE_SPANS : 0;
-    const char *what = compare_errors(&error_a, &error_b);
-    if (!what && error_a.status == JT_ERR_INTERNAL)
-        what = error_a.message;
-    if (!what && doc_a && jt_doc_consumed(doc_a) != jt_doc_consumed(doc_b))
+    const char *what = compare_errors(err, &other_error);
+    if (!what && err->status == JT_ERR_INTERNAL)
+        what = err->message;
+    if (!what && jt_doc_consumed(doc) != jt_doc_consumed(other))
         what = "the bytes consumed differ";
     if (!what)
-        what = compare_values(jt_root(doc_a), jt_root(doc_b), how);
-    jt_doc_free(doc_a);
-    jt_doc_free(doc_b);
+        what = compare_values(jt_root(doc), jt_root(other), how);
+    jt_doc_free(other);
     return what;
+}
+
+const char *compare_parses(const char *json, size_t len, const jt_options *a, const jt_options *b)
+{
+    jt_error err;
+    jt_doc *const doc = jt_parse(json, len, a, &err);
+    const char *const what = compare_with_parse(doc, &err, (jt_str){json, len}, a, b);
+    jt_doc_free(doc);
+    return what;
+}
+
+const char *compare_reuse(jt_doc *doc, const char *json, size_t len, const jt_options *opt)
+{
+    jt_options oracle = *opt;
+    oracle.kernel = "scalar";
+    oracle.allocator = NULL;
+    jt_error err;
+    jt_parse_into(doc, json, len, &err);
+    return compare_with_parse(doc, &err, (jt_str){json, len}, opt, &oracle);
 }

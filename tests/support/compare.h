@@ -26,6 +26,10 @@ const char *compare_errors(const jt_error *a, const jt_error *b);
  */
 const char *compare_parses(const char *json, size_t len, const jt_options *a, const jt_options *b);
 
+/* The same for a parse into `doc`, whose options are `opt`, and a fresh one by the scalar kernel.
+ */
+const char *compare_reuse(jt_doc *doc, const char *json, size_t len, const jt_options *opt);
+
 #ifdef __cplusplus
 }
 #endif

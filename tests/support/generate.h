@@ -15,6 +15,9 @@ void generate_scalar(rng *r, text *out);
 void generate_string(rng *r, text *out);
 void generate_number(rng *r, text *out);
 
+/* An array of records. All that have the same `family` have much the same keys and layout. */
+void generate_alike(rng *r, uint64_t family, size_t size, text *out);
+
 /* One change that knows JSON's tokens. About half of them leave a valid text valid. */
 void mutate_json(rng *r, text *t);
 

@@ -36,14 +36,15 @@ JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
         goto no_value;
 
 open_object:
+    if (!may_go_down(&t, f))
+        goto no_value;
     if (t.at[1] == '}') {
         put_token(&t, f, (token){JT_TAPE_OBJECT, t.at + 2}, SPANS);
         goto after_container;
     }
     if (jt_unlikely(t.at >= f->horizon))
         goto value_at_horizon;
-    if (!follow_down(&t, f, JT_LANE_OBJECT, SPANS))
-        goto no_value;
+    follow_down(&t, f, JT_LANE_OBJECT, SPANS);
     guess = t.gap->inner[0];
     if (jt_likely(gap_matches(guess, t.at)))
         goto foreseen;
@@ -124,14 +125,15 @@ close_object:
     goto no_separator;
 
 open_array:
+    if (!may_go_down(&t, f))
+        goto no_value;
     if (t.at[1] == ']') {
         put_token(&t, f, (token){JT_TAPE_ARRAY, t.at + 2}, SPANS);
         goto after_container;
     }
     if (jt_unlikely(t.at >= f->horizon))
         goto value_at_horizon;
-    if (!follow_down(&t, f, JT_LANE_ARRAY, SPANS))
-        goto no_value;
+    follow_down(&t, f, JT_LANE_ARRAY, SPANS);
     pass_indent(&t, &t.lane->indent);
 
 element:

@@ -93,7 +93,7 @@ JT_NOINLINE static token take_any_number(follower *f, const uint8_t *start)
              offset + len < pass->end && jt_digits.in_number[pass->text[offset + len]];)
             len++;
         word = any_number_word(pass, (jt_str){(const char *)pass->text + offset, len});
-    } else if (!common_number_word(pass, start, len, &word)) {
+    } else if (len && !common_number_word(pass, start, len, &word)) {
         word = rarer_number_word(pass, start, len);
     }
     return (token){word, address_in(f->view, offset + len)};
@@ -189,14 +189,18 @@ JT_COLD static jt_lane *deepen_lanes(follower *f, const jt_lane *lane)
     return b->lanes + depth;
 }
 
-/* At an opening bracket. */
-JT_ALWAYS_INLINE bool follow_down(trail *t, follower *f, jt_lane_kind kind, bool spans)
+/* At an opening bracket. An empty container needs no lane, but counts for the depth all the same.
+ */
+JT_ALWAYS_INLINE bool may_go_down(trail *t, follower *f)
 {
-    if (jt_unlikely(t->lane == f->deepest)) {
-        t->lane = deepen_lanes(f, t->lane);
-        if (t->lane == f->deepest)
-            return false;
-    }
+    if (jt_likely(t->lane != f->deepest))
+        return true;
+    t->lane = deepen_lanes(f, t->lane);
+    return t->lane != f->deepest;
+}
+
+JT_ALWAYS_INLINE void follow_down(trail *t, const follower *f, jt_lane_kind kind, bool spans)
+{
     if (spans)
         t->out[1] = offset_in(f->view, t->at); /* until the span is known */
     t->lane->next = t->out;
@@ -205,7 +209,6 @@ JT_ALWAYS_INLINE bool follow_down(trail *t, follower *f, jt_lane_kind kind, bool
     t->lane->kind = kind;
     t->lane->gap_before = t->gap;
     t->at++;
-    return true;
 }
 
 /* Just after a closing bracket. If it finds no memory, the pass fails at the end of the stretch. */
