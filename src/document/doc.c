@@ -83,7 +83,10 @@ jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
     if (jt_settings_read(&settings, opt, err) != JT_OK)
         return NULL;
     jt_error_clear(err);
-    return jt_doc_create(&settings, SMALL_TEXT, err);
+    jt_doc *const doc = jt_doc_create(&settings, SMALL_TEXT, err);
+    if (doc)
+        doc->builder.scratch.for_many = true;
+    return doc;
 }
 
 static void release(jt_doc *doc, jt_buffer *buffer)

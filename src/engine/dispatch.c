@@ -13,7 +13,7 @@ enum { SHORT_TURN = 64, SHORTEST_TO_LEARN = 256 };
 enum { SHORT_TURN = 32768 };
 
 /* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
-enum { SHORTEST_TO_LEARN = 32768 };
+enum { SHORTEST_TO_LEARN = 131072 };
 #endif
 
 /* Each time that an engine gives up, its rest doubles, up to this many times. */

@@ -193,7 +193,6 @@ jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err
     if (jt_unlikely(!doc))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
     jt_doc_reset(doc);
-    doc->builder.scratch.for_many = true;
     return parse_memory(doc, json, len, err);
 }
 
@@ -207,7 +206,5 @@ jt_doc *jt_parse(const char *json, size_t len, const jt_options *opt, jt_error *
         jt_doc_free(doc);
         return NULL;
     }
-    if (jt_unlikely(doc && has_scratch(doc)))
-        jt_scratch_release(&doc->builder.scratch, &doc->pool);
     return doc;
 }

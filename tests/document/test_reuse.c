@@ -7,7 +7,7 @@
 #include "support/files.h"
 #include "support/rng.h"
 
-enum { LARGE = 400000, LITTLE = 16384 };
+enum { LARGE = 400000, LITTLE = 32768 }; /* a table of shapes fits in that */
 
 static text array_of(const char *element, size_t size)
 {

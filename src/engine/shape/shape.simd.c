@@ -124,8 +124,6 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
     if (jt_unlikely(place->depth > MOST_ENTERED_LANES))
         return JT_HALT_TOO_SLOW;
     if (jt_likely(b->scratch.knows_shapes)) {
-        if (jt_unlikely(jt_shape_table_is_outgrown(jt_shape_table_of(b))))
-            (void)jt_shape_table_grow(b);
         f.table = jt_shape_table_of(b);
         f.credit = f.table->credit;
     } else if (!start_table(&f, pass->end - begin >= LARGE_TABLE_BYTES)) {
@@ -140,6 +138,9 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
         take_back_bare_value(pass, begin);
 
     f.table->credit = f.credit;
+    /* Now, so that the next text of this shape allocates nothing. */
+    if (jt_unlikely(jt_shape_table_is_outgrown(f.table)) && jt_shape_table_grow(b))
+        f.table = jt_shape_table_of(b);
     if (jt_likely(f.credit >= 0))
         return JT_HALT_AT_TOKEN;
     /* The next try gets less time. It keeps what was learned, unless that leaves no room for more.
