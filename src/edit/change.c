@@ -140,9 +140,26 @@ static bool is_hidden_by(const void *last, jt_str key, jt_value value)
     return value.slot_ - doc->head.slot_words != last && jt_member_has_key(doc, last, key);
 }
 
-/* Removes the members that `last` hides. A hostile text may have very many. */
+static bool is_hidden(const void *object_slot, jt_str key, jt_value value)
+{
+    const jt_doc *const doc = value.doc_;
+    const jt_found_key last = jt_keys_find(doc, *(const uint64_t *)object_slot, key);
+    return last.member != value.slot_ - doc->head.slot_words;
+}
+
+/*
+ * Removes the members that `last` hides, in one pass, since a hostile text may have very many. It
+ * may as well repeat very many keys, and a pass for each would take quadratic time. So a change
+ * that has passed over more members than an honest one would removes all that are hidden.
+ */
 static jt_status remove_hidden(jt_change *change, uint64_t *slot, const uint64_t *last)
 {
+    enum { MOST_PASSED = 1 << 24 };
+    if (change->members_passed > MOST_PASSED && jt_tape_count(*slot) >= JT_LARGE_OBJECT) {
+        const jt_status status = jt_keys_table_of(*slot) ? JT_OK : hash_keys(change, slot);
+        return status ? status : jt_change_sweep(change, slot, is_hidden, slot);
+    }
+    change->members_passed += jt_tape_count(*slot);
     const jt_status status = sweep(change, slot, is_hidden_by, last);
     if (!status)
         jt_keys_now_single(change->doc, jt_list_of(*slot), last);

@@ -71,6 +71,7 @@ jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target)
 {
     change->doc = doc;
     change->begun = change->visible = false;
+    change->members_passed = 0;
     jt_stack_init(&change->log, doc ? &doc->pool : NULL, sizeof(jt_step));
     jt_stack_init(&change->key, change->log.pool, 1);
     if (!target.slot_)

@@ -15,6 +15,7 @@ typedef struct jt_change {
     bool begun;   /* the store is open, and `before` is set */
     bool visible; /* a reader could tell that some step was taken */
     jt_store_mark before;
+    size_t members_passed; /* in search of hidden ones */
 } jt_change;
 
 typedef enum jt_step_kind {

@@ -145,6 +145,30 @@ Test(scale, many_tests_of_an_object_that_repeats_a_key)
     text_free(&json);
 }
 
+Test(scale, a_patch_removes_many_repeated_keys_or_is_undone)
+{
+    enum { KEYS = 100000 };
+    text json = {0};
+    text patch = {0};
+    for (int i = 0; i < 3 * KEYS; i++)
+        text_printf(&json, "%c\"%d\":%d", i ? ',' : '{', i / 3, i % 3);
+    for (int i = 0; i < KEYS - 1; i++)
+        text_printf(&patch, "%c{\"op\":\"remove\",\"path\":\"/%d\"}", i ? ',' : '[', i);
+    text_add(&json, "}");
+    text_add(&patch, ",null]");
+    jt_doc *const doc = parse(json.bytes);
+    jt_doc *const removals = parse(patch.bytes);
+    cr_assert_eq(jt_patch(doc, jt_root(doc), jt_root(removals), NULL, NULL), JT_ERR_PATCH);
+    expect_json(jt_root(doc), json.bytes);
+    cr_assert_eq(jt_remove_at(removals, jt_root(removals), KEYS - 1), JT_OK);
+    cr_assert_eq(jt_patch(doc, jt_root(doc), jt_root(removals), NULL, NULL), JT_OK);
+    expect_json(jt_root(doc), "{\"99999\":2}");
+    jt_doc_free(removals);
+    jt_doc_free(doc);
+    text_free(&patch);
+    text_free(&json);
+}
+
 Test(scale, many_tests_of_long_numbers)
 {
     text json = {0};

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """usage: benchmarks.py FOLDER
 
-Runs the parsing benchmarks in FOLDER for one round on small inputs. Checks all but the speed.
+Runs the benchmarks in FOLDER for one round on small inputs. Checks all but the speed.
 """
 import hashlib
 import json
@@ -94,12 +94,24 @@ def check_parse(corpus, results):
         assert any(entry.get("text", "").startswith("Jansson reads other") for entry in found)
 
 
+def check_write(corpus, results):
+    """yyjson writes -0 as 0, which is another value."""
+    zero = corpus / "zero.json"
+    zero.write_text("[-0]")
+    found = entries(results, "write", "--workloads", "write", zero)
+    assert workloads(found) == {"write"}
+    for entry in found:
+        if "yyjson" in json.dumps(entry):
+            assert entry.get("note") in ("yyjson", "left out"), entry
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         corpus, results = pathlib.Path(folder), pathlib.Path(folder, "results")
         check_generator(corpus)
         check_adverse()
         check_parse(corpus, results)
+        check_write(corpus, results)
         found = entries(results, "threads", "--size", "4M", "--threads", "1,2", "--files", "tweets*")
         assert workloads(found) == {"threads", "error", "bandwidth"}
     print("benchmarks: the generator, the checksums and the reports pass")
