@@ -44,10 +44,8 @@ bool jt_cli_find_ready_text(const jt_cli_printer *printer, const jt_cli_item *it
         return jt_as_number_text(value, text) == JT_OK && text->ptr[text->len - 1] <= '9';
     if (printer->raw)
         return true;
-    /* A string that still lies in the input had nothing to decode, and JSON needs no escape in it.
-     */
     if (printer->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE) ||
-        (uintptr_t)text->ptr - (uintptr_t)item->source.text.ptr >= item->source.text.len)
+        !jt_cli_lies_in_input(item, *text))
         return false;
     *text = (jt_str){text->ptr - 1, text->len + 2};
     return true;

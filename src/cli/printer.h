@@ -25,6 +25,12 @@ int jt_cli_printer_open(jt_cli_printer *printer, const jt_write_options *opt);
 /* `value` is in `item`. Gives an exit status. After a failure the next value starts a new line. */
 int jt_cli_print(jt_cli_printer *printer, const jt_cli_item *item, jt_value value);
 
+/* A string that still lies in the input had nothing to decode, and has nothing to escape. */
+static inline bool jt_cli_lies_in_input(const jt_cli_item *item, jt_str string)
+{
+    return (uintptr_t)string.ptr - (uintptr_t)item->source.text.ptr < item->source.text.len;
+}
+
 /* Finds a value's output where it lies, which for most scalars spares them the writer. */
 bool jt_cli_find_ready_text(const jt_cli_printer *printer, const jt_cli_item *item, jt_value value,
                             jt_str *text);

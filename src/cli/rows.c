@@ -20,7 +20,7 @@ static char *room_in_row(jt_cli_rows *rows, size_t more)
     return rows->row + rows->len;
 }
 
-static void add(jt_cli_rows *rows, const char *text, size_t len)
+JT_ALWAYS_INLINE void add(jt_cli_rows *rows, const char *text, size_t len)
 {
     char *const out = room_in_row(rows, len);
     if (out) {
@@ -83,7 +83,10 @@ static int add_cell(jt_cli_rows *rows, const jt_cli_query *query)
         add(rows, "null", rows->with_tabs ? 0 : 4);
     } else if (rows->with_tabs && jt_as_string(node, &text) == JT_OK) {
         rows->found++;
-        add_to_cell(rows, text);
+        if (jt_cli_lies_in_input(rows->item, text))
+            add(rows, text.ptr, text.len);
+        else
+            add_to_cell(rows, text);
     } else {
         return add_json(rows, node);
     }

@@ -1,35 +1,26 @@
 /* Finding values by key and by JSON Pointer. */
 #include "base/pointer.h"
-#include "base/str.h"
 #include "document/doc.h"
+#include "document/member.h"
 #include "jtape/inline.h"
 
-typedef bool key_test(jt_str key, jt_str wanted);
-
-/* Searches from the end, because the last of equal keys counts. `key_len` is the key's length. */
+/* `key_len` is the length of the key that `wanted` stands for. */
 JT_ALWAYS_INLINE jt_value find_member(jt_value object, jt_str wanted, size_t key_len,
-                                      key_test *test)
+                                      jt_key_test *test)
 {
     if (!object.slot_)
         return object;
-    const uint64_t word = *object.slot_;
-    if (!jt_tape_is_object(word))
+    if (!jt_tape_is_object(*object.slot_))
         return jt_tape_missing(JT_ERR_TYPE);
-    const size_t slot_words = object.doc_->head.slot_words;
-    for (size_t i = jt_tape_count(word); i-- > 0;) {
-        const uint64_t *const slot = jt_tape_child(word, i, 2 * slot_words);
-        const jt_str key = jt_tape_string(object.doc_, *slot);
-        if (key.len == key_len && test(key, wanted))
-            return jt_value_at(object.doc_, slot + slot_words);
-    }
-    return jt_tape_missing(JT_ERR_NOT_FOUND);
+    const uint64_t *const slot = jt_find_member(object.doc_, *object.slot_, wanted, key_len, test);
+    return slot ? jt_value_at(object.doc_, slot) : jt_tape_missing(JT_ERR_NOT_FOUND);
 }
 
 jt_value jt_getn(jt_value object, const char *key, size_t len)
 {
     if ((!key && len) || jt_is_negative_size(len))
         return object.slot_ ? jt_tape_missing(JT_ERR_ARGUMENT) : object;
-    return find_member(object, (jt_str){key, len}, len, jt_same_bytes);
+    return find_member(object, (jt_str){key, len}, len, jt_same_key);
 }
 
 jt_value jt_get(jt_value object, const char *key)

@@ -37,7 +37,7 @@ static void spend_on_bytes(jt_nodes *n, size_t len)
 bool jt_filter_less(jt_nodes *n, jt_value a, jt_value b)
 {
     jt_str x = {0}, y = {0};
-    if (jt_inline_as_string(a, &x) != JT_OK || jt_inline_as_string(b, &y) != JT_OK)
+    if (!jt_holds_string(a, &x) || !jt_holds_string(b, &y))
         return holds_number(a) && holds_number(b) && order_of_numbers(n, a, b) == JT_LESS;
     /* The bytes of UTF-8 sort as its code points do. */
     const size_t common = jt_min(x.len, y.len);
@@ -50,7 +50,7 @@ bool jt_filter_less(jt_nodes *n, jt_value a, jt_value b)
 static bool scalar_equals_value(jt_nodes *n, jt_value a, jt_value b)
 {
     jt_str x = {0}, y = {0};
-    if (jt_inline_as_string(a, &x) == JT_OK && jt_inline_as_string(b, &y) == JT_OK) {
+    if (jt_holds_string(a, &x) && jt_holds_string(b, &y)) {
         spend_on_bytes(n, jt_min(x.len, y.len));
         return jt_same_bytes(x, y);
     }
@@ -72,9 +72,9 @@ static jt_verdict compare_or_put_off(jt_nodes *n, jt_value a, jt_value b)
     if (--n->work < 0)
         return jt_nodes_fail(n, JT_ERR_WORK_LIMIT, NULL);
     if (!a.slot_ || !b.slot_ || a.slot_ == b.slot_)
-        return a.slot_ == b.slot_ ? JT_VERDICT_YES : JT_VERDICT_NO;
+        return jt_verdict_of(a.slot_ == b.slot_);
     if (!jt_tape_is_container(*a.slot_))
-        return scalar_equals_value(n, a, b) ? JT_VERDICT_YES : JT_VERDICT_NO;
+        return jt_verdict_of(scalar_equals_value(n, a, b));
     if (jt_inline_type_of(a) != jt_inline_type_of(b))
         return JT_VERDICT_NO;
     if (n->pair_count == n->pair_capacity) {
@@ -91,7 +91,7 @@ static jt_verdict compare_or_put_off(jt_nodes *n, jt_value a, jt_value b)
 static jt_verdict compare_elements(jt_nodes *n, jt_value a, jt_value b)
 {
     const size_t count = jt_inline_size(a);
-    jt_verdict verdict = count == jt_inline_size(b) ? JT_VERDICT_YES : JT_VERDICT_NO;
+    jt_verdict verdict = jt_verdict_of(count == jt_inline_size(b));
     for (size_t i = 0; i < count && verdict == JT_VERDICT_YES; i++)
         verdict = compare_or_put_off(n, jt_inline_at(a, i), jt_inline_at(b, i));
     return verdict;
@@ -132,12 +132,12 @@ static bool fill_key_tables(jt_nodes *n, jt_key_table tables[2])
     return true;
 }
 
-static jt_value find_key_to_compare(jt_nodes *n, const jt_key_table *table, jt_str key)
+static const uint64_t *find_key_to_compare(jt_nodes *n, const jt_key_table *table, jt_str key)
 {
     if (!table->cells)
         return jt_nodes_member(n, table->object, key);
     spend_on_hashing(n, key);
-    return jt_key_table_find(table, key);
+    return jt_key_table_find(table, key).slot_;
 }
 
 /* Of equal keys only the last counts, so the objects may differ in size. */
@@ -149,15 +149,16 @@ static jt_verdict compare_members(jt_nodes *n, jt_value a, jt_value b)
     jt_verdict verdict = JT_VERDICT_YES;
     size_t matched = 0;
     for (jt_iter it = jt_inline_iterate(a); verdict == JT_VERDICT_YES && jt_inline_next(&it);) {
-        if (find_key_to_compare(n, &tables[0], it.key).slot_ != it.value.slot_)
+        if (find_key_to_compare(n, &tables[0], it.key) != it.value.slot_)
             continue;
         matched++;
-        verdict = compare_or_put_off(n, it.value, find_key_to_compare(n, &tables[1], it.key));
+        verdict = compare_or_put_off(
+            n, it.value, (jt_value){b.doc_, find_key_to_compare(n, &tables[1], it.key)});
     }
     if (matched == jt_inline_size(b))
         return verdict;
     for (jt_iter it = jt_inline_iterate(b); verdict == JT_VERDICT_YES && jt_inline_next(&it);)
-        if (!find_key_to_compare(n, &tables[0], it.key).slot_)
+        if (!find_key_to_compare(n, &tables[0], it.key))
             verdict = JT_VERDICT_NO;
     return verdict;
 }

@@ -7,6 +7,7 @@
 #define JT_JSONPATH_CURSOR_H
 
 #include "base/hash.h"
+#include "document/member.h"
 #include "jsonpath/program.h"
 #include "jtape/inline.h"
 
@@ -22,7 +23,7 @@ typedef struct jt_walk_frame {
 } jt_walk_frame;
 
 typedef struct jt_register {
-    jt_value value;   /* missing for the standard's "Nothing" */
+    jt_value value;   /* without a slot for the standard's "Nothing" */
     uint64_t slot[2]; /* of a length or a count: its word, and that it has no span */
     uint64_t start;   /* the one after which a query from $ was last run: once is enough */
 } jt_register;
@@ -32,7 +33,7 @@ typedef struct jt_inner_walk {
     const jt_filter_op *op;
     size_t floor; /* the frames that were there before it */
     uint64_t count;
-    jt_value first;
+    const uint64_t *first;
 } jt_inner_walk;
 
 struct jt_nodes {
@@ -77,6 +78,17 @@ typedef enum jt_verdict {
     JT_VERDICT_FAILED /* see `outcome` */
 } jt_verdict;
 
+static inline jt_verdict jt_verdict_of(bool truth)
+{
+    return truth ? JT_VERDICT_YES : JT_VERDICT_NO;
+}
+
+/* For a register's value too, which carries no reason when it is missing. */
+static inline bool jt_holds_string(jt_value v, jt_str *text)
+{
+    return v.slot_ && jt_inline_as_string(v, text) == JT_OK;
+}
+
 static inline jt_verdict jt_nodes_fail(jt_nodes *n, jt_status status, const char *message)
 {
     n->outcome = status;
@@ -84,11 +96,11 @@ static inline jt_verdict jt_nodes_fail(jt_nodes *n, jt_status status, const char
     return JT_VERDICT_FAILED;
 }
 
-/* The member with this name, at a cost in work that follows the object's size. */
-static inline jt_value jt_nodes_member(jt_nodes *n, jt_value object, jt_str name)
+/* The slot of the member with this name, or NULL, at a cost that follows the object's size. */
+JT_ALWAYS_INLINE const uint64_t *jt_nodes_member(jt_nodes *n, jt_value object, jt_str name)
 {
-    n->work -= (int64_t)(1 + jt_inline_size(object) * (1 + name.len / 64) / 4);
-    return jt_getn(object, name.ptr, name.len);
+    n->work -= (int64_t)(1 + jt_tape_count(*object.slot_) * (1 + name.len / 64) / 4);
+    return jt_find_member(object.doc_, *object.slot_, name, name.len, jt_same_key);
 }
 
 /* An index counted from the start. It may lie outside the array. */
@@ -97,35 +109,33 @@ static inline int64_t jt_index_from_start(int64_t index, jt_value array)
     return index < 0 ? index + (int64_t)jt_inline_size(array) : index;
 }
 
-/* What a name or an index selects. */
-static inline jt_value jt_nodes_child(jt_nodes *n, jt_value v, const jt_selector *selector)
+/* The slot that a singular query selects from this one, or NULL. It needs no frames. */
+JT_ALWAYS_INLINE const uint64_t *jt_nodes_look_up(jt_nodes *n, const uint64_t *slot,
+                                                  const jt_subquery *query)
 {
-    if (selector->kind == JT_SELECT_NAME)
-        return jt_nodes_member(n, v, selector->name);
-    n->work--;
-    if (jt_inline_type_of(v) != JT_ARRAY)
-        return jt_tape_missing(JT_ERR_TYPE);
-    return jt_inline_at(v, (size_t)jt_index_from_start(selector->index, v));
+    for (uint32_t i = query->first_segment; i != JT_NO_LINK && slot;) {
+        const jt_selector *const selector = &n->path->selectors[i];
+        const jt_value v = {n->root.doc_, slot};
+        if (jt_likely(selector->kind == JT_SELECT_NAME)) {
+            slot = jt_tape_is_object(*slot) ? jt_nodes_member(n, v, selector->name) : NULL;
+        } else {
+            const size_t index = (size_t)jt_index_from_start(selector->index, v);
+            slot = jt_tape_is_object(*slot) ? NULL : jt_inline_at(v, index).slot_;
+            n->work--;
+        }
+        i = selector->next_segment;
+    }
+    return slot;
 }
 
-/* What a singular query selects. It needs no frames. */
-static inline jt_value jt_nodes_look_up(jt_nodes *n, jt_value v, const jt_subquery *query)
-{
-    const jt_selector *const selectors = n->path->selectors;
-    for (uint32_t i = query->first_segment; i != JT_NO_LINK && v.slot_;
-         i = selectors[i].next_segment)
-        v = jt_nodes_child(n, v, &selectors[i]);
-    return v;
-}
+/* nodes.c. Applies a segment to a value next, if that has children. False on a failure. */
+bool jt_nodes_enter(jt_nodes *n, const uint64_t *slot, const jt_selector *segment);
 
-/* nodes.c. Applies a segment to `v` next, if that has children. False on a failure. */
-bool jt_nodes_enter(jt_nodes *n, jt_value v, const jt_selector *segment);
-
-/* filter.c. Runs an expression from this op on, with `current` as @. */
-jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, jt_value current);
+/* filter.c. Runs an expression from this op on, with the slot `current` as @. */
+jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, const uint64_t *current);
 
 /* Ends the innermost walk, whose frames are gone, and goes on with the expression that began it. */
-jt_verdict jt_filter_resume(jt_nodes *n, jt_value current);
+jt_verdict jt_filter_resume(jt_nodes *n, const uint64_t *current);
 
 /* compare.c. Either value may be missing. */
 jt_verdict jt_filter_equal(jt_nodes *n, jt_value a, jt_value b);

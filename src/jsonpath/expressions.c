@@ -132,14 +132,15 @@ typedef struct jt_comparator {
     const char *token;
     jt_op_kind op;
     bool swaps;
+    bool negates;
 } jt_comparator;
 
 static const jt_comparator *take_comparator(jt_query_reader *r)
 {
     static const jt_comparator all[] = {
-        {"==", JT_OP_EQUAL, false},         {"!=", JT_OP_UNEQUAL, false},
-        {"<=", JT_OP_LESS_OR_EQUAL, false}, {">=", JT_OP_LESS_OR_EQUAL, true},
-        {"<", JT_OP_LESS, false},           {">", JT_OP_LESS, true},
+        {"==", .op = JT_OP_EQUAL},         {"!=", JT_OP_EQUAL, .negates = true},
+        {"<=", .op = JT_OP_LESS_OR_EQUAL}, {">=", JT_OP_LESS_OR_EQUAL, .swaps = true},
+        {"<", .op = JT_OP_LESS},           {">", JT_OP_LESS, .swaps = true},
     };
     for (size_t i = 0; i < JT_COUNT_OF(all); i++)
         if (jt_query_take(r, all[i].token))
@@ -186,6 +187,7 @@ jt_rule jt_rule_after_term(jt_query_parser *p)
         return use_as_test(p, &p->term) ? JT_RULE_AFTER_TEST : JT_RULE_FAILED;
     if (group->is_negated)
         return jt_rule_refuse(p, offset, "a comparison after ! needs parentheses");
+    group->is_negated = group->comparator->negates;
     group->left = p->term;
     return use_as_value(p, &p->term) ? JT_RULE_TERM : JT_RULE_FAILED;
 }

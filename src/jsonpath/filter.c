@@ -14,26 +14,28 @@ static void set_register_to_number(const jt_nodes *n, jt_register *result, uint6
 
 /* ---- Queries --------------------------------------------------------------------------------- */
 
-static void store_query_result(jt_nodes *n, const jt_filter_op *op, uint64_t count, jt_value first)
+static void store_query_result(jt_nodes *n, const jt_filter_op *op, uint64_t count,
+                               const uint64_t *first)
 {
     jt_register *const result = &n->registers[op->result];
     result->start = n->starts;
     if (op->query.use == JT_FOR_COUNT)
         set_register_to_number(n, result, count);
     else
-        result->value = count == 1 ? first : jt_tape_missing(JT_ERR_NOT_FOUND);
+        result->value = (jt_value){n->root.doc_, count == 1 ? first : NULL};
 }
 
 /* YES if its register is set already, and LATER if that takes a walk. */
-static jt_verdict begin_inner_query(jt_nodes *n, const jt_filter_op *op, jt_value current)
+JT_NOINLINE static jt_verdict begin_inner_query(jt_nodes *n, const jt_filter_op *op,
+                                                const uint64_t *current)
 {
     const jt_subquery *const query = &op->query;
     if (query->is_absolute && n->registers[op->result].start == n->starts)
         return JT_VERDICT_YES;
-    const jt_value origin = query->is_absolute ? n->root : current;
+    const uint64_t *const origin = query->is_absolute ? n->root.slot_ : current;
     if (query->is_singular) {
-        const jt_value node = jt_nodes_look_up(n, origin, query);
-        store_query_result(n, op, node.slot_ != NULL, node);
+        const uint64_t *const node = jt_nodes_look_up(n, origin, query);
+        store_query_result(n, op, node != NULL, node);
         return JT_VERDICT_YES;
     }
     jt_assert(n->walk_count < JT_COUNT_OF(n->walks));
@@ -42,7 +44,7 @@ static jt_verdict begin_inner_query(jt_nodes *n, const jt_filter_op *op, jt_valu
                                                                                 : JT_VERDICT_FAILED;
 }
 
-jt_verdict jt_filter_resume(jt_nodes *n, jt_value current)
+jt_verdict jt_filter_resume(jt_nodes *n, const uint64_t *current)
 {
     const jt_inner_walk *const walk = &n->walks[--n->walk_count];
     store_query_result(n, walk->op, walk->count, walk->first);
@@ -51,11 +53,11 @@ jt_verdict jt_filter_resume(jt_nodes *n, jt_value current)
 
 /* ---- Functions ------------------------------------------------------------------------------- */
 
-static void run_length(jt_nodes *n, jt_value v, jt_register *result)
+JT_NOINLINE static void run_length(jt_nodes *n, jt_value v, jt_register *result)
 {
     const jt_type type = jt_inline_type_of(v);
     jt_str text = {0};
-    if (jt_inline_as_string(v, &text) == JT_OK) {
+    if (jt_holds_string(v, &text)) {
         size_t characters = 0;
         for (size_t i = 0; i < text.len; i++)
             characters += !jt_is_continuation((uint8_t)text.ptr[i]);
@@ -73,7 +75,7 @@ static jt_verdict compile_pattern_of_document(jt_nodes *n, jt_value v)
 {
     enum { STEPS_FOR_ANY_PATTERN = 32, STEPS_FOR_A_PART = 8 };
     jt_str pattern = {0};
-    if (jt_inline_as_string(v, &pattern) != JT_OK)
+    if (!jt_holds_string(v, &pattern))
         return JT_VERDICT_NO;
     if (v.slot_ != n->pattern_slot) {
         size_t room = JT_JSONPATH_MAX_PATTERN;
@@ -86,13 +88,13 @@ static jt_verdict compile_pattern_of_document(jt_nodes *n, jt_value v)
         n->pattern_slot = v.slot_;
         n->pattern_is_valid = status == JT_OK;
     }
-    return n->pattern_is_valid ? JT_VERDICT_YES : JT_VERDICT_NO;
+    return jt_verdict_of(n->pattern_is_valid);
 }
 
-static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
+JT_NOINLINE static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
 {
     jt_str text = {0};
-    if (jt_inline_as_string(n->registers[op->left].value, &text) != JT_OK)
+    if (!jt_holds_string(n->registers[op->left].value, &text))
         return JT_VERDICT_NO;
     const jt_regexp *regexp = op->pattern.compiled;
     if (!op->pattern.is_literal) {
@@ -108,75 +110,68 @@ static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
                                  : JT_OK;
     if (status != JT_OK)
         return jt_nodes_fail(n, status, NULL);
-    return matches ? JT_VERDICT_YES : JT_VERDICT_NO;
+    return jt_verdict_of(matches);
 }
 
 /* ---- The expression -------------------------------------------------------------------------- */
 
-static jt_verdict run_comparison(jt_nodes *n, const jt_filter_op *op)
+static jt_verdict compare_any_values(jt_nodes *n, jt_op_kind kind, jt_value a, jt_value b)
 {
-    const jt_value a = n->registers[op->left].value, b = n->registers[op->right].value;
-    if (op->kind == JT_OP_LESS || op->kind == JT_OP_LESS_OR_EQUAL) {
-        if (jt_filter_less(n, a, b))
-            return JT_VERDICT_YES;
-        if (op->kind == JT_OP_LESS)
-            return JT_VERDICT_NO;
-    }
-    return jt_filter_equal(n, a, b);
+    if (kind != JT_OP_EQUAL && jt_filter_less(n, a, b))
+        return JT_VERDICT_YES;
+    return kind == JT_OP_LESS ? JT_VERDICT_NO : jt_filter_equal(n, a, b);
 }
 
-/* A query comes first in its test, so no truth has to be kept while the expression waits for one.
+/* Small integers and the equality of short strings are most of what filters ask. */
+JT_ALWAYS_INLINE jt_verdict run_comparison(jt_nodes *n, const jt_filter_op *op)
+{
+    enum { SHORT_STRING = 64 };
+    const jt_value a = n->registers[op->left].value, b = n->registers[op->right].value;
+    jt_str x = {0}, y = {0};
+    if (op->kind == JT_OP_EQUAL && jt_holds_string(a, &x) && jt_holds_string(b, &y) &&
+        y.len <= SHORT_STRING)
+        return jt_verdict_of(jt_same_key(x, y));
+    if (!a.slot_ || !b.slot_ || !jt_tape_is_small_integer(*a.slot_) ||
+        !jt_tape_is_small_integer(*b.slot_))
+        return compare_any_values(n, op->kind, a, b);
+    const int64_t i = jt_small_integer_of(*a.slot_), k = jt_small_integer_of(*b.slot_);
+    return jt_verdict_of(op->kind == JT_OP_EQUAL ? i == k : i < k + (op->kind != JT_OP_LESS));
+}
+
+/*
+ * The commonest ops are tested first, which is faster than a switch's indirect jump. A query comes
+ * first in its test, so no truth has to be kept while the expression waits for one.
  */
-jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, jt_value current)
+jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, const uint64_t *current)
 {
     const jt_filter_op *const ops = n->path->ops;
-    bool truth = false;
-    for (uint32_t next = first_op; --n->work >= 0;) {
-        const jt_filter_op *const op = &ops[next++];
-        jt_verdict verdict;
-        switch (op->kind) {
-        case JT_OP_QUERY:
-            verdict = begin_inner_query(n, op, current);
-            if (verdict != JT_VERDICT_YES)
-                return verdict;
-            next = op->target;
+    jt_verdict truth = JT_VERDICT_NO;
+    for (const jt_filter_op *op = &ops[first_op]; truth <= JT_VERDICT_YES; op++) {
+        const jt_op_kind kind = op->kind;
+        if (--n->work < 0)
+            return jt_nodes_fail(n, JT_ERR_WORK_LIMIT, NULL);
+        if (kind == JT_OP_LOOKUP) { /* which has no filter inside to jump over */
+            n->registers[op->result].value =
+                (jt_value){n->root.doc_, jt_nodes_look_up(n, current, &op->query)};
+        } else if (kind >= JT_OP_EQUAL && kind <= JT_OP_LESS_OR_EQUAL) {
+            truth = run_comparison(n, op);
+        } else if (kind == JT_OP_VERDICT) {
             break;
-        case JT_OP_LOOKUP: /* which has no filter inside to jump over */
-            n->registers[op->result].value = jt_nodes_look_up(n, current, &op->query);
-            break;
-        case JT_OP_LENGTH:
+        } else if (kind == JT_OP_JUMP_IF || kind == JT_OP_JUMP_UNLESS) {
+            if (truth == jt_verdict_of(kind == JT_OP_JUMP_IF))
+                op = &ops[op->target - 1];
+        } else if (kind == JT_OP_NOT) {
+            truth = jt_verdict_of(truth == JT_VERDICT_NO);
+        } else if (kind == JT_OP_EXISTS) {
+            truth = jt_verdict_of(n->registers[op->left].value.slot_ != NULL);
+        } else if (kind == JT_OP_MATCH || kind == JT_OP_SEARCH) {
+            truth = run_pattern(n, op);
+        } else if (kind == JT_OP_QUERY) {
+            truth = begin_inner_query(n, op, current);
+            op = &ops[op->target - 1];
+        } else {
             run_length(n, n->registers[op->left].value, &n->registers[op->result]);
-            break;
-        case JT_OP_EXISTS:
-            truth = n->registers[op->left].value.slot_ != NULL;
-            break;
-        case JT_OP_EQUAL:
-        case JT_OP_UNEQUAL:
-        case JT_OP_LESS:
-        case JT_OP_LESS_OR_EQUAL:
-            verdict = run_comparison(n, op);
-            if (verdict == JT_VERDICT_FAILED)
-                return verdict;
-            truth = (verdict == JT_VERDICT_YES) != (op->kind == JT_OP_UNEQUAL);
-            break;
-        case JT_OP_MATCH:
-        case JT_OP_SEARCH:
-            verdict = run_pattern(n, op);
-            if (verdict == JT_VERDICT_FAILED)
-                return verdict;
-            truth = verdict == JT_VERDICT_YES;
-            break;
-        case JT_OP_NOT:
-            truth = !truth;
-            break;
-        case JT_OP_JUMP_IF:
-        case JT_OP_JUMP_UNLESS:
-            if (truth == (op->kind == JT_OP_JUMP_IF))
-                next = op->target;
-            break;
-        case JT_OP_VERDICT:
-            return truth ? JT_VERDICT_YES : JT_VERDICT_NO;
         }
     }
-    return jt_nodes_fail(n, JT_ERR_WORK_LIMIT, NULL);
+    return truth;
 }

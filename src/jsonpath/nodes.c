@@ -42,7 +42,7 @@ static void begin_selector(jt_nodes *n, jt_walk_frame *f)
         offer_children(f, 0, 1, jt_inline_size(container));
     } else if (jt_inline_type_of(container) == JT_OBJECT) {
         if (kind == JT_SELECT_NAME) {
-            f->child = jt_nodes_member(n, container, f->selector->name).slot_;
+            f->child = jt_nodes_member(n, container, f->selector->name);
             offer_children(f, 0, 0, f->child != NULL);
         }
     } else if (kind == JT_SELECT_INDEX) {
@@ -53,9 +53,9 @@ static void begin_selector(jt_nodes *n, jt_walk_frame *f)
     }
 }
 
-bool jt_nodes_enter(jt_nodes *n, jt_value v, const jt_selector *segment)
+bool jt_nodes_enter(jt_nodes *n, const uint64_t *slot, const jt_selector *segment)
 {
-    if (jt_inline_size(v) == 0)
+    if (jt_inline_size((jt_value){n->root.doc_, slot}) == 0)
         return true;
     if (n->depth == n->frame_capacity) {
         jt_walk_frame *const frames =
@@ -68,7 +68,7 @@ bool jt_nodes_enter(jt_nodes *n, jt_value v, const jt_selector *segment)
     }
     jt_walk_frame *const f = &n->frames[n->depth++];
     f->segment = f->selector = segment;
-    f->container = v.slot_;
+    f->container = slot;
     begin_selector(n, f);
     return true;
 }
@@ -100,10 +100,10 @@ static bool take_next_child(jt_nodes *n, jt_walk_frame *f)
 
 /* ---- The walk -------------------------------------------------------------------------------- */
 
-/* The child at hand in the top one of that many frames; without any, the root. */
-static jt_value node_at_depth(const jt_nodes *n, size_t depth)
+/* The child at hand in the top frame; without a frame, the root. */
+static const uint64_t *node_at_hand(const jt_nodes *n)
 {
-    return depth ? (jt_value){n->root.doc_, n->frames[depth - 1].child} : n->root;
+    return n->depth ? n->frames[n->depth - 1].child : n->root.slot_;
 }
 
 /* One move of the top frame. YES means that the node at hand has been selected by its segment. */
@@ -114,18 +114,17 @@ static jt_verdict move_top_frame(jt_nodes *n)
         n->depth--;
         return JT_VERDICT_NO;
     }
-    const jt_value child = {n->root.doc_, f->child};
     if (!f->selector)
-        return jt_nodes_enter(n, child, f->segment) ? JT_VERDICT_NO : JT_VERDICT_FAILED;
+        return jt_nodes_enter(n, f->child, f->segment) ? JT_VERDICT_NO : JT_VERDICT_FAILED;
     if (f->selector->kind == JT_SELECT_FILTER)
-        return jt_filter_run(n, f->selector->first_op, child);
+        return jt_filter_run(n, f->selector->first_op, f->child);
     return JT_VERDICT_YES;
 }
 
 /* Hands the selected node to the next segment, or to an inner walk. YES if it is the caller's. */
 static jt_verdict pass_node_on(jt_nodes *n)
 {
-    const jt_value node = node_at_depth(n, n->depth);
+    const uint64_t *const node = node_at_hand(n);
     const uint32_t next = n->depth ? n->frames[n->depth - 1].segment->next_segment : JT_NO_LINK;
     if (next != JT_NO_LINK)
         return jt_nodes_enter(n, node, &n->path->selectors[next]) ? JT_VERDICT_NO
@@ -147,7 +146,7 @@ static jt_verdict walk_to_next_node(jt_nodes *n)
     while (n->work >= 0) {
         jt_verdict verdict;
         if (n->walk_count > 0 && n->depth == n->walks[n->walk_count - 1].floor)
-            verdict = jt_filter_resume(n, node_at_depth(n, n->depth));
+            verdict = jt_filter_resume(n, node_at_hand(n));
         else if (n->depth > 0)
             verdict = move_top_frame(n);
         else
@@ -160,27 +159,54 @@ static jt_verdict walk_to_next_node(jt_nodes *n)
     return JT_VERDICT_NO;
 }
 
-static jt_verdict find_next_node(jt_nodes *n, jt_value *node)
+/* ---- Giving nodes ---------------------------------------------------------------------------- */
+
+static jt_status give_outcome(const jt_nodes *n, jt_value *out, jt_error *err)
 {
-    const jt_jsonpath *const path = n->path;
-    if (n->phase == JT_NODES_FRESH && path->is_filter) {
-        const jt_verdict verdict = jt_filter_run(n, 0, n->root);
-        *node = n->root;
-        if (verdict != JT_VERDICT_LATER)
-            return verdict;
-    } else if (n->phase == JT_NODES_FRESH) {
-        const jt_subquery *const query = &path->ops[0].query;
-        if (query->is_singular) {
-            *node = jt_nodes_look_up(n, n->root, query);
-            return node->slot_ ? JT_VERDICT_YES : JT_VERDICT_NO;
-        }
-        if (!jt_nodes_enter(n, n->root, &path->selectors[query->first_segment]))
-            return JT_VERDICT_FAILED;
+    *out = jt_tape_missing(n->outcome == JT_END ? JT_ERR_NOT_FOUND : n->outcome);
+    return err ? jt_error_set(err, n->outcome, n->message) : n->outcome;
+}
+
+JT_ALWAYS_INLINE jt_status give_node(jt_nodes *n, jt_verdict verdict, const uint64_t *node,
+                                     jt_value *out, jt_error *err)
+{
+    if (n->work < 0) { /* whatever ran out of steps has left its answer unfinished */
+        jt_nodes_fail(n, JT_ERR_WORK_LIMIT,
+                      "the query takes more work than its limit allows on this document");
+    } else if (verdict == JT_VERDICT_YES) {
+        n->phase = JT_NODES_AT_NODE;
+        *out = jt_value_at(n->root.doc_, node);
+        return jt_error_clear(err);
+    } else if (verdict == JT_VERDICT_NO) {
+        jt_nodes_fail(n, JT_END, "no more nodes");
     }
+    n->phase = JT_NODES_OVER;
+    return give_outcome(n, out, err);
+}
+
+JT_NOINLINE static jt_status give_next_node(jt_nodes *n, jt_value *out, jt_error *err)
+{
     const jt_verdict verdict = walk_to_next_node(n);
-    if (verdict == JT_VERDICT_YES)
-        *node = node_at_depth(n, n->depth);
-    return verdict;
+    return give_node(n, verdict, verdict == JT_VERDICT_YES ? node_at_hand(n) : NULL, out, err);
+}
+
+/* A singular query, and most filters, are answered here without a walk. */
+JT_ALWAYS_INLINE jt_status give_first_node(jt_nodes *n, jt_value *out, jt_error *err)
+{
+    const jt_subquery *const query = &n->path->ops[0].query;
+    const uint64_t *node = n->root.slot_;
+    jt_verdict verdict;
+    if (n->path->is_filter) {
+        verdict = jt_filter_run(n, 0, node);
+    } else if (query->is_singular) {
+        node = jt_nodes_look_up(n, node, query);
+        verdict = jt_verdict_of(node != NULL);
+    } else {
+        const jt_selector *const segment = &n->path->selectors[query->first_segment];
+        verdict = jt_nodes_enter(n, node, segment) ? JT_VERDICT_LATER : JT_VERDICT_FAILED;
+    }
+    return verdict == JT_VERDICT_LATER ? give_next_node(n, out, err)
+                                       : give_node(n, verdict, node, out, err);
 }
 
 jt_status jt_nodes_next(jt_nodes *nodes, jt_value *out, jt_error *err)
@@ -190,21 +216,10 @@ jt_status jt_nodes_next(jt_nodes *nodes, jt_value *out, jt_error *err)
             *out = jt_tape_missing(JT_ERR_ARGUMENT);
         return jt_error_set(err, JT_ERR_ARGUMENT, "the cursor or the place for the node is NULL");
     }
-    if (nodes->phase != JT_NODES_OVER) {
-        const jt_verdict verdict = find_next_node(nodes, out);
-        if (nodes->work < 0) { /* whatever ran out of steps has left its answer unfinished */
-            jt_nodes_fail(nodes, JT_ERR_WORK_LIMIT,
-                          "the query takes more work than its limit allows on this document");
-        } else if (verdict == JT_VERDICT_YES) {
-            nodes->phase = JT_NODES_AT_NODE;
-            return jt_error_clear(err);
-        } else if (verdict == JT_VERDICT_NO) {
-            jt_nodes_fail(nodes, JT_END, "no more nodes");
-        }
-        nodes->phase = JT_NODES_OVER;
-    }
-    *out = jt_tape_missing(nodes->outcome == JT_END ? JT_ERR_NOT_FOUND : nodes->outcome);
-    return jt_error_set(err, nodes->outcome, nodes->message);
+    if (nodes->phase == JT_NODES_FRESH)
+        return give_first_node(nodes, out, err);
+    return nodes->phase == JT_NODES_AT_NODE ? give_next_node(nodes, out, err)
+                                            : give_outcome(nodes, out, err);
 }
 
 /* ---- Starting, making and freeing ------------------------------------------------------------ */
@@ -218,19 +233,23 @@ static uint64_t default_max_work(const jt_doc *doc)
 
 void jt_nodes_start(jt_nodes *nodes, jt_value root)
 {
+    /* Apart, or gcc passes the two through the stack to store them as one, and stalls. */
+    const jt_doc *const doc = root.doc_;
+    const uint64_t *slot = root.slot_;
+    jt_forget(slot);
     if (!nodes)
         return;
-    if (!root.slot_) {
+    if (!slot) {
         nodes->phase = JT_NODES_OVER;
         jt_nodes_fail(nodes, jt_tape_reason(root), "the value to search is missing");
         return;
     }
     nodes->starts++;
-    nodes->root = root;
+    nodes->root = jt_value_at(doc, slot);
     nodes->phase = JT_NODES_FRESH;
-    nodes->work = (int64_t)(nodes->max_work ? nodes->max_work : default_max_work(root.doc_));
     nodes->depth = nodes->walk_count = 0;
     nodes->pattern_slot = NULL;
+    nodes->work = (int64_t)(nodes->max_work ? nodes->max_work : default_max_work(doc));
 }
 
 void jt_nodes_set_max_work(jt_nodes *nodes, uint64_t steps)

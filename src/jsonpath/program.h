@@ -60,7 +60,6 @@ typedef enum jt_op_kind {
     /* These set the truth from `left`, and all but the first from `right` too. */
     JT_OP_EXISTS,
     JT_OP_EQUAL,
-    JT_OP_UNEQUAL,
     JT_OP_LESS,
     JT_OP_LESS_OR_EQUAL,
     JT_OP_MATCH,
