@@ -47,13 +47,18 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
 {
     jt_builder *const b = producer->builder;
     b->lanes->next = b->root;
+    /* Every field is named, or gcc clears the whole with a `rep stos`, which is slow to start. */
     jt_pass pass = {
         .builder = b,
         .text = range.text,
         .end = range.end,
         .flags = producer->flags,
+        .unclosed_string = false,
         .source = producer->source,
         .lookahead = producer->lookahead,
+        .edges = NULL,
+        .pause = 0,
+        .paused = false,
         .copy = producer->copy,
         .copied = range.begin,
         .place = {range.begin, 0, JT_EXPECT_VALUE},
