@@ -5,6 +5,7 @@
 
 #include "bench/support/programs.h"
 #include "corpus/emit.h"
+#include "os/workers.h"
 
 /* One question, as each program asks it. All three print tab-separated rows. */
 typedef struct question {
@@ -126,8 +127,9 @@ static void note_version(bench *b, const char *program)
 
 int main(int argc, char **argv)
 {
+    const size_t cpus = jt_thread_count(JT_THREADS_ALL);
     char one_and_all[32];
-    snprintf(one_and_all, sizeof one_and_all, "1,%ld", sysconf(_SC_NPROCESSORS_ONLN));
+    snprintf(one_and_all, sizeof one_and_all, cpus > 1 ? "1,%zu" : "%zu", cpus);
     const char *size = "200M", *threads = one_and_all, *only = NULL;
     const bench_option options[] = {
         {"--size", "the bytes of each input", &size},

@@ -12,8 +12,11 @@ categories:
 	mv $(CATEGORY_TABLE).new $(CATEGORY_TABLE)
 
 check-categories:
-	@tools/make-categories $(UNICODE_CATEGORIES) | cmp - $(CATEGORY_TABLE) || \
-	    { echo "$(CATEGORY_TABLE) is out of date: run 'make categories'" >&2; exit 1; }
+	@version=$$(sed -n '1s/.* Unicode \([0-9.]*\):.*/\1/p' $(CATEGORY_TABLE)); \
+	if head -1 $(UNICODE_CATEGORIES) | grep -qvF -e "-$$version.txt"; then \
+	    echo "skipped: $(CATEGORY_TABLE), since this system has another version of Unicode"; \
+	else tools/make-categories $(UNICODE_CATEGORIES) | cmp - $(CATEGORY_TABLE) || \
+	    { echo "$(CATEGORY_TABLE) is out of date: run 'make categories'" >&2; exit 1; }; fi
 
 # The fuzz targets share the tests' models.
 $(BUILD)/fuzz/jsonpath: $(call objects,tests/jsonpath/query_model.c tests/jsonpath/selection.c)
@@ -25,3 +28,4 @@ test-jsonpath: $(COMMAND) $(BUILD)/examples/query
 $(eval $(call bench_program,query))
 BENCH_GOALS += bench-query
 bench-query: $(COMMAND) ## jtape query on JSON Lines, beside DuckDB and jq if they are in the PATH
+test-benchmarks: $(COMMAND)

@@ -60,7 +60,7 @@ static jt_status compile_literal_pattern(jt_jsonpath *path, jt_filter_op *op, si
         return JT_OK;
     jt_regexp *const regexp = jt_heap_allocate(&path->heap, sizeof *regexp);
     if (!regexp)
-        return jt_error_set(err, path->heap.failure, NULL);
+        return jt_heap_error(&path->heap, err);
     *regexp = (jt_regexp){0};
     if (jt_regexp_compile(regexp, pattern, &path->heap, room, err) == JT_OK) {
         op->pattern.compiled = regexp;
@@ -87,7 +87,7 @@ static jt_status compile_jsonpath(jt_jsonpath *path, jt_str query, const jt_sett
     path->registers_capacity = jt_registers_room(query.len);
     path->registers_text = jt_heap_allocate(&path->heap, path->registers_capacity);
     if (!path->registers_text)
-        return jt_error_set(err, path->heap.failure, NULL);
+        return jt_heap_error(&path->heap, err);
     jt_status status = jt_jsonpath_parse(path, query, err);
     if (status == JT_OK)
         status = parse_registers(path, settings, err);
@@ -125,7 +125,7 @@ static jt_jsonpath *new_jsonpath(jt_str query, bool is_filter, const jt_options 
     jt_heap_init(&heap, settings.allocator, settings.max_memory);
     jt_jsonpath *const path = jt_heap_allocate(&heap, sizeof *path);
     if (!path) {
-        jt_error_set(err, heap.failure, NULL);
+        jt_heap_error(&heap, err);
         return NULL;
     }
     *path = (jt_jsonpath){.heap = heap, .is_filter = is_filter};

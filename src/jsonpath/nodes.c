@@ -273,7 +273,7 @@ jt_nodes *jt_nodes_new(const jt_jsonpath *path, jt_error *err)
     jt_heap_init(&heap, &path->heap.allocator, path->heap.limit);
     jt_nodes *const nodes = jt_heap_allocate(&heap, size_of_cursor(path->register_count));
     if (!nodes) {
-        jt_error_set(err, heap.failure, NULL);
+        jt_heap_error(&heap, err);
         return NULL;
     }
     *nodes = (jt_nodes){.path = path,

@@ -173,6 +173,41 @@ Test(limits, a_reused_cursor_allocates_nothing)
     cr_expect_eq(c.blocks, 0);
 }
 
+typedef struct shared_search {
+    const jt_jsonpath *path;
+    jt_value root;
+} shared_search;
+
+static void *search_again_and_again(void *a_search)
+{
+    const shared_search *const s = a_search;
+    jt_nodes *const nodes = jt_nodes_new(s->path, NULL);
+    bool right = true;
+    for (size_t i = 0, count; i < 200; i++)
+        right &= count_nodes(nodes, s->root, &count) == JT_END && count == GREEDY_NODES;
+    jt_nodes_free(nodes);
+    return right ? a_search : NULL;
+}
+
+Test(limits, threads_share_a_query_and_a_document)
+{
+    counter c;
+    counter_init(&c);
+    jt_doc *const doc = parse_greedy_document(&c);
+    jt_jsonpath *const path = compile_valid(greedy_query, NULL);
+    shared_search search = {path, jt_root(doc)};
+    pthread_t threads[3];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, search_again_and_again, &search), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        void *result = NULL;
+        pthread_join(threads[i], &result);
+        cr_expect_not_null(result);
+    }
+    jt_jsonpath_free(path);
+    jt_doc_free(doc);
+}
+
 /* Returns JT_END or the failure. If memory comes back, so does the cursor. */
 static jt_status run_greedy_query(jt_value root, const jt_options *opt, bool memory_comes_back)
 {

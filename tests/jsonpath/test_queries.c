@@ -28,6 +28,23 @@ Test(query, paths_escape_as_the_standard_says)
     expect_nodes(json, "$['\\'\"\\\\\\n\\u0000\\u001F\x7F\\/\xC3\xA9']", node);
 }
 
+/* Short ones are compared a word at a time. */
+Test(query, names_and_strings_differ_by_any_one_byte)
+{
+    for (size_t len = 1; len <= 18; len++) {
+        char plain[20] = "", other[20], json[64], filter[128];
+        memset(plain, 'a', len);
+        snprintf(json, sizeof json, "{\"%s\":\"%s\"}", plain, plain);
+        for (size_t at = 0; at < len; at++) {
+            memcpy(other, plain, sizeof plain);
+            other[at] = 'b';
+            snprintf(filter, sizeof filter, "@.%s == '%s' && !@.%s && !@[?@ == '%s']", plain, plain,
+                     other, other);
+            cr_assert_eq(verdict_on(json, 0, filter), JT_OK, "%s", filter);
+        }
+    }
+}
+
 Test(query, of_equal_keys_a_name_takes_the_last)
 {
     expect_nodes("{\"a\":1,\"a\":2}", "$.a", "$['a']=2");
