@@ -5,8 +5,7 @@
  *     curl -d '{"items": [{"cents": 250, "count": 4}]}' http://127.0.0.1:8080/total
  */
 #include <arpa/inet.h>
-#include <jtape.h>
-#include <jtape/write.h>
+#include <jtape/struct.h>
 #include <microhttpd.h>
 #include <pthread.h>
 #include <signal.h>
@@ -18,10 +17,30 @@
 #define HTTP_TOO_LARGE 413
 #define THREADS 4
 
-/* A thread's document and writer. Once they have grown to fit, requests allocate nothing in them.
- */
+typedef struct item {
+    uint64_t cents, count;
+    bool has_count;
+} item;
+
+typedef struct order {
+    item *items;
+    size_t item_count;
+} order;
+
+static const jt_field item_fields[] = {
+    JT_FIELD("cents", JT_AS_INTEGER(item, cents), JT_REQUIRED),
+    JT_FIELD("count", JT_AS_INTEGER(item, count), JT_OPTIONAL_IF(item, has_count)),
+    JT_IGNORE_OTHER_KEYS,
+};
+static const jt_field order_fields[] = {
+    JT_LIST_FIELD("items", order, items, JT_AS_STRUCT(order, items[0], item_fields),
+                  JT_AS_INTEGER(order, item_count), JT_REQUIRED),
+    JT_IGNORE_OTHER_KEYS,
+};
+
+/* A thread's decoder and writer. Once they have grown to fit, requests allocate nothing in them. */
 typedef struct tools {
-    jt_doc *doc;
+    jt_decoder *in;
     jt_writer *out;
 } tools;
 
@@ -30,7 +49,7 @@ static pthread_key_t tools_key;
 static void free_tools(void *context)
 {
     tools *t = context;
-    jt_doc_free(t->doc);
+    jt_decoder_free(t->in);
     jt_writer_free(t->out);
     free(t);
 }
@@ -47,9 +66,9 @@ static tools *thread_tools(void)
     opt.flags = JT_REJECT_DUPLICATES;
     opt.max_depth = 32;
     opt.max_memory = 32 * MAX_BODY;
-    t->doc = jt_doc_new(&opt, NULL);
+    t->in = jt_decoder_new(order_fields, &opt, NULL);
     t->out = jt_writer_new(NULL, NULL);
-    if (t->doc && t->out && pthread_setspecific(tools_key, t) == 0)
+    if (t->in && t->out && pthread_setspecific(tools_key, t) == 0)
         return t;
     free_tools(t);
     return NULL;
@@ -69,32 +88,35 @@ static unsigned refuse(jt_writer *out, unsigned http_status, const char *message
     return http_status;
 }
 
-static unsigned refuse_item(jt_writer *out, size_t item, const char *field, jt_status status)
+static unsigned refuse_order(jt_writer *out, const jt_struct_error *err)
 {
-    char pointer[64];
-    snprintf(pointer, sizeof pointer, "/items/%zu/%s", item, field);
-    jt_write_key(out, "at");
-    jt_write_string(out, pointer);
-    return refuse(out, MHD_HTTP_BAD_REQUEST, jt_status_name(status));
+    if (!err->line && err->status != JT_ERR_MEMORY_LIMIT) /* not the client's fault */
+        return refuse(out, MHD_HTTP_INTERNAL_SERVER_ERROR, err->message);
+    if (!err->line)
+        return refuse(out, HTTP_TOO_LARGE, err->message);
+    if (err->pointer.ptr) {
+        jt_write_key(out, "at");
+        jt_write_stringn(out, err->pointer.ptr, err->pointer.len);
+    }
+    write_number(out, "line", err->line);
+    write_number(out, "column", err->column);
+    return refuse(out, MHD_HTTP_BAD_REQUEST, err->message);
 }
 
-static unsigned add_up(jt_value order, jt_writer *out)
+static unsigned add_up(const order *o, jt_writer *out)
 {
-    const jt_value items = jt_get(order, "items");
-    if (jt_type_of(items) != JT_ARRAY)
-        return refuse(out, MHD_HTTP_BAD_REQUEST, "/items must be an array");
     uint64_t total = 0;
-    for (size_t i = 0; i < jt_size(items); i++) {
-        uint64_t cents = 0, count = 1;
-        jt_status status = jt_as_uint64(jt_get(jt_at(items, i), "cents"), &cents);
-        if (status != JT_OK)
-            return refuse_item(out, i, "cents", status);
-        status = jt_as_uint64(jt_get(jt_at(items, i), "count"), &count);
-        if (status != JT_OK && status != JT_ERR_NOT_FOUND)
-            return refuse_item(out, i, "count", status);
-        if (count && cents > (UINT64_MAX - total) / count)
-            return refuse_item(out, i, "cents", JT_ERR_RANGE);
-        total += cents * count;
+    for (size_t i = 0; i < o->item_count; i++) {
+        const item *it = &o->items[i];
+        const uint64_t count = it->has_count ? it->count : 1;
+        if (count && it->cents > (UINT64_MAX - total) / count) {
+            char pointer[64];
+            snprintf(pointer, sizeof pointer, "/items/%zu/cents", i);
+            jt_write_key(out, "at");
+            jt_write_string(out, pointer);
+            return refuse(out, MHD_HTTP_BAD_REQUEST, "the total is too large");
+        }
+        total += it->cents * count;
     }
     write_number(out, "cents", total);
     return MHD_HTTP_OK;
@@ -115,14 +137,11 @@ static unsigned answer(const tools *t, const char *method, const char *url, cons
         write_number(t->out, "limit", MAX_BODY);
         return refuse(t->out, HTTP_TOO_LARGE, "the body is too large");
     }
-    jt_error err;
-    if (jt_parse_into(t->doc, b->text ? b->text : "", b->len, &err) == JT_OK)
-        return add_up(jt_root(t->doc), t->out);
-    if (!err.line)
-        return refuse(t->out, MHD_HTTP_INTERNAL_SERVER_ERROR, err.message);
-    write_number(t->out, "line", err.line);
-    write_number(t->out, "column", err.column);
-    return refuse(t->out, MHD_HTTP_BAD_REQUEST, err.message);
+    order o;
+    jt_struct_error err;
+    if (jt_decode_text(t->in, b->text, b->len, &o, &err) != JT_OK)
+        return refuse_order(t->out, &err);
+    return add_up(&o, t->out);
 }
 
 static enum MHD_Result reply(struct MHD_Connection *connection, const char *method, const char *url,

@@ -1,8 +1,7 @@
-# Editing and structs: what their tests and fuzz targets need.
+# Editing: what its tests and fuzz targets need.
 
 $(BUILD)/fuzz/edit: $(call objects,fuzz/edit/model.c)
 REPLAY_ROUNDS_edit := 3000
 
 $(BUILD)/tests/edit: $(call objects,tests/cli/expect.c)
 test-edit: $(BUILD)/jtape $(BUILD)/examples/edit
-test-struct: $(BUILD)/examples/order

@@ -1,234 +1,194 @@
-/* jt_decode. One walk runs twice: to check all, and only then to store. */
+/*
+ * jt_decode. One walk checks and stores, with the fields in their table's order, and a journal
+ * takes the stores back after a fault. Each open container is a level of the path, so nothing
+ * recurses but a table that stands for a whole value, and that at most JT_MAX_TABLE_DEPTH times.
+ */
+#include "struct/decode.h"
+
 #include "jtape/inline.h"
-#include "struct/float.h"
-#include "struct/report.h"
+#include "struct/convert.h"
+#include "struct/walker.h"
 
-typedef struct decoder {
-    bool storing;
-    size_t depth;
-    jt_struct_error *err;
-} decoder;
+/* What jt_decode has on its stack for the journal. */
+enum { JOURNAL_WORDS = 1024 };
 
-static void store(const decoder *d, char *member, const void *value, size_t size)
+static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
+                              size_t nesting);
+
+static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, char *base,
+                               size_t nesting)
 {
-    if (d->storing)
-        memcpy(member, value, size);
+    jt_indexed_table spare;
+    const jt_indexed_table *const t = jt_table_find(&w->tables, s->table_, s->size_, &spare);
+    if (!t || nesting == JT_MAX_TABLE_DEPTH)
+        return jt_report_faulty_table(w->err, &w->path);
+    if (jt_table_is_whole_value(t->table.fields))
+        return decode_field(w, v, t->table.fields, base, nesting + 1);
+    if (!jt_tape_is_object(*v.slot_))
+        return jt_report_element(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), s);
+    return jt_walker_open_struct(w, v, t, base, nesting + 1);
 }
 
-/* ---- Scalars --------------------------------------------------------------------------------- */
-
-static jt_status decode_integer(const decoder *d, jt_value v, const jt_storage *s, char *member)
+JT_NOINLINE static jt_status decode_custom(jt_walker *w, jt_value v, const jt_storage *s,
+                                           char *member)
 {
-    int64_t as_signed = 0;
-    uint64_t as_unsigned = 0;
-    const bool is_signed = s->kind_ == JT_KIND_SIGNED_;
+    const jt_custom *const custom = s->table_;
+    if (!custom->decode)
+        return jt_report_faulty_table(w->err, &w->path);
+    _Alignas(16) char copy[JT_MAX_CUSTOM_SIZE];
     const jt_status status =
-        is_signed ? jt_inline_as_int64(v, &as_signed) : jt_inline_as_uint64(v, &as_unsigned);
-    if (status)
-        return status;
-    const jt_wide value = is_signed ? (jt_wide)as_signed : (jt_wide)as_unsigned;
-    if (d->storing)
-        jt_integer_store(s, member, value);
-    return d->storing || jt_is_within(value, jt_storage_bounds(s)) ? JT_OK : JT_ERR_RANGE;
+        custom->decode(v, w->storing ? member : memcpy(copy, member, s->size_), custom->context);
+    return status ? jt_report_element(w->err, jt_walker_fault(w, status, v), s) : JT_OK;
 }
 
-static jt_status decode_float(const decoder *d, jt_value v, char *member)
+JT_ALWAYS_INLINE jt_status decode_element(jt_walker *w, jt_value v, const jt_storage *s, char *item,
+                                          size_t nesting)
 {
-    double wide = 0;
-    float narrow = 0;
-    const jt_status status = jt_inline_as_double(v, &wide);
-    if (status || !jt_float_narrow(wide, &narrow))
-        return status ? status : JT_ERR_RANGE;
-    store(d, member, &narrow, sizeof narrow);
+    char *const member = item + s->offset_;
+    if (s->kind_ == JT_KIND_STRUCT_)
+        return decode_struct(w, v, s, member, nesting);
+    if (s->kind_ == JT_KIND_CUSTOM_)
+        return decode_custom(w, v, s, member);
+    const jt_status status = jt_convert(v, s, w->storing ? member : NULL);
+    return jt_likely(!status) ? JT_OK : jt_report_element(w->err, jt_walker_fault(w, status, v), s);
+}
+
+JT_ALWAYS_INLINE jt_status decode_single(jt_walker *w, jt_value v, const jt_storage *s, char *base,
+                                         size_t nesting)
+{
+    if (!jt_walker_keep(w, base, s->offset_, s->size_))
+        return jt_walker_starved(w, v);
+    return decode_element(w, v, s, base, nesting);
+}
+
+static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
+                              size_t nesting)
+{
+    const jt_form form = jt_field_form(field);
+    if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
+        return decode_single(w, v, &field->value_, base, nesting);
+    if (form != JT_FORM_ARRAY && !w->arena->pool)
+        return jt_report_cause(w->err, jt_walker_fault(w, JT_ERR_ARGUMENT, v),
+                               "a list, a map or a pointer needs memory: use a jt_decoder");
+    if (form != JT_FORM_POINTER)
+        return jt_walker_open_items(w, v, field, base, nesting);
+    jt_status status = JT_OK;
+    char *const item = jt_walker_allocate(w, v, field, base, 1, &status);
+    return item ? decode_element(w, v, &field->value_, item, 0) : status;
+}
+
+/* `v` is missing if the object lacks the field. */
+JT_ALWAYS_INLINE jt_status decode_member(jt_walker *w, const jt_struct_level *level, jt_value v)
+{
+    const jt_field *const field = level->field;
+    if (!v.slot_ && jt_field_need(field) == JT_NEED_REQUIRED) {
+        jt_fault fault = jt_walker_fault(w, JT_ERR_NOT_FOUND, level->container);
+        fault.is_absent = true;
+        return jt_report_field(w->err, fault, field);
+    }
+    const bool is_skipped = !v.slot_ || (*v.slot_ == JT_TAPE_NULL && jt_field_skips_null(field));
+    if (jt_field_has_flag(field)) {
+        const uint8_t flag = !is_skipped ? JT_PRESENT
+                             : v.slot_   ? jt_field_null_flag(field)
+                                         : JT_ABSENT;
+        if (!jt_walker_keep(w, level->base, field->flag_offset_, sizeof flag))
+            return jt_walker_starved(w, level->container);
+        if (w->storing)
+            level->base[field->flag_offset_] = (char)flag;
+    }
+    if (is_skipped)
+        return JT_OK;
+    return jt_likely(jt_field_form(field) == JT_FORM_SINGLE)
+               ? decode_single(w, v, &field->value_, level->base, level->nesting)
+               : decode_field(w, v, field, level->base, level->nesting);
+}
+
+/* The next two go on with the innermost level, until it closes or opens another that may move it.
+ */
+
+static jt_status decode_members(jt_walker *w, jt_struct_level *level)
+{
+    const size_t depth = w->path.depth;
+    while (jt_level_next_field(level)) {
+        const jt_value v = level->slots ? (jt_value){level->container.doc_, *level->slots++}
+                                        : jt_get(level->container, level->field->key_);
+        const jt_status status = decode_member(w, level, v);
+        if (status || w->path.depth != depth)
+            return status;
+    }
+    w->slots_taken -= level->count;
+    w->path.depth--;
     return JT_OK;
 }
 
-static jt_status decode_enum(const decoder *d, jt_str text, const jt_storage *s, char *member)
+static jt_status decode_items(jt_walker *w, jt_struct_level *level)
 {
-    for (int64_t value = 0; value <= s->max_; value++) {
-        const char *const name = jt_enum_name(s, value);
-        if (name && jt_str_equals(text, name)) {
-            if (d->storing)
-                jt_integer_store(s, member, value);
-            return JT_OK;
+    const size_t depth = w->path.depth;
+    const jt_field *const field = level->field;
+    const size_t item_size = jt_field_item_size(field);
+    while (level->taken < level->count) {
+        const size_t i = level->taken++;
+        char *const item = level->base + i * item_size;
+        jt_value v = level->container;
+        if (level->slots) { /* a map: each key's slot is just before its value's */
+            v.slot_ = level->slots[i];
+            level->key = jt_tape_string(v.doc_, *(v.slot_ - jt_tape_head_of(v.doc_)->slot_words));
+            memcpy(item + jt_field_name_offset(field), &level->key, sizeof level->key);
+        } else {
+            v = jt_inline_at(v, i);
         }
+        const jt_status status = decode_element(w, v, &field->value_, item, level->nesting);
+        if (status || w->path.depth != depth)
+            return status;
     }
-    return JT_ERR_RANGE;
+    w->path.depth--;
+    return JT_OK;
 }
 
-static bool holds_nul(jt_value v)
+static jt_status walk_value(jt_walker *w, jt_value v, const jt_field *fields, char *out)
 {
-    jt_str text = {NULL, 0};
-    return !jt_inline_as_string(v, &text) && memchr(text.ptr, 0, text.len);
-}
-
-static jt_status decode_string(const decoder *d, jt_value v, const jt_storage *s, char *member)
-{
-    jt_str text = {NULL, 0};
-    const jt_status status = jt_inline_as_string(v, &text);
-    if (status)
-        return status;
-    if (s->kind_ == JT_KIND_ENUM_)
-        return decode_enum(d, text, s, member);
-    if (s->kind_ == JT_KIND_STR_) {
-        store(d, member, &text, sizeof text);
-        return JT_OK;
-    }
-    if (d->storing)
-        return jt_str_copy(text, member, s->size_);
-    return text.len >= s->size_ || holds_nul(v) ? JT_ERR_RANGE : JT_OK;
-}
-
-static jt_status decode_scalar(const decoder *d, jt_value v, const jt_storage *s, char *member)
-{
-    double number = 0;
-    bool truth = false;
-    jt_status status = JT_OK;
-    switch (s->kind_) {
-    case JT_KIND_SIGNED_:
-    case JT_KIND_UNSIGNED_:
-        return decode_integer(d, v, s, member);
-    case JT_KIND_DOUBLE_:
-        status = jt_inline_as_double(v, &number);
-        store(d, member, &number, sizeof number);
-        return status;
-    case JT_KIND_FLOAT_:
-        return decode_float(d, v, member);
-    case JT_KIND_BOOL_:
-        status = jt_inline_as_bool(v, &truth);
-        store(d, member, &truth, sizeof truth);
-        return status;
-    case JT_KIND_VALUE_:
-        store(d, member, &v, sizeof v);
-        return JT_OK;
-    default:
-        return decode_string(d, v, s, member);
-    }
-}
-
-/* ---- Fields and tables ----------------------------------------------------------------------- */
-
-static jt_status decode_struct(decoder *d, jt_value v, const jt_storage *s, char *base,
-                               const jt_trail *trail);
-
-static jt_status decode_element(decoder *d, jt_value v, const jt_storage *s, char *member,
-                                const jt_trail *trail)
-{
-    if (s->kind_ == JT_KIND_STRUCT_)
-        return decode_struct(d, v, s, member, trail);
-    const jt_status status = decode_scalar(d, v, s, member);
-    if (jt_likely(!status))
-        return JT_OK;
-    const jt_fault fault = {status, trail, v};
-    if (s->kind_ == JT_KIND_CHARS_ && holds_nul(v))
-        return jt_report_cause(d->err, fault, "expected a string without NUL characters");
-    return jt_report_element(d->err, fault, s);
-}
-
-static jt_status decode_field(decoder *d, jt_value v, const jt_field *field, char *base,
-                              const jt_trail *trail)
-{
-    const jt_storage *const s = &field->value_;
-    if (!field->capacity_)
-        return decode_element(d, v, s, base + s->offset_, trail);
-
-    const size_t count = jt_inline_size(v);
-    if (jt_inline_type_of(v) != JT_ARRAY)
-        return jt_report_field(d->err, (jt_fault){JT_ERR_TYPE, trail, v}, field);
-    if (!jt_is_within(count, jt_count_bounds(field)))
-        return jt_report_field(d->err, (jt_fault){JT_ERR_RANGE, trail, v}, field);
-    if (d->storing && jt_field_has_count(field))
-        jt_integer_store(&field->count_, base + field->count_.offset_, count);
-    jt_status status = JT_OK;
-    for (size_t i = 0; i < count && !status; i++) {
-        const jt_trail step = {.outer = trail, .index = i};
-        status = decode_element(d, jt_inline_at(v, i), s, base + s->offset_ + i * s->size_, &step);
+    const jt_storage whole = jt_outermost_struct(fields);
+    w->storing = true;
+    jt_status status = decode_struct(w, v, &whole, out, 0);
+    while (!status && w->path.depth > 0) {
+        jt_struct_level *const level = &w->path.levels[w->path.depth - 1];
+        status = level->next ? decode_members(w, level) : decode_items(w, level);
     }
     return status;
 }
 
-static jt_status decode_member(decoder *d, jt_value object, const jt_field *field, char *base,
-                               const jt_trail *outer)
+jt_status jt_decode_with(jt_arena *arena, jt_hash_seed seed, jt_value v, const jt_field *fields,
+                         void *out, jt_struct_error *err)
 {
-    const jt_trail trail = {outer, field->key_, strlen(field->key_), 0};
-    const jt_value v = jt_getn(object, trail.key, trail.key_len);
-    const jt_type type = jt_inline_type_of(v);
-    if (field->presence_ == JT_PRESENCE_REQUIRED) {
-        if (type == JT_MISSING)
-            return jt_report_field(d->err, (jt_fault){JT_ERR_NOT_FOUND, &trail, object}, field);
-        return decode_field(d, v, field, base, &trail);
-    }
-    const bool takes_null = field->value_.kind_ == JT_KIND_VALUE_ && !field->capacity_;
-    const bool present = type != JT_MISSING && (type != JT_NULL || takes_null);
-    if (field->presence_ == JT_PRESENCE_FLAGGED)
-        store(d, base + field->flag_offset_, &present, sizeof present);
-    return present ? decode_field(d, v, field, base, &trail) : JT_OK;
-}
+    if (!fields || !out)
+        return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .value = v},
+                               "decoding needs a table of fields and a struct");
+    if (!v.slot_)
+        return jt_report_cause(err, (jt_fault){.status = jt_status_of(v), .value = v},
+                               jt_status_name(jt_status_of(v)));
+    jt_walker w; /* large, so only what must be is set */
+    w.path = (jt_struct_path){w.first_levels, 0, JT_INLINE_LEVELS};
+    w.err = err;
+    w.arena = arena;
+    w.seed = seed;
+    w.journaled = out;
+    w.journal = NULL;
+    w.slots_taken = w.tables.table_count = w.tables.key_count = 0;
 
-/* Keys mostly come in the table's order, so each search starts after the last match. */
-static jt_status refuse_other_keys(const decoder *d, jt_value object, const jt_field *fields,
-                                   size_t field_count, const jt_trail *outer)
-{
-    size_t next = 0;
-    for (size_t i = 0; i < jt_inline_size(object); i++) {
-        const jt_str key = jt_inline_key_at(object, i);
-        bool known = false;
-        for (size_t tried = 0; tried < field_count && !known; tried++) {
-            known = jt_str_equals(key, fields[next].key_);
-            next = next + 1 < field_count ? next + 1 : 0;
-        }
-        if (!known) {
-            const jt_trail trail = {outer, key.ptr, key.len, 0};
-            const jt_fault fault = {JT_ERR_UNKNOWN_KEY, &trail, jt_inline_at(object, i)};
-            return jt_report_cause(d->err, fault, "unknown key");
-        }
-    }
-    return JT_OK;
-}
-
-/* Unknown keys come first: a misspelt key explains why a required one is missing. */
-static jt_status check_struct(const decoder *d, jt_value v, const jt_storage *s,
-                              const jt_trail *trail)
-{
-    const jt_field *const fields = s->table_;
-    const jt_field *const end = jt_table_end(s);
-    if (!end || d->depth == JT_MAX_TABLE_DEPTH)
-        return jt_report_faulty_table(d->err, trail);
-    if (jt_table_is_whole_value(fields))
-        return JT_OK;
-    if (jt_inline_type_of(v) != JT_OBJECT)
-        return jt_report_cause(d->err, (jt_fault){JT_ERR_TYPE, trail, v}, "expected an object");
-    if (end->value_.kind_ == JT_KIND_STRICT_END_)
-        return refuse_other_keys(d, v, fields, (size_t)(end - fields), trail);
-    return JT_OK;
-}
-
-static jt_status decode_struct(decoder *d, jt_value v, const jt_storage *s, char *base,
-                               const jt_trail *trail)
-{
-    jt_status status = d->storing ? JT_OK : check_struct(d, v, s, trail);
-    d->depth++;
-    for (const jt_field *field = s->table_; !status && !jt_field_is_end(field); field++)
-        status = field->key_ ? decode_member(d, v, field, base, trail)
-                             : decode_field(d, v, field, base, trail);
-    d->depth--;
+    jt_status status = walk_value(&w, v, fields, out);
+    if (!status && !w.storing)
+        status = walk_value(&w, v, fields, out);
+    if (!status)
+        return jt_report_success(err);
+    if (arena->pool)
+        jt_report_pointer(err, &w.path, arena);
+    jt_journal_take_back(w.journal);
     return status;
 }
 
 jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_struct_error *err)
 {
-    if (!fields || !out)
-        return jt_report_cause(err, (jt_fault){JT_ERR_ARGUMENT, NULL, v},
-                               "jt_decode needs a table of fields and a struct");
-    if (!v.slot_)
-        return jt_report_cause(err, (jt_fault){jt_status_of(v), NULL, v},
-                               jt_status_name(jt_status_of(v)));
-    decoder d = {.err = err};
-    const jt_storage whole = jt_outermost_struct(fields);
-    const jt_status status = decode_struct(&d, v, &whole, out, NULL);
-    if (status)
-        return status;
-    d.storing = true;
-    decode_struct(&d, v, &whole, out, NULL);
-    return jt_report_success(err);
+    uint64_t room[JOURNAL_WORDS];
+    jt_arena on_stack = {NULL, (uint8_t *)room, sizeof room};
+    return jt_decode_with(&on_stack, (jt_hash_seed){0, 0}, v, fields, out, err);
 }

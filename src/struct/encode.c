@@ -1,24 +1,31 @@
-/* jt_encode. */
+/* jt_encode. Like decoding, it keeps a level of the path for each open container. */
+#include "base/grow.h"
 #include "number/binary.h"
 #include "struct/float.h"
 #include "struct/report.h"
+#include "struct/table.h"
+#include "write/integer.h"
+#include "write/output.h"
+
+enum { RECENT_TABLES = 8 };
 
 typedef struct encoder {
     jt_writer *w;
-    size_t depth;
     jt_struct_error *err;
+    jt_struct_path path;
+    jt_table checked[RECENT_TABLES]; /* so that an array's table is not checked for each element */
+    jt_struct_level first_levels[JT_INLINE_LEVELS];
 } encoder;
 
-static jt_fault fault_at(jt_status status, const jt_trail *trail)
+static jt_fault fault_at(const encoder *e, jt_status status)
 {
-    return (jt_fault){.status = status, .trail = trail};
+    return (jt_fault){.status = status, .path = &e->path};
 }
 
 /* Gives a place to what the writer returned. */
-static jt_status written(const encoder *e, jt_status status, const jt_trail *trail)
+static jt_status written(const encoder *e, jt_status status)
 {
-    return status ? jt_report_cause(e->err, fault_at(status, trail), jt_status_name(status))
-                  : JT_OK;
+    return status ? jt_report_cause(e->err, fault_at(e, status), jt_status_name(status)) : JT_OK;
 }
 
 /* Members are read with memcpy, since a packed struct may not align them. */
@@ -51,142 +58,282 @@ static float load_float(const char *member)
     return number;
 }
 
+static const char *load_pointer(const jt_field *field, const char *base)
+{
+    const char *pointer;
+    memcpy((void *)&pointer, base + jt_field_bytes(field).offset, sizeof pointer);
+    return pointer;
+}
+
+static jt_wide load_count(const jt_field *field, const char *base)
+{
+    return jt_field_has_count(field) ? jt_integer_load(&field->count_, base + field->count_.offset_)
+                                     : field->capacity_;
+}
+
 /* ---- Scalars --------------------------------------------------------------------------------- */
 
-/* Whether the member holds what jt_decode could have put there. */
-static bool is_in_range(const jt_storage *s, const char *member)
+static jt_status encode_integer(const encoder *e, const jt_storage *s, const char *member)
 {
-    switch (s->kind_) {
-    case JT_KIND_SIGNED_:
-    case JT_KIND_UNSIGNED_:
-        return jt_is_within(jt_integer_load(s, member), jt_storage_bounds(s));
-    case JT_KIND_DOUBLE_:
-        return jt_is_finite(load_double(member));
-    case JT_KIND_FLOAT_:
-        return jt_is_finite(load_float(member));
-    case JT_KIND_STR_:
-        return load_str(member).ptr || load_str(member).len == 0;
-    case JT_KIND_CHARS_:
-        return memchr(member, 0, s->size_) != NULL;
-    case JT_KIND_ENUM_:
-        return jt_enum_name(s, jt_integer_load(s, member)) != NULL;
-    default:
-        return true;
+    const jt_wide value = jt_integer_load(s, member);
+    const bool is_enum = s->kind_ == JT_KIND_ENUM_;
+    if (is_enum ? !jt_enum_name(s, value) : !jt_is_within(value, jt_storage_bounds(s))) {
+        jt_fault fault = fault_at(e, JT_ERR_RANGE);
+        fault.number = &value;
+        return jt_report_element(e->err, fault, s);
     }
+    if (is_enum)
+        return written(e, jt_write_string(e->w, jt_enum_name(s, value)));
+    if (!jt_storage_is_quoted(s))
+        return written(e, value < 0 ? jt_write_int64(e->w, (int64_t)value)
+                                    : jt_write_uint64(e->w, (uint64_t)value));
+    uint8_t digits[40];
+    const uint8_t *const end =
+        value < 0 ? jt_put_int64(digits, (int64_t)value) : jt_put_uint64(digits, (uint64_t)value);
+    return written(e, jt_write_stringn(e->w, (const char *)digits, (size_t)(end - digits)));
 }
 
-static jt_status write_scalar(jt_writer *w, const jt_storage *s, const char *member)
+/* Whether NaN and the infinities may be written is for the writer's flags to say. */
+static jt_status encode_real(const encoder *e, double number)
+{
+    const jt_status status = jt_write_double(e->w, number);
+    if (status != JT_ERR_RANGE || jt_is_finite(number))
+        return written(e, status);
+    return jt_report_cause(e->err, fault_at(e, status),
+                           jt_is_nan(number) ? "expected a finite number, found NaN"
+                                             : "expected a finite number, found an infinity");
+}
+
+static jt_status encode_custom(const encoder *e, const jt_storage *s, const char *member)
+{
+    const jt_custom *const custom = s->table_;
+    if (!custom->encode)
+        return jt_report_faulty_table(e->err, &e->path);
+    const jt_status status = custom->encode(e->w, member, custom->context);
+    if (status == JT_ERR_RANGE || status == JT_ERR_TYPE)
+        return jt_report_element(e->err, fault_at(e, status), s);
+    return written(e, status);
+}
+
+static jt_status encode_scalar(const encoder *e, const jt_storage *s, const char *member)
 {
     switch (s->kind_) {
-    case JT_KIND_SIGNED_:
-        return jt_write_int64(w, (int64_t)jt_integer_load(s, member));
-    case JT_KIND_UNSIGNED_:
-        return jt_write_uint64(w, (uint64_t)jt_integer_load(s, member));
     case JT_KIND_DOUBLE_:
-        return jt_write_double(w, load_double(member));
-    case JT_KIND_FLOAT_:
-        return jt_write_double(w, jt_float_widen(load_float(member)));
+        return encode_real(e, load_double(member));
+    case JT_KIND_FLOAT_: {
+        const float number = load_float(member);
+        return encode_real(e, jt_is_finite(number) ? jt_float_widen(number) : number);
+    }
     case JT_KIND_BOOL_:
-        return jt_write_bool(w, *member != 0);
+        return written(e, jt_write_bool(e->w, *member != 0));
     case JT_KIND_STR_: {
         const jt_str text = load_str(member);
-        return jt_write_stringn(w, text.ptr ? text.ptr : "", text.len);
+        if (!text.ptr && text.len > 0)
+            return jt_report_element(e->err, fault_at(e, JT_ERR_RANGE), s);
+        return written(e, jt_write_stringn(e->w, text.ptr ? text.ptr : "", text.len));
     }
     case JT_KIND_CHARS_:
-        return jt_write_string(w, member);
-    case JT_KIND_ENUM_:
-        return jt_write_string(w, jt_enum_name(s, jt_integer_load(s, member)));
+        if (!memchr(member, 0, s->size_))
+            return jt_report_element(e->err, fault_at(e, JT_ERR_RANGE), s);
+        return written(e, jt_write_string(e->w, member));
+    case JT_KIND_VALUE_:
+        return written(e, jt_write_value(e->w, load_value(member)));
+    case JT_KIND_CUSTOM_:
+        return encode_custom(e, s, member);
     default:
-        return jt_write_value(w, load_value(member));
+        return encode_integer(e, s, member);
     }
 }
 
-/* ---- Fields and tables ----------------------------------------------------------------------- */
+/* ---- Opening containers ---------------------------------------------------------------------- */
 
-static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base,
-                               const jt_trail *trail);
-
-static jt_status encode_element(encoder *e, const jt_storage *s, const char *member,
-                                const jt_trail *trail)
+/* `opened` is what writing its bracket returned. NULL once a failure is reported in *status. */
+static jt_struct_level *open_level(encoder *e, jt_status opened, const char *base, size_t nesting,
+                                   jt_status *status)
 {
-    if (s->kind_ == JT_KIND_STRUCT_)
-        return encode_struct(e, s, member, trail);
-    if (!is_in_range(s, member))
-        return jt_report_element(e->err, fault_at(JT_ERR_RANGE, trail), s);
-    return written(e, write_scalar(e->w, s, member), trail);
-}
-
-static jt_status encode_field(encoder *e, const jt_field *field, const char *base,
-                              const jt_trail *trail)
-{
-    const jt_storage *const s = &field->value_;
-    if (!field->capacity_)
-        return encode_element(e, s, base + s->offset_, trail);
-
-    const jt_wide count = jt_field_has_count(field)
-                              ? jt_integer_load(&field->count_, base + field->count_.offset_)
-                              : field->capacity_;
-    if (!jt_is_within(count, jt_count_bounds(field)))
-        return jt_report_field(e->err, fault_at(JT_ERR_RANGE, trail), field);
-    jt_status status = written(e, jt_write_begin_array(e->w), trail);
-    for (size_t i = 0; i < count && !status; i++) {
-        const jt_trail step = {.outer = trail, .index = i};
-        status = encode_element(e, s, base + s->offset_ + i * s->size_, &step);
+    jt_struct_path *const path = &e->path;
+    *status = written(e, path->depth == JT_DEFAULT_MAX_DEPTH ? JT_ERR_DEPTH : opened);
+    if (*status)
+        return NULL;
+    if (path->depth == path->capacity) {
+        jt_heap *const heap = jt_writer_heap(e->w);
+        jt_struct_level *const levels =
+            jt_grow(heap, path->levels, e->first_levels, sizeof *levels, &path->capacity);
+        if (!levels) {
+            *status = written(e, heap->failure);
+            return NULL;
+        }
+        path->levels = levels;
     }
-    return status ? status : written(e, jt_write_end_array(e->w), trail);
+    jt_struct_level *const level = &path->levels[path->depth++];
+    level->next = level->more = NULL;
+    level->base = (char *)(uintptr_t)base;
+    level->taken = 0;
+    level->key.ptr = NULL;
+    level->nesting = nesting;
+    return level;
 }
+
+/* NULL if it is faulty. Valid until the next call. */
+static const jt_table *checked_table(encoder *e, const jt_field *fields, size_t struct_size)
+{
+    jt_table *const table = &e->checked[(uintptr_t)fields / sizeof *fields % RECENT_TABLES];
+    if (table->fields == fields && table->struct_size == struct_size)
+        return table;
+    return jt_table_check(table, fields, struct_size) ? table : NULL;
+}
+
+static jt_status encode_field(encoder *e, const jt_field *field, const char *base, size_t nesting);
+
+static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base, size_t nesting)
+{
+    const jt_field *const fields = s->table_;
+    const jt_table *const table = checked_table(e, fields, s->size_);
+    if (!table || nesting == JT_MAX_TABLE_DEPTH)
+        return jt_report_faulty_table(e->err, &e->path);
+    if (jt_table_is_whole_value(fields))
+        return encode_field(e, fields, base, nesting + 1);
+
+    /* A tag without a name chooses nothing, and is refused in its turn. */
+    const jt_field *const tag = table->tag;
+    const jt_wide choice = tag ? jt_integer_load(&tag->value_, base + tag->value_.offset_) : 0;
+    const jt_field *const more =
+        tag && jt_enum_name(&tag->value_, choice) ? jt_union_case(tag, (size_t)choice) : NULL;
+    const jt_table *const chosen = more ? checked_table(e, more, s->size_) : NULL;
+    if (more && (!chosen || !jt_table_suits_union(chosen)))
+        return jt_report_faulty_table(e->err, &e->path);
+
+    jt_status status;
+    jt_struct_level *const level =
+        open_level(e, jt_write_begin_object(e->w), base, nesting + 1, &status);
+    if (level) {
+        level->next = fields;
+        level->more = more;
+    }
+    return status;
+}
+
+static jt_status encode_element(encoder *e, const jt_storage *s, const char *item, size_t nesting)
+{
+    return s->kind_ == JT_KIND_STRUCT_ ? encode_struct(e, s, item + s->offset_, nesting)
+                                       : encode_scalar(e, s, item + s->offset_);
+}
+
+static jt_status encode_field(encoder *e, const jt_field *field, const char *base, size_t nesting)
+{
+    const jt_form form = jt_field_form(field);
+    if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
+        return encode_element(e, &field->value_, base, nesting);
+
+    const jt_wide count = form == JT_FORM_POINTER ? 1 : load_count(field, base);
+    if (form != JT_FORM_POINTER && !jt_is_within(count, jt_count_bounds(field))) {
+        jt_fault fault = fault_at(e, JT_ERR_RANGE);
+        fault.number = &count;
+        return jt_report_field(e->err, fault, field);
+    }
+    const char *const items = form == JT_FORM_ARRAY ? base : load_pointer(field, base);
+    if (!items && count > 0)
+        return jt_report_cause(e->err, fault_at(e, JT_ERR_RANGE), "the pointer is NULL");
+    if (form == JT_FORM_POINTER)
+        return encode_element(e, &field->value_, items, 0);
+
+    jt_status status =
+        form == JT_FORM_MAP ? jt_write_begin_object(e->w) : jt_write_begin_array(e->w);
+    jt_struct_level *const level =
+        open_level(e, status, items, form == JT_FORM_ARRAY ? nesting : 0, &status);
+    if (level) {
+        level->field = field;
+        level->count = (size_t)count;
+    }
+    return status;
+}
+
+/* ---- Going on with the innermost level, until it closes or opens another --------------------- */
 
 static bool is_left_out(const jt_field *field, const char *base)
 {
-    if (field->presence_ == JT_PRESENCE_FLAGGED)
-        return !base[field->flag_offset_];
-    if (field->presence_ == JT_PRESENCE_REQUIRED)
-        return false;
-    if (field->capacity_) /* none at all, where there must be some if there are any */
-        return jt_field_has_count(field) && jt_count_bounds(field).min > 0 &&
-               jt_integer_load(&field->count_, base + field->count_.offset_) == 0;
+    if (jt_field_need(field) != JT_NEED_OPTIONAL)
+        return jt_field_has_flag(field) && base[field->flag_offset_] == JT_ABSENT;
+    const jt_form form = jt_field_form(field);
+    const bool is_null = jt_field_is_indirect(field) && !load_pointer(field, base);
+    if (form == JT_FORM_POINTER)
+        return is_null;
+    if (form != JT_FORM_SINGLE) /* none at all, where there must be some if there are any */
+        return load_count(field, base) == 0 && (is_null || jt_count_bounds(field).min > 0);
     const char *const member = base + field->value_.offset_;
     if (field->value_.kind_ == JT_KIND_STR_)
         return !load_str(member).ptr;
     return field->value_.kind_ == JT_KIND_VALUE_ && jt_type_of(load_value(member)) == JT_MISSING;
 }
 
-static jt_status encode_object(encoder *e, const jt_field *fields, const char *base,
-                               const jt_trail *outer)
+static jt_status encode_members(encoder *e, jt_struct_level *level)
 {
-    jt_status status = written(e, jt_write_begin_object(e->w), outer);
-    for (const jt_field *field = fields; !status && !jt_field_is_end(field); field++) {
-        if (is_left_out(field, base))
+    const size_t depth = e->path.depth;
+    for (const jt_field *field; (field = jt_level_next_field(level));) {
+        if (is_left_out(field, level->base))
             continue;
-        const jt_trail trail = {outer, field->key_, strlen(field->key_), 0};
-        status = written(e, jt_write_keyn(e->w, trail.key, trail.key_len), outer);
+        const bool is_null = jt_field_need(field) == JT_NEED_NULLABLE &&
+                             level->base[field->flag_offset_] == JT_PRESENT_NULL;
+        jt_status status = written(e, jt_write_key(e->w, field->key_));
         if (!status)
-            status = encode_field(e, field, base, &trail);
+            status = is_null ? written(e, jt_write_null(e->w))
+                             : encode_field(e, field, level->base, level->nesting);
+        if (status || e->path.depth != depth)
+            return status;
     }
-    return status ? status : written(e, jt_write_end_object(e->w), outer);
+    e->path.depth--;
+    return written(e, jt_write_end_object(e->w));
 }
 
-static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base,
-                               const jt_trail *trail)
+static jt_status encode_items(encoder *e, jt_struct_level *level)
 {
-    const jt_field *const fields = s->table_;
-    if (e->depth == JT_MAX_TABLE_DEPTH || !jt_table_end(s))
-        return jt_report_faulty_table(e->err, trail);
-    e->depth++;
-    const jt_status status = jt_table_is_whole_value(fields)
-                                 ? encode_field(e, fields, base, trail)
-                                 : encode_object(e, fields, base, trail);
-    e->depth--;
+    const size_t depth = e->path.depth;
+    const jt_field *const field = level->field;
+    const bool is_map = jt_field_form(field) == JT_FORM_MAP;
+    while (level->taken < level->count) {
+        const char *const item = level->base + level->taken++ * jt_field_item_size(field);
+        jt_status status = JT_OK;
+        if (is_map) {
+            const jt_str key = load_str(item + jt_field_name_offset(field));
+            level->key = key.ptr || key.len > 0 ? key : (jt_str){"", 0};
+            status = written(e, jt_write_keyn(e->w, level->key.ptr, level->key.len));
+        }
+        if (!status)
+            status = encode_element(e, &field->value_, item, level->nesting);
+        if (status || e->path.depth != depth)
+            return status;
+    }
+    e->path.depth--;
+    return written(e, is_map ? jt_write_end_object(e->w) : jt_write_end_array(e->w));
+}
+
+static jt_status encode_whole(jt_writer *w, const jt_field *fields, const char *in,
+                              jt_struct_error *err)
+{
+    encoder e; /* large, so only what must be is set */
+    e.w = w;
+    e.err = err;
+    e.path = (jt_struct_path){e.first_levels, 0, JT_INLINE_LEVELS};
+    for (size_t i = 0; i < RECENT_TABLES; i++)
+        e.checked[i].fields = NULL;
+
+    const jt_storage whole = jt_outermost_struct(fields);
+    jt_status status = encode_struct(&e, &whole, in, 0);
+    while (!status && e.path.depth > 0) {
+        jt_struct_level *const level = &e.path.levels[e.path.depth - 1];
+        status = level->next ? encode_members(&e, level) : encode_items(&e, level);
+    }
+    if (w)
+        jt_release_array(jt_writer_heap(w), e.path.levels, e.first_levels, sizeof *e.path.levels,
+                         e.path.capacity);
     return status;
 }
 
 jt_status jt_encode(jt_writer *w, const jt_field *fields, const void *in, jt_struct_error *err)
 {
-    encoder e = {.w = w, .err = err};
-    const jt_storage whole = jt_outermost_struct(fields);
     const jt_status status =
-        fields && in ? encode_struct(&e, &whole, in, NULL)
-                     : jt_report_cause(err, fault_at(JT_ERR_ARGUMENT, NULL),
+        fields && in ? encode_whole(w, fields, in, err)
+                     : jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT},
                                        "jt_encode needs a table of fields and a struct");
     if (!status)
         return jt_report_success(err);

@@ -5,11 +5,31 @@
 #include "base/compiler.h"
 #include "jtape/struct.h"
 
-/* The walks recurse on tables, never on input. This stops a table that leads back to itself. */
+/* Structs inside one another, with no pointer between. Stops a table that contains itself. */
 #define JT_MAX_TABLE_DEPTH 32
 
-/* As JT_REQUIRED, JT_OPTIONAL and JT_OPTIONAL_IF set `presence_`. */
-enum { JT_PRESENCE_REQUIRED, JT_PRESENCE_OPTIONAL, JT_PRESENCE_FLAGGED };
+/* A custom member is checked on a copy, where the struct must not be touched yet. */
+#define JT_MAX_CUSTOM_SIZE 256
+
+#define JT_FAULTY_TABLE "the table of fields is faulty, or tables nest too deeply"
+
+/* As JT_REQUIRED, JT_OPTIONAL, JT_OPTIONAL_IF and JT_NULLABLE set the low byte of `presence_`. */
+typedef enum jt_need {
+    JT_NEED_REQUIRED,
+    JT_NEED_OPTIONAL,
+    JT_NEED_FLAGGED,
+    JT_NEED_NULLABLE
+} jt_need;
+
+/* How many values a field holds, and where. The first five are the next byte of `presence_`. */
+typedef enum jt_form {
+    JT_FORM_SINGLE = 0,
+    JT_FORM_LIST = JT_SHAPE_LIST_ >> 8,
+    JT_FORM_MAP = JT_SHAPE_MAP_ >> 8,
+    JT_FORM_POINTER = JT_SHAPE_POINTER_ >> 8,
+    JT_FORM_UNION = JT_SHAPE_UNION_ >> 8,
+    JT_FORM_ARRAY
+} jt_form;
 
 /* Holds every int64_t and every uint64_t. */
 __extension__ typedef __int128 jt_wide;
@@ -33,34 +53,78 @@ static inline bool jt_field_has_count(const jt_field *field)
     return field->count_.size_ != 0;
 }
 
-static inline bool jt_is_integer_size(size_t size)
+static inline jt_need jt_field_need(const jt_field *field)
 {
-    return size == 1 || size == 2 || size == 4 || size == 8;
+    return (jt_need)(field->presence_ & 0xFF);
 }
 
-/* The faults that the macros cannot rule out. */
-static inline bool jt_field_is_sound(const jt_field *field)
+/* Whether a byte at flag_offset_ tells if it was there. */
+static inline bool jt_field_has_flag(const jt_field *field)
 {
-    const uint32_t kind = field->value_.kind_;
-    const uint32_t count_kind = field->count_.kind_;
-    if (jt_field_has_count(field) &&
-        ((count_kind != JT_KIND_SIGNED_ && count_kind != JT_KIND_UNSIGNED_) ||
-         !jt_is_integer_size(field->count_.size_)))
-        return false;
-    if ((kind == JT_KIND_ENUM_ || kind == JT_KIND_STRUCT_) && !field->value_.table_)
-        return false;
-    if (kind == JT_KIND_SIGNED_ || kind == JT_KIND_UNSIGNED_ || kind == JT_KIND_ENUM_)
-        return jt_is_integer_size(field->value_.size_);
-    return kind <= JT_KIND_STRUCT_;
+    return jt_field_need(field) >= JT_NEED_FLAGGED;
 }
 
-/* Catches an element that describes the whole array, and the table of a larger struct. */
-static inline bool jt_field_fits(const jt_field *field, size_t struct_size)
+static inline jt_form jt_field_form(const jt_field *field)
 {
-    const size_t end = field->value_.offset_ + field->value_.size_ * jt_max(field->capacity_, 1);
-    return end <= struct_size && (!field->capacity_ || end == field->array_end_) &&
-           field->count_.offset_ + field->count_.size_ <= struct_size &&
-           field->flag_offset_ < struct_size;
+    const jt_form form = (jt_form)(field->presence_ >> 8 & 0xFF);
+    return form == JT_FORM_SINGLE && field->capacity_ ? JT_FORM_ARRAY : form;
+}
+
+/* Whether its values lie behind a pointer. */
+static inline bool jt_field_is_indirect(const jt_field *field)
+{
+    const jt_form form = jt_field_form(field);
+    return form >= JT_FORM_LIST && form <= JT_FORM_POINTER;
+}
+
+/*
+ * An item is what an array, a list, a map or a pointer has one of for each value. The value lies at
+ * value_.offset_ from its item, so an array's first item counts as starting with the struct.
+ */
+static inline size_t jt_field_item_size(const jt_field *field)
+{
+    return jt_field_is_indirect(field) ? field->capacity_ : field->value_.size_;
+}
+
+/* The bytes of the struct that hold the field's value, its array or its pointer. */
+static inline jt_range jt_field_bytes(const jt_field *field)
+{
+    if (jt_field_is_indirect(field))
+        return (jt_range){field->array_end_, sizeof(void *)};
+    return (jt_range){field->value_.offset_, field->value_.size_ * jt_max(field->capacity_, 1)};
+}
+
+/* Of the jt_str in a map's item. */
+static inline size_t jt_field_name_offset(const jt_field *field)
+{
+    return field->presence_ >> 16;
+}
+
+/* Whether null leaves the member alone, and is not a value for it. */
+static inline bool jt_field_skips_null(const jt_field *field)
+{
+    const bool takes_null =
+        field->value_.kind_ == JT_KIND_VALUE_ && jt_field_form(field) == JT_FORM_SINGLE;
+    const jt_need need = jt_field_need(field);
+    return need == JT_NEED_NULLABLE || (need != JT_NEED_REQUIRED && !takes_null);
+}
+
+/* What its flag becomes for a null that is skipped. */
+static inline uint8_t jt_field_null_flag(const jt_field *field)
+{
+    return jt_field_need(field) == JT_NEED_NULLABLE ? JT_PRESENT_NULL : JT_ABSENT;
+}
+
+/* The table that a union's tag chooses, or NULL if it has no more fields. */
+static inline const jt_field *jt_union_case(const jt_field *field, size_t tag)
+{
+    const jt_field *const *const cases = field->count_.table_;
+    return (int64_t)tag <= field->count_.max_ ? cases[tag] : NULL;
+}
+
+static inline bool jt_ranges_overlap(jt_range a, jt_range b)
+{
+    return a.len && b.len && a.offset < b.offset + b.len && b.offset < a.offset + a.len;
 }
 
 /* The caller's own struct, whose size is not known. */
@@ -69,18 +133,19 @@ static inline jt_storage jt_outermost_struct(const jt_field *fields)
     return (jt_storage){.kind_ = JT_KIND_STRUCT_, .size_ = SIZE_MAX, .table_ = fields};
 }
 
-/* The last entry of a struct's table, or NULL if the table is faulty. */
-static inline const jt_field *jt_table_end(const jt_storage *s)
+static inline bool jt_storage_is_signed(const jt_storage *s)
 {
-    const jt_field *const fields = s->table_;
-    const jt_field *field = fields;
-    for (; !jt_field_is_end(field); field++) {
-        const bool is_alone = field == fields && jt_field_is_end(field + 1);
-        if (!jt_field_is_sound(field) || !jt_field_fits(field, s->size_) ||
-            (!field->key_ && !is_alone))
-            return NULL;
-    }
-    return field;
+    return s->kind_ == JT_KIND_SIGNED_ || s->kind_ == JT_KIND_QUOTED_SIGNED_;
+}
+
+static inline bool jt_storage_is_quoted(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_QUOTED_SIGNED_ || s->kind_ == JT_KIND_QUOTED_UNSIGNED_;
+}
+
+static inline bool jt_storage_is_integer(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_SIGNED_ || s->kind_ == JT_KIND_UNSIGNED_ || jt_storage_is_quoted(s);
 }
 
 static inline jt_bounds jt_bounds_within(jt_bounds a, jt_wide min, jt_wide max)
@@ -91,9 +156,9 @@ static inline jt_bounds jt_bounds_within(jt_bounds a, jt_wide min, jt_wide max)
 /* Of an integer or an enum. */
 static inline jt_bounds jt_storage_bounds(const jt_storage *s)
 {
-    const bool is_signed = s->kind_ == JT_KIND_SIGNED_;
-    const jt_wide limit = (jt_wide)1 << (8 * s->size_ - is_signed);
-    const jt_bounds all = {is_signed ? -limit : 0, limit - 1};
+    const bool is_signed = jt_storage_is_signed(s);
+    const uint64_t most = UINT64_MAX >> (64 - 8 * s->size_ + is_signed);
+    const jt_bounds all = {is_signed ? -(int64_t)most - 1 : 0, most};
     if (!s->has_range_)
         return all;
     /* A bound of a uint64_t past INT64_MAX has come through the macro's cast as a negative one. */
@@ -102,12 +167,13 @@ static inline jt_bounds jt_storage_bounds(const jt_storage *s)
     return jt_bounds_within(all, s->min_, s->max_);
 }
 
-/* Of an array's length. */
+/* Of the length of an array, a list or a map. */
 static inline jt_bounds jt_count_bounds(const jt_field *field)
 {
     if (!jt_field_has_count(field))
         return (jt_bounds){field->capacity_, field->capacity_};
-    return jt_bounds_within(jt_storage_bounds(&field->count_), 0, field->capacity_);
+    const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->capacity_;
+    return jt_bounds_within(jt_storage_bounds(&field->count_), 0, most);
 }
 
 static inline bool jt_is_within(jt_wide value, jt_bounds bounds)
@@ -115,20 +181,33 @@ static inline bool jt_is_within(jt_wide value, jt_bounds bounds)
     return value >= bounds.min && value <= bounds.max;
 }
 
-/* The machine is little-endian, so a narrow integer is the start of a wide one. */
-
-static inline void jt_integer_store(const jt_storage *s, char *member, jt_wide value)
+/*
+ * The machine is little-endian, so a narrow integer is the start of a wide one. Each size has a
+ * memcpy of its own, which makes it one instruction.
+ */
+JT_ALWAYS_INLINE void jt_copy_integer(void *to, const void *from, size_t size)
 {
-    memcpy(member, &value, s->size_);
+    if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 2)
+        memcpy(to, from, 2);
+    else
+        memcpy(to, from, 1);
+}
+
+JT_ALWAYS_INLINE void jt_integer_store(char *member, size_t size, uint64_t bits)
+{
+    jt_copy_integer(member, &bits, size);
 }
 
 static inline jt_wide jt_integer_load(const jt_storage *s, const char *member)
 {
     uint64_t bits = 0;
-    memcpy(&bits, member, s->size_);
-    const size_t width = 8 * s->size_;
-    const bool negative = s->kind_ == JT_KIND_SIGNED_ && bits >> (width - 1);
-    return negative ? (jt_wide)bits - ((jt_wide)1 << width) : bits;
+    jt_copy_integer(&bits, member, s->size_);
+    const size_t unused = 64 - 8 * s->size_;
+    return jt_storage_is_signed(s) ? (jt_wide)((int64_t)(bits << unused) >> unused) : (jt_wide)bits;
 }
 
 /* NULL if the enum has no such value. */

@@ -1,185 +1,226 @@
 #include "struct/report.h"
 
 #include "base/pointer.h"
-#include "base/unicode.h"
+#include "number/binary.h"
+#include "struct/message.h"
+#include "struct/table.h"
+#include "write/double.h"
 
-/* A longer place is cut short, so that there is always room for the cause. */
-enum { PLACE_LIMIT = 150 };
+/* Each part of a message is cut short where it would leave the next no room. */
+enum { PLACE_LIMIT = 150, EXPECTED_LIMIT = 220, MESSAGE_LIMIT = 255, QUOTE_LIMIT = 44 };
 
-static const char ellipsis[] = "...";
+_Static_assert(sizeof(jt_struct_error) == 312, "programs built with 1.0 have this size");
 
-/* Text that ends in an ellipsis, after a whole character, if it would pass `limit`. */
-typedef struct line {
-    char *bytes;
-    size_t len;
-    size_t limit;
-    bool full;
-} line;
+/* ---- What is expected ------------------------------------------------------------------------ */
 
-static void add_to_line(line *l, const char *bytes, size_t len)
-{
-    if (l->full)
-        return;
-    l->full = l->len + len + strlen(ellipsis) > l->limit;
-    if (l->full) {
-        bytes = ellipsis;
-        len = strlen(ellipsis);
-    }
-    memcpy(l->bytes + l->len, bytes, len);
-    l->len += len;
-    l->bytes[l->len] = 0;
-}
-
-static void add_text(line *l, const char *text)
-{
-    add_to_line(l, text, strlen(text));
-}
-
-static void add_integer(line *l, jt_wide value)
-{
-    char digits[24];
-    (void)snprintf(digits, sizeof digits, "%s%llu", value < 0 ? "-" : "",
-                   (unsigned long long)(value < 0 ? -value : value));
-    add_text(l, digits);
-}
-
-/* As in a JSON Pointer. Keys come from strangers and go to logs, so controls are escaped too. */
-static void add_key(line *l, const char *key, size_t len)
-{
-    const uint8_t *const bytes = (const uint8_t *)key;
-    for (size_t at = 0, size; at < len && !l->full; at += size) {
-        uint32_t code;
-        size = jt_read_character(bytes + at, len - at, &code);
-        if (size == 0) { /* only a field's own name can be other than UTF-8 */
-            size = 1;
-            code = bytes[at];
-        }
-        if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
-            char escape[8];
-            (void)snprintf(escape, sizeof escape, "\\u%04x", code);
-            add_text(l, escape);
-        } else if (jt_pointer_escape(key[at])) {
-            add_text(l, jt_pointer_escape(key[at]));
-        } else {
-            add_to_line(l, key + at, size);
-        }
-    }
-}
-
-static void add_trail(line *l, const jt_trail *trail)
-{
-    if (!trail)
-        return;
-    add_trail(l, trail->outer);
-    add_text(l, "/");
-    if (trail->key)
-        add_key(l, trail->key, trail->key_len);
-    else
-        add_integer(l, trail->index);
-}
-
-static void add_names(line *l, const jt_storage *s)
+static void say_names(jt_message *m, const jt_storage *s)
 {
     const char *separator = "one of \"";
     for (jt_wide value = 0; value <= s->max_; value++) {
         const char *const name = jt_enum_name(s, value);
         if (name) {
-            add_text(l, separator);
-            add_text(l, name);
-            add_text(l, "\"");
+            jt_message_add(m, separator);
+            jt_message_add(m, name);
+            jt_message_add(m, "\"");
             separator = ", \"";
         }
     }
 }
 
-static void add_array(line *l, const jt_field *field)
+/* `unit` is singular, and starts with a space. */
+static void say_amount(jt_message *m, jt_wide amount, const char *unit)
 {
-    const jt_bounds count = jt_count_bounds(field);
-    add_text(l, "an array of ");
-    if (count.min == 0) {
-        add_text(l, "at most ");
-    } else if (count.min != count.max) {
-        add_integer(l, count.min);
-        add_text(l, " to ");
-    }
-    add_integer(l, count.max);
-    add_text(l, count.max == 1 ? " element" : " elements");
+    jt_message_add_integer(m, amount);
+    jt_message_add(m, unit);
+    jt_message_add(m, amount == 1 ? "" : "s");
 }
 
-static void add_expected(line *l, const jt_storage *s)
+static void say_container(jt_message *m, const jt_field *field)
+{
+    const bool is_map = jt_field_form(field) == JT_FORM_MAP;
+    const jt_bounds count = jt_count_bounds(field);
+    const bool has_most = count.max < INT32_MAX; /* more is the limit of a type, not of the API */
+    jt_message_add(m, is_map ? "an object" : "an array");
+    if (!has_most && count.min == 0)
+        return;
+    jt_message_add(m, !has_most ? " of at least " : count.min == 0 ? " of at most " : " of ");
+    if (has_most && count.min != 0 && count.min != count.max) {
+        jt_message_add_integer(m, count.min);
+        jt_message_add(m, " to ");
+    }
+    say_amount(m, has_most ? count.max : count.min, is_map ? " member" : " element");
+}
+
+static bool has_items(const jt_field *field)
+{
+    const jt_form form = jt_field_form(field);
+    return form == JT_FORM_ARRAY || form == JT_FORM_LIST || form == JT_FORM_MAP;
+}
+
+static void say_expected(jt_message *m, const jt_storage *s)
 {
     for (size_t depth = 0; depth < JT_MAX_TABLE_DEPTH && s->kind_ == JT_KIND_STRUCT_; depth++) {
-        const jt_field *const inner = s->table_;
-        if (!jt_table_is_whole_value(inner) || !jt_field_is_sound(inner))
+        jt_table inner;
+        if (!jt_table_check(&inner, s->table_, s->size_) || !jt_table_is_whole_value(inner.fields))
             break;
-        if (inner->capacity_) {
-            add_array(l, inner);
+        if (has_items(inner.fields)) {
+            say_container(m, inner.fields);
             return;
         }
-        s = &inner->value_;
+        s = &inner.fields->value_;
     }
-    switch (s->kind_) {
-    case JT_KIND_SIGNED_:
-    case JT_KIND_UNSIGNED_:
-        add_text(l, "an integer from ");
-        add_integer(l, jt_storage_bounds(s).min);
-        add_text(l, " to ");
-        add_integer(l, jt_storage_bounds(s).max);
-        break;
-    case JT_KIND_DOUBLE_:
-        add_text(l, "a number in the range of a double");
-        break;
-    case JT_KIND_FLOAT_:
-        add_text(l, "a number in the range of a float");
-        break;
-    case JT_KIND_BOOL_:
-        add_text(l, "true or false");
-        break;
-    case JT_KIND_STR_:
-        add_text(l, "a string");
-        break;
-    case JT_KIND_CHARS_:
-        add_text(l, "a string of at most ");
-        add_integer(l, (jt_wide)s->size_ - 1);
-        add_text(l, s->size_ == 2 ? " byte" : " bytes");
-        break;
-    case JT_KIND_ENUM_:
-        add_names(l, s);
-        break;
-    case JT_KIND_VALUE_:
-        add_text(l, "a value");
-        break;
-    default:
-        add_text(l, "an object");
+    if (jt_storage_is_integer(s)) {
+        jt_message_add(m, "an integer from ");
+        jt_message_add_integer(m, jt_storage_bounds(s).min);
+        jt_message_add(m, " to ");
+        jt_message_add_integer(m, jt_storage_bounds(s).max);
+    } else if (s->kind_ == JT_KIND_CHARS_) {
+        jt_message_add(m, "a string of at most ");
+        say_amount(m, (jt_wide)s->size_ - 1, " byte");
+    } else if (s->kind_ == JT_KIND_ENUM_) {
+        say_names(m, s);
+    } else if (s->kind_ == JT_KIND_CUSTOM_) {
+        const char *const expected = ((const jt_custom *)s->table_)->expected;
+        jt_message_add(m, expected ? expected : "another value");
+    } else {
+        static const char *const words[] = {[JT_KIND_DOUBLE_] = "a number in the range of a double",
+                                            [JT_KIND_FLOAT_] = "a number in the range of a float",
+                                            [JT_KIND_BOOL_] = "true or false",
+                                            [JT_KIND_STR_] = "a string",
+                                            [JT_KIND_VALUE_] = "a value",
+                                            [JT_KIND_STRUCT_] = "an object"};
+        jt_message_add(m, words[s->kind_]);
     }
 }
+
+/* Where the value has the type and the size that are expected, and is refused for another cause. */
+static const char *subtler_expectation(jt_value v, const jt_storage *s)
+{
+    jt_str text = {NULL, 0};
+    if (s->kind_ == JT_KIND_CHARS_ && !jt_as_string(v, &text) && memchr(text.ptr, 0, text.len))
+        return "a string without NUL characters";
+    if (jt_storage_is_quoted(s) && !jt_as_string(v, &text)) {
+        size_t at = text.len > 0 && text.ptr[0] == '-';
+        const size_t first = at;
+        while (at < text.len && text.ptr[at] >= '0' && text.ptr[at] <= '9')
+            at++;
+        if (at == first || at < text.len || (text.ptr[first] == '0' && at > first + 1))
+            return "an integer in plain digits";
+    }
+    if (jt_storage_is_integer(s) && jt_type_of(v) == JT_DOUBLE) {
+        const double number = jt_double_or(v, 0);
+        const double size = number < 0 ? -number : number;
+        if (jt_is_whole(number) && size >= 0x1p53 && size <= 0x1p64) {
+            /* It may have been rounded up from the largest integer, or down from the smallest. */
+            const jt_wide magnitude = size < 0x1p64 ? (uint64_t)size : (jt_wide)1 << 64;
+            const jt_wide inward = number < 0 ? 1 - magnitude : magnitude - 1;
+            if (jt_is_within(inward, jt_storage_bounds(s)))
+                return "an integer this large to have no point or exponent";
+        }
+    }
+    return NULL;
+}
+
+/* ---- What was found -------------------------------------------------------------------------- */
+
+static void say_briefly(jt_message *m, const char *quote, jt_str text)
+{
+    jt_message_add(m, quote);
+    if (m->full)
+        return;
+    m->limit = jt_max(jt_min(m->len + QUOTE_LIMIT, MESSAGE_LIMIT - 4), m->len + 3);
+    jt_message_add_foreign(m, text, false);
+    if (!m->full) {
+        m->limit = MESSAGE_LIMIT;
+        jt_message_add(m, quote);
+    }
+}
+
+static void say_number(jt_message *m, jt_value v)
+{
+    uint8_t spelled[40];
+    jt_str text = {NULL, 0};
+    if (!jt_as_number_text(v, &text)) {
+        say_briefly(m, "", text);
+    } else if (jt_type_of(v) == JT_INTEGER) {
+        const jt_wide unless_negative = jt_uint64_or(v, 0);
+        jt_message_add_integer(m, unless_negative ? unless_negative : jt_int64_or(v, 0));
+    } else { /* finite, since any other double has its text */
+        *jt_put_double(spelled, jt_bits_of(jt_double_or(v, 0))) = 0;
+        jt_message_add(m, (const char *)spelled);
+    }
+}
+
+/* A string may be a secret, so it is quoted only where its spelling is at fault. */
+static void say_string(jt_message *m, jt_fault fault, const jt_storage *s)
+{
+    jt_str text = {NULL, 0};
+    jt_as_string(fault.value, &text);
+    if (fault.status == JT_ERR_TYPE || !s) {
+        jt_message_add(m, "a string");
+    } else if (s->kind_ == JT_KIND_CHARS_) {
+        jt_message_add(m, "a string of ");
+        say_amount(m, text.len, " byte");
+    } else {
+        say_briefly(m, "\"", text);
+    }
+}
+
+static void say_found(jt_message *m, jt_fault fault, const jt_storage *s)
+{
+    const jt_type type = jt_type_of(fault.value);
+    if (fault.is_absent || (type == JT_MISSING && !fault.number))
+        return;
+    jt_message_extend(m, MESSAGE_LIMIT);
+    jt_message_add(m, ", found ");
+    if (fault.number) {
+        jt_message_add_integer(m, *fault.number);
+    } else if (type == JT_ARRAY || type == JT_OBJECT) {
+        jt_message_add(m, type == JT_ARRAY ? "an array" : "an object");
+        if (fault.status == JT_ERR_RANGE) {
+            jt_message_add(m, " of ");
+            jt_message_add_integer(m, jt_size(fault.value));
+        }
+    } else if (type == JT_STRING) {
+        say_string(m, fault, s);
+    } else if (type == JT_NULL || type == JT_BOOL) {
+        const bool truth = jt_bool_or(fault.value, false);
+        jt_message_add(m, type == JT_NULL ? "null" : truth ? "true" : "false");
+    } else {
+        say_number(m, fault.value);
+    }
+}
+
+/* ---- Reports --------------------------------------------------------------------------------- */
 
 /* Fills in all but the end of the message. */
-static line begin_report(jt_struct_error *err, jt_fault fault, const char *cause)
+static jt_message begin_report(jt_struct_error *err, jt_fault fault, const char *cause)
 {
-    line l = {err->message, 0, PLACE_LIMIT, false};
-    add_trail(&l, fault.trail);
+    jt_report_success(err);
+    jt_message m = {err->message, 0, PLACE_LIMIT, false};
+    for (size_t i = 0; fault.path && i < fault.path->depth && !m.full; i++) {
+        const jt_struct_level *const level = &fault.path->levels[i];
+        const jt_str key = jt_level_key(level);
+        jt_message_add(&m, "/");
+        if (key.ptr)
+            jt_message_add_foreign(&m, key, true);
+        else
+            jt_message_add_integer(&m, level->taken - 1);
+    }
     err->status = fault.status;
-    err->place_len = (uint32_t)l.len;
+    err->place_len = (uint32_t)m.len;
     err->value = fault.value;
-    memset(err->reserved, 0, sizeof err->reserved);
-    l.limit = sizeof err->message - 1;
-    l.full = false;
-    if (fault.trail)
-        add_text(&l, ": ");
-    add_text(&l, cause);
-    return l;
+    jt_message_extend(&m, MESSAGE_LIMIT);
+    jt_message_add(&m, m.len ? ": " : "");
+    jt_message_add(&m, cause);
+    return m;
 }
 
-static line begin_expected(jt_struct_error *err, jt_fault fault)
+static jt_message begin_expected(jt_struct_error *err, jt_fault fault)
 {
-    return begin_report(err, fault,
-                        fault.status == JT_ERR_NOT_FOUND ? "missing: expected " : "expected ");
-}
-
-jt_status jt_report_success(jt_struct_error *err)
-{
-    return jt_report_cause(err, (jt_fault){.status = JT_OK}, "ok");
+    jt_message m = begin_report(err, fault, fault.is_absent ? "missing: expected " : "expected ");
+    jt_message_extend(&m, fault.is_absent ? MESSAGE_LIMIT : EXPECTED_LIMIT);
+    return m;
 }
 
 jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *cause)
@@ -192,23 +233,80 @@ jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *caus
 jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_storage *storage)
 {
     if (err) {
-        line l = begin_expected(err, fault);
-        add_expected(&l, storage);
+        jt_message m = begin_expected(err, fault);
+        const char *const subtler = subtler_expectation(fault.value, storage);
+        if (subtler)
+            jt_message_add(&m, subtler);
+        else
+            say_expected(&m, storage);
+        say_found(&m, fault, storage);
     }
     return fault.status;
 }
 
 jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *field)
 {
-    if (!err || !field->capacity_)
+    if (!err || !has_items(field))
         return jt_report_element(err, fault, &field->value_);
-    line l = begin_expected(err, fault);
-    add_array(&l, field);
+    jt_message m = begin_expected(err, fault);
+    say_container(&m, field);
+    say_found(&m, fault, NULL);
     return fault.status;
 }
 
-jt_status jt_report_faulty_table(jt_struct_error *err, const jt_trail *trail)
+jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path)
 {
-    return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .trail = trail},
-                           "the table of fields is faulty, or tables nest too deeply");
+    return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .path = path},
+                           JT_FAULTY_TABLE);
+}
+
+jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause)
+{
+    if (!err)
+        return cause->status;
+    jt_message m = begin_report(err, (jt_fault){.status = cause->status}, "");
+    if (cause->line) {
+        jt_message_add_integer(&m, cause->line);
+        jt_message_add(&m, ":");
+        jt_message_add_integer(&m, cause->column);
+        jt_message_add(&m, ": ");
+    }
+    jt_message_add(&m, cause->message);
+    err->line = cause->line;
+    err->column = cause->column;
+    return cause->status;
+}
+
+/* Returns the pointer's length, and writes it only if `out` is set. */
+static size_t spell_whole_pointer(const jt_struct_path *path, char *out)
+{
+    size_t len = 0;
+    for (const jt_struct_level *level = path->levels; level < path->levels + path->depth; level++) {
+        char index[24];
+        jt_str token = jt_level_key(level);
+        if (!token.ptr) {
+            const unsigned long long number = level->taken - 1;
+            token = (jt_str){index, (size_t)snprintf(index, sizeof index, "%llu", number)};
+        }
+        if (out)
+            out[len] = '/';
+        len++;
+        for (size_t i = 0; i < token.len; i++) {
+            const char *const escape = jt_pointer_escape(token.ptr[i]);
+            const size_t size = escape ? 2 : 1;
+            if (out)
+                memcpy(out + len, escape ? escape : token.ptr + i, size);
+            len += size;
+        }
+    }
+    return len;
+}
+
+void jt_report_pointer(jt_struct_error *err, const jt_struct_path *path, jt_arena *arena)
+{
+    char *const text = err ? jt_arena_allocate(arena, spell_whole_pointer(path, NULL) + 1) : NULL;
+    if (!text)
+        return;
+    err->pointer = (jt_str){text, spell_whole_pointer(path, text)};
+    text[err->pointer.len] = 0;
 }

@@ -2,30 +2,42 @@
 #ifndef JT_STRUCT_REPORT_H
 #define JT_STRUCT_REPORT_H
 
-#include "struct/field.h"
-
-/* The way down to a value, on the C stack, innermost step first. NULL is the whole value. */
-typedef struct jt_trail {
-    const struct jt_trail *outer;
-    const char *key; /* NULL for an element */
-    size_t key_len;
-    size_t index;
-} jt_trail;
+#include "struct/path.h"
+#include "tape/arena.h"
 
 typedef struct jt_fault {
     jt_status status;
-    const jt_trail *trail;
-    jt_value value;
+    const jt_struct_path *path; /* NULL for the whole value */
+    jt_value value;             /* what decoding found, or the object that lacks it */
+    bool is_absent;
+    const jt_wide *number; /* what encoding found in an integer or a count, or NULL */
 } jt_fault;
 
-jt_status jt_report_success(jt_struct_error *err);
+static inline jt_status jt_report_success(jt_struct_error *err)
+{
+    if (err) {
+        err->status = JT_OK;
+        err->place_len = 0;
+        err->value = (jt_value){NULL, NULL};
+        memcpy(err->message, "ok", sizeof "ok");
+        err->line = err->column = 0;
+        err->pointer = (jt_str){NULL, 0};
+    }
+    return JT_OK;
+}
 
 jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *cause);
 
-/* The cause says what is expected of a whole field, or of one of its elements. */
+/* The cause says what is expected of a whole field, or of one of its values, and what was found. */
 jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *field);
 jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_storage *storage);
 
-jt_status jt_report_faulty_table(jt_struct_error *err, const jt_trail *trail);
+jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path);
+
+/* A failed parse. */
+jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause);
+
+/* Adds the whole pointer to a report, if the arena has room for it. */
+void jt_report_pointer(jt_struct_error *err, const jt_struct_path *path, jt_arena *arena);
 
 #endif

@@ -100,4 +100,7 @@ static inline void jt_output_end_text(jt_output *out, uint8_t *p)
 /* Doubles max_depth. */
 bool jt_output_deepen(jt_output *out, const uint8_t *p);
 
+/* For the memory of code that writes through `w`, which is not NULL. */
+jt_heap *jt_writer_heap(jt_writer *w);
+
 #endif

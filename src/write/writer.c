@@ -77,6 +77,11 @@ void jt_writer_free(jt_writer *w)
     jt_heap_release(&w->out.heap, w, sizeof *w);
 }
 
+jt_heap *jt_writer_heap(jt_writer *w)
+{
+    return &w->out.heap;
+}
+
 void jt_writer_reset(jt_writer *w)
 {
     if (!w)

@@ -1,7 +1,8 @@
 #!/bin/bash
 # usage: first-release.sh BUILD
 # Builds the examples of release 1.0 against its own headers, with and without JT_INLINE, and runs
-# them on the shared library in BUILD. They must print what they printed then.
+# them on the shared library in BUILD. They must print what they printed then, though a
+# message of the library may have come to say more.
 set -euo pipefail
 
 release=7b964ca
@@ -49,7 +50,7 @@ for inline in -UJT_INLINE -DJT_INLINE; do
     expect order '{"id":7,"items":[{"sku":"tea","qty":3,"cents":450}]}' 0 \
         '{"accepted":{"id":7,"shipping":"standard","items":\[{"sku":"tea","qty":3,"cents":450}],"total":1350}}'
     expect order '{"id":7,"items":[{"sku":"tea","qty":-3,"cents":450}]}' 1 \
-        '{"error":"/items/0/qty: expected an integer from 0 to 65535"}'
+        '{"error":"/items/0/qty: expected an integer from 0 to 65535, found -3"}'
     expect push '' 0 $'call open\ncall read\nbyte 39: text cut short'
     expect reply '' 0 \
         $'\\[{"sku":"A-1","qty":2}]\n{\n  "id": 7,\n  "note": "ships \\\\"today\\\\"",\n  "total": 19.9\n}'

@@ -1,4 +1,4 @@
-/* The manual's example. */
+/* The manual's examples. */
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -19,6 +19,22 @@ Test(example, order)
                  "{\"accepted\":{\"id\":7,\"shipping\":\"standard\","
                  "\"items\":[{\"sku\":\"tea\",\"qty\":3,\"cents\":450}],\"total\":1350}}");
     expect_reply("{\"id\":7,\"items\":[{\"sku\":\"tea\",\"qty\":-3,\"cents\":450}]}", 1,
-                 "{\"error\":\"/items/0/qty: expected an integer from 0 to 65535\"}");
+                 "{\"error\":\"/items/0/qty: expected an integer from 0 to 65535, found -3\"}");
     expect_reply("{\"id\":7,", 1, "{\"error\":\"unexpected end");
+}
+
+Test(example, webhook)
+{
+    static const char events[] =
+        "{\"id\":\"1\",\"cents\":[5,7],\"labels\":{\"shop\":\"north\"},\"type\":\"charge\"}\n"
+        "{\"type\":\"refund\",\"id\":\"2\",\"reason\":\"late\",\"note\":null}\n"
+        "{\"id\":\"3\",\"type\":\"charge\",\"cents\":[5,-7]}\n"
+        "{\"id\":\"4\" \"type\":\"charge\"}\n";
+    const char *const argv[] = {built_path("examples/webhook"), NULL};
+    run_result r = run_program(argv, events, strlen(events));
+    cr_assert_str_eq(r.out.bytes, "2 amounts, 1 labels\n"
+                                  "refund, note cleared\n"
+                                  "/cents/1: expected an integer from 0 to 4294967295, found -7\n"
+                                  "1:11: expected ',' or '}' after the member\n");
+    run_free(&r);
 }

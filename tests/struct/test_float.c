@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "jtape/struct.h"
+#include "support/files.h"
 #include "support/must.h"
 
 typedef struct reading {
@@ -86,7 +87,7 @@ Test(floats, round_to_even_and_refuse_overflow)
     static const char *const too_large[] = {"3.4028235677973366e38", "-1e39", "1e308", "1e999"};
     for (size_t i = 0; i < 4; i++) {
         cr_assert(isnan(decoded(too_large[i])) && err.status == JT_ERR_RANGE);
-        cr_assert_str_eq(err.message, "expected a number in the range of a float");
+        cr_assert(strstr(err.message, "expected a number in the range of a float, found "));
     }
     cr_assert(isnan(decoded("\"1\"")) && err.status == JT_ERR_TYPE);
     cr_assert(!*encoded(NAN) && !*encoded(-INFINITY) && err.status == JT_ERR_RANGE);
@@ -126,4 +127,61 @@ Test(floats, read_back_from_the_fewest_digits)
     /* Read through a double, this text gives the other of the two. */
     check(bits_of(7.038531e-26f));
     check(bits_of((float)7.038531e-26));
+}
+
+/* By the text and by a value with spans, which must agree. Infinity if it is out of range. */
+static uint32_t rounded_once(const char *json, size_t len)
+{
+    static jt_decoder *decoder;
+    decoder = decoder ? decoder : jt_decoder_new(fields, NULL, NULL);
+    const jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS};
+    jt_doc *const doc = jt_parse(json, len, &opt, NULL);
+    reading a = {doc ? INFINITY : NAN}, b = a;
+    jt_decode_text(decoder, json, len, &a, NULL);
+    jt_decode(jt_root(doc), fields, &b, NULL);
+    jt_doc_free(doc);
+    MUST(bits_of(a.value) == bits_of(b.value));
+    return bits_of(a.value);
+}
+
+Test(floats, are_rounded_once_where_the_digits_are_at_hand)
+{
+    cr_assert_eq(rounded_once("7.038531e-26", 12), 0x15ae43fd);
+    cr_assert_eq(rounded_once("-3.4028235677973366e38", 22), bits_of(-FLT_MAX));
+    /* An integer keeps its digits without spans. As a double, this one is a tie. */
+    cr_assert(decoded("1152921573326323713") == 0x1.000002p60f);
+    cr_assert(decoded("-1152921573326323713") == -0x1.000002p60f);
+
+    /* Each tie exactly, a hair above it, and cut short, which is a hair below. */
+    for (uint32_t bits = 0; bits < bits_of(FLT_MAX); bits += 1 + bits / 16 % 2999999) {
+        char json[160];
+        const double tie = ((double)float_of(bits) + float_of(bits + 1)) / 2;
+        const size_t len = (size_t)snprintf(json, sizeof json, "%.120e", tie);
+        MUST(rounded_once(json, len) == bits + bits % 2);
+        json[121] = '1';
+        MUST(rounded_once(json, len) == bits + 1);
+        memmove(json + 20, json + 122, len - 121);
+        MUST(rounded_once(json, strlen(json)) == bits_of(strtof(json, NULL)));
+    }
+}
+
+/* Each line has a number's bits as a half, a float and a double, and its text. */
+static void check_listed(const char *path, const text *content, void *checked)
+{
+    for (char *line = content->bytes, *end; (end = strchr(line, '\n')); line = end + 1) {
+        const uint32_t bits = rounded_once(line + 31, (size_t)(end - line - 31));
+        if (isnan(float_of(bits))) /* not JSON */
+            continue;
+        if (bits != strtoul(line + 5, NULL, 16))
+            cr_assert_fail("%s: %.60s gave %08x", path, line, bits);
+        ++*(size_t *)checked;
+    }
+}
+
+Test(floats, match_the_public_lists)
+{
+    NEED_DATA("numbers");
+    size_t checked = 0;
+    each_file(data_path("numbers"), "*.txt", check_listed, &checked);
+    cr_assert_gt(checked, 10000);
 }

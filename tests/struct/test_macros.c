@@ -1,5 +1,6 @@
 /* The macros in a user's program, with the compilers that are at hand. */
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 #include "support/run.h"
 
@@ -36,4 +37,40 @@ Test(macros, compile_only_for_a_member_of_the_right_type)
         for (size_t i = 0; i < sizeof wrong / sizeof wrong[0]; i++)
             cr_assert(!compiles(compilers[c], wrong[i]), "%s: %s", compilers[c], wrong[i]);
     }
+}
+
+static bool compiles_with_event(const char *compiler, const char *code)
+{
+    run_result r = run_shell("echo '%s' | %s -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion "
+                             "-Wcast-qual -Werror -Iinclude -include tests/struct/event.h -",
+                             code, compiler);
+    const bool succeeded = r.status == 0;
+    run_free(&r);
+    return succeeded;
+}
+
+Test(macros, of_lists_maps_and_unions_check_their_types_too)
+{
+    static const char *const fields[] = {
+        "JT_POINTER_FIELD(\"k\", event, tags, JT_AS_STR(event, tags[0]), JT_REQUIRED)", /* right */
+        "JT_POINTER_FIELD(\"k\", event, tags, JT_AS_DOUBLE(event, tags[0]), JT_REQUIRED)",
+        "JT_POINTER_FIELD(\"k\", payment, as.last4, JT_AS_INTEGER(payment, as.last4[0]), "
+        "JT_REQUIRED)",
+        "JT_MAP_FIELD(\"k\", event, labels, rank, JT_AS_STR(label, name), JT_FULL, JT_REQUIRED)",
+        "JT_UNION_FIELD(\"k\", JT_AS_ENUM(payment, by, method_names), method_names)",
+        "JT_FIELD(\"k\", JT_AS_CUSTOM(event, color, card_fields), JT_REQUIRED)",
+        "JT_FIELD(\"k\", JT_AS_STR(event, note), JT_NULLABLE(event, has_payment))"};
+    for (size_t i = 0; i < 2 * sizeof fields / sizeof fields[0]; i++) {
+        char code[256];
+        snprintf(code, sizeof code, "extern const jt_field f; const jt_field f = %s;",
+                 fields[i / 2]);
+        cr_assert_eq(compiles_with_event(compilers[i % 2], code), i < 2, "%s", code);
+    }
+    cr_assert(compiles_with_event(
+        compilers[1], "enum class way : short { card, bank }; struct s { way one, *many; int n; };"
+                      "extern constexpr jt_field t[] = {"
+                      "JT_UNION_FIELD(\"a\", JT_AS_ENUM(s, one, method_names), method_cases),"
+                      "JT_LIST_FIELD(\"b\", s, many, JT_AS_ENUM(s, many[0], method_names),"
+                      "JT_AS_INTEGER(s, n), JT_REQUIRED)};"
+                      "static_assert(t[0].value_.size_ == 2 && t[1].value_.size_ == 2);"));
 }

@@ -100,13 +100,14 @@ Test(structs, each_width_takes_its_limits_and_no_more)
     };
     for (size_t i = 0; i < sizeof limits / sizeof limits[0]; i++) {
         const char *const *const l = limits[i];
-        char message[100];
-        snprintf(message, sizeof message, "/%s: expected an integer from %s to %s", l[0], l[1],
-                 l[2]);
         for (size_t k = 1; k < 5; k++) {
             char json[64];
             snprintf(json, sizeof json, "{\"%s\":%s}", l[0], l[k]);
             if (k >= 3) {
+                char message[128];
+                snprintf(message, sizeof message,
+                         "/%s: expected an integer from %s to %s, found %s", l[0], l[1], l[2],
+                         l[k]);
                 expect_refused(json, JT_ERR_RANGE, message);
                 continue;
             }
@@ -121,36 +122,52 @@ Test(structs, each_width_takes_its_limits_and_no_more)
 Test(structs, an_error_names_the_place_and_the_cause)
 {
     expect_refused("{'u8':1,'items':[{'qty':1},{'qty':1},{'qty':1},{'qty':70000}]}", JT_ERR_RANGE,
-                   "/items/3/qty: expected an integer from 0 to 65535");
+                   "/items/3/qty: expected an integer from 0 to 65535, found 70000");
     jt_range span;
     cr_assert(err.place_len == 12 && !jt_span(err.value, &span) && span.offset == 54);
 
-    expect_refused("[]", JT_ERR_TYPE, "expected an object");
-    expect_refused("{'u8':1.5}", JT_ERR_RANGE, "/u8: expected an integer from 0 to 255");
-    expect_refused("{'u8':'1'}", JT_ERR_TYPE, "/u8: expected an integer from 0 to 255");
+    expect_refused("[]", JT_ERR_TYPE, "expected an object, found an array");
+    expect_refused("{'u8':1.5}", JT_ERR_RANGE, "/u8: expected an integer from 0 to 255, found 1.5");
+    expect_refused("{'u8':'1'}", JT_ERR_TYPE,
+                   "/u8: expected an integer from 0 to 255, found a string");
     expect_refused("{'ratio':1e999}", JT_ERR_RANGE,
-                   "/ratio: expected a number in the range of a double");
-    expect_refused("{'flag':1}", JT_ERR_TYPE, "/flag: expected true or false");
-    expect_refused("{'view':1}", JT_ERR_TYPE, "/view: expected a string");
+                   "/ratio: expected a number in the range of a double, found 1e999");
+    expect_refused("{'flag':1}", JT_ERR_TYPE, "/flag: expected true or false, found 1");
+    expect_refused("{'view':1}", JT_ERR_TYPE, "/view: expected a string, found 1");
     expect_refused("{'name':'eight888'}", JT_ERR_RANGE,
-                   "/name: expected a string of at most 7 bytes");
+                   "/name: expected a string of at most 7 bytes, found a string of 8 bytes");
     expect_refused("{'name':'a\\u0000'}", JT_ERR_RANGE,
-                   "/name: expected a string without NUL characters");
+                   "/name: expected a string without NUL characters, found a string of 2 bytes");
     expect_refused("{'paint':'red\\u0000'}", JT_ERR_RANGE,
-                   "/paint: expected one of \"red\", \"green\", \"blue\"");
-    expect_refused("{'best':[]}", JT_ERR_TYPE, "/best: expected an object");
+                   "/paint: expected one of \"red\", \"green\", \"blue\", found \"red\\u0000\"");
+    expect_refused("{'best':[]}", JT_ERR_TYPE, "/best: expected an object, found an array");
     expect_refused("{'best':{}}", JT_ERR_NOT_FOUND,
                    "/best/qty: missing: expected an integer from 0 to 65535");
     expect_refused("{'best':{'qty':null}}", JT_ERR_TYPE,
-                   "/best/qty: expected an integer from 0 to 65535");
+                   "/best/qty: expected an integer from 0 to 65535, found null");
     expect_refused("{'best':{'qyt':1}}", JT_ERR_UNKNOWN_KEY, "/best/qyt: unknown key");
-    expect_refused("{'items':{}}", JT_ERR_TYPE, "/items: expected an array of at most 4 elements");
-    expect_refused("{'point':[1]}", JT_ERR_RANGE, "/point: expected an array of 2 elements");
-    expect_refused("{'grid':[]}", JT_ERR_RANGE, "/grid: expected an array of 1 to 2 elements");
+    expect_refused("{'items':{}}", JT_ERR_TYPE,
+                   "/items: expected an array of at most 4 elements, found an object");
+    expect_refused("{'point':[1]}", JT_ERR_RANGE,
+                   "/point: expected an array of 2 elements, found an array of 1");
+    expect_refused("{'grid':[]}", JT_ERR_RANGE,
+                   "/grid: expected an array of 1 to 2 elements, found an array of 0");
     expect_refused("{'grid':[[],[1,2,3,4]]}", JT_ERR_RANGE,
-                   "/grid/1: expected an array of at most 3 elements");
+                   "/grid/1: expected an array of at most 3 elements, found an array of 4");
     expect_refused("{'grid':[[0,null]]}", JT_ERR_TYPE,
-                   "/grid/0/1: expected an integer from -128 to 127");
+                   "/grid/0/1: expected an integer from -128 to 127, found null");
+}
+
+Test(structs, a_large_double_is_refused_for_its_true_cause)
+{
+    expect_refused(
+        "{'i64':-1.7e18}", JT_ERR_RANGE,
+        "/i64: expected an integer this large to have no point or exponent, found -1.7e18");
+    expect_refused("{'u64':18446744073709551615.0}", JT_ERR_RANGE,
+                   "/u64: expected an integer this large to have no point or exponent, "
+                   "found 18446744073709551615.0");
+    expect_refused("{'u32':1.7e18}", JT_ERR_RANGE,
+                   "/u32: expected an integer from 0 to 4294967295, found 1.7e18");
 }
 
 Test(structs, a_missing_field_is_described_by_what_it_would_hold)
@@ -215,7 +232,7 @@ Test(structs, the_root_may_be_an_array)
     cr_assert_eq(decode("[4,5]", row_fields, &r), JT_OK);
     expect_encoded(row_fields, &r, "[4,5]");
     cr_assert_eq(decode("{}", row_fields, &r), JT_ERR_TYPE);
-    cr_assert_str_eq(err.message, "expected an array of at most 3 elements");
+    cr_assert_str_eq(err.message, "expected an array of at most 3 elements, found an object");
 }
 
 Test(structs, ranges_are_cut_to_what_the_member_holds)
@@ -235,31 +252,36 @@ Test(structs, ranges_are_cut_to_what_the_member_holds)
     };
     narrow n = {0};
     decode("{'bits':0}", fields, &n);
-    cr_assert_str_eq(err.message, "/bits: expected an array of at most 127 elements");
+    cr_assert_str_eq(err.message, "/bits: expected an array of at most 127 elements, found 0");
     decode("{'small':256}", fields, &n);
-    cr_assert_str_eq(err.message, "/small: expected an integer from 0 to 255");
+    cr_assert_str_eq(err.message, "/small: expected an integer from 0 to 255, found 256");
     decode("{'large':0}", fields, &n);
-    cr_assert_str_eq(err.message, "/large: expected an integer from 1 to 18446744073709551615");
+    cr_assert_str_eq(err.message,
+                     "/large: expected an integer from 1 to 18446744073709551615, found 0");
 }
 
 Test(structs, a_bad_struct_is_not_encoded)
 {
     expect_not_encoded(sample_fields, &(sample){.has_percent = true}, JT_ERR_RANGE,
-                       "/percent: expected an integer from 1 to 100");
+                       "/percent: expected an integer from 1 to 100, found 0");
     expect_not_encoded(sample_fields, &(sample){.point = {0, NAN}}, JT_ERR_RANGE,
-                       "/point/1: expected a number in the range of a double");
+                       "/point/1: expected a finite number, found NaN");
     expect_not_encoded(sample_fields, &(sample){.best.sku = {'f', 'u', 'l', 'l'}}, JT_ERR_RANGE,
                        "/best/sku: expected a string of at most 3 bytes");
     expect_not_encoded(sample_fields, &(sample){.name = "\xFF"}, JT_ERR_ENCODING,
                        "/name: not UTF-8");
     expect_not_encoded(sample_fields, &(sample){.item_count = 5}, JT_ERR_RANGE,
-                       "/items: expected an array of at most 4 elements");
+                       "/items: expected an array of at most 4 elements, found 5");
     expect_not_encoded(sample_fields, &(sample){.row_count = -1}, JT_ERR_RANGE,
-                       "/grid: expected an array of 1 to 2 elements");
-    for (int paint = -2; paint < 5; paint += 2)
+                       "/grid: expected an array of 1 to 2 elements, found -1");
+    for (int paint = -2; paint < 5; paint += 2) {
+        char message[80];
+        snprintf(message, sizeof message, "/paint: expected one of %s, found %u",
+                 "\"red\", \"green\", \"blue\"", (unsigned)paint);
         if (paint != RED)
             expect_not_encoded(sample_fields, &(sample){.paint = (color)paint}, JT_ERR_RANGE,
-                               "/paint: expected one of \"red\", \"green\", \"blue\"");
+                               message);
+    }
 }
 
 static const jt_field endless[] = {

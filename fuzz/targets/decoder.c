@@ -1,0 +1,34 @@
+/*
+ * jt_decode_text against a parse with spans and a decode. The knobs choose the options, the kernel
+ * and a random table. The decoder gets the input itself; then texts made for the table, some with
+ * the input in place of a few values; and each of those damaged.
+ */
+#include "fuzz.h"
+#include "struct/random_table.h"
+
+enum { TEXTS = 3, DAMAGES = 3 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_case c = fuzz_case_read(data, size);
+    jt_options opt = fuzz_draw_options(&c);
+    rng r = {c.knobs + ((uint64_t)c.len << 32)};
+    opt.kernel = jt_kernel_name(rng_below(&r, 3));
+    rivals pair = rivals_new(random_table(&r), opt);
+    rivals_agree(&pair, c.text, c.len);
+
+    const text guest = {c.text, c.len, c.len};
+    text json = {0};
+    for (size_t i = 0; i < TEXTS; i++) {
+        text_clear(&json);
+        generate_for_table(&r, pair.table.fields, i ? &guest : NULL, &json);
+        for (size_t damages = 0; damages <= DAMAGES; damages++) {
+            rivals_agree(&pair, json.bytes, json.len);
+            mutate_json(&r, &json);
+        }
+    }
+    text_free(&json);
+    rivals_free(&pair);
+    fuzz_case_free(&c);
+    return 0;
+}

@@ -1,0 +1,82 @@
+/* Room for the items of a list or a map, whose number the direct route learns only at their end. */
+#ifndef JT_STRUCT_DIRECT_ITEMS_H
+#define JT_STRUCT_DIRECT_ITEMS_H
+
+#include "base/str.h"
+#include "struct/direct/state.h"
+
+enum { FEW_MAP_KEYS = 12 };
+
+/* Zeroed room for more. An array has no more, and a list that outgrows its range is declined. */
+JT_NOINLINE static bool grow_items(direct *d, nest *n)
+{
+    const jt_plan_step *const step = n->step;
+    if (step->form == JT_FORM_ARRAY || n->count >= step->min + step->span)
+        return false;
+    const size_t capacity = n->count ? 2 * n->count : step->first_capacity;
+    const size_t used = n->count * step->size;
+    char *const items = jt_items_allocate(d->arena, capacity, step->size);
+    if (!items)
+        return false;
+    if (used)
+        memcpy(items, n->items, used);
+    memset(items + used, 0, capacity * step->size - used);
+    n->items = items;
+    n->capacity = capacity;
+    return true;
+}
+
+static inline jt_str map_key_of(const nest *n, size_t i)
+{
+    jt_str key;
+    memcpy(&key, n->items + i * n->step->size + jt_field_name_offset(n->step->field), sizeof key);
+    return key;
+}
+
+/* False unless they are sure to. Many keys are told apart by their seeded hashes alone. */
+JT_NOINLINE static bool map_keys_differ(direct *d, const nest *n)
+{
+    if (n->count <= FEW_MAP_KEYS) {
+        for (size_t i = 1; i < n->count; i++)
+            for (size_t k = 0; k < i; k++)
+                if (jt_same_bytes(map_key_of(n, i), map_key_of(n, k)))
+                    return false;
+        return true;
+    }
+    const size_t capacity = 2 * n->count;
+    uint64_t *const cells = jt_arena_allocate(d->arena, capacity * sizeof *cells);
+    if (!cells)
+        return false;
+    memset(cells, 0, capacity * sizeof *cells);
+    for (size_t i = 0; i < n->count; i++) {
+        const uint64_t hash = jt_hash(d->job->seed, map_key_of(n, i)) | 1;
+        size_t at = (size_t)((jt_uint128)hash * capacity >> 64);
+        for (; cells[at]; at = at + 1 == capacity ? 0 : at + 1)
+            if (cells[at] == hash)
+                return false;
+        cells[at] = hash;
+    }
+    return true;
+}
+
+/* Checks the count, and stores it and the pointer. */
+JT_ALWAYS_INLINE bool finish_items(direct *d, const nest *n)
+{
+    const jt_plan_step *const step = n->step;
+    const jt_storage *const count = &step->field->count_;
+    if (jt_unlikely(n->count - step->min > step->span))
+        return false;
+    if (count->size_) {
+        if (jt_unlikely(step->journals) &&
+            !keep_in_journal(d, n->base + count->offset_, count->size_))
+            return false;
+        jt_integer_store(n->base + count->offset_, count->size_, n->count);
+    }
+    if (step->form == JT_FORM_ARRAY)
+        return true;
+    char *const items = n->count ? n->items : jt_items_allocate(d->arena, 0, step->size);
+    memcpy(n->base + step->offset, (const void *)&items, sizeof items);
+    return items && (step->form != JT_FORM_MAP || map_keys_differ(d, n));
+}
+
+#endif

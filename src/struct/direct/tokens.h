@@ -1,0 +1,202 @@
+/*
+ * The tokens of a text, for the direct route.
+ *
+ * It reads a copy of the text that is known to be UTF-8 and is followed by TEXT_PADDING zeros. No
+ * token may hold a zero, so each loop below stops at the end without a check of its own, and may
+ * load a whole block from any byte of the text. A function here takes the first byte of its token,
+ * and returns the byte after it, or NULL to decline.
+ */
+#ifndef JT_STRUCT_DIRECT_TOKENS_H
+#define JT_STRUCT_DIRECT_TOKENS_H
+
+#include "base/quotes.h"
+#include "engine/stage1/utf8.h"
+
+/* Their functions that write tape are not needed here. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include "engine/stage2/numbers.h"
+#include "engine/stage2/unescape.h"
+#pragma GCC diagnostic pop
+
+enum { TEXT_PADDING = 128 };
+
+/* Goes on into the padding, where a character that was cut short shows. */
+JT_ALWAYS_INLINE bool padded_text_is_utf8(const uint8_t *text, size_t len)
+{
+    const vec zero = vec_splat(0);
+    vec faults = zero, before = zero;
+    for (size_t at = 0; at <= len; at += 64) {
+        const block b = block_load(text + at);
+        if (!block_is_ascii(b) || !vec_is_ascii(before)) {
+            FOR_EACH_VEC (i)
+                faults = vec_or(faults, utf8_faults(b.part[i], i ? b.part[i - 1] : before));
+        }
+        before = b.part[BLOCK_VECS - 1];
+    }
+    return vec_bits(vec_equal(faults, zero)) == UINT64_MAX >> (64 - VEC_BYTES);
+}
+
+/* The first byte from `p` on that is not whitespace. */
+JT_ALWAYS_INLINE uint8_t *past_space(uint8_t *p)
+{
+    static const uint8_t spaces[16] = {' ', ['\t'] = '\t', ['\n'] = '\n', ['\r'] = '\r'};
+    if (jt_likely(*p > ' '))
+        return p;
+    if (*p == ' ' && p[1] > ' ')
+        return p + 1;
+    for (;; p += VEC_BYTES) {
+        const vec v = vec_load(p);
+        const size_t run = lowest_bit(~vec_bits(vec_equal(vec_lookup(vec_table(spaces), v), v)));
+        if (run < VEC_BYTES)
+            return p + run;
+    }
+}
+
+/* ---- Strings --------------------------------------------------------------------------------- */
+
+/* The first quote, backslash or control from `p` on. */
+JT_ALWAYS_INLINE uint8_t *end_of_plain_bytes(uint8_t *p)
+{
+    /* With bit 1 flipped, a quote is the next byte above the controls, which stay controls. */
+    for (;; p += VEC_BYTES) {
+        const vec v = vec_load(p);
+        const uint64_t stops =
+            vec_bits(match_or(vec_at_most(vec_xor(v, vec_splat(2)), vec_splat('"' ^ 2)),
+                              vec_equal(v, vec_splat('\\'))));
+        if (jt_likely(stops))
+            return p + lowest_bit(stops);
+    }
+}
+
+/*
+ * For a string whose bytes start at `first` and are plain up to `stop`. Decodes it into the arena,
+ * with a NUL after it. Unless it is `kept`, it lasts only until the arena is next used.
+ */
+JT_NOINLINE static uint8_t *read_escaped_string(jt_arena *arena, const uint8_t *first,
+                                                uint8_t *stop, bool kept, jt_str *out)
+{
+    uint8_t *quote = stop;
+    for (uint64_t carry = 0;; quote += 64) {
+        const block b = block_load(quote);
+        const uint64_t escaped = jt_find_escaped(block_equal(b, vec_splat('\\')) & ~carry, &carry);
+        const uint64_t stops =
+            (block_equal(b, vec_splat('"')) & ~escaped) | block_at_most(b, vec_splat(0x1F));
+        if (stops) {
+            quote += lowest_bit(stops);
+            break;
+        }
+    }
+    const size_t room = (size_t)(quote - first) + TEXT_PADDING;
+    uint8_t *const bytes = *quote == '"' ? jt_arena_allocate(arena, room) : NULL;
+    uint8_t *const end = bytes ? unescape(first, quote, bytes, 0) : NULL;
+    if (!end)
+        return NULL;
+    *end = 0;
+    *out = (jt_str){(const char *)bytes, (size_t)(end - bytes)};
+    uint8_t *const unused = bytes + (kept ? jt_round_up(out->len + 1, 8) : 0);
+    arena->left += (size_t)(arena->next - unused);
+    arena->next = unused;
+    return quote + 1;
+}
+
+/* A string that is only looked at. At least eight bytes can be read from its start. */
+JT_ALWAYS_INLINE uint8_t *read_passing_string(jt_arena *arena, uint8_t *p, jt_str *out)
+{
+    if (jt_unlikely(*p++ != '"'))
+        return NULL;
+    uint8_t *const stop = end_of_plain_bytes(p);
+    if (jt_unlikely(*stop != '"')) {
+        jt_str decoded = {NULL, 0}; /* apart, so that *out can live in registers */
+        p = read_escaped_string(arena, p, stop, false, &decoded);
+        *out = decoded;
+        return p;
+    }
+    *out = (jt_str){(const char *)p, (size_t)(stop - p)};
+    return stop + 1;
+}
+
+/* From the byte after a key to the first of its value. */
+JT_ALWAYS_INLINE uint8_t *past_colon(uint8_t *p)
+{
+    p = past_space(p);
+    return jt_likely(*p == ':') ? past_space(p + 1) : NULL;
+}
+
+/* ---- Numbers and literals -------------------------------------------------------------------- */
+
+/* Whether a number goes on at this byte, after its first digits. */
+JT_ALWAYS_INLINE bool continues_number(uint8_t byte)
+{
+    return byte == '.' || (byte | 0x20) == 'e';
+}
+
+/* At least one. */
+JT_ALWAYS_INLINE uint8_t *past_digits(uint8_t *p)
+{
+    uint8_t *const first = p;
+    while (!non_digits(p))
+        p += 32;
+    p += lowest_bit(non_digits(p));
+    return p > first ? p : NULL;
+}
+
+static inline uint8_t *past_number(uint8_t *p)
+{
+    p += *p == '-';
+    p = *p == '0' ? p + 1 : past_digits(p);
+    if (p && *p == '.')
+        p = past_digits(p + 1);
+    if (p && (*p | 0x20) == 'e')
+        p = past_digits(p + 1 + jt_digits.is_sign[p[1]]);
+    return p;
+}
+
+/* Declines a number that overflows. */
+JT_NOINLINE static uint8_t *read_any_double(uint8_t *p, uint64_t *word)
+{
+    uint8_t *const end = past_number(p);
+    if (!end)
+        return NULL;
+    const bool negative = *p == '-';
+    const uint64_t bits = jt_decimal_text_to_bits(p + negative, (size_t)(end - p - negative));
+    *word = jt_double_word(bits, negative);
+    return bits == JT_INFINITY_BITS ? NULL : end;
+}
+
+/* Any number, as the tape word of the nearest double. */
+JT_ALWAYS_INLINE uint8_t *read_double_word(uint8_t *start, uint64_t *word)
+{
+    uint8_t *const p = start + jt_digits.is_minus[*start];
+    const uint64_t others = non_digits(p);
+    const size_t point = lowest_bit(others);
+    if (jt_likely(point - 1 < jt_digits.most_digits[*p])) {
+        /* A fraction ends at the second non-digit. It needs a digit, and all may be nineteen. */
+        const size_t has_point = p[point] == '.';
+        const size_t end = lowest_bit(others & (others - has_point));
+        if (jt_likely(end <= 20 && end != point + 1 && (p[end] | 0x20) != 'e' &&
+                      decimal_word(nineteen_digits(p, point, end - has_point),
+                                   jt_digits.power[point], jt_digits.exponent[point], start, word)))
+            return p + end;
+    }
+    uint64_t rare = 0; /* apart, so that *word can live in a register */
+    uint8_t *const after = read_any_double(start, &rare);
+    *word = rare;
+    return after;
+}
+
+JT_ALWAYS_INLINE bool spells_null(const uint8_t *p)
+{
+    return jt_load32(p) == jt_load32("null");
+}
+
+/* Without a branch on which of the two it is. */
+JT_ALWAYS_INLINE uint8_t *read_truth(uint8_t *p, bool *truth)
+{
+    const uint64_t bytes = jt_load64(p), five_bytes = ((uint64_t)1 << 40) - 1;
+    *truth = (uint32_t)bytes == jt_load32("true");
+    const size_t is_false = (bytes & five_bytes) == jt_load64("false\0\0");
+    return jt_likely(*truth + is_false) ? p + 4 + is_false : NULL;
+}
+
+#endif

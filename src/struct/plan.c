@@ -1,0 +1,342 @@
+#include "struct/plan.h"
+
+/* Most lists fit their first room. It stays small, because a text may have a great many lists. */
+enum { FIRST_ITEMS_BYTES = 512, MOST_FIRST_ITEMS = 16 };
+
+typedef struct planner {
+    jt_plan *plan;
+    jt_arena *arena;
+    jt_layout *first, **end; /* a layout for each table that was met, in that order */
+    jt_status failure;       /* set by any function below that returns NULL or false */
+} planner;
+
+/* Zeroed. */
+static void *plan_allocate(planner *p, size_t count, size_t size)
+{
+    void *const memory = jt_arena_allocate(p->arena, jt_max(count * size, 1));
+    if (!memory)
+        p->failure = p->arena->pool->heap.failure;
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+static bool plan_is_faulty(planner *p)
+{
+    p->failure = JT_ERR_ARGUMENT;
+    return false;
+}
+
+/* ---- Names ----------------------------------------------------------------------------------- */
+
+static bool start_names(planner *p, jt_names *names, size_t count)
+{
+    size_t cells = 4;
+    while (cells < 4 * count)
+        cells *= 2;
+    *names = (jt_names){plan_allocate(p, cells, sizeof *names->cells), cells - 1};
+    return names->cells;
+}
+
+/* False if it is there already. */
+static bool add_name(const jt_names *names, const char *text, size_t value)
+{
+    char padded[8] = {0};
+    const size_t len = strlen(text);
+    const char *const readable = len < sizeof padded ? memcpy(padded, text, len + 1) : text;
+    const jt_name_print print = jt_name_print_of((jt_str){readable, len});
+    jt_name_cell *const cell = jt_names_probe(names, print, text);
+    if (cell->text)
+        return false;
+    *cell = (jt_name_cell){print, text, value};
+    return true;
+}
+
+static bool plan_enum(planner *p, jt_names *names, const jt_storage *s)
+{
+    size_t count = 0;
+    for (int64_t value = 0; value <= s->max_; value++)
+        count += jt_enum_name(s, value) != NULL;
+    if (!start_names(p, names, count))
+        return false;
+    for (int64_t value = 0; value <= s->max_; value++)
+        if (jt_enum_name(s, value))
+            add_name(names, jt_enum_name(s, value), (size_t)value);
+    return true;
+}
+
+/* ---- Steps ----------------------------------------------------------------------------------- */
+
+/* The layout for a struct's table, which is listed to be filled in later if it is new. */
+static jt_layout *layout_for(planner *p, const jt_field *fields, size_t struct_size)
+{
+    for (jt_layout *layout = p->first; layout; layout = layout->later)
+        if (layout->table.fields == fields && layout->table.struct_size == struct_size)
+            return layout;
+    jt_layout *const layout = plan_allocate(p, 1, sizeof *layout);
+    if (!layout || !(jt_table_check(&layout->table, fields, struct_size) || plan_is_faulty(p)))
+        return NULL;
+    *p->end = layout;
+    p->end = &layout->later;
+    return layout;
+}
+
+static void set_step_bounds(jt_plan_step *step, jt_bounds bounds)
+{
+    step->min = (uint64_t)bounds.min;
+    step->span = (uint64_t)(bounds.max - bounds.min);
+    if (bounds.min > bounds.max)
+        step->action = JT_READ_NOTHING;
+}
+
+/* For one value of a field. `journals` tells whether it has to keep its own member. */
+static bool plan_element(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
+{
+    static const uint8_t actions[] = {[JT_KIND_SIGNED_] = JT_READ_SIGNED,
+                                      [JT_KIND_UNSIGNED_] = JT_READ_UNSIGNED,
+                                      [JT_KIND_DOUBLE_] = JT_READ_DOUBLE,
+                                      [JT_KIND_FLOAT_] = JT_READ_FLOAT,
+                                      [JT_KIND_BOOL_] = JT_READ_BOOL,
+                                      [JT_KIND_STR_] = JT_READ_STR,
+                                      [JT_KIND_CHARS_] = JT_READ_CHARS,
+                                      [JT_KIND_VALUE_] = JT_READ_VALUE,
+                                      [JT_KIND_ENUM_] = JT_READ_ENUM,
+                                      [JT_KIND_STRUCT_] = JT_READ_STRUCT,
+                                      [JT_KIND_QUOTED_SIGNED_] = JT_READ_QUOTED,
+                                      [JT_KIND_QUOTED_UNSIGNED_] = JT_READ_QUOTED,
+                                      [JT_KIND_CUSTOM_] = JT_READ_VALUE};
+    const jt_storage *const s = &field->value_;
+    step->field = field;
+    step->action = jt_field_form(field) == JT_FORM_UNION ? JT_READ_TAG : actions[s->kind_];
+    step->offset = s->offset_;
+    step->size = s->size_;
+    /* Only a struct or a char array can be larger, and those then keep their own pieces. */
+    step->kept = journals && s->size_ <= JT_KEPT_WHOLE ? s->size_ : 0;
+    p->plan->has_values |= step->action == JT_READ_VALUE;
+    if (jt_storage_is_integer(s))
+        set_step_bounds(step, jt_storage_bounds(s));
+    if (s->kind_ == JT_KIND_CUSTOM_)
+        return ((const jt_custom *)s->table_)->decode || plan_is_faulty(p);
+    if (s->kind_ == JT_KIND_STRUCT_) {
+        step->by.layout = layout_for(p, s->table_, s->size_);
+        return step->by.layout;
+    }
+    return s->kind_ != JT_KIND_ENUM_ || plan_enum(p, &step->by.names, s);
+}
+
+/* A key that is long, or needs an escape, is found by its hash alone. */
+static void set_label(jt_plan_step *step, const char *key)
+{
+    const size_t len = key ? strlen(key) : JT_LABEL_BYTES;
+    memset(step->label, 0xFF, sizeof step->label);
+    for (size_t i = 0; key && i < len; i++)
+        if (key[i] == '"' || key[i] == '\\' || (uint8_t)key[i] < ' ')
+            return;
+    if (len + 3 > JT_LABEL_BYTES)
+        return;
+    step->label[0] = step->label[len + 1] = '"';
+    memcpy(step->label + 1, key, len); /* NOLINT(bugprone-not-null-terminated-result) */
+    step->label[len + 2] = ':';
+    step->label_len = (uint8_t)(len + 3);
+    step->past_label = UINT64_MAX << step->label_len;
+}
+
+static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
+{
+    const jt_form form = jt_field_form(field);
+    set_label(step, field->key_);
+    step->form = (uint8_t)form;
+    step->skips_null = jt_field_skips_null(field);
+    step->journals = journals;
+    step->has_chores = journals || jt_field_has_flag(field);
+    if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
+        return plan_element(p, step, field, journals);
+
+    const jt_range bytes = jt_field_bytes(field);
+    const bool in_pieces = journals && bytes.len > JT_KEPT_WHOLE;
+    step->field = field;
+    step->action = form == JT_FORM_POINTER ? JT_READ_POINTER : JT_READ_ITEMS;
+    step->offset = bytes.offset;
+    step->size = jt_field_item_size(field);
+    step->kept = journals && !in_pieces ? bytes.len : 0;
+    if (form != JT_FORM_POINTER)
+        set_step_bounds(step, jt_count_bounds(field));
+    step->first_capacity =
+        jt_max(jt_min(FIRST_ITEMS_BYTES / jt_max(step->size, 1), MOST_FIRST_ITEMS), 1);
+    p->plan->has_maps |= form == JT_FORM_MAP;
+    step->by.element = plan_allocate(p, 1, sizeof *step);
+    return step->by.element && plan_element(p, step->by.element, field, in_pieces);
+}
+
+/* ---- Layouts --------------------------------------------------------------------------------- */
+
+enum { FIELD_PARTS = 3 };
+
+/* The bytes of the struct that a field stores in: its value, its count and its flag. */
+static jt_range field_part(const jt_field *field, size_t part)
+{
+    if (part == 0)
+        return jt_field_bytes(field);
+    return part == 1 ? (jt_range){field->count_.offset_, field->count_.size_}
+                     : (jt_range){field->flag_offset_, jt_field_has_flag(field)};
+}
+
+/* If so, the order of the stores matters. A text's is not the table's. */
+static bool fields_share_bytes(const jt_plan_step *steps, size_t count)
+{
+    for (size_t i = 0; i < FIELD_PARTS * count; i++)
+        for (size_t k = 0; k < i; k++)
+            if (jt_ranges_overlap(field_part(steps[i / FIELD_PARTS].field, i % FIELD_PARTS),
+                                  field_part(steps[k / FIELD_PARTS].field, k % FIELD_PARTS)))
+                return true;
+    return false;
+}
+
+/* Gives the `count` steps their keys, bits and first guesses. There is one more, with no label. */
+static bool arrange_steps(planner *p, jt_layout *layout, size_t count)
+{
+    jt_plan_step *const steps = layout->steps;
+    set_label(&steps[count], NULL);
+    layout->first = steps;
+    layout->words = jt_max((count + 63) / 64, 1);
+    bool suits_text = count <= 64 * JT_MASK_WORDS && !fields_share_bytes(steps, count);
+    if (!start_names(p, &layout->keys, suits_text ? count : 0))
+        return false;
+    for (size_t i = 0; i < count && suits_text; i++) {
+        jt_plan_step *const step = &steps[i];
+        suits_text = add_name(&layout->keys, step->field->key_, i);
+        step->next = step + 1;
+        step->word = (uint8_t)(i / 64);
+        step->bit = (uint64_t)1 << i % 64;
+        layout->required[i / 64] |= jt_field_need(step->field) == JT_NEED_REQUIRED ? step->bit : 0;
+        layout->flagged[i / 64] |= jt_field_has_flag(step->field) ? step->bit : 0;
+    }
+    if (suits_text)
+        return true;
+    /* No object fits it now, so each is left to a parse: it knows no key, and requires them all. */
+    layout->first = &steps[count];
+    layout->strict = true;
+    layout->words = 1;
+    layout->required[0] = UINT64_MAX;
+    memset(layout->keys.cells, 0, (layout->keys.mask + 1) * sizeof *layout->keys.cells);
+    return true;
+}
+
+/* The table's own steps keep their numbers, so that an object can change over at any member. */
+static jt_layout *plan_case(planner *p, const jt_layout *outer, const jt_field *more, bool journals)
+{
+    jt_table table = {0};
+    if (more &&
+        !(jt_table_check(&table, more, outer->table.struct_size) && jt_table_suits_union(&table))) {
+        plan_is_faulty(p);
+        return NULL;
+    }
+    const size_t shared = outer->table.count;
+    jt_layout *const layout = plan_allocate(p, 1, sizeof *layout);
+    jt_plan_step *const steps = plan_allocate(p, shared + table.count + 1, sizeof *steps);
+    if (!layout || !steps)
+        return NULL;
+    layout->table = outer->table;
+    layout->table.count += table.count;
+    layout->strict = outer->table.strict || table.strict;
+    layout->steps = memcpy(steps, outer->steps, shared * sizeof *steps);
+    for (size_t i = 0; i < table.count; i++)
+        if (!plan_field(p, &steps[shared + i], &more[i], journals))
+            return NULL;
+    return arrange_steps(p, layout, layout->table.count) ? layout : NULL;
+}
+
+static bool plan_layout(planner *p, jt_layout *layout, bool journals)
+{
+    const jt_table *const table = &layout->table;
+    layout->strict = table->strict;
+    layout->steps = plan_allocate(p, table->count + 1, sizeof *layout->steps);
+    if (!layout->steps)
+        return false;
+    for (size_t i = 0; i < table->count; i++)
+        if (!plan_field(p, &layout->steps[i], &table->fields[i], journals))
+            return false;
+    if (jt_table_is_whole_value(table->fields)) {
+        layout->whole = layout->steps;
+        if (fields_share_bytes(layout->whole, 1))
+            layout->whole->action = JT_READ_NOTHING;
+        return true;
+    }
+    if (table->tag) {
+        layout->case_count = (size_t)table->tag->value_.max_ + 1;
+        layout->cases = plan_allocate(p, layout->case_count, sizeof(jt_layout *));
+        if (!layout->cases)
+            return false;
+    }
+    for (size_t i = 0; i < layout->case_count; i++) {
+        if (!jt_enum_name(&table->tag->value_, i))
+            continue;
+        layout->cases[i] = plan_case(p, layout, jt_union_case(table->tag, i), journals);
+        if (!layout->cases[i])
+            return false;
+    }
+    return arrange_steps(p, layout, table->count);
+}
+
+/* More than JT_MAX_TABLE_DEPTH if it is too high, or contains itself. `depth` stops the recursion.
+ */
+static size_t layout_height(jt_layout *layout, size_t depth)
+{
+    if (layout->height || depth > JT_MAX_TABLE_DEPTH)
+        return layout->height ? layout->height : depth;
+    size_t height = 1;
+    for (size_t i = 0; i < layout->table.count && height <= JT_MAX_TABLE_DEPTH; i++) {
+        const jt_plan_step *step = &layout->steps[i];
+        if (step->field->value_.kind_ != JT_KIND_STRUCT_ || jt_field_is_indirect(step->field))
+            continue;
+        step = step->form == JT_FORM_ARRAY ? step->by.element : step;
+        height = jt_max(height, 1 + layout_height(step->by.layout, depth + 1));
+    }
+    for (size_t i = 0; i < layout->case_count && height <= JT_MAX_TABLE_DEPTH; i++)
+        if (layout->cases[i])
+            height = jt_max(height, layout_height(layout->cases[i], depth));
+    return layout->height = height;
+}
+
+/* Widens *begin and *end to take in all that the fields store in. */
+static void cover_fields(const jt_field *field, size_t *begin, size_t *end)
+{
+    for (; field && !jt_field_is_end(field); field++) {
+        for (size_t i = 0; i < FIELD_PARTS; i++) {
+            const jt_range part = field_part(field, i);
+            *begin = part.len ? jt_min(*begin, part.offset) : *begin;
+            *end = part.len ? jt_max(*end, part.offset + part.len) : *end;
+        }
+    }
+}
+
+/* The outermost struct has no known size, but its tables tell which part of it matters. */
+static jt_range described_part(const jt_table *table)
+{
+    size_t begin = SIZE_MAX, end = 0;
+    cover_fields(table->fields, &begin, &end);
+    for (int64_t i = 0; table->tag && i <= table->tag->value_.max_; i++)
+        if (jt_enum_name(&table->tag->value_, i))
+            cover_fields(jt_union_case(table->tag, (size_t)i), &begin, &end);
+    return end ? (jt_range){begin, end - begin} : (jt_range){0, 0};
+}
+
+jt_status jt_plan_compile(jt_plan *plan, const jt_field *fields, jt_arena *arena)
+{
+    planner p = {.plan = plan, .arena = arena};
+    p.end = &p.first;
+    jt_layout *const root = layout_for(&p, fields, SIZE_MAX);
+    if (!root)
+        return p.failure;
+    const jt_range described = described_part(&root->table);
+    const bool in_pieces = described.len > JT_KEPT_WHOLE;
+    *plan = (jt_plan){.root = {.action = JT_READ_STRUCT, .by.layout = root},
+                      .kept = in_pieces ? (jt_range){0, 0} : described};
+
+    for (jt_layout *layout = root; layout; layout = layout->later)
+        if (!plan_layout(&p, layout,
+                         layout == root ? in_pieces : layout->table.struct_size > JT_KEPT_WHOLE))
+            return p.failure;
+    for (jt_layout *layout = root; layout; layout = layout->later)
+        if (layout_height(layout, 1) > JT_MAX_TABLE_DEPTH)
+            return JT_ERR_ARGUMENT;
+    return JT_OK;
+}

@@ -1,0 +1,192 @@
+/* Opening a value's containers: objects for structs and maps, arrays for arrays and lists. */
+#include "struct/walker.h"
+
+#include "document/key_table.h"
+#include "jtape/inline.h"
+#include "struct/convert.h"
+
+jt_status jt_walker_starved(jt_walker *w, jt_value v)
+{
+    const jt_status status = w->arena->pool->heap.failure;
+    return jt_report_cause(w->err, jt_walker_fault(w, status, v), jt_status_name(status));
+}
+
+/* NULL if the memory is refused. Without a decoder there are no pointers, and so levels enough. */
+static jt_struct_level *push_level(jt_walker *w, jt_value container, char *base, size_t nesting)
+{
+    jt_struct_path *const path = &w->path;
+    if (jt_unlikely(path->depth == path->capacity)) {
+        const size_t size = path->capacity * sizeof *path->levels;
+        jt_struct_level *const levels = jt_arena_allocate(w->arena, 2 * size);
+        if (!levels)
+            return NULL;
+        path->levels = memcpy(levels, path->levels, size);
+        path->capacity *= 2;
+    }
+    jt_struct_level *const level = &path->levels[path->depth++];
+    level->next = level->more = NULL;
+    level->base = base;
+    level->taken = level->count = 0;
+    level->key.ptr = NULL;
+    level->nesting = nesting;
+    level->container = container;
+    level->slots = NULL;
+    return level;
+}
+
+/* ---- Structs --------------------------------------------------------------------------------- */
+
+JT_COLD static jt_status refuse_key(jt_walker *w, jt_struct_level *level, const jt_iter *member)
+{
+    level->key = member->key;
+    return jt_report_cause(w->err, jt_walker_fault(w, JT_ERR_UNKNOWN_KEY, member->value),
+                           "unknown key");
+}
+
+/*
+ * Goes through the object's members once, and notes each field's value, the last of equal keys.
+ * `more` is the table that a union chose, or NULL. Unknown keys are refused here, before any field
+ * is decoded: a misspelt key explains why a required one is missing.
+ */
+static jt_status match_members(jt_walker *w, jt_struct_level *level, const jt_indexed_table *t,
+                               const jt_indexed_table *more)
+{
+    const bool strict = t->table.strict || (more && more->table.strict);
+    const size_t count = t->table.count + (more ? more->table.count : 0);
+    jt_iter it = jt_inline_iterate(level->container);
+    if (!t->keys || (more && !more->keys) || count > JT_WALKER_SLOTS - w->slots_taken) {
+        while (strict && jt_inline_next(&it))
+            if (!jt_table_has_key(&t->table, it.key) &&
+                !(more && jt_table_has_key(&more->table, it.key)))
+                return refuse_key(w, level, &it);
+        return JT_OK;
+    }
+    const uint64_t **const slots = level->slots = w->slots + w->slots_taken;
+    level->count = count;
+    w->slots_taken += count;
+    memset((void *)slots, 0, count * sizeof *slots);
+    while (jt_inline_next(&it)) {
+        bool known = jt_table_match(t, it.key, it.value.slot_, slots);
+        if (more)
+            known |= jt_table_match(more, it.key, it.value.slot_, slots + t->table.count);
+        if (!known && strict)
+            return refuse_key(w, level, &it);
+    }
+    return JT_OK;
+}
+
+/* The tag comes first of all, since it says which keys are known. */
+static jt_status match_union(jt_walker *w, jt_struct_level *level, const jt_indexed_table *t)
+{
+    const jt_field *const tag = level->field = t->table.tag;
+    const jt_value name = jt_get(level->container, tag->key_);
+    const int64_t choice = jt_enum_value(&tag->value_, name);
+    if (!name.slot_) {
+        jt_fault fault = jt_walker_fault(w, JT_ERR_NOT_FOUND, level->container);
+        fault.is_absent = true;
+        return jt_report_field(w->err, fault, tag);
+    }
+    if (choice < 0)
+        return jt_report_field(w->err,
+                               jt_walker_fault(w, jt_convert(name, &tag->value_, NULL), name), tag);
+    level->more = jt_union_case(tag, (size_t)choice);
+    if (!level->more)
+        return match_members(w, level, t, NULL);
+    jt_indexed_table spare;
+    const jt_indexed_table *const more =
+        jt_table_find(&w->tables, level->more, t->table.struct_size, &spare);
+    if (!more || !jt_table_suits_union(&more->table))
+        return jt_report_faulty_table(w->err, &w->path);
+    return match_members(w, level, t, more);
+}
+
+jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_indexed_table *t, char *base,
+                                size_t nesting)
+{
+    jt_struct_level *const level = push_level(w, v, base, nesting);
+    if (!level)
+        return jt_walker_starved(w, v);
+    level->next = t->table.fields;
+    return t->table.tag ? match_union(w, level, t) : match_members(w, level, t, NULL);
+}
+
+/* ---- Arrays, lists and maps ------------------------------------------------------------------ */
+
+char *jt_walker_allocate(jt_walker *w, jt_value v, const jt_field *field, char *base, size_t count,
+                         jt_status *status)
+{
+    const size_t item_size = jt_field_item_size(field), offset = jt_field_bytes(field).offset;
+    char *const items = jt_items_allocate(w->arena, count, item_size);
+    if (!items || !jt_walker_keep(w, base, offset, sizeof items)) {
+        *status = jt_walker_starved(w, v);
+        return NULL;
+    }
+    memcpy(base + offset, (const void *)&items, sizeof items);
+    return memset(items, 0, count * item_size);
+}
+
+/* The slots of the values that no later member with an equal key overrides. NULL if starved. */
+static const uint64_t **list_last_members(jt_walker *w, jt_value object, size_t *count)
+{
+    enum { FEW_MEMBERS = 16 };
+    const size_t members = jt_inline_size(object);
+    const uint64_t **const slots = jt_arena_allocate(w->arena, (members + 1) * sizeof *slots);
+    if (!slots)
+        return NULL;
+    jt_key_table keys = {object, w->seed, jt_key_table_capacity(members), NULL};
+    bool may_repeat = members > 1;
+    if (members > FEW_MEMBERS) {
+        keys.cells = jt_arena_allocate(w->arena, keys.capacity * sizeof *keys.cells);
+        if (!keys.cells)
+            return NULL;
+        may_repeat = jt_key_table_fill(&keys);
+    }
+    *count = 0;
+    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);) {
+        const jt_value last = !may_repeat  ? it.value
+                              : keys.cells ? jt_key_table_find(&keys, it.key)
+                                           : jt_getn(object, it.key.ptr, it.key.len);
+        if (last.slot_ == it.value.slot_)
+            slots[(*count)++] = last.slot_;
+    }
+    return slots;
+}
+
+jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, char *base,
+                               size_t nesting)
+{
+    const bool is_map = jt_field_form(field) == JT_FORM_MAP;
+    if (jt_inline_type_of(v) != (is_map ? JT_OBJECT : JT_ARRAY))
+        return jt_report_field(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), field);
+    size_t count = jt_inline_size(v);
+    const uint64_t **const slots = is_map ? list_last_members(w, v, &count) : NULL;
+    if (is_map && !slots)
+        return jt_walker_starved(w, v);
+    if (!jt_is_within(count, jt_count_bounds(field)))
+        return jt_report_field(w->err, jt_walker_fault(w, JT_ERR_RANGE, v), field);
+
+    const jt_storage *const counter = &field->count_;
+    if (jt_field_has_count(field)) {
+        if (!jt_walker_keep(w, base, counter->offset_, counter->size_))
+            return jt_walker_starved(w, v);
+        if (w->storing)
+            jt_integer_store(base + counter->offset_, counter->size_, count);
+    }
+    jt_status status = JT_OK;
+    char *items = base;
+    if (jt_field_is_indirect(field)) {
+        items = jt_walker_allocate(w, v, field, base, count, &status);
+        nesting = 0;
+    } else if (!jt_walker_keep(w, base, field->value_.offset_, count * field->value_.size_)) {
+        status = jt_walker_starved(w, v);
+    }
+    if (status)
+        return status;
+    jt_struct_level *const level = push_level(w, v, items, nesting);
+    if (!level)
+        return jt_walker_starved(w, v);
+    level->field = field;
+    level->count = count;
+    level->slots = slots;
+    return JT_OK;
+}
