@@ -1,11 +1,23 @@
-/* Streams against a plain model: from memory, a file and random chunks, on one thread or several.
+/*
+ * Streams against a plain model: lines, concatenated documents, sequences, elements and checks,
+ * from memory, a file or random chunks, on one thread or several.
  */
+#include <string.h>
+
 #include "fuzz.h"
 #include "stream/transcript.h"
 #include "support/allocator.h"
 
+/* Nothing but the stream itself knows how these are cut. */
+static bool is_sequence(jt_str input)
+{
+    return (input.len > 0 && input.ptr[0] == '\x1E') ||
+           (input.len > 3 && memcmp(input.ptr, "\xEF\xBB\xBF\x1E", 4) == 0);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    static const char *const pointers[] = {"", "/0", "/a", "/a/1"};
     fuzz_case c = fuzz_case_read(data, size);
     rng r = {c.knobs ^ size};
     jt_options parse = fuzz_draw_options(&c);
@@ -15,31 +27,36 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     parse.allocator = &memory.allocator;
     jt_stream_options opt = JT_STREAM_OPTIONS_INIT;
     opt.parse = &parse;
-    opt.flags = fuzz_draw(&c, 2) ? JT_STREAM_CONCATENATED : 0;
+    const bool concatenated = fuzz_draw(&c, 2);
     parse.threads = fuzz_draw(&c, 8) >= 6 ? 3 : 1;
-    if (fuzz_draw(&c, 4) == 3)
-        opt.max_record = 1 + rng_below(&r, c.len);
-    if (fuzz_draw(&c, 4) == 3 && !opt.flags) {
+    const bool has_limit = fuzz_draw(&c, 4) == 3, has_range = fuzz_draw(&c, 4) == 3;
+    /* Each of these keeps records from being parsed in groups, so drawn evenly they mostly would.
+     */
+    if (fuzz_draw(&c, 2))
+        parse.flags &= ~(JT_COPY_INPUT | JT_REJECT_DUPLICATES | JT_ALLOW_COMMENTS);
+    const uint32_t reader = fuzz_draw(&c, 4); /* 2 is a check, and 1 and 3 are elements */
+    source from = {.checks = reader == 2, .most = (size_t)1 << rng_below(&r, 9), .sizes = &r};
+    opt.elements = reader % 2 ? pointers[fuzz_draw(&c, 4)] : NULL;
+    opt.flags = reader == 0 && concatenated ? JT_STREAM_CONCATENATED : 0;
+    opt.max_record = has_limit ? 1 + rng_below(&r, c.len) : 0;
+    if (has_range && reader == 0 && !concatenated) {
         opt.range_start = rng_below(&r, c.len + 2);
         opt.range_end = opt.range_start + rng_below(&r, c.len + 2);
     }
-    /* Each of these keeps records from being parsed as a run, so drawn evenly they mostly would. */
-    if (fuzz_draw(&c, 2))
-        parse.flags &= ~(JT_COPY_INPUT | JT_REJECT_DUPLICATES | JT_ALLOW_COMMENTS);
 
     const jt_str input = {c.text, c.len};
-    text model = transcript_of_model(input, &opt);
-    text whole = transcript_of_memory(input, &opt);
-    const size_t most = (size_t)1 << rng_below(&r, 9);
-    fuzz_expect_same(&c, "pushed chunks",
-                     transcript_difference(transcript_of_pushes(input, &opt, &r, most), &whole));
-    /* Only a descriptor converts UTF-16, so there it need only hold together. */
-    const char *const file = transcript_difference(transcript_of_file(input, &opt), &whole);
-    if (c.len == 0 || (uint8_t)c.text[0] < 0xFE)
-        fuzz_expect_same(&c, "a file", file);
-    fuzz_expect_same(&c, "memory", transcript_difference(whole, &model));
+    text expected = from.checks                         ? transcript_of_parse(input, &opt)
+                    : reader == 0 && is_sequence(input) ? transcript_of_memory(input, &opt)
+                                                        : transcript_of_model(input, &opt);
+    for (; from.kind <= FROM_CHUNKS; from.kind++) {
+        const char *const difference =
+            transcript_difference(transcript_of(input, &opt, &from), &expected);
+        /* Only a descriptor converts UTF-16, so there it need only hold together. */
+        if (from.kind != FROM_FILE || c.len == 0 || (uint8_t)c.text[0] < 0xFE)
+            fuzz_expect_same(&c, "a stream", difference);
+    }
     MUST(memory.blocks == 0);
-    text_free(&model);
+    text_free(&expected);
     fuzz_case_free(&c);
     return 0;
 }

@@ -1,9 +1,11 @@
 /*
- * Streams of records: JSON Lines, or documents that simply follow one another. The input comes from
- * memory, from a file descriptor, or in chunks split at any byte. Memory follows the largest
- * record, not the stream.
+ * Streams of records: JSON Lines, documents that simply follow one another, or the elements of one
+ * large document. The input comes from memory, from a file descriptor, or in chunks split at any
+ * byte. Memory follows the largest record, not the stream. An input that starts with the byte 0x1E
+ * is read as a JSON text sequence (RFC 7464), unless `elements` is set.
  *
- * A stream is for one thread at a time. Streams share nothing.
+ * A stream is for one thread at a time. Streams share nothing. That thread may be cancelled while
+ * it waits for a descriptor, and the stream freed then. The child of a fork may read on or free it.
  */
 #ifndef JTAPE_STREAM_H
 #define JTAPE_STREAM_H
@@ -44,21 +46,33 @@ typedef struct jt_stream_options {
      */
     uint64_t range_start;
     uint64_t range_end;
+
+    /*
+     * A JSON Pointer, such as "" or "/data". The input is then one document, and the records are
+     * the children of the array or object there. All the text is checked, and the first error ends
+     * the stream. If no container is there, the text's end gives JT_ERR_NOT_FOUND or JT_ERR_TYPE.
+     * The first member with a key of the pointer is entered; a second is JT_ERR_DUPLICATE_KEY.
+     */
+    const char *elements;
 } jt_stream_options;
 
 #define JT_STREAM_OPTIONS_INIT                                                                     \
     {                                                                                              \
-        sizeof(jt_stream_options), 0, NULL, 0, 0, 0                                                \
+        sizeof(jt_stream_options), 0, NULL, 0, 0, 0, NULL                                          \
     }
 
-/* Valid until the next jt_stream_next or jt_stream_free on its stream. */
+/*
+ * Valid until the next call that reads, resets or frees its stream. With a fault that lies in no
+ * record, such as between two elements, `text` is the input around it.
+ */
 typedef struct jt_record {
     jt_value root; /* missing if the record is bad */
     jt_doc *doc;   /* to read or edit, but not to free or parse into; NULL if bad */
     jt_str text;   /* what spans count from; no line ending. Empty if too large to keep */
     size_t offset; /* of the text, in the stream */
     size_t line;   /* on which the text starts, from 1 */
-    uint64_t reserved[3];
+    jt_str key;    /* under `elements`, of an object's member; otherwise {NULL, 0} */
+    uint64_t reserved[1];
 } jt_record;
 
 typedef struct jt_stream jt_stream;
@@ -96,11 +110,27 @@ JT_API void jt_stream_finish(jt_stream *stream);
  *   JT_END         when there are no more, and from then on.
  *   an error       for one record, which `record` describes. The place in `err` counts from the
  *                  start of the stream. The next call goes on with the next line; after JT_ERR_IO,
- *                  and with JT_STREAM_CONCATENATED, it gives JT_END.
+ *                  for compressed data, and with JT_STREAM_CONCATENATED or `elements`, it gives
+ *                  JT_END.
  *
  * JT_ERR_ARGUMENT if `stream` or `record` is NULL.
  */
 JT_API jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err);
+
+/*
+ * In place of jt_stream_next: checks that the input is one valid document, of any size and shape,
+ * in a few megabytes. Returns JT_NEED_INPUT as above, and at last JT_OK or what jt_parse would.
+ * `around` may be NULL. It gets the text around a fault, or else no text and the offset reached.
+ * JT_REJECT_DUPLICATES needs the whole text and its tape, as a parse does.
+ * JT_ERR_ARGUMENT if the stream has a range or `elements`, is concatenated, or has given records.
+ */
+JT_API jt_status jt_stream_check(jt_stream *stream, jt_record *around, jt_error *err);
+
+/*
+ * Forgets the input so far, and keeps the options and the memory for another. A descriptor is read
+ * from where it then stands. Any other stream takes chunks, as one from jt_stream_new does.
+ */
+JT_API void jt_stream_reset(jt_stream *stream);
 
 /* Takes NULL too. With threads, call it before the input goes away: they may be reading ahead. */
 JT_API void jt_stream_free(jt_stream *stream);

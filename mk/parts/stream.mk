@@ -4,13 +4,13 @@ TINY_SUITES += stream
 CI_GOALS += stream-races
 
 # The fuzz target shares the tests' model. It needs no Criterion, so ThreadSanitizer can run it.
-$(BUILD)/fuzz/stream: $(call objects,tests/stream/transcript.c)
+$(BUILD)/fuzz/stream: $(call objects,tests/stream/transcript.c tests/stream/model.c)
 
 .PHONY: stream-races
 stream-races:
 	@$(MAKE) VARIANT=tsan replay-stream ROUNDS=3000
 
-STREAM_EXAMPLES := $(BUILD)/examples/lines $(BUILD)/examples/push
+STREAM_EXAMPLES := $(BUILD)/examples/lines $(BUILD)/examples/push $(BUILD)/examples/elements
 
 test-stream: $(STREAM_EXAMPLES)
 

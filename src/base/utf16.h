@@ -44,4 +44,7 @@ static inline size_t jt_utf16_to_utf8(const uint8_t *text, size_t len, bool big_
     return written;
 }
 
+/* For JT_ERR_ENCODING in a text that was converted. */
+#define JT_BAD_UTF16_MESSAGE "half of a UTF-16 character: the file is damaged or cut short"
+
 #endif

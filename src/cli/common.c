@@ -11,7 +11,7 @@ static struct {
     bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
     bool verbose, timing, lines, concatenated, skip_bad;
     uint64_t max_depth, max_memory, threads, gpu_threshold, gpu_budget, max_record;
-    const char *kernel, *gpu, *range;
+    const char *kernel, *gpu, *range, *each;
 } given = {.gpu_threshold = UINT64_MAX};
 
 const jt_cli_option jt_cli_parse_table[] = {
@@ -46,6 +46,9 @@ const jt_cli_option jt_cli_stream_table[] = {
     {"lines", .help = "read one record a line (implied by .jsonl, .ndjson)", .flag = &given.lines},
     {"concatenated", .help = "read documents that follow one another freely",
      .flag = &given.concatenated},
+    {"each", .value = "POINTER",
+     .help = "read the children of the array or object there;\n'' is the whole document",
+     .text = &given.each},
     {"range", .value = "START:END",
      .help = "read only the lines that begin in these bytes;\neither end may be left out",
      .text = &given.range},
@@ -115,12 +118,18 @@ bool jt_cli_apply_common(jt_cli *cli)
 
     cli->stream.flags = given.concatenated ? JT_STREAM_CONCATENATED : 0;
     cli->stream.max_record = given.max_record;
+    cli->stream.elements = given.each;
     cli->lines = given.lines || given.concatenated || given.range || given.skip_bad;
     cli->skip_bad = given.skip_bad;
     if (given.concatenated && (given.lines || given.range || given.skip_bad)) {
         jt_cli_error("--concatenated does not go with --lines, --range or --skip-bad");
         return false;
     }
+    if (given.each && cli->lines) {
+        jt_cli_error("--each does not go with --lines, --concatenated, --range or --skip-bad");
+        return false;
+    }
+    cli->lines |= given.each != NULL;
     jt_error err;
     if (given.gpu_budget && jt_gpu_set_budget(given.gpu_budget, &err) != JT_OK) {
         jt_cli_error("--gpu-budget: %s", err.message);

@@ -40,8 +40,7 @@ bool jt_cli_is_stream(const jt_cli *cli, const char *path)
            (cli->lines || (dot && (!strcasecmp(dot, ".jsonl") || !strcasecmp(dot, ".ndjson"))));
 }
 
-/* -1, with the cause reported, on failure. */
-static int open_input(const char *path)
+int jt_cli_open_input(const char *path)
 {
     const int fd = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
                                            : open(path, O_RDONLY | O_CLOEXEC);
@@ -54,7 +53,7 @@ static int open_input(const char *path)
     return fd;
 }
 
-static void note_time(const char *name, const char *phase, size_t bytes, double started)
+void jt_cli_note_time(const char *name, const char *phase, size_t bytes, double started)
 {
     const double seconds = jt_cli_now() - started;
     jt_cli_note("%s: %s: %.3f ms, %.2f GB/s", name, phase, seconds * 1e3,
@@ -66,15 +65,16 @@ static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *do
     const size_t bytes = jt_doc_text(doc).len;
     const jt_gpu_report gpu = jt_doc_gpu_report(doc);
     if (cli->timing)
-        note_time(name, "read and parse", bytes, started);
+        jt_cli_note_time(name, "read and parse", bytes, started);
     if (cli->timing && gpu.start_seconds > 0)
         jt_cli_note("%s:   loading and starting the GPU: %.3f ms", name, gpu.start_seconds * 1e3);
     if (cli->timing && gpu.path == JT_PATH_GPU)
         jt_cli_note("%s:   waiting for the GPU, summed over threads: %.3f ms", name,
                     gpu.wait_seconds * 1e3);
     if (cli->verbose)
-        jt_cli_note("%s: %zu bytes, %s kernel, stage 1 on the %s: %s", name, bytes,
-                    jt_doc_kernel(doc), gpu.path == JT_PATH_GPU ? "GPU" : "CPU", gpu.reason);
+        jt_cli_note("%s: %zu bytes, %s kernel (%s), stage 1 on the %s: %s", name, bytes,
+                    jt_doc_kernel(doc), *jt_doc_engines(doc) ? jt_doc_engines(doc) : "refused",
+                    gpu.path == JT_PATH_GPU ? "GPU" : "CPU", gpu.reason);
 }
 
 static void visit_item(reading *r, const jt_cli_item *item)
@@ -85,11 +85,20 @@ static void visit_item(reading *r, const jt_cli_item *item)
     r->stopped = status == JT_CLI_ENOUGH || status == JT_CLI_TROUBLE || jt_cli_output_failed();
 }
 
-int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc)
+/* Where records are not wanted, the parser's advice to ask for them would not help. */
+static void withhold_advice(jt_error *err)
+{
+    if (strstr(err->message, "--lines"))
+        err->message = err->status == JT_ERR_TRAILING
+                           ? "a second document after the first, where only one is wanted"
+                           : "this is a JSON text sequence, where one document is wanted";
+}
+
+static int load(const jt_cli *cli, const char *path, bool may_be_records, jt_doc **doc)
 {
     const char *const name = jt_cli_input_name(path);
     *doc = NULL;
-    const int fd = open_input(path);
+    const int fd = jt_cli_open_input(path);
     if (fd < 0)
         return JT_CLI_TROUBLE;
     const double started = jt_cli_now();
@@ -108,15 +117,22 @@ int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc)
         *doc = loaded;
         return JT_CLI_OK;
     }
+    if (!may_be_records)
+        withhold_advice(&err);
     const int status = jt_cli_report(&source, &err);
     jt_doc_free(loaded);
     return status;
 }
 
+int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc)
+{
+    return load(cli, path, false, doc);
+}
+
 static void read_document(reading *r, const char *path)
 {
     jt_doc *doc;
-    r->status = jt_cli_worse(r->status, jt_cli_load(r->cli, path, &doc));
+    r->status = jt_cli_worse(r->status, load(r->cli, path, r->cli->takes_records, &doc));
     if (!doc)
         return;
     const jt_cli_item item = {.source = {.name = jt_cli_input_name(path), .text = jt_doc_text(doc)},
@@ -126,7 +142,7 @@ static void read_document(reading *r, const char *path)
     const double started = jt_cli_now();
     visit_item(r, &item);
     if (r->cli->timing && r->visit)
-        note_time(item.source.name, "command", item.source.text.len, started);
+        jt_cli_note_time(item.source.name, "command", item.source.text.len, started);
     jt_doc_free(doc);
 }
 
@@ -154,13 +170,13 @@ static uint64_t bytes_to_read(int fd, const jt_stream_options *opt)
 static bool looks_indented(const jt_cli *cli, const jt_record *record, jt_status status)
 {
     return status == JT_ERR_TRUNCATED && !(cli->stream.flags & JT_STREAM_CONCATENATED) &&
-           strchr("{[,", record->text.ptr[record->text.len - 1]);
+           !cli->stream.elements && strchr("{[,", record->text.ptr[record->text.len - 1]);
 }
 
 typedef struct tally {
     uint64_t good, bad;
     size_t bytes;
-    const char *kernel;
+    const char *kernel, *engines; /* of the last good record */
     uint64_t on_gpu;
 } tally;
 
@@ -172,7 +188,7 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
     jt_cli_item item = {.source = {.name = name,
                                    .is_record = true,
                                    .lines_are_relative = cli->stream.range_start > 0}};
-    tally t = {0};
+    tally t = {.kernel = "no", .engines = "none"};
     jt_record record;
     jt_error err;
     for (jt_status status;
@@ -184,22 +200,29 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
         item.source.text = record.text;
         item.source.text_offset = record.offset;
         if (status != JT_OK) {
+            if (cli->stream.elements)
+                withhold_advice(&err);
             r->status = jt_cli_worse(r->status, jt_cli_report(&item.source, &err));
-            t.bad += status != JT_ERR_IO && status != JT_ERR_GPU;
+            /* These are faults of the whole input. */
+            t.bad += status != JT_ERR_IO && status != JT_ERR_GPU &&
+                     (status != JT_ERR_ENCODING || record.text.len > 0);
             if (t.good + t.bad == 1 && looks_indented(cli, &record, status))
                 jt_cli_error("if a document takes several lines here, use --concatenated");
             if (!cli->skip_bad || status == JT_ERR_GPU)
                 break;
             continue;
         }
-        if (t.good++ == 0)
+        t.good++;
+        if (cli->verbose) {
             t.kernel = jt_doc_kernel(record.doc);
-        if (cli->verbose)
+            t.engines = jt_doc_engines(record.doc);
             t.on_gpu += jt_doc_gpu_report(record.doc).path == JT_PATH_GPU;
+        }
         t.bytes = record.offset + record.text.len - cli->stream.range_start;
         item.doc = record.doc;
         item.root = record.root;
         item.line = record.line;
+        item.key = record.key;
         visit_item(r, &item);
         if (shows_progress)
             jt_cli_progress_update(t.bytes, t.good);
@@ -219,7 +242,7 @@ static void read_records(reading *r, const char *path)
 {
     const jt_cli *const cli = r->cli;
     const char *const name = jt_cli_input_name(path);
-    const int fd = open_input(path);
+    const int fd = jt_cli_open_input(path);
     if (fd < 0) {
         r->status = JT_CLI_TROUBLE;
         return;
@@ -249,12 +272,13 @@ static void read_records(reading *r, const char *path)
             jt_cli_error("%s: skipped %" PRIu64 " of %" PRIu64 " records", name, t.bad,
                          t.good + t.bad);
         if (cli->timing)
-            note_time(name, "read, parse and command", t.bytes, started);
+            jt_cli_note_time(name, "read, parse and command", t.bytes, started);
         if (cli->verbose)
-            jt_cli_note("%s: %" PRIu64 " records, %s kernel, stage 1 on the GPU for %" PRIu64, name,
-                        t.good, t.kernel ? t.kernel : "no", t.on_gpu);
+            jt_cli_note("%s: %" PRIu64 " records, %s kernel (%s), stage 1 on the GPU for %" PRIu64,
+                        name, t.good, t.kernel, t.engines, t.on_gpu);
     } else {
         r->status = jt_cli_worse(r->status, jt_cli_failure(name, &err));
+        r->stopped = err.status == JT_ERR_POINTER;
     }
     jt_stream_free(stream);
     close(fd);

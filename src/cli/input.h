@@ -12,6 +12,7 @@ typedef struct jt_cli_item {
     jt_doc *doc;
     jt_value root;
     size_t line; /* on which a record starts; 1 for a whole document */
+    jt_str key;  /* of an object's member under --each; else {NULL, 0} */
 } jt_cli_item;
 
 /*
@@ -35,6 +36,12 @@ int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc);
 
 /* Whether jt_cli_read takes this input as records. */
 bool jt_cli_is_stream(const jt_cli *cli, const char *path);
+
+/* A descriptor to close; or -1, with the cause reported. */
+int jt_cli_open_input(const char *path);
+
+/* For --timing. `started` is from jt_cli_now. */
+void jt_cli_note_time(const char *name, const char *phase, size_t bytes, double started);
 
 /* What messages call an input. */
 const char *jt_cli_input_name(const char *path);

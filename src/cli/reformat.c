@@ -210,6 +210,8 @@ static const char *objection_to_replacing(const jt_cli *cli, bool indented)
         return "would lose the records that --skip-bad or --range leaves out";
     if (cli->where.count > 0)
         return "would lose the records that --where leaves out";
+    if (cli->stream.elements)
+        return "would lose the document around the elements of --each";
     if (cli->parse.flags & JT_ALLOW_COMMENTS)
         return "would lose the comments";
     for (size_t i = 0; i < cli->operand_count; i++) {

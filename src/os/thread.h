@@ -46,8 +46,14 @@ typedef void *jt_cond;
 bool jt_thread_start(jt_thread *thread, jt_thread_fn *run, void *argument);
 void jt_thread_join(const jt_thread *thread);
 
-/* How many CPUs the process may run on: at least 1. */
+/* How many CPUs the process may keep busy, by its affinity and its quota: at least 1. */
 size_t jt_usable_cpus(void);
+
+/*
+ * A number that is different in the child of a fork. Whoever keeps threads or locks from one call
+ * to the next notes it: once it has changed, the threads are gone and may have left a lock held.
+ */
+unsigned jt_fork_count(void);
 
 void jt_mutex_lock(jt_mutex *mutex);
 void jt_mutex_unlock(jt_mutex *mutex);

@@ -19,6 +19,11 @@ size_t jt_usable_cpus(void)
     return 1;
 }
 
+unsigned jt_fork_count(void)
+{
+    return 0;
+}
+
 #if !JT_HAS_PTHREADS
 
 void jt_mutex_lock(jt_mutex *mutex)

@@ -1,6 +1,8 @@
 #include "os/thread.h"
 
+#include "base/compiler.h"
 #include "os/cancel.h"
+#include "os/quota.h"
 
 #if JT_HAS_PTHREADS
 
@@ -30,7 +32,7 @@ void jt_thread_join(const jt_thread *thread)
     jt_cancel_restore(cancel_state);
 }
 
-size_t jt_usable_cpus(void)
+static size_t cpus_in_reach(void)
 {
 #if defined(__linux__) && defined(CPU_COUNT)
     cpu_set_t set;
@@ -39,6 +41,36 @@ size_t jt_usable_cpus(void)
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (size_t)online : 1;
+}
+
+size_t jt_usable_cpus(void)
+{
+    const size_t cpus = cpus_in_reach();
+#ifdef __linux__
+    if (cpus > 1)
+        return jt_min(cpus, jt_cpu_quota());
+#endif
+    return cpus;
+}
+
+/* Written only in a new child, which has one thread. */
+static unsigned forks_so_far;
+
+static void count_fork(void)
+{
+    forks_so_far++;
+}
+
+static void start_counting_forks(void)
+{
+    pthread_atfork(NULL, NULL, count_fork);
+}
+
+unsigned jt_fork_count(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_counting_forks);
+    return forks_so_far;
 }
 
 #endif

@@ -36,6 +36,11 @@ size_t jt_usable_cpus(void)
     return active ? active : 1;
 }
 
+unsigned jt_fork_count(void)
+{
+    return 0;
+}
+
 void jt_mutex_lock(jt_mutex *mutex)
 {
     AcquireSRWLockExclusive((struct _RTL_SRWLOCK *)mutex);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+#include "base/compressed.h"
 #include "base/error.h"
 #include "base/utf16.h"
 #include "os/file.h"
@@ -64,7 +65,8 @@ static bool grow_own_text(jt_doc *doc)
 static jt_status read_to_end(jt_doc *doc, int fd, jt_error *err)
 {
     jt_buffer *const text = &doc->own_text;
-    for (;;) {
+    /* The start of compressed data is enough for the parse to name it. */
+    while (!jt_compressed_format((jt_str){text->bytes, text->len})) {
         if (text->len == text->capacity && !grow_own_text(doc))
             return jt_error_set(err, doc->pool.heap.failure, NULL);
         const ptrdiff_t got = jt_file_read(fd, text->bytes + text->len, text->capacity - text->len);
@@ -102,12 +104,21 @@ static bool kept_memory_is_in_the_way(const jt_doc *doc, size_t len)
            sizeof *doc + capacity + len > heap->limit;
 }
 
+/* Asked only where the read costs nothing beside the rest. */
+static bool is_large_and_compressed(int fd, const jt_file_facts *file)
+{
+    char start[JT_MAGIC_BYTES];
+    return file->left >= FILE_PART_BYTES &&
+           jt_file_read_at(fd, start, sizeof start, file->position) == sizeof start &&
+           jt_compressed_format((jt_str){start, sizeof start});
+}
+
 static jt_status load_text(jt_doc *doc, int fd, jt_error *err)
 {
     jt_file_facts file;
     if (!jt_file_examine(fd, &file))
         return jt_error_set_io(err, errno, "cannot read the file");
-    if (file.left > 0) {
+    if (file.left > 0 && !is_large_and_compressed(fd, &file)) {
         const size_t len = file.left;
         if ((doc->settings.flags & JT_MAP_FILE) && map_text(doc, fd, file.position, len))
             return JT_OK;
@@ -139,7 +150,7 @@ jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err)
     const bool terminate = (flags & JT_COPY_INPUT) || !(flags & (JT_ZERO_COPY | JT_MAP_FILE));
     status = jt_doc_parse_text(doc, terminate, err);
     if (utf16 && status == JT_ERR_ENCODING && err)
-        err->message = "half of a UTF-16 character: the file is damaged or cut short";
+        err->message = JT_BAD_UTF16_MESSAGE;
     return status;
 }
 

@@ -25,7 +25,7 @@ typedef struct jt_ahead jt_ahead;
 jt_ahead *jt_ahead_new(const jt_settings *settings, jt_splitter *splitter,
                        jt_descriptor *descriptor);
 
-/* The next record, valid until the next call. NULL if none is ahead. */
+/* The next record, valid until the next call. It may be JT_UNPARSED. NULL if none is ahead. */
 jt_entry *jt_ahead_next(jt_ahead *ahead);
 
 /* Takes NULL too. */

@@ -10,7 +10,7 @@ enum {
     IN_STRING,
     ESCAPED,
     IN_ROOT_SCALAR,
-    AFTER_SLASH,
+    AFTER_SLASH, /* from here on, in a comment */
     IN_LINE_COMMENT,
     IN_BLOCK_COMMENT,
     AFTER_STAR
@@ -50,7 +50,7 @@ static ending step_byte(jt_boundary *b, char c)
         b->state = IN_STRING;
         return GOES_ON;
     case IN_ROOT_SCALAR:
-        return jt_is_json_space(c) || (c && strchr("\"[]{},/", c)) ? ENDS_BEFORE : GOES_ON;
+        return jt_ends_bare_value(c) ? ENDS_BEFORE : GOES_ON;
     case AFTER_SLASH:
         b->state = c == '/' ? IN_LINE_COMMENT : IN_BLOCK_COMMENT;
         return c == '/' || c == '*' ? GOES_ON : ENDS_AFTER;
@@ -102,6 +102,19 @@ size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
         if (e != GOES_ON)
             return at + (e == ENDS_AFTER);
         at++;
+    }
+    return JT_NO_BOUNDARY;
+}
+
+size_t jt_boundary_pass_gap(jt_boundary *b, const char *text, size_t len)
+{
+    if (b->state < AFTER_SLASH)
+        *b = (jt_boundary){.state = OUTSIDE, .comments = b->comments};
+    for (size_t at = 0; at < len; at++) {
+        if (b->state != OUTSIDE || (b->comments && text[at] == '/'))
+            (void)step_byte(b, text[at]);
+        else if (!jt_is_json_space(text[at]))
+            return at;
     }
     return JT_NO_BOUNDARY;
 }

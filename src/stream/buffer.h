@@ -16,6 +16,19 @@ static inline bool jt_buffer_grow(jt_buffer *buffer, jt_heap *heap, size_t capac
     return bytes != NULL;
 }
 
+/* The same for more bytes at the end. The room doubles, but not past `most` while that will do. */
+static inline bool jt_buffer_append(jt_buffer *buffer, jt_heap *heap, jt_str bytes, size_t most)
+{
+    const size_t needed = buffer->len + bytes.len;
+    if (needed > buffer->capacity &&
+        !jt_buffer_grow(buffer, heap, jt_max(needed, jt_min(jt_max(2 * needed, 256), most))))
+        return false;
+    if (bytes.len > 0)
+        memcpy(buffer->bytes + buffer->len, bytes.ptr, bytes.len);
+    buffer->len = needed;
+    return true;
+}
+
 static inline void jt_buffer_release(jt_buffer *buffer, jt_heap *heap)
 {
     jt_heap_release(heap, buffer->bytes, buffer->capacity);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/compressed.h"
 #include "base/error.h"
 #include "base/utf16.h"
 #include "os/file.h"
@@ -18,17 +19,21 @@ void jt_descriptor_init(jt_descriptor *d, int fd, jt_splitter *splitter)
     jt_file_facts file;
     *d = (jt_descriptor){
         .fd = fd,
+        .chunk = d->chunk,
+        .utf16 = d->utf16,
         .regular = jt_file_examine(fd, &file) && file.regular,
         .has_range = splitter->skipping || splitter->range_end != SIZE_MAX,
     };
     if (file.left == 0 || splitter->skip_from == 0)
         return;
     /* A text that cannot be split is left where it is, for the first read to refuse. */
-    uint8_t start[4];
+    char start[JT_MAGIC_BYTES];
     const ptrdiff_t got = jt_file_read_at(fd, start, sizeof start, file.position);
-    const bool splits = got >= 0 && !jt_has_utf16_mark(start, (size_t)got);
+    const bool splits = got >= 0 && !jt_has_utf16_mark((const uint8_t *)start, (size_t)got) &&
+                        !jt_compressed_format((jt_str){start, (size_t)got});
     const size_t distance = splits ? jt_min(splitter->skip_from, file.left) : 0;
     if (jt_file_seek(fd, file.position + distance) && splits) {
+        jt_splitter_settle_framing(splitter, (jt_str){start, (size_t)got});
         splitter->offset = distance;
         d->encoding = JT_ENCODING_UTF8;
     }

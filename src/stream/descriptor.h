@@ -23,7 +23,7 @@ typedef struct jt_descriptor {
     jt_error failure; /* once set, nothing more is read */
 } jt_descriptor;
 
-/* Seeks to the start of the splitter's range, if it can. */
+/* Keeps the buffers that `d` has. Seeks to the start of the splitter's range, if it can. */
 void jt_descriptor_init(jt_descriptor *d, int fd, jt_splitter *splitter);
 
 /*

@@ -29,16 +29,20 @@ static inline void jt_group_end_values(jt_group *group)
     group->end = 0;
 }
 
+/* The next group's text arrives while this one is parsed. A prefetch never faults. */
+JT_ALWAYS_INLINE void jt_group_prefetch(const char *record)
+{
+#pragma GCC unroll 6
+    for (size_t block = 0; block < 6; block++)
+        __builtin_prefetch(record + JT_LOOKAHEAD_BYTES + block * JT_BLOCK_BYTES, 0, 2);
+}
+
 /* For a record that ends before the group does. True if it is valid, and the builder's root. */
 JT_ALWAYS_INLINE bool jt_group_parse_within(jt_group *group, jt_str text)
 {
     if (jt_unlikely(!group->usable))
         return false;
-
-        /* The next group's text arrives while this one is parsed. A prefetch never faults. */
-#pragma GCC unroll 6
-    for (size_t block = 0; block < 6; block++)
-        __builtin_prefetch(text.ptr + JT_LOOKAHEAD_BYTES + block * JT_BLOCK_BYTES, 0, 2);
+    jt_group_prefetch(text.ptr);
 
     /* A bad record may lead an engine through all the rest, which must happen only once a group. */
     jt_segment segment;
@@ -61,6 +65,14 @@ static inline bool jt_group_parse(jt_group *group, const jt_settings *settings,
     root[1] = group->doc->builder.root[1];
     return true;
 }
+
+/*
+ * For a record at the start of `rest` whose end is not known, but is likely within `guess` bytes.
+ * If it is valid, and ends before `rest` does, returns its length, and it is the builder's root.
+ * Otherwise 0. The group does not keep values.
+ */
+size_t jt_group_parse_first(jt_group *group, const jt_settings *settings, jt_str rest,
+                            size_t offset, size_t guess);
 
 /* Makes the group's document that of one of its records. */
 static inline jt_doc *jt_group_show(const jt_group *group, jt_str text, uint64_t root[2])

@@ -2,26 +2,55 @@
 #ifndef JT_STREAM_SPLITTER_H
 #define JT_STREAM_SPLITTER_H
 
+#include "base/locate.h"
 #include "jtape/stream.h"
 #include "stream/boundary.h"
 #include "stream/buffer.h"
 
+typedef enum jt_framing {
+    JT_FRAMING_LINES,
+    JT_FRAMING_SEQUENCE,  /* RFC 7464 */
+    JT_FRAMING_DOCUMENTS, /* from here on, the first error ends the stream */
+    JT_FRAMING_ELEMENTS
+} jt_framing;
+
 typedef enum jt_frame_kind {
     JT_FRAME_WHOLE,
-    JT_FRAME_BARE,       /* a concatenated number or word, which the byte after it has ended */
-    JT_FRAME_UNFINISHED, /* what has come so far of a concatenated document */
-    JT_FRAME_TOO_LARGE,  /* of a concatenated document, the part within the limit; else no text */
-    JT_FRAME_NO_MEMORY   /* no text */
+    JT_FRAME_BARE,       /* a number or word, which the byte after it has ended */
+    JT_FRAME_CUT_OFF,    /* a value that nothing has ended: even if it parses, it may lack digits */
+    JT_FRAME_UNFINISHED, /* what has come so far of a document or an element */
+    JT_FRAME_TOO_LARGE,  /* of a document or an element, the part within the limit; else no text */
+
+    /* These are errors that need no parse. */
+    JT_FRAME_NO_MEMORY,
+    JT_FRAME_NULS,        /* a run of them at the start of a line */
+    JT_FRAME_UNSEPARATED, /* text of a sequence that follows no record separator */
+    JT_FRAME_COMPRESSED,  /* the text is the input's first bytes */
+    JT_FRAME_FAULT        /* outside the elements, which have the error */
 } jt_frame_kind;
+
+#define JT_TOO_LARGE_MESSAGE "the record is past the size limit: raise max_record (--max-record)"
 
 /* A record's text and place. */
 typedef struct jt_frame {
     jt_str text;
     size_t room_after; /* bytes of the stream that lie after the text, and last as long */
     size_t offset;
-    jt_location place;
+    jt_location place; /* see jt_frame_place */
+    uint32_t uncounted;
     jt_frame_kind kind;
+    jt_str key; /* of a member, as written with its quotes; else {NULL, 0} */
 } jt_frame;
+
+/*
+ * Only errors have a column, and counting characters for each short element would be slow. So the
+ * column of `place` is that of the byte `uncounted` before the text, on the same line.
+ */
+static inline jt_location jt_frame_place(const jt_frame *frame)
+{
+    return jt_location_after(frame->place,
+                             (jt_str){frame->text.ptr - frame->uncounted, frame->uncounted});
+}
 
 typedef struct jt_splitter {
     jt_str rest;       /* of the chunk */
@@ -36,16 +65,33 @@ typedef struct jt_splitter {
     jt_heap *heap;
     size_t max_record;
 
-    bool concatenated;
+    jt_framing framing;
+    bool framing_settled; /* the input's first bytes have been seen */
     jt_boundary boundary;
     size_t looked_at; /* how long the carry was when last given as JT_FRAME_UNFINISHED */
+    size_t nuls;      /* with which this line starts */
+    bool nuls_given;
+    bool separated;   /* in a sequence, a record separator has come since the last record */
+    bool value_ended; /* in a sequence, the record needs only its newline */
+    struct jt_elements *elements;
 
-    bool skipping;    /* to the end of a line that is not wanted */
-    size_t skip_from; /* newlines before this offset do not end the skip */
+    bool skipping;    /* to the end of a line, or to a record separator */
+    size_t skip_from; /* those before this offset do not end the skip */
     size_t range_end;
 } jt_splitter;
 
-void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comments, jt_heap *heap);
+/* Keeps the room of the carry. `elements` is NULL unless the options ask for them. */
+void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comments, jt_heap *heap,
+                      struct jt_elements *elements);
+
+/* For a source that will not give the input's first JT_MAGIC_BYTES, which are `start`. */
+void jt_splitter_settle_framing(jt_splitter *s, jt_str start);
+
+/* Whether a record's end shows only in its own brackets, so that none can follow a bad one. */
+static inline bool jt_splitter_follows_brackets(const jt_splitter *s)
+{
+    return s->framing >= JT_FRAMING_DOCUMENTS;
+}
 
 jt_status jt_splitter_next_slowly(jt_splitter *s, jt_frame *frame);
 
@@ -63,11 +109,13 @@ static inline bool jt_splitter_peek_line(const jt_splitter *s, size_t most, jt_f
         return false;
     const char *const newline = memchr(s->rest.ptr, '\n', most);
     const size_t len = newline ? (size_t)(newline - s->rest.ptr) : 0;
-    if (jt_unlikely(len < 2 || len > s->max_record))
+    if (jt_unlikely(len < 2 || len > s->max_record || s->rest.ptr[0] == 0))
         return false;
     const jt_str text = {s->rest.ptr, len - (newline[-1] == '\r')};
-    *frame =
-        (jt_frame){text, s->rest.len - text.len, s->offset, {s->place.line, 1}, JT_FRAME_WHOLE};
+    *frame = (jt_frame){.text = text,
+                        .room_after = s->rest.len - text.len,
+                        .offset = s->offset,
+                        .place = {s->place.line, 1}};
     return true;
 }
 
@@ -92,16 +140,24 @@ static inline jt_status jt_splitter_next(jt_splitter *s, jt_frame *frame)
 }
 
 /*
- * After JT_NEED_INPUT: the unfinished document, if it is time to look at it for a fault. That is
- * whenever a short one has grown or a long one has doubled, so that the looks take linear time.
+ * After JT_NEED_INPUT: the unfinished document or element, if it has `least` bytes and it is time
+ * to look at it for a fault. That is whenever a short one has grown or a long one has doubled, so
+ * that the looks take linear time.
  */
-bool jt_splitter_unfinished(jt_splitter *s, jt_frame *frame);
+bool jt_splitter_unfinished(jt_splitter *s, size_t least, jt_frame *frame);
 
-/* The place of what stands at `inner` in a text that starts at `outer`. */
-static inline jt_location jt_location_within(jt_location outer, jt_location inner)
-{
-    return (jt_location){outer.line + inner.line - 1,
-                         inner.line == 1 ? outer.column + inner.column - 1 : inner.column};
-}
+/* ---- For the framings in other files --------------------------------------------------------- */
+
+/* Moves bytes of the chunk to the carry. False if there is no memory. */
+bool jt_splitter_carry(jt_splitter *s, size_t len);
+
+/* Ends the frame's text with `len` bytes of the chunk. False if there is no memory. */
+bool jt_splitter_take_text(jt_splitter *s, size_t len, jt_frame *frame);
+
+/* Makes the frame an error without a text, and drops the record. Returns JT_OK. */
+jt_status jt_splitter_refuse(jt_splitter *s, jt_frame_kind kind, jt_frame *frame);
+
+/* Returns JT_END. */
+jt_status jt_splitter_end(jt_splitter *s);
 
 #endif

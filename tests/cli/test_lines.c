@@ -97,3 +97,56 @@ Test(lines, a_long_job_shows_progress_on_a_terminal_alone)
     text_free(&seen);
     expect(LONG_JOB, 0, "", "");
 }
+
+Test(lines, compressed_data_is_named_and_not_read_on)
+{
+    given("z", "\x28\xB5\x2F\xFD\n1\n");
+    given("b", "BZh9");
+    given("x", "\xFD\x37\x7A\x58\x5A");
+    expect("jtape get --skip-bad '' z", 1, "", "z:1:1: this is zstd data*zstd -dc\n");
+    expect("{ cat b; yes; } | jtape check", 1, "", "<stdin>:1:1: this is bzip2 data*");
+    expect("{ cat x; yes; } | jtape min", 1, "", "<stdin>:1:1: this is xz data*");
+    expect("truncate -s 9M z; jtape min --max-memory 1M z", 1, "", "z:1:1: this is zstd data*");
+}
+
+Test(lines, the_record_after_a_rotated_logs_nuls_is_kept)
+{
+    expect("truncate -s 1M log; cat good.jsonl >>log; jtape get --skip-bad --max-record 1K /q log",
+           1, "1\n3.0\n", "log:1:1: NUL bytes*rotation*skipped 1 of 4 records\n*");
+}
+
+Test(lines, no_message_advises_what_is_given_or_cannot_be)
+{
+    expect("echo '2031-01-02T03:04:05Z {}' | jtape check --lines", 1, "", "*:1:5: not a decimal*");
+    expect("jtape patch --lines good.jsonl good.jsonl", 1, "", "*:3:1: *only one is wanted\n*");
+}
+
+Test(lines, a_json_text_sequence_is_read)
+{
+    given("s", "\x1E{\"q\":\n1}\n\x1E{\"q\n\x1E{\"q\":2}\n");
+    expect("jtape get --skip-bad /q s", 1, "1\n2\n", "s:3:5: *");
+    expect("jtape check s", 1, "", "s:1:1: *RFC 7464*--lines*");
+}
+
+Test(each, gives_the_elements_to_every_command_for_records)
+{
+    given("d", "{\"meta\":1,\"data\":[{\"q\":1.0},\n{\"q\":\"x\"}]}");
+    given("p", "{\"r\":2}");
+    expect("jtape check --each /data d && jtape get --each /data /q d", 0, "1.0\n\"x\"\n", "");
+    expect("jtape min --each '' d", 0, "1\n[{\"q\":1.0},{\"q\":\"x\"}]\n", "");
+    expect("jtape fmt --each /data/0 <d", 0, "1.0\n", "");
+    expect("jtape patch --merge p --each /data d", 0,
+           "{\"q\":1.0,\"r\":2}\n{\"q\":\"x\",\"r\":2}\n", "");
+    expect("jtape find x --each /data d", 0, "2:/q\t\"x\"\n", "");
+}
+
+Test(each, says_what_is_wrong)
+{
+    given("d", "{\"data\":[1,\n2 3]}");
+    expect("jtape min --each /data d", 1, "1\n2\n",
+           "d:2:3: expected ',' or ']' after the element\n*^\n");
+    expect("echo '{}' | jtape min --each /x", 1, "", "jtape: <stdin>: *nothing at the pointer*");
+    expect("jtape min --each data d d", 2, "", "jtape: d: *JSON Pointer*root\n");
+    expect("jtape min --each '' --skip-bad d", 2, "", "*--each does not go with*");
+    expect("jtape min -i --each /data d", 2, "", "*would lose the document*");
+}

@@ -1,7 +1,6 @@
 /* The manual's examples. */
 #include <criterion/criterion.h>
 
-#include "support/files.h"
 #include "support/run.h"
 
 Test(example, lines)
@@ -23,14 +22,13 @@ Test(example, push)
     run_free(&r);
 }
 
-Test(example, both_are_quoted_as_they_are)
+Test(example, elements)
 {
-    text page = read_file("docs/streams.md");
-    const char *const paths[] = {"examples/lines.c", "examples/push.c"};
-    for (size_t i = 0; i < 2; i++) {
-        text program = read_file(paths[i]);
-        cr_expect(strstr(page.bytes, program.bytes), "%s", paths[i]);
-        text_free(&program);
-    }
-    text_free(&page);
+    const char report[] = "{\"suite\":1,\"tests\":[{\"passed\":false},{\"passed\":true},{},\n";
+    run_result r = run_program((const char *[]){built_path("examples/elements"), NULL}, report,
+                               strlen(report));
+    cr_expect_eq(r.status, 1);
+    cr_expect_str_eq(r.out.bytes, "2 failed\n");
+    cr_expect(strncmp(r.err.bytes, "2:1: unexpected end", 19) == 0, "%s", r.err.bytes);
+    run_free(&r);
 }

@@ -196,3 +196,116 @@ Test(memory, threads_do_not_keep_the_edits_of_past_records)
     text_free(&json);
     text_free(&filler);
 }
+
+/* Each of these records takes some 70 times its length, and a batch has many. */
+Test(memory, max_memory_bounds_the_whole_stream)
+{
+    enum { DEPTH = 4 * SCALE, RECORDS = 500, LIMIT = 2000 * SCALE };
+    text json = {0};
+    for (size_t i = 0; i < RECORDS; i++) {
+        text_repeat(&json, "[", DEPTH);
+        text_repeat(&json, "]", DEPTH);
+        text_add(&json, "\n");
+    }
+    counter c;
+    counter_init(&c);
+    jt_options parse = counter_options(&c);
+    parse.threads = 16;
+    parse.max_memory = LIMIT;
+    jt_stream *const stream =
+        jt_stream_new_memory(json.bytes, json.len, &(jt_stream_options){.parse = &parse}, NULL);
+    size_t good = 0;
+    for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK;)
+        good += record.line == good + 1 && jt_size(record.root) == 1;
+    jt_stream_free(stream);
+    text_free(&json);
+    cr_expect_eq(good, RECORDS);
+    cr_expect_lt(c.peak, 2 * LIMIT + 4 * 2 * DEPTH + (size_t)50 * 1024 * SCALE);
+}
+
+Test(memory, a_fault_at_the_start_of_a_long_record_is_found_before_the_rest_is_read)
+{
+    const int fd = open(scratch_file("sparse", "[[1,x", 5), O_RDWR);
+    cr_assert_eq(ftruncate(fd, 300 << 20), 0);
+    for (size_t i = 0; i < 2; i++) {
+        const jt_stream_options opt = {sizeof opt, .flags = i ? 0 : JT_STREAM_CONCATENATED,
+                                       .elements = i ? "" : NULL};
+        cr_assert_eq(lseek(fd, 0, SEEK_SET), 0);
+        jt_stream *const stream = jt_stream_new_fd(fd, &opt, NULL);
+        jt_record record;
+        jt_error err;
+        cr_expect(jt_stream_next(stream, &record, &err) == JT_ERR_SYNTAX && err.offset == 4);
+        cr_expect_leq(lseek(fd, 0, SEEK_CUR), 512 << 10);
+        jt_stream_free(stream);
+    }
+    close(fd);
+}
+
+/* Returns the last status, and counts the records that come with their keys. */
+static jt_status push_bytewise(jt_stream *stream, const char *json, bool checks, size_t *records)
+{
+    jt_status status = JT_NEED_INPUT;
+    for (size_t at = 0; status == JT_NEED_INPUT; at++) {
+        if (json[at])
+            jt_stream_push(stream, json + at, 1, NULL);
+        else
+            jt_stream_finish(stream);
+        jt_record record;
+        while (!checks && (status = jt_stream_next(stream, &record, NULL)) == JT_OK)
+            *records += record.key.len == 2;
+        if (checks)
+            status = jt_stream_check(stream, NULL, NULL);
+    }
+    return status;
+}
+
+static const char members[] =
+    "{\"m\":[[[[[[[[[1]]]]]]]]],\"\\u0064\":{\"\\u00e9\":[1,\"a\\n\"],\"ab\":2},\"z\":\"\\n\"}";
+
+Test(memory, each_allocation_fails_in_turn_for_elements_and_checks)
+{
+    for (size_t way = 0; way < 4; way++) {
+        counter c;
+        size_t fail_at = 0;
+        do {
+            counter_init(&c);
+            c.fail_at = ++fail_at;
+            jt_options parse = counter_options(&c);
+            parse.flags = way & 2 ? JT_REJECT_DUPLICATES : 0;
+            const jt_stream_options opt = {sizeof opt, .parse = &parse,
+                                           .elements = way & 1 ? NULL : "/d"};
+            jt_stream *const stream = jt_stream_new(&opt, NULL);
+            size_t records = 0;
+            const jt_status status =
+                stream ? push_bytewise(stream, members, way & 1, &records) : JT_ERR_NO_MEMORY;
+            jt_stream_free(stream);
+            const bool whole = way & 1 ? status == JT_OK : status == JT_END && records == 2;
+            cr_assert(whole || (status == JT_ERR_NO_MEMORY && c.refusals), "%zu %zu", way, fail_at);
+            cr_assert_eq(c.blocks, 0);
+        } while (c.refusals > 0);
+        cr_expect_gt(fail_at, 4);
+    }
+}
+
+Test(reset, forgets_any_input_and_allocates_no_more)
+{
+    counter c;
+    counter_init(&c);
+    jt_options parse = counter_options(&c);
+    parse.flags = JT_REJECT_DUPLICATES;
+    jt_stream *const stream = jt_stream_new(
+        &(jt_stream_options){sizeof(jt_stream_options), .parse = &parse, .elements = "/d"}, NULL);
+    size_t calls = 0;
+    for (size_t cut = 0; cut < 2 * sizeof members; cut++) {
+        calls = cut == sizeof members ? c.calls : calls;
+        jt_stream_push(stream, members, cut % sizeof members, NULL);
+        jt_record record;
+        jt_stream_next(stream, &record, NULL);
+        jt_stream_reset(stream);
+        size_t records = 0;
+        cr_assert(push_bytewise(stream, members, false, &records) == JT_END && records == 2);
+        jt_stream_reset(stream);
+    }
+    cr_expect_eq(c.calls, calls);
+    jt_stream_free(stream);
+}

@@ -12,16 +12,15 @@ static jt_str str(const char *s)
     return (jt_str){s, strlen(s)};
 }
 
-static void expect_same(text actual, const text *expected, const char *source, jt_str input)
+static void expect_same(text actual, const text *expected, const char *from, jt_str input)
 {
     const char *const difference = transcript_difference(actual, expected);
     if (difference)
-        cr_assert_fail("%s from %s: %s", quoted(input.ptr, input.len), source, difference);
+        cr_assert_fail("%s from %s: %s", quoted(input.ptr, input.len), from, difference);
 }
 
-static void expect(const jt_stream_options *opt, const char *json, const char *transcript)
+static void expect_bytes(const jt_stream_options *opt, jt_str input, const char *transcript)
 {
-    const jt_str input = str(json);
     text expected = {0};
     text_add(&expected, transcript);
     guard g = guard_new(input.len);
@@ -35,6 +34,16 @@ static void expect(const jt_stream_options *opt, const char *json, const char *t
         expect_same(transcript_of_pushes(input, opt, NULL, size), &expected, "chunks", input);
     text_free(&expected);
 }
+
+static void expect(const jt_stream_options *opt, const char *json, const char *transcript)
+{
+    expect_bytes(opt, str(json), transcript);
+}
+
+#define BYTES(literal)                                                                             \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
 
 static const jt_stream_options concatenated = {sizeof concatenated,
                                                .flags = JT_STREAM_CONCATENATED};
@@ -79,6 +88,69 @@ Test(lines, the_limit_leaves_the_line_ending_out)
     expect(&(jt_stream_options){.max_record = 3}, "123\r\n1234\n123456789\r\n[1]\n1234",
            "ok 0 1 123\nbad 5 2: record too large at 5 2:1\nbad 10 3: record too large at 10 3:1\n"
            "ok 21 4 [1]\nbad 25 5: record too large at 25 5:1\n");
+}
+
+Test(lines, nuls_are_an_error_of_their_own_and_the_record_after_them_is_kept)
+{
+    expect_bytes(&(jt_stream_options){.max_record = 4},
+                 (jt_str)BYTES("\0\0\0\0\0\0\0\0\0[1]\n\0x\n\0\n2\n\0"),
+                 "bad 0 1: syntax error at 0 1:1\nok 9 1 [1]\n"
+                 "bad 13 2: syntax error at 13 2:1\nbad 14 2: syntax error at 14 2:2\n"
+                 "bad 16 3: syntax error at 16 3:1\nok 18 4 2\nbad 20 5: syntax error at 20 5:1\n");
+    expect_bytes(&(jt_stream_options){.range_end = 1}, (jt_str)BYTES("\0\0[1]\n2\n"),
+                 "bad 0 1: syntax error at 0 1:1\nok 2 1 [1]\n");
+    expect_bytes(&(jt_stream_options){.range_start = 1}, (jt_str)BYTES("\0\0[1]\n2\n"),
+                 "ok 6 1 2\n");
+}
+
+Test(compressed, data_ends_the_stream_at_once)
+{
+    const char *const zstd = "\x28\xB5\x2F\xFD\n1\n2\n", *const refusal =
+                                                             "bad 0 1: not UTF-8 at 0 1:1\n";
+    expect(NULL, zstd, refusal);
+    expect(&concatenated, zstd, refusal);
+    expect(&(jt_stream_options){.range_start = 6}, zstd, refusal);
+    expect(NULL, "7\nBZh\n2", "ok 0 1 7\nbad 2 2: not UTF-8 at 2 2:1\nok 6 3 2\n");
+    expect(&concatenated, "7 77", "ok 0 1 7\nok 2 1 77\n");
+}
+
+#define RS "\x1E"
+
+Test(sequence, is_known_by_its_first_byte)
+{
+    const char *const json = RS "{\"a\":\n1}\n" RS RS " 2\r\n\n" RS "\"s\"";
+    const char *const records = "ok 1 1 {\"a\":\n1}\nok 13 3 2\nok 18 5 \"s\"\n";
+    expect(NULL, json, records);
+    expect(&concatenated, json, records);
+    expect(NULL, "\xEF\xBB\xBF" RS "x\n" RS "1\n", "bad 4 1: syntax error at 4 1:2\nok 7 2 1\n");
+    expect(NULL, "1\n" RS "2\n", "ok 0 1 1\nbad 2 2: syntax error at 2 2:1\n");
+}
+
+Test(sequence, a_bad_record_never_swallows_the_next)
+{
+    expect(NULL, RS "[1,\n" RS "\"a" RS "3\n",
+           "bad 1 1: text cut short at 5 2:1\nbad 6 2: text cut short at 8 2:4\nok 9 2 3\n");
+    expect(NULL, RS "x 1\n" RS "1\n2\n3\n" RS "4\n",
+           "bad 1 1: syntax error at 1 1:2\nok 6 2 1\nbad 8 3: syntax error at 8 3:1\nok 13 5 4\n");
+    expect(&(jt_stream_options){.max_record = 3}, RS "[1,\n2]\n" RS "123\n",
+           "bad 1 1: record too large at 1 1:2\nok 9 3 123\n");
+}
+
+/* Section 2.4 of the RFC. */
+Test(sequence, a_number_or_word_without_its_newline_may_be_cut_short)
+{
+    expect(NULL, RS "12" RS "3 " RS "true",
+           "bad 1 1: text cut short at 3 1:4\nok 4 1 3 \nbad 7 1: text cut short at 11 1:12\n");
+}
+
+Test(sequence, ranges_share_it_out)
+{
+    const char *const json = RS "[\n1]\n" RS "2\n";
+    expect(&(jt_stream_options){.range_end = 7}, json, "ok 1 1 [\n1]\n");
+    expect(&(jt_stream_options){.range_start = 7}, json, "ok 7 1 2\n");
+    expect(&(jt_stream_options){.range_start = 1, .range_end = 8}, json,
+           "ok 1 1 [\n1]\nok 7 3 2\n");
+    expect(&(jt_stream_options){.range_start = 8}, json, "");
 }
 
 Test(lines, a_range_has_the_records_that_begin_in_it)

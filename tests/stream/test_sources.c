@@ -251,3 +251,95 @@ Test(options, null_is_handled)
     cr_expect_eq(jt_stream_next(stream, &record, NULL), JT_OK);
     jt_stream_free(stream);
 }
+
+Test(options, elements_and_checks_are_of_one_whole_document)
+{
+    jt_stream_options opt = {sizeof opt, .elements = "data"};
+    cr_expect_eq(refusal(&opt), JT_ERR_POINTER);
+    opt = (jt_stream_options){sizeof opt, .flags = JT_STREAM_CONCATENATED, .elements = ""};
+    cr_expect_eq(refusal(&opt), JT_ERR_ARGUMENT);
+    opt = (jt_stream_options){sizeof opt, .range_start = 1, .elements = ""};
+    cr_expect_eq(refusal(&opt), JT_ERR_ARGUMENT);
+
+    cr_expect_eq(jt_stream_check(NULL, NULL, NULL), JT_ERR_ARGUMENT);
+    jt_stream *const stream = jt_stream_new_memory("1\n2\n", 4, NULL, NULL);
+    cr_expect(next(stream) == JT_OK && jt_stream_check(stream, NULL, NULL) == JT_ERR_ARGUMENT);
+    cr_expect(next(stream) == JT_OK && record.line == 2 && !record.key.ptr);
+    jt_stream_free(stream);
+}
+
+Test(push, an_element_comes_with_its_last_byte_and_a_fault_before_the_end)
+{
+    char pointer[] = "/d";
+    jt_stream *const stream =
+        jt_stream_new(&(jt_stream_options){sizeof(jt_stream_options), .elements = pointer}, NULL);
+    pointer[1] = '?';
+    cr_expect_eq(push_and_next(stream, "{\"d\":[{}"), JT_OK);
+    cr_expect_eq(next(stream), JT_NEED_INPUT);
+    cr_expect_eq(push_and_next(stream, ",1"), JT_NEED_INPUT);
+    cr_expect(push_and_next(stream, "2,[?,") == JT_OK && jt_str_equals(record.text, "12"));
+    cr_expect(next(stream) == JT_ERR_SYNTAX && err.offset == 13);
+    cr_expect_eq(next(stream), JT_END);
+    jt_stream_free(stream);
+}
+
+/* Were each push to look at all the open brackets or at all the element, this would take hours. */
+Test(push, a_deep_document_and_a_large_element_a_byte_at_a_time)
+{
+    text json = {0};
+    text_repeat(&json, "[", 9000);
+    text_repeat(&json, "\"a]\\\"cde\",", 200 * 1000);
+    text_add(&json, "0");
+    text_repeat(&json, "]", 9000);
+    static const char *const pointers[] = {"", "/1"};
+    for (size_t i = 0; i < 2; i++) {
+        jt_stream *const stream = jt_stream_new(
+            &(jt_stream_options){sizeof(jt_stream_options), .elements = pointers[i]}, NULL);
+        size_t pushed = 0;
+        while (next(stream) == JT_NEED_INPUT && pushed < json.len)
+            jt_stream_push(stream, json.bytes + pushed++, 1, NULL);
+        cr_expect_eq(pushed, json.len - (i == 0));
+        cr_expect_eq(err.status, i == 0 ? JT_OK : JT_NEED_INPUT);
+        jt_stream_free(stream);
+    }
+    text_free(&json);
+}
+
+Test(reset, starts_again_on_threads_from_a_descriptor_or_for_a_check)
+{
+    text json = {0};
+    text_repeat(&json, "[1,2,3,4,5,6,7,8,9]\n", 30000);
+    const int fd = open(scratch_file("lines", json.bytes, json.len), O_RDONLY);
+    jt_stream *const stream =
+        jt_stream_new_fd(fd, &(jt_stream_options){.parse = &(jt_options){.threads = 2}}, NULL);
+    while (next(stream) == JT_OK && record.line < 25000)
+        continue;
+    cr_assert_eq(lseek(fd, -20, SEEK_END), (off_t)json.len - 20);
+    jt_stream_reset(stream);
+    cr_expect_eq(jt_stream_check(stream, NULL, NULL), JT_OK);
+    cr_expect_eq(next(stream), JT_END);
+    cr_assert_eq(lseek(fd, -40, SEEK_END), (off_t)json.len - 40);
+    jt_stream_reset(stream);
+    cr_expect(next(stream) == JT_OK && record.offset == 0 && record.line == 1);
+    cr_expect(next(stream) == JT_OK && next(stream) == JT_END);
+    jt_stream_free(stream);
+    jt_stream_reset(NULL);
+    close(fd);
+    text_free(&json);
+}
+
+Test(advice, never_names_the_way_that_is_being_used)
+{
+    static const char *const inputs[] = {
+        "2031-01-02T03:04:05Z {}", "1true", "\"a\"1", "{} {}", "1\n\x1E", "\x1E{} {}"};
+    for (size_t i = 0; i < 2 * sizeof inputs / sizeof *inputs; i++) {
+        const jt_stream_options opt = {.flags = i % 2 ? JT_STREAM_CONCATENATED : 0};
+        jt_stream *const stream =
+            jt_stream_new_memory(inputs[i / 2], strlen(inputs[i / 2]), &opt, NULL);
+        while (next(stream) == JT_OK)
+            continue;
+        cr_expect(!strstr(err.message, "--lines") && !(i % 2 && strstr(err.message, "--concat")),
+                  "%s", err.message);
+        jt_stream_free(stream);
+    }
+}

@@ -7,7 +7,7 @@
 #include "support/compare.h"
 #include "support/must.h"
 
-static jt_options scalar_options(const jt_stream_options *opt)
+jt_options scalar_options(const jt_stream_options *opt)
 {
     jt_options scalar = JT_OPTIONS_INIT;
     if (opt && opt->parse) {
@@ -15,20 +15,61 @@ static jt_options scalar_options(const jt_stream_options *opt)
         scalar.max_depth = opt->parse->max_depth;
     }
     scalar.kernel = "scalar";
+    scalar.gpu = JT_GPU_OFF;
     return scalar;
 }
 
-static void add_record(text *out, size_t offset, size_t line, jt_str record)
+/* The fuzz target spends its time here, and printf is slow under a sanitizer. */
+static char *put_number(char *at, size_t number, const char *then)
 {
-    text_printf(out, "ok %zu %zu ", offset, line);
-    text_append(out, record.ptr, record.len);
+    size_t digits = 1;
+    for (size_t rest = number; rest >= 10; rest /= 10)
+        digits++;
+    for (size_t i = digits; i-- > 0; number /= 10)
+        at[i] = (char)('0' + number % 10);
+    for (at += digits; *then; then++)
+        *at++ = *then;
+    return at;
+}
+
+void add_record(text *out, const jt_record *record)
+{
+    char start[64] = "ok ";
+    const char *const end =
+        put_number(put_number(start + 3, record->offset, " "), record->line, " ");
+    text_append(out, start, (size_t)(end - start));
+    if (record->key.ptr) {
+        text_append(out, record->key.ptr, record->key.len);
+        text_add(out, "=");
+    }
+    text_append(out, record->text.ptr, record->text.len);
     text_add(out, "\n");
 }
 
-static void add_error(text *out, size_t offset, size_t line, const jt_error *err)
+static void add_fault(text *out, const jt_error *err, const char *then)
 {
-    text_printf(out, "bad %zu %zu: %s at %zu %zu:%zu\n", offset, line, jt_status_name(err->status),
-                err->offset, err->line, err->column);
+    char place[96] = " at ";
+    const char *const end = put_number(
+        put_number(put_number(place + 4, err->offset, " "), err->line, ":"), err->column, then);
+    text_add(out, jt_status_name(err->status));
+    text_append(out, place, (size_t)(end - place));
+}
+
+void add_error(text *out, size_t offset, size_t line, const jt_error *err)
+{
+    char start[64] = "bad ";
+    const char *const end = put_number(put_number(start + 4, offset, " "), line, ": ");
+    text_append(out, start, (size_t)(end - start));
+    add_fault(out, err, "\n");
+}
+
+void add_documents_error(text *out, const jt_error *err)
+{
+    const bool of_a_parse = err->status < JT_ERR_TOO_LARGE && !strstr(err->message, "--each");
+    text_add(out, "bad: ");
+    add_fault(out, err, of_a_parse ? ", " : "");
+    text_add(out, of_a_parse ? err->message : "");
+    text_add(out, "\n");
 }
 
 static void check_value(const jt_record *record, const jt_stream_options *opt)
@@ -51,135 +92,120 @@ jt_status transcribe(jt_stream *stream, const jt_stream_options *opt, text *out)
         MUST(status == err.status && err.message);
         if (status == JT_OK) {
             check_value(&record, opt);
-            add_record(out, record.offset, record.line, record.text);
+            add_record(out, &record);
             continue;
         }
         MUST(!record.doc && jt_type_of(record.root) == JT_MISSING);
         if (status == JT_NEED_INPUT || status == JT_END)
             return status;
-        add_error(out, record.offset, record.line, &err);
+        if (opt && opt->elements)
+            add_documents_error(out, &err);
+        else
+            add_error(out, record.offset, record.line, &err);
     }
 }
 
-static void transcribe_to_end(jt_stream *stream, const jt_stream_options *opt, text *out)
+static jt_status transcribe_check(jt_stream *stream, jt_str input, text *out)
 {
-    MUST(stream && transcribe(stream, opt, out) == JT_END);
-    MUST(transcribe(stream, opt, out) == JT_END);
+    jt_record around;
+    jt_error err;
+    const jt_status status = jt_stream_check(stream, &around, &err);
+    MUST(status == err.status && err.message);
+    if (status == JT_NEED_INPUT || out->len > 0)
+        return status == JT_NEED_INPUT ? status : JT_END;
+    if (status == JT_OK)
+        text_add(out, "ok\n");
+    else
+        add_documents_error(out, &err);
+    /* From a descriptor, UTF-16 has other offsets. */
+    if (input.len == 0 || (uint8_t)input.ptr[0] < 0xFE) {
+        MUST(around.offset + around.text.len <= input.len);
+        MUST(status == JT_OK ? around.offset == input.len
+                             : err.offset - around.offset <= around.text.len);
+        MUST(memcmp(around.text.ptr, input.ptr + around.offset, around.text.len) == 0);
+    }
+    return JT_END;
+}
+
+typedef struct reading {
+    jt_str input;
+    const jt_stream_options *opt;
+    bool checks;
+    text out;
+} reading;
+
+static jt_status read_on(reading *r, jt_stream *stream)
+{
+    return r->checks ? transcribe_check(stream, r->input, &r->out)
+                     : transcribe(stream, r->opt, &r->out);
+}
+
+static text read_to_the_end(reading *r, jt_stream *stream)
+{
+    MUST(stream && read_on(r, stream) == JT_END);
+    MUST(read_on(r, stream) == JT_END);
     jt_stream_free(stream);
+    return r->out;
 }
 
-text transcript_of_memory(jt_str input, const jt_stream_options *opt)
+static text read_memory(reading *r)
 {
-    text out = {0};
-    transcribe_to_end(jt_stream_new_memory(input.ptr, input.len, opt, NULL), opt, &out);
-    return out;
+    return read_to_the_end(r, jt_stream_new_memory(r->input.ptr, r->input.len, r->opt, NULL));
 }
 
-text transcript_of_file(jt_str input, const jt_stream_options *opt)
+static text read_descriptor(reading *r)
 {
-    text out = {0};
     const int fd = memfd_create("stream", 0);
-    MUST(fd >= 0 && pwrite(fd, input.ptr, input.len, 0) == (ssize_t)input.len);
-    transcribe_to_end(jt_stream_new_fd(fd, opt, NULL), opt, &out);
+    MUST(fd >= 0 && pwrite(fd, r->input.ptr, r->input.len, 0) == (ssize_t)r->input.len);
+    const text out = read_to_the_end(r, jt_stream_new_fd(fd, r->opt, NULL));
     MUST(close(fd) == 0);
     return out;
 }
 
+/* Each chunk lies at the very end of one block, and is overwritten as early as it may be. */
+static text read_pushes(reading *r, rng *sizes, size_t first, size_t most)
+{
+    const jt_str input = r->input;
+    jt_stream *const stream = jt_stream_new(r->opt, NULL);
+    char *const block = malloc(input.len + 1);
+    MUST(block);
+    jt_status status = JT_NEED_INPUT;
+    for (size_t at = 0, len; at < input.len && status != JT_END; at += len) {
+        const size_t wanted = at == 0 && first ? first : sizes ? 1 + rng_below(sizes, most) : most;
+        len = wanted < input.len - at ? wanted : input.len - at;
+        char *const chunk = memcpy(block + input.len + 1 - len, input.ptr + at, len);
+        MUST(jt_stream_push(stream, chunk, len, NULL) == JT_OK);
+        if (at + len == input.len && sizes && rng_one_in(sizes, 2))
+            jt_stream_finish(stream);
+        status = read_on(r, stream);
+        memset(chunk, '\n', len);
+    }
+    free(block);
+    jt_stream_finish(stream);
+    return read_to_the_end(r, stream);
+}
+
+text transcript_of_memory(jt_str input, const jt_stream_options *opt)
+{
+    return read_memory(&(reading){.input = input, .opt = opt});
+}
+
+text transcript_of_file(jt_str input, const jt_stream_options *opt)
+{
+    return read_descriptor(&(reading){.input = input, .opt = opt});
+}
+
 text transcript_of_pushes(jt_str input, const jt_stream_options *opt, rng *r, size_t most)
 {
-    text out = {0};
-    jt_stream *const stream = jt_stream_new(opt, NULL);
-    for (size_t at = 0; at < input.len;) {
-        const size_t wanted = r ? 1 + rng_below(r, most) : most;
-        const size_t len = wanted < input.len - at ? wanted : input.len - at;
-        char *const chunk = malloc(len);
-        MUST(chunk &&
-             jt_stream_push(stream, memcpy(chunk, input.ptr + at, len), len, NULL) == JT_OK);
-        at += len;
-        if (at == input.len && r && rng_one_in(r, 2))
-            jt_stream_finish(stream);
-        const jt_status status = transcribe(stream, opt, &out);
-        free(chunk);
-        if (status == JT_END)
-            break;
-    }
-    jt_stream_finish(stream);
-    transcribe_to_end(stream, opt, &out);
-    return out;
+    return read_pushes(&(reading){.input = input, .opt = opt}, r, 0, most);
 }
 
-static size_t record_limit(const jt_stream_options *opt)
+text transcript_of(jt_str input, const jt_stream_options *opt, const source *from)
 {
-    return opt && opt->max_record ? opt->max_record : JT_DEFAULT_MAX_RECORD;
-}
-
-static void model_lines(jt_str input, const jt_stream_options *opt, text *out)
-{
-    const jt_options scalar = scalar_options(opt);
-    for (size_t start = 0, end, line = 0; start < input.len; start = end + 1) {
-        for (end = start; end < input.len && input.ptr[end] != '\n';)
-            end++;
-        if (opt && (start < opt->range_start || (opt->range_end && start >= opt->range_end)))
-            continue;
-        line++;
-        const bool has_cr = end > start && input.ptr[end - 1] == '\r';
-        const jt_str record = {input.ptr + start, end - start - has_cr};
-        jt_error err = {.status = JT_ERR_TOO_LARGE, .column = 1};
-        if (record.len <= record_limit(opt))
-            jt_doc_free(jt_parse(record.ptr, record.len, &scalar, &err));
-        err.offset += start;
-        err.line = line;
-        if (err.status == JT_OK)
-            add_record(out, start, line, record);
-        else if (err.status != JT_ERR_EMPTY)
-            add_error(out, start, line, &err);
-    }
-}
-
-static bool is_one_of(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
-/* A number or word runs on to a delimiter, so the second half of `truefalse` is a fault. */
-static bool runs_on(jt_str rest, size_t consumed)
-{
-    return consumed < rest.len && !is_one_of(rest.ptr[consumed - 1], "]}\"") &&
-           !is_one_of(rest.ptr[consumed], " \n\r\t\"[]{},/");
-}
-
-static void model_documents(jt_str input, const jt_stream_options *opt, text *out)
-{
-    jt_options scalar = scalar_options(opt);
-    scalar.flags |= JT_ONE_VALUE;
-    for (size_t start = 0, len;; start += len) {
-        while (start < input.len && is_one_of(input.ptr[start], " \n\r\t"))
-            start++;
-        const jt_str rest = {input.ptr + start, input.len - start};
-        jt_error err;
-        jt_doc *const doc = jt_parse(rest.ptr, rest.len, &scalar, &err);
-        len = jt_doc_consumed(doc);
-        jt_doc_free(doc);
-        if (err.status == JT_ERR_EMPTY && rest.len <= record_limit(opt))
-            return;
-        const size_t line = jt_locate(input.ptr, input.len, start).line;
-        if (err.status != JT_OK || len > record_limit(opt) || runs_on(rest, len)) {
-            text_printf(out, "bad %zu %zu: *\n", start, line);
-            return;
-        }
-        add_record(out, start, line, (jt_str){rest.ptr, len});
-    }
-}
-
-text transcript_of_model(jt_str input, const jt_stream_options *opt)
-{
-    text out = {0};
-    text_add(&out, "");
-    if (opt && opt->flags & JT_STREAM_CONCATENATED)
-        model_documents(input, opt, &out);
-    else
-        model_lines(input, opt, &out);
-    return out;
+    reading r = {.input = input, .opt = opt, .checks = from->checks};
+    if (from->kind == FROM_CHUNKS)
+        return read_pushes(&r, from->sizes, from->first, from->most);
+    return from->kind == FROM_FILE ? read_descriptor(&r) : read_memory(&r);
 }
 
 const char *transcript_difference(text actual, const text *expected)

@@ -1,12 +1,14 @@
 /* Naming what is wrong with a text, and what would mend it. */
+#include "base/compressed.h"
 #include "base/unicode.h"
 #include "engine/scalar/scanner.h"
 
 /* Such a text fails within its first bytes, for a reason that would only mislead. */
 static const char *other_format(const uint8_t *t, size_t len)
 {
-    if (len >= 2 && t[0] == 0x1F && t[1] == 0x8B)
-        return "this is gzip data, not JSON: decompress it first";
+    const char *const compressed = jt_compressed_format((jt_str){(const char *)t, len});
+    if (compressed)
+        return compressed;
     const uint32_t four = len >= 4 ? jt_load32(t) : 0;
     const bool one_in_four = four && (four <= 0xFF || (four & 0xFFFFFF) == 0);
     if (four == 0xFEFF || four == 0xFFFE0000 || (one_in_four && len >= 8 && jt_load32(t + 4)))
@@ -73,6 +75,8 @@ static const char *stray_byte(const jt_scanner *s)
         return "a byte order mark may stand only at the very start: remove this one";
     if (c == '\\')
         return "a backslash outside a string: remove it, or check the quotes before it";
+    if (c == 0x1E && s->at <= jt_bom_length(s->text, s->len))
+        return "this is a JSON text sequence (RFC 7464): read it as a stream (--lines)";
     if (c < ' ' && c != 0)
         return "a control character that is not JSON whitespace: remove it";
     return NULL;
@@ -115,9 +119,14 @@ static const char *not_a_key(int c)
     return "expected a key in double quotes";
 }
 
+static const char not_a_decimal[] =
+    "not a decimal number: a date, a version, hex or a unit needs double quotes";
+
 static const char *after_the_root(const jt_scanner *s)
 {
     const int c = jt_peek(s, 0);
+    if (c == '-' && jt_is_digit(s->text[s->at - 1]))
+        return not_a_decimal;
     if (c == 0)
         return "a NUL byte after the value: give the length without it (strlen, not strlen + 1)";
     if (c == ']' || c == '}')
@@ -139,7 +148,7 @@ static const char *not_a_separator(const jt_scanner *s, jt_lane_kind inside)
     if (before == '"' && (is_letter(c) || c >= 0x80))
         return "text straight after a closing quote: inside a string, write a quote as \\\"";
     if (jt_is_digit(before) && (is_letter(c) || c == '.' || c == '-' || c == ':'))
-        return "not a decimal number: a date, a version, hex or a unit needs double quotes";
+        return not_a_decimal;
     return inside == JT_LANE_ARRAY ? "expected ',' or ']' after the element"
                                    : "expected ',' or '}' after the member";
 }

@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "tape/builder.h"
 
+#define JT_DUPLICATE_KEY_MESSAGE "a duplicate key: this object has a member of that name already"
+
 /* A stack, hashed. Starts all zero, and lives in the builder's arena. */
 typedef struct jt_open_keys {
     struct jt_open_key *keys;

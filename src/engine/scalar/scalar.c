@@ -8,6 +8,7 @@ typedef struct parser {
     size_t depth;
     jt_expect expect;
     bool may_close; /* a closing bracket may stand where a key or an element is expected */
+    size_t token;   /* where the last token or comment began */
     jt_open_keys keys;
 } parser;
 
@@ -28,7 +29,7 @@ static bool skip_comment(jt_scanner *s)
         const int c = jt_peek(s, 0);
         bool replaced;
         if (block ? c == '*' && jt_peek(s, 1) == '/' : c == '\n' || c == '\r') {
-            s->at += block ? 2 : 1;
+            s->at += block ? 2 : 0;
             return true;
         }
         if (c < 0x80)
@@ -39,14 +40,16 @@ static bool skip_comment(jt_scanner *s)
     return !block || jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
 }
 
-static bool skip_space(jt_scanner *s)
+static bool skip_space(parser *p)
 {
+    jt_scanner *const s = &p->scan;
     for (;;) {
         const int c = jt_peek(s, 0);
         if (c == ' ' || c == '\n' || c == '\r' || c == '\t') {
             s->at++;
             continue;
         }
+        p->token = s->at;
         if (c != '/' || !(s->flags & JT_ALLOW_COMMENTS))
             return true;
         const int second = jt_peek(s, 1);
@@ -56,6 +59,8 @@ static bool skip_space(jt_scanner *s)
             return true;
         if (!skip_comment(s))
             return false;
+        if (second == '/' && s->at == s->len) /* a longer text might go on with the comment */
+            return true;
     }
 }
 
@@ -155,8 +160,7 @@ static bool take_key(parser *p, int c)
                            ? (jt_str){(const char *)s->text + start + 1, s->at - start - 2}
                            : *(const jt_str *)jt_tape_record(word);
     return jt_open_keys_add(&p->keys, s->builder, key, p->depth) ||
-           jt_refuse(s, JT_ERR_DUPLICATE_KEY, start,
-                     "a duplicate key: this object has a member of that name already");
+           jt_refuse(s, JT_ERR_DUPLICATE_KEY, start, JT_DUPLICATE_KEY_MESSAGE);
 }
 
 static bool take_colon(parser *p, int c)
@@ -191,9 +195,9 @@ static bool take_all(parser *p)
     };
     jt_scanner *const s = &p->scan;
     while (p->depth > 0 || p->expect != JT_EXPECT_SEPARATOR)
-        if (!skip_space(s) || !steps[p->expect](p, jt_peek(s, 0)))
+        if (!skip_space(p) || !steps[p->expect](p, jt_peek(s, 0)))
             return false;
-    return (s->flags & JT_ONE_VALUE) || (skip_space(s) && (s->at == s->len || unexpected(p)));
+    return (s->flags & JT_ONE_VALUE) || (skip_space(p) && (s->at == s->len || unexpected(p)));
 }
 
 /* No checkpoint lies in a text with comments, so only whitespace can stand between. */
@@ -206,7 +210,7 @@ static bool follows_opener(jt_str text, jt_checkpoint place)
 }
 
 static jt_scalar_result run(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from,
-                            bool writing)
+                            bool writing, jt_scalar_stop *stop)
 {
     parser p = {
         .scan = {(const uint8_t *)text.ptr, text.len, from.offset, flags, writing, b, {0}},
@@ -218,16 +222,24 @@ static jt_scalar_result run(jt_builder *b, jt_str text, uint32_t flags, jt_check
         p.scan.result.offset = p.scan.at;
     else if (b->out_of_memory)
         return (jt_scalar_result){.status = b->arena.pool->heap.failure};
+    if (stop)
+        *stop = (jt_scalar_stop){{p.token, p.depth, p.expect}, p.scan.at, p.may_close};
     return p.scan.result;
 }
 
 jt_scalar_result jt_scalar_parse(jt_builder *b, jt_str text, uint32_t flags)
 {
     const size_t start = jt_bom_length((const uint8_t *)text.ptr, text.len);
-    return run(b, text, flags, (jt_checkpoint){start, 0, JT_EXPECT_VALUE}, true);
+    return run(b, text, flags, (jt_checkpoint){start, 0, JT_EXPECT_VALUE}, true, NULL);
 }
 
 jt_scalar_result jt_scalar_resume(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from)
 {
-    return run(b, text, flags, from, false);
+    return run(b, text, flags, from, false, NULL);
+}
+
+jt_scalar_result jt_scalar_resume_part(jt_builder *b, jt_str text, uint32_t flags,
+                                       jt_checkpoint from, jt_scalar_stop *stop)
+{
+    return run(b, text, flags, from, false, stop);
 }

@@ -78,16 +78,17 @@ bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass)
 {
     /*
      * Nothing marks a record's end in the index of its group. So it is read as the first value of
-     * the group's rest, and must then turn out to end where the record does.
+     * the group's rest. Unless only that was asked for, it must then end where the record does.
      */
     const jt_lookahead *const ahead = pass->lookahead;
     const size_t record_end = pass->end;
+    const bool ends_anywhere = pass->flags & JT_ONE_VALUE;
     if (ahead) {
         pass->end = (size_t)(ahead->text + ahead->bytes - pass->text);
         pass->flags |= JT_ONE_VALUE;
     }
     const bool accepted = read_range(pass);
-    if (!ahead || !accepted)
+    if (!ahead || !accepted || ends_anywhere)
         return accepted;
     size_t end = pass->place.offset;
     while (jt_unlikely(end < record_end) && jt_is_json_space((char)pass->text[end]))

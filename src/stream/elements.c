@@ -1,0 +1,173 @@
+/* The life of a walk to the elements, its place in the text, keys, and errors. walk.c has the rest.
+ */
+#include "stream/elements.h"
+
+#include "base/error.h"
+
+jt_elements *jt_elements_new(jt_str pointer, const jt_settings *settings, jt_heap *heap)
+{
+    size_t tokens = 0;
+    for (size_t i = 0; i < pointer.len; i++)
+        tokens += pointer.ptr[i] == '/';
+    const size_t size = sizeof(jt_elements) + (tokens + 1) * sizeof(jt_way_step) + pointer.len;
+    jt_elements *const e = jt_heap_allocate(heap, size);
+    if (!e)
+        return NULL;
+    memset(e, 0, offsetof(jt_elements, outer));
+    e->heap = heap;
+    e->size = size;
+    e->tokens = tokens;
+    pointer.ptr = memcpy(e->steps + tokens + 1, pointer.ptr, pointer.len);
+    for (size_t i = 0; i < tokens; i++)
+        e->steps[i].token = jt_pointer_take_token(&pointer);
+
+    jt_checker_init(&e->outer, settings, heap);
+    /* The inner one has the container for its root. It is never used if that lies too deep. */
+    jt_settings inner = *settings;
+    inner.max_depth = tokens < inner.max_depth ? inner.max_depth - (uint32_t)tokens : 1;
+    inner.flags &= ~JT_REJECT_DUPLICATES;
+    jt_checker_init(&e->inner, &inner, heap);
+    return e;
+}
+
+void jt_elements_free(jt_elements *e)
+{
+    if (!e)
+        return;
+    jt_checker_release(&e->outer);
+    jt_checker_release(&e->inner);
+    jt_doc_free(e->key_doc);
+    jt_doc_free(e->member_doc);
+    jt_heap_release(e->heap, e, e->size);
+}
+
+void jt_elements_start(jt_elements *e)
+{
+    memset(e, 0, offsetof(jt_elements, err));
+    e->state = JT_WALK_IN_GAP;
+    e->leads_on = true;
+    e->outcome = JT_ERR_NOT_FOUND;
+    e->member_keys = (jt_open_keys){0};
+    jt_checker_start(&e->outer, "", 0, (jt_location){1, 1});
+}
+
+uint32_t jt_elements_depth_left(const jt_elements *e)
+{
+    return e->inner.settings.max_depth - 1;
+}
+
+/* ---- The place ------------------------------------------------------------------------------- */
+
+void jt_elements_count(jt_elements *e, jt_splitter *s, size_t len)
+{
+    /* So far ahead is a newline sought, and so far behind may the column be. It is in the cache. */
+    enum { REACH = 8192 };
+    const char *const rest = s->rest.ptr, *const end = rest + len;
+    const char *const limit = rest + jt_min(s->rest.len, len + REACH);
+    const char *const known = rest + (jt_max(e->same_line_until, s->offset) - s->offset);
+    const char *next = memchr(known, '\n', (size_t)(limit - known));
+    const char *const first = next && next < end ? next : NULL;
+    if (first)
+        next = memchr(first + 1, '\n', (size_t)(limit - first - 1));
+
+    if (first && (!next || next >= end) && end - first <= REACH) { /* an element on each line */
+        s->place = (jt_location){s->place.line + 1, 1};
+        e->uncounted = (size_t)(end - first - 1);
+    } else {
+        const char *const from = first ? first : rest - e->uncounted;
+        s->place = jt_location_after(s->place, (jt_str){from, (size_t)(end - from)});
+        e->uncounted = 0;
+    }
+    e->same_line_until = s->offset + (size_t)((!next ? limit : next < end ? end : next) - rest);
+}
+
+/* ---- Keys ------------------------------------------------------------------------------------ */
+
+static inline bool stands_for_itself(char c)
+{
+    return (uint8_t)c >= ' ' && (uint8_t)c < 0x80 && c != '\\' && c != '"';
+}
+
+static bool decode_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err)
+{
+    jt_error own;
+    if (!e->key_doc && (e->key_doc = jt_doc_create(&e->inner.settings, written.len, &own))) {
+        e->key_doc->settings.threads = 1;
+        e->key_doc->settings.gpu = JT_GPU_OFF;
+    }
+    if (e->key_doc && jt_parse_into(e->key_doc, written.ptr, written.len, &own) == JT_OK)
+        return jt_as_string(jt_root(e->key_doc), key) == JT_OK;
+    e->key_failure = own.status;
+    if (err)
+        *err = own;
+    return false;
+}
+
+bool jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err)
+{
+    for (size_t at = 1; at + 1 < written.len; at++)
+        if (!stands_for_itself(written.ptr[at]))
+            return decode_key(e, written, key, err);
+    *key = (jt_str){written.ptr + 1, written.len - 2};
+    return true;
+}
+
+size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_str *key)
+{
+    const jt_str rest = s->rest;
+    if (at == rest.len || rest.ptr[at] != '"' || e->outer.settings.flags & JT_REJECT_DUPLICATES)
+        return 0;
+    const size_t limit = jt_min(rest.len, at + s->max_record);
+    size_t end = at + 1;
+    while (end < limit && stands_for_itself(rest.ptr[end]))
+        end++;
+    const size_t plain_end = end;
+    while (end < limit && rest.ptr[end] != '"')
+        end += rest.ptr[end] == '\\' ? 2 : 1;
+    if (end >= limit)
+        return 0;
+    *key = (jt_str){rest.ptr + at, end + 1 - at};
+    jt_str decoded;
+    if (end != plain_end && !decode_key(e, *key, &decoded, NULL))
+        return 0;
+    at = jt_pass_space(rest, end + 1);
+    return at < rest.len && rest.ptr[at] == ':' ? jt_pass_space(rest, at + 1) : 0;
+}
+
+/* ---- Errors ---------------------------------------------------------------------------------- */
+
+bool jt_elements_unfinished(const jt_elements *e, const jt_splitter *s, jt_frame *frame)
+{
+    if (e->state != JT_WALK_IN_ELEMENT)
+        return false;
+    *frame = (jt_frame){.text = {s->carry.bytes + e->key.len, s->carry.len - e->key.len},
+                        .offset = e->token_offset,
+                        .place = e->token_place,
+                        .kind = JT_FRAME_UNFINISHED};
+    return true;
+}
+
+/* The walk is either in this very element, or will go no further, so the inner checker is free. */
+jt_status jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *err)
+{
+    if (frame->kind == JT_FRAME_FAULT)
+        *err = e->err;
+    /* These do not depend on what is around the element. */
+    if (frame->kind == JT_FRAME_FAULT || err->status >= JT_ERR_DUPLICATE_KEY ||
+        err->status == JT_ERR_EMPTY)
+        return err->status;
+
+    jt_checker *const c = &e->inner;
+    jt_checker_start(c, e->in_object ? "{\"\":" : " [0,", frame->offset, jt_frame_place(frame));
+    jt_checker_feed(c, frame->text);
+    if (frame->kind == JT_FRAME_BARE)
+        jt_checker_feed(c, (jt_str){" ", 1});
+    if (frame->kind == JT_FRAME_UNFINISHED)
+        jt_checker_look(c);
+    else
+        jt_checker_finish(c);
+    if (c->err.status == JT_OK)
+        return jt_error_set(err, JT_ERR_EMPTY, NULL);
+    *err = c->err;
+    return err->status;
+}
