@@ -28,12 +28,8 @@ jt_spelling jt_read_spelling(jt_str text)
         }
         d.point += (d.sign && !in_fraction) - (!d.sign && in_fraction);
     }
-    if (p < end) {
-        d.negative_exponent = p[1] == '-';
-        p += p[1] == '-' || p[1] == '+' ? 2 : 1;
-    }
-    while (p < end && *p == '0')
-        p++;
+    for (; p < end && (*p < '1' || *p > '9'); p++) /* the letter, a sign, and zeros */
+        d.negative_exponent |= *p == '-';
     d.exponent = (jt_str){p, (size_t)(end - p)};
     return d;
 }
