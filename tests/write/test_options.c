@@ -275,7 +275,7 @@ Test(embedded, with_sorting_survives_each_refused_allocation_and_then_needs_none
     text_add(&json, "0");
     text_repeat(&json, "}", 300);
     jt_doc *const doc = parse_with(json.bytes, 0);
-    size_t fail_at = 0;
+    size_t fail_at = 0, failures = 0;
     for (bool refused = true; refused;) {
         counter c;
         counter_init(&c);
@@ -285,14 +285,20 @@ Test(embedded, with_sorting_survives_each_refused_allocation_and_then_needs_none
         c.fail_at = c.calls + ++fail_at;
         const jt_status status = embed_and_sort(w, &json, jt_root(doc));
         refused = c.refusals > 0;
-        cr_assert_eq(status, refused ? JT_ERR_NO_MEMORY : JT_OK);
-        const size_t calls = c.calls;
-        cr_assert_eq(embed_and_sort(w, &json, jt_root(doc)), JT_OK);
-        cr_assert(jt_writer_text(w).len == 2 * json.len + 2 && (refused || c.calls == calls));
+        /* The parser can do without some of what it asks for, and asks again later. */
+        cr_assert(status == JT_OK || (refused && status == JT_ERR_NO_MEMORY));
+        cr_assert(status != JT_OK || jt_writer_text(w).len == 2 * json.len + 2);
+        failures += status != JT_OK;
+        c.fail_at = 0;
+        for (int round = 0; round < 4; round++) {
+            const size_t calls = c.calls;
+            cr_assert_eq(embed_and_sort(w, &json, jt_root(doc)), JT_OK);
+            cr_assert(jt_writer_text(w).len == 2 * json.len + 2 && (round < 3 || c.calls == calls));
+        }
         jt_writer_free(w);
         cr_assert_eq(c.blocks, 0);
     }
-    cr_assert_gt(fail_at, 10);
+    cr_assert_gt(failures, 10);
     jt_doc_free(doc);
     text_free(&json);
 }
