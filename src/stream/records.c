@@ -93,8 +93,8 @@ static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_recor
 }
 
 /* The splitter has found the key valid, so only memory can fail. */
-static inline jt_status add_key(jt_stream *s, const jt_frame *frame, jt_record *record,
-                                jt_error *err)
+static inline jt_status give_key(jt_stream *s, const jt_frame *frame, jt_record *record,
+                                 jt_error *err)
 {
     if (!frame->key.ptr || jt_elements_read_key(s->elements, frame->key, &record->key, err))
         return JT_OK;
@@ -132,7 +132,7 @@ JT_NOINLINE static jt_status next_of_any_kind(jt_stream *stream, jt_record *reco
     if (jt_unlikely(entry->status != JT_OK))
         return give_error(stream, entry, record, err);
     give_record(&entry->frame, jt_entry_document(entry), record, err);
-    return add_key(stream, &entry->frame, record, err);
+    return give_key(stream, &entry->frame, record, err);
 }
 
 /* Most elements need no search for their end: the engines find it as they parse. */
@@ -159,7 +159,7 @@ JT_NOINLINE static jt_status next_element(jt_stream *stream, jt_record *record, 
     }
     jt_elements_take(elements, splitter, start, len, &frame);
     give_record(&frame, jt_group_show(group, frame.text, group->doc->builder.root), record, err);
-    return add_key(stream, &frame, record, err);
+    return give_key(stream, &frame, record, err);
 }
 
 jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)

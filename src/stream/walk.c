@@ -58,8 +58,8 @@ static jt_status start_failing(jt_elements *e)
 }
 
 /* At the key that is being cut, unless a fault comes before its end. */
-static jt_status refuse_key(jt_elements *e, jt_splitter *s, jt_status status, const char *message,
-                            jt_frame *frame)
+static jt_status fail_at_key(jt_elements *e, jt_splitter *s, jt_status status, const char *message,
+                             jt_frame *frame)
 {
     if (!jt_checker_look(checker_here(e)))
         return start_failing(e);
@@ -104,7 +104,7 @@ static jt_status end_chunk(jt_elements *e, jt_splitter *s, jt_frame *frame)
     if (checker_here(e)->faulty)
         e->state = JT_WALK_FAILING;
     if (!carry_key(e, s))
-        return refuse_key(e, s, JT_ERR_NO_MEMORY, NULL, frame) == JT_OK ? JT_OK : JT_NEED_INPUT;
+        return fail_at_key(e, s, JT_ERR_NO_MEMORY, NULL, frame) == JT_OK ? JT_OK : JT_NEED_INPUT;
     return JT_NEED_INPUT;
 }
 
@@ -159,23 +159,23 @@ static jt_status end_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
     jt_str key;
     if (!jt_elements_read_key(e, e->key.ptr ? e->key : (jt_str){s->carry.bytes, e->key.len}, &key,
                               NULL))
-        return refuse_key(e, s, e->key_failure, NULL, frame);
+        return fail_at_key(e, s, e->key_failure, NULL, frame);
     if (is_inside(e)) {
         const jt_status status = add_member_key(e, key);
         return status == JT_OK
                    ? GO_ON
-                   : refuse_key(e, s, status,
-                                status == JT_ERR_DUPLICATE_KEY ? JT_DUPLICATE_KEY_MESSAGE : NULL,
-                                frame);
+                   : fail_at_key(e, s, status,
+                                 status == JT_ERR_DUPLICATE_KEY ? JT_DUPLICATE_KEY_MESSAGE : NULL,
+                                 frame);
     }
     jt_way_step *const step = &e->steps[e->depth - 1];
     e->leads_on = token_names_key(step->token, key);
     forget_key(e, s);
     if (e->leads_on && step->key_met)
-        return refuse_key(e, s, JT_ERR_DUPLICATE_KEY,
-                          "a key on the way to the elements (--each) occurs twice, and only its "
-                          "first value was read",
-                          frame);
+        return fail_at_key(e, s, JT_ERR_DUPLICATE_KEY,
+                           "a key on the way to the elements (--each) occurs twice, and only its "
+                           "first value was read",
+                           frame);
     step->key_met |= e->leads_on;
     return GO_ON;
 }
@@ -189,7 +189,7 @@ static jt_status cut_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
     const jt_str part = {s->rest.ptr, len};
     check_and_pass(e, s, len);
     if (len > room && is_inside(e))
-        return refuse_key(e, s, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE, frame);
+        return fail_at_key(e, s, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE, frame);
     if (len > room) { /* it is not the key on the way */
         forget_key(e, s);
         e->state = end == JT_NO_BOUNDARY ? JT_WALK_IN_OTHER_VALUE : JT_WALK_IN_GAP;
@@ -197,7 +197,7 @@ static jt_status cut_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
     }
     const bool in_chunk = e->key.len == 0 && end != JT_NO_BOUNDARY;
     if (!in_chunk && !jt_buffer_append(&s->carry, s->heap, part, most))
-        return refuse_key(e, s, JT_ERR_NO_MEMORY, NULL, frame);
+        return fail_at_key(e, s, JT_ERR_NO_MEMORY, NULL, frame);
     e->key = (jt_str){in_chunk ? part.ptr : NULL, e->key.len + len};
     return end == JT_NO_BOUNDARY ? GO_ON : end_key(e, s, frame);
 }
