@@ -94,7 +94,7 @@ static double peak_megabytes(pid_t pid)
     return kibibytes * 1024 / 1e6;
 }
 
-void measure_pipe(bench *b, const char *jtape, const bench_input *input, size_t bytes)
+void measure_pipe(bench *b, const char *jtape, const bench_input *input, size_t bytes, bool array)
 {
     const field f = choose_field(input->text);
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -103,18 +103,29 @@ void measure_pipe(bench *b, const char *jtape, const bench_input *input, size_t 
         bench_fail("cannot make a pipe");
     const double started = bench_now();
     const pid_t pid = bench_start_program(
-        (const char *[]){jtape, "get", "--lines", f.pointer, NULL}, ends[0], nowhere);
+        (const char *[]){jtape, "get", array ? "--each=" : "--lines", f.pointer, NULL}, ends[0],
+        nowhere);
     if (!pid)
         bench_fail("cannot run %s", jtape);
     close(ends[0]);
+    const corpus_text part = array ? as_array(input->text) : input->text;
     size_t sent = 0;
-    for (; sent < bytes; sent += input->text.len)
-        bench_write_all(ends[1], input->text);
+    /* Each copy of the array continues the last: a comma for its opener, and no closer yet. */
+    for (; sent < bytes; sent += input->text.len) {
+        bench_write_all(ends[1], (corpus_text){part.data, input->text.len});
+        if (array)
+            part.data[0] = ',';
+    }
+    if (array) {
+        bench_write_all(ends[1], (corpus_text){part.data + input->text.len, 1});
+        free(part.data);
+    }
     const double peak = peak_megabytes(pid);
     close(ends[1]);
     close(nowhere);
     if (!bench_succeeds(pid))
         bench_fail("%s failed on the pipe", jtape);
-    bench_note(b, "pipe", "%.1f GB of %s at %.2f GB/s, with at most %.1f MB resident",
-               (double)sent / 1e9, input->name, (double)sent / 1e9 / (bench_now() - started), peak);
+    bench_note(b, array ? "pipe of an array" : "pipe",
+               "%.1f GB of %s at %.2f GB/s, with at most %.1f MB resident", (double)sent / 1e9,
+               input->name, (double)sent / 1e9 / (bench_now() - started), peak);
 }

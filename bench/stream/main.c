@@ -1,4 +1,4 @@
-/* JSON Lines: the library against simdjson, and the command against jq. */
+/* Streams. For JSON Lines, the library against simdjson, and the command against jq. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +9,8 @@
 
 enum { MOST_INPUTS = 64, MESSAGES = 20000 };
 
-static void run_jtape(void *a_pass)
+static void count_records(pass *p, jt_stream *stream)
 {
-    pass *const p = a_pass;
-    p->records = p->children = 0;
-    const jt_options parse = {.size = sizeof parse, .threads = p->threads};
-    const jt_stream_options opt = {.size = sizeof opt, .parse = &parse};
-    jt_stream *const stream = jt_stream_new_memory(p->text.data, p->text.len, &opt, NULL);
     jt_record record;
     jt_error err;
     while (jt_stream_next(stream, &record, &err) == JT_OK) {
@@ -24,7 +19,66 @@ static void run_jtape(void *a_pass)
     }
     if (err.status != JT_END)
         bench_fail("line %zu: %s", err.line, err.message);
+}
+
+void jtape_stream_run(void *a_pass)
+{
+    pass *const p = a_pass;
+    p->records = p->children = 0;
+    const jt_options parse = {.size = sizeof parse, .threads = p->threads};
+    const jt_stream_options opt = {.size = sizeof opt, .parse = &parse, .elements = p->elements};
+    jt_stream *const stream = jt_stream_new_memory(p->text.data, p->text.len, &opt, NULL);
+    count_records(p, stream);
     jt_stream_free(stream);
+}
+
+void race_passes(bench *b, const char *workload, const bench_input *input, bench_contender *list,
+                 size_t count)
+{
+    const pass *const first = list[0].context;
+    for (size_t i = 0; i < count; i++) {
+        const pass *const p = list[i].context;
+        list[i].run(list[i].context);
+        if (p->records != first->records || p->children != first->children)
+            bench_fail("%s finds other records in %s", list[i].name, input->name);
+    }
+    bench_race(b, workload, input->name, input->text.len, list, count);
+}
+
+/* Each line is a request of its own. */
+static void serve_requests(pass *p, jt_stream *kept)
+{
+    p->records = p->children = 0;
+    for (size_t at = 0, len; at < p->text.len; at += len) {
+        const char *const line = p->text.data + at;
+        len = (size_t)((const char *)memchr(line, '\n', p->text.len - at) - line) + 1;
+        jt_stream *const stream = kept ? kept : jt_stream_new(NULL, NULL);
+        jt_stream_push(stream, line, len, NULL);
+        jt_stream_finish(stream);
+        count_records(p, stream);
+        (kept ? jt_stream_reset : jt_stream_free)(stream);
+    }
+}
+
+static void serve_with_new_streams(void *a_pass)
+{
+    serve_requests(a_pass, NULL);
+}
+
+static void serve_with_one_stream(void *a_pass)
+{
+    jt_stream *const stream = jt_stream_new(NULL, NULL);
+    serve_requests(a_pass, stream);
+    jt_stream_free(stream);
+}
+
+static void race_requests(bench *b, const bench_input *input)
+{
+    pass passes[] = {{.text = input->text}, {.text = input->text}};
+    bench_contender list[] = {
+        {.name = "jtape", .run = serve_with_one_stream, .context = &passes[0]},
+        {.name = "jtape-new", .run = serve_with_new_streams, .context = &passes[1]}};
+    race_passes(b, "reset", input, list, BENCH_COUNT(list));
 }
 
 /* A batch that stays in the cache may suit simdjson better, but it must hold any record. */
@@ -45,19 +99,14 @@ static void race_libraries(bench *b, const bench_input *input)
                      {input->text, .batch = 0},
                      {input->text, .batch = small_batch(input->text)}};
     bench_contender list[] = {
-        {.name = "jtape", .run = run_jtape, .context = &passes[0]},
-        {.name = "jtape-threads", .run = run_jtape, .context = &passes[1]},
+        {.name = "jtape", .run = jtape_stream_run, .context = &passes[0]},
+        {.name = "jtape-threads", .run = jtape_stream_run, .context = &passes[1]},
 #ifdef HAVE_simdjson
         {.name = "simdjson", .run = simdjson_lines_run, .context = &passes[2]},
         {.name = "simdjson-small", .run = simdjson_lines_run, .context = &passes[3]},
 #endif
     };
-    for (size_t i = 0; i < BENCH_COUNT(list); i++) {
-        list[i].run(list[i].context);
-        if (passes[i].records != passes[0].records || passes[i].children != passes[0].children)
-            bench_fail("%s finds other records in %s", list[i].name, input->name);
-    }
-    bench_race(b, "lines", input->name, input->text.len, list, BENCH_COUNT(list));
+    race_passes(b, "lines", input, list, BENCH_COUNT(list));
 }
 
 static void add_line(corpus_text *lines, const char *line, size_t len)
@@ -134,17 +183,18 @@ static size_t gather_inputs(bench *b, bench_input *inputs)
 
 int main(int argc, char **argv)
 {
-    const char *size = "32M", *pipe_size = "10G";
+    const char *size = "32M", *check_size = "804M", *pipe_size = "10G";
     const bench_option options[] = {
         {"--size", "repeat each input up to this many bytes", &size},
+        {"--check-size", "the bytes of the file to check", &check_size},
         {"--pipe-size", "the bytes to send through the pipe", &pipe_size},
         {0},
     };
-    bench *const b =
-        bench_open(&(bench_program){.name = "stream",
-                                    .about = "JSON Lines. Workloads: lines, get, pipe.",
-                                    .options = options},
-                   argc, argv);
+    bench *const b = bench_open(
+        &(bench_program){.name = "stream",
+                         .about = "Streams. Workloads: lines, elements, reset, get, check, pipe.",
+                         .options = options},
+        argc, argv);
 #ifdef HAVE_simdjson
     simdjson_lines_open(b);
 #endif
@@ -155,20 +205,32 @@ int main(int argc, char **argv)
 
     bench_input inputs[MOST_INPUTS];
     const size_t count = gather_inputs(b, inputs);
-    static const char *const workloads[] = {"lines", "get"};
-    bench_expect(b, count * BENCH_COUNT(workloads));
+    static const char *const workloads[] = {"lines", "elements", "reset", "get"};
+    size_t documents;
+    const bench_input *const classics = bench_classics(b, &documents);
+    bench_expect(b, count * BENCH_COUNT(workloads) + documents);
     for (size_t w = 0; w < BENCH_COUNT(workloads); w++) {
         for (size_t i = 0; i < count && bench_wants_workload(b, workloads[w]); i++) {
             const bench_input input = {inputs[i].name, repeated(inputs[i].text, bytes)};
             if (w == 0)
                 race_libraries(b, &input);
+            else if (w == 1)
+                race_elements(b, &input);
+            else if (w == 2)
+                race_requests(b, &input);
             else
                 race_commands(b, jtape, &input);
             free(input.text.data);
         }
     }
-    if (bench_wants_workload(b, "pipe") && !bench_out_of_time(b))
-        measure_pipe(b, jtape, &inputs[0], bench_read_size(&pipe_size));
+    const size_t check_bytes = bench_read_size(&check_size),
+                 pipe_bytes = bench_read_size(&pipe_size);
+    for (size_t i = 0; i < documents && bench_wants_workload(b, "check"); i++)
+        if (!bench_skip_if_late(b))
+            race_check(b, jtape, &classics[i], check_bytes);
+    for (int array = 0; array < 2 && bench_wants_workload(b, "pipe") && !bench_out_of_time(b);
+         array++)
+        measure_pipe(b, jtape, &inputs[0], pipe_bytes, array);
     for (size_t i = 0; i < count; i++)
         free(inputs[i].text.data);
     return bench_close(b);
