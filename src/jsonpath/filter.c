@@ -38,7 +38,7 @@ JT_NOINLINE static jt_verdict begin_inner_query(jt_nodes *n, const jt_filter_op 
         store_query_result(n, op, node != NULL, node);
         return JT_VERDICT_YES;
     }
-    jt_assert(n->walk_count < JT_COUNT_OF(n->walks));
+    jt_assert(n->walk_count < JT_JSONPATH_MAX_NESTING);
     n->walks[n->walk_count++] = (jt_inner_walk){.op = op, .floor = n->depth};
     return jt_nodes_enter(n, origin, &n->path->selectors[query->first_segment]) ? JT_VERDICT_LATER
                                                                                 : JT_VERDICT_FAILED;

@@ -10,7 +10,7 @@ bool jt_open_scope(jt_query_parser *p, jt_scope scope)
         return jt_query_fail(&p->reader, JT_ERR_DEPTH, p->reader.at - 1,
                              "the query has more than 64 filters, parentheses and calls inside "
                              "one another");
-    jt_assert(p->open < JT_COUNT_OF(p->scopes));
+    jt_assert(p->open <= 2 * p->nesting);
     p->scopes[p->open++] = scope;
     return true;
 }
