@@ -21,6 +21,8 @@ check-categories:
 # The fuzz targets share the tests' models.
 $(BUILD)/fuzz/jsonpath: $(call objects,tests/jsonpath/query_model.c tests/jsonpath/selection.c)
 $(BUILD)/fuzz/regexp: $(call objects,tests/jsonpath/regexp_model.c)
+FUZZ_ARGS_jsonpath := -dict=fuzz/jsonpath.dict
+FUZZ_ARGS_regexp := -dict=fuzz/jsonpath.dict
 
 $(BUILD)/tests/jsonpath: $(call objects,tests/cli/expect.c)
 test-jsonpath: $(COMMAND) $(BUILD)/examples/query
