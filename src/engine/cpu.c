@@ -21,7 +21,6 @@ static bool has_all(unsigned bits, unsigned wanted)
     return (bits & wanted) == wanted;
 }
 
-/* XCR0: the registers that the OS saves when it switches threads. */
 static unsigned saved_registers(void)
 {
     unsigned low, high;
@@ -29,25 +28,34 @@ static unsigned saved_registers(void)
     return low;
 }
 
-/* These must cover the features that simd/targets.txt gives each kernel. */
-uint32_t jt_cpu_kernels(void)
+/* These must cover the features that simd/targets.txt gives each line. */
+uint32_t jt_x86_kernels(const jt_x86_features *cpu)
 {
     enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
-    const leaf basic = read_leaf(1), later = read_leaf(7), extended = read_leaf(0x80000001);
-    const unsigned saved = has_all(basic.ecx, bit_OSXSAVE) ? saved_registers() : 0;
-
     const bool sse42 =
-        has_all(basic.ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_PCLMUL | bit_POPCNT);
-    const bool avx2 = sse42 && has_all(saved, SAVES_YMM) && has_all(basic.ecx, bit_AVX | bit_FMA) &&
-                      has_all(later.ebx, bit_AVX2 | bit_BMI | bit_BMI2) &&
-                      has_all(extended.ecx, bit_LZCNT);
-    const bool avx512 =
-        avx2 && has_all(saved, SAVES_ZMM) &&
-        has_all(later.ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | (unsigned)bit_AVX512VL) &&
-        has_all(later.ecx, bit_AVX512VBMI | bit_AVX512VBMI2);
+        has_all(cpu->basic_ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_PCLMUL | bit_POPCNT);
+    const bool avx2 = sse42 && has_all(cpu->saved, SAVES_YMM) &&
+                      has_all(cpu->basic_ecx, bit_AVX | bit_FMA) &&
+                      has_all(cpu->later_ebx, bit_AVX2 | bit_BMI | bit_BMI2) &&
+                      has_all(cpu->extended_ecx, bit_LZCNT);
+    const bool avx512 = avx2 && has_all(cpu->saved, SAVES_ZMM) &&
+                        has_all(cpu->later_ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ |
+                                                    (unsigned)bit_AVX512VL) &&
+                        has_all(cpu->later_ecx, bit_AVX512VBMI | bit_AVX512VBMI2);
+    const bool wide =
+        avx512 && has_all(cpu->later_ecx, bit_AVX512VPOPCNTDQ | bit_GFNI | bit_VPCLMULQDQ);
 
     return 1u << JT_KERNEL_scalar | (uint32_t)sse42 << JT_KERNEL_sse42 |
-           (uint32_t)avx2 << JT_KERNEL_avx2 | (uint32_t)avx512 << JT_KERNEL_avx512;
+           (uint32_t)avx2 << JT_KERNEL_avx2 | (uint32_t)avx512 << JT_KERNEL_avx512 |
+           (uint32_t)wide << JT_CPU_WIDE;
+}
+
+uint32_t jt_cpu_kernels(void)
+{
+    const leaf basic = read_leaf(1), later = read_leaf(7);
+    const jt_x86_features cpu = {basic.ecx, later.ebx, later.ecx, read_leaf(0x80000001).ecx,
+                                 has_all(basic.ecx, bit_OSXSAVE) ? saved_registers() : 0};
+    return jt_x86_kernels(&cpu);
 }
 
 #else

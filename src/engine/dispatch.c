@@ -16,6 +16,12 @@ enum { SHORT_TURN = 32768 };
 enum { SHORTEST_TO_LEARN = 131072 };
 #endif
 
+/* A shorter text does not repay the start of the wide engine's loops. */
+enum { SHORTEST_FOR_WIDE = 512 };
+
+/* An engine starts afresh at each edge of a segment, which is slow where edges crowd. */
+enum { MOST_STARTS_IN_A_TURN = 16 };
+
 /* Each time that an engine gives up, its rest doubles, up to this many times. */
 enum { MOST_STRIKES = 8 };
 
@@ -53,13 +59,16 @@ jt_status jt_engine_read_preference(jt_error *err)
 /* NULL for the two-pass engine, and for one that this kernel or CPU lacks. */
 static jt_advance_fn *engine_entry(const jt_kernel *kernel, jt_engine engine)
 {
+    if (engine == JT_ENGINE_WIDE)
+        return jt_kernel_wide(kernel);
     return engine == JT_ENGINE_SHAPE ? kernel->shape : NULL;
 }
 
 /* `size` is what is known to be left of the range. */
 static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scratch, size_t size)
 {
-    (void)kernel;
+    if (size >= SHORTEST_FOR_WIDE && jt_kernel_wide(kernel))
+        return JT_ENGINE_WIDE;
     return scratch->for_many || size >= SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
 }
 
@@ -103,7 +112,7 @@ static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, 
 {
     jt_builder *const b = pass->builder;
     const size_t from = pass->place.offset;
-    for (;;) {
+    for (size_t starts = 0;; starts++) {
         while (is_back_in_lane_0(pass)) {
             *accepted = pass->flags & JT_ONE_VALUE;
             if (*accepted)
@@ -114,6 +123,8 @@ static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, 
                 return true;
             }
         }
+        if (starts == MOST_STARTS_IN_A_TURN && !insist)
+            return false;
         const size_t before = pass->place.offset;
         const jt_halt halt = advance(pass, insist);
         b->engines |= (uint8_t)((pass->place.offset != before) << engine);

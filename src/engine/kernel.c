@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "engine/cpu.h"
+#include "engine/wide/wide.h"
 
 #define DECLARE(name)                                                                              \
     jt_index_fn jt_index_##name;                                                                   \
@@ -29,6 +30,16 @@ static bool is_usable(size_t id)
         atomic_store_explicit(&usable_kernels, usable, memory_order_relaxed);
     }
     return usable >> id & 1;
+}
+
+jt_advance_fn *jt_kernel_wide(const jt_kernel *kernel)
+{
+#ifdef __x86_64__
+    if (kernel->id == JT_KERNEL_avx512 && is_usable(JT_CPU_WIDE))
+        return jt_wide_advance;
+#endif
+    (void)kernel;
+    return NULL;
 }
 
 const char *jt_kernel_name(size_t i)

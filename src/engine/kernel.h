@@ -46,6 +46,9 @@ typedef struct jt_kernel {
     jt_advance_fn *shape;
 } jt_kernel;
 
+/* The wide engine. NULL unless it is the avx512 kernel, and the CPU has what more that needs. */
+jt_advance_fn *jt_kernel_wide(const jt_kernel *kernel);
+
 /* By name; NULL means $JTAPE_KERNEL, or else the fastest. Fails with JT_ERR_KERNEL. */
 const jt_kernel *jt_kernel_choose(const char *name, jt_error *err);
 

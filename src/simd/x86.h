@@ -52,6 +52,10 @@ JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
 }
 
 /* `v`, hidden from the optimiser, which would rather build a constant anew in every round. */
+#ifdef JT_EMULATED /* AVX-512 in the tests, where no register holds a vec */
+#define vec_keep(v) ((void)(v))
+#else
 #define vec_keep(v) __asm__("" : "+v"(v))
+#endif
 
 #endif

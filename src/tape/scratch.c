@@ -37,7 +37,6 @@ bool jt_scratch_reserve(const jt_scratch *scratch, jt_scratch_block *block, jt_a
 
 void jt_scratch_release(jt_scratch *scratch, jt_pool *pool)
 {
-    jt_heap_release(&pool->heap, scratch->wide.bytes, scratch->wide.size);
     jt_heap_release(&pool->heap, scratch->shapes.bytes, scratch->shapes.size);
     *scratch = (jt_scratch){.for_many = scratch->for_many};
 }

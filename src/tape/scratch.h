@@ -14,7 +14,7 @@ typedef struct jt_scratch_block {
 
 /* All zero at first. */
 typedef struct jt_scratch {
-    jt_scratch_block wide, shapes;
+    jt_scratch_block shapes;
     size_t rest;       /* bytes that the two-pass engine takes before another is tried again */
     uint8_t strikes;   /* how often a faster engine has given up of late */
     bool knows_shapes; /* `shapes` holds a table */

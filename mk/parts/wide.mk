@@ -1,0 +1,45 @@
+# The AVX-512 kernel and its wide engine: the same checks on this CPU, and in emulation on any with
+# AVX2. A program runs the emulated code if it is linked with EMULATED_OBJECTS and EMULATED_LIBS.
+
+ifneq ($(WIDE_FLAGS),)
+
+EMULATION := tests/wide/emulation
+# SIMDe adds vectors as signed integers, and counts on them to wrap.
+EMULATION_FLAGS := -DJT_ISA_avx512 $(filter -m%,$(ISA_FLAGS_avx2)) -Wno-psabi -fwrapv \
+    -fno-sanitize=signed-integer-overflow -include $(EMULATION)/avx512.h
+EMULATED_OBJECTS := $(call objects,$(EMULATION)/cpu.c) $(patsubst %.c,$(BUILD)/obj/%.emulated.o, \
+    $(filter src/engine/%,$(filter %.simd.c %.wide.c,$(LIB_SOURCES))))
+EMULATED_LIBS := -Wl,--wrap=jt_cpu_kernels
+
+$(BUILD)/obj/%.emulated.o: %.c $(TARGETS_FILE) | need-compiler
+	$(SAY) CC $@
+	@mkdir -p $(@D)
+	@$(call need_header,simde/x86/gfni.h,libsimde-dev)
+	$(Q)$(COMPILE) $(EMULATION_FLAGS) -O1 -g1 -c $< -o $@
+
+CHECK_WIDE := $(BUILD)/tests/check-wide
+$(CHECK_WIDE): $(BUILD)/obj/tests/wide/steps.wide.o
+$(CHECK_WIDE)-emulated: $(BUILD)/obj/tests/wide/steps.wide.emulated.o $(EMULATED_OBJECTS)
+$(CHECK_WIDE)-emulated: WIDE_LIBS := $(EMULATED_LIBS)
+$(CHECK_WIDE) $(CHECK_WIDE)-emulated: $(TEST_SUPPORT) $(STATIC_LIB) $(call objects, \
+    $(filter-out %.wide.c,$(wildcard tests/wide/*.c)) tests/kernels/checks.c tests/number/shapes.c)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) $(WIDE_LIBS) -lm $(JT_LIBS) -o $@
+
+CI_GOALS += check-avx512
+.PHONY: check-wide check-wide-emulated check-avx512
+
+check-wide: $(CHECK_WIDE) ## check the wide engine on this CPU, which must have AVX-512
+	$< $(ARGS)
+
+check-wide-emulated: $(CHECK_WIDE)-emulated
+	$< $(ARGS)
+
+check-avx512: ## the same in emulation: at its real sizes, and at tiny ones under the sanitizers
+	@$(MAKE) check-wide-emulated
+	@$(MAKE) VARIANT=tiny check-wide-emulated
+
+else
+TIDY_SKIP += $(wildcard tests/wide/*.c tests/wide/*/*.c)
+endif

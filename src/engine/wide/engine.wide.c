@@ -1,0 +1,146 @@
+/*
+ * The wide engine: a parse as a few short loops over a window, each of which does one thing to many
+ * bytes or tokens at once. Read window.h, and then the steps in the order of take_window.
+ *
+ * A window starts at the pass's place, and moves that to the end of a value. Nothing else goes from
+ * one window to the next. A window with a fault changes no lane, and is left to the two-pass
+ * engine.
+ */
+#include "engine/wide/wide.h"
+
+#include "engine/wide/atoms.h"
+#include "engine/wide/grammar.h"
+#include "engine/wide/lanes.h"
+#include "engine/wide/scan.h"
+#include "engine/wide/tokens.h"
+
+typedef enum window_outcome {
+    WINDOW_TAKEN,
+    WINDOW_HAS_NO_VALUE, /* no value ends in it: for its size, or for a fault of grammar */
+    WINDOW_DECLINED
+} window_outcome;
+
+/* `most` is a number of whole groups. */
+static void open_window(wide_window *w, size_t most)
+{
+    const jt_pass *const pass = w->pass;
+    const size_t left = pass->end - pass->place.offset;
+    const uintptr_t address = (uintptr_t)(pass->text + pass->place.offset);
+    /* Aligned loads are faster, but not worth one more group in a short text. */
+    w->lead = left > most ? address % 64 : 0;
+    w->bytes = (const uint8_t *)(address - w->lead);
+    w->base = pass->place.offset - w->lead;
+    w->len = jt_min(w->lead + left, most);
+    const jt_lookahead *const ahead = pass->lookahead;
+    w->readable =
+        ahead ? (uintptr_t)(ahead->text + ahead->bytes + JT_READ_AHEAD) - (uintptr_t)w->bytes
+              : w->lead + left;
+}
+
+/* With spans a slot is twice as large. */
+static size_t most_tokens(const wide_window *w)
+{
+    return MOST_TOKENS >> (w->pass->builder->slot_words - 1);
+}
+
+JT_ALWAYS_INLINE vec without_quotes(vec bytes)
+{
+    return _mm512_mask_blend_epi8(vec_equal(bytes, vec_splat('"')), bytes, no_bits());
+}
+
+/* As jt_pass_copy, with wider vectors, and stores that each fill a cache line. */
+static void copy_taken_text(jt_pass *pass)
+{
+    const size_t end = pass->place.offset;
+    size_t at = pass->copied, step = 64 - (uintptr_t)(pass->copy + at) % 64;
+    const uint8_t *const text = pass->text;
+    uint8_t *const copy = pass->copy;
+    pass->copied = end;
+    while (at < end) {
+        const uint64_t own = first_bits(jt_min(step, end - at));
+        const vec part = _mm512_mask_loadu_epi8(no_bits(), own, text + at);
+        _mm512_mask_storeu_epi8(copy + at, own, without_quotes(part));
+        for (at += step, step = 64; at + 64 <= end; at += 64)
+            store_vec(copy + at, without_quotes(load_vec(text + at)));
+    }
+}
+
+static window_outcome take_window(wide_window *w)
+{
+    jt_pass *const pass = w->pass;
+    if (!scan_bytes(w))
+        return WINDOW_DECLINED;
+    list_tokens(w, most_tokens(w));
+    if (w->tokens == 0)
+        return WINDOW_HAS_NO_VALUE;
+    /* Lane 0 has room for one slot, and only a closer stops the engine there. */
+    if (pass->place.depth == 0 && w->kinds[0] != '[' && w->kinds[0] != '{')
+        return WINDOW_DECLINED;
+    if (!check_grammar(w))
+        return WINDOW_HAS_NO_VALUE;
+    const bool ends_with_closer = is_closer(w->kinds[w->taken_tokens - 1]);
+
+    size_t brackets, taken_brackets;
+    if (!take_atoms(w) || !prepare_brackets(w, &brackets))
+        return WINDOW_DECLINED;
+    if (pass->builder->slot_words == 2) {
+        add_spans(w);
+        list_bracket_offsets(w);
+    }
+    const filling state = fill_lanes(w, &taken_brackets);
+    if (state == FILLING_FAILED)
+        return WINDOW_DECLINED;
+
+    /* The place is right after a closer, and otherwise on the token after the last atom. */
+    size_t last = w->taken_tokens - 1;
+    if (state == FILLING_STOPPED)
+        last = place_from_end(w->taken.brackets, row_words(w->taken_tokens),
+                              brackets - taken_brackets);
+    pass->place.offset =
+        w->base + (state == FILLING_STOPPED || ends_with_closer ? token_offset(w, last) + 1
+                                                                : token_offset(w, last + 1));
+    pass->place.expect = JT_EXPECT_SEPARATOR;
+    if (pass->copy)
+        copy_taken_text(pass);
+    return WINDOW_TAKEN;
+}
+
+/* As many bytes as should nearly fill it with tokens. Those past a full one are scanned in vain. */
+static size_t next_window_bytes(const wide_window *w)
+{
+    const size_t enough = 64 * w->blocks * (most_tokens(w) * 7 / 8) / w->tokens;
+    return jt_min(jt_round_up(jt_min(enough, 4 * w->len), GROUP_BYTES), MOST_BYTES);
+}
+
+jt_halt jt_wide_advance(jt_pass *pass, bool insist)
+{
+    jt_assert(pass->place.expect == (pass->place.depth ? JT_EXPECT_SEPARATOR : JT_EXPECT_VALUE));
+    wide_window w;
+    w.pass = pass;
+    w.unbatched = 0;
+    /* In these two cases lane 0 may be near, however far off the range's end is. */
+    size_t most = pass->edges || (pass->flags & JT_ONE_VALUE) ? GROUP_BYTES : FIRST_BYTES;
+    const size_t begin = pass->place.offset;
+    for (size_t scanned = 0; pass->place.offset < pass->end;) {
+        open_window(&w, most);
+        const window_outcome outcome = take_window(&w);
+        const bool at_end = w.base + w.len == pass->end;
+        /* Where more text follows, whatever stopped it is likely to come again. */
+        const jt_halt if_stopped = insist || at_end ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
+        if (outcome == WINDOW_TAKEN) {
+            if (pass->place.depth == 0)
+                break;
+            most = next_window_bytes(&w);
+        } else if (outcome == WINDOW_HAS_NO_VALUE && !at_end && most < MOST_BYTES) {
+            most = MOST_BYTES;
+        } else {
+            return if_stopped;
+        }
+        /* A string that crosses a window's end is scanned again, which long ones make dear. */
+        scanned += w.len;
+        const size_t taken = pass->place.offset - begin;
+        if (scanned > taken + taken / 4 + 2 * MOST_BYTES && if_stopped == JT_HALT_TOO_SLOW)
+            return JT_HALT_TOO_SLOW;
+    }
+    return JT_HALT_AT_TOKEN;
+}
