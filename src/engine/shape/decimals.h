@@ -8,10 +8,9 @@
 
 #include "engine/stage2/numbers.h"
 
-/* A decimal's digits start at `first`. The places of its point and its end count from there.
- * One to fifteen digits come before the point. */
+/* The places of a decimal's point and of its end count from its start, which may be a minus. */
 typedef struct decimal_text {
-    const uint8_t *first;
+    const uint8_t *start;
     size_t point, end;
     size_t negative; /* 0 or 1 */
 } decimal_text;
@@ -29,10 +28,10 @@ enum { QUEUED_DECIMALS = 64 };
 enum { LONGEST_DECIMAL = 24 };
 
 /*
- * The digits before the point move up a place, over it. A 0 goes in front, and more at the end:
+ * All before the point moves up a place, over it. A minus counts as a 0, and another goes in front:
  *
  *     text       -12.375
- *     digits     01237500 00000000 00000000       divisor  -10^13
+ *     digits     00123750 00000000 00000000       divisor  -10^12
  *
  * The value is (high + low / 10^8) / divisor, where `high` is the first sixteen digits and `low`
  * the last eight. Thanks to the 0, `high` is below 2^53, and so is exact as a double. So is the
@@ -52,10 +51,10 @@ JT_COLD static uint64_t queued_decimal_word(const decimal_queue *queue, size_t i
     size_t point = 1;
     while (jt_load64(&jt_digits.divisor[negative][point]) != divisor)
         point++;
-    uint8_t text[LONGEST_DECIMAL + 1] = {[LONGEST_DECIMAL] = '0'};
+    uint8_t text[LONGEST_DECIMAL];
     for (size_t j = 0; j < LONGEST_DECIMAL; j++)
         text[j] = j == point ? '.' : (uint8_t)('0' + queue->digits[i][j + (j < point)]);
-    return jt_double_word(jt_decimal_text_to_bits(text, sizeof text), negative);
+    return jt_double_word(jt_decimal_text_to_bits(text + negative, sizeof text - negative), negative);
 }
 
 /* Two decimals, as numbers of eight digits: A0 B0 A1 B1, and in the upper half C0 0 C1 0. */
@@ -132,6 +131,12 @@ JT_NOINLINE static void empty_decimal_queue(decimal_queue *queue)
     queue->count = 0;
 }
 
+/* Marked cold, so that the loops that call it give up no register for it. */
+JT_COLD static void empty_full_queue(decimal_queue *queue)
+{
+    empty_decimal_queue(queue);
+}
+
 /* Fills the slots that wait. That must come before they move, and before anything reads them. */
 JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
 {
@@ -139,11 +144,11 @@ JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
         empty_decimal_queue(queue);
 }
 
-/* False if the decimal needs the general method. Reads from `first - 1` to `first + 31`. */
+/* False if the decimal needs the general method. Reads from `start - 1` to `start + 31`. */
 JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uint64_t *slot)
 {
     const size_t i = queue->count;
-    const __m256i moved = _mm256_blendv_epi8(load32(text.first - 1), load32(text.first),
+    const __m256i moved = _mm256_blendv_epi8(load32(text.start - 1), load32(text.start),
                                              load32(jt_digits.zeros_then_ones + 31 - text.point));
     _mm256_store_si256((void *)queue->digits[i],
                        _mm256_subs_epu8(moved, load32(jt_digits.zeros_then_ones + 32 - text.end)));
@@ -151,7 +156,7 @@ JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uin
     queue->slots[i] = slot;
     queue->count = i + 1;
     if (jt_unlikely(i + 1 == QUEUED_DECIMALS))
-        empty_decimal_queue(queue);
+        empty_full_queue(queue);
     return true;
 }
 
@@ -172,10 +177,24 @@ JT_ALWAYS_INLINE void finish_decimals(const decimal_queue *queue)
 JT_ALWAYS_INLINE bool start_decimal(const decimal_queue *queue, decimal_text text, uint64_t *slot)
 {
     (void)queue;
-    return decimal_word(nineteen_digits(text.first, text.point, text.end - 1),
-                        jt_digits.power[text.point], jt_digits.exponent[text.point],
-                        text.first - text.negative, slot);
+    const size_t point = text.point - text.negative, count = text.end - 1 - text.negative;
+    return decimal_word(nineteen_digits(text.start + text.negative, point, count),
+                        jt_digits.power[point], jt_digits.exponent[point], text.start, slot);
 }
 
 #endif
+
+/*
+ * For a number whose first non-digit after its first byte is a point, at `point`. `others` has
+ * a bit for each non-digit from `start + 1` on. False unless it is a well-formed decimal that start_decimal takes, as far as
+ * its digits go: an exponent may follow.
+ */
+JT_ALWAYS_INLINE bool measure_decimal(const uint8_t *start, size_t point, uint64_t others, decimal_text *text)
+{
+    const size_t negative = jt_digits.is_minus[*start], end = lowest_bit(others & (others - 1)) + 1;
+    *text = (decimal_text){start, point, end, negative};
+    return jt_likely(point - 1 - negative < jt_digits.whole_digits[start[negative]]) &&
+           jt_likely(end <= LONGEST_DECIMAL) && jt_likely(end - point > 1);
+}
+
 #endif

@@ -15,8 +15,6 @@
  */
 JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
 {
-    /* One mask serves the numbers of an array that start within this many bytes. */
-    enum { NUMBERS_REACH = 40 };
     jt_lane *const lane = f->builder->lanes + place->depth;
     trail t = {address_in(f->view, place->offset), lane->next, lane, f->gap};
     jt_gap *guess;
@@ -86,7 +84,7 @@ member_value:
         if (follow_string(&t, f, SPANS))
             goto after_member;
     } else if (*t.at <= '9') {
-        if (follow_number(&t, f, non_digits(t.at + 1), SPANS))
+        if (follow_number(&t, f, SPANS))
             goto after_member;
     } else if (*t.at == '{') {
         goto open_object;
@@ -144,19 +142,9 @@ element:
         if (follow_string(&t, f, SPANS))
             goto after_element;
     } else if (*t.at <= '9') {
-        const uint8_t *const start = t.at;
-        const uint64_t others = non_digits(start + 1) | non_digits(start + 33) << 32;
-        __builtin_prefetch(start + 2048);
-        while (follow_number(&t, f, others >> (t.at - start), SPANS)) {
-            if (jt_unlikely(t.at >= f->horizon))
-                goto separator_at_horizon;
-            if (*t.at != ',')
-                goto after_last_element;
-            t.at++;
-            pass_indent(&t, &t.lane->indent);
-            if (t.at - start > NUMBERS_REACH || (uint8_t)(*t.at - '-') > '9' - '-' ||
-                t.out >= t.lane->limit)
-                goto element;
+        if (follow_number(&t, f, SPANS)) {
+            follow_more_numbers(&t, f, SPANS);
+            goto after_element;
         }
     } else if (*t.at == '{') {
         goto open_object;
@@ -182,7 +170,6 @@ after_element:
         pass_indent(&t, &t.lane->indent);
         goto element;
     }
-after_last_element:
     pass_indent(&t, &t.lane->closing_indent);
     if (jt_unlikely(*t.at != ']')) {
         if (*t.at == ',' || jt_is_json_space((char)*t.at))

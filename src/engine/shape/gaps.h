@@ -13,11 +13,12 @@ enum { MOST_LATER_GAPS = 128, MOST_INNER_GAPS = 32 };
 
 enum { MOST_SAME_HASH = 4 }; /* so that keys made to collide cost no more than others */
 
-/* Reads 63 bytes. The two probes overlap by one, which leaves JT_NEVER_MATCHES clear. */
+/* Most gaps need one probe. The second overlaps it by a byte, and so never gives JT_NEVER_MATCHES. */
 JT_ALWAYS_INLINE bool gap_matches(const jt_gap *gap, const uint8_t *p)
 {
-    return !and_not(gap->mask, probe_equal(p, gap->text) | probe_equal(p + 31, gap->text + 31)
-                                                               << 31);
+    const uint64_t unmatched = and_not(gap->mask, probe_equal(p, gap->text));
+    return jt_likely(!unmatched) ||
+           (!(uint32_t)unmatched && !and_not(unmatched, probe_equal(p + 31, gap->text + 31) << 31));
 }
 
 typedef struct parsed_gap {

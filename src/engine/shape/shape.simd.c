@@ -3,12 +3,12 @@
  * the same indentation, so the text between two values can be foreseen, and then checked by one
  * comparison. Only the values are really parsed.
  *
- * Read table.h, follower.h, follow.h and steps.h in that order; then gaps.h, strings.h and
- * decimals.h. This file runs follow.h's loop a stretch at a time.
+ * Read table.h, follower.h, follow.h and steps.h in that order; then gaps.h, strings.h,
+ * decimals.h and runs.h. This file runs follow.h's loop a stretch at a time.
  */
 #include "base/str.h"
 #include "engine/dispatch.h"
-#include "engine/shape/steps.h"
+#include "engine/shape/runs.h"
 
 #define FOLLOW follow_plain
 #define SPANS false

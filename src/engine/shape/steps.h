@@ -99,22 +99,18 @@ JT_NOINLINE static token take_any_number(follower *f, const uint8_t *start)
     return (token){word, address_in(f->view, offset + len)};
 }
 
-/*
- * `others` has a bit for each byte from `at + 1` on that is not a digit, as far as it reaches. The
- * first byte is left out so that the number's end does not wait for its sign.
- */
-JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, uint64_t others, bool spans)
+/* The first byte is left out of `others`, so that the number's end does not wait for its sign. */
+JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
 {
     const uint8_t *const p = t->at;
+    const uint64_t others = non_digits(p + 1);
     const size_t whole = lowest_bit(others) + 1;
     const uint8_t after = p[whole];
     if (after == '.') {
-        const size_t negative = jt_digits.is_minus[*p], end = lowest_bit(others & (others - 1)) + 1;
-        const decimal_text text = {p + negative, whole - negative, end - negative, negative};
-        if (jt_likely(text.point - 1 < jt_digits.whole_digits[*text.first] && end != whole + 1 &&
-                      text.end <= LONGEST_DECIMAL && (p[end] | 0x20) != 'e' &&
-                      start_decimal(&f->decimals, text, t->out))) {
-            end_slot(t, f, p + end, spans);
+        decimal_text text;
+        if (measure_decimal(p, whole, others, &text) && jt_likely((p[text.end] | 0x20) != 'e') &&
+            start_decimal(&f->decimals, text, t->out)) {
+            end_slot(t, f, p + text.end, spans);
             return true;
         }
     } else if (jt_likely((after | 0x20) != 'e')) {

@@ -91,10 +91,15 @@ bool jt_shape_table_grow(jt_builder *b);
 static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
 {
     jt_gap *const gap = &table->gaps[table->count], *const none = table->gaps;
-    *gap = (jt_gap){.mask = JT_NEVER_MATCHES,
-                    .next = {none, none},
-                    .inner = {none, none},
-                    .scope = (uint16_t)table->count++};
+    /* Field by field: for a whole struct, gcc calls on a string instruction that is slow to start. */
+    memset(gap->text, 0, sizeof gap->text);
+    gap->mask = JT_NEVER_MATCHES;
+    gap->key = JT_NO_WORD;
+    gap->next[0] = gap->next[1] = gap->inner[0] = gap->inner[1] = none;
+    gap->len = 0;
+    gap->scope = (uint16_t)table->count++;
+    gap->same_hash = gap->later_blank = gap->inner_blank = 0;
+    gap->later_learned = gap->inner_learned = 0;
     return gap;
 }
 

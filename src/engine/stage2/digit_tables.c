@@ -37,7 +37,7 @@ JT_OPAQUE_CONST jt_digit_tables jt_digits = {
     .exponent = {0, EACH_DIVISOR(EXPONENT)},
     .few_digits = {['0'] = 1, 8, TIMES_8(8)},
     .most_digits = {['0'] = 1, 18, TIMES_8(18)},
-    .whole_digits = {['0'] = 1, 15, TIMES_8(15)},
+    .whole_digits = {['0'] = 1, 14, TIMES_8(14)},
     .in_number = {['+'] = 1, ['-'] = 1, ['.'] = 1, ['0'] = 1, 1, TIMES_8(1), ['E'] = 1, ['e'] = 1},
     .is_minus = {['-'] = 1},
     .is_sign = {['-'] = 1, ['+'] = 1},

@@ -28,7 +28,7 @@ typedef struct jt_digit_tables {
 
     /* For shape/decimals.h. Its first digit counts as 0, and so do all from place 24 on. */
     int8_t queued_pairs[32];
-    double divisor[2][16]; /* by the sign, and the number of digits before the point */
+    double divisor[2][16]; /* by the sign, and the place of the point */
 
     uint64_t swar_masks[3], swar_factors[3];
     uint64_t ten_to_eleven;

@@ -1,0 +1,96 @@
+/*
+ * Long arrays of numbers. Alone, a number cannot be looked at until the one before it is measured,
+ * which takes a load, a comparison and a count, one after another. Here one mask of non-digits serves
+ * all the numbers in 64 bytes, and the comma and whitespace between them are foreseen.
+ */
+#ifndef JT_ENGINE_SHAPE_RUNS_H
+#define JT_ENGINE_SHAPE_RUNS_H
+
+#include "engine/shape/steps.h"
+
+enum { SHORTEST_RUN = 4 }; /* the elements that an array has before its numbers are taken so */
+
+typedef struct run_end {
+    const uint8_t *at;
+    uint64_t *out;
+} run_end;
+
+/* Of up to fourteen digits, which always fit their word; but not -0, which is a double. */
+JT_ALWAYS_INLINE bool small_integer_word(const uint8_t *p, size_t len, uint64_t *word)
+{
+    if (jt_likely(len <= jt_digits.few_digits[*p])) {
+        *word = jt_digits.zero_word + few_digits(p, len);
+        return true;
+    }
+    const size_t negative = jt_digits.is_minus[*p], count = len - negative;
+    const uint8_t *const first = p + negative;
+    if (count - 1 >= jt_digits.whole_digits[*first] || *first == '0')
+        return false;
+    const uint64_t magnitude = count <= 8 ? few_digits(first, count) : many_digits(first, count);
+    *word = jt_digits.zero_word + (magnitude ^ (0 - negative)) + negative;
+    return true;
+}
+
+/*
+ * From a comma before the horizon, takes common numbers for as long as the same separator follows
+ * each. Ends on a comma. Reads at most 32 + 40 + 65 bytes past the horizon.
+ */
+JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t *out, const uint64_t *limit, bool spans)
+{
+    enum { REACH = 64 - 24 }; /* a number that starts within this ends within the mask */
+    const size_t gap = 1 + count_whitespace(comma + 1);
+    if (gap > PROBE_BYTES)
+        return (run_end){comma, out};
+    const uint64_t gap_bits = ((uint64_t)1 << gap) - 1;
+    trail t = {.at = comma + gap, .out = out};
+    while (t.at - gap < f->horizon) {
+        const uint8_t *const reach = t.at + REACH;
+        uint64_t others = non_digits(t.at + 1) | non_digits(t.at + 33) << 32;
+        __builtin_prefetch(t.at + 2048);
+        do {
+            size_t len = lowest_bit(others) + 1;
+            if (jt_unlikely(t.out >= limit))
+                goto stop;
+            if (t.at[len] == '.') {
+                decimal_text text;
+                if (!measure_decimal(t.at, len, others, &text) ||
+                    jt_unlikely(and_not(gap_bits, probe_equal(t.at + text.end, comma))) ||
+                    !start_decimal(&f->decimals, text, t.out))
+                    goto stop;
+                len = text.end;
+            } else if (jt_unlikely(!small_integer_word(t.at, len, t.out) ||
+                                   and_not(gap_bits, probe_equal(t.at + len, comma)))) {
+                goto stop;
+            }
+            end_slot(&t, f, t.at + len, spans);
+            t.at += gap;
+            others >>= len + gap;
+        } while (t.at < reach);
+    }
+stop:
+    return (run_end){t.at - gap, t.out};
+}
+
+/* Functions of their own, to have the registers to themselves. */
+JT_NOINLINE static run_end follow_plain_run(follower *f, const uint8_t *comma, uint64_t *out, const uint64_t *limit)
+{
+    return follow_run(f, comma, out, limit, false);
+}
+
+JT_NOINLINE static run_end follow_run_with_spans(follower *f, const uint8_t *comma, uint64_t *out, const uint64_t *limit)
+{
+    return follow_run(f, comma, out, limit, true);
+}
+
+/* After a number in an array. A rope's `first` is NULL, so it counts as long. */
+JT_ALWAYS_INLINE void follow_more_numbers(trail *t, follower *f, bool spans)
+{
+    const size_t count = ((uintptr_t)t->out - (uintptr_t)t->lane->first) / (sizeof *t->out << spans);
+    if (jt_likely(count < SHORTEST_RUN) || t->at >= f->horizon || *t->at != ',')
+        return;
+    const run_end end = (spans ? follow_run_with_spans : follow_plain_run)(f, t->at, t->out, t->lane->limit);
+    t->at = end.at;
+    t->out = end.out;
+}
+
+#endif
