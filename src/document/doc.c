@@ -70,7 +70,7 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     doc->mapping = (jt_str){NULL, 0};
     doc->trimmed = false;
     doc->own_room = own_room;
-    doc->pool = (jt_pool){.heap = heap};
+    jt_pool_init(&doc->pool, &heap);
     doc->builder.slot_words = slot_words;
     doc->builder.scratch = (jt_scratch){0};
     forget_text(doc);

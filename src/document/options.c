@@ -14,11 +14,8 @@ void jt_options_init(jt_options *opt, size_t size)
     opt->size = (uint32_t)size;
 }
 
-static const char *read_options(jt_options *opt, const jt_options *given)
+static const char *fault_in_options(const jt_options *opt)
 {
-    const char *const wrong_size = jt_read_sized(opt, sizeof *opt, given, JT_FIRST_OPTIONS_SIZE);
-    if (wrong_size)
-        return wrong_size;
     if (opt->reserved)
         return "jt_options.reserved is not 0";
     if (opt->flags & ~KNOWN_FLAGS)
@@ -32,19 +29,29 @@ static const char *read_options(jt_options *opt, const jt_options *given)
 
 jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_error *err)
 {
-    jt_options opt = {0};
-    const char *const fault = given ? read_options(&opt, given) : NULL;
+    /* Options of this very version are read where they lie: a short text would notice the copy. */
+    static const jt_options defaults = JT_OPTIONS_INIT;
+    const jt_options *opt = given ? given : &defaults;
+    jt_options copy;
+    const char *fault = NULL;
+    if (jt_unlikely(opt->size != sizeof copy)) {
+        copy = (jt_options){0};
+        fault = jt_read_sized(&copy, sizeof copy, given, JT_FIRST_OPTIONS_SIZE);
+        opt = &copy;
+    }
+    if (!fault)
+        fault = fault_in_options(opt);
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
     *settings = (jt_settings){
-        .flags = opt.flags,
-        .max_depth = opt.max_depth ? opt.max_depth : JT_DEFAULT_MAX_DEPTH,
-        .threads = opt.threads,
-        .gpu = opt.gpu,
-        .gpu_threshold = opt.gpu_threshold,
-        .max_memory = opt.max_memory,
-        .allocator = opt.allocator,
-        .kernel = jt_kernel_choose(opt.kernel, err),
+        .flags = opt->flags,
+        .max_depth = opt->max_depth ? opt->max_depth : JT_DEFAULT_MAX_DEPTH,
+        .threads = opt->threads,
+        .gpu = opt->gpu,
+        .gpu_threshold = opt->gpu_threshold,
+        .max_memory = opt->max_memory,
+        .allocator = opt->allocator,
+        .kernel = jt_kernel_choose(opt->kernel, err),
     };
     return settings->kernel ? jt_engine_read_preference(err) : JT_ERR_KERNEL;
 }

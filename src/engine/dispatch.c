@@ -23,7 +23,7 @@ enum { SHORTEST_FOR_WIDE = 512 };
 enum { MOST_STARTS_IN_A_TURN = 16 };
 
 /* Each time that an engine gives up, its rest doubles, up to this many times. */
-enum { MOST_STRIKES = 8 };
+enum { MOST_STRIKES = 7 };
 
 /* The preferred jt_engine plus one, or 0 before the environment is read. */
 static atomic_int engine_preference;
@@ -75,9 +75,9 @@ static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scrat
 /* Makes the two-pass engine's next turn longer each time, so that tries which fail cost little. */
 static void rest_engine(jt_scratch *scratch, size_t taken)
 {
-    const bool did_well = taken > (size_t)SHORT_TURN << scratch->strikes;
+    const bool did_well = taken > (size_t)2 * SHORT_TURN << scratch->strikes;
     scratch->strikes = (uint8_t)(did_well ? 1 : jt_min(scratch->strikes + 1u, MOST_STRIKES));
-    scratch->rest = (size_t)SHORT_TURN << scratch->strikes;
+    scratch->rest = (size_t)2 * SHORT_TURN << scratch->strikes;
 }
 
 static bool is_back_in_lane_0(const jt_pass *pass)

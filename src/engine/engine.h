@@ -70,7 +70,10 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
         segment->state =
             jt_dispatch(producer->kernel, &pass) ? JT_SEGMENT_PARSED : JT_SEGMENT_REFUSED;
     jt_pass_copy(&pass);
-    segment->stop = pass.place;
+    /* One wide load of these narrow stores would have to wait until they are all done. */
+    size_t offset = pass.place.offset;
+    jt_forget(offset);
+    segment->stop = (jt_checkpoint){offset, pass.place.depth, pass.place.expect};
     return segment->state == JT_SEGMENT_PARSED;
 }
 

@@ -26,6 +26,16 @@ typedef struct jt_arena {
     size_t left;
 } jt_arena;
 
+/* Field by field: for the whole struct, gcc calls on a string instruction that is slow to start. */
+static inline void jt_pool_init(jt_pool *pool, const jt_heap *heap)
+{
+    pool->heap = *heap;
+    pool->in_use = pool->spare = NULL;
+    pool->bytes_in_use = pool->first_size = 0;
+    pool->lock = NULL;
+    pool->frugal = false;
+}
+
 /* Makes every chunk spare. The arenas on the pool must be emptied too. */
 void jt_pool_recycle(jt_pool *pool);
 

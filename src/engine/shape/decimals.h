@@ -15,6 +15,18 @@ typedef struct decimal_text {
     size_t negative; /* 0 or 1 */
 } decimal_text;
 
+enum { LONGEST_DECIMAL = 24 };
+
+/* As stage 2 does it. False if the decimal needs the general method. */
+JT_ALWAYS_INLINE bool convert_decimal(decimal_text text, uint64_t *slot)
+{
+    enum { MOST_DIGITS = 19 };
+    const size_t point = text.point - text.negative, count = text.end - 1 - text.negative;
+    return jt_likely(count <= MOST_DIGITS) &&
+           decimal_word(nineteen_digits(text.start + text.negative, point, count),
+                        jt_digits.power[point], jt_digits.exponent[point], text.start, slot);
+}
+
 #if VEC_BYTES >= 32
 
 #include "simd/float_state.h"
@@ -24,8 +36,6 @@ enum { QUEUED_DECIMALS = 8 };
 #else
 enum { QUEUED_DECIMALS = 64 };
 #endif
-
-enum { LONGEST_DECIMAL = 24 };
 
 /*
  * All before the point moves up a place, over it. A minus counts as a 0, and another goes in front:
@@ -144,7 +154,7 @@ JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
         empty_decimal_queue(queue);
 }
 
-/* False if the decimal needs the general method. Reads from `start - 1` to `start + 31`. */
+/* True, unless it must be converted at once and cannot. Reads from `start - 1` to `start + 31`. */
 JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uint64_t *slot)
 {
     const size_t i = queue->count;
@@ -162,9 +172,7 @@ JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uin
 
 #else
 
-/* Without FMA each is converted at once, as in stage 2. */
-enum { LONGEST_DECIMAL = 20 };
-
+/* Without FMA each is converted at once. */
 typedef struct decimal_queue {
     size_t count; /* always 0 */
 } decimal_queue;
@@ -177,9 +185,7 @@ JT_ALWAYS_INLINE void finish_decimals(const decimal_queue *queue)
 JT_ALWAYS_INLINE bool start_decimal(const decimal_queue *queue, decimal_text text, uint64_t *slot)
 {
     (void)queue;
-    const size_t point = text.point - text.negative, count = text.end - 1 - text.negative;
-    return decimal_word(nineteen_digits(text.start + text.negative, point, count),
-                        jt_digits.power[point], jt_digits.exponent[point], text.start, slot);
+    return convert_decimal(text, slot);
 }
 
 #endif

@@ -28,6 +28,11 @@ JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
         goto member_value;
     if (t.lane->kind == JT_LANE_ARRAY)
         goto element;
+    if (jt_unlikely(*t.at <= ' ')) {
+        t.at = pass_whitespace(t.at, f->horizon);
+        if (t.at >= f->horizon)
+            goto value_at_horizon;
+    }
     if (*t.at == '[')
         goto open_array;
     if (*t.at != '{')
@@ -46,6 +51,7 @@ open_object:
     guess = t.gap->inner[0];
     if (jt_likely(gap_matches(guess, t.at)))
         goto foreseen;
+    f->credit -= PRICE_OF_SECOND_GUESS;
     guess = t.gap->inner[1];
     if (gap_matches(guess, t.at))
         goto foreseen;
@@ -60,6 +66,7 @@ after_member:
         goto separator_at_horizon;
     guess = t.gap->next[0];
     if (jt_unlikely(!gap_matches(guess, t.at))) {
+        f->credit -= PRICE_OF_SECOND_GUESS;
         guess = t.gap->next[1];
         if (!gap_matches(guess, t.at)) {
             guess = take_missed_gap(f, t.at, t.gap, false, &missed);
@@ -84,7 +91,7 @@ member_value:
         if (follow_string(&t, f, SPANS))
             goto after_member;
     } else if (*t.at <= '9') {
-        if (follow_number(&t, f, SPANS))
+        if (follow_member_number(&t, f, SPANS))
             goto after_member;
     } else if (*t.at == '{') {
         goto open_object;

@@ -18,12 +18,13 @@ typedef struct text_view {
 } text_view;
 
 /*
- * Each byte that the engine takes earns a point of credit. It pays these where it is slower than
- * the two-pass engine, and gives up when it is in debt. So each price is also the number of bytes
- * that must come with such a thing, on average, for the engine to be worth running.
+ * The engine earns a point of credit for each byte that it takes, and more for each member. It pays
+ * where it is slower than the two-pass engine, and gives up when it is in debt.
  */
 enum {
-    PRICE_OF_MISS = 72,
+    GAIN_OF_MEMBER = 10,
+    PRICE_OF_SECOND_GUESS = 44,
+    PRICE_OF_MISS = 36, /* on top of that */
     PRICE_OF_STRING_ELEMENT = 24,
     PRICE_OF_ODD_STRING = 24,
     PRICE_OF_ODD_NUMBER = 48
@@ -41,6 +42,7 @@ typedef struct follower {
     const jt_lane *deepest; /* the builder's */
     jt_gap *gap;            /* between stretches: the last one that was taken */
     ptrdiff_t credit;
+    bool has_come_far; /* until then, a queue of decimals would be emptied before it had paid */
 } follower;
 
 /* A key or value, and the byte after it. If it could not be taken, the word is JT_NO_WORD. */
@@ -69,15 +71,18 @@ static inline text_view view_of_text(const jt_pass *pass)
 }
 
 /* Holds the range's last JT_SHAPE_MARGIN bytes, and so every place from the text's limit on. */
-static inline text_view view_of_tail(const follower *f)
+JT_ALWAYS_INLINE text_view view_of_tail(const follower *f)
 {
     const jt_pass *const pass = f->pass;
     uint8_t *const end = f->table->tail + sizeof f->table->tail;
     const size_t len = pass->end - f->begin;
-    if (jt_likely(len >= JT_SHAPE_MARGIN))
-        memcpy(end - JT_SHAPE_MARGIN, pass->text + pass->end - JT_SHAPE_MARGIN, JT_SHAPE_MARGIN);
-    else
+    if (jt_likely(len >= JT_SHAPE_MARGIN)) {
+#pragma GCC unroll 12
+        for (size_t back = JT_SHAPE_MARGIN; back > 0; back -= VEC_BYTES)
+            vec_store(end - back, vec_load(pass->text + pass->end - back));
+    } else {
         memcpy(end - len, pass->text + f->begin, len);
+    }
     return (text_view){(uintptr_t)end - pass->end, end + 1};
 }
 

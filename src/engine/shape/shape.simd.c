@@ -24,44 +24,47 @@ enum { STRETCH_BYTES = 96, LARGE_TABLE_BYTES = 1024, FIRST_CREDIT = 512 };
 enum {
     STRETCH_BYTES = 8192,
     LARGE_TABLE_BYTES = 16384,         /* a text this long starts with the large table */
-    FIRST_CREDIT = 256 * PRICE_OF_MISS /* to learn with */
+    FIRST_CREDIT = 256 * (PRICE_OF_SECOND_GUESS + PRICE_OF_MISS) /* to learn with */
 };
 #endif
 
 enum {
+    LATER_CREDIT = FIRST_CREDIT / 8, /* for each try after one that failed */
     MOST_CREDIT = 4 * FIRST_CREDIT, /* so that a text that changes its ways is soon given up */
     MOST_ENTERED_LANES = 1024       /* each start visits them all */
 };
 
 /* Nothing is known of the containers that are open, so all count as being in the root. */
-static void forget_open_gaps(follower *f)
+JT_ALWAYS_INLINE void use_table(follower *f)
 {
+    f->table = jt_shape_table_of(f->builder);
+    f->view = view_of_text(f->pass); /* the tail lay in the table before */
     f->gap = f->table->gaps;
-    for (size_t depth = f->pass->place.depth; depth > 0; depth--)
+    for (size_t depth = f->pass->place.depth; jt_unlikely(depth > 0); depth--)
         f->builder->lanes[depth].gap_before = f->gap;
 }
 
-static bool start_table(follower *f, bool large)
+JT_COLD static void grow_table(follower *f)
 {
-    if (!jt_shape_table_start(f->builder, large))
-        return false;
-    f->table = jt_shape_table_of(f->builder);
-    f->credit = FIRST_CREDIT;
-    return true;
+    if (f->pass->place.depth <= MOST_ENTERED_LANES && jt_shape_table_grow(f->builder))
+        use_table(f);
 }
 
-/* Shows the place, and the stretch after it. False if the range ends there, or has ended. */
-static bool show_stretch(follower *f)
+/* From the place, which is before the end of the range. True if it was left at the horizon. */
+JT_ALWAYS_INLINE bool follow_stretch(follower *f)
 {
-    const size_t offset = f->pass->place.offset;
-    if (offset >= f->pass->end)
-        return false;
-    if (address_in(f->view, offset) >= f->view.limit)
+    jt_checkpoint *const place = &f->pass->place;
+    const size_t from = place->offset;
+    if (address_in(f->view, from) >= f->view.limit)
         f->view = view_of_tail(f);
-    const uint8_t *const at = address_in(f->view, offset);
+    const uint8_t *const at = address_in(f->view, from);
     f->horizon = at + jt_min((size_t)(f->view.limit - at), STRETCH_BYTES);
     f->string_bias = jt_string_word(0 - f->view.origin, 0);
-    return true;
+    f->has_come_far = from - f->begin >= STRETCH_BYTES;
+    const bool at_horizon = f->builder->slot_words == 1 ? follow_plain(f, place) : follow_with_spans(f, place);
+    const ptrdiff_t credit = f->credit + (ptrdiff_t)(place->offset - from);
+    f->credit = credit < MOST_CREDIT ? credit : MOST_CREDIT;
+    return at_horizon;
 }
 
 /*
@@ -81,27 +84,11 @@ JT_COLD static void take_back_bare_value(jt_pass *pass, size_t begin)
     pass->place.expect = JT_EXPECT_VALUE;
 }
 
-/* Returns when the engine can go no further, or should not. */
-JT_ALWAYS_INLINE void follow_stretches(follower *f, bool insist)
+/* The next try keeps what was learned, unless that leaves no room for more. */
+JT_COLD static void end_in_debt(const follower *f)
 {
-    jt_pass *const pass = f->pass;
-    jt_builder *const b = f->builder;
-    while (show_stretch(f)) {
-        const size_t from = pass->place.offset;
-        const bool at_horizon =
-            (b->slot_words == 1 ? follow_plain : follow_with_spans)(f, &pass->place);
-        const ptrdiff_t credit = f->credit + (ptrdiff_t)(pass->place.offset - from);
-        f->credit = credit < MOST_CREDIT ? credit : MOST_CREDIT;
-        if (!at_horizon || b->out_of_memory || (credit < 0 && !insist))
-            return;
-        jt_pass_copy(pass);
-        if (jt_unlikely(jt_shape_table_is_outgrown(f->table)) &&
-            pass->place.depth <= MOST_ENTERED_LANES && jt_shape_table_grow(b)) {
-            f->table = jt_shape_table_of(b);
-            f->view = view_of_text(pass);
-            forget_open_gaps(f);
-        }
-    }
+    f->table->credit = LATER_CREDIT;
+    f->builder->scratch.knows_shapes = f->table->count < f->table->capacity;
 }
 
 jt_advance_fn JT_SIMD_NAME(jt_shape_advance);
@@ -110,42 +97,37 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
 {
     jt_builder *const b = pass->builder;
     jt_checkpoint *const place = &pass->place;
-    while (place->offset < pass->end && jt_is_json_space((char)pass->text[place->offset]))
-        place->offset++;
-    const size_t begin = place->offset;
-
+    if (jt_unlikely(place->depth > MOST_ENTERED_LANES))
+        return JT_HALT_TOO_SLOW;
+    if (jt_unlikely(!b->scratch.knows_shapes)) {
+        if (!jt_shape_table_start(b, pass->end - place->offset >= LARGE_TABLE_BYTES))
+            return JT_HALT_TOO_SLOW;
+        jt_shape_table_of(b)->credit = b->scratch.strikes ? LATER_CREDIT : FIRST_CREDIT;
+    }
     follower f;
     f.decimals.count = 0;
     f.pass = pass;
     f.builder = b;
-    f.begin = begin;
-    f.view = view_of_text(pass);
+    f.begin = place->offset;
     f.deepest = b->deepest;
-    if (jt_unlikely(place->depth > MOST_ENTERED_LANES))
-        return JT_HALT_TOO_SLOW;
-    if (jt_likely(b->scratch.knows_shapes)) {
-        f.table = jt_shape_table_of(b);
-        f.credit = f.table->credit;
-    } else if (!start_table(&f, pass->end - begin >= LARGE_TABLE_BYTES)) {
-        return JT_HALT_TOO_SLOW;
-    }
-    forget_open_gaps(&f);
+    use_table(&f);
+    f.credit = f.table->credit;
 
-    follow_stretches(&f, insist);
+    for (bool goes_on = true; goes_on && place->offset < pass->end;) {
+        goes_on = follow_stretch(&f) && !b->out_of_memory && (f.credit >= 0 || insist);
+        if (goes_on)
+            jt_pass_copy(pass);
+        /* Also at the end, so that the next text of this shape allocates nothing. */
+        if (jt_unlikely(jt_shape_table_is_outgrown(f.table)))
+            grow_table(&f);
+    }
     finish_decimals(&f.decimals);
-    if (jt_unlikely(place->depth > 0) && place->expect == JT_EXPECT_SEPARATOR &&
-        place->offset < pass->end)
-        take_back_bare_value(pass, begin);
+    if (jt_unlikely(place->depth > 0) && place->expect == JT_EXPECT_SEPARATOR && place->offset < pass->end)
+        take_back_bare_value(pass, f.begin);
 
     f.table->credit = f.credit;
-    /* Now, so that the next text of this shape allocates nothing. */
-    if (jt_unlikely(jt_shape_table_is_outgrown(f.table)) && jt_shape_table_grow(b))
-        f.table = jt_shape_table_of(b);
     if (jt_likely(f.credit >= 0))
         return JT_HALT_AT_TOKEN;
-    /* The next try gets less time. It keeps what was learned, unless that leaves no room for more.
-     */
-    f.table->credit = FIRST_CREDIT / 4;
-    b->scratch.knows_shapes = f.table->count < f.table->capacity;
+    end_in_debt(&f);
     return insist ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
 }

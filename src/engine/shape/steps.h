@@ -109,7 +109,7 @@ JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
     if (after == '.') {
         decimal_text text;
         if (measure_decimal(p, whole, others, &text) && jt_likely((p[text.end] | 0x20) != 'e') &&
-            start_decimal(&f->decimals, text, t->out)) {
+            ((!f->has_come_far && convert_decimal(text, t->out)) || start_decimal(&f->decimals, text, t->out))) {
             end_slot(t, f, p + text.end, spans);
             return true;
         }
@@ -134,6 +134,23 @@ JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
         return false;
     put_token(t, f, number, spans);
     return true;
+}
+
+/*
+ * Some keys never have more than one digit for a value. There, two bytes tell where the next gap
+ * starts, at once. Elsewhere the test would be a branch that is hard to predict.
+ */
+JT_ALWAYS_INLINE bool follow_member_number(trail *t, follower *f, bool spans)
+{
+    if (!t->gap->had_long_number) {
+        const uint64_t digit = (uint64_t)*t->at - '0';
+        if (jt_likely(digit <= 9 && !jt_digits.in_number[t->at[1]])) {
+            put_token(t, f, (token){jt_digits.zero_word + digit, t->at + 1}, spans);
+            return true;
+        }
+        t->gap->had_long_number = true;
+    }
+    return follow_number(t, f, spans);
 }
 
 /*
@@ -218,6 +235,8 @@ JT_ALWAYS_INLINE void follow_up(trail *t, follower *f, uint64_t tag, bool spans)
     const uint64_t word = jt_likely(count < JT_TAPE_RUN)
                               ? jt_container_word(tag, lane->first, count)
                               : jt_builder_close(f->builder, lane);
+    if (tag == JT_TAPE_OBJECT)
+        f->credit += GAIN_OF_MEMBER * (ptrdiff_t)jt_min(count, JT_TAPE_RUN);
     t->gap = lane->gap_before;
     t->lane--;
     t->out = t->lane->next;

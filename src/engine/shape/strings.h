@@ -15,6 +15,11 @@ typedef struct string_scan {
     text_view view;
 } string_scan;
 
+JT_NOINLINE static text_view view_of_string_tail(const follower *f)
+{
+    return view_of_tail(f);
+}
+
 /* Makes sure that the scan is below its limit. False if it has left the range. */
 JT_ALWAYS_INLINE bool keep_in_view(const follower *f, string_scan *s)
 {
@@ -23,7 +28,7 @@ JT_ALWAYS_INLINE bool keep_in_view(const follower *f, string_scan *s)
     const size_t offset = offset_in(s->view, s->in);
     if (offset >= f->pass->end)
         return false;
-    s->view = view_of_tail(f);
+    s->view = view_of_string_tail(f);
     s->in = address_in(s->view, offset);
     return true;
 }

@@ -25,9 +25,5 @@ bool jt_shape_table_start(jt_builder *b, bool large)
 
 bool jt_shape_table_grow(jt_builder *b)
 {
-    const ptrdiff_t credit = jt_shape_table_of(b)->credit;
-    if (!start_shape_table(b, JT_MANY_GAPS))
-        return false;
-    jt_shape_table_of(b)->credit = credit;
-    return true;
+    return start_shape_table(b, JT_MANY_GAPS);
 }
