@@ -47,7 +47,12 @@ void *jt_heap_allocate(jt_heap *heap, size_t size)
     if (size > jt_heap_room(heap))
         return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
     const jt_allocator *const a = &heap->allocator;
-    void *const block = a->allocate ? a->allocate(a->context, size) : jt_system_allocate(size);
+    return jt_heap_adopt(
+        heap, a->allocate ? a->allocate(a->context, size) : jt_system_allocate(size), size);
+}
+
+void *jt_heap_adopt(jt_heap *heap, void *block, size_t size)
+{
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size;

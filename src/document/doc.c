@@ -4,10 +4,31 @@
 #include "base/error.h"
 #include "engine/dispatch.h"
 #include "os/file.h"
+#include "os/spare.h"
 #include "tape/sweep.h"
 
 /* Up to this size, a text's tape mostly fits in the document's own allocation. */
 enum { SMALL_TEXT = 4096 };
+
+/*
+ * To allocate and free would take a fifth of the time of a text below this size. So all of those
+ * get the same room, and with malloc the same block again and again.
+ */
+enum { TINY_TEXT = 512, TINY_ROOM = 1856 };
+
+static bool uses_spare_block(const jt_heap *heap, size_t own_room)
+{
+    return own_room == TINY_ROOM && !heap->allocator.allocate;
+}
+
+static size_t own_room_for(const jt_settings *settings, size_t slot_words, size_t text_len)
+{
+    if (text_len > SMALL_TEXT || settings->max_memory)
+        return 0;
+    if (text_len < TINY_TEXT && slot_words == 1)
+        return TINY_ROOM;
+    return jt_builder_starting_room(slot_words, text_len) + text_len / 2 + 512;
+}
 
 const char *jt_version(void)
 {
@@ -50,13 +71,13 @@ static void forget_text(jt_doc *doc)
 jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err)
 {
     const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
-    const size_t own_room =
-        text_len <= SMALL_TEXT && !settings->max_memory
-            ? jt_builder_starting_room(slot_words, text_len) + text_len / 2 + 512
-            : 0;
+    const size_t own_room = own_room_for(settings, slot_words, text_len);
     jt_heap heap;
     jt_heap_init(&heap, settings->allocator, settings->max_memory);
-    jt_doc *const doc = jt_heap_allocate(&heap, sizeof *doc + own_room);
+    const size_t size = sizeof(jt_doc) + own_room;
+    jt_doc *const doc = uses_spare_block(&heap, own_room)
+                            ? jt_heap_adopt(&heap, jt_spare_allocate(size), size)
+                            : jt_heap_allocate(&heap, size);
     if (!doc) {
         jt_heap_error(&heap, err);
         return NULL;
@@ -182,7 +203,10 @@ void jt_doc_free(jt_doc *doc)
         forget_text(doc);
         jt_doc_release_idle(doc);
     }
-    jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
+    if (uses_spare_block(&doc->pool.heap, doc->own_room))
+        jt_spare_release(doc, sizeof *doc + doc->own_room);
+    else
+        jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
 }
 
 jt_memory jt_doc_memory(const jt_doc *doc)

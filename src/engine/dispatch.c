@@ -94,7 +94,7 @@ static void pass_over_root_space(jt_pass *pass)
 }
 
 /* Runs the two-pass engine for `turn` bytes or a little more, or to the end if that is SIZE_MAX. */
-static bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_t turn)
+JT_ALWAYS_INLINE bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_t turn)
 {
     jt_scratch *const scratch = &pass->builder->scratch;
     const size_t from = pass->place.offset;
@@ -106,11 +106,23 @@ static bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_t turn)
     return accepted;
 }
 
+/* Runs a faster engine once, in a turn that began at `from`. False if the pass has failed. */
+JT_ALWAYS_INLINE bool advance_once(jt_advance_fn *advance, jt_engine engine, jt_pass *pass,
+                                   bool insist, size_t from)
+{
+    jt_builder *const b = pass->builder;
+    const size_t before = pass->place.offset;
+    if (jt_unlikely(advance(pass, insist) == JT_HALT_TOO_SLOW))
+        rest_engine(&b->scratch, pass->place.offset - from);
+    b->engines |= (uint8_t)((pass->place.offset != before) << engine);
+    /* With a lookahead, an engine may run on past the end of a record that is cut short. */
+    return !b->out_of_memory && pass->place.offset <= pass->end;
+}
+
 /* Runs a faster engine, across the edges of a segment too. True if nothing is left to do. */
 static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, bool insist,
                        bool *accepted)
 {
-    jt_builder *const b = pass->builder;
     const size_t from = pass->place.offset;
     for (size_t starts = 0;; starts++) {
         while (is_back_in_lane_0(pass)) {
@@ -125,25 +137,18 @@ static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, 
         }
         if (starts == MOST_STARTS_IN_A_TURN && !insist)
             return false;
-        const size_t before = pass->place.offset;
-        const jt_halt halt = advance(pass, insist);
-        b->engines |= (uint8_t)((pass->place.offset != before) << engine);
         *accepted = false;
-        /* With a lookahead, an engine may run on past the end of a record that is cut short. */
-        if (jt_unlikely(b->out_of_memory || pass->place.offset > pass->end))
+        if (!advance_once(advance, engine, pass, insist, from))
             return true;
-        if (halt == JT_HALT_TOO_SLOW)
-            rest_engine(&b->scratch, pass->place.offset - from);
         if (!is_back_in_lane_0(pass))
             return pass->place.offset == pass->end;
     }
 }
 
-bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
+/* The engines relieve each other as often as need be. */
+JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_engine preferred)
 {
     const jt_scratch *const scratch = &pass->builder->scratch;
-    const jt_engine preferred =
-        (jt_engine)(atomic_load_explicit(&engine_preference, memory_order_relaxed) - 1);
     const bool insist = preferred != JT_ENGINE_ANY && engine_entry(kernel, preferred);
     /* Past that offset, every string and span needs a record. */
     if (jt_unlikely(preferred == JT_ENGINE_TWO_PASS || pass->source ||
@@ -167,4 +172,31 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
         if (!pass->paused)
             return accepted;
     }
+}
+
+bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
+{
+    const jt_engine preferred =
+        (jt_engine)(atomic_load_explicit(&engine_preference, memory_order_relaxed) - 1);
+    if (jt_unlikely(pass->end > SHORT_TURN || preferred != JT_ENGINE_ANY || pass->edges ||
+                    pass->source))
+        return take_turns(kernel, pass, preferred);
+
+    /* A message or a record has one turn for each engine at most, and would notice the cost of
+     * more. */
+    const jt_scratch *const scratch = &pass->builder->scratch;
+    const bool one_value = pass->flags & JT_ONE_VALUE;
+    const jt_engine engine = scratch->rest
+                                 ? JT_ENGINE_TWO_PASS
+                                 : fastest_engine(kernel, scratch, one_value ? 0 : pass->end);
+    if (engine != JT_ENGINE_TWO_PASS) {
+        if (!advance_once(engine_entry(kernel, engine), engine, pass, false, pass->place.offset))
+            return false;
+        if (jt_likely(is_back_in_lane_0(pass))) {
+            if (!one_value)
+                pass_over_root_space(pass);
+            return one_value || pass->place.offset == pass->end;
+        }
+    }
+    return run_two_pass(kernel, pass, SIZE_MAX);
 }

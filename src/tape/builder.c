@@ -36,7 +36,9 @@ static void *allocate(jt_builder *b, size_t size)
 /* A power of two, so that texts of about one size get the same blocks. */
 static size_t first_block_words(size_t slot_words, size_t text_len)
 {
-    const size_t slots = jt_min(jt_max(text_len / 8, FEWEST_FIRST_SLOTS), MOST_FIRST_SLOTS);
+    if (text_len / 8 < 2 * FEWEST_FIRST_SLOTS)
+        return slot_words * FEWEST_FIRST_SLOTS;
+    const size_t slots = jt_min(text_len / 8, MOST_FIRST_SLOTS);
     return slot_words << (63 - __builtin_clzll(slots));
 }
 

@@ -64,7 +64,8 @@ JT_COLD static uint64_t queued_decimal_word(const decimal_queue *queue, size_t i
     uint8_t text[LONGEST_DECIMAL];
     for (size_t j = 0; j < LONGEST_DECIMAL; j++)
         text[j] = j == point ? '.' : (uint8_t)('0' + queue->digits[i][j + (j < point)]);
-    return jt_double_word(jt_decimal_text_to_bits(text + negative, sizeof text - negative), negative);
+    return jt_double_word(jt_decimal_text_to_bits(text + negative, sizeof text - negative),
+                          negative);
 }
 
 /* Two decimals, as numbers of eight digits: A0 B0 A1 B1, and in the upper half C0 0 C1 0. */
@@ -192,10 +193,11 @@ JT_ALWAYS_INLINE bool start_decimal(const decimal_queue *queue, decimal_text tex
 
 /*
  * For a number whose first non-digit after its first byte is a point, at `point`. `others` has
- * a bit for each non-digit from `start + 1` on. False unless it is a well-formed decimal that start_decimal takes, as far as
- * its digits go: an exponent may follow.
+ * a bit for each non-digit from `start + 1` on. False unless it is a well-formed decimal that
+ * start_decimal takes, as far as its digits go: an exponent may follow.
  */
-JT_ALWAYS_INLINE bool measure_decimal(const uint8_t *start, size_t point, uint64_t others, decimal_text *text)
+JT_ALWAYS_INLINE bool measure_decimal(const uint8_t *start, size_t point, uint64_t others,
+                                      decimal_text *text)
 {
     const size_t negative = jt_digits.is_minus[*start], end = lowest_bit(others & (others - 1)) + 1;
     *text = (decimal_text){start, point, end, negative};

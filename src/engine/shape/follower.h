@@ -23,8 +23,8 @@ typedef struct text_view {
  */
 enum {
     GAIN_OF_MEMBER = 10,
-    PRICE_OF_SECOND_GUESS = 44,
-    PRICE_OF_MISS = 36, /* on top of that */
+    PRICE_OF_SECOND_GUESS = 40,
+    PRICE_OF_MISS = 64, /* on top of that */
     PRICE_OF_STRING_ELEMENT = 24,
     PRICE_OF_ODD_STRING = 24,
     PRICE_OF_ODD_NUMBER = 48

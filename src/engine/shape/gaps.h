@@ -13,7 +13,8 @@ enum { MOST_LATER_GAPS = 128, MOST_INNER_GAPS = 32 };
 
 enum { MOST_SAME_HASH = 4 }; /* so that keys made to collide cost no more than others */
 
-/* Most gaps need one probe. The second overlaps it by a byte, and so never gives JT_NEVER_MATCHES. */
+/* Most gaps need one probe. The second overlaps it by a byte, and so never gives JT_NEVER_MATCHES.
+ */
 JT_ALWAYS_INLINE bool gap_matches(const jt_gap *gap, const uint8_t *p)
 {
     const uint64_t unmatched = and_not(gap->mask, probe_equal(p, gap->text));

@@ -1,7 +1,7 @@
 /*
  * Long arrays of numbers. Alone, a number cannot be looked at until the one before it is measured,
- * which takes a load, a comparison and a count, one after another. Here one mask of non-digits serves
- * all the numbers in 64 bytes, and the comma and whitespace between them are foreseen.
+ * which takes a load, a comparison and a count, one after another. Here one mask of non-digits
+ * serves all the numbers in 64 bytes, and the comma and whitespace between them are foreseen.
  */
 #ifndef JT_ENGINE_SHAPE_RUNS_H
 #define JT_ENGINE_SHAPE_RUNS_H
@@ -35,7 +35,8 @@ JT_ALWAYS_INLINE bool small_integer_word(const uint8_t *p, size_t len, uint64_t 
  * From a comma before the horizon, takes common numbers for as long as the same separator follows
  * each. Ends on a comma. Reads at most 32 + 40 + 65 bytes past the horizon.
  */
-JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t *out, const uint64_t *limit, bool spans)
+JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t *out,
+                                    const uint64_t *limit, bool spans)
 {
     enum { REACH = 64 - 24 }; /* a number that starts within this ends within the mask */
     const size_t gap = 1 + count_whitespace(comma + 1);
@@ -72,12 +73,14 @@ stop:
 }
 
 /* Functions of their own, to have the registers to themselves. */
-JT_NOINLINE static run_end follow_plain_run(follower *f, const uint8_t *comma, uint64_t *out, const uint64_t *limit)
+JT_NOINLINE static run_end follow_plain_run(follower *f, const uint8_t *comma, uint64_t *out,
+                                            const uint64_t *limit)
 {
     return follow_run(f, comma, out, limit, false);
 }
 
-JT_NOINLINE static run_end follow_run_with_spans(follower *f, const uint8_t *comma, uint64_t *out, const uint64_t *limit)
+JT_NOINLINE static run_end follow_run_with_spans(follower *f, const uint8_t *comma, uint64_t *out,
+                                                 const uint64_t *limit)
 {
     return follow_run(f, comma, out, limit, true);
 }
@@ -85,10 +88,12 @@ JT_NOINLINE static run_end follow_run_with_spans(follower *f, const uint8_t *com
 /* After a number in an array. A rope's `first` is NULL, so it counts as long. */
 JT_ALWAYS_INLINE void follow_more_numbers(trail *t, follower *f, bool spans)
 {
-    const size_t count = ((uintptr_t)t->out - (uintptr_t)t->lane->first) / (sizeof *t->out << spans);
+    const size_t count =
+        ((uintptr_t)t->out - (uintptr_t)t->lane->first) / (sizeof *t->out << spans);
     if (jt_likely(count < SHORTEST_RUN) || t->at >= f->horizon || *t->at != ',')
         return;
-    const run_end end = (spans ? follow_run_with_spans : follow_plain_run)(f, t->at, t->out, t->lane->limit);
+    const run_end end =
+        (spans ? follow_run_with_spans : follow_plain_run)(f, t->at, t->out, t->lane->limit);
     t->at = end.at;
     t->out = end.out;
 }

@@ -23,15 +23,15 @@ enum { STRETCH_BYTES = 96, LARGE_TABLE_BYTES = 1024, FIRST_CREDIT = 512 };
 #else
 enum {
     STRETCH_BYTES = 8192,
-    LARGE_TABLE_BYTES = 16384,         /* a text this long starts with the large table */
-    FIRST_CREDIT = 256 * (PRICE_OF_SECOND_GUESS + PRICE_OF_MISS) /* to learn with */
+    LARGE_TABLE_BYTES = 16384, /* a text this long starts with the large table */
+    FIRST_CREDIT = 200 * (PRICE_OF_SECOND_GUESS + PRICE_OF_MISS) /* to learn with */
 };
 #endif
 
 enum {
     LATER_CREDIT = FIRST_CREDIT / 8, /* for each try after one that failed */
-    MOST_CREDIT = 4 * FIRST_CREDIT, /* so that a text that changes its ways is soon given up */
-    MOST_ENTERED_LANES = 1024       /* each start visits them all */
+    MOST_CREDIT = 4 * FIRST_CREDIT,  /* so that a text that changes its ways is soon given up */
+    MOST_ENTERED_LANES = 1024        /* each start visits them all */
 };
 
 /* Nothing is known of the containers that are open, so all count as being in the root. */
@@ -61,7 +61,8 @@ JT_ALWAYS_INLINE bool follow_stretch(follower *f)
     f->horizon = at + jt_min((size_t)(f->view.limit - at), STRETCH_BYTES);
     f->string_bias = jt_string_word(0 - f->view.origin, 0);
     f->has_come_far = from - f->begin >= STRETCH_BYTES;
-    const bool at_horizon = f->builder->slot_words == 1 ? follow_plain(f, place) : follow_with_spans(f, place);
+    const bool at_horizon =
+        f->builder->slot_words == 1 ? follow_plain(f, place) : follow_with_spans(f, place);
     const ptrdiff_t credit = f->credit + (ptrdiff_t)(place->offset - from);
     f->credit = credit < MOST_CREDIT ? credit : MOST_CREDIT;
     return at_horizon;
@@ -122,7 +123,8 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
             grow_table(&f);
     }
     finish_decimals(&f.decimals);
-    if (jt_unlikely(place->depth > 0) && place->expect == JT_EXPECT_SEPARATOR && place->offset < pass->end)
+    if (jt_unlikely(place->depth > 0) && place->expect == JT_EXPECT_SEPARATOR &&
+        place->offset < pass->end)
         take_back_bare_value(pass, f.begin);
 
     f.table->credit = f.credit;

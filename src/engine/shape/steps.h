@@ -109,7 +109,8 @@ JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
     if (after == '.') {
         decimal_text text;
         if (measure_decimal(p, whole, others, &text) && jt_likely((p[text.end] | 0x20) != 'e') &&
-            ((!f->has_come_far && convert_decimal(text, t->out)) || start_decimal(&f->decimals, text, t->out))) {
+            ((!f->has_come_far && convert_decimal(text, t->out)) ||
+             start_decimal(&f->decimals, text, t->out))) {
             end_slot(t, f, p + text.end, spans);
             return true;
         }

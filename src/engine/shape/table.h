@@ -93,7 +93,8 @@ bool jt_shape_table_grow(jt_builder *b);
 static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
 {
     jt_gap *const gap = &table->gaps[table->count], *const none = table->gaps;
-    /* Field by field: for a whole struct, gcc calls on a string instruction that is slow to start. */
+    /* Field by field: for a whole struct, gcc calls on a string instruction that is slow to start.
+     */
     memset(gap->text, 0, sizeof gap->text);
     gap->mask = JT_NEVER_MATCHES;
     gap->key = JT_NO_WORD;
