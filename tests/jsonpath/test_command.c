@@ -124,3 +124,25 @@ Test(command, where_is_checked_first_and_loses_no_file)
     expect("jtape min -i --where '@.ts == 1' log.jsonl; wc -l <log.jsonl", 0, "3\n",
            "jtape: --in-place would lose the records that --where leaves out\n");
 }
+
+Test(command, each_element_is_a_root)
+{
+    expect("jtape query --each /items '$.tags[*]' f", 0, "\"x\\\\\"\n", "");
+    expect("jtape query --each /items --where '@.price > 2' -r -e '$.id' -e '$.name' f", 0,
+           "2\tdrill\n", "");
+    expect("jtape min --each /items/0 --where '@ == 1.5' f", 0, "1.50\n", "");
+    expect("jtape query --each /none '$' f", 1, "", "*f*");
+}
+
+/* Enough for threads, which give records on tapes of their own. */
+Test(command, threads_change_no_row)
+{
+    text lines = {0};
+    for (int i = 0; i < 40000; i++)
+        text_printf(&lines, "{\"n\":%d,\"s\":\"\\t%d\",\"odd\":%s}\n", i, i, i % 2 ? "true" : "0");
+    given("many.jsonl", lines.bytes);
+    text_free(&lines);
+    expect("for n in 1 3; do jtape query --threads $n --where '@.odd == true' -e '$.n' -e '$.s' "
+           "many.jsonl >$n; done; cmp 1 3 && wc -l <3 && tail -1 3",
+           0, "20000\n[39999,\"\\t39999\"]\n", "");
+}
