@@ -1,8 +1,5 @@
 #include "stream/boundary.h"
 
-#include "base/quotes.h"
-#include "engine/stage1/window.h"
-
 enum {
     AT_START, /* where a byte order mark may stand */
     IN_MARK,
@@ -17,6 +14,15 @@ enum {
 };
 
 typedef enum ending { GOES_ON, ENDS_BEFORE, ENDS_AFTER } ending;
+
+#define FOLLOW_ENTRY(name) jt_follow_brackets_##name,
+
+jt_boundary jt_boundary_new(const jt_kernel *kernel, bool comments)
+{
+    static jt_follow_fn *const followers[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(FOLLOW_ENTRY)
+                                                                 NULL};
+    return (jt_boundary){.comments = comments, .follow = comments ? NULL : followers[kernel->id]};
+}
 
 static ending step_outside(jt_boundary *b, char c)
 {
@@ -68,34 +74,18 @@ static ending step_byte(jt_boundary *b, char c)
     }
 }
 
-/*
- * What 64 steps would do inside a container without comments, given no backslash outside a string.
- * With one, the document is refused there, wherever it is taken to end.
- */
-static size_t scan_block(jt_boundary *b, const uint8_t *block)
-{
-    jt_quote_scan scan = {b->state != OUTSIDE, b->state == ESCAPED};
-    const uint64_t in_string = jt_scan_strings(&scan, block);
-    const uint64_t opening = jt_find_bytes(block, '{', 0x20);
-    for (uint64_t left = (opening | jt_find_bytes(block, '}', 0x20)) & ~in_string; left;
-         left &= left - 1) {
-        const unsigned at = (unsigned)__builtin_ctzll(left);
-        b->depth += 2 * (opening >> at & 1) - 1;
-        if (b->depth == 0)
-            return at + 1;
-    }
-    b->state = !scan.in_string ? OUTSIDE : scan.escaped ? ESCAPED : IN_STRING;
-    return JT_NO_BOUNDARY;
-}
-
 size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
 {
     for (size_t at = 0; at < len;) {
-        if (b->depth > 0 && !b->comments && len - at >= JT_BLOCK_BYTES) {
-            const size_t end = scan_block(b, (const uint8_t *)text + at);
+        if (b->depth > 0 && b->follow && len - at >= JT_BLOCK_BYTES) {
+            const size_t blocks = (len - at) & ~(size_t)(JT_BLOCK_BYTES - 1);
+            jt_nesting n = {b->depth, b->state != OUTSIDE, b->state == ESCAPED};
+            const size_t end = b->follow(&n, (const uint8_t *)text + at, blocks);
             if (end != JT_NO_BOUNDARY)
                 return at + end;
-            at += JT_BLOCK_BYTES;
+            b->depth = n.depth;
+            b->state = !n.in_string ? OUTSIDE : n.escaped ? ESCAPED : IN_STRING;
+            at += blocks;
             continue;
         }
         const ending e = step_byte(b, text[at]);
@@ -108,8 +98,9 @@ size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
 
 size_t jt_boundary_pass_gap(jt_boundary *b, const char *text, size_t len)
 {
+    b->depth = 0;
     if (b->state < AFTER_SLASH)
-        *b = (jt_boundary){.state = OUTSIDE, .comments = b->comments};
+        b->state = OUTSIDE;
     for (size_t at = 0; at < len; at++) {
         if (b->state != OUTSIDE || (b->comments && text[at] == '/'))
             (void)step_byte(b, text[at]);

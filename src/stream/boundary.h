@@ -7,15 +7,40 @@
 
 #include "base/compiler.h"
 #include "base/str.h"
+#include "engine/kernel.h"
 
-/* All zero, but for `comments`, at the start of a document. */
+#define JT_NO_BOUNDARY SIZE_MAX
+
+/* Where a text stands inside a container. The last two are 1 or 0. */
+typedef struct jt_nesting {
+    size_t depth;
+    uint64_t in_string, escaped;
+} jt_nesting;
+
+/*
+ * How many of `len` bytes, a multiple of 64, close the container; or JT_NO_BOUNDARY, with the state
+ * updated. It knows no comments, and takes a backslash to escape outside strings too: a document
+ * with one is refused there, wherever it is taken to end.
+ */
+typedef size_t jt_follow_fn(jt_nesting *state, const uint8_t *text, size_t len);
+
+#define JT_DECLARE_FOLLOW(name) jt_follow_fn jt_follow_brackets_##name;
+JT_EACH_SIMD_KERNEL(JT_DECLARE_FOLLOW)
+
 typedef struct jt_boundary {
     size_t depth;
     uint8_t state;
     bool comments;
+    jt_follow_fn *follow; /* NULL to take every byte alone */
 } jt_boundary;
 
-#define JT_NO_BOUNDARY SIZE_MAX
+/* For the start of a document. */
+jt_boundary jt_boundary_new(const jt_kernel *kernel, bool comments);
+
+static inline void jt_boundary_restart(jt_boundary *b)
+{
+    b->depth = b->state = 0;
+}
 
 /* How many of these bytes finish the document, which may be 0; or JT_NO_BOUNDARY. */
 size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len);

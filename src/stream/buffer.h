@@ -29,6 +29,21 @@ static inline bool jt_buffer_append(jt_buffer *buffer, jt_heap *heap, jt_str byt
     return true;
 }
 
+/*
+ * Where to read a file into a buffer that has JT_READ_ALIGNMENT to spare. A large block from malloc
+ * starts 16 bytes into a page, and AMD's CPUs copy from a page to there at a third of their speed.
+ */
+#ifdef JT_TINY
+#define JT_READ_ALIGNMENT 1
+#else
+#define JT_READ_ALIGNMENT 64
+#endif
+
+static inline char *jt_buffer_aligned(const jt_buffer *buffer)
+{
+    return buffer->bytes + (0 - (uintptr_t)buffer->bytes) % JT_READ_ALIGNMENT;
+}
+
 static inline void jt_buffer_release(jt_buffer *buffer, jt_heap *heap)
 {
     jt_heap_release(heap, buffer->bytes, buffer->capacity);

@@ -13,11 +13,11 @@ static void check_chunk(jt_stream *s)
     jt_splitter *const in = &s->splitter;
     const jt_str rest = in->rest;
     size_t done = jt_min(rest.len, JT_SURVEY_STRETCH);
-    jt_checker_feed(s->checker, (jt_str){rest.ptr, done});
+    jt_survey_alone(s->checker, (jt_str){rest.ptr, done});
     if (s->threaded)
-        done += jt_survey(s->checker,
-                          &(jt_survey_text){.bytes = rest.ptr + done, .len = rest.len - done});
-    jt_checker_feed(s->checker, (jt_str){rest.ptr + done, rest.len - done});
+        done += jt_survey_on_threads(
+            s->checker, &(jt_survey_text){.bytes = rest.ptr + done, .len = rest.len - done});
+    jt_survey_alone(s->checker, (jt_str){rest.ptr + done, rest.len - done});
     jt_splitter_advance(in, rest.len);
 }
 
@@ -30,7 +30,7 @@ static void check_file_on_threads(jt_stream *s)
         !jt_file_examine(d->fd, &file))
         return;
     s->surveyed = true;
-    const size_t done = jt_survey(
+    const size_t done = jt_survey_on_threads(
         s->checker, &(jt_survey_text){.fd = d->fd, .position = file.position, .len = file.left});
     if (done > 0 && !jt_file_seek(d->fd, file.position + done))
         jt_error_set_io(&d->failure, errno, "cannot read the input");

@@ -365,3 +365,9 @@ bool jt_checker_leap(jt_checker *c, const jt_outline *outline)
     jt_checker_skip_to(c, c->offset + outline->len, jt_location_within(c->place, outline->extent));
     return true;
 }
+
+void jt_checker_recall(jt_checker *c, jt_str before)
+{
+    c->excerpt_len = jt_min(before.len, JT_EXCERPT_BYTES);
+    memcpy(c->excerpt, before.ptr + before.len - c->excerpt_len, c->excerpt_len);
+}

@@ -23,7 +23,7 @@ enum { JT_EXCERPT_BYTES = 320 };
 typedef struct jt_checker {
     jt_settings settings;
     jt_heap *heap;
-    jt_doc *doc; /* made at need, for its builder */
+    jt_doc *doc; /* for its builder; made at the first look, and idle between looks */
 
     jt_buffer text;    /* the stand-in, and then the input that it does not stand for */
     size_t stand_in;   /* its length */
@@ -88,6 +88,9 @@ typedef struct jt_outline {
  * the comma was in a string or the edges do not fit: the text must then be fed, to find the fault.
  */
 bool jt_checker_leap(jt_checker *c, const jt_outline *outline);
+
+/* After a leap: gives it the end of the text that it passed over, for the excerpt of an error. */
+void jt_checker_recall(jt_checker *c, jt_str before);
 
 /* The offset after all that it was fed. */
 static inline size_t jt_checker_end(const jt_checker *c)

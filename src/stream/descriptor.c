@@ -9,24 +9,10 @@
 
 /* Large enough to hide the system call, and small enough to be parsed from the cache. */
 #ifdef JT_TINY
-enum { READ_CHUNK_BYTES = 101, CHUNK_ALIGNMENT = 1 };
+enum { READ_CHUNK_BYTES = 101 };
 #else
-enum { READ_CHUNK_BYTES = 128 << 10, CHUNK_ALIGNMENT = 64 };
+enum { READ_CHUNK_BYTES = 128 << 10 };
 #endif
-
-/*
- * A chunk's text starts at its first cache line. malloc puts a large block 16 bytes into a page,
- * and on AMD's Zen 3 the system's copy to there takes five times as long.
- */
-static char *text_of_chunk(const jt_buffer *chunk)
-{
-    return chunk->bytes + (0 - (uintptr_t)chunk->bytes) % CHUNK_ALIGNMENT;
-}
-
-static bool reserve_chunk(jt_buffer *chunk, jt_heap *heap, size_t len)
-{
-    return jt_buffer_grow(chunk, heap, len + CHUNK_ALIGNMENT - 1);
-}
 
 void jt_descriptor_init(jt_descriptor *d, int fd, jt_splitter *splitter)
 {
@@ -58,14 +44,14 @@ static jt_status read_chunk(jt_descriptor *d, jt_heap *heap, bool wait)
 {
     if (!wait && !d->regular && !jt_file_is_ready(d->fd))
         return JT_NEED_INPUT;
-    if (!reserve_chunk(&d->chunk, heap, READ_CHUNK_BYTES))
+    if (!jt_buffer_grow(&d->chunk, heap, READ_CHUNK_BYTES + JT_READ_ALIGNMENT))
         return jt_error_set(&d->failure, heap->failure, NULL);
-    const ptrdiff_t got =
-        jt_file_read(d->fd, text_of_chunk(&d->chunk) + d->held_len, READ_CHUNK_BYTES - d->held_len);
+    const ptrdiff_t got = jt_file_read(d->fd, jt_buffer_aligned(&d->chunk) + d->held_len,
+                                       READ_CHUNK_BYTES - d->held_len);
     if (got < 0)
         return errno == EAGAIN ? JT_NEED_INPUT
                                : jt_error_set_io(&d->failure, errno, "cannot read the input");
-    memcpy(text_of_chunk(&d->chunk), d->held, d->held_len);
+    memcpy(jt_buffer_aligned(&d->chunk), d->held, d->held_len);
     d->chunk.len = d->held_len + (size_t)got;
     d->held_len = 0;
     return got ? JT_OK : JT_END;
@@ -74,14 +60,14 @@ static jt_status read_chunk(jt_descriptor *d, jt_heap *heap, bool wait)
 static void hold_back(jt_descriptor *d, size_t len)
 {
     d->chunk.len -= len;
-    memcpy(d->held, text_of_chunk(&d->chunk) + d->chunk.len, len);
+    memcpy(d->held, jt_buffer_aligned(&d->chunk) + d->chunk.len, len);
     d->held_len = len;
 }
 
 /* Returns the length of a UTF-16 byte order mark that it has just found. */
 static size_t find_encoding(jt_descriptor *d, bool at_end)
 {
-    const uint8_t *const start = (const uint8_t *)text_of_chunk(&d->chunk);
+    const uint8_t *const start = (const uint8_t *)jt_buffer_aligned(&d->chunk);
     if (!at_end && d->chunk.len < sizeof d->held && start[0] >= 0xFE) {
         hold_back(d, d->chunk.len);
         return 0;
@@ -104,15 +90,15 @@ static jt_status convert_chunk(jt_descriptor *d, jt_heap *heap, size_t mark, boo
         const size_t whole = d->chunk.len & ~(size_t)1;
         const bool half_a_pair =
             whole > mark &&
-            ((uint8_t)text_of_chunk(&d->chunk)[whole - 1 - big_endian] & 0xFC) == 0xD8;
+            ((uint8_t)jt_buffer_aligned(&d->chunk)[whole - 1 - big_endian] & 0xFC) == 0xD8;
         hold_back(d, d->chunk.len - whole + (half_a_pair ? 2 : 0));
     }
     jt_buffer_take(&d->utf16, &d->chunk);
-    if (!reserve_chunk(&d->chunk, heap, 2 * READ_CHUNK_BYTES))
+    if (!jt_buffer_grow(&d->chunk, heap, 2 * READ_CHUNK_BYTES + JT_READ_ALIGNMENT))
         return jt_error_set(&d->failure, heap->failure, NULL);
     d->chunk.len =
-        jt_utf16_to_utf8((const uint8_t *)text_of_chunk(&d->utf16) + mark, d->utf16.len - mark,
-                         big_endian, (uint8_t *)text_of_chunk(&d->chunk));
+        jt_utf16_to_utf8((const uint8_t *)jt_buffer_aligned(&d->utf16) + mark, d->utf16.len - mark,
+                         big_endian, (uint8_t *)jt_buffer_aligned(&d->chunk));
     return JT_OK;
 }
 
@@ -128,7 +114,7 @@ jt_status jt_descriptor_feed(jt_descriptor *d, jt_splitter *splitter, bool wait)
     if (d->encoding >= JT_ENCODING_UTF16_LE &&
         convert_chunk(d, splitter->heap, mark, at_end) != JT_OK)
         return d->failure.status;
-    splitter->rest = (jt_str){text_of_chunk(&d->chunk), d->chunk.len};
+    splitter->rest = (jt_str){jt_buffer_aligned(&d->chunk), d->chunk.len};
     splitter->last_chunk = at_end;
     return JT_OK;
 }

@@ -16,7 +16,7 @@ typedef struct jt_descriptor {
     bool regular;
     bool has_range;
     jt_encoding encoding;
-    jt_buffer chunk;
+    jt_buffer chunk; /* its text starts at jt_buffer_aligned */
     jt_buffer utf16; /* what `chunk` was converted from */
     uint8_t held[4]; /* the start of a byte order mark or of a UTF-16 character */
     size_t held_len;

@@ -42,7 +42,7 @@ static jt_status find_record(jt_splitter *s)
 static void leave_record(jt_splitter *s, jt_str taken)
 {
     s->place = jt_location_after(s->place, taken);
-    s->boundary = (jt_boundary){.comments = s->boundary.comments};
+    jt_boundary_restart(&s->boundary);
     s->separated = s->value_ended = false;
 }
 

@@ -6,8 +6,8 @@
 
 enum { SHORT_DOCUMENT = 256 };
 
-void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comments, jt_heap *heap,
-                      jt_elements *elements)
+void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, const jt_settings *settings,
+                      jt_heap *heap, jt_elements *elements)
 {
     const bool starts_late = opt->range_start > 0;
     *s = (jt_splitter){
@@ -21,7 +21,7 @@ void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comment
                    : opt->flags & JT_STREAM_CONCATENATED ? JT_FRAMING_DOCUMENTS
                                                          : JT_FRAMING_LINES,
         .framing_settled = elements, /* their checker names other formats */
-        .boundary = {.comments = comments},
+        .boundary = jt_boundary_new(settings->kernel, settings->flags & JT_ALLOW_COMMENTS),
         .elements = elements,
         /* A line begins at range_start only if the byte before it is a newline. */
         .skipping = starts_late,
@@ -238,7 +238,7 @@ static jt_status next_document(jt_splitter *s, jt_frame *frame)
 
     s->ended = len > room || boundary == JT_NO_BOUNDARY;
     move_place_past(s, frame->text);
-    s->boundary = (jt_boundary){.comments = s->boundary.comments};
+    jt_boundary_restart(&s->boundary);
     s->looked_at = 0;
     return JT_OK;
 }

@@ -81,8 +81,8 @@ typedef struct jt_splitter {
 } jt_splitter;
 
 /* Keeps the room of the carry. `elements` is NULL unless the options ask for them. */
-void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, bool comments, jt_heap *heap,
-                      struct jt_elements *elements);
+void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, const jt_settings *settings,
+                      jt_heap *heap, struct jt_elements *elements);
 
 /* For a source that will not give the input's first JT_MAGIC_BYTES, which are `start`. */
 void jt_splitter_settle_framing(jt_splitter *s, jt_str start);

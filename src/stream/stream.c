@@ -31,8 +31,7 @@ static const char *read_stream_options(jt_stream_options *opt, const jt_stream_o
 /* Of all that a stream has, only its options and its memory outlast this. */
 static void start_input(jt_stream *s)
 {
-    jt_splitter_init(&s->splitter, &s->opt, s->settings.flags & JT_ALLOW_COMMENTS, &s->heap,
-                     s->elements);
+    jt_splitter_init(&s->splitter, &s->opt, &s->settings, &s->heap, s->elements);
     if (s->elements)
         jt_elements_start(s->elements);
     jt_group_end_values(&s->group);

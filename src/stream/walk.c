@@ -254,7 +254,7 @@ static jt_status cut_element(jt_elements *e, jt_splitter *s, jt_frame *frame)
 static jt_status leave_element(jt_elements *e, jt_splitter *s, jt_frame *frame)
 {
     e->key = (jt_str){NULL, 0};
-    s->boundary = (jt_boundary){.comments = s->boundary.comments};
+    jt_boundary_restart(&s->boundary);
     const size_t start = jt_elements_peek(e, s, &e->key);
     if (start > 0) {
         jt_elements_pass(e, s, start);
