@@ -18,6 +18,7 @@ static bool is_sequence(jt_str input)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const pointers[] = {"", "/0", "/a", "/a/1"};
+    static const source_kind kinds[] = {FROM_MEMORY, FROM_FILE, FROM_CHUNKS, FROM_CHUNKS};
     fuzz_case c = fuzz_case_read(data, size);
     rng r = {c.knobs ^ size};
     jt_options parse = fuzz_draw_options(&c);
@@ -28,15 +29,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     jt_stream_options opt = JT_STREAM_OPTIONS_INIT;
     opt.parse = &parse;
     const bool concatenated = fuzz_draw(&c, 2);
-    parse.threads = fuzz_draw(&c, 8) >= 6 ? 3 : 1;
+    /* Under a sanitizer, starting a thread takes as long as all else. */
+    const uint32_t crew = fuzz_draw(&c, 8);
+    parse.threads = crew >= 6 ? crew - 4 : 1;
     const bool has_limit = fuzz_draw(&c, 4) == 3, has_range = fuzz_draw(&c, 4) == 3;
     /* Each of these keeps records from being parsed in groups, so drawn evenly they mostly would.
      */
     if (fuzz_draw(&c, 2))
         parse.flags &= ~(JT_COPY_INPUT | JT_REJECT_DUPLICATES | JT_ALLOW_COMMENTS);
     const uint32_t reader = fuzz_draw(&c, 4); /* 2 is a check, and 1 and 3 are elements */
-    source from = {.checks = reader == 2, .most = (size_t)1 << rng_below(&r, 9), .sizes = &r};
     opt.elements = reader % 2 ? pointers[fuzz_draw(&c, 4)] : NULL;
+    /* One source a run, and tiny chunks only of a short text: the time goes with their number. */
+    const source from = {.kind = RNG_PICK(&r, kinds),
+                         .checks = reader == 2,
+                         .most = c.len / 16 + ((size_t)1 << rng_below(&r, 9)),
+                         .sizes = &r};
     opt.flags = reader == 0 && concatenated ? JT_STREAM_CONCATENATED : 0;
     opt.max_record = has_limit ? 1 + rng_below(&r, c.len) : 0;
     if (has_range && reader == 0 && !concatenated) {
@@ -48,13 +55,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     text expected = from.checks                         ? transcript_of_parse(input, &opt)
                     : reader == 0 && is_sequence(input) ? transcript_of_memory(input, &opt)
                                                         : transcript_of_model(input, &opt);
-    for (; from.kind <= FROM_CHUNKS; from.kind++) {
-        const char *const difference =
-            transcript_difference(transcript_of(input, &opt, &from), &expected);
-        /* Only a descriptor converts UTF-16, so there it need only hold together. */
-        if (from.kind != FROM_FILE || c.len == 0 || (uint8_t)c.text[0] < 0xFE)
-            fuzz_expect_same(&c, "a stream", difference);
-    }
+    const char *const difference =
+        transcript_difference(transcript_of(input, &opt, &from), &expected);
+    /* Only a descriptor converts UTF-16, so there it need only hold together. */
+    if (from.kind != FROM_FILE || c.len == 0 || (uint8_t)c.text[0] < 0xFE)
+        fuzz_expect_same(&c, "a stream", difference);
     MUST(memory.blocks == 0);
     text_free(&expected);
     fuzz_case_free(&c);

@@ -8,7 +8,7 @@ $(BUILD)/fuzz/stream: $(call objects,tests/stream/transcript.c tests/stream/mode
 
 .PHONY: stream-races
 stream-races:
-	@$(MAKE) VARIANT=tsan replay-stream ROUNDS=3000
+	@$(MAKE) VARIANT=tsan replay-stream ROUNDS=6000
 
 STREAM_EXAMPLES := $(BUILD)/examples/lines $(BUILD)/examples/push $(BUILD)/examples/elements
 

@@ -72,32 +72,36 @@ void add_documents_error(text *out, const jt_error *err)
     text_add(out, "\n");
 }
 
-static void check_value(const jt_record *record, const jt_stream_options *opt)
+/* `*expected` is made at need, and reused. */
+static void check_value(const jt_record *record, const jt_stream_options *opt, jt_doc **expected)
 {
     const jt_options scalar = scalar_options(opt);
-    jt_doc *const expected = jt_parse(record->text.ptr, record->text.len, &scalar, NULL);
+    if (!*expected)
+        *expected = jt_doc_new(&scalar, NULL);
+    MUST(jt_parse_into(*expected, record->text.ptr, record->text.len, NULL) == JT_OK);
     const unsigned how = scalar.flags & JT_KEEP_SPANS ? COMPARE_SPANS : 0;
-    MUST(expected && !compare_values(record->root, jt_root(expected), how));
+    MUST(!compare_values(record->root, jt_root(*expected), how));
     MUST(jt_root(record->doc).slot_ == record->root.slot_);
-    jt_doc_free(expected);
 }
 
 jt_status transcribe(jt_stream *stream, const jt_stream_options *opt, text *out)
 {
     text_add(out, "");
-    for (;;) {
+    for (jt_doc *expected = NULL;;) {
         jt_record record;
         jt_error err;
         const jt_status status = jt_stream_next(stream, &record, &err);
         MUST(status == err.status && err.message);
         if (status == JT_OK) {
-            check_value(&record, opt);
+            check_value(&record, opt, &expected);
             add_record(out, &record);
             continue;
         }
         MUST(!record.doc && jt_type_of(record.root) == JT_MISSING);
-        if (status == JT_NEED_INPUT || status == JT_END)
+        if (status == JT_NEED_INPUT || status == JT_END) {
+            jt_doc_free(expected);
             return status;
+        }
         if (opt && opt->elements)
             add_documents_error(out, &err);
         else
@@ -211,16 +215,18 @@ text transcript_of(jt_str input, const jt_stream_options *opt, const source *fro
 const char *transcript_difference(text actual, const text *expected)
 {
     static _Thread_local char message[400];
+    if (actual.len == expected->len && memcmp(actual.bytes, expected->bytes, actual.len) == 0) {
+        text_free(&actual);
+        return NULL;
+    }
     size_t at = 0, line = 0;
     for (; at < actual.len && at < expected->len && actual.bytes[at] == expected->bytes[at]; at++)
         if (actual.bytes[at] == '\n')
             line = at + 1;
     /* The model of concatenated documents leaves the last line's particulars open. */
-    const bool same = at == expected->len
-                          ? at == actual.len
-                          : !strcmp(expected->bytes + at, "*\n") &&
-                                !strncmp(actual.bytes + line, "bad", 3) &&
-                                strchr(actual.bytes + at, '\n') == actual.bytes + actual.len - 1;
+    const bool same = !strcmp(expected->bytes + at, "*\n") &&
+                      !strncmp(actual.bytes + line, "bad", 3) &&
+                      strchr(actual.bytes + at, '\n') == actual.bytes + actual.len - 1;
     snprintf(message, sizeof message, "got\n%.150s\nin place of\n%.150s", actual.bytes + line,
              expected->bytes + line);
     text_free(&actual);

@@ -25,8 +25,10 @@ text transcript_of_file(jt_str input, const jt_stream_options *opt);
 /* In chunks of `most` bytes, or of up to that if `r` is set. */
 text transcript_of_pushes(jt_str input, const jt_stream_options *opt, rng *r, size_t most);
 
+typedef enum source_kind { FROM_MEMORY, FROM_FILE, FROM_CHUNKS } source_kind;
+
 typedef struct source {
-    enum { FROM_MEMORY, FROM_FILE, FROM_CHUNKS } kind;
+    source_kind kind;
     bool checks;  /* with jt_stream_check, whose transcript is "ok" or its error */
     size_t first; /* the first chunk's size, or 0 for that of any other */
     size_t most;
