@@ -26,6 +26,7 @@ typedef struct jt_cli {
     jt_stream_options stream;
     bool takes_records; /* the command has JT_CLI_STREAMS */
     bool lines;         /* asked for by an option: see jt_cli_is_stream */
+    bool entries;
     bool skip_bad;
     bool verbose;
     bool timing;

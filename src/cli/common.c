@@ -9,7 +9,7 @@ static struct {
     jt_cli_texts where;
     uint64_t max_work;
     bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
-    bool verbose, timing, lines, concatenated, skip_bad;
+    bool verbose, timing, lines, concatenated, entries, skip_bad;
     uint64_t max_depth, max_memory, threads, gpu_threshold, gpu_budget, max_record;
     const char *kernel, *gpu, *range, *each;
 } given = {.gpu_threshold = UINT64_MAX};
@@ -49,6 +49,8 @@ const jt_cli_option jt_cli_stream_table[] = {
     {"each", .value = "POINTER",
      .help = "read the children of the array or object there;\n'' is the whole document",
      .text = &given.each},
+    {"entries", .help = "with --each: read {\"key\": K, \"value\": V} for each",
+     .flag = &given.entries},
     {"range", .value = "START:END",
      .help = "read only the lines that begin in these bytes;\neither end may be left out",
      .text = &given.range},
@@ -129,6 +131,11 @@ bool jt_cli_apply_common(jt_cli *cli)
         jt_cli_error("--each does not go with --lines, --concatenated, --range or --skip-bad");
         return false;
     }
+    if (given.entries && !given.each) {
+        jt_cli_error("--entries needs --each");
+        return false;
+    }
+    cli->entries = given.entries;
     cli->lines |= given.each != NULL;
     jt_error err;
     if (given.gpu_budget && jt_gpu_set_budget(given.gpu_budget, &err) != JT_OK) {

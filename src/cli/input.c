@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/entries.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/where.h"
@@ -180,6 +181,31 @@ typedef struct tally {
     uint64_t on_gpu;
 } tally;
 
+/* False if the input is to be read no further. */
+static bool report_bad_record(reading *r, tally *t, const jt_cli_source *source,
+                              const jt_record *record, jt_error *err)
+{
+    const jt_cli *const cli = r->cli;
+    if (cli->stream.elements)
+        withhold_advice(err);
+    r->status = jt_cli_worse(r->status, jt_cli_report(source, err));
+    const bool compressed = err->status == JT_ERR_ENCODING && record->text.len == 0;
+    const bool of_all_input = compressed || err->status == JT_ERR_IO || err->status == JT_ERR_GPU;
+    t->bad += !of_all_input;
+    if (t->good + t->bad == 1 && looks_indented(cli, record, err->status))
+        jt_cli_error("if a document takes several lines here, use --concatenated");
+    return cli->skip_bad && !of_all_input;
+}
+
+static void visit_entry(reading *r, jt_cli_entries *entries, jt_str key, jt_cli_item *item)
+{
+    const int status = jt_cli_make_entry(entries, r->cli, key, item);
+    r->status = jt_cli_worse(r->status, status);
+    r->stopped = status != JT_CLI_OK;
+    if (!r->stopped)
+        visit_item(r, item);
+}
+
 static tally take_records(reading *r, jt_stream *stream, int fd, const char *name)
 {
     const jt_cli *const cli = r->cli;
@@ -189,6 +215,7 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
                                    .is_record = true,
                                    .lines_are_relative = cli->stream.range_start > 0}};
     tally t = {.kernel = "no", .engines = "none"};
+    jt_cli_entries entries = {0};
     jt_record record;
     jt_error err;
     for (jt_status status;
@@ -200,15 +227,7 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
         item.source.text = record.text;
         item.source.text_offset = record.offset;
         if (status != JT_OK) {
-            if (cli->stream.elements)
-                withhold_advice(&err);
-            r->status = jt_cli_worse(r->status, jt_cli_report(&item.source, &err));
-            /* These are faults of the whole input. */
-            t.bad += status != JT_ERR_IO && status != JT_ERR_GPU &&
-                     (status != JT_ERR_ENCODING || record.text.len > 0);
-            if (t.good + t.bad == 1 && looks_indented(cli, &record, status))
-                jt_cli_error("if a document takes several lines here, use --concatenated");
-            if (!cli->skip_bad || status == JT_ERR_GPU)
+            if (!report_bad_record(r, &t, &item.source, &record, &err))
                 break;
             continue;
         }
@@ -222,11 +241,14 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
         item.doc = record.doc;
         item.root = record.root;
         item.line = record.line;
-        item.key = record.key;
-        visit_item(r, &item);
+        if (cli->entries)
+            visit_entry(r, &entries, record.key, &item);
+        else
+            visit_item(r, &item);
         if (shows_progress)
             jt_cli_progress_update(t.bytes, t.good);
     }
+    jt_cli_entries_free(&entries);
     return t;
 }
 

@@ -12,7 +12,6 @@ typedef struct jt_cli_item {
     jt_doc *doc;
     jt_value root;
     size_t line; /* on which a record starts; 1 for a whole document */
-    jt_str key;  /* of an object's member under --each; else {NULL, 0} */
 } jt_cli_item;
 
 /*

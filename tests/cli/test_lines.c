@@ -140,6 +140,18 @@ Test(each, gives_the_elements_to_every_command_for_records)
     expect("jtape find x --each /data d", 0, "2:/q\t\"x\"\n", "");
 }
 
+Test(each, entries_have_the_keys_or_the_indices)
+{
+    given("d", "{\"a\\n\":[1.0,\"x\"],\"b\":{}}");
+    expect("jtape min --each '' --entries d", 0,
+           "{\"key\":\"a\\n\",\"value\":[1.0,\"x\"]}\n{\"key\":\"b\",\"value\":{}}\n", "");
+    expect("jtape query --each '' --entries --where '@.value[0]==1' '$.key' d", 0, "\"a\\n\"\n",
+           "");
+    expect("echo '[5,\"x\"]' | jtape get --each '' --entries /key", 0, "0\n1\n", "");
+    expect("jtape find --json x --each '' --entries d", 0, "*\"offset\":26,*", "");
+    expect("jtape min --entries d", 2, "", "*needs --each*");
+}
+
 Test(each, says_what_is_wrong)
 {
     given("d", "{\"data\":[1,\n2 3]}");
