@@ -1,7 +1,6 @@
 /* `jtape query` against DuckDB and jq: a filter and three fields of each record of JSON Lines. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "bench/support/programs.h"
 #include "corpus/emit.h"
@@ -65,12 +64,8 @@ static const question questions[] = {
      "retweet_count > 100"},
 };
 
-static char file_path[4096];
-
-static void remove_file(void)
-{
-    unlink(file_path);
-}
+/* The input, which is each program's standard input too. DuckDB needs a name for it. */
+static const char file_path[] = "/dev/fd/0";
 
 /* Whether the peer is installed and wanted. One that gives other rows ends the benchmark. */
 static bool takes_part(bench *b, const bench_job *peer, const bench_job *ours)
@@ -85,7 +80,7 @@ static bool takes_part(bench *b, const bench_job *peer, const bench_job *ours)
 static void race_on_threads(bench *b, const char *jtape, const question *q, FILE *file,
                             size_t bytes, size_t threads)
 {
-    char option[32], workload[32], sql[8192];
+    char option[32], workload[32], sql[1024];
     snprintf(option, sizeof option, "--threads=%zu", threads);
     snprintf(workload, sizeof workload, "filter/%zu", threads);
     /* DuckDB is told the columns, which spares it a look at the file and all other fields. */
@@ -146,23 +141,17 @@ int main(int argc, char **argv)
     snprintf(jtape, sizeof jtape, "%.*s../jtape", slash ? (int)(slash + 1 - argv[0]) : 0, argv[0]);
     const size_t bytes = bench_read_size(&size);
 
-    /* DuckDB shares a file among its threads only if it has the file's name. */
-    snprintf(file_path, sizeof file_path, "%s/jtape-bench-XXXXXX", P_tmpdir);
-    FILE *const file = fdopen(mkstemp(file_path), "r+");
-    if (!file || atexit(remove_file) != 0)
-        bench_fail("cannot make a temporary file");
     for (const question *q = questions; q < questions + BENCH_COUNT(questions); q++) {
         if ((only && strcmp(only, q->input) != 0) || !bench_wants_workload(b, "filter") ||
             bench_skip_if_late(b))
             continue;
         const corpus_text lines = q->generate(bytes);
-        if (ftruncate(fileno(file), 0) != 0 || lseek(fileno(file), 0, SEEK_SET) != 0)
-            bench_fail("cannot empty the temporary file");
+        FILE *const file = bench_temporary();
         bench_write_all(fileno(file), lines);
         free(lines.data);
         for (const char *list = threads; *list;)
             race_on_threads(b, jtape, q, file, lines.len, bench_read_size(&list));
+        fclose(file);
     }
-    fclose(file);
     return bench_close(b);
 }
