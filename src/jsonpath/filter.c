@@ -115,11 +115,12 @@ JT_NOINLINE static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
 
 /* ---- The expression -------------------------------------------------------------------------- */
 
-static jt_verdict compare_any_values(jt_nodes *n, jt_op_kind kind, jt_value a, jt_value b)
+JT_NOINLINE static jt_verdict compare_any_values(jt_nodes *n, const jt_filter_op *op)
 {
-    if (kind != JT_OP_EQUAL && jt_filter_less(n, a, b))
+    const jt_value a = n->registers[op->left].value, b = n->registers[op->right].value;
+    if (op->kind != JT_OP_EQUAL && jt_filter_less(n, a, b))
         return JT_VERDICT_YES;
-    return kind == JT_OP_LESS ? JT_VERDICT_NO : jt_filter_equal(n, a, b);
+    return op->kind == JT_OP_LESS ? JT_VERDICT_NO : jt_filter_equal(n, a, b);
 }
 
 /* Small integers and the equality of short strings are most of what filters ask. */
@@ -133,45 +134,54 @@ JT_ALWAYS_INLINE jt_verdict run_comparison(jt_nodes *n, const jt_filter_op *op)
         return jt_verdict_of(jt_same_key(x, y));
     if (!a.slot_ || !b.slot_ || !jt_tape_is_small_integer(*a.slot_) ||
         !jt_tape_is_small_integer(*b.slot_))
-        return compare_any_values(n, op->kind, a, b);
+        return compare_any_values(n, op);
     const int64_t i = jt_small_integer_of(*a.slot_), k = jt_small_integer_of(*b.slot_);
     return jt_verdict_of(op->kind == JT_OP_EQUAL ? i == k : i < k + (op->kind != JT_OP_LESS));
 }
 
-/*
- * The commonest ops are tested first, which is faster than a switch's indirect jump. A query comes
- * first in its test, so no truth has to be kept while the expression waits for one.
- */
+/* A query comes first in its test, so no truth has to be kept while the expression waits. */
 jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, const uint64_t *current)
 {
     const jt_filter_op *const ops = n->path->ops;
     jt_verdict truth = JT_VERDICT_NO;
     for (const jt_filter_op *op = &ops[first_op]; truth <= JT_VERDICT_YES; op++) {
-        const jt_op_kind kind = op->kind;
         if (--n->work < 0)
             return jt_nodes_fail(n, JT_ERR_WORK_LIMIT, NULL);
-        if (kind == JT_OP_LOOKUP) { /* which has no filter inside to jump over */
-            n->registers[op->result].value =
-                (jt_value){n->root.doc_, jt_nodes_look_up(n, current, &op->query)};
-        } else if (kind >= JT_OP_EQUAL && kind <= JT_OP_LESS_OR_EQUAL) {
-            truth = run_comparison(n, op);
-        } else if (kind == JT_OP_VERDICT) {
-            break;
-        } else if (kind == JT_OP_JUMP_IF || kind == JT_OP_JUMP_UNLESS) {
-            if (truth == jt_verdict_of(kind == JT_OP_JUMP_IF))
-                op = &ops[op->target - 1];
-        } else if (kind == JT_OP_NOT) {
-            truth = jt_verdict_of(truth == JT_VERDICT_NO);
-        } else if (kind == JT_OP_EXISTS) {
-            truth = jt_verdict_of(n->registers[op->left].value.slot_ != NULL);
-        } else if (kind == JT_OP_MATCH || kind == JT_OP_SEARCH) {
-            truth = run_pattern(n, op);
-        } else if (kind == JT_OP_QUERY) {
+        switch (op->kind) {
+        case JT_OP_QUERY:
             truth = begin_inner_query(n, op, current);
             op = &ops[op->target - 1];
-        } else {
+            break;
+        case JT_OP_LOOKUP: /* which has no filter inside to jump over */
+            n->registers[op->result].value.slot_ = jt_nodes_look_up(n, current, &op->query);
+            n->registers[op->result].value.doc_ = n->root.doc_;
+            break;
+        case JT_OP_LENGTH:
             run_length(n, n->registers[op->left].value, &n->registers[op->result]);
+            break;
+        case JT_OP_EXISTS:
+            truth = jt_verdict_of(n->registers[op->left].value.slot_ != NULL);
+            break;
+        case JT_OP_EQUAL:
+        case JT_OP_LESS:
+        case JT_OP_LESS_OR_EQUAL:
+            truth = run_comparison(n, op);
+            break;
+        case JT_OP_MATCH:
+        case JT_OP_SEARCH:
+            truth = run_pattern(n, op);
+            break;
+        case JT_OP_NOT:
+            truth = jt_verdict_of(truth == JT_VERDICT_NO);
+            break;
+        case JT_OP_JUMP_IF:
+        case JT_OP_JUMP_UNLESS:
+            if (truth == jt_verdict_of(op->kind == JT_OP_JUMP_IF))
+                op = &ops[op->target - 1];
+            break;
+        case JT_OP_VERDICT:
+            return truth;
         }
     }
-    return truth;
+    return truth; /* which is LATER or FAILED */
 }
