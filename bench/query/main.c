@@ -1,6 +1,7 @@
 /* `jtape query` against DuckDB and jq: a filter and three fields of each record of JSON Lines. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench/support/programs.h"
 #include "corpus/emit.h"
@@ -149,6 +150,7 @@ int main(int argc, char **argv)
         FILE *const file = bench_temporary();
         bench_write_all(fileno(file), lines);
         free(lines.data);
+        fsync(fileno(file)); /* or it is written out during the race */
         for (const char *list = threads; *list;)
             race_on_threads(b, jtape, q, file, lines.len, bench_read_size(&list));
         fclose(file);
