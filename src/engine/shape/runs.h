@@ -92,6 +92,8 @@ JT_ALWAYS_INLINE void follow_more_numbers(trail *t, follower *f, bool spans)
         ((uintptr_t)t->out - (uintptr_t)t->lane->first) / (sizeof *t->out << spans);
     if (jt_likely(count < SHORTEST_RUN) || t->at >= f->horizon || *t->at != ',')
         return;
+    if (t->at[1] == '"' || t->at[2] == '"') /* a row of a table, with strings among its numbers */
+        return;
     const run_end end =
         (spans ? follow_run_with_spans : follow_plain_run)(f, t->at, t->out, t->lane->limit);
     t->at = end.at;
