@@ -70,6 +70,10 @@ static bool kernel_runs(const jt_cli *cli)
     jt_doc_free(jt_doc_new(&opt, &err));
     if (err.status != JT_ERR_KERNEL)
         return true;
+    if (strstr(err.message, "JTAPE_ENGINE")) {
+        jt_cli_error("%s", err.message);
+        return false;
+    }
     char names[128] = "";
     for (size_t i = 0, len = 0; jt_kernel_name(i) && len < sizeof names; i++)
         len += (size_t)snprintf(names + len, sizeof names - len, " %s", jt_kernel_name(i));

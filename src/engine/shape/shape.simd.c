@@ -29,9 +29,10 @@ enum {
 #endif
 
 enum {
-    LATER_CREDIT = FIRST_CREDIT / 8, /* for each try after one that failed */
-    MOST_CREDIT = 4 * FIRST_CREDIT,  /* so that a text that changes its ways is soon given up */
-    MOST_ENTERED_LANES = 1024        /* each start visits them all */
+    BRIEF_TRIES = 3,
+    BRIEF_CREDIT = FIRST_CREDIT / 8,
+    MOST_CREDIT = 4 * FIRST_CREDIT, /* so that a text that changes its ways is soon given up */
+    MOST_ENTERED_LANES = 1024       /* each start visits them all */
 };
 
 /* Nothing is known of the containers that are open, so all count as being in the root. */
@@ -85,11 +86,14 @@ JT_COLD static void take_back_bare_value(jt_pass *pass, size_t begin)
     pass->place.expect = JT_EXPECT_VALUE;
 }
 
-/* The next try keeps what was learned, unless that leaves no room for more. */
+/*
+ * The first tries after this are brief, and keep what was learned. But that may be what stands in
+ * the way, so once the rests are long enough to pay for it, each try starts anew.
+ */
 JT_COLD static void end_in_debt(const follower *f)
 {
-    f->table->credit = LATER_CREDIT;
-    f->builder->scratch.knows_shapes = f->table->count < f->table->capacity;
+    f->table->credit = BRIEF_CREDIT;
+    f->builder->scratch.knows_shapes = f->builder->scratch.strikes < BRIEF_TRIES;
 }
 
 jt_advance_fn JT_SIMD_NAME(jt_shape_advance);
@@ -103,7 +107,7 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
     if (jt_unlikely(!b->scratch.knows_shapes)) {
         if (!jt_shape_table_start(b, pass->end - place->offset >= LARGE_TABLE_BYTES))
             return JT_HALT_TOO_SLOW;
-        jt_shape_table_of(b)->credit = b->scratch.strikes ? LATER_CREDIT : FIRST_CREDIT;
+        jt_shape_table_of(b)->credit = FIRST_CREDIT;
     }
     follower f;
     f.decimals.count = 0;
