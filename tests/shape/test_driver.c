@@ -120,7 +120,10 @@ Test(driver, threads_and_streams_use_it)
     jt_options opt = narrowest_kernel(options_with(JT_COPY_INPUT));
     opt.threads = 3;
     text json = orders(UNLESS_SANITIZED(20000, 60000)), lines = {0};
-    expect_fresh(&json, &opt, "shape");
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+    cr_assert(strstr(jt_doc_engines(doc), "shape"));
+    cr_assert_null(verify_document(jt_root(doc), json.bytes, json.len, opt.flags));
+    jt_doc_free(doc);
 
     add_orders(&lines, 1000, "\n");
     opt = narrowest_kernel(options_with(0));
