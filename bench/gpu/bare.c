@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "gpu_bench.h"
-#include "plugins/opencl/queue.h"
+#include "plugins/opencl/index.h"
 #include "plugins/opencl/survey.h"
 
-#define CHUNK_BYTES ((size_t)64 << 20)
+#define CHUNK_BYTES ((size_t)32 << 20)
 
 static jt_cl_queue queue;
 
@@ -29,29 +29,29 @@ void bare_open(void)
 
 static void upload(void *from)
 {
-    need(jt_cl_check(clEnqueueWriteBuffer(queue.commands, queue.text.memory, CL_FALSE, 0,
-                                          CHUNK_BYTES, from, 0, NULL, NULL),
+    need(jt_cl_check(clEnqueueWriteBuffer(queue.commands, queue.buffers[JT_CL_TEXT].memory,
+                                          CL_FALSE, 0, CHUNK_BYTES, from, 0, NULL, NULL),
                      "uploading") &&
          jt_cl_check(clFinish(queue.commands), "uploading"));
 }
 
 static void download(void *to)
 {
-    need(jt_cl_check(clEnqueueReadBuffer(queue.commands, queue.text.memory, CL_TRUE, 0, CHUNK_BYTES,
-                                         to, 0, NULL, NULL),
+    need(jt_cl_check(clEnqueueReadBuffer(queue.commands, queue.buffers[JT_CL_TEXT].memory, CL_TRUE,
+                                         0, CHUNK_BYTES, to, 0, NULL, NULL),
                      "downloading"));
 }
 
 void bare_race_bus(bench *b)
 {
     const corpus_text ordinary = corpus_generate("dense", CORPUS_MINIFIED, CHUNK_BYTES, 1);
-    memcpy(queue.staging.host, ordinary.data, CHUNK_BYTES);
+    void *const pinned = memcpy(queue.buffers[JT_CL_STAGING].host, ordinary.data, CHUNK_BYTES);
     bench_contender list[] = {
-        {.name = "jtape up, pinned", .run = upload, .context = queue.staging.host},
-        {.name = "jtape down, pinned", .run = download, .context = queue.staging.host},
+        {.name = "jtape up, pinned", .run = upload, .context = pinned},
+        {.name = "jtape down, pinned", .run = download, .context = pinned},
         {.name = "jtape up, ordinary", .run = upload, .context = ordinary.data},
     };
-    bench_race(b, "bus", "64 MiB", CHUNK_BYTES, list, BENCH_COUNT(list));
+    bench_race(b, "bus", "32 MiB", CHUNK_BYTES, list, BENCH_COUNT(list));
     free(ordinary.data);
 }
 

@@ -1,5 +1,6 @@
-/* A process's first parse, with whatever loading and starting that takes. */
+/* A process's first parse, with whatever loading and starting that takes, and its exit. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,15 +13,18 @@ typedef struct first_parse {
     double seconds;
 } first_parse;
 
-static bool time_and_tell(const first_parse *p, int fd)
+/* Tells the parent when it begins. Both read the same clock. */
+static bool tell_and_parse(const first_parse *p, int fd)
 {
-    jt_error err;
     const double start = bench_now();
-    const jt_doc *const doc = jt_parse(p->text->data, p->text->len, &p->opt, &err);
-    const double seconds = bench_now() - start;
+    if (write(fd, &start, sizeof start) != sizeof start)
+        return false;
+    jt_error err;
+    jt_doc *const doc = jt_parse(p->text->data, p->text->len, &p->opt, &err);
     if (!doc)
         fprintf(stderr, "%s\n", err.message);
-    return doc && write(fd, &seconds, sizeof seconds) == sizeof seconds;
+    jt_doc_free(doc);
+    return err.status == JT_OK;
 }
 
 static void run(void *context)
@@ -31,12 +35,15 @@ static void run(void *context)
     if (child < 0)
         bench_fail("cannot start a process");
     if (child == 0)
-        _exit(!time_and_tell(p, ends[1]));
+        exit(!tell_and_parse(p, ends[1]));
     close(ends[1]);
-    if (read(ends[0], &p->seconds, sizeof p->seconds) != sizeof p->seconds)
+    double start;
+    int status;
+    if (read(ends[0], &start, sizeof start) != sizeof start ||
+        waitpid(child, &status, 0) != child || status != 0)
         bench_fail("a parse in a new process failed");
+    p->seconds = bench_now() - start;
     close(ends[0]);
-    waitpid(child, NULL, 0);
 }
 
 static double seconds(void *context)

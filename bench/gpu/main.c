@@ -13,15 +13,16 @@
 static const char *sizes = "1K,32K,1M,4M,16M,64M,256M,804M,2G";
 static const char *cold_sizes = "1K,64M,804M,2G";
 static const char *thread_counts = "1,2,4,8,16";
-static const char *chunk = "", *window = "", *queues = "";
+static const char *chunk = "", *window = "", *queues = "", *pinning = "";
 
 static const bench_option options[] = {
-    {"--sizes", "of the texts, which are arrays of the first input", &sizes},
-    {"--cold-sizes", "of those that a new process parses", &cold_sizes},
+    {"--sizes", "of the texts, which are arrays of an input", &sizes},
+    {"--cold-sizes", "of those that a new process parses, of the first input", &cold_sizes},
     {"--threads", "counts to parse on; those above the CPUs' are left out", &thread_counts},
     {"--chunk", "the plugin's, in bytes, for tuning", &chunk},
     {"--window", "likewise", &window},
     {"--queues", "the chunks on their way at once, for tuning", &queues},
+    {"--pin", "ordinary memory in place, always or never, for tuning", &pinning},
     {0},
 };
 
@@ -78,68 +79,6 @@ static void race_index(bench *b, const char *input, corpus_text *text, corpus_te
     bench_race(b, "index", input, text->len, list, BENCH_COUNT(list));
 }
 
-/* ---- The finished document ------------------------------------------------------------------- */
-
-typedef struct parse {
-    const char *name;
-    uint32_t mode;
-    const corpus_text *text;
-    jt_doc *doc;
-} parse;
-
-static void run_parse(void *context)
-{
-    const parse *const p = context;
-    jt_error err;
-    if (jt_parse_into(p->doc, p->text->data, p->text->len, &err) != JT_OK)
-        bench_fail("%s: %s", p->name, err.message);
-}
-
-static bool was_on_device(const parse *p)
-{
-    return jt_doc_gpu_report(p->doc).path == JT_PATH_GPU;
-}
-
-static void race_document(bench *b, const char *input, const corpus_text *text,
-                          const corpus_text *pinned, uint32_t threads)
-{
-    char workload[32];
-    snprintf(workload, sizeof workload, "document-%u", (unsigned)threads);
-    if (!bench_wants_workload(b, workload))
-        return;
-
-    parse parses[] = {
-        {"jtape off", JT_GPU_OFF, text, NULL},
-        {"jtape on", JT_GPU_ON, text, NULL},
-        {"jtape on, pinned", JT_GPU_ON, pinned, NULL},
-        {"jtape auto", JT_GPU_AUTO, text, NULL},
-        {"jtape auto, pinned", JT_GPU_AUTO, pinned, NULL},
-    };
-    bench_contender list[BENCH_COUNT(parses) + 1];
-    char names[BENCH_COUNT(parses)][40];
-    size_t count = 0;
-    for (parse *p = parses; p < parses + BENCH_COUNT(parses); p++, count++) {
-        jt_options opt = JT_OPTIONS_INIT;
-        opt.gpu = p->mode;
-        opt.threads = threads;
-        p->doc = jt_doc_new(&opt, NULL);
-        run_parse(p);
-        if (jt_size(jt_root(p->doc)) != jt_size(jt_root(parses->doc)) ||
-            (p->mode == JT_GPU_ON && !was_on_device(p)))
-            bench_fail("%s did not parse %s as it should", p->name, input);
-        snprintf(names[count], sizeof *names, "%s%s", p->name,
-                 p->mode == JT_GPU_AUTO && was_on_device(p) ? " (GPU)" : "");
-        list[count] = (bench_contender){.name = names[count], .run = run_parse, .context = p};
-    }
-#ifdef HAVE_simdjson
-    if (threads == 1)
-        list[count++] = simdjson_document(text);
-#endif
-    bench_race(b, workload, input, text->len, list, count);
-    for (size_t i = 0; i < BENCH_COUNT(parses); i++)
-        jt_doc_free(parses[i].doc);
-}
-
 /* ---- The run --------------------------------------------------------------------------------- */
 
 static size_t next_size(const char **list)
@@ -148,9 +87,11 @@ static size_t next_size(const char **list)
 }
 
 /* Takes the next size off a list, and names the text by it. */
-static corpus_text next_text(const corpus_text *sample, const char **list, char name[32])
+static corpus_text next_text(const bench_input *input, const char **list, char name[32])
 {
-    snprintf(name, 32, "%.*s", (int)strcspn(*list, ","), *list);
+    const corpus_text *const sample = &input->text;
+    snprintf(name, 32, "%.*s %.*s", (int)strcspn(input->name, "._"), input->name,
+             (int)strcspn(*list, ","), *list);
     const size_t bytes = bench_read_size(list);
     return bytes >= sample->len ? corpus_repeat(sample->data, sample->len, bytes)
                                 : corpus_message(bytes, 1);
@@ -163,12 +104,14 @@ static uint32_t next_threads(const char **list)
     return threads <= jt_thread_count(JT_THREADS_ALL) ? (uint32_t)threads : 0;
 }
 
-static void race_cold(bench *b, const corpus_text *sample)
+static void race_cold(bench *b, const bench_input *sample)
 {
-    for (const char *list = cold_sizes; *list && bench_wants_workload(b, "cold-1");) {
+    for (const char *list = cold_sizes; *list && !bench_out_of_time(b);) {
         char name[32];
         const corpus_text text = next_text(sample, &list, name);
-        cold_race(b, name, &text, 1);
+        const char *counts = thread_counts;
+        for (uint32_t threads; (threads = next_threads(&counts)) != 0;)
+            cold_race(b, name, &text, threads);
         free(text.data);
     }
 }
@@ -177,7 +120,10 @@ static void start_device(bench *b)
 {
     const jt_plugin_config config = {.window_bytes = next_size(&window),
                                      .chunk_bytes = next_size(&chunk),
-                                     .queues = next_size(&queues)};
+                                     .queues = next_size(&queues),
+                                     .pinning = !*pinning                       ? JT_PIN_IF_FASTER
+                                                : strcmp(pinning, "never") == 0 ? JT_PIN_NEVER
+                                                                                : JT_PIN_ALWAYS};
     if ((config.window_bytes | config.chunk_bytes) % JT_BLOCK_BYTES ||
         config.window_bytes & (config.window_bytes - 1) ||
         config.chunk_bytes & (config.chunk_bytes - 1))
@@ -196,7 +142,7 @@ static void start_device(bench *b)
                (double)info.memory / (1 << 20), info.calibrated ? "calibrated" : "default");
 }
 
-static void race_started(bench *b, const corpus_text *sample)
+static void race_started(bench *b, const bench_input *sample)
 {
     jt_options on = JT_OPTIONS_INIT;
     on.gpu = JT_GPU_ON;
@@ -212,7 +158,7 @@ static void race_started(bench *b, const corpus_text *sample)
                 race_index(b, name, &text, &pinned);
             const char *counts = thread_counts;
             for (uint32_t threads; (threads = next_threads(&counts)) != 0;)
-                race_document(b, name, &text, &pinned, threads);
+                documents_race(b, name, &text, &pinned, threads);
         } else {
             bench_note(b, name, "left out: %s", err.message);
         }
@@ -232,24 +178,25 @@ static size_t count_items(const char *list)
 int main(int argc, char **argv)
 {
     const bench_program program = {
-        .name = "gpu", .about = "Stage 1 on an OpenCL device, and on the CPU.", .options = options};
+        .name = "gpu", .about = "Parsing on an OpenCL device, and on the CPU.", .options = options};
     bench *const b = bench_open(&program, argc, argv);
     size_t count;
     const bench_input *const inputs = bench_classics(b, &count);
     if (count == 0 || !jt_kernel_choose(NULL, NULL)->index)
         bench_fail("this needs an input, and a SIMD kernel");
-    bench_note(b, "sample", "%s", inputs->name);
 #ifdef HAVE_simdjson
     simdjson_open(b);
 #endif
 
-    bench_expect(b,
-                 count_items(cold_sizes) + count_items(sizes) * (1 + count_items(thread_counts)));
-    race_cold(b, &inputs->text);
+    const size_t counts = count_items(thread_counts);
+    bench_expect(b, count_items(cold_sizes) * counts +
+                        count * count_items(sizes) * (1 + DOCUMENT_WORKLOADS * counts));
+    race_cold(b, inputs);
     start_device(b);
     bare_open();
     if (bench_wants_workload(b, "bus"))
         bare_race_bus(b);
-    race_started(b, &inputs->text);
+    for (size_t i = 0; i < count; i++)
+        race_started(b, &inputs[i]);
     return bench_close(b);
 }

@@ -1,4 +1,5 @@
-/* The device against the CPU's stage 1, and a parse on it against the scalar kernel. */
+/* The device's index and segments against the CPU's, and a parse on it against the scalar kernel.
+ */
 #include "fuzz.h"
 #include "offload/crosscheck.h"
 #include "offload/device.h"
@@ -16,6 +17,20 @@ static const jt_plugin *started_device(void)
     if (!answer.plugin)
         must_fail(__FILE__, __LINE__, answer.reason);
     return answer.plugin;
+}
+
+/* From the input's first comma on, as a range between two cuts. */
+static void check_segment(const jt_plugin *plugin, const fuzz_case *c)
+{
+    const char *const comma = c->len ? memchr(c->text, ',', c->len) : NULL;
+    if (!comma)
+        return;
+    const size_t begin = (size_t)(comma - c->text);
+    const jt_text_range range = {(const uint8_t *)c->text, begin,
+                                 jt_min(c->len, begin + CHUNK_BYTES), true, true};
+    const jt_crosscheck_result result = jt_crosscheck_tape(plugin, range);
+    const bool same = result != JT_CHECK_DIFFERENT && result != JT_CHECK_NOT_RUN;
+    fuzz_expect_same(c, "the device's segment", same ? NULL : "it is not the CPU's");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -38,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const jt_crosscheck_result result = jt_crosscheck(plugin, (uint8_t *)t.bytes, t.len);
     const bool same = result == JT_CHECK_SAME_INDEX || result == JT_CHECK_SAME_FAULT;
     fuzz_expect_same(&c, "the device's index", same ? NULL : "it is not the CPU's");
+    check_segment(plugin, &c);
     fuzz_expect_same(&c, "as it is", compare_parses(c.text, c.len, &on_device, &scalar));
     fuzz_expect_same(&c, "moved", compare_parses(t.bytes, t.len, &on_device, &scalar));
     MUST(!plugin->failure());

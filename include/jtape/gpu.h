@@ -1,5 +1,5 @@
 /*
- * Stage 1 of a parse on a GPU, through the OpenCL plugin. None of this is needed to use a GPU:
+ * Parsing on a GPU, through the OpenCL plugin. None of this is needed to use a GPU:
  * jt_options.gpu and .gpu_threshold decide that. It is for starting the device ahead of time,
  * feeding it faster, and asking what happened.
  *
@@ -30,7 +30,7 @@ extern "C" {
 JT_API jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err);
 
 /*
- * Starts the device now, if opt->gpu allows one of its kind. That takes up to a second or two, and
+ * Starts the device now, if opt->gpu allows one of its kind. That takes up to a few seconds, and
  * lowers the size from which JT_GPU_AUTO uses it. JT_ERR_GPU says why there is none; parses in auto
  * mode work all the same. If another thread calls exit() meanwhile, the driver may crash.
  */
@@ -60,12 +60,12 @@ JT_API void jt_gpu_buffer_free(jt_gpu_buffer *buffer);
 
 /* ---- Which path a parse took ----------------------------------------------------------------- */
 
-/* The numbers never change. All but JT_PATH_GPU mean that the device did not do the work. */
+/* The numbers never change. All but JT_PATH_GPU mean that the CPU finished the work alone. */
 typedef enum jt_gpu_path {
     JT_PATH_GPU = 1,
     JT_PATH_OFF = 2,        /* JT_GPU_OFF */
-    JT_PATH_SMALL = 3,      /* the text is below the threshold, which may be "never" */
-    JT_PATH_OPTIONS = 4,    /* JT_ONE_VALUE, JT_ALLOW_COMMENTS or the scalar kernel */
+    JT_PATH_SMALL = 3,      /* below the threshold, or parsed before the device had started */
+    JT_PATH_OPTIONS = 4,    /* JT_ONE_VALUE, comments, the scalar kernel, tight max_memory */
     JT_PATH_NO_PLUGIN = 5,  /* not found, not loadable, or of another version */
     JT_PATH_NO_DEVICE = 6,  /* OpenCL offers none */
     JT_PATH_UNSUITABLE = 7, /* auto mode leaves this kind of device alone */
@@ -77,9 +77,10 @@ typedef struct jt_gpu_report {
     jt_gpu_path path;
     const char *reason;   /* the same in words, with the particulars; never NULL */
     double start_seconds; /* spent by this parse on loading the plugin and starting the device */
-    double wait_seconds;  /* that stage 2 stood waiting for the device, summed over threads */
-    uint64_t bytes;       /* that the device indexed */
-    uint64_t reserved[4];
+    double wait_seconds;  /* that the parse stood waiting for the device, summed over threads */
+    uint64_t bytes;       /* of text that the device read */
+    uint64_t tape_bytes;  /* of those, that it turned into the document's tape */
+    uint64_t reserved[3];
 } jt_gpu_report;
 
 /* For the last parse into `doc`, even a failed one. NULL reads as JT_PATH_OFF. */
@@ -107,7 +108,10 @@ JT_API const jt_gpu_device *jt_gpu_device_at(size_t i);
 
 #define JT_GPU_NEVER UINT64_MAX
 
-/* The sizes from which auto mode uses the device, or JT_GPU_NEVER. */
+/*
+ * The sizes from which auto mode uses the device, or JT_GPU_NEVER. Unless gpu_threshold is set, a
+ * new document needs twice the last two, and four times on more than four threads.
+ */
 typedef struct jt_gpu_thresholds {
     uint64_t cold;    /* if the parse has to start it */
     uint64_t started; /* if it is started */

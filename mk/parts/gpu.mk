@@ -2,7 +2,7 @@
 
 HAVE_OPENCL := $(call have_header,CL/cl_platform.h)
 OPENCL_PLUGIN := $(BUILD)/plugins/libjtape-opencl.so
-OPENCL_OBJECTS := $(call objects,$(wildcard plugins/opencl/*.c)) \
+OPENCL_OBJECTS := $(call objects,$(wildcard plugins/opencl/*.c) src/number/powers.c) \
     $(patsubst %.cl,$(BUILD)/obj/%.cl.o,$(wildcard plugins/opencl/*.cl))
 PLUGINDIR := $(LIBDIR)/jtape
 
@@ -37,7 +37,7 @@ $(BUILD)/obj/%.cl.o: %.cl | need-compiler
 	      od -An -v -tx1 $< | sed "s/[0-9a-f][0-9a-f]/'\\\\x&',/g"; echo '0};'; } | \
 	    $(CC) $(JT_CFLAGS) $(CFLAGS) -x c -c - -o $@
 
-$(OPENCL_OBJECTS): | need-opencl
+$(filter $(BUILD)/obj/plugins/%,$(OPENCL_OBJECTS)): | need-opencl
 $(OPENCL_PLUGIN): $(OPENCL_OBJECTS)
 	$(SAY) LD $@
 	@mkdir -p $(@D)
@@ -56,16 +56,18 @@ endif
 
 # ---- Tests ----
 
-# PoCL takes seconds to compile the kernels, so all variants share its cache.
-OPENCL_ENV := POCL_CACHE_DIR=$(abspath $(BUILD_ROOT))/pocl-cache \
+# PoCL takes seconds to compile the kernels, so all variants share its cache, and it does not
+# compile them again for each size of work-group.
+OPENCL_ENV := POCL_CACHE_DIR=$(abspath $(BUILD_ROOT))/pocl-cache POCL_WORK_GROUP_SPECIALIZATION=0 \
     JTAPE_PLUGIN_PATH=$(abspath $(BUILD))/plugins
 STUBS := $(BUILD)/tests/stub-plugins
 
 # The test program's own cl* functions take the place of the loader's: see tests/offload/driver.h.
 TEST_LIBS_offload := -rdynamic
-$(BUILD)/tests/offload: $(call objects,plugins/opencl/tray.c)
+$(BUILD)/tests/offload: $(call objects,plugins/opencl/tray.c plugins/opencl/outline.c)
 $(BUILD)/obj/tests/offload/%.o: OBJECT_FLAGS += -I.
 test-offload: export POCL_CACHE_DIR := $(abspath $(BUILD_ROOT))/pocl-cache
+test-offload: export POCL_WORK_GROUP_SPECIALIZATION := 0
 test-offload: $(OPENCL_PLUGIN) $(COMMAND) $(SHARED_LIB) $(BUILD)/examples/gpu \
     $(foreach stub,other-version no-loader,$(STUBS)/$(stub)/$(notdir $(OPENCL_PLUGIN)))
 
@@ -101,7 +103,7 @@ oclgrind: $(SIMULATED) $(OPENCL_PLUGIN) ## the GPU kernels under a simulator tha
 	done
 
 test-gpu-huge: ## parse more than 4 GiB on the OpenCL device
-	@JTAPE_TEST_HUGE=1 $(MAKE) test-offload ARGS='--filter index/past_4_gib'
+	@JTAPE_TEST_HUGE=1 $(MAKE) test-offload ARGS="--filter 'huge/*'"
 
 # ---- The benchmark ----
 

@@ -1,10 +1,12 @@
 /* The entry point. */
+#include "fleet.h"
 #include "process.h"
 #include "ring.h"
 #include "survey.h"
 #include "thread.h"
 
 extern const struct jt_plugin_search jt_cl_search;
+extern const struct jt_plugin_tape jt_cl_tape;
 
 static jt_cl_survey survey;
 
@@ -31,7 +33,7 @@ static bool start_task(void *context)
     const jt_plugin_config *const config = context;
     if (!tried) {
         tried = true;
-        if (!jt_cl_open(survey.ids[0], config->budget) || !jt_cl_ring_open(config))
+        if (!jt_cl_open(survey.ids[0], config->budget) || !jt_cl_fleet_open(config))
             jt_cl_close();
         jt_cl_watch_exit();
     }
@@ -60,6 +62,7 @@ const jt_plugin *jt_plugin_entry(uint32_t version)
         .begin = jt_cl_job_begin,
         .next = jt_cl_job_next,
         .end = jt_cl_job_end,
+        .tape = &jt_cl_tape,
         .search = &jt_cl_search,
     };
     return version == JT_PLUGIN_VERSION ? &plugin : NULL;

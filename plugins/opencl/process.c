@@ -13,15 +13,27 @@
 static bool inherited; /* set in a child, while it has but one thread */
 static atomic_bool exiting;
 static atomic_size_t in_driver;
+static atomic_size_t forks;
 
 static void in_child(void)
 {
     inherited = true;
 }
 
+static void count_fork(void)
+{
+    forks++;
+}
+
+/* A fork counts both before and after, so that one that is under way is seen too. */
 static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, in_child);
+    pthread_atfork(count_fork, count_fork, in_child);
+}
+
+size_t jt_cl_fork_count(void)
+{
+    return forks;
 }
 
 bool jt_cl_is_inherited(void)

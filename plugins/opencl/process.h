@@ -3,9 +3,13 @@
 #define JT_OPENCL_PROCESS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* See jt_plugin. Forks are watched from the first call on. */
 bool jt_cl_is_inherited(void);
+
+/* A number that changes whenever this process forks. */
+size_t jt_cl_fork_count(void);
 
 /*
  * exit() runs the driver's destructors under the feet of the plugin's threads. This makes it fail

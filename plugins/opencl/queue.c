@@ -1,32 +1,43 @@
 #include "queue.h"
 
-#define SUMMARY_BYTES sizeof(cl_uint4)
+#include <stdio.h>
 
-extern const char jt_cl_source_index[];
+#include "base/assert.h"
+#include "index.h"
+#include "number/powers.h"
 
-static const char *const kernel_names[] = {"summarize", "scan", "emit"};
+#define MARKS_BYTES 32 /* of a block, as in tokens.cl */
+
+/*
+ * A chunk of one-digit numbers has four bytes of tape for each of text, and so has the list of its
+ * tokens. The fifth is for records; a chunk that needs more is declined.
+ */
+#define OUTPUT_PER_BYTE 5
+
+extern const char jt_cl_source_common[], jt_cl_source_classify[], jt_cl_source_index[],
+    jt_cl_source_header[], jt_cl_source_tokens[], jt_cl_source_scalars[], jt_cl_source_words[];
+
+static const char *const kernel_names[JT_CL_KERNELS] = {
+    [JT_CL_SUMMARIZE] = "summarize",
+    [JT_CL_SCAN] = "scan",
+    [JT_CL_EMIT] = "emit",
+    [JT_CL_MARK] = "mark",
+    [JT_CL_SCAN_ROWS] = "scan_rows",
+    [JT_CL_LIST_TOKENS] = "list_tokens",
+    [JT_CL_PLACE_SLOTS] = "place_slots",
+    [JT_CL_WRITE_WORDS] = "write_words",
+    [JT_CL_UNESCAPE] = "unescape",
+    [JT_CL_RELOCATE] = "relocate",
+};
 
 cl_program jt_cl_queue_program(void)
 {
-    const char *source = jt_cl_source_index;
-    return jt_cl_build(&source, 1, NULL);
-}
-
-size_t jt_cl_index_size(size_t chunk_bytes, size_t window_bytes)
-{
-    const jt_cl_tray fullest = {NULL, chunk_bytes, window_bytes, chunk_bytes + JT_POSITIONS_SLACK};
-    return jt_cl_tray_size(&fullest);
-}
-
-static size_t summaries_size(size_t chunk_bytes, size_t window_bytes)
-{
-    return (chunk_bytes / window_bytes + 1) * SUMMARY_BYTES;
-}
-
-size_t jt_cl_queue_size(size_t chunk_bytes, size_t window_bytes)
-{
-    return 2 * chunk_bytes + SUMMARY_BYTES + summaries_size(chunk_bytes, window_bytes) +
-           jt_cl_index_size(chunk_bytes, window_bytes);
+    const char *sources[] = {jt_cl_source_common, jt_cl_source_classify, jt_cl_source_index,
+                             jt_cl_source_header, jt_cl_source_tokens,   jt_cl_source_scalars,
+                             jt_cl_source_words};
+    char options[40];
+    snprintf(options, sizeof options, "-DLEAST_POWER=%d", JT_POWER_MIN);
+    return jt_cl_build(sources, JT_COUNT_OF(sources), options);
 }
 
 size_t jt_cl_largest_window(cl_program program, size_t wanted)
@@ -34,144 +45,85 @@ size_t jt_cl_largest_window(cl_program program, size_t wanted)
     return jt_cl_largest_group(program, wanted / JT_BLOCK_BYTES) * JT_BLOCK_BYTES;
 }
 
-static bool set_argument(cl_kernel kernel, cl_uint number, const void *value, size_t size)
+typedef struct sizes {
+    size_t of[JT_CL_BUFFERS];
+} sizes;
+
+static sizes sizes_for(size_t chunk_bytes, size_t window_bytes)
 {
-    return jt_cl_check(clSetKernelArg(kernel, number, size, value), "taking a kernel's arguments");
+    const size_t bytes = jt_round_up(JT_CL_ALIGNMENT + chunk_bytes, window_bytes);
+    const size_t columns = bytes / window_bytes + 1;
+    /* In valid text, all slots but those of open brackets take two bytes or more. */
+    const size_t slots = chunk_bytes / 2 + JT_CL_LANES;
+    const size_t output = OUTPUT_PER_BYTE * bytes;
+    jt_assert(output >= slots * sizeof(cl_ulong) &&
+              output >= jt_cl_index_size(chunk_bytes, window_bytes));
+    return (sizes){{
+        [JT_CL_TEXT] = bytes + 2 * sizeof(cl_ulong),
+        [JT_CL_SUMMARIES] = columns * sizeof(cl_uint4),
+        [JT_CL_OUTPUT] = output,
+        [JT_CL_BLOCKS] = bytes / JT_BLOCK_BYTES * MARKS_BYTES,
+        [JT_CL_TABLE] = JT_CL_ROWS * columns * sizeof(cl_uint),
+        [JT_CL_DRAFTS] = slots * sizeof(cl_uint),
+        [JT_CL_CLOSERS] = slots * sizeof(cl_uint),
+        [JT_CL_ESCAPED_STRINGS] = output / sizeof(cl_ulong) / 3 * sizeof(cl_uint),
+        [JT_CL_POWERS] = sizeof jt_powers_of_ten,
+        [JT_CL_HEADER] = sizeof(jt_cl_header),
+        [JT_CL_STAGING] = JT_CL_ALIGNMENT + chunk_bytes,
+        [JT_CL_ANSWER] = sizeof(jt_cl_header),
+    }};
 }
 
-static bool set_buffer(cl_kernel kernel, cl_uint number, const jt_cl_buffer *buffer)
+uint64_t jt_cl_queue_size(size_t chunk_bytes, size_t window_bytes)
 {
-    return set_argument(kernel, number, &buffer->memory, sizeof(cl_mem));
+    const sizes size = sizes_for(chunk_bytes, window_bytes);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < JT_CL_BUFFERS; i++) {
+        if (size.of[i] > jt_cl.max_buffer)
+            return UINT64_MAX;
+        sum += size.of[i];
+    }
+    return sum;
 }
 
 bool jt_cl_queue_open(jt_cl_queue *queue, cl_program program, size_t chunk_bytes,
                       size_t window_bytes)
 {
     *queue = (jt_cl_queue){.window_bytes = window_bytes, .chunk_bytes = chunk_bytes};
-    if (!jt_cl_buffer_new(&queue->text, chunk_bytes, false) ||
-        !jt_cl_buffer_new(&queue->summaries, summaries_size(chunk_bytes, window_bytes), false) ||
-        !jt_cl_buffer_new(&queue->index, jt_cl_index_size(chunk_bytes, window_bytes), false) ||
-        !jt_cl_buffer_new(&queue->staging, chunk_bytes + SUMMARY_BYTES, true))
-        return jt_cl_fail("the OpenCL device is out of memory");
-
+    const sizes size = sizes_for(chunk_bytes, window_bytes);
+    for (size_t i = 0; i < JT_CL_BUFFERS; i++) {
+        if (!jt_cl_buffer_new(&queue->buffers[i], size.of[i], i >= JT_CL_STAGING))
+            return jt_cl_fail("the OpenCL device is out of memory");
+    }
+    for (size_t i = 0; i < JT_CL_KERNELS; i++) {
+        if (!jt_cl_kernel_new(&queue->kernels[i], program, kernel_names[i]))
+            return false;
+    }
     cl_int status;
     queue->commands = clCreateCommandQueue(jt_cl.context, jt_cl.id, 0, &status);
     return jt_cl_check(status, "creating a queue") &&
-           jt_cl_kernel_new(&queue->summarize, program, kernel_names[0]) &&
-           jt_cl_kernel_new(&queue->scan, program, kernel_names[1]) &&
-           jt_cl_kernel_new(&queue->emit, program, kernel_names[2]) &&
-           set_buffer(queue->summarize, 0, &queue->text) &&
-           set_buffer(queue->summarize, 1, &queue->summaries) &&
-           set_buffer(queue->scan, 0, &queue->summaries) &&
-           set_buffer(queue->emit, 0, &queue->text) &&
-           set_buffer(queue->emit, 1, &queue->summaries) &&
-           set_buffer(queue->emit, 4, &queue->index);
+           jt_cl_upload(queue->commands, &queue->buffers[JT_CL_POWERS], 0, jt_powers_of_ten,
+                        sizeof jt_powers_of_ten);
 }
 
 void jt_cl_queue_close(jt_cl_queue *queue)
 {
-    const cl_kernel kernels[] = {queue->summarize, queue->scan, queue->emit};
-    for (size_t i = 0; i < JT_COUNT_OF(kernel_names); i++) {
-        if (kernels[i])
-            clReleaseKernel(kernels[i]);
-    }
-    if (queue->commands)
+    if (queue->commands) {
+        clFinish(queue->commands);
         clReleaseCommandQueue(queue->commands);
-    jt_cl_buffer_free(&queue->text);
-    jt_cl_buffer_free(&queue->summaries);
-    jt_cl_buffer_free(&queue->index);
-    jt_cl_buffer_free(&queue->staging);
+    }
+    for (size_t i = 0; i < JT_CL_KERNELS; i++) {
+        if (queue->kernels[i])
+            clReleaseKernel(queue->kernels[i]);
+    }
+    for (size_t i = 0; i < JT_CL_BUFFERS; i++)
+        jt_cl_buffer_free(&queue->buffers[i]);
     *queue = (jt_cl_queue){0};
 }
 
-static cl_uint windows_of(const jt_cl_queue *queue, const jt_cl_chunk *chunk)
+bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds, cl_ulong before)
 {
-    return (cl_uint)(jt_round_up(chunk->bytes, queue->window_bytes) / queue->window_bytes);
-}
-
-static bool launch(jt_cl_queue *queue, cl_kernel kernel, size_t groups)
-{
-    const size_t group = queue->window_bytes / JT_BLOCK_BYTES;
-    const size_t items = groups * group;
-    return jt_cl_check(
-        clEnqueueNDRangeKernel(queue->commands, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
-        "launching a kernel");
-}
-
-static bool launch_over(jt_cl_queue *queue, cl_kernel kernel, const jt_cl_chunk *chunk)
-{
-    const cl_uint blocks = (cl_uint)(chunk->bytes / JT_BLOCK_BYTES);
-    return set_argument(kernel, 2, &blocks, sizeof blocks) &&
-           set_argument(kernel, 3, &chunk->before, sizeof chunk->before) &&
-           launch(queue, kernel, windows_of(queue, chunk));
-}
-
-bool jt_cl_queue_launch_summarize(jt_cl_queue *queue, const jt_cl_chunk *chunk)
-{
-    const cl_uint windows = windows_of(queue, chunk);
-    return launch_over(queue, queue->summarize, chunk) &&
-           set_argument(queue->scan, 1, &windows, sizeof windows) && launch(queue, queue->scan, 1);
-}
-
-bool jt_cl_queue_launch_emit(jt_cl_queue *queue, const jt_cl_chunk *chunk, jt_cl_state state)
-{
-    const cl_uint value = state;
-    return set_argument(queue->emit, 5, &value, sizeof value) &&
-           launch_over(queue, queue->emit, chunk);
-}
-
-/* A blocking read would keep all other queues out of NVIDIA's driver, and halve the rate. */
-static bool download(jt_cl_queue *queue, const jt_cl_buffer *from, size_t offset, void *to,
-                     size_t size)
-{
-    cl_event done;
-    cl_int status = clEnqueueReadBuffer(queue->commands, from->memory, CL_FALSE, offset, size, to,
-                                        0, NULL, &done);
-    if (status == CL_SUCCESS) {
-        status = clWaitForEvents(1, &done);
-        clReleaseEvent(done);
-    }
-    return jt_cl_check(status, "downloading");
-}
-
-/* For each state at the chunk's start: (count of positions << 2 | state after). */
-static uint32_t *summary_of(const jt_cl_queue *queue)
-{
-    return (uint32_t *)queue->staging.host + queue->chunk_bytes / sizeof(uint32_t);
-}
-
-bool jt_cl_queue_summarize(jt_cl_queue *queue, const jt_cl_chunk *chunk)
-{
-    /* Drivers stage ordinary memory on one thread. The queues do it on several. */
-    const void *from = chunk->text;
-    if (!chunk->pinned && !jt_cl.shares_memory)
-        from = memcpy(queue->staging.host, chunk->text, chunk->bytes);
-
-    if (jt_cl_check(clEnqueueWriteBuffer(queue->commands, queue->text.memory, CL_FALSE, 0,
-                                         chunk->bytes, from, 0, NULL, NULL),
-                    "uploading") &&
-        jt_cl_queue_launch_summarize(queue, chunk) &&
-        download(queue, &queue->summaries, windows_of(queue, chunk) * SUMMARY_BYTES,
-                 summary_of(queue), SUMMARY_BYTES))
-        return true;
-    clFinish(queue->commands); /* the upload may still be reading the caller's text */
-    return false;
-}
-
-jt_cl_state jt_cl_queue_state_after(const jt_cl_queue *queue, jt_cl_state state)
-{
-    return (jt_cl_state)(summary_of(queue)[state] & 3);
-}
-
-bool jt_cl_queue_emit(jt_cl_queue *queue, const jt_cl_chunk *chunk, jt_cl_state state,
-                      jt_cl_tray *tray)
-{
-    tray->bytes = chunk->bytes;
-    tray->window_bytes = queue->window_bytes;
-    tray->count = summary_of(queue)[state] >> 2;
-    const bool sound = tray->count <= chunk->bytes &&
-                       jt_cl_queue_launch_emit(queue, chunk, state) &&
-                       download(queue, &queue->index, 0, tray->words, jt_cl_tray_size(tray)) &&
-                       jt_cl_tray_is_sound(tray);
-    return sound || jt_cl_fail("the OpenCL device returned an impossible index");
+    return JT_CL_RUN(queue, SUMMARIZE, windows, JT_CL_ITS(queue, TEXT), JT_CL_ITS(queue, SUMMARIES),
+                     JT_CL_VALUE(bounds), JT_CL_VALUE(before)) &&
+           JT_CL_RUN(queue, SCAN, 1, JT_CL_ITS(queue, SUMMARIES), JT_CL_VALUE(windows));
 }

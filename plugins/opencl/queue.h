@@ -1,34 +1,52 @@
 /*
- * A queue takes one chunk at a time through the device, in two steps that each wait for their
- * result. It has its own command queue and buffers, so the steps of several queues overlap.
+ * A queue takes one chunk at a time through the device, to its index (index.h) or to its tape
+ * (tape.h). It has its own command queue, kernels and buffers, so the work of several overlaps.
  * All of this calls OpenCL, and a false comes after jt_cl_fail.
  */
 #ifndef JT_OPENCL_QUEUE_H
 #define JT_OPENCL_QUEUE_H
 
-#include "device.h"
-#include "tray.h"
+#include "commands.h"
+#include "header.cl"
 
-/* Where a text stands between two blocks. As in index.cl. */
-typedef enum jt_cl_state {
-    JT_CL_OUTSIDE,
-    JT_CL_IN_STRING,
-    JT_CL_BACKSLASH_FOUND,
-    JT_CL_ESCAPED
-} jt_cl_state;
+/* A range starts up to this far into its buffer, so that it is aligned there as in the text. */
+#define JT_CL_ALIGNMENT 256
 
-typedef struct jt_cl_chunk {
-    const uint8_t *text;
-    size_t bytes;    /* a multiple of JT_BLOCK_BYTES */
-    uint64_t before; /* the eight bytes before it, or 0 */
-    bool pinned;
-} jt_cl_chunk;
+typedef enum jt_cl_kernel_id {
+    JT_CL_SUMMARIZE,
+    JT_CL_SCAN,
+    JT_CL_EMIT,
+    JT_CL_MARK,
+    JT_CL_SCAN_ROWS,
+    JT_CL_LIST_TOKENS,
+    JT_CL_PLACE_SLOTS,
+    JT_CL_WRITE_WORDS,
+    JT_CL_UNESCAPE,
+    JT_CL_RELOCATE,
+    JT_CL_KERNELS
+} jt_cl_kernel_id;
+
+/* Named as the kernels' arguments are. */
+typedef enum jt_cl_buffer_id {
+    JT_CL_TEXT,
+    JT_CL_SUMMARIES,
+    JT_CL_OUTPUT, /* the index; or the tokens, and then the tape in their place */
+    JT_CL_BLOCKS,
+    JT_CL_TABLE,
+    JT_CL_DRAFTS,
+    JT_CL_CLOSERS,
+    JT_CL_ESCAPED_STRINGS,
+    JT_CL_POWERS,
+    JT_CL_HEADER,
+    JT_CL_STAGING, /* pinned: text on its way up, or tape on its way down */
+    JT_CL_ANSWER,  /* pinned: the chunk's summary, or its header */
+    JT_CL_BUFFERS
+} jt_cl_buffer_id;
 
 typedef struct jt_cl_queue {
     cl_command_queue commands;
-    cl_kernel summarize, scan, emit;
-    jt_cl_buffer text, summaries, index; /* on the device */
-    jt_cl_buffer staging;                /* pinned: a chunk on its way up, then its summary */
+    cl_kernel kernels[JT_CL_KERNELS];
+    jt_cl_buffer buffers[JT_CL_BUFFERS];
     size_t window_bytes;
     size_t chunk_bytes;
 } jt_cl_queue;
@@ -36,30 +54,32 @@ typedef struct jt_cl_queue {
 /* The program that queues run, or NULL. */
 cl_program jt_cl_queue_program(void);
 
-/* The bytes that a chunk's index may take, and that a queue takes of the budget. */
-size_t jt_cl_index_size(size_t chunk_bytes, size_t window_bytes);
-size_t jt_cl_queue_size(size_t chunk_bytes, size_t window_bytes);
-
 /* The largest window, up to `wanted`, that the device runs the program's kernels with; or 0. */
 size_t jt_cl_largest_window(cl_program program, size_t wanted);
+
+/* The bytes that a queue takes of the budget; more than any budget if a buffer is too large. */
+uint64_t jt_cl_queue_size(size_t chunk_bytes, size_t window_bytes);
 
 /* Closing takes a queue that is zeroed or half open too. Both from a task of jt_cl_run. */
 bool jt_cl_queue_open(jt_cl_queue *queue, cl_program program, size_t chunk_bytes,
                       size_t window_bytes);
 void jt_cl_queue_close(jt_cl_queue *queue);
 
-/* Step 1, which needs nothing from the chunks before. The text is not read after it. */
-bool jt_cl_queue_summarize(jt_cl_queue *queue, const jt_cl_chunk *chunk);
+static inline cl_uint jt_cl_windows(const jt_cl_queue *queue, size_t bytes)
+{
+    return (cl_uint)((bytes + queue->window_bytes - 1) / queue->window_bytes);
+}
 
-/* Between the steps, and from any thread: the state at the chunk's end, by that at its start. */
-jt_cl_state jt_cl_queue_state_after(const jt_cl_queue *queue, jt_cl_state state);
+/* One of the queue's buffers as an argument, and a launch of one of its kernels. */
+#define JT_CL_ITS(queue, id) jt_cl_pass(&(queue)->buffers[JT_CL_##id])
+#define JT_CL_RUN(queue, id, groups, ...)                                                          \
+    JT_CL_LAUNCH((queue)->commands, (queue)->kernels[JT_CL_##id], groups,                          \
+                 (queue)->window_bytes / JT_BLOCK_BYTES, __VA_ARGS__)
 
-/* Step 2: fills and checks a tray, whose `words` is pinned memory of jt_cl_index_size. */
-bool jt_cl_queue_emit(jt_cl_queue *queue, const jt_cl_chunk *chunk, jt_cl_state state,
-                      jt_cl_tray *tray);
-
-/* The kernels of each step alone, on the text that the queue holds. They are only enqueued. */
-bool jt_cl_queue_launch_summarize(jt_cl_queue *queue, const jt_cl_chunk *chunk);
-bool jt_cl_queue_launch_emit(jt_cl_queue *queue, const jt_cl_chunk *chunk, jt_cl_state state);
+/*
+ * Enqueues the kernels of classify.cl, for the bytes of JT_CL_TEXT within `bounds`. `before` is the
+ * eight bytes before the buffer's first, or 0.
+ */
+bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds, cl_ulong before);
 
 #endif

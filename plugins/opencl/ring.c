@@ -3,20 +3,12 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "fleet.h"
 #include "os/clock.h"
 #include "process.h"
-#include "queue.h"
-#include "thread.h"
 
-#ifdef JT_TINY
-#define WINDOW_BYTES 128
-#define CHUNK_BYTES 512
-#else
-#define WINDOW_BYTES 16384
-#define CHUNK_BYTES ((size_t)4 << 20)
-#endif
-#define QUEUES 6
-#define MAX_QUEUES 16
+/* Stage 2 follows the index closely, so it gains nothing from the tape's larger chunks. */
+#define MOST_CHUNK_BYTES ((size_t)4 << 20)
 #define SLOTS_PER_QUEUE 3
 
 /* A lone job's first chunk is this much smaller, so that stage 2 has something to do soon. */
@@ -39,7 +31,7 @@ struct jt_plugin_job {
     size_t len;
     bool pinned;
 
-    /* Under the ring's lock. */
+    /* Under the fleet's lock. */
     jt_plugin_job *next;
     pthread_cond_t first_done;
     size_t issued; /* bytes that queues have taken */
@@ -56,19 +48,15 @@ struct jt_plugin_job {
 };
 
 static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t work;
     jt_plugin_job *jobs;
     size_t job_count;
     slot *free_slots;
     size_t chunk_bytes;
     size_t first_chunk_bytes;
-    jt_cl_queue queues[MAX_QUEUES];
-    slot slots[MAX_QUEUES * SLOTS_PER_QUEUE];
-} ring = {.lock = PTHREAD_MUTEX_INITIALIZER, .work = PTHREAD_COND_INITIALIZER};
+    slot slots[JT_CL_MAX_QUEUES * SLOTS_PER_QUEUE];
+} ring;
 
-/* ---- The queues' side -------------------------------------------------------------------------
- */
+/* ---- The queues' side ------------------------------------------------------------------------ */
 
 /* The job with the least in hand, if there is a slot for it. */
 static jt_plugin_job *neediest_job(void)
@@ -124,8 +112,8 @@ static void index_next_chunk(jt_cl_queue *queue, jt_plugin_job *job)
     jt_cl_chunk chunk = {job->text + offset, next_chunk_bytes(job), 0, job->pinned};
     job->issued += chunk.bytes;
     if (neediest_job())
-        pthread_cond_signal(&ring.work);
-    pthread_mutex_unlock(&ring.lock);
+        pthread_cond_signal(&jt_cl_fleet.work);
+    pthread_mutex_unlock(&jt_cl_fleet.lock);
 
     if (offset)
         chunk.before = jt_load64(chunk.text - sizeof chunk.before);
@@ -133,34 +121,29 @@ static void index_next_chunk(jt_cl_queue *queue, jt_plugin_job *job)
     if (!jt_cl_failure())
         jt_cl_queue_summarize(queue, &chunk);
 
-    pthread_mutex_lock(&ring.lock);
+    pthread_mutex_lock(&jt_cl_fleet.lock);
     s->status = SUMMARIZED;
     chain(job);
     while (s->status != CHAINED)
-        pthread_cond_wait(&s->chained, &ring.lock);
-    pthread_mutex_unlock(&ring.lock);
+        pthread_cond_wait(&s->chained, &jt_cl_fleet.lock);
+    pthread_mutex_unlock(&jt_cl_fleet.lock);
 
     const bool ok = !jt_cl_failure() && jt_cl_queue_emit(queue, &chunk, s->state, &s->tray);
     if (entered)
         jt_cl_leave_driver();
 
-    pthread_mutex_lock(&ring.lock);
+    pthread_mutex_lock(&jt_cl_fleet.lock);
     s->status = ok ? FILLED : LOST;
     if (s == job->first)
         pthread_cond_signal(&job->first_done);
 }
 
-static void *drive_queue(void *queue)
+bool jt_cl_ring_serve(jt_cl_queue *queue)
 {
-    pthread_mutex_lock(&ring.lock);
-    for (;;) {
-        jt_plugin_job *const job = neediest_job();
-        if (job)
-            index_next_chunk(queue, job);
-        else
-            pthread_cond_wait(&ring.work, &ring.lock);
-    }
-    return NULL;
+    jt_plugin_job *const job = neediest_job();
+    if (job)
+        index_next_chunk(queue, job);
+    return job;
 }
 
 /* ---- Stage 2's side -------------------------------------------------------------------------- */
@@ -175,19 +158,19 @@ jt_plugin_job *jt_cl_job_begin(const uint8_t *text, size_t len)
         free(job);
         return NULL;
     }
-    pthread_mutex_lock(&ring.lock);
+    pthread_mutex_lock(&jt_cl_fleet.lock);
     job->next = ring.jobs;
     ring.jobs = job;
     ring.job_count++;
-    pthread_cond_signal(&ring.work);
-    pthread_mutex_unlock(&ring.lock);
+    pthread_cond_signal(&jt_cl_fleet.work);
+    pthread_mutex_unlock(&jt_cl_fleet.lock);
     return job;
 }
 
 static void await_first_slot(jt_plugin_job *job)
 {
     while (!job->first || job->first->status < FILLED)
-        pthread_cond_wait(&job->first_done, &ring.lock);
+        pthread_cond_wait(&job->first_done, &jt_cl_fleet.lock);
 }
 
 static void free_first_slot(jt_plugin_job *job)
@@ -198,19 +181,19 @@ static void free_first_slot(jt_plugin_job *job)
     s->next = ring.free_slots;
     ring.free_slots = s;
     if (neediest_job())
-        pthread_cond_signal(&ring.work);
+        pthread_cond_signal(&jt_cl_fleet.work);
 }
 
 /* A job gives its slot back before it waits for the next, so jobs cannot starve each other. */
 static bool next_tray(jt_plugin_job *job)
 {
     const uint64_t start = jt_clock_ns();
-    pthread_mutex_lock(&ring.lock);
+    pthread_mutex_lock(&jt_cl_fleet.lock);
     if (job->tray)
         free_first_slot(job);
     await_first_slot(job);
     job->tray = job->first->status == FILLED ? &job->first->tray : NULL;
-    pthread_mutex_unlock(&ring.lock);
+    pthread_mutex_unlock(&jt_cl_fleet.lock);
     job->window = 0;
     job->wait_ns += jt_clock_ns() - start;
     return job->tray;
@@ -247,7 +230,7 @@ static jt_carry carry_after(const jt_plugin_job *job)
 
 uint64_t jt_cl_job_end(jt_plugin_job *job, jt_carry *carry)
 {
-    pthread_mutex_lock(&ring.lock);
+    pthread_mutex_lock(&jt_cl_fleet.lock);
     jt_plugin_job **link = &ring.jobs;
     while (*link != job)
         link = &(*link)->next;
@@ -257,7 +240,7 @@ uint64_t jt_cl_job_end(jt_plugin_job *job, jt_carry *carry)
         await_first_slot(job);
         free_first_slot(job);
     }
-    pthread_mutex_unlock(&ring.lock);
+    pthread_mutex_unlock(&jt_cl_fleet.lock);
 
     if (job->taken == job->len)
         *carry = carry_after(job);
@@ -269,88 +252,41 @@ uint64_t jt_cl_job_end(jt_plugin_job *job, jt_carry *carry)
 
 /* ---- Setting up ------------------------------------------------------------------------------ */
 
-/* Halves the chunks until the ring fits. */
-static jt_plugin_config fit_shape(const jt_plugin_config *config, size_t window_bytes)
+static size_t slot_size(const jt_plugin_config *shape)
 {
-    jt_plugin_config shape = {
-        .window_bytes = window_bytes,
-        .chunk_bytes = config->chunk_bytes ? config->chunk_bytes : CHUNK_BYTES,
-        .queues = config->queues ? jt_min(config->queues, MAX_QUEUES) : QUEUES,
-    };
-    for (;; shape.chunk_bytes /= 2) {
-        shape.window_bytes = jt_min(shape.window_bytes, shape.chunk_bytes);
-        const size_t index = jt_cl_index_size(shape.chunk_bytes, shape.window_bytes);
-        const size_t queue = jt_cl_queue_size(shape.chunk_bytes, shape.window_bytes);
-        if (shape.chunk_bytes == JT_BLOCK_BYTES ||
-            (shape.queues * (queue + SLOTS_PER_QUEUE * index) <= jt_cl.budget / 2 &&
-             index <= jt_cl.max_buffer))
-            return shape;
-    }
+    return jt_cl_index_size(jt_min(shape->chunk_bytes, MOST_CHUNK_BYTES), shape->window_bytes);
 }
 
-static bool allocate(cl_program program, const jt_plugin_config *shape)
+size_t jt_cl_ring_size(const jt_plugin_config *shape)
 {
-    for (size_t i = 0; i < shape->queues; i++) {
-        if (!jt_cl_queue_open(&ring.queues[i], program, shape->chunk_bytes, shape->window_bytes))
-            return false;
-    }
-    const size_t size = jt_cl_index_size(shape->chunk_bytes, shape->window_bytes);
+    return shape->queues * SLOTS_PER_QUEUE * slot_size(shape);
+}
+
+bool jt_cl_ring_open(const jt_plugin_config *shape)
+{
     for (slot *s = ring.slots; s < ring.slots + shape->queues * SLOTS_PER_QUEUE; s++) {
-        if (!jt_cl_buffer_new(&s->buffer, size, true))
+        if (!jt_cl_buffer_new(&s->buffer, slot_size(shape), true))
             return jt_cl_fail("the OpenCL driver is out of pinned memory");
         s->tray.words = s->buffer.host;
         s->chained = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
         s->next = ring.free_slots;
         ring.free_slots = s;
     }
-    ring.chunk_bytes = shape->chunk_bytes;
-    ring.first_chunk_bytes = jt_max(shape->chunk_bytes / FIRST_CHUNK_DIVISOR, shape->window_bytes);
+    ring.chunk_bytes = jt_min(shape->chunk_bytes, MOST_CHUNK_BYTES);
+    ring.first_chunk_bytes = jt_max(ring.chunk_bytes / FIRST_CHUNK_DIVISOR, shape->window_bytes);
     return true;
 }
 
-/*
- * Drivers set much up at first use, which no parse should wait for. And PoCL 3.1 aborts if a kernel
- * is launched on a larger grid than ever before while it is running, so the largest comes first.
- */
-static bool rehearse(size_t queues)
+void jt_cl_ring_close(void)
 {
-    const slot *const spare = &ring.slots[0];
-    const uint8_t *const spaces = memset(spare->buffer.host, ' ', ring.chunk_bytes);
-    bool ok = true;
-    for (size_t i = 0; ok && i < queues; i++) {
-        const jt_cl_chunk chunk = {spaces, i ? JT_BLOCK_BYTES : ring.chunk_bytes, 0, true};
-        ok = jt_cl_queue_summarize(&ring.queues[i], &chunk) &&
-             jt_cl_queue_emit(&ring.queues[i], &chunk, JT_CL_OUTSIDE, &ring.slots[1].tray);
-    }
-    return ok;
+    for (size_t i = 0; i < JT_COUNT_OF(ring.slots); i++)
+        jt_cl_buffer_free(&ring.slots[i].buffer);
 }
 
-static bool start_queues(size_t queues)
+bool jt_cl_ring_rehearse(jt_cl_queue *queue, bool largest)
 {
-    size_t started = 0;
-    while (started < queues && jt_cl_spawn(drive_queue, &ring.queues[started]))
-        started++;
-    return started > 0 || jt_cl_fail("the GPU plugin could not start a thread");
-}
-
-bool jt_cl_ring_open(const jt_plugin_config *config)
-{
-    cl_program program = jt_cl_queue_program();
-    if (!program)
-        return false;
-    const size_t window_bytes =
-        jt_cl_largest_window(program, config->window_bytes ? config->window_bytes : WINDOW_BYTES);
-    bool ok = window_bytes > 0;
-    if (ok) {
-        const jt_plugin_config shape = fit_shape(config, window_bytes);
-        ok = allocate(program, &shape) && rehearse(shape.queues) && start_queues(shape.queues);
-    }
-    clReleaseProgram(program);
-    if (!ok) {
-        for (size_t i = 0; i < JT_COUNT_OF(ring.queues); i++)
-            jt_cl_queue_close(&ring.queues[i]);
-        for (size_t i = 0; i < JT_COUNT_OF(ring.slots); i++)
-            jt_cl_buffer_free(&ring.slots[i].buffer);
-    }
-    return ok;
+    const size_t bytes = largest ? ring.chunk_bytes : JT_BLOCK_BYTES;
+    const jt_cl_chunk chunk = {memset(ring.slots[0].buffer.host, ' ', bytes), bytes, 0, true};
+    return jt_cl_queue_summarize(queue, &chunk) &&
+           jt_cl_queue_emit(queue, &chunk, JT_CL_OUTSIDE, &ring.slots[1].tray);
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/compiler.h"
-#include "device.h"
+#include "commands.h"
 #include "offload/search_plugin.h"
 #include "thread.h"
 
@@ -15,7 +15,7 @@
 /* The count comes back with this many words, so that a rare query takes one round trip. */
 #define FIRST_READ_WORDS 1024
 
-extern const char jt_cl_source_search[];
+extern const char jt_cl_source_common[], jt_cl_source_search[];
 extern const struct jt_plugin_search jt_cl_search;
 
 struct jt_plugin_text {
@@ -111,57 +111,24 @@ static jt_plugin_text *new_text(const uint8_t *bytes, size_t len, size_t batch_h
 
 /* ---- Queries --------------------------------------------------------------------------------- */
 
-typedef struct argument {
-    size_t size;
-    const void *value;
-} argument;
-
-static bool launch(cl_kernel kernel, size_t groups, const argument *arguments, cl_uint count)
-{
-    for (cl_uint i = 0; i < count; i++)
-        if (!jt_cl_check(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
-                         "setting up a search"))
-            return false;
-    const size_t items = groups * group;
-    return jt_cl_check(
-        clEnqueueNDRangeKernel(jt_cl.queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
-        "starting a search");
-}
-
 static bool launch_all(const jt_plugin_text *text, const jt_cl_buffer *slab, cl_uint from,
                        cl_uint to)
 {
     const cl_uint tile_count = (cl_uint)tiles_for(from, to), wanted = (cl_uint)text->batch_hits;
-    const argument tiles = {sizeof(cl_mem), &text->tiles.memory};
-    const argument results = {sizeof(cl_mem), &text->results.memory};
-    const argument for_ranking[] = {tiles, {sizeof tile_count, &tile_count}, results};
-    const argument for_testing[] = {{sizeof(cl_mem), &slab->memory},
-                                    {sizeof(cl_mem), &text->needle.memory},
-                                    {sizeof from, &from},
-                                    {sizeof to, &to},
-                                    tiles,
-                                    results,
-                                    {sizeof wanted, &wanted}};
-    /* Counting takes the arguments of listing, but for the last two. */
-    return launch(count_hits, tile_count, for_testing, JT_COUNT_OF(for_testing) - 2) &&
-           launch(rank_tiles, 1, for_ranking, JT_COUNT_OF(for_ranking)) &&
-           launch(list_hits, tile_count, for_testing, JT_COUNT_OF(for_testing));
+    const jt_cl_argument bytes = jt_cl_pass(slab), needle = jt_cl_pass(&text->needle),
+                         tiles = jt_cl_pass(&text->tiles), results = jt_cl_pass(&text->results);
+    return JT_CL_LAUNCH(jt_cl.queue, count_hits, tile_count, group, bytes, needle,
+                        JT_CL_VALUE(from), JT_CL_VALUE(to), tiles) &&
+           JT_CL_LAUNCH(jt_cl.queue, rank_tiles, 1, group, tiles, JT_CL_VALUE(tile_count),
+                        results) &&
+           JT_CL_LAUNCH(jt_cl.queue, list_hits, tile_count, group, bytes, needle, JT_CL_VALUE(from),
+                        JT_CL_VALUE(to), tiles, results, JT_CL_VALUE(wanted));
 }
 
 static bool read_results(const jt_plugin_text *text, size_t first, size_t words, uint32_t *out)
 {
-    /* A blocking read would hold the driver's lock, and stall the parses of other threads. */
-    cl_event done;
-    cl_int status =
-        clEnqueueReadBuffer(jt_cl.queue, text->results.memory, CL_FALSE, first * sizeof *out,
-                            words * sizeof *out, out, 0, NULL, &done);
-    if (status == CL_SUCCESS) {
-        status = clWaitForEvents(1, &done);
-        if (status != CL_SUCCESS)
-            clFinish(jt_cl.queue); /* so that nothing is written to `out` later */
-        clReleaseEvent(done);
-    }
-    return jt_cl_check(status, "reading a search's hits");
+    return jt_cl_download(jt_cl.queue, &text->results, first * sizeof *out, out,
+                          words * sizeof *out, 0);
 }
 
 /* The core reads the text at these offsets, so a faulty device must not get them past here. */
@@ -255,7 +222,8 @@ static bool build_kernels(void)
     char options[80];
     snprintf(options, sizeof options, "-DWORDS=%uu -DNEEDLE_BYTES=%u", WORDS_PER_ITEM,
              JT_NEEDLE_BYTES);
-    cl_program program = jt_cl_build((const char *[]){jt_cl_source_search}, 1, options);
+    cl_program program =
+        jt_cl_build((const char *[]){jt_cl_source_common, jt_cl_source_search}, 2, options);
     if (!program)
         return false;
     group = jt_cl_largest_group(program, SIZE_MAX);

@@ -9,12 +9,6 @@
  * Testing twice costs less than keeping a bit for each place, and no group waits for another.
  */
 
-/* The host chooses it once the kernels are built, since only then are their limits known. */
-#define GROUP ((uint)get_local_size(0))
-#define MAX_GROUP 256
-
-#define EACH_BYTE 0x0101010101010101ul
-
 /* As jt_needle. */
 typedef struct needle {
     uint len;
@@ -33,13 +27,6 @@ ulong differences(global const ulong *text, uint word, constant needle *n, uint 
     return (seen | n->folds[i] * EACH_BYTE) ^ n->bytes[i] * EACH_BYTE;
 }
 
-/* The top bit of each byte that is zero. */
-ulong zero_bytes(ulong bytes)
-{
-    const ulong low_bits = 0x7F * EACH_BYTE;
-    return ~(((bytes & low_bits) + low_bits) | bytes | low_bits);
-}
-
 /* The top bit of byte k is set if place 8 * word + k is a hit, from `from` and before `to`. */
 ulong hits_in_word(global const ulong *text, uint word, constant needle *n, uint from, uint to)
 {
@@ -55,20 +42,6 @@ ulong hits_in_word(global const ulong *text, uint word, constant needle *n, uint
     if (to - place < 8)
         hits &= ~(~0ul << (to - place) * 8);
     return hits;
-}
-
-/* The sum of `value` over this work-item and those before it. */
-uint sum_so_far(local uint *sums, uint value)
-{
-    const uint item = get_local_id(0);
-    sums[item] = value;
-    for (uint step = 1; step < GROUP; step *= 2) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        value += item >= step ? sums[item - step] : 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        sums[item] = value;
-    }
-    return value;
 }
 
 uint first_word_of_tile(uint from)
@@ -99,20 +72,9 @@ kernel void count_hits(global const ulong *text, constant needle *n, uint from, 
 kernel void rank_tiles(global uint *tiles, uint tile_count, global uint *results)
 {
     local uint sums[MAX_GROUP];
-    const uint share = (tile_count + GROUP - 1) / GROUP;
-    const uint begin = min((uint)get_local_id(0) * share, tile_count);
-    const uint end = min(begin + share, tile_count);
-    uint count = 0;
-    for (uint i = begin; i < end; i++)
-        count += tiles[i];
-    uint rank = sum_so_far(sums, count) - count;
-    for (uint i = begin; i < end; i++) {
-        const uint hits = tiles[i];
-        tiles[i] = rank;
-        rank += hits;
-    }
+    const uint all = scan_row(tiles, tile_count, sums);
     if (get_local_id(0) == GROUP - 1)
-        results[0] = tiles[tile_count] = rank;
+        results[0] = all;
 }
 
 /* The hit of rank r goes to results[1 + r], if r is below `wanted`. */

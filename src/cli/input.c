@@ -73,9 +73,14 @@ static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *do
         jt_cli_note("%s:   waiting for the GPU, summed over threads: %.3f ms", name,
                     gpu.wait_seconds * 1e3);
     if (cli->verbose)
-        jt_cli_note("%s: %zu bytes, %s kernel (%s), stage 1 on the %s: %s", name, bytes,
-                    jt_doc_kernel(doc), *jt_doc_engines(doc) ? jt_doc_engines(doc) : "refused",
-                    gpu.path == JT_PATH_GPU ? "GPU" : "CPU", gpu.reason);
+        jt_cli_note("%s: %zu bytes, %s kernel (%s), %s: %s", name, bytes, jt_doc_kernel(doc),
+                    *jt_doc_engines(doc) ? jt_doc_engines(doc) : "refused",
+                    gpu.tape_bytes            ? "tape on the GPU"
+                    : gpu.path == JT_PATH_GPU ? "stage 1 on the GPU"
+                                              : "stage 1 on the CPU",
+                    gpu.reason);
+    if (cli->verbose && gpu.tape_bytes)
+        jt_cli_note("%s:   the GPU wrote the tape of %" PRIu64 " bytes", name, gpu.tape_bytes);
 }
 
 static void visit_item(reading *r, const jt_cli_item *item)
@@ -296,7 +301,7 @@ static void read_records(reading *r, const char *path)
         if (cli->timing)
             jt_cli_note_time(name, "read, parse and command", t.bytes, started);
         if (cli->verbose)
-            jt_cli_note("%s: %" PRIu64 " records, %s kernel (%s), stage 1 on the GPU for %" PRIu64,
+            jt_cli_note("%s: %" PRIu64 " records, %s kernel (%s), the GPU took part in %" PRIu64,
                         name, t.good, t.kernel, t.engines, t.on_gpu);
     } else {
         r->status = jt_cli_worse(r->status, jt_cli_failure(name, &err));

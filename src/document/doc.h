@@ -16,7 +16,7 @@ typedef struct jt_buffer {
 typedef struct jt_path {
     uint32_t taken; /* a jt_gpu_path */
     const char *detail;
-    uint64_t start_ns, wait_ns, bytes; /* set only with `taken` */
+    uint64_t start_ns, wait_ns, bytes, tape_bytes; /* set only with `taken` */
 } jt_path;
 
 struct jt_doc {

@@ -36,9 +36,12 @@ void jt_engine_prefer(jt_engine engine)
 const char *jt_engine_names(unsigned engines)
 {
     static const char *const names[] = {
-        "scalar", "two-pass",       "wide",       "wide+two-pass",
-        "shape",  "shape+two-pass", "wide+shape", "wide+shape+two-pass"};
-    return names[engines];
+        "gpu+scalar", "gpu+two-pass",       "gpu+wide",       "gpu+wide+two-pass",
+        "gpu+shape",  "gpu+shape+two-pass", "gpu+wide+shape", "gpu+wide+shape+two-pass"};
+    if (engines == JT_DEVICE_ENGINE_BIT)
+        return "gpu";
+    return names[engines % JT_DEVICE_ENGINE_BIT] +
+           (engines & JT_DEVICE_ENGINE_BIT ? 0 : strlen("gpu+"));
 }
 
 jt_status jt_engine_read_preference(jt_error *err)

@@ -18,6 +18,9 @@ typedef enum jt_engine {
     JT_ENGINE_ANY /* as a preference: the one that is fastest for the text */
 } jt_engine;
 
+/* In jt_builder.engines, beside the bit of each jt_engine. */
+#define JT_DEVICE_ENGINE_BIT (1u << JT_ENGINE_ANY)
+
 /* Runs the engines from pass->place. True if they reached the end of the root. */
 bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass);
 

@@ -17,7 +17,6 @@
 
 /* Other texts and other days differ, so the device must win by more than noise. */
 #define WINNING_SHARE 0.93
-#define START_MARGIN 2.0
 
 /* A record such as a web service sends. */
 static const char usual_sample[] =
@@ -47,10 +46,11 @@ jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count, d
     jt_gpu_thresholds from = {.cold = JT_GPU_NEVER, .started = break_even(trials, count, false)};
     from.pinned = jt_min(break_even(trials, count, true), from.started);
     if (from.started != JT_GPU_NEVER) {
-        /* The size at which the gain of the largest trial, kept up, has paid for the start. */
+        /* The CPU parses all through the start. After that, the gain must pay for a slow exit. */
         const jt_gpu_trial *const t = &trials[count - 1];
+        const double exit_seconds = start_seconds, gain = t->cpu_seconds - t->gpu_seconds;
         const double bytes =
-            START_MARGIN * start_seconds / (t->cpu_seconds - t->gpu_seconds) * (double)t->bytes;
+            (start_seconds / t->cpu_seconds + exit_seconds / gain) * (double)t->bytes;
         if (bytes < 0x1p62)
             from.cold = jt_max(jt_max((uint64_t)bytes, from.started), JT_GPU_LEAST_COLD_THRESHOLD);
     }

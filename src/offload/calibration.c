@@ -15,6 +15,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "offload/plugin.h"
 #include "os/cache.h"
 #include "os/process.h"
 
@@ -26,7 +27,7 @@ static uint64_t hash_onto(uint64_t so_far, const void *bytes, size_t len)
 uint64_t jt_calibration_key(const jt_gpu_device *device)
 {
     const char *const parts[] = {JT_VERSION, device->name, device->platform, device->driver};
-    uint64_t key = 0;
+    uint64_t key = JT_PLUGIN_VERSION;
     for (size_t i = 0; i < JT_COUNT_OF(parts); i++)
         key = hash_onto(key, parts[i], strlen(parts[i]));
     return key;

@@ -67,33 +67,3 @@ jt_crosscheck_result jt_crosscheck(const jt_plugin *plugin, const uint8_t *text,
     free(expected);
     return result;
 }
-
-const char *jt_crosscheck_start_up(const jt_plugin *plugin)
-{
-    /* Its length is odd, so that over 64 copies each byte meets each place in a block. */
-    static const char piece[] = "{\"a\\\"\":[12, -3.5e1\t,true],\r\n \"\\\\\":\"x\\n\\\\\\\" {,\","
-                                "\"\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80\":null},";
-    enum { PIECE_LEN = sizeof piece - 1 };
-    _Static_assert(PIECE_LEN % 2 == 1, "see above");
-#ifdef JT_TINY
-    const size_t len = (size_t)PIECE_LEN * JT_BLOCK_BYTES;
-#else
-    const size_t len = (size_t)PIECE_LEN * JT_BLOCK_BYTES * 8; /* some windows */
-#endif
-
-    if (!cpu_stage1())
-        return NULL; /* nor is there a stage 2 to mislead */
-    uint8_t *const text = malloc(len);
-    if (!text)
-        return "there was no memory to test the OpenCL device";
-    for (size_t at = 0; at < len; at += PIECE_LEN)
-        memcpy(text + at, piece, PIECE_LEN);
-
-    bool right = jt_crosscheck(plugin, text, len) == JT_CHECK_SAME_INDEX;
-    text[JT_BLOCK_BYTES] = 0x80;
-    right = right && jt_crosscheck(plugin, text, 2 * JT_BLOCK_BYTES) == JT_CHECK_SAME_FAULT;
-    free(text);
-    if (right)
-        return NULL;
-    return plugin->failure() ? plugin->failure() : "the OpenCL device failed its start-up test";
-}

@@ -13,7 +13,12 @@
 #if JT_HAS_GPU
 
 /* Each step is taken once, under the lock, and what it found is constant from then on. */
-typedef enum device_stage { DEVICE_UNTOUCHED, DEVICE_LISTED, DEVICE_START_TRIED } device_stage;
+typedef enum device_stage {
+    DEVICE_UNTOUCHED,
+    DEVICE_LOADED,
+    DEVICE_LISTED,
+    DEVICE_START_TRIED
+} device_stage;
 
 static struct {
     jt_mutex lock;
@@ -35,7 +40,7 @@ static atomic_bool loading_began;
 /* A child has none of the plugin's threads, and may have inherited any lock in a held state. */
 static void in_child(void)
 {
-    if (the_device.stage >= DEVICE_LISTED ? the_device.loaded.plugin != NULL : loading_began)
+    if (the_device.stage >= DEVICE_LOADED ? the_device.loaded.plugin != NULL : loading_began)
         the_device.forked = true;
     else
         the_device.lock = (jt_mutex)JT_MUTEX_INIT;
@@ -63,8 +68,12 @@ static void load_plugin(void)
     const jt_plugin *const plugin = the_device.loaded.plugin;
     if (plugin && plugin->is_inherited())
         the_device.forked = true;
-    else if (plugin)
-        the_device.count = plugin->list(&the_device.devices);
+}
+
+static void list_devices(void)
+{
+    if (the_device.loaded.plugin)
+        the_device.count = the_device.loaded.plugin->list(&the_device.devices);
 }
 
 static void start_device(void)
@@ -117,7 +126,8 @@ jt_device_answer jt_device_probe(uint32_t mode)
 {
     if (mode == JT_GPU_OFF)
         return no_device(JT_PATH_OFF, JT_GPU_IS_OFF);
-    reach_stage(DEVICE_LISTED, load_plugin);
+    reach_stage(DEVICE_LOADED, load_plugin);
+    reach_stage(DEVICE_LISTED, list_devices);
     if (the_device.forked)
         return no_device(JT_PATH_FORKED, "a forked process cannot use its parent's GPU");
     if (!the_device.loaded.plugin)
@@ -132,6 +142,12 @@ jt_device_answer jt_device_probe(uint32_t mode)
     if (objection)
         return no_device(JT_PATH_UNSUITABLE, objection);
     return (jt_device_answer){JT_PATH_GPU, the_device.devices->name, the_device.loaded.plugin};
+}
+
+bool jt_device_has_plugin(void)
+{
+    reach_stage(DEVICE_LOADED, load_plugin);
+    return !the_device.forked && the_device.loaded.plugin;
 }
 
 bool jt_device_was_probed(void)
@@ -150,9 +166,13 @@ jt_device_answer jt_device_acquire(uint32_t mode)
 
 const jt_plugin *jt_device_started(void)
 {
-    return the_device.stage == DEVICE_START_TRIED && !the_device.forked && !device_failure()
-               ? the_device.loaded.plugin
-               : NULL;
+    return jt_device_plugin() && !device_failure() ? the_device.loaded.plugin : NULL;
+}
+
+const jt_plugin *jt_device_plugin(void)
+{
+    return the_device.stage == DEVICE_START_TRIED && !the_device.forked ? the_device.loaded.plugin
+                                                                        : NULL;
 }
 
 const jt_gpu_device *jt_device_listed(size_t i)
@@ -169,14 +189,12 @@ bool jt_device_is_forked(void)
 
 const char *jt_device_plugin_path(void)
 {
-    return the_device.stage >= DEVICE_LISTED ? the_device.loaded.path : NULL;
+    return the_device.stage >= DEVICE_LOADED ? the_device.loaded.path : NULL;
 }
 
 uint64_t jt_device_memory(void)
 {
-    return the_device.stage == DEVICE_START_TRIED && !the_device.forked
-               ? the_device.loaded.plugin->memory()
-               : 0;
+    return jt_device_plugin() ? the_device.loaded.plugin->memory() : 0;
 }
 
 uint64_t jt_device_start_ns(void)

@@ -20,12 +20,22 @@ jt_device_answer jt_device_acquire(uint32_t mode)
     return jt_device_probe(mode);
 }
 
+bool jt_device_has_plugin(void)
+{
+    return false;
+}
+
 bool jt_device_was_probed(void)
 {
     return true;
 }
 
 const jt_plugin *jt_device_started(void)
+{
+    return NULL;
+}
+
+const jt_plugin *jt_device_plugin(void)
 {
     return NULL;
 }

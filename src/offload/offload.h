@@ -6,15 +6,24 @@
 
 #include "document/doc.h"
 #include "offload/calibration.h"
-#include "offload/plugin.h"
+#include "offload/device.h"
 
 typedef struct jt_offload {
-    jt_index_source source; /* for the producers */
-    const jt_plugin *plugin;
-    const char *device_name;
+    jt_index_source source; /* for the producers, unless the device writes the tape */
+    bool writes_tape;
+    const jt_doc *doc;
+
+    /* A device that has to start may do so on a thread of its own, while the CPU parses. */
+    jt_thread starter;
+    bool has_starter;
+    atomic_bool answered;
+    jt_device_answer answer; /* constant once `answered` is set */
+
     _Atomic uint64_t bytes;
     _Atomic uint64_t wait_ns;
+    uint64_t tape_bytes;
     atomic_bool lost;
+    uint64_t start_ns_before;
     int cancel_state;
 } jt_offload;
 

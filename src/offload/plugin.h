@@ -10,10 +10,13 @@
 #include "engine/stage1/window.h"
 #include "jtape/gpu.h"
 
-/* Raise it with any change here, to the search interface, or to what stage1/window.h indexes. */
-#define JT_PLUGIN_VERSION 2u
+/* Raise it with any change here, in tape_plugin.h or search_plugin.h, to the index or the tape. */
+#define JT_PLUGIN_VERSION 3u
 #define JT_PLUGIN_FILE "libjtape-opencl.so"
 #define JT_PLUGIN_ENTRY "jt_plugin_entry"
+
+/* Whether ordinary memory is pinned where it lies, or copied through the plugin's own. */
+typedef enum jt_pinning { JT_PIN_IF_FASTER, JT_PIN_ALWAYS, JT_PIN_NEVER } jt_pinning;
 
 /* But for the budget, zero leaves the choice to the plugin. The rest is for tests and tuning. */
 typedef struct jt_plugin_config {
@@ -21,6 +24,7 @@ typedef struct jt_plugin_config {
     size_t window_bytes; /* a power of two from 64 to 16,384 */
     size_t chunk_bytes;  /* a power of two */
     size_t queues;       /* chunks that are on their way through the device at once */
+    jt_pinning pinning;
 } jt_plugin_config;
 
 typedef struct jt_plugin_job jt_plugin_job;
@@ -55,6 +59,9 @@ typedef struct jt_plugin {
     jt_plugin_job *(*begin)(const uint8_t *text, size_t len);
     bool (*next)(jt_plugin_job *job, jt_window *window);
     uint64_t (*end)(jt_plugin_job *job, jt_carry *carry);
+
+    /* Ranges in, segments out. */
+    const struct jt_plugin_tape *tape;
 
     /* Search in a text that stays on the device. */
     const struct jt_plugin_search *search;

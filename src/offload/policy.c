@@ -7,9 +7,11 @@
 
 /* From `make bench-gpu` on an H100, with a margin: see docs/gpu.md. */
 static const jt_calibration default_calibration = {
-    .rows = {{.threads = 1, .thresholds = {IN_MIB(4096), IN_MIB(12), IN_MIB(12)}},
-             {.threads = 2, .thresholds = {IN_MIB(16384), IN_MIB(384), IN_MIB(384)}},
-             {.threads = 4, .thresholds = {JT_GPU_NEVER, IN_MIB(640), IN_MIB(640)}}},
+    .rows = {{.threads = 1, .thresholds = {IN_MIB(1536), IN_MIB(8), IN_MIB(4)}},
+             {.threads = 2, .thresholds = {IN_MIB(3072), IN_MIB(16), IN_MIB(8)}},
+             {.threads = 4, .thresholds = {IN_MIB(12288), IN_MIB(64), IN_MIB(32)}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(128), IN_MIB(64)}},
+             {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };
 
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
@@ -17,6 +19,9 @@ jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
     const uint64_t given = settings->gpu_threshold;
     if (given)
         return (jt_gpu_thresholds){given, given, given};
+    /* Stage 1 alone wins on some texts and loses on others, whatever their size. */
+    if (!jt_policy_writes_tape(settings))
+        return (jt_gpu_thresholds){JT_GPU_NEVER, JT_GPU_NEVER, JT_GPU_NEVER};
     const jt_calibration *const calibration = jt_calibration_for(jt_device_listed(0));
     return jt_calibration_thresholds(calibration ? calibration : &default_calibration,
                                      jt_thread_count(settings->threads));
@@ -42,20 +47,43 @@ jt_device_answer jt_policy_too_small(void)
     return (jt_device_answer){JT_PATH_SMALL, "the text is below the GPU threshold", NULL};
 }
 
-static bool is_large_enough(const jt_settings *settings, jt_str text)
+/*
+ * Thresholds are measured on documents that are reused. In a new one the plugin's few threads take
+ * the page faults for all of the device's tape, so it must be this many times as large.
+ */
+static size_t handicap(const jt_doc *doc)
 {
-    const jt_plugin *const plugin = jt_device_started();
-    if (!plugin && !settings->gpu_threshold && text.len < JT_GPU_LEAST_COLD_THRESHOLD)
-        return false;
-    const jt_gpu_thresholds from = jt_policy_thresholds(settings);
-    if (!plugin)
-        return text.len >= from.cold;
-    return text.len >= from.started ||
-           (text.len >= from.pinned && plugin->is_pinned(text.ptr, text.len));
+    if (doc->pool.spare || doc->settings.gpu_threshold)
+        return 1;
+    return jt_thread_count(doc->settings.threads) > 4 ? 4 : 2;
 }
 
-jt_device_answer jt_policy_choose(const jt_settings *settings, jt_str text)
+static bool is_large_enough(const jt_doc *doc)
 {
+    const jt_str text = doc->text;
+    const jt_plugin *const plugin = jt_device_started();
+    if (!plugin && !doc->settings.gpu_threshold && text.len < JT_GPU_LEAST_COLD_THRESHOLD)
+        return false;
+    const jt_gpu_thresholds from = jt_policy_thresholds(&doc->settings);
+    if (!plugin)
+        return text.len >= from.cold;
+    const size_t len = text.len >= from.cold ? text.len : text.len / handicap(doc);
+    return len >= from.started || (len >= from.pinned && plugin->is_pinned(text.ptr, text.len));
+}
+
+bool jt_policy_starts_aside(const jt_doc *doc)
+{
+    const jt_settings *const settings = &doc->settings;
+    if (settings->gpu != JT_GPU_AUTO || !jt_policy_writes_tape(settings) || jt_device_started() ||
+        jt_policy_by_settings(settings).path != JT_PATH_GPU || !is_large_enough(doc))
+        return false;
+    return jt_device_was_probed() ? jt_device_probe(JT_GPU_AUTO).path == JT_PATH_GPU
+                                  : jt_device_has_plugin();
+}
+
+jt_device_answer jt_policy_choose(const jt_doc *doc)
+{
+    const jt_settings *const settings = &doc->settings;
     jt_device_answer answer = jt_policy_by_settings(settings);
     if (answer.path != JT_PATH_GPU)
         return answer;
@@ -63,11 +91,11 @@ jt_device_answer jt_policy_choose(const jt_settings *settings, jt_str text)
         return jt_device_acquire(JT_GPU_ON);
 
     /* Once the plugin is loaded, what is wrong with it is free to know, and the better reason. */
-    if (!jt_device_was_probed() && !is_large_enough(settings, text))
+    if (!jt_device_was_probed() && !is_large_enough(doc))
         return jt_policy_too_small();
     answer = jt_device_probe(JT_GPU_AUTO);
     if (answer.path != JT_PATH_GPU)
         return answer;
     /* Again, since the calibration may have turned out to be of another device. */
-    return is_large_enough(settings, text) ? jt_device_acquire(JT_GPU_AUTO) : jt_policy_too_small();
+    return is_large_enough(doc) ? jt_device_acquire(JT_GPU_AUTO) : jt_policy_too_small();
 }

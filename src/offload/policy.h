@@ -2,7 +2,7 @@
 #ifndef JT_OFFLOAD_POLICY_H
 #define JT_OFFLOAD_POLICY_H
 
-#include "document/options.h"
+#include "document/doc.h"
 #include "offload/device.h"
 
 /* Auto mode's thresholds: the caller's, a calibration's or the defaults. Loads no plugin. */
@@ -14,7 +14,16 @@ jt_device_answer jt_policy_by_settings(const jt_settings *settings);
 /* The answer for a text that is below the threshold. */
 jt_device_answer jt_policy_too_small(void);
 
-/* The started device, if this text is to go to it. */
-jt_device_answer jt_policy_choose(const jt_settings *settings, jt_str text);
+/* Whether the device would write the tape. If not, it only runs stage 1. */
+static inline bool jt_policy_writes_tape(const jt_settings *settings)
+{
+    return !(settings->flags & JT_KEEP_SPANS);
+}
+
+/* Whether jt_policy_choose would be slow to answer, and the CPU had better parse meanwhile. */
+bool jt_policy_starts_aside(const jt_doc *doc);
+
+/* The started device, if the document's text is to go to it. */
+jt_device_answer jt_policy_choose(const jt_doc *doc);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct jt_share {
     jt_text_range range;
     jt_segment segment;
+    bool by_device;
 } jt_share;
 
 /*

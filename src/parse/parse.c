@@ -1,6 +1,6 @@
 /*
  * The driver: from a text in memory to a finished document, or to its first fault. It chooses who
- * writes the tape (the oracle, one producer, one for each thread, with or without the device), and
+ * writes the tape (the oracle, one producer, one for each thread, and perhaps the device), and
  * has the oracle explain a refusal.
  */
 #include "parse/parse.h"
@@ -54,35 +54,39 @@ JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
                               .message = "the kernel refused a valid text: please report this bug"};
 }
 
-static jt_segment produce_on_threads(jt_doc *doc, const jt_producer *producer, jt_text_range whole)
+static jt_segment produce_in_ranges(jt_doc *doc, const jt_producer *producer, jt_text_range whole,
+                                    jt_offload *device)
 {
     const uint32_t threads = doc->settings.threads;
-    const jt_segment segment = jt_produce_on_threads(producer, whole, threads, JT_GUESS_STRINGS);
+    const jt_segment segment =
+        jt_produce_on_threads(producer, whole, threads, device, JT_GUESS_STRINGS);
     if (segment.state != JT_SEGMENT_ENDS_IN_STRING)
         return segment;
     jt_doc_start_tape(doc);
-    return jt_produce_on_threads(producer, whole, threads, JT_COUNT_QUOTES);
+    return jt_produce_on_threads(producer, whole, threads, device, JT_COUNT_QUOTES);
 }
 
-/* The whole text as one segment, on a new tape. Stage 1 comes from `source` unless that is NULL. */
-JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_index_source *source, jt_segment *segment)
+/* The whole text as one segment, on a new tape. `offload` is NULL for the CPU alone. */
+JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_offload *offload, jt_segment *segment)
 {
     jt_doc_start_tape(doc);
     const jt_settings *const settings = &doc->settings;
-    const bool on_threads = jt_threads_pay(doc->text.len, settings->flags, settings->threads);
+    jt_offload *const device = offload && offload->writes_tape ? offload : NULL;
+    const bool in_ranges =
+        device || jt_threads_pay(doc->text.len, settings->flags, settings->threads);
     /* Threads and the device read text that another range has, so that must stay as it is. */
-    if (jt_unlikely(on_threads || source) && jt_doc_copies_in_place(doc))
+    if (jt_unlikely(in_ranges || offload) && jt_doc_copies_in_place(doc))
         doc->copy = NULL;
     const jt_producer producer = {.kernel = settings->kernel,
                                   .flags = settings->flags,
                                   .builder = &doc->builder,
-                                  .source = source,
+                                  .source = offload && !device ? &offload->source : NULL,
                                   .copy = doc->copy};
     const uint8_t *const text = (const uint8_t *)doc->text.ptr;
     const jt_text_range whole = {
         .text = text, .begin = jt_bom_length(text, doc->text.len), .end = doc->text.len};
-    if (jt_unlikely(on_threads))
-        *segment = produce_on_threads(doc, &producer, whole);
+    if (jt_unlikely(in_ranges))
+        *segment = produce_in_ranges(doc, &producer, whole, device);
     else
         jt_produce(&producer, whole, segment);
 }
@@ -93,7 +97,7 @@ JT_NOINLINE static jt_offload_outcome produce_with_device(jt_doc *doc, jt_segmen
     const jt_offload_outcome outcome = jt_offload_begin(&offload, doc);
     if (outcome != JT_OFFLOAD_TAKEN)
         return outcome;
-    produce_text(doc, &offload.source, segment);
+    produce_text(doc, &offload, segment);
     return jt_offload_end(&offload, doc, segment->state == JT_SEGMENT_PARSED);
 }
 
@@ -169,7 +173,8 @@ jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
     const bool kept_memory = doc->pool.heap.held > sizeof *doc + doc->own_room;
     jt_scalar_result result = fill(doc, terminate);
-    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) && (kept_memory || has_scratch(doc)))
+    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) &&
+        (kept_memory || has_scratch(doc) || doc->path.taken == JT_PATH_GPU))
         result = fill_afresh(doc, terminate);
     if (jt_unlikely(result.status != JT_OK))
         return fail(doc, result, err);

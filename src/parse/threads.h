@@ -1,15 +1,9 @@
-/* One text on several threads. */
+/* One text in ranges: on several threads, on the device, or on both. */
 #ifndef JT_PARSE_THREADS_H
 #define JT_PARSE_THREADS_H
 
-#include "engine/engine.h"
-
-/* Starting a thread costs about as much as parsing a tenth of this. */
-#ifdef JT_TINY
-#define JT_SMALLEST_RANGE ((size_t)24)
-#else
-#define JT_SMALLEST_RANGE ((size_t)512 << 10)
-#endif
+#include "offload/offload.h"
+#include "parse/ranges.h"
 
 /* `threads` is as in jt_options, here and below. */
 static inline bool jt_threads_pay(size_t text_len, uint32_t flags, uint32_t threads)
@@ -23,9 +17,9 @@ typedef enum jt_string_method { JT_GUESS_STRINGS, JT_COUNT_QUOTES } jt_string_me
 /*
  * Gives what jt_produce would for a whole text, with builders that become siblings of the
  * producer's. Only a wrong guess ends in JT_SEGMENT_ENDS_IN_STRING: start the tape again, and
- * count.
+ * count. With a `device`, one of the threads feeds that.
  */
 jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whole, uint32_t threads,
-                                 jt_string_method method);
+                                 jt_offload *device, jt_string_method method);
 
 #endif

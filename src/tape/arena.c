@@ -2,10 +2,12 @@
 
 struct jt_chunk {
     jt_chunk *next;
-    size_t size; /* this header included */
+    size_t size;  /* this header included */
+    bool is_slab; /* then a jt_tape_slab follows */
 };
 
 #define LARGE_CHUNK ((size_t)16 << 20)
+#define SLAB_PAGE ((size_t)4096)
 
 void jt_pool_recycle(jt_pool *pool)
 {
@@ -19,13 +21,25 @@ void jt_pool_recycle(jt_pool *pool)
     pool->bytes_in_use = 0;
 }
 
-void jt_pool_trim(jt_pool *pool)
+static void release_spare_chunks(jt_pool *pool, bool slabs)
 {
-    while (pool->spare) {
-        jt_chunk *const chunk = pool->spare;
-        pool->spare = chunk->next;
+    for (jt_chunk **link = &pool->spare, *chunk; (chunk = *link) != NULL;) {
+        if (chunk->is_slab != slabs) {
+            link = &chunk->next;
+            continue;
+        }
+        *link = chunk->next;
+        const jt_tape_slab *const slab = (const jt_tape_slab *)(chunk + 1);
+        if (slabs && slab->pin)
+            slab->unpin(slab->pin);
         jt_heap_release(&pool->heap, chunk, chunk->size);
     }
+}
+
+void jt_pool_trim(jt_pool *pool)
+{
+    release_spare_chunks(pool, false);
+    release_spare_chunks(pool, true);
 }
 
 void *jt_pool_resize(jt_pool *pool, void *ptr, size_t old_size, size_t size)
@@ -48,29 +62,68 @@ static size_t next_chunk_size(const jt_pool *pool)
     return jt_max(pool->first_size, jt_max(jt_min(so_far + so_far / 2, LARGE_CHUNK), so_far / 8));
 }
 
-static jt_chunk *take_chunk(jt_pool *pool, size_t needed)
+static jt_chunk *take_spare_chunk(jt_pool *pool, size_t needed, bool is_slab)
 {
     jt_chunk **link = &pool->spare;
-    while (*link && (*link)->size < needed)
+    while (*link && ((*link)->size < needed || (*link)->is_slab != is_slab))
         link = &(*link)->next;
-    jt_chunk *chunk = *link;
-    if (chunk) {
+    jt_chunk *const chunk = *link;
+    if (chunk)
         *link = chunk->next;
-    } else {
-        /* The spare ones are all too small; kept, they would pile up as inputs grow. */
-        jt_pool_trim(pool);
-        /* Near the limit take half of what is left: the text and other tables need room too. */
-        const size_t size =
-            jt_max(needed, jt_min(next_chunk_size(pool), jt_heap_room(&pool->heap) / 2));
-        chunk = jt_heap_allocate(&pool->heap, size);
-        if (!chunk)
-            return NULL;
-        chunk->size = size;
-    }
-    chunk->next = pool->in_use;
-    pool->in_use = chunk;
-    pool->bytes_in_use += chunk->size;
     return chunk;
+}
+
+static jt_chunk *new_chunk(jt_pool *pool, size_t needed, size_t wanted, bool is_slab)
+{
+    /* The spare ones of its kind are all too small; kept, they would pile up as inputs grow. */
+    release_spare_chunks(pool, is_slab);
+    if (jt_max(needed, wanted) > jt_heap_room(&pool->heap) / 2)
+        jt_pool_trim(pool);
+    /* Near the limit take half of what is left: the text and other tables need room too. */
+    const size_t size = jt_max(needed, jt_min(wanted, jt_heap_room(&pool->heap) / 2));
+    jt_chunk *const chunk = jt_heap_allocate(&pool->heap, size);
+    if (chunk)
+        *chunk = (jt_chunk){.size = size, .is_slab = is_slab};
+    return chunk;
+}
+
+static jt_chunk *use_chunk(jt_pool *pool, jt_chunk *chunk)
+{
+    if (chunk) {
+        chunk->next = pool->in_use;
+        pool->in_use = chunk;
+        pool->bytes_in_use += chunk->size;
+    }
+    return chunk;
+}
+
+static jt_chunk *take_chunk(jt_pool *pool, size_t needed)
+{
+    jt_chunk *const spare = take_spare_chunk(pool, needed, false);
+    return use_chunk(pool, spare ? spare : new_chunk(pool, needed, next_chunk_size(pool), false));
+}
+
+jt_tape_slab *jt_pool_take_slab(jt_pool *pool, size_t needed, size_t wanted)
+{
+    const size_t headers = sizeof(jt_chunk) + sizeof(jt_tape_slab), extra = headers + SLAB_PAGE;
+    needed = jt_round_up(needed, SLAB_PAGE) + extra;
+    if (pool->lock)
+        jt_mutex_lock(pool->lock);
+    jt_chunk *const spare = take_spare_chunk(pool, needed, true);
+    jt_chunk *const chunk = use_chunk(pool, spare ? spare : new_chunk(pool, needed, wanted, true));
+    if (pool->lock)
+        jt_mutex_unlock(pool->lock);
+    if (!chunk)
+        return NULL;
+    jt_tape_slab *const slab = (jt_tape_slab *)(chunk + 1);
+    if (spare) {
+        slab->reused = true;
+    } else {
+        const size_t skipped = jt_round_up((uintptr_t)(slab + 1), SLAB_PAGE) - (uintptr_t)chunk;
+        *slab = (jt_tape_slab){.bytes = (uint8_t *)chunk + skipped,
+                               .size = (chunk->size - extra) / SLAB_PAGE * SLAB_PAGE};
+    }
+    return slab;
 }
 
 void *jt_arena_allocate_slowly(jt_arena *arena, size_t size)

@@ -36,6 +36,21 @@ static inline void jt_pool_init(jt_pool *pool, const jt_heap *heap)
     pool->frugal = false;
 }
 
+/*
+ * A chunk that a device writes tape into. Whoever pins it leaves the means to unpin it here, and it
+ * stays pinned from parse to parse, until the pool gives it back.
+ */
+typedef struct jt_tape_slab {
+    uint8_t *bytes; /* whole pages */
+    size_t size;
+    bool reused;
+    void *pin; /* or NULL */
+    void (*unpin)(void *pin);
+} jt_tape_slab;
+
+/* Of `wanted` bytes, or if a spare one or the limit suggests it, of at least `needed`. Or NULL. */
+jt_tape_slab *jt_pool_take_slab(jt_pool *pool, size_t needed, size_t wanted);
+
 /* Makes every chunk spare. The arenas on the pool must be emptied too. */
 void jt_pool_recycle(jt_pool *pool);
 

@@ -11,6 +11,17 @@ bool jt_sweep(const jt_builder *b, jt_sweep_fn *visit, void *context)
     return visit(context, b->root, b->root + b->slot_words);
 }
 
+/* A lane never looks back at its earlier blocks, so one more among them does it no harm. */
+bool jt_sweep_adopt(jt_builder *b, jt_block *block)
+{
+    if (b->lanes_ready == 1 && !jt_builder_deepen(b))
+        return false;
+    jt_block *const newest = b->lanes[1].block;
+    block->previous = newest->previous;
+    newest->previous = block;
+    return true;
+}
+
 static bool add_bytes(void *context, const uint64_t *first, const uint64_t *end)
 {
     *(size_t *)context += (size_t)(end - first) * sizeof *first;

@@ -10,6 +10,9 @@ typedef bool jt_sweep_fn(void *context, const uint64_t *first, const uint64_t *e
 /* Over one builder's slots, in no set order. False if `visit` was. */
 bool jt_sweep(const jt_builder *b, jt_sweep_fn *visit, void *context);
 
+/* Makes slots that were written elsewhere part of the builder's sweep. Sets block->previous. */
+bool jt_sweep_adopt(jt_builder *b, jt_block *block);
+
 /* Of one builder's tape and records. */
 size_t jt_sweep_bytes_used(const jt_builder *b);
 

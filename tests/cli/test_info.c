@@ -24,5 +24,5 @@ Test(verbose, says_which_path_was_taken)
     expect("echo 1 | jtape check -v --gpu off", 0, "",
            "<stdin>: 2 bytes, * kernel (*), stage 1 on the CPU: *\n");
     expect("seq 3 | jtape check -v --lines", 0, "",
-           "<stdin>: 3 records, * kernel (*), stage 1 on the GPU for 0\n");
+           "<stdin>: 3 records, * kernel (*), the GPU took part in 0\n");
 }

@@ -3,8 +3,11 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "os/clock.h"
 #include "support/must.h"
 
 #define FAILURE CL_OUT_OF_RESOURCES
@@ -45,12 +48,70 @@ static void *find_real(const char *function)
     return dlsym(loader, function);
 }
 
-#define REAL(function) ((__typeof__(function) *)find_real(#function))
+/* Each use looks its function up once. */
+#define REAL(function)                                                                             \
+    __extension__({                                                                                \
+        static void *_Atomic found;                                                                \
+        (__typeof__(function) *)(found ? found : (found = find_real(#function)));                  \
+    })
 
 /* For a function that returns a status, and for one that returns an object. */
 #define PASS_ON(function, ...) (fails(#function) ? FAILURE : REAL(function)(__VA_ARGS__))
 #define CREATE(function, ...)                                                                      \
     (fails(#function) ? no_object(status) : REAL(function)(__VA_ARGS__, status))
+
+typedef struct pin {
+    cl_mem buffer;
+    const char *bytes;
+    size_t size;
+    char *pages; /* as they were, or NULL */
+    struct pin *next;
+} pin;
+
+static pthread_mutex_t pins_lock = PTHREAD_MUTEX_INITIALIZER;
+static pin *pins;
+
+static const pin *pin_over(const char *bytes, size_t size)
+{
+    pthread_mutex_lock(&pins_lock);
+    const pin *p = pins;
+    while (p && (p->bytes >= bytes + size || p->bytes + p->size <= bytes))
+        p = p->next;
+    pthread_mutex_unlock(&pins_lock);
+    return p;
+}
+
+/* Pins are not counted, so no two may share a page. */
+static void add_pin(cl_mem buffer, const char *bytes, size_t size, bool only_read)
+{
+    pin *const p = malloc(sizeof *p);
+    MUST(p && !pin_over(bytes, size));
+    char *const pages = only_read && driver.pins_keep_their_pages ? malloc(size) : NULL;
+    pthread_mutex_lock(&pins_lock);
+    *p = (pin){buffer, bytes, size, pages ? memcpy(pages, bytes, size) : NULL, pins};
+    pins = p;
+    pthread_mutex_unlock(&pins_lock);
+    driver.pins_made++;
+    driver.pins_held++;
+}
+
+static bool remove_pin(cl_mem buffer)
+{
+    pthread_mutex_lock(&pins_lock);
+    pin **link = &pins;
+    while (*link && (*link)->buffer != buffer)
+        link = &(*link)->next;
+    pin *const p = *link;
+    if (p)
+        *link = p->next;
+    pthread_mutex_unlock(&pins_lock);
+    if (!p)
+        return false;
+    driver.pins_held--;
+    free(p->pages);
+    free(p);
+    return true;
+}
 
 /* The drivers keep much until the process ends. */
 JT_API const char *__lsan_default_suppressions(void);
@@ -120,6 +181,8 @@ JT_API cl_program clCreateProgramWithSource(cl_context context, cl_uint count, c
 JT_API cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                              const char *options, void (*notify)(cl_program, void *), void *context)
 {
+    while (jt_clock_ns() < driver.busy_until)
+        usleep(1000);
     return PASS_ON(clBuildProgram, program, count, devices, options, notify, context);
 }
 
@@ -157,7 +220,13 @@ JT_API cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, cons
 JT_API cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                              cl_int *status)
 {
+    if (host && driver.refuses_pins)
+        return no_object(status);
     cl_mem buffer = CREATE(clCreateBuffer, context, flags, size, host);
+    if (buffer && host) {
+        add_pin(buffer, host, size, flags & CL_MEM_READ_ONLY);
+        return buffer;
+    }
     const size_t held = buffer ? atomic_fetch_add(&driver.held, size) + size : 0;
     if (held > driver.peak)
         driver.peak = held;
@@ -168,7 +237,7 @@ JT_API cl_int clReleaseMemObject(cl_mem buffer)
 {
     size_t size = 0;
     REAL(clGetMemObjectInfo)(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
-    driver.held -= size;
+    driver.held -= remove_pin(buffer) ? 0 : size;
     return PASS_ON(clReleaseMemObject, buffer);
 }
 
@@ -192,6 +261,13 @@ JT_API cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_boo
 {
     driver.uploaded += size;
     driver.last_upload = from;
+    const pin *const p = pin_over(from, size);
+    if (p) {
+        const size_t skipped = (size_t)((const char *)from - p->bytes);
+        MUST(skipped <= p->size && size <= p->size - skipped);
+        driver.uploaded_in_place += size;
+        from = p->pages ? p->pages + skipped : from;
+    }
     return PASS_ON(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, from, waits,
                    wait_for, event);
 }
@@ -200,6 +276,8 @@ JT_API cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool
                                   size_t offset, size_t size, void *to, cl_uint waits,
                                   const cl_event *wait_for, cl_event *event)
 {
+    driver.spinning_waits += blocking;
+    driver.downloaded_in_place += pin_over(to, size) ? size : 0;
     void (*const spoil)(void *, size_t) = driver.spoil;
     const cl_int status = PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking || spoil, offset,
                                   size, to, waits, wait_for, event);
@@ -219,15 +297,34 @@ JT_API cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                    wait_for, event);
 }
 
+JT_API cl_int clFlush(cl_command_queue queue)
+{
+    return PASS_ON(clFlush, queue);
+}
+
 /* Failing here is how a driver tells that a command was accepted, and then went wrong. */
+JT_API cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t room, void *answer,
+                             size_t *size)
+{
+    driver.polls++;
+    const cl_int status = REAL(clGetEventInfo)(event, what, room, answer, size);
+    cl_int *const progress = answer;
+    if (jt_clock_ns() < driver.busy_until)
+        *progress = CL_RUNNING;
+    else if (*progress == CL_COMPLETE && fails("clGetEventInfo"))
+        *progress = FAILURE;
+    return status;
+}
+
 JT_API cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
-    const cl_int status = REAL(clWaitForEvents)(count, events);
-    return fails("clWaitForEvents") ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
+    driver.spinning_waits++;
+    return PASS_ON(clWaitForEvents, count, events);
 }
 
 JT_API cl_int clFinish(cl_command_queue queue)
 {
+    driver.spinning_waits++;
     return PASS_ON(clFinish, queue);
 }
 

@@ -24,6 +24,16 @@ typedef struct driver_state {
     size_t group_limit;
     const char *limited_kernel;
 
+    /*
+     * As NVIDIA's driver does, reads from memory that is pinned in place give the pages that it had
+     * then. Here that is a copy.
+     */
+    bool pins_keep_their_pages;
+    atomic_bool refuses_pins;
+
+    /* No command is seen to end before this time of jt_clock_ns, and no build does. */
+    _Atomic uint64_t busy_until;
+
     /* Called on what each download has brought. */
     void (*_Atomic spoil)(void *bytes, size_t size);
 
@@ -34,6 +44,12 @@ typedef struct driver_state {
     const void *_Atomic last_upload;
     atomic_size_t held; /* bytes in buffers */
     atomic_size_t peak;
+    atomic_size_t polls;          /* of an event */
+    atomic_size_t spinning_waits; /* calls in which a driver may keep a core busy */
+
+    /* Of memory that is pinned in place. */
+    atomic_size_t pins_made, pins_held;
+    atomic_size_t uploaded_in_place, downloaded_in_place; /* bytes */
 } driver_state;
 
 extern driver_state driver;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "support/verify.h"
+
 void set_up(void)
 {
     setenv("JTAPE_PLUGIN_PATH", built_path("plugins"), 1);
@@ -40,6 +42,29 @@ text sample_text(size_t size)
     } while (t.len < size);
     text_add(&t, "]");
     return t;
+}
+
+text plain_text(size_t size)
+{
+    text t = {0};
+    for (size_t i = size; t.len < size; i++) {
+        text_printf(
+            &t,
+            "%c{\"id\":%zu,\"big\":-%zu00000000001,\"text\":\"line\\n%zu\",\n \"at\":[%zu.25,"
+            "true,null,{}],\"k%zu\":\"caf\xC3\xA9\"}",
+            t.len ? ',' : '[', i, 1 + i % 999999, i * i, i, i % 7);
+    }
+    text_add(&t, "]");
+    return t;
+}
+
+size_t parse_and_verify(jt_doc *doc, const char *json, size_t len, uint32_t flags)
+{
+    jt_error err;
+    cr_assert_eq(jt_parse_into(doc, json, len, &err), JT_OK, "%s", err.message);
+    const char *const difference = verify_document(jt_root(doc), json, len, flags);
+    cr_assert_null(difference, "%s, in %s", difference, quoted(json, len));
+    return jt_doc_gpu_report(doc).tape_bytes;
 }
 
 jt_gpu_report parse_and_compare(const char *json, size_t len, const jt_options *opt)

@@ -28,8 +28,14 @@ jt_options with_gpu(uint32_t mode, uint64_t threshold);
 /* A valid text of at least `size` bytes. */
 text sample_text(size_t size);
 
+/* An array of about `size` bytes with every kind of value, none of which the device declines. */
+text plain_text(size_t size);
+
 /* Parses, checks document and error against the scalar kernel's, and says which path it took. */
 jt_gpu_report parse_and_compare(const char *json, size_t len, const jt_options *opt);
+
+/* Parses into `doc`, checks it against the text, and returns the bytes that the device wrote. */
+size_t parse_and_verify(jt_doc *doc, const char *json, size_t len, uint32_t flags);
 
 /* Auto mode must get the right result on the CPU, and JT_GPU_ON an error; both must say why. */
 void expect_no_gpu(jt_gpu_path path, const char *reason_part);

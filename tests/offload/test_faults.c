@@ -3,6 +3,8 @@
 #include <criterion/parameterized.h>
 #include <unistd.h>
 
+#include "jtape/tape.h"
+#include "plugins/opencl/header.cl"
 #include "setup.h"
 
 static void set_up_gpu(void)
@@ -56,19 +58,22 @@ typedef struct injection {
     char function[32];
     size_t nth;
     char reason[32];
+    uint32_t flags, threads;
 } injection;
 
 ParameterizedTestParameters(faults, while_starting)
 {
     static injection all[] = {
-        {"clCreateContext", 1, "creating a context"},
-        {"clCreateCommandQueue", 3, "creating a queue"},
-        {"clBuildProgram", 1, "building the kernels"},
-        {"clCreateKernel", 5, "creating a kernel"},
-        {"clGetKernelWorkGroupInfo", 2, "describing a kernel"},
-        {"clCreateBuffer", 7, "out of memory"},
-        {"clEnqueueMapBuffer", 12, "out of pinned memory"},
-        {"clEnqueueNDRangeKernel", 2, "launching"},
+        {"clCreateContext", 1, "creating a context", 0, 1},
+        {"clCreateCommandQueue", 3, "creating a queue", 0, 1},
+        {"clBuildProgram", 1, "building the kernels", 0, 1},
+        {"clCreateKernel", 5, "creating a kernel", 0, 1},
+        {"clGetKernelWorkGroupInfo", 2, "describing a kernel", 0, 1},
+        {"clCreateBuffer", 7, "out of pinned memory", 0, 1},
+        {"clCreateBuffer", 31, "out of memory", 0, 1},
+        {"clEnqueueMapBuffer", 12, "out of pinned memory", 0, 1},
+        {"clEnqueueWriteBuffer", 1, "uploading", 0, 1},
+        {"clEnqueueNDRangeKernel", 10, "launching", 0, 1},
     };
     return cr_make_param_array(injection, all, JT_COUNT_OF(all));
 }
@@ -81,25 +86,37 @@ ParameterizedTest(injection *fault, faults, while_starting)
 }
 
 /* The CPU must finish a parse that the device began. */
-static void expect_loss_half_way(uint32_t threads, const char *reason)
+static jt_gpu_report expect_loss_half_way(uint32_t flags, uint32_t threads, const char *reason)
 {
-    text t = sample_text(threads > 1 ? 3 * MIB : 200000);
+    text t = plain_text(threads > 1 ? 3 * MIB : 200000);
+    jt_gpu_buffer *const pinned = jt_gpu_buffer_new(t.len, NULL, NULL); /* or the CPU would race */
     jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+    opt.flags = flags;
     opt.threads = threads;
-    const jt_gpu_report report = parse_and_compare(t.bytes, t.len, &opt);
+    const jt_gpu_report report =
+        parse_and_compare(memcpy(jt_gpu_buffer_data(pinned), t.bytes, t.len), t.len, &opt);
     cr_assert_eq(report.path, JT_PATH_FAILED, "%s", report.reason);
     cr_assert_lt(report.bytes, t.len);
+    jt_gpu_buffer_free(pinned);
     expect_no_gpu(JT_PATH_FAILED, reason);
     text_free(&t);
+    return report;
 }
 
 ParameterizedTestParameters(faults, half_way)
 {
     static injection all[] = {
-        {"clEnqueueWriteBuffer", 30, "uploading"},
-        {"clEnqueueNDRangeKernel", 90, "launching"},
-        {"clEnqueueReadBuffer", 60, "downloading"},
-        {"clWaitForEvents", 61, "downloading"},
+        {"clEnqueueWriteBuffer", 30, "uploading", JT_KEEP_SPANS, 1},
+        {"clEnqueueNDRangeKernel", 90, "launching", JT_KEEP_SPANS, 3},
+        {"clEnqueueReadBuffer", 60, "downloading", JT_KEEP_SPANS, 1},
+        {"clGetEventInfo", 61, "downloading", JT_KEEP_SPANS, 1},
+        {"clEnqueueWriteBuffer", 30, "uploading", 0, 1},
+        {"clSetKernelArg", 1000, "arguments", JT_REJECT_DUPLICATES, 1},
+        {"clEnqueueNDRangeKernel", 205, "launching", JT_COPY_INPUT, 1},
+        {"clEnqueueNDRangeKernel", 25, "launching", 0, 3},
+        {"clEnqueueReadBuffer", 40, "downloading", 0, 1},
+        {"clFlush", 41, "downloading", 0, 1},
+        {"clGetEventInfo", 42, "downloading", 0, 1},
     };
     return cr_make_param_array(injection, all, JT_COUNT_OF(all));
 }
@@ -108,8 +125,48 @@ ParameterizedTest(injection *fault, faults, half_way)
 {
     start_device();
     driver_fail(fault->function, fault->nth);
-    expect_loss_half_way(fault->nth == 90 ? 3 : 1, fault->reason);
+    const jt_gpu_report report = expect_loss_half_way(fault->flags, fault->threads, fault->reason);
     cr_assert_gt(driver.failed_calls, 0);
+    if (fault->flags != JT_KEEP_SPANS && fault->threads == 1)
+        cr_assert_gt(report.tape_bytes, 0, "what the device had written is kept");
+}
+
+Test(faults, a_loss_half_way_is_an_error_if_the_gpu_was_demanded)
+{
+    start_device();
+    driver_fail("clEnqueueReadBuffer", 20);
+    text t = plain_text(100000);
+    const jt_options opt = with_gpu(JT_GPU_ON, 0);
+    jt_error err;
+    cr_assert_null(jt_parse(t.bytes, t.len, &opt, &err));
+    cr_assert(err.status == JT_ERR_GPU && strstr(err.message, "downloading"));
+    text_free(&t);
+}
+
+static void spoil_header(void *bytes, size_t size)
+{
+    if (size == sizeof(jt_cl_header))
+        ((jt_cl_header *)bytes)->record_words = 1u << 30;
+}
+
+static void spoil_addresses(void *bytes, size_t size)
+{
+    uint64_t *const words = bytes;
+    for (size_t i = 0; size > 2 * sizeof(jt_cl_header) && size % 8 == 0 && i < size / 8; i++)
+        words[i] += jt_tape_is_container(words[i]) && words[i] % 32 ? (uint64_t)1 << 40 : 0;
+}
+
+Test(faults, a_tape_out_of_bounds)
+{
+    start_device();
+    driver.spoil = spoil_header;
+    expect_loss_half_way(0, 1, "impossible tape");
+}
+
+Test(faults, wild_addresses_at_start_up)
+{
+    driver.spoil = spoil_addresses;
+    expect_no_gpu(JT_PATH_FAILED, "start-up test");
 }
 
 #define SUMMARY_BYTES 16
@@ -136,14 +193,14 @@ Test(faults, positions_out_of_bounds)
 {
     start_device();
     driver.spoil = lose_positions;
-    expect_loss_half_way(1, "impossible index");
+    expect_loss_half_way(JT_KEEP_SPANS, 1, "impossible index");
 }
 
 Test(faults, a_count_out_of_bounds)
 {
     start_device();
     driver.spoil = inflate_counts;
-    expect_loss_half_way(1, "impossible index");
+    expect_loss_half_way(JT_KEEP_SPANS, 1, "impossible index");
 }
 
 Test(faults, a_plausible_but_wrong_answer_at_start_up)

@@ -69,7 +69,9 @@ static jt_gpu_path path_in_another_copy(void)
     __typeof__(jt_parse) *const parse = dlsym(library, "jt_parse");
     __typeof__(jt_doc_gpu_report) *const report = dlsym(library, "jt_doc_gpu_report");
     __typeof__(jt_doc_free) *const free_doc = dlsym(library, "jt_doc_free");
+    __typeof__(jt_gpu_start) *const start = dlsym(library, "jt_gpu_start");
     const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+    start(&opt, NULL);
     jt_doc *const doc = parse(sample.bytes, sample.len, &opt, NULL);
     const jt_gpu_path path = doc ? report(doc).path : 0;
     free_doc(doc);
@@ -80,6 +82,7 @@ static jt_gpu_path path_in_another_copy(void)
 static jt_gpu_path path_in_this_copy(void)
 {
     const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+    jt_gpu_start(&opt, NULL);
     jt_doc *const doc = jt_parse(sample.bytes, sample.len, &opt, NULL);
     const jt_gpu_path path = doc ? jt_doc_gpu_report(doc).path : 0;
     jt_doc_free(doc);
@@ -161,11 +164,12 @@ Test(host, the_driver_is_left_alone_from_exit_on)
     cr_assert_eq(status, 0, "%#x", status);
 }
 
-/* The queues are far ahead of stage 2 when it stops. */
+/* The queues are far ahead when the parse stops. */
 Test(host, the_text_is_not_read_after_an_early_error)
 {
-    const jt_options opt = with_gpu(JT_GPU_ON, 0);
+    jt_options opt = with_gpu(JT_GPU_ON, 0);
     for (size_t round = 0; round < 20; round++) {
+        opt.flags = round % 2 ? JT_KEEP_SPANS : 0;
         text t = sample_text(100000);
         t.bytes[1] = '}';
         cr_assert_eq(parse_and_compare(t.bytes, t.len, &opt).path, JT_PATH_GPU);

@@ -1,7 +1,4 @@
 /* The device's positions against the CPU's stage 1. */
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "offload/crosscheck.h"
 #include "setup.h"
 #include "support/guard.h"
@@ -172,38 +169,4 @@ Test(index, at_real_sizes)
     check_random_texts(plugin, 20, 300000);
     if (data_path("bench"))
         cr_assert_gt(each_file(data_path("bench"), "*.json", check_file, (void *)plugin), 0);
-}
-
-/* One piece of memory, mapped again and again. It takes PoCL a minute or two: make test-gpu-huge */
-Test(index, past_4_gib)
-{
-    if (!getenv("JTAPE_TEST_HUGE"))
-        cr_skip_test("needs JTAPE_TEST_HUGE=1");
-    const size_t piece = 16 * MIB, len = 4096 * MIB + 2 * piece;
-    text t = sample_text(100000);
-    text_splice(&t, 0, 0, " ", 1);
-    const size_t comma = t.len;
-    text_add(&t, ",");
-    text_repeat(&t, " ", piece - t.len);
-    FILE *const file = fopen(scratch_file("piece", t.bytes, t.len), "r");
-    uint8_t *const all = mmap(NULL, len, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    cr_assert(file && all != MAP_FAILED);
-    for (size_t at = 0; at < len; at += piece)
-        cr_assert_eq(
-            mmap(all + at, piece, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, fileno(file), 0),
-            all + at);
-    cr_assert_eq(jt_crosscheck(start_device(), all, len), JT_CHECK_SAME_INDEX);
-
-    all[0] = '[';
-    all[len - piece + comma] = ']';
-    const jt_options opt = with_gpu(JT_GPU_ON, 0);
-    jt_doc *const doc = jt_parse((const char *)all, len, &opt, NULL);
-    const jt_value root = jt_root(doc);
-    cr_assert(jt_size(root) == len / piece && jt_doc_gpu_report(doc).bytes > len - piece);
-    cr_assert_null(compare_values(jt_at(root, 0), jt_at(root, len / piece - 1), 0));
-    jt_doc_free(doc);
-    cr_assert_lt(driver.peak, 256 * MIB);
-    munmap(all, len);
-    fclose(file);
-    text_free(&t);
 }

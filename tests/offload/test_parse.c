@@ -17,14 +17,18 @@ static void expect_on_device(const char *json, size_t len, const jt_options *opt
     const jt_gpu_report report = parse_and_compare(json, len, opt);
     cr_assert_eq(report.path, JT_PATH_GPU, "%s", report.reason);
     cr_assert_str_eq(report.reason, jt_gpu_device_at(0)->name);
-    cr_assert_geq(report.bytes + CPU_TAIL, len);
+    if (opt->flags & JT_KEEP_SPANS)
+        cr_assert(report.bytes + CPU_TAIL >= len && report.tape_bytes == 0);
+    else
+        cr_assert_gt(report.bytes, 0);
     cr_assert_geq(driver.uploaded - uploaded, report.bytes);
 }
 
 static void check_suite_file(const char *path, const text *content, void *on_device)
 {
     (void)path;
-    const jt_options opt = with_gpu(JT_GPU_ON, 0);
+    jt_options opt = with_gpu(JT_GPU_ON, 0);
+    opt.flags = JT_KEEP_SPANS;
     text t = {0};
     text_repeat(&t, " ", TINY_WINDOW - 1 - content->len % 7);
     text_append(&t, content->bytes, content->len);
@@ -42,7 +46,7 @@ Test(parse, documents_and_errors_with_tiny_chunks)
     rng r = {1};
     for (size_t round = 0; round < 120; round++) {
         text t = sample_text(1000 + round * 7);
-        opt.flags = 0;
+        opt.flags = round % 2 ? JT_KEEP_SPANS : 0;
         expect_on_device(t.bytes, t.len, &opt);
         opt.flags = RNG_PICK(&r, flags);
         mutate_json(&r, &t);
@@ -65,8 +69,9 @@ Test(parse, documents_and_errors_with_tiny_chunks)
 static void *parse_beside_others(void *argument)
 {
     const text *const t = argument;
-    const jt_options opt = with_gpu(JT_GPU_ON, 0);
+    jt_options opt = with_gpu(JT_GPU_ON, 0);
     for (size_t round = 0; round < 3; round++) {
+        opt.flags = (t->len + round) % 2 ? JT_KEEP_SPANS : 0;
         jt_doc *const doc = jt_parse(t->bytes, t->len, &opt, NULL);
         const jt_options off = with_gpu(JT_GPU_OFF, 0);
         jt_doc *const oracle = jt_parse(t->bytes, t->len, &off, NULL);
@@ -80,7 +85,8 @@ static void *parse_beside_others(void *argument)
     return argument;
 }
 
-/* They race to load and start the device too, and are more than the ring has slots. */
+/* They race to load and start the device too, are more than the ring has slots, and mix index and
+ * tape. */
 Test(parse, many_at_once_on_small_stacks)
 {
     enum { THREADS = 30 };
@@ -107,16 +113,17 @@ Test(parse, a_text_larger_than_the_budget_on_one_thread_and_many)
     driver.kind = JT_DEVICE_DISCRETE;
     cr_assert_eq(jt_gpu_set_budget(JT_GPU_MIN_BUDGET - 1, NULL), JT_ERR_ARGUMENT);
     cr_assert_eq(jt_gpu_set_budget(4 * MIB, NULL), JT_OK);
-    text t = sample_text(9 * MIB);
+    text t = plain_text(5 * MIB);
     jt_options opt = with_gpu(JT_GPU_ON, 0);
     expect_on_device(t.bytes, t.len, &opt);
 
     jt_doc *const doc = jt_parse_file(scratch_file("large.json", t.bytes, t.len), &opt, NULL);
-    cr_assert_eq(jt_doc_gpu_report(doc).path, JT_PATH_GPU);
+    cr_assert_eq(jt_doc_gpu_report(doc).tape_bytes, t.len);
     cr_assert_eq(jt_doc_gpu_report(doc).start_seconds, 0);
     jt_doc_free(doc);
 
     opt.threads = 4;
+    opt.flags = JT_KEEP_SPANS;
     cr_assert_gt(parse_and_compare(t.bytes, t.len, &opt).bytes, t.len / 10 * 9);
     t.bytes[t.len / 3 * 2] = '\1';
     cr_assert_eq(parse_and_compare(t.bytes, t.len, &opt).path, JT_PATH_GPU);

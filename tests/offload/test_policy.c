@@ -17,6 +17,9 @@ static bool plugin_is_loaded(void)
 static jt_gpu_path path_in(char *room, size_t len, jt_options opt)
 {
     memset(room, ' ', len);
+    for (size_t at = 1; at + 1000 < len; at += 1000)
+        memcpy(room + at, "1,", 2);
+    room[len - 2] = '1';
     room[0] = '[';
     room[len - 1] = ']';
     return parse_and_compare(room, len, &opt).path;
@@ -68,9 +71,11 @@ Test(policy, the_plugin_is_loaded_at_the_threshold_and_not_before)
     text t = sample_text(5000);
     opt = with_gpu(JT_GPU_AUTO, t.len);
     jt_doc *const doc = jt_parse(t.bytes, t.len, &opt, NULL);
+    cr_assert(jt_doc_gpu_report(doc).start_seconds > 0 && plugin_is_loaded() &&
+              describe(1).started);
+    cr_assert_eq(jt_parse_into(doc, t.bytes, t.len, NULL), JT_OK);
     const jt_gpu_report report = jt_doc_gpu_report(doc);
-    cr_assert(report.path == JT_PATH_GPU && report.start_seconds > 0 && report.wait_seconds > 0);
-    cr_assert(plugin_is_loaded());
+    cr_assert(report.path == JT_PATH_GPU && report.start_seconds == 0 && report.wait_seconds > 0);
     cr_assert_eq(jt_parse_into(doc, "1", 1, NULL), JT_OK);
     cr_assert(jt_doc_gpu_report(doc).path == JT_PATH_SMALL && jt_doc_gpu_report(doc).bytes == 0);
     cr_assert_eq(jt_doc_gpu_report(NULL).path, JT_PATH_OFF);
@@ -113,6 +118,7 @@ Test(policy, an_integrated_gpu_must_have_won_a_calibration)
     adopt(key + 1, (jt_gpu_thresholds){MIB, MIB, MIB});
     cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
     adopt(key, (jt_gpu_thresholds){MIB, MIB, MIB});
+    cr_assert_eq(jt_gpu_start(&opt, NULL), JT_OK);
     cr_assert_eq(path_of(5000, opt), JT_PATH_GPU);
 }
 
@@ -133,20 +139,34 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
 
     jt_options opt = JT_OPTIONS_INIT;
     cr_assert_eq(path_of(17 * MIB - 1, opt), JT_PATH_SMALL);
-    cr_assert_eq(path_of(17 * MIB, opt), JT_PATH_GPU);
-    cr_assert_eq(path_of(2 * MIB, opt), JT_PATH_GPU);
-    cr_assert_eq(path_of(2 * MIB - 1, opt), JT_PATH_SMALL);
-    jt_gpu_buffer *const buffer = jt_gpu_buffer_new(MIB, NULL, NULL);
-    cr_assert_eq(path_in(jt_gpu_buffer_data(buffer), MIB, opt), JT_PATH_GPU);
+    cr_assert_not(describe(1).started);
+    path_of(17 * MIB, opt);
+    cr_assert(describe(1).started);
+    cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_of(4 * MIB - 1, opt), JT_PATH_SMALL);
+    jt_gpu_buffer *const buffer = jt_gpu_buffer_new(2 * MIB, NULL, NULL);
+    cr_assert_eq(path_in(jt_gpu_buffer_data(buffer), 2 * MIB, opt), JT_PATH_GPU);
     jt_gpu_buffer_free(buffer);
+
+    /* Only a document that is reused goes by the threshold itself. */
+    text t = plain_text(2 * MIB);
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    cr_assert_eq(parse_and_verify(doc, t.bytes, t.len, 0), 0);
+    cr_assert_gt(parse_and_verify(doc, t.bytes, t.len, 0), 0);
+    jt_doc_free(doc);
+    text_free(&t);
+
+    opt.flags = JT_KEEP_SPANS;
+    cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_SMALL);
+    opt.flags = 0;
     opt.threads = 2;
-    cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_SMALL);
+    cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_SMALL);
 }
 
 static void add_cell(text *row, uint64_t bytes)
 {
     char cell[32] = " never |";
-    const bool gib = bytes >= 1024 * MIB;
+    const bool gib = bytes % (1024 * MIB) == 0;
     if (bytes != NEVER)
         snprintf(cell, sizeof cell, " %u %s |", (unsigned)(bytes >> (gib ? 30 : 20)),
                  gib ? "GiB" : "MiB");
@@ -155,17 +175,21 @@ static void add_cell(text *row, uint64_t bytes)
 
 Test(policy, the_manual_has_the_default_thresholds)
 {
-    static const char *const rows[] = {"1", "2", "3 or 4", "3 or 4", "more", "more"};
+    static const struct {
+        uint32_t threads;
+        const char *label;
+    } rows[] = {{1, "1"},      {2, "2"},       {3, "3 or 4"},   {4, "3 or 4"}, {5, "5 to 8"},
+                {8, "5 to 8"}, {9, "9 to 16"}, {16, "9 to 16"}, {17, "more"}};
     driver.kind = JT_DEVICE_DISCRETE;
     text page = read_file("docs/gpu.md");
-    for (uint32_t i = 0; i < JT_COUNT_OF(rows); i++) {
-        const jt_gpu_thresholds from = describe(i + 1).thresholds;
+    for (size_t i = 0; i < JT_COUNT_OF(rows); i++) {
+        const jt_gpu_thresholds from = describe(rows[i].threads).thresholds;
         text row = {0};
-        text_add(&row, rows[i]);
-        text_add(&row, " |");
+        text_printf(&row, "| %s |", rows[i].label);
         add_cell(&row, from.cold);
         add_cell(&row, from.started);
-        cr_assert(strstr(page.bytes, row.bytes) && from.pinned == from.started, "%s", row.bytes);
+        add_cell(&row, from.pinned);
+        cr_assert_not_null(strstr(page.bytes, row.bytes), "%s", row.bytes);
         text_free(&row);
     }
     text_free(&page);
@@ -194,7 +218,7 @@ Test(policy, judging_trials)
                              {16 * MIB, 1, 16, 12, 10},
                              {64 * MIB, 1, 64, 48, 40}};
     jt_gpu_thresholds from = jt_calibrate_judge(trials, 4, 80);
-    cr_assert(from.pinned == MIB && from.started == 16 * MIB && from.cold == 640 * MIB);
+    cr_assert(from.pinned == MIB && from.started == 16 * MIB && from.cold == 400 * MIB);
     cr_assert_eq(jt_calibrate_judge(trials, 4, 0).cold, 16 * MIB);
     trials[3].gpu_seconds = 65;
     from = jt_calibrate_judge(trials, 4, 80);

@@ -16,7 +16,7 @@ typedef struct subject {
 static void use_small_slabs(void)
 {
     use_small_windows(TINY_CHUNK);
-    driver.max_buffer = 2048;
+    driver.max_buffer = 12000; /* the powers of ten need nearly that */
 }
 
 static subject open_subject(text json)
@@ -58,7 +58,7 @@ Test(search, random_documents_across_the_edges_of_slabs)
         if (round % 8 == 0)
             generate_scalar(&r, &json);
         else
-            generate_json(&r, rng_below(&r, 6000), &json);
+            generate_json(&r, rng_below(&r, 36000), &json);
         subject s = open_subject(json);
         jt_search *const search = prepare(s.doc, NULL, 1, JT_GPU_ON);
         ASSERT_AGREES(oracle_check_queries(&s.o, search, &r, 15));
@@ -70,6 +70,7 @@ Test(search, random_documents_across_the_edges_of_slabs)
 /* A limit of 3 is no power of two, and gives the groups that other tests have had compiled. */
 static void work_within_a_group_limit(const char *kernel)
 {
+    cr_assert(jt_device_configure(&(jt_plugin_config){.chunk_bytes = 64 << 10}));
     driver.group_limit = 3;
     driver.limited_kernel = kernel;
     subject s = open_subject(sample_text(20000));
@@ -213,7 +214,7 @@ static void fail_during_a_query(const char *function, size_t nth)
 {
     driver.kind = JT_DEVICE_DISCRETE;
     use_small_slabs();
-    subject s = open_subject(sample_text(5000));
+    subject s = open_subject(sample_text(50000));
     jt_search *const search = prepare_in_auto_mode(&s, 1, JT_PATH_GPU);
     jt_search *const insisting = prepare(s.doc, NULL, 1, JT_GPU_ON);
     if (function)

@@ -1,8 +1,46 @@
 /* Work for Oclgrind to watch: `make oclgrind`. The argument is the size of a window. */
 #include "offload/crosscheck.h"
 #include "offload/device.h"
+#include "offload/tape_plugin.h"
 #include "support/generate.h"
 #include "support/must.h"
+
+static jt_crosscheck_result check_tape(const jt_plugin *plugin, const text *t)
+{
+    return jt_crosscheck_tape(plugin, (jt_text_range){(uint8_t *)t->bytes, 0, t->len, true, true});
+}
+
+/* A range as long as the device takes, of one piece over and over. */
+static void fill_range(const jt_plugin *plugin, text *t, const char *piece)
+{
+    text_clear(t);
+    text_repeat(t, piece, plugin->tape->range_limit() / strlen(piece));
+}
+
+/* The start-up test has been through every kind of value. These fill the buffers, or are no JSON.
+ */
+static void check_tapes(const jt_plugin *plugin, size_t rounds)
+{
+    text t = {0};
+    fill_range(plugin, &t, ",1");
+    MUST(check_tape(plugin, &t) == JT_CHECK_SAME_TAPE);
+    static const char *const too_much[] = {",\"\\n\"", "\"\"", "[", "]", "[]", ":", "\"", "\\"};
+    for (size_t i = 0; i < jt_min(JT_COUNT_OF(too_much), rounds); i++) {
+        fill_range(plugin, &t, too_much[i]);
+        const jt_crosscheck_result result = check_tape(plugin, &t);
+        MUST(result == JT_CHECK_SAME_FAULT || (i == 0 && result != JT_CHECK_DIFFERENT));
+    }
+    rng r = {rounds};
+    for (size_t round = 0; round < rounds; round++) {
+        text_clear(&t);
+        generate_json(&r, 200, &t);
+        mutate_json(&r, &t);
+        text_splice(&t, 0, 0, ",", 1);
+        MUST(check_tape(plugin, &t) != JT_CHECK_DIFFERENT);
+    }
+    MUST(!plugin->failure());
+    text_free(&t);
+}
 
 int main(int argc, char **argv)
 {
@@ -34,6 +72,7 @@ int main(int argc, char **argv)
         MUST(jt_crosscheck(answer.plugin, (uint8_t *)t.bytes, t.len) ==
              (spoiled ? JT_CHECK_SAME_FAULT : JT_CHECK_SAME_INDEX));
     }
+    check_tapes(answer.plugin, small ? 16 : 1);
     text_free(&t);
     return 0;
 }

@@ -1,0 +1,58 @@
+/* Texts past 4 GiB. They take PoCL some minutes: make test-gpu-huge */
+#include <sys/mman.h>
+
+#include "offload/crosscheck.h"
+#include "setup.h"
+
+#define PIECE (MIB)
+#define PIECES (4096 + 40)
+
+TestSuite(huge, .init = set_up);
+
+/* The pieces are alike, but each has its own number. */
+static char *huge_text(const text *element)
+{
+    char *const all =
+        mmap(NULL, PIECES * PIECE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    cr_assert_neq(all, MAP_FAILED);
+    madvise(all, PIECES * PIECE, MADV_HUGEPAGE);
+    for (size_t i = 0; i < PIECES; i++) {
+        char *const piece = memset(all + i * PIECE, ' ', PIECE);
+        const int len = sprintf(piece, "%c[\"%zu\",\"%5000zu\",", i ? ',' : '[', i, i);
+        memcpy(piece + len, element->bytes, element->len);
+        piece[PIECE - 2] = ']';
+    }
+    all[PIECES * PIECE - 1] = ']';
+    return all;
+}
+
+Test(huge, the_index_the_tape_and_an_error_past_4_gib)
+{
+    if (!getenv("JTAPE_TEST_HUGE"))
+        cr_skip_test("needs JTAPE_TEST_HUGE=1");
+    const size_t len = PIECES * PIECE;
+    text element = plain_text(50000);
+    char *const all = huge_text(&element);
+    cr_assert_eq(jt_crosscheck(start_device(), (uint8_t *)all, len), JT_CHECK_SAME_INDEX);
+
+    jt_options opt = with_gpu(JT_GPU_OFF, 0);
+    jt_doc *const expected = jt_doc_new(&opt, NULL);
+    cr_assert_eq(jt_parse_into(expected, all, len, NULL), JT_OK);
+    opt.gpu = JT_GPU_ON;
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    for (size_t round = 0; round < 2; round++) {
+        cr_assert_eq(jt_parse_into(doc, all, len, NULL), JT_OK);
+        cr_assert_eq(jt_doc_gpu_report(doc).tape_bytes, len);
+        cr_assert_null(compare_values(jt_root(doc), jt_root(expected), 0));
+    }
+
+    all[len - PIECE / 2] = ':';
+    jt_error err;
+    cr_assert_eq(jt_parse_into(doc, all, len, &err), JT_ERR_SYNTAX);
+    cr_assert_eq(err.offset, len - PIECE / 2);
+    cr_assert_leq(driver.peak, JT_GPU_DEFAULT_BUDGET / 2);
+    jt_doc_free(doc);
+    jt_doc_free(expected);
+    munmap(all, len);
+    text_free(&element);
+}
