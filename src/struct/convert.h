@@ -2,10 +2,36 @@
 #ifndef JT_STRUCT_CONVERT_H
 #define JT_STRUCT_CONVERT_H
 
+#include "jtape/inline.h"
 #include "struct/field.h"
+#include "tape/parts.h"
 
 /* For any kind but a struct or a custom member. */
 jt_status jt_convert(jt_value v, const jt_storage *s, char *member);
+
+/* The commonest cases of jt_convert, for a value that is not missing. False leaves it to that. */
+JT_ALWAYS_INLINE bool jt_convert_quickly(jt_value v, const jt_storage *s, char *member)
+{
+    const uint64_t word = *v.slot_;
+    if (s->kind_ == JT_KIND_STR_ && jt_tape_is_string(word)) {
+        const jt_str text = jt_tape_string(v.doc_, word);
+        memcpy(member + offsetof(jt_str, ptr), (const void *)&text.ptr, sizeof text.ptr);
+        memcpy(member + offsetof(jt_str, len), &text.len, sizeof text.len);
+        return true;
+    }
+    if (s->kind_ == JT_KIND_DOUBLE_ && word >= JT_TAPE_DOUBLE) {
+        const double number = jt_tape_double(word);
+        memcpy(member, &number, sizeof number);
+        return true;
+    }
+    if (s->kind_ > JT_KIND_UNSIGNED_ || s->has_range_ || !jt_tape_is_small_integer(word))
+        return false;
+    const uint64_t value = (uint64_t)jt_small_integer_of(word); /* vast if it is negative */
+    if (value >> (8 * s->size_ - 1))
+        return false;
+    jt_integer_store(member, s->size_, value);
+    return true;
+}
 
 /* From an integer as JSON spells it, and nothing else. */
 jt_status jt_convert_digits(jt_str text, const jt_storage *s, char *member);

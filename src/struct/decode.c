@@ -15,6 +15,34 @@ enum { JOURNAL_WORDS = 1024 };
 static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
                               size_t nesting);
 
+/*
+ * A whole struct without a level, where its table is flat and the object has just its keys, in its
+ * order. False leaves it to the general way. That stores again whatever was stored here, since by
+ * then each key is known to stand only once.
+ */
+JT_ALWAYS_INLINE bool decode_flat_struct(jt_value v, const jt_indexed_table *t, char *base)
+{
+    const uint64_t object = *v.slot_;
+    if (!t->is_flat || !jt_is_short_container(object) || jt_tape_count(object) != t->table.count)
+        return false;
+    const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words, count = t->table.count;
+    const uint64_t *slot = jt_tape_body(object);
+    for (size_t i = 0; i < count; i++) {
+        const jt_str key = jt_tape_string(v.doc_, slot[2 * i * slot_words]);
+        if (!jt_table_key_is(t, i, key, jt_key_ends(key)))
+            return false;
+    }
+    for (const jt_field *f = t->table.fields, *end = f + count; f < end; f++) {
+        const jt_value value = {v.doc_, slot + slot_words};
+        char *const member = base + f->value_.offset_;
+        if (!jt_convert_quickly(value, &f->value_, member) &&
+            (*value.slot_ == JT_TAPE_NULL || jt_convert(value, &f->value_, member) != JT_OK))
+            return false;
+        slot += 2 * slot_words;
+    }
+    return true;
+}
+
 static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, char *base,
                                size_t nesting)
 {
@@ -26,6 +54,8 @@ static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, ch
         return decode_field(w, v, t->table.fields, base, nesting + 1);
     if (!jt_tape_is_object(*v.slot_))
         return jt_report_element(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), s);
+    if (w->storing && (w->path.depth > 0 || base != w->journaled) && decode_flat_struct(v, t, base))
+        return JT_OK;
     return jt_walker_open_struct(w, v, t, base, nesting + 1);
 }
 
@@ -45,6 +75,8 @@ JT_ALWAYS_INLINE jt_status decode_element(jt_walker *w, jt_value v, const jt_sto
                                           size_t nesting)
 {
     char *const member = item + s->offset_;
+    if (jt_likely(w->storing) && jt_convert_quickly(v, s, member))
+        return JT_OK;
     if (s->kind_ == JT_KIND_STRUCT_)
         return decode_struct(w, v, s, member, nesting);
     if (s->kind_ == JT_KIND_CUSTOM_)
@@ -109,8 +141,23 @@ JT_ALWAYS_INLINE jt_status decode_member(jt_walker *w, const jt_struct_level *le
 static jt_status decode_members(jt_walker *w, jt_struct_level *level)
 {
     const size_t depth = w->path.depth;
-    while (jt_level_next_field(level)) {
-        const jt_value v = level->slots ? (jt_value){level->container.doc_, *level->slots++}
+    const jt_doc *const doc = level->container.doc_;
+    char *const base = level->base;
+    for (;;) {
+        /* A run of plain fields, unless they have to go into the journal or may not be stored. */
+        const jt_field *field = level->next;
+        const uint64_t **slot = level->slots;
+        if (slot && w->storing && (depth > 1 || base != w->journaled)) {
+            while (!jt_field_is_end(field) && *slot && jt_field_is_plain(field) &&
+                   jt_convert_quickly((jt_value){doc, *slot}, &field->value_,
+                                      base + field->value_.offset_))
+                field++, slot++;
+            level->next = field;
+            level->slots = slot;
+        }
+        if (!jt_level_next_field(level))
+            break;
+        const jt_value v = level->slots ? (jt_value){doc, *level->slots++}
                                         : jt_get(level->container, level->field->key_);
         const jt_status status = decode_member(w, level, v);
         if (status || w->path.depth != depth)

@@ -70,6 +70,12 @@ static inline jt_form jt_field_form(const jt_field *field)
     return form == JT_FORM_SINGLE && field->capacity_ ? JT_FORM_ARRAY : form;
 }
 
+/* One value in the struct itself, without a flag or a count, as most are. */
+static inline bool jt_field_is_plain(const jt_field *field)
+{
+    return !(field->presence_ / JT_NEED_FLAGGED | field->capacity_);
+}
+
 /* Whether its values lie behind a pointer. */
 static inline bool jt_field_is_indirect(const jt_field *field)
 {

@@ -122,31 +122,35 @@ static bool plan_element(planner *p, jt_plan_step *step, const jt_field *field, 
     return s->kind_ != JT_KIND_ENUM_ || plan_enum(p, &step->by.names, s);
 }
 
-/* A key that is long, or needs an escape, is found by its hash alone. */
-static void set_label(jt_plan_step *step, const char *key)
+static void clear_label(jt_label *label)
 {
-    const size_t len = key ? strlen(key) : JT_LABEL_BYTES;
-    memset(step->label, 0xFF, sizeof step->label);
-    for (size_t i = 0; key && i < len; i++)
+    *label = (jt_label){0};
+    memset(label->bytes, 0xFF, sizeof label->bytes);
+}
+
+/* A key that is long, or needs an escape, has none, and is found by its hash. */
+static void set_label(jt_label *label, const char *key)
+{
+    const size_t len = strlen(key);
+    clear_label(label);
+    for (size_t i = 0; i < len; i++)
         if (key[i] == '"' || key[i] == '\\' || (uint8_t)key[i] < ' ')
             return;
     if (len + 3 > JT_LABEL_BYTES)
         return;
-    step->label[0] = step->label[len + 1] = '"';
-    memcpy(step->label + 1, key, len); /* NOLINT(bugprone-not-null-terminated-result) */
-    step->label[len + 2] = ':';
-    step->label_len = (uint8_t)(len + 3);
-    step->past_label = UINT64_MAX << step->label_len;
+    label->bytes[0] = label->bytes[len + 1] = '"';
+    memcpy(label->bytes + 1, key, len); /* NOLINT(bugprone-not-null-terminated-result) */
+    label->bytes[len + 2] = ':';
+    label->len = (uint32_t)len + 3;
+    label->ignored = (uint32_t)(UINT64_MAX << label->len);
 }
 
 static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
 {
     const jt_form form = jt_field_form(field);
-    set_label(step, field->key_);
     step->form = (uint8_t)form;
     step->skips_null = jt_field_skips_null(field);
     step->journals = journals;
-    step->has_chores = journals || jt_field_has_flag(field);
     if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
         return plan_element(p, step, field, journals);
 
@@ -190,33 +194,76 @@ static bool fields_share_bytes(const jt_plan_step *steps, size_t count)
     return false;
 }
 
-/* Gives the `count` steps their keys, bits and first guesses. There is one more, with no label. */
+/* Returns how many of the keys have a shortcut to themselves. The others lead to steps[count]. */
+static size_t place_shortcuts(jt_layout *layout, size_t count, uint32_t factor)
+{
+    jt_plan_step *const none = &layout->steps[count];
+    size_t placed = 0;
+    layout->shortcut_factor = factor;
+    for (size_t i = 0; i < JT_SHORTCUTS; i++)
+        layout->shortcuts[i] = none;
+    for (jt_plan_step *step = layout->steps; step < none; step++) {
+        jt_plan_step **const shortcut = &layout->shortcuts[jt_shortcut_of(step->key.bytes, factor)];
+        placed += *shortcut == none;
+        *shortcut = *shortcut == none ? step : *shortcut;
+    }
+    return placed;
+}
+
+/* Tries a few factors, and keeps the one with the fewest collisions. */
+static void choose_shortcuts(jt_layout *layout, size_t count)
+{
+    enum { TRIES = 32 };
+    const uint32_t odd = 0x9E3779B1;
+    uint32_t best = odd, factor = odd;
+    for (size_t i = 0, most = 0; i < TRIES && most < count; i++, factor *= odd) {
+        const size_t placed = place_shortcuts(layout, count, factor);
+        best = placed > most ? factor : best;
+        most = jt_max(most, placed);
+    }
+    place_shortcuts(layout, count, best);
+}
+
+/* No object fits the layout then, so each is left to a parse: it knows no key, and needs all. */
+static void leave_to_a_parse(jt_layout *layout)
+{
+    clear_label(&layout->steps[0].key);
+    place_shortcuts(layout, 0, 0);
+    memset(layout->keys.cells, 0, (layout->keys.mask + 1) * sizeof *layout->keys.cells);
+    layout->strict = true;
+    layout->required[0] = UINT64_MAX;
+}
+
+/* Gives the `count` steps their keys and bits. There is one more, whose key matches nothing. */
 static bool arrange_steps(planner *p, jt_layout *layout, size_t count)
 {
     jt_plan_step *const steps = layout->steps;
-    set_label(&steps[count], NULL);
-    layout->first = steps;
-    layout->words = jt_max((count + 63) / 64, 1);
+    clear_label(&steps[count].key);
+    clear_label(&layout->first.gap);
+    clear_label(&layout->stray.gap);
     bool suits_text = count <= 64 * JT_MASK_WORDS && !fields_share_bytes(steps, count);
     if (!start_names(p, &layout->keys, suits_text ? count : 0))
         return false;
     for (size_t i = 0; i < count && suits_text; i++) {
         jt_plan_step *const step = &steps[i];
+        const bool is_required = jt_field_need(step->field) == JT_NEED_REQUIRED;
         suits_text = add_name(&layout->keys, step->field->key_, i);
-        step->next = step + 1;
-        step->word = (uint8_t)(i / 64);
-        step->bit = (uint64_t)1 << i % 64;
-        layout->required[i / 64] |= jt_field_need(step->field) == JT_NEED_REQUIRED ? step->bit : 0;
-        layout->flagged[i / 64] |= jt_field_has_flag(step->field) ? step->bit : 0;
+        set_label(&step->key, step->field->key_);
+        clear_label(&step->next.gap);
+        const uint64_t bit = (uint64_t)1 << i % 64;
+        step->number = (uint16_t)i;
+        step->bit = i < 64 ? bit : 0;
+        step->has_chores = step->journals || jt_field_has_flag(step->field) || i >= 64 ||
+                           step->action == JT_READ_TAG;
+        layout->required[i / 64] |= is_required ? bit : 0;
+        layout->flagged[i / 64] |= jt_field_has_flag(step->field) ? bit : 0;
+        layout->has_more_to_close |= jt_field_has_flag(step->field) || (is_required && i >= 64);
     }
+    layout->suits_text = suits_text;
     if (suits_text)
-        return true;
-    /* No object fits it now, so each is left to a parse: it knows no key, and requires them all. */
-    layout->first = &steps[count];
-    layout->strict = true;
-    layout->words = 1;
-    layout->required[0] = UINT64_MAX;
-    memset(layout->keys.cells, 0, (layout->keys.mask + 1) * sizeof *layout->keys.cells);
+        choose_shortcuts(layout, count);
+    else
+        leave_to_a_parse(layout);
     return true;
 }
 

@@ -11,6 +11,7 @@
 
 enum {
     JT_LABEL_BYTES = 32,
+    JT_SHORTCUTS = 64,
     JT_MASK_WORDS = 4, /* with a bit for each field of a table */
 
     /* Up to this size, a struct or an array goes into the journal whole, and else piece by piece.
@@ -38,20 +39,35 @@ typedef enum jt_action {
 
 typedef struct jt_layout jt_layout;
 
+/* Bytes that a text may have at some place, for one masked comparison. */
+typedef struct jt_label {
+    uint8_t bytes[JT_LABEL_BYTES]; /* all 0xFF, which no UTF-8 has, for one that matches nothing */
+    uint32_t ignored;              /* a bit for each byte that need not be equal */
+    uint32_t len;
+} jt_label;
+
+/*
+ * Which member comes next, as the text spelled it from the end of one value to the start of the
+ * next: `,"id":`, or with a line break and an indent. It is learned from the texts, and is only
+ * ever bytes that were checked to lead to that step.
+ */
+typedef struct jt_guess {
+    jt_label gap;
+    struct jt_plan_step *step;
+} jt_guess;
+
 /* How to read one value into the struct or item that starts at some base. */
 typedef struct jt_plan_step {
-    /* A field's key as a text spells it, with quotes and colon: "id": */
-    uint8_t label[JT_LABEL_BYTES];
-    uint64_t past_label; /* the bits from label_len up; 0, and a label of 0xFF, if it has none */
-    struct jt_plan_step *next; /* a guess: the field that came after this one last time */
-    uint64_t bit;              /* the field's, in word `word` of a mask */
-    uint8_t word, label_len;
+    jt_label key;    /* a field's, with its quotes and colon: "id": */
+    jt_guess next;   /* at the field after this one */
+    uint64_t bit;    /* the field's, in the first word of a mask; 0 if it is in a later one */
+    uint16_t number; /* among its layout's steps */
 
     uint8_t action; /* a jt_action */
     uint8_t form;   /* a jt_form */
     bool skips_null;
-    bool has_chores;       /* it has a flag, or its struct is journaled piece by piece */
-    bool journals;         /* its struct is, and so its flag and count must be kept */
+    bool has_chores;       /* it has a flag or no bit, is a tag, or `journals` */
+    bool journals;         /* its struct is journaled piece by piece, flags and counts too */
     size_t offset, size;   /* of the member; for items and pointers, `size` is an item's */
     size_t kept;           /* the bytes at `offset` to keep in the journal first; mostly 0 */
     uint64_t min, span;    /* an integer or a count is in range if `it - min <= span` */
@@ -68,12 +84,16 @@ typedef struct jt_plan_step {
 struct jt_layout {
     jt_table table; /* for a union's case, `count` takes in its steps, which follow the others */
     jt_plan_step *steps;
-    jt_plan_step *first; /* a guess, as `next` is */
+    jt_guess first;      /* from the opening brace */
+    jt_guess stray;      /* after unknown keys that came first */
     jt_plan_step *whole; /* the only step of a table that stands for a whole value; else NULL */
     jt_names keys;
+    jt_plan_step *shortcuts[JT_SHORTCUTS]; /* by jt_shortcut_of; a step whose key may be it */
     uint64_t required[JT_MASK_WORDS], flagged[JT_MASK_WORDS];
-    size_t words; /* of those masks that are in use */
+    bool has_more_to_close; /* a flag, or a required field past the first word */
     bool strict;
+    bool suits_text; /* if not, every object for it is declined */
+    uint32_t shortcut_factor;
 
     jt_layout **cases; /* by the value of the union's tag; NULL without one, or once it is known */
     size_t case_count;
@@ -81,6 +101,12 @@ struct jt_layout {
     size_t height;    /* the most structs inside one another from here, this included; 0 at first */
     jt_layout *later; /* in the plan's list */
 };
+
+/* Hashes four bytes from a key's opening quote on, before it is known where the key ends. */
+JT_ALWAYS_INLINE size_t jt_shortcut_of(const uint8_t *quote, uint32_t factor)
+{
+    return jt_load32(quote) * factor / (UINT32_MAX / JT_SHORTCUTS + 1);
+}
 
 typedef struct jt_plan {
     jt_plan_step root;

@@ -2,21 +2,22 @@
 
 static bool is_integer_size(size_t size)
 {
-    return size == 1 || size == 2 || size == 4 || size == 8;
+    return size <= 8 && (1u << size & (1u << 1 | 1u << 2 | 1u << 4 | 1u << 8));
 }
 
-static bool storage_is_sound(const jt_storage *s)
+/* With sets of kinds, since a branch for each would be hard to predict. */
+JT_ALWAYS_INLINE bool storage_is_sound(const jt_storage *s)
 {
-    switch (s->kind_) {
-    case JT_KIND_ENUM_:
-        return s->table_ && is_integer_size(s->size_);
-    case JT_KIND_STRUCT_:
-        return s->table_;
-    case JT_KIND_CUSTOM_:
-        return s->table_ && s->size_ <= JT_MAX_CUSTOM_SIZE;
-    default:
-        return jt_storage_is_integer(s) ? is_integer_size(s->size_) : s->kind_ <= JT_KIND_CUSTOM_;
-    }
+    enum {
+        NEED_A_TABLE = 1 << JT_KIND_ENUM_ | 1 << JT_KIND_STRUCT_,
+        ARE_INTEGERS = 1 << JT_KIND_SIGNED_ | 1 << JT_KIND_UNSIGNED_ | 1 << JT_KIND_ENUM_ |
+                       1 << JT_KIND_QUOTED_SIGNED_ | 1 << JT_KIND_QUOTED_UNSIGNED_
+    };
+    if (s->kind_ >= JT_KIND_CUSTOM_)
+        return s->kind_ == JT_KIND_CUSTOM_ && s->table_ && s->size_ <= JT_MAX_CUSTOM_SIZE;
+    const unsigned faults =
+        (s->table_ ? 0u : NEED_A_TABLE) | (is_integer_size(s->size_) ? 0u : ARE_INTEGERS);
+    return !(faults >> s->kind_ & 1);
 }
 
 static bool count_is_sound(const jt_storage *count, size_t struct_size)
@@ -50,7 +51,7 @@ static bool form_is_sound(const jt_field *field)
 }
 
 /* The bounds catch the table of a larger struct. */
-static bool field_is_sound(const jt_field *field, size_t struct_size)
+JT_NOINLINE static bool field_is_sound(const jt_field *field, size_t struct_size)
 {
     const jt_range bytes = jt_field_bytes(field);
     return storage_is_sound(&field->value_) && form_is_sound(field) &&
@@ -63,6 +64,10 @@ bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size)
     *table = (jt_table){.fields = fields, .struct_size = struct_size};
     const jt_field *field = fields;
     for (; !jt_field_is_end(field); field++) {
+        const jt_storage *const s = &field->value_;
+        if (jt_likely(jt_field_is_plain(field) && field->key_ && storage_is_sound(s) &&
+                      s->offset_ + s->size_ <= struct_size))
+            continue;
         if (!field_is_sound(field, struct_size))
             return false;
         if (!field->key_ && (field != fields || !jt_field_is_end(field + 1)))
@@ -81,30 +86,30 @@ bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size)
 static void index_table_keys(jt_indexed_table *t, jt_table_key *keys)
 {
     memset(t->buckets, 0, sizeof t->buckets);
+    t->keys = keys;
+    t->is_flat = true;
     for (size_t i = 0; i < t->table.count; i++) {
-        const char *const key = t->table.fields[i].key_;
-        const size_t len = strlen(key);
-        uint8_t *const bucket = &t->buckets[jt_table_bucket((jt_str){key, len})];
-        keys[i] = (jt_table_key){(uint32_t)len, *bucket};
+        const jt_field *const field = &t->table.fields[i];
+        const size_t len = strlen(field->key_);
+        const uint64_t ends = jt_key_ends((jt_str){field->key_, len});
+        uint8_t *const bucket = &t->buckets[jt_table_bucket(ends)];
+        t->is_flat &= jt_field_is_plain(field) && field->value_.kind_ < JT_KIND_STRUCT_;
+        for (size_t n = *bucket; n; n = keys[n - 1].next)
+            t->is_flat &= keys[n - 1].ends != ends;
+        keys[i] = (jt_table_key){ends, (uint32_t)len, *bucket};
         *bucket = (uint8_t)(i + 1);
     }
-    t->keys = keys;
 }
 
-const jt_indexed_table *jt_table_find(jt_table_cache *cache, const jt_field *fields,
-                                      size_t struct_size, jt_indexed_table *spare)
+const jt_indexed_table *jt_table_add(jt_table_cache *cache, const jt_field *fields,
+                                     size_t struct_size, jt_indexed_table *spare)
 {
-    /* The newest first: in an array, that is the table of the last element. */
-    for (size_t i = cache->table_count; i-- > 0;) {
-        const jt_indexed_table *const t = &cache->tables[i];
-        if (t->table.fields == fields && t->table.struct_size == struct_size)
-            return t;
-    }
     const bool is_full = cache->table_count == JT_CACHED_TABLES;
     jt_indexed_table *const t = is_full ? spare : &cache->tables[cache->table_count];
     if (!jt_table_check(&t->table, fields, struct_size))
         return NULL;
     t->keys = NULL;
+    t->is_flat = false;
     cache->table_count += !is_full;
     if (!is_full && !jt_table_is_whole_value(fields) &&
         t->table.count <= jt_min(UINT8_MAX, JT_CACHED_KEYS - cache->key_count)) {

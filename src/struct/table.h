@@ -24,10 +24,11 @@ static inline bool jt_table_suits_union(const jt_table *table)
 
 /* ---- The tables that one call has met -------------------------------------------------------- */
 
-enum { JT_TABLE_BUCKETS = 64, JT_CACHED_TABLES = 24, JT_CACHED_KEYS = 512 };
+enum { JT_TABLE_BUCKETS = 64, JT_CACHED_TABLES = 24, JT_CACHED_KEYS = 384 };
 
 /* Field numbers here count from 1, and 0 ends a chain. */
 typedef struct jt_table_key {
+    uint64_t ends; /* jt_key_ends */
     uint32_t len;
     uint8_t next;
 } jt_table_key;
@@ -35,6 +36,7 @@ typedef struct jt_table_key {
 typedef struct jt_indexed_table {
     jt_table table;
     const jt_table_key *keys; /* one for each field; NULL if there was no room for them */
+    bool is_flat; /* it has `keys`, all different, and its fields are plain and not structs */
     uint8_t buckets[JT_TABLE_BUCKETS];
 } jt_indexed_table;
 
@@ -45,25 +47,50 @@ typedef struct jt_table_cache {
     jt_table_key keys[JT_CACHED_KEYS];
 } jt_table_cache;
 
-/* Checks and indexes a table the first time. Uses `spare` once the cache is full. NULL if faulty.
- */
-const jt_indexed_table *jt_table_find(jt_table_cache *cache, const jt_field *fields,
-                                      size_t struct_size, jt_indexed_table *spare);
+/* Checks and indexes a table that is new. Uses `spare` once the cache is full. NULL if faulty. */
+const jt_indexed_table *jt_table_add(jt_table_cache *cache, const jt_field *fields,
+                                     size_t struct_size, jt_indexed_table *spare);
 
-static inline size_t jt_table_bucket(jt_str key)
+/* The same for any table. */
+static inline const jt_indexed_table *jt_table_find(jt_table_cache *cache, const jt_field *fields,
+                                                    size_t struct_size, jt_indexed_table *spare)
 {
-    const uint8_t *const bytes = (const uint8_t *)key.ptr;
-    return key.len ? (key.len + 5u * bytes[0] + 11u * bytes[key.len - 1]) % JT_TABLE_BUCKETS : 0;
+    /* The newest first: in an array, that is the table of the last element. */
+    for (const jt_indexed_table *t = cache->tables + cache->table_count; t > cache->tables;)
+        if ((--t)->table.fields == fields && t->table.struct_size == struct_size)
+            return t;
+    return jt_table_add(cache, fields, struct_size, spare);
+}
+
+/* A key's first and last bytes, which are all of them if it has up to eight. Reads no others. */
+JT_ALWAYS_INLINE uint64_t jt_key_ends(jt_str key)
+{
+    const uint8_t *const p = (const uint8_t *)key.ptr;
+    if (key.len >= 4)
+        return jt_load32(p) | (uint64_t)jt_load32(p + key.len - 4) << 32;
+    return key.len ? p[0] | (uint64_t)p[key.len / 2] << 8 | (uint64_t)p[key.len - 1] << 16 : 0;
+}
+
+JT_ALWAYS_INLINE size_t jt_table_bucket(uint64_t ends)
+{
+    return ends * 0x9E3779B97F4A7C15 / (UINT64_MAX / JT_TABLE_BUCKETS + 1);
+}
+
+JT_ALWAYS_INLINE bool jt_table_key_is(const jt_indexed_table *t, size_t i, jt_str key,
+                                      uint64_t ends)
+{
+    return t->keys[i].ends == ends && t->keys[i].len == key.len &&
+           (key.len <= 8 || memcmp(t->table.fields[i].key_, key.ptr, key.len) == 0);
 }
 
 /* Sets slots[i] to `slot` for each field i with this key. False if none has it. Needs `keys`. */
-static inline bool jt_table_match(const jt_indexed_table *t, jt_str key, const uint64_t *slot,
-                                  const uint64_t **slots)
+JT_ALWAYS_INLINE bool jt_table_match(const jt_indexed_table *t, jt_str key, const uint64_t *slot,
+                                     const uint64_t **slots)
 {
+    const uint64_t ends = jt_key_ends(key);
     bool found = false;
-    for (size_t n = t->buckets[jt_table_bucket(key)]; n; n = t->keys[n - 1].next) {
-        if (t->keys[n - 1].len == key.len &&
-            memcmp(t->table.fields[n - 1].key_, key.ptr, key.len) == 0) {
+    for (size_t n = t->buckets[jt_table_bucket(ends)]; n; n = t->keys[n - 1].next) {
+        if (jt_table_key_is(t, n - 1, key, ends)) {
             slots[n - 1] = slot;
             found = true;
         }

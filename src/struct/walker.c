@@ -12,7 +12,8 @@ jt_status jt_walker_starved(jt_walker *w, jt_value v)
 }
 
 /* NULL if the memory is refused. Without a decoder there are no pointers, and so levels enough. */
-static jt_struct_level *push_level(jt_walker *w, jt_value container, char *base, size_t nesting)
+JT_ALWAYS_INLINE jt_struct_level *push_level(jt_walker *w, jt_value container, char *base,
+                                             size_t nesting)
 {
     jt_struct_path *const path = &w->path;
     if (jt_unlikely(path->depth == path->capacity)) {
@@ -36,11 +37,20 @@ static jt_struct_level *push_level(jt_walker *w, jt_value container, char *base,
 
 /* ---- Structs --------------------------------------------------------------------------------- */
 
-JT_COLD static jt_status refuse_key(jt_walker *w, jt_struct_level *level, const jt_iter *member)
+JT_COLD static jt_status refuse_key(jt_walker *w, jt_struct_level *level, jt_str key, jt_value v)
 {
-    level->key = member->key;
-    return jt_report_cause(w->err, jt_walker_fault(w, JT_ERR_UNKNOWN_KEY, member->value),
-                           "unknown key");
+    level->key = key;
+    return jt_report_cause(w->err, jt_walker_fault(w, JT_ERR_UNKNOWN_KEY, v), "unknown key");
+}
+
+/* For tables too many or too large to index. Their fields will be searched for too. */
+JT_NOINLINE static jt_status search_for_unknown_key(jt_walker *w, jt_struct_level *level,
+                                                    const jt_table *table, const jt_table *more)
+{
+    for (jt_iter it = jt_iterate(level->container); jt_next(&it);)
+        if (!jt_table_has_key(table, it.key) && !(more && jt_table_has_key(more, it.key)))
+            return refuse_key(w, level, it.key, it.value);
+    return JT_OK;
 }
 
 /*
@@ -48,35 +58,42 @@ JT_COLD static jt_status refuse_key(jt_walker *w, jt_struct_level *level, const 
  * `more` is the table that a union chose, or NULL. Unknown keys are refused here, before any field
  * is decoded: a misspelt key explains why a required one is missing.
  */
-static jt_status match_members(jt_walker *w, jt_struct_level *level, const jt_indexed_table *t,
-                               const jt_indexed_table *more)
+JT_ALWAYS_INLINE jt_status match_members(jt_walker *w, jt_struct_level *level,
+                                         const jt_indexed_table *t, const jt_indexed_table *more)
 {
     const bool strict = t->table.strict || (more && more->table.strict);
     const size_t count = t->table.count + (more ? more->table.count : 0);
-    jt_iter it = jt_inline_iterate(level->container);
-    if (!t->keys || (more && !more->keys) || count > JT_WALKER_SLOTS - w->slots_taken) {
-        while (strict && jt_inline_next(&it))
-            if (!jt_table_has_key(&t->table, it.key) &&
-                !(more && jt_table_has_key(&more->table, it.key)))
-                return refuse_key(w, level, &it);
-        return JT_OK;
-    }
+    if (jt_unlikely(!t->keys || (more && !more->keys) || count > JT_WALKER_SLOTS - w->slots_taken))
+        return strict ? search_for_unknown_key(w, level, &t->table, more ? &more->table : NULL)
+                      : JT_OK;
     const uint64_t **const slots = level->slots = w->slots + w->slots_taken;
     level->count = count;
     w->slots_taken += count;
-    memset((void *)slots, 0, count * sizeof *slots);
-    while (jt_inline_next(&it)) {
-        bool known = jt_table_match(t, it.key, it.value.slot_, slots);
-        if (more)
-            known |= jt_table_match(more, it.key, it.value.slot_, slots + t->table.count);
-        if (!known && strict)
-            return refuse_key(w, level, &it);
+    for (size_t i = 0; i < count; i += JT_SLOTS_A_STORE) /* a call would take longer */
+        memset((void *)(slots + i), 0, JT_SLOTS_A_STORE * sizeof *slots);
+
+    const jt_doc *const doc = level->container.doc_;
+    const uint64_t object = *level->container.slot_;
+    const size_t slot_words = jt_tape_head_of(doc)->slot_words, members = jt_tape_count(object);
+    for (size_t done = 0; done < members;) {
+        const jt_tape_run run = jt_tape_run_from(object, done, 2 * slot_words);
+        const uint64_t *const end = run.first + 2 * slot_words * run.count;
+        for (const uint64_t *slot = run.first; slot < end; slot += 2 * slot_words) {
+            const jt_str key = jt_tape_string(doc, *slot);
+            bool known = jt_table_match(t, key, slot + slot_words, slots);
+            if (more)
+                known |= jt_table_match(more, key, slot + slot_words, slots + t->table.count);
+            if (jt_unlikely(strict && !known))
+                return refuse_key(w, level, key, (jt_value){doc, slot + slot_words});
+        }
+        done += run.count;
     }
     return JT_OK;
 }
 
 /* The tag comes first of all, since it says which keys are known. */
-static jt_status match_union(jt_walker *w, jt_struct_level *level, const jt_indexed_table *t)
+JT_NOINLINE static jt_status match_union(jt_walker *w, jt_struct_level *level,
+                                         const jt_indexed_table *t)
 {
     const jt_field *const tag = level->field = t->table.tag;
     const jt_value name = jt_get(level->container, tag->key_);
@@ -90,12 +107,10 @@ static jt_status match_union(jt_walker *w, jt_struct_level *level, const jt_inde
         return jt_report_field(w->err,
                                jt_walker_fault(w, jt_convert(name, &tag->value_, NULL), name), tag);
     level->more = jt_union_case(tag, (size_t)choice);
-    if (!level->more)
-        return match_members(w, level, t, NULL);
     jt_indexed_table spare;
     const jt_indexed_table *const more =
-        jt_table_find(&w->tables, level->more, t->table.struct_size, &spare);
-    if (!more || !jt_table_suits_union(&more->table))
+        level->more ? jt_table_find(&w->tables, level->more, t->table.struct_size, &spare) : NULL;
+    if (level->more && (!more || !jt_table_suits_union(&more->table)))
         return jt_report_faulty_table(w->err, &w->path);
     return match_members(w, level, t, more);
 }

@@ -7,7 +7,7 @@
 #include "struct/report.h"
 #include "struct/table.h"
 
-enum { JT_WALKER_SLOTS = 256 };
+enum { JT_WALKER_SLOTS = 256, JT_SLOTS_A_STORE = 8 };
 
 typedef struct jt_walker {
     jt_struct_path path;
@@ -24,7 +24,7 @@ typedef struct jt_walker {
     bool storing;
 
     size_t slots_taken; /* by the structs that are open */
-    const uint64_t *slots[JT_WALKER_SLOTS];
+    const uint64_t *slots[JT_WALKER_SLOTS + JT_SLOTS_A_STORE];
     jt_table_cache tables;
     jt_struct_level first_levels[JT_INLINE_LEVELS];
 } jt_walker;

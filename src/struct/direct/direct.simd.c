@@ -2,11 +2,8 @@
  * The direct route's grammar. Each open container is a nest, and one of two loops takes the
  * innermost one's children until it closes or opens another.
  *
- * Both loops start each child at the comma before it. The first child has none, so opening a
- * container writes one into the copy of the text:
- *
- *     {"id":7,"tags":[ "a"]}
- *     ,"id":7,"tags":[,"a"]}
+ * A key is found in the first of three ways that works: the guess that the field before it holds,
+ * which takes in all from the comma to the value; a shortcut from its first bytes; or its hash.
  *
  * A member may be stored before its value is known to be good: the journal has what it held.
  */
@@ -15,53 +12,47 @@
 
 /* ---- Values ---------------------------------------------------------------------------------- */
 
-/* Returns the comma before the first child, or the closing bracket. `opener` must be at `p`. */
-JT_ALWAYS_INLINE uint8_t *open_nest(direct *d, uint8_t *p, uint8_t opener, char *base)
+/*
+ * The loops keep the innermost nest in `*top`, which is a register, and d->top only follows it. A
+ * nest is opened at its bracket, which its own loop checks. False if it would be too deep.
+ */
+JT_ALWAYS_INLINE bool open_nest(direct *d, nest **top, char *base)
 {
-    if (jt_unlikely(*p != opener || d->top == d->deepest))
-        return NULL;
-    (++d->top)->base = base;
-    p = past_space(p + 1);
-    if (jt_unlikely(*p == opener + 2))
-        return p;
-    *--p = ',';
-    return p;
+    if (jt_unlikely(*top == d->deepest))
+        return false;
+    d->top = ++*top;
+    (*top)->base = base;
+    return true;
 }
 
-JT_ALWAYS_INLINE uint8_t *open_fields(direct *d, jt_layout *layout, uint8_t *p, char *base)
+JT_ALWAYS_INLINE bool open_fields(direct *d, nest **top, jt_layout *layout, char *base)
 {
-    p = open_nest(d, p, '{', base);
-    nest *const n = d->top;
+    if (!open_nest(d, top, base))
+        return false;
+    nest *const n = *top;
     n->layout = layout;
     n->guess = &layout->first;
     memset(n->seen, 0, sizeof n->seen);
     n->outer_keys = d->key_count;
-    return p;
+    return true;
 }
 
-JT_ALWAYS_INLINE uint8_t *open_items(direct *d, const jt_plan_step *step, uint8_t *p, char *base)
+JT_ALWAYS_INLINE bool open_items(direct *d, nest **top, const jt_plan_step *step, char *base)
 {
-    p = open_nest(d, p, step->form == JT_FORM_MAP ? '{' : '[', base);
-    nest *const n = d->top;
+    if (!open_nest(d, top, base))
+        return false;
+    nest *const n = *top;
     n->layout = NULL;
     n->step = step;
     n->items = base;
     n->count = 0;
     n->capacity = step->form == JT_FORM_ARRAY ? step->field->capacity_ : 0;
-    return p;
-}
-
-/* The innermost object's tag has this value. Its layout may have changed over already. */
-static inline void choose_case(nest *n, size_t tag)
-{
-    if (!n->layout->cases)
-        return;
-    n->layout = n->layout->cases[tag];
-    n->guess = &n->layout->first;
+    return true;
 }
 
 /* Stores a scalar, or opens a nest. The caller has kept step->kept bytes. */
-JT_ALWAYS_INLINE uint8_t *read_by_step(direct *d, const jt_plan_step *step, uint8_t *p, char *base)
+JT_ALWAYS_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_step *step, uint8_t *p,
+                                       char *base)
 {
     for (;;) {
         char *const member = base + step->offset;
@@ -84,26 +75,22 @@ JT_ALWAYS_INLINE uint8_t *read_by_step(direct *d, const jt_plan_step *step, uint
         case JT_READ_CHARS:
             return store_chars(d, step, p, member);
         case JT_READ_ENUM:
-            return store_enum(d, step, p, member, &choice);
         case JT_READ_TAG:
-            p = store_enum(d, step, p, member, &choice);
-            if (p)
-                choose_case(d->top, choice);
-            return p;
+            return store_enum(d, step, p, member, &choice);
         case JT_READ_VALUE:
             return store_by_value(d, step, p, member);
         case JT_READ_ITEMS:
-            return open_items(d, step, p, base);
+            return open_items(d, top, step, base) ? p : NULL;
         case JT_READ_NOTHING:
             return NULL;
         case JT_READ_STRUCT:
             if (jt_likely(!step->by.layout->whole))
-                return open_fields(d, step->by.layout, p, member);
+                return open_fields(d, top, step->by.layout, member) ? p : NULL;
             base = member;
             step = step->by.layout->whole;
             break;
         case JT_READ_POINTER:
-            base = jt_items_allocate(d->arena, 1, step->size);
+            base = jt_items_allocate(d->lex.arena, 1, step->size);
             if (!base)
                 return NULL;
             memcpy(member, (const void *)&base, sizeof base);
@@ -120,19 +107,46 @@ JT_ALWAYS_INLINE uint8_t *read_by_step(direct *d, const jt_plan_step *step, uint
 
 /* ---- Objects for structs --------------------------------------------------------------------- */
 
-JT_ALWAYS_INLINE bool starts_with_label(const uint8_t *p, const jt_plan_step *step)
+/* A vector that is wider than a label reads on into its step or layout, and that is ignored. */
+JT_ALWAYS_INLINE bool starts_with_label(const uint8_t *p, const jt_label *label)
 {
-    /* A wider vector takes in more of the step, but past_label or the 32 bits hide that. */
-    uint64_t equal = step->past_label;
+    uint64_t equal = label->ignored;
     for (size_t at = 0; at < JT_LABEL_BYTES; at += VEC_BYTES)
-        equal |= vec_bits(vec_equal(vec_load(p + at), vec_load((const uint8_t *)step + at))) << at;
+        equal |= vec_bits(vec_equal(vec_load(p + at), vec_load((const uint8_t *)label + at))) << at;
     return (uint32_t)equal == UINT32_MAX;
+}
+
+/*
+ * The bytes from `gap` to `value` have led to `step`. Unless they did so last time too, the guess
+ * ignores no byte, and so hardly ever matches: where keys come in any order, a guess that is
+ * always wrong costs less than one that is sometimes right.
+ */
+JT_ALWAYS_INLINE void learn_gap(jt_guess *guess, const uint8_t *gap, const uint8_t *value,
+                                jt_plan_step *step)
+{
+    const size_t len = (size_t)(value - gap);
+    if (jt_unlikely(len > JT_LABEL_BYTES))
+        return;
+    memcpy(guess->gap.bytes, gap, JT_LABEL_BYTES);
+    guess->gap.ignored = (uint32_t)((0 - (uint64_t)(guess->step == step)) << len);
+    guess->gap.len = (uint32_t)len;
+    guess->step = step;
 }
 
 JT_ALWAYS_INLINE jt_plan_step *step_for_key(const jt_layout *layout, jt_str key)
 {
     const jt_name_cell *const cell = jt_names_probe(&layout->keys, jt_name_print_of(key), key.ptr);
     return cell->text ? &layout->steps[cell->value] : NULL;
+}
+
+/* Changes the innermost object over to the case that the tag's value at `p` names. */
+JT_NOINLINE static bool choose_case(direct *d, const jt_plan_step *tag, uint8_t *p)
+{
+    size_t choice;
+    if (!store_enum(d, tag, p, NULL, &choice))
+        return false;
+    d->top->layout = d->top->layout->cases[choice];
+    return d->top->layout->suits_text;
 }
 
 /*
@@ -144,32 +158,28 @@ JT_NOINLINE static bool look_ahead_for_tag(direct *d, uint8_t *p)
     for (;;) {
         jt_str key;
         if (!(p = skip_any_value(d, p)) || *(p = past_space(p)) != ',' ||
-            !(p = read_passing_string(d->arena, past_space(p + 1), &key)) || !(p = past_colon(p)))
+            !(p = read_passing_string(&d->lex, past_space(p + 1), &key)) || !(p = past_colon(p)))
             return false;
         const jt_plan_step *const step = step_for_key(d->top->layout, key);
-        if (!step || step->action != JT_READ_TAG)
-            continue;
-        size_t choice;
-        if (!store_enum(d, step, p, NULL, &choice))
-            return false;
-        choose_case(d->top, choice);
-        return true;
+        if (step && step->action == JT_READ_TAG)
+            return choose_case(d, step, p);
     }
 }
 
 /* For a key that was not guessed. Returns its value's start, and sets *step, to NULL if unknown. */
 JT_ALWAYS_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt_plan_step **step)
 {
+    *step = n->layout->shortcuts[jt_shortcut_of(start, n->layout->shortcut_factor)];
+    if (jt_likely(starts_with_label(start, &(*step)->key)))
+        return past_space(start + (*step)->key.len);
     for (;;) {
         jt_str key;
-        uint8_t *p = read_passing_string(d->arena, start, &key);
+        uint8_t *p = read_passing_string(&d->lex, start, &key);
         if (jt_unlikely(!p || !(p = past_colon(p))))
             return NULL;
         *step = step_for_key(n->layout, key);
-        if (*step) {
-            *n->guess = *step;
+        if (*step)
             return p;
-        }
         if (jt_likely(!n->layout->cases)) {
             const bool refused = n->layout->strict || (d->rejects_duplicates &&
                                                        !note_unknown_key(d, n->outer_keys, key));
@@ -189,74 +199,124 @@ JT_ALWAYS_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base
     return true;
 }
 
-JT_NOINLINE static bool do_chores(direct *d, const jt_plan_step *step, char *base, bool is_skipped)
+/* What few fields need before their value at `p` is read. Returns the next guess, or NULL. */
+JT_NOINLINE static jt_guess *do_chores(direct *d, jt_plan_step *step, uint8_t *p, bool is_skipped)
 {
+    nest *const n = d->top;
+    const size_t word = step->number / 64;
+    const uint64_t bit = (uint64_t)1 << step->number % 64;
+    if (word > 0 && (n->seen[word] & bit))
+        return NULL;
+    n->seen[word] |= bit;
     if (jt_field_has_flag(step->field) &&
-        !store_flag(d, step, base, is_skipped ? jt_field_null_flag(step->field) : JT_PRESENT))
-        return false;
-    return !step->kept || keep_in_journal(d, base + step->offset, step->kept);
+        !store_flag(d, step, n->base, is_skipped ? jt_field_null_flag(step->field) : JT_PRESENT))
+        return NULL;
+    if (step->kept && !keep_in_journal(d, n->base + step->offset, step->kept))
+        return NULL;
+    if (step->action == JT_READ_TAG && n->layout->cases && !choose_case(d, step, p))
+        return NULL;
+    return &n->layout->steps[step->number].next;
+}
+
+/* Checks all words of the mask of required fields, and clears the flags of absent ones. */
+JT_NOINLINE static bool finish_fields(direct *d, const nest *n)
+{
+    const jt_layout *const layout = n->layout;
+    for (size_t word = 0; 64 * word < jt_min(layout->table.count, 64 * JT_MASK_WORDS); word++) {
+        if (layout->required[word] & ~n->seen[word])
+            return false;
+        for (uint64_t absent = layout->flagged[word] & ~n->seen[word]; absent; absent &= absent - 1)
+            if (!store_flag(d, &layout->steps[64 * word + lowest_bit(absent)], n->base, JT_ABSENT))
+                return false;
+    }
+    return true;
 }
 
 /* `p` is at what is not a comma. */
-JT_ALWAYS_INLINE uint8_t *close_fields(direct *d, const nest *n, uint8_t *p)
+JT_ALWAYS_INLINE uint8_t *close_fields(direct *d, nest **top, uint8_t *p, uint64_t seen)
 {
-    const jt_layout *const layout = n->layout;
-    if (jt_unlikely(*p != '}'))
+    nest *const n = *top;
+    n->seen[0] = seen;
+    if (jt_unlikely(*p != '}' || (n->layout->required[0] & ~seen)) ||
+        (jt_unlikely(n->layout->has_more_to_close) && !finish_fields(d, n)))
         return NULL;
-    size_t word = 0;
-    do {
-        if (jt_unlikely(layout->required[word] & ~n->seen[word]))
-            return NULL;
-        for (uint64_t absent = layout->flagged[word] & ~n->seen[word]; absent; absent &= absent - 1)
-            if (!store_flag(d, &layout->steps[64 * word + lowest_bit(absent)], n->base, JT_ABSENT))
-                return NULL;
-    } while (jt_unlikely(++word < layout->words));
     d->key_count = n->outer_keys;
-    d->top--;
+    d->top = --*top;
     return p + 1;
 }
 
-JT_ALWAYS_INLINE uint8_t *read_fields(direct *d, nest *n, uint8_t *p)
+/* `p` is at the opening brace if the guess is the layout's first, and else just after a value. */
+JT_ALWAYS_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
 {
+    nest *const n = *top;
+    char *const base = n->base;
+    jt_guess *guess = n->guess;
+    uint64_t seen = n->seen[0];
     do {
-        if (*p != ',' && *(p = past_space(p)) != ',')
-            return close_fields(d, n, p);
-        p = past_space(p + 1);
-        jt_plan_step *step = *n->guess;
-        if (jt_likely(starts_with_label(p, step))) {
-            p = past_space(p + step->label_len);
-        } else if (!(p = look_up_key(d, n, p, &step))) {
-            return NULL;
-        } else if (!step) {
-            p = skip_any_value(d, p);
-            continue;
+        jt_plan_step *step = guess->step;
+        if (starts_with_label(p, &guess->gap)) {
+            p = past_space(p + guess->gap.len);
+        } else {
+            jt_layout *const layout = n->layout;
+            const uint8_t *const gap = p;
+            const bool is_first = guess == &layout->first;
+            if (!is_first && *(p = past_space(p)) != ',')
+                return close_fields(d, top, p, seen);
+            p = past_space(p + 1);
+            if (is_first && (*gap != '{' || *p == '}'))
+                return *gap == '{' ? close_fields(d, top, p, seen) : NULL;
+            if (!(p = look_up_key(d, n, p, &step)))
+                return NULL;
+            /* A guess must lead to a step of its own layout, and a union may have changed that. */
+            if (jt_unlikely(!step || n->layout != layout)) {
+                guess = is_first || n->layout != layout ? &n->layout->stray : guess;
+                if (!step) {
+                    p = skip_any_value(d, p);
+                    continue;
+                }
+            } else {
+                learn_gap(guess, gap, p, step);
+            }
         }
         /* Of equal keys only the last may leave a trace, and the first has been stored. */
-        if (jt_unlikely(n->seen[step->word] & step->bit))
+        if (jt_unlikely(seen & step->bit))
             return NULL;
-        n->seen[step->word] |= step->bit;
-        n->guess = &step->next;
+        seen |= step->bit;
+        guess = &step->next;
 
         const bool is_skipped = jt_unlikely(spells_null(p)) && step->skips_null;
-        if (jt_unlikely(step->has_chores) && !do_chores(d, step, n->base, is_skipped))
+        if (jt_unlikely(step->has_chores) && !(guess = do_chores(d, step, p, is_skipped)))
             return NULL;
-        p = is_skipped ? p + 4 : read_by_step(d, step, p, n->base);
-    } while (jt_likely(p) && d->top == n);
+        p = is_skipped ? p + 4 : read_by_step(d, top, step, p, base);
+    } while (jt_likely(p) && *top == n);
+    n->guess = guess;
+    n->seen[0] = seen;
     return p;
 }
 
 /* ---- Arrays, lists and maps ------------------------------------------------------------------ */
 
-JT_ALWAYS_INLINE uint8_t *read_items(direct *d, nest *n, uint8_t *p)
+/* `p` is at the opening bracket if there is no item yet, and else just after a value. */
+JT_ALWAYS_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
 {
+    nest *const n = *top;
     const jt_plan_step *const step = n->step, *const element = step->by.element;
     const bool is_map = step->form == JT_FORM_MAP;
+    const uint8_t closer = is_map ? '}' : ']';
     do {
-        if (*p != ',' && *(p = past_space(p)) != ',') {
-            d->top--;
-            return *p == (is_map ? '}' : ']') && finish_items(d, n) ? p + 1 : NULL;
+        bool has_item;
+        if (n->count > 0) {
+            has_item = *(p = past_space(p)) == ',';
+            p = has_item ? past_space(p + 1) : p;
+        } else if (*p == closer - 2) {
+            has_item = *(p = past_space(p + 1)) != closer;
+        } else {
+            return NULL;
         }
-        p = past_space(p + 1);
+        if (!has_item) {
+            d->top = --*top;
+            return *p == closer && finish_items(d, n) ? p + 1 : NULL;
+        }
         if (jt_unlikely(n->count == n->capacity) && !grow_items(d, n))
             return NULL;
         char *const item = n->items + n->count++ * step->size;
@@ -266,8 +326,8 @@ JT_ALWAYS_INLINE uint8_t *read_items(direct *d, nest *n, uint8_t *p)
         if (jt_unlikely(element->kept) &&
             !keep_in_journal(d, item + element->offset, element->kept))
             return NULL;
-        p = read_by_step(d, element, p, item);
-    } while (jt_likely(p) && d->top == n);
+        p = read_by_step(d, top, element, p, item);
+    } while (jt_likely(p) && *top == n);
     return p;
 }
 
@@ -276,7 +336,8 @@ JT_ALWAYS_INLINE uint8_t *read_items(direct *d, nest *n, uint8_t *p)
 /* Apart, so that the loops have the only inlined copies of read_by_step that matter. */
 JT_NOINLINE static uint8_t *read_whole_value(direct *d, uint8_t *p)
 {
-    return read_by_step(d, &d->job->plan->root, p, d->job->out);
+    nest *top = d->top;
+    return read_by_step(d, &top, &d->job->plan->root, p, d->job->out);
 }
 
 bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
@@ -286,24 +347,22 @@ bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
     const uint32_t flags = doc->settings.flags;
     direct d; /* large, so only what must be is set */
     d.job = job;
-    d.arena = &doc->builder.arena;
-    d.copy = jt_arena_allocate(d.arena, text.len + TEXT_PADDING);
-    if (!d.copy)
+    start_lexer(&d.lex, &doc->builder.arena);
+    d.copy = jt_arena_allocate(d.lex.arena, text.len + TEXT_PADDING);
+    if (!d.copy || !copy_utf8_text(d.copy, (const uint8_t *)text.ptr, text.len))
         return false;
-    memcpy(d.copy, text.ptr, text.len);
-    memset(d.copy + text.len, 0, TEXT_PADDING);
-    d.to_caller = flags & JT_COPY_INPUT ? 0 : (uintptr_t)text.ptr - (uintptr_t)d.copy;
+    d.ends_strings = flags & JT_COPY_INPUT;
+    d.to_caller = d.ends_strings ? 0 : (uintptr_t)text.ptr - (uintptr_t)d.copy;
     d.max_depth = doc->settings.max_depth;
     d.rejects_duplicates = flags & JT_REJECT_DUPLICATES;
     d.top = d.nests;
     d.deepest = d.nests + jt_min(d.max_depth, DIRECT_DEPTH);
     d.key_count = 0;
-    if (!keep_in_journal(&d, job->out + job->plan->kept.offset, job->plan->kept.len) ||
-        !padded_text_is_utf8(d.copy, text.len))
+    if (!keep_in_journal(&d, job->out + job->plan->kept.offset, job->plan->kept.len))
         return false;
 
     uint8_t *p = read_whole_value(&d, past_space(d.copy + jt_bom_length(d.copy, text.len)));
-    while (p && d.top != d.nests)
-        p = d.top->layout ? read_fields(&d, d.top, p) : read_items(&d, d.top, p);
+    for (nest *top = d.top; p && top != d.nests;)
+        p = top->layout ? read_fields(&d, &top, p) : read_items(&d, &top, p);
     return p && past_space(p) == d.copy + text.len;
 }

@@ -15,7 +15,7 @@ JT_NOINLINE static bool grow_items(direct *d, nest *n)
         return false;
     const size_t capacity = n->count ? 2 * n->count : step->first_capacity;
     const size_t used = n->count * step->size;
-    char *const items = jt_items_allocate(d->arena, capacity, step->size);
+    char *const items = jt_items_allocate(d->lex.arena, capacity, step->size);
     if (!items)
         return false;
     if (used)
@@ -44,7 +44,7 @@ JT_NOINLINE static bool map_keys_differ(direct *d, const nest *n)
         return true;
     }
     const size_t capacity = 2 * n->count;
-    uint64_t *const cells = jt_arena_allocate(d->arena, capacity * sizeof *cells);
+    uint64_t *const cells = jt_arena_allocate(d->lex.arena, capacity * sizeof *cells);
     if (!cells)
         return false;
     memset(cells, 0, capacity * sizeof *cells);
@@ -74,7 +74,7 @@ JT_ALWAYS_INLINE bool finish_items(direct *d, const nest *n)
     }
     if (step->form == JT_FORM_ARRAY)
         return true;
-    char *const items = n->count ? n->items : jt_items_allocate(d->arena, 0, step->size);
+    char *const items = n->count ? n->items : jt_items_allocate(d->lex.arena, 0, step->size);
     memcpy(n->base + step->offset, (const void *)&items, sizeof items);
     return items && (step->form != JT_FORM_MAP || map_keys_differ(d, n));
 }

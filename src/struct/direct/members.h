@@ -7,34 +7,35 @@
 #include "struct/direct/state.h"
 #include "struct/float.h"
 
-/* A string that the struct will point to. In the copy, its closing quote becomes its NUL. */
+/* A string that the struct will point to. */
 JT_ALWAYS_INLINE uint8_t *store_str(direct *d, uint8_t *p, char *member)
 {
     if (jt_unlikely(*p++ != '"'))
         return NULL;
-    uint8_t *const stop = end_of_plain_bytes(p);
+    uint8_t *const stop = end_of_plain_bytes(&d->lex, p);
     if (jt_unlikely(*stop != '"')) {
         jt_str decoded = {NULL, 0};
-        p = read_escaped_string(d->arena, p, stop, true, &decoded);
+        p = read_escaped_string(d->lex.arena, p, stop, true, &decoded);
         memcpy(member, &decoded, sizeof decoded);
         return p;
     }
     const jt_str text = {(const char *)((uintptr_t)p + d->to_caller), (size_t)(stop - p)};
     memcpy(member + offsetof(jt_str, ptr), (const void *)&text.ptr, sizeof text.ptr);
     memcpy(member + offsetof(jt_str, len), &text.len, sizeof text.len);
-    *stop = 0;
+    if (jt_unlikely(d->ends_strings))
+        *stop = 0;
     return stop + 1;
 }
 
 JT_ALWAYS_INLINE uint8_t *store_chars(direct *d, const jt_plan_step *step, uint8_t *p, char *member)
 {
     jt_str text;
-    uint8_t *const end = read_passing_string(d->arena, p, &text);
+    uint8_t *const end = read_passing_string(&d->lex, p, &text);
     if (jt_unlikely(!end || text.len >= step->size))
         return NULL;
     /* The journal shares the arena, where an escaped string would not outlast it: so read again. */
     if (jt_unlikely(step->size > JT_KEPT_WHOLE) &&
-        !(keep_in_journal(d, member, text.len + 1) && read_passing_string(d->arena, p, &text)))
+        !(keep_in_journal(d, member, text.len + 1) && read_passing_string(&d->lex, p, &text)))
         return NULL;
     const bool had_escapes = text.ptr != (const char *)p + 1;
     if (jt_unlikely(had_escapes) && memchr(text.ptr, 0, text.len))
@@ -49,7 +50,7 @@ JT_ALWAYS_INLINE uint8_t *store_enum(direct *d, const jt_plan_step *step, uint8_
                                      size_t *value)
 {
     jt_str text;
-    p = read_passing_string(d->arena, p, &text);
+    p = read_passing_string(&d->lex, p, &text);
     if (jt_unlikely(!p))
         return NULL;
     const jt_name_cell *const cell =

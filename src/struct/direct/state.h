@@ -14,7 +14,7 @@ typedef struct nest {
 
     /* An object for a struct. */
     jt_layout *layout;            /* NULL for the other kind */
-    jt_plan_step **guess;         /* where the guess at its next field is kept */
+    jt_guess *guess;              /* at its next field */
     uint64_t seen[JT_MASK_WORDS]; /* its fields so far */
     size_t outer_keys;            /* the unknown keys of the objects around it */
 
@@ -26,10 +26,11 @@ typedef struct nest {
 
 typedef struct direct {
     jt_direct_job *job;
-    jt_arena *arena;
+    lexer lex;
     uint8_t *copy;       /* of the text */
     uintptr_t to_caller; /* from a byte of the copy to where its string is to point */
     size_t max_depth;
+    bool ends_strings; /* they point into the copy, where their closing quotes become NULs */
     bool rejects_duplicates;
 
     nest *top;     /* the innermost open one; `nests` itself stands for none */
@@ -42,7 +43,7 @@ typedef struct direct {
 
 JT_ALWAYS_INLINE bool keep_in_journal(direct *d, char *place, size_t size)
 {
-    return jt_journal_keep(&d->job->journal, d->arena, place, size);
+    return jt_journal_keep(&d->job->journal, d->lex.arena, place, size);
 }
 
 /* False unless the key is sure to differ from those of its object, which start at `first`. */
@@ -63,7 +64,7 @@ JT_ALWAYS_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
     jt_str text;
     bool truth;
     if (*p == '"')
-        return read_passing_string(d->arena, p, &text);
+        return read_passing_string(&d->lex, p, &text);
     if (*p <= '9')
         return past_number(p);
     return spells_null(p) ? p + 4 : read_truth(p, &truth);
@@ -102,7 +103,7 @@ JT_NOINLINE static uint8_t *skip_container(direct *d, uint8_t *p)
         }
         if (closers[depth - 1] == '}') {
             jt_str key;
-            p = read_passing_string(d->arena, p, &key);
+            p = read_passing_string(&d->lex, p, &key);
             if (!p || (d->rejects_duplicates && !note_unknown_key(d, first_keys[depth - 1], key)) ||
                 !(p = past_colon(p)))
                 return NULL;

@@ -21,19 +21,59 @@
 
 enum { TEXT_PADDING = 128 };
 
-/* Goes on into the padding, where a character that was cut short shows. */
-JT_ALWAYS_INLINE bool padded_text_is_utf8(const uint8_t *text, size_t len)
+/* Vector constants. In memory they are operands; gcc would build each anew for every string. */
+typedef struct string_stops {
+    uint8_t flip[VEC_BYTES], highest[VEC_BYTES], backslash[VEC_BYTES];
+} string_stops;
+
+typedef struct lexer {
+    string_stops stops;
+    jt_arena *arena; /* for strings with escapes */
+} lexer;
+
+JT_ALWAYS_INLINE void start_lexer(lexer *lex, jt_arena *arena)
+{
+    /* With bit 1 flipped, a quote is the next byte above the controls, which stay controls. */
+    vec_store(lex->stops.flip, vec_splat(2));
+    vec_store(lex->stops.highest, vec_splat('"' ^ 2));
+    vec_store(lex->stops.backslash, vec_splat('\\'));
+    lex->arena = arena;
+}
+
+JT_ALWAYS_INLINE void check_block_utf8(block b, vec *before, vec *faults)
+{
+    if (!block_is_ascii(b) || !vec_is_ascii(*before)) {
+        FOR_EACH_VEC (i)
+            *faults = vec_or(*faults, utf8_faults(b.part[i], i ? b.part[i - 1] : *before));
+    }
+    *before = b.part[BLOCK_VECS - 1];
+}
+
+/* Makes the padded copy. False unless it is UTF-8. */
+JT_ALWAYS_INLINE bool copy_utf8_text(uint8_t *copy, const uint8_t *text, size_t len)
 {
     const vec zero = vec_splat(0);
     vec faults = zero, before = zero;
-    for (size_t at = 0; at <= len; at += 64) {
-        const block b = block_load(text + at);
-        if (!block_is_ascii(b) || !vec_is_ascii(before)) {
-            FOR_EACH_VEC (i)
-                faults = vec_or(faults, utf8_faults(b.part[i], i ? b.part[i - 1] : before));
-        }
-        before = b.part[BLOCK_VECS - 1];
+    const size_t whole_blocks = len / 64 * 64;
+    if (whole_blocks) { /* the last 64 bytes first, so that the stores are done when they are read
+                         */
+        FOR_EACH_VEC (i)
+            vec_store(copy + len - 64 + i * VEC_BYTES, vec_load(text + len - 64 + i * VEC_BYTES));
+    } else {
+        memcpy(copy, text, len);
     }
+    vec padding = zero;
+    vec_keep(padding); /* or gcc makes these stores a slow `rep stos` */
+    for (size_t at = 0; at < TEXT_PADDING; at += VEC_BYTES)
+        vec_store(copy + len + at, padding);
+    for (size_t at = 0; at < whole_blocks; at += 64) {
+        const block b = block_load(text + at);
+        FOR_EACH_VEC (i)
+            vec_store(copy + at + i * VEC_BYTES, b.part[i]);
+        check_block_utf8(b, &before, &faults);
+    }
+    /* This block has at least one zero, at which a character that was cut short shows. */
+    check_block_utf8(block_load(copy + whole_blocks), &before, &faults);
     return vec_bits(vec_equal(faults, zero)) == UINT64_MAX >> (64 - VEC_BYTES);
 }
 
@@ -56,14 +96,13 @@ JT_ALWAYS_INLINE uint8_t *past_space(uint8_t *p)
 /* ---- Strings --------------------------------------------------------------------------------- */
 
 /* The first quote, backslash or control from `p` on. */
-JT_ALWAYS_INLINE uint8_t *end_of_plain_bytes(uint8_t *p)
+JT_ALWAYS_INLINE uint8_t *end_of_plain_bytes(const lexer *lex, uint8_t *p)
 {
-    /* With bit 1 flipped, a quote is the next byte above the controls, which stay controls. */
     for (;; p += VEC_BYTES) {
         const vec v = vec_load(p);
-        const uint64_t stops =
-            vec_bits(match_or(vec_at_most(vec_xor(v, vec_splat(2)), vec_splat('"' ^ 2)),
-                              vec_equal(v, vec_splat('\\'))));
+        const vec flipped = vec_xor(v, vec_load(lex->stops.flip));
+        const uint64_t stops = vec_bits(match_or(vec_at_most(flipped, vec_load(lex->stops.highest)),
+                                                 vec_equal(v, vec_load(lex->stops.backslash))));
         if (jt_likely(stops))
             return p + lowest_bit(stops);
     }
@@ -101,14 +140,14 @@ JT_NOINLINE static uint8_t *read_escaped_string(jt_arena *arena, const uint8_t *
 }
 
 /* A string that is only looked at. At least eight bytes can be read from its start. */
-JT_ALWAYS_INLINE uint8_t *read_passing_string(jt_arena *arena, uint8_t *p, jt_str *out)
+JT_ALWAYS_INLINE uint8_t *read_passing_string(const lexer *lex, uint8_t *p, jt_str *out)
 {
     if (jt_unlikely(*p++ != '"'))
         return NULL;
-    uint8_t *const stop = end_of_plain_bytes(p);
+    uint8_t *const stop = end_of_plain_bytes(lex, p);
     if (jt_unlikely(*stop != '"')) {
         jt_str decoded = {NULL, 0}; /* apart, so that *out can live in registers */
-        p = read_escaped_string(arena, p, stop, false, &decoded);
+        p = read_escaped_string(lex->arena, p, stop, false, &decoded);
         *out = decoded;
         return p;
     }
