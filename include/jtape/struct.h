@@ -45,6 +45,8 @@ extern "C" {
     }
 #define JT_FULL JT_STORAGE_(0, 0, 0, 0, 0, 0, NULL)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a presence is two initializers */
+
 /*
  * The next three fields point to memory of a jt_decoder, which starts as zeros and is aligned as
  * malloc's. A table may lead back to itself through them. An optional NULL one is not encoded.
@@ -71,6 +73,8 @@ extern "C" {
     {                                                                                              \
         key, JT_BARE_##element, JT_FULL, JT_TARGET_(T, pointer), JT_SHAPE_POINTER_ + presence      \
     }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /*
  * A required key, anywhere in the object, that chooses more fields. `tag` is a JT_AS_ENUM, and
@@ -250,7 +254,7 @@ typedef struct jt_field {
          0 * sizeof(&JT_IN_(T, pointer) - (__typeof__(&JT_IN_(T, pointer)[0]) *)1))
 #define JT_MAP_SHAPE_(T, pointer, name)                                                            \
     (JT_SHAPE_MAP_ + (offsetof(__typeof__(JT_IN_(T, pointer)[0]), name) << 16) +                   \
-     0 * JT_SIZE_IF_(T, pointer[0].name, jt_str *))
+     0 * JT_SIZE_IF_(__typeof__(JT_IN_(T, pointer)[0]), name, jt_str *))
 #define JT_END_(kind) JT_FIELD(NULL, JT_STORAGE_(kind, 0, 0, 0, 0, 0, NULL), JT_REQUIRED)
 
 /* ---- Decoding and encoding ------------------------------------------------------------------- */

@@ -182,7 +182,7 @@ static jt_status decode_items(jt_walker *w, jt_struct_level *level)
             level->key = jt_tape_string(v.doc_, *(v.slot_ - jt_tape_head_of(v.doc_)->slot_words));
             memcpy(item + jt_field_name_offset(field), &level->key, sizeof level->key);
         } else {
-            v = jt_inline_at(v, i);
+            v.slot_ = jt_tape_child(*v.slot_, i, jt_tape_head_of(v.doc_)->slot_words);
         }
         const jt_status status = decode_element(w, v, &field->value_, item, level->nesting);
         if (status || w->path.depth != depth)

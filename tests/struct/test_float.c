@@ -132,12 +132,17 @@ Test(floats, read_back_from_the_fewest_digits)
 /* By the text and by a value with spans, which must agree. Infinity if it is out of range. */
 static uint32_t rounded_once(const char *json, size_t len)
 {
+    static const jt_field keyed[] = {JT_FIELD("v", JT_AS_FLOAT(reading, value), JT_REQUIRED),
+                                     JT_IGNORE_OTHER_KEYS};
     static jt_decoder *decoder;
-    decoder = decoder ? decoder : jt_decoder_new(fields, NULL, NULL);
+    static text object;
+    decoder = decoder ? decoder : jt_decoder_new(keyed, NULL, NULL);
+    text_clear(&object);
+    text_printf(&object, "{\"v\":%.*s}", (int)len, json);
     const jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS};
     jt_doc *const doc = jt_parse(json, len, &opt, NULL);
     reading a = {doc ? INFINITY : NAN}, b = a;
-    jt_decode_text(decoder, json, len, &a, NULL);
+    jt_decode_text(decoder, object.bytes, object.len, &a, NULL);
     jt_decode(jt_root(doc), fields, &b, NULL);
     jt_doc_free(doc);
     MUST(bits_of(a.value) == bits_of(b.value));

@@ -16,7 +16,7 @@
  * The loops keep the innermost nest in `*top`, which is a register, and d->top only follows it. A
  * nest is opened at its bracket, which its own loop checks. False if it would be too deep.
  */
-JT_ALWAYS_INLINE bool open_nest(direct *d, nest **top, char *base)
+static DIRECT_INLINE bool open_nest(direct *d, nest **top, char *base)
 {
     if (jt_unlikely(*top == d->deepest))
         return false;
@@ -25,7 +25,7 @@ JT_ALWAYS_INLINE bool open_nest(direct *d, nest **top, char *base)
     return true;
 }
 
-JT_ALWAYS_INLINE bool open_fields(direct *d, nest **top, jt_layout *layout, char *base)
+static DIRECT_INLINE bool open_fields(direct *d, nest **top, jt_layout *layout, char *base)
 {
     if (!open_nest(d, top, base))
         return false;
@@ -37,7 +37,7 @@ JT_ALWAYS_INLINE bool open_fields(direct *d, nest **top, jt_layout *layout, char
     return true;
 }
 
-JT_ALWAYS_INLINE bool open_items(direct *d, nest **top, const jt_plan_step *step, char *base)
+static DIRECT_INLINE bool open_items(direct *d, nest **top, const jt_plan_step *step, char *base)
 {
     if (!open_nest(d, top, base))
         return false;
@@ -51,8 +51,8 @@ JT_ALWAYS_INLINE bool open_items(direct *d, nest **top, const jt_plan_step *step
 }
 
 /* Stores a scalar, or opens a nest. The caller has kept step->kept bytes. */
-JT_ALWAYS_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_step *step, uint8_t *p,
-                                       char *base)
+static DIRECT_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_step *step,
+                                           uint8_t *p, char *base)
 {
     for (;;) {
         char *const member = base + step->offset;
@@ -108,7 +108,7 @@ JT_ALWAYS_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_step
 /* ---- Objects for structs --------------------------------------------------------------------- */
 
 /* A vector that is wider than a label reads on into its step or layout, and that is ignored. */
-JT_ALWAYS_INLINE bool starts_with_label(const uint8_t *p, const jt_label *label)
+static DIRECT_INLINE bool starts_with_label(const uint8_t *p, const jt_label *label)
 {
     uint64_t equal = label->ignored;
     for (size_t at = 0; at < JT_LABEL_BYTES; at += VEC_BYTES)
@@ -121,8 +121,8 @@ JT_ALWAYS_INLINE bool starts_with_label(const uint8_t *p, const jt_label *label)
  * ignores no byte, and so hardly ever matches: where keys come in any order, a guess that is
  * always wrong costs less than one that is sometimes right.
  */
-JT_ALWAYS_INLINE void learn_gap(jt_guess *guess, const uint8_t *gap, const uint8_t *value,
-                                jt_plan_step *step)
+static DIRECT_INLINE void learn_guess(jt_guess *guess, const uint8_t *gap, const uint8_t *value,
+                                      jt_plan_step *step)
 {
     const size_t len = (size_t)(value - gap);
     if (jt_unlikely(len > JT_LABEL_BYTES))
@@ -133,7 +133,7 @@ JT_ALWAYS_INLINE void learn_gap(jt_guess *guess, const uint8_t *gap, const uint8
     guess->step = step;
 }
 
-JT_ALWAYS_INLINE jt_plan_step *step_for_key(const jt_layout *layout, jt_str key)
+static DIRECT_INLINE jt_plan_step *step_for_key(const jt_layout *layout, jt_str key)
 {
     const jt_name_cell *const cell = jt_names_probe(&layout->keys, jt_name_print_of(key), key.ptr);
     return cell->text ? &layout->steps[cell->value] : NULL;
@@ -167,7 +167,7 @@ JT_NOINLINE static bool look_ahead_for_tag(direct *d, uint8_t *p)
 }
 
 /* For a key that was not guessed. Returns its value's start, and sets *step, to NULL if unknown. */
-JT_ALWAYS_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt_plan_step **step)
+static DIRECT_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt_plan_step **step)
 {
     *step = n->layout->shortcuts[jt_shortcut_of(start, n->layout->shortcut_factor)];
     if (jt_likely(starts_with_label(start, &(*step)->key)))
@@ -190,7 +190,7 @@ JT_ALWAYS_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt_pla
     }
 }
 
-JT_ALWAYS_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
+static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
 {
     char *const place = base + step->field->flag_offset_;
     if (step->journals && !keep_in_journal(d, place, sizeof flag))
@@ -233,7 +233,7 @@ JT_NOINLINE static bool finish_fields(direct *d, const nest *n)
 }
 
 /* `p` is at what is not a comma. */
-JT_ALWAYS_INLINE uint8_t *close_fields(direct *d, nest **top, uint8_t *p, uint64_t seen)
+static DIRECT_INLINE uint8_t *close_fields(direct *d, nest **top, uint8_t *p, uint64_t seen)
 {
     nest *const n = *top;
     n->seen[0] = seen;
@@ -246,7 +246,7 @@ JT_ALWAYS_INLINE uint8_t *close_fields(direct *d, nest **top, uint8_t *p, uint64
 }
 
 /* `p` is at the opening brace if the guess is the layout's first, and else just after a value. */
-JT_ALWAYS_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
+static DIRECT_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
 {
     nest *const n = *top;
     char *const base = n->base;
@@ -275,7 +275,7 @@ JT_ALWAYS_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
                     continue;
                 }
             } else {
-                learn_gap(guess, gap, p, step);
+                learn_guess(guess, gap, p, step);
             }
         }
         /* Of equal keys only the last may leave a trace, and the first has been stored. */
@@ -297,7 +297,7 @@ JT_ALWAYS_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
 /* ---- Arrays, lists and maps ------------------------------------------------------------------ */
 
 /* `p` is at the opening bracket if there is no item yet, and else just after a value. */
-JT_ALWAYS_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
+static DIRECT_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
 {
     nest *const n = *top;
     const jt_plan_step *const step = n->step, *const element = step->by.element;
@@ -333,11 +333,21 @@ JT_ALWAYS_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
 
 /* ---- A text ---------------------------------------------------------------------------------- */
 
-/* Apart, so that the loops have the only inlined copies of read_by_step that matter. */
-JT_NOINLINE static uint8_t *read_whole_value(direct *d, uint8_t *p)
+/* A text that is a lone scalar is declined: a parse of it costs little. */
+static bool open_root(direct *d)
 {
     nest *top = d->top;
-    return read_by_step(d, &top, &d->job->plan->root, p, d->job->out);
+    char *base = d->job->out;
+    const jt_plan_step *step = &d->job->plan->root;
+    while (step->action == JT_READ_STRUCT && step->by.layout->whole) {
+        base += step->offset;
+        step = step->by.layout->whole;
+        if (step->kept && !keep_in_journal(d, base + step->offset, step->kept))
+            return false;
+    }
+    if (step->action == JT_READ_STRUCT)
+        return open_fields(d, &top, step->by.layout, base + step->offset);
+    return step->action == JT_READ_ITEMS && open_items(d, &top, step, base);
 }
 
 bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
@@ -358,10 +368,11 @@ bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
     d.top = d.nests;
     d.deepest = d.nests + jt_min(d.max_depth, DIRECT_DEPTH);
     d.key_count = 0;
-    if (!keep_in_journal(&d, job->out + job->plan->kept.offset, job->plan->kept.len))
+    if (!keep_in_journal(&d, job->out + job->plan->kept.offset, job->plan->kept.len) ||
+        !open_root(&d))
         return false;
 
-    uint8_t *p = read_whole_value(&d, past_space(d.copy + jt_bom_length(d.copy, text.len)));
+    uint8_t *p = past_space(d.copy + jt_bom_length(d.copy, text.len));
     for (nest *top = d.top; p && top != d.nests;)
         p = top->layout ? read_fields(&d, &top, p) : read_items(&d, &top, p);
     return p && past_space(p) == d.copy + text.len;

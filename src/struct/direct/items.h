@@ -60,7 +60,7 @@ JT_NOINLINE static bool map_keys_differ(direct *d, const nest *n)
 }
 
 /* Checks the count, and stores it and the pointer. */
-JT_ALWAYS_INLINE bool finish_items(direct *d, const nest *n)
+static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
 {
     const jt_plan_step *const step = n->step;
     const jt_storage *const count = &step->field->count_;

@@ -8,7 +8,7 @@
 #include "struct/float.h"
 
 /* A string that the struct will point to. */
-JT_ALWAYS_INLINE uint8_t *store_str(direct *d, uint8_t *p, char *member)
+static DIRECT_INLINE uint8_t *store_str(direct *d, uint8_t *p, char *member)
 {
     if (jt_unlikely(*p++ != '"'))
         return NULL;
@@ -27,7 +27,8 @@ JT_ALWAYS_INLINE uint8_t *store_str(direct *d, uint8_t *p, char *member)
     return stop + 1;
 }
 
-JT_ALWAYS_INLINE uint8_t *store_chars(direct *d, const jt_plan_step *step, uint8_t *p, char *member)
+static DIRECT_INLINE uint8_t *store_chars(direct *d, const jt_plan_step *step, uint8_t *p,
+                                          char *member)
 {
     jt_str text;
     uint8_t *const end = read_passing_string(&d->lex, p, &text);
@@ -46,8 +47,8 @@ JT_ALWAYS_INLINE uint8_t *store_chars(direct *d, const jt_plan_step *step, uint8
 }
 
 /* Sets *value too. */
-JT_ALWAYS_INLINE uint8_t *store_enum(direct *d, const jt_plan_step *step, uint8_t *p, char *member,
-                                     size_t *value)
+static DIRECT_INLINE uint8_t *store_enum(direct *d, const jt_plan_step *step, uint8_t *p,
+                                         char *member, size_t *value)
 {
     jt_str text;
     p = read_passing_string(&d->lex, p, &text);
@@ -80,8 +81,8 @@ JT_NOINLINE static uint8_t *store_rare_integer(direct *d, const jt_plan_step *st
     return p && jt_convert(jt_value_at(d->job->doc, &word), s, member) == JT_OK ? p : NULL;
 }
 
-JT_ALWAYS_INLINE uint8_t *store_integer(direct *d, const jt_plan_step *step, uint8_t *start,
-                                        char *member, bool is_signed)
+static DIRECT_INLINE uint8_t *store_integer(direct *d, const jt_plan_step *step, uint8_t *start,
+                                            char *member, bool is_signed)
 {
     const uint64_t negative = is_signed ? jt_digits.is_minus[*start] : 0;
     uint8_t *const p = start + negative;
@@ -96,8 +97,8 @@ JT_ALWAYS_INLINE uint8_t *store_integer(direct *d, const jt_plan_step *step, uin
     return jt_likely(value - step->min <= step->span) ? p + count : NULL;
 }
 
-JT_ALWAYS_INLINE uint8_t *store_quoted(direct *d, const jt_plan_step *step, uint8_t *p,
-                                       char *member)
+static DIRECT_INLINE uint8_t *store_quoted(direct *d, const jt_plan_step *step, uint8_t *p,
+                                           char *member)
 {
     const size_t quoted = *p == '"';
     uint8_t *const end = past_digits(p + quoted + (p[quoted] == '-'));
@@ -107,7 +108,7 @@ JT_ALWAYS_INLINE uint8_t *store_quoted(direct *d, const jt_plan_step *step, uint
     return p ? p + quoted : NULL;
 }
 
-JT_ALWAYS_INLINE uint8_t *store_double(uint8_t *p, char *member)
+static DIRECT_INLINE uint8_t *store_double(uint8_t *p, char *member)
 {
     uint64_t word;
     p = read_double_word(p, &word);
@@ -128,7 +129,7 @@ JT_NOINLINE static uint8_t *store_float(uint8_t *p, char *member)
     return end;
 }
 
-JT_ALWAYS_INLINE uint8_t *store_bool(uint8_t *p, char *member)
+static DIRECT_INLINE uint8_t *store_bool(uint8_t *p, char *member)
 {
     bool truth;
     p = read_truth(p, &truth);

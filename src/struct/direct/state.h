@@ -41,7 +41,7 @@ typedef struct direct {
     uint64_t key_hashes[DIRECT_UNKNOWN_KEYS];
 } direct;
 
-JT_ALWAYS_INLINE bool keep_in_journal(direct *d, char *place, size_t size)
+static DIRECT_INLINE bool keep_in_journal(direct *d, char *place, size_t size)
 {
     return jt_journal_keep(&d->job->journal, d->lex.arena, place, size);
 }
@@ -59,7 +59,7 @@ static inline bool note_unknown_key(direct *d, size_t first, jt_str key)
     return true;
 }
 
-JT_ALWAYS_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
+static DIRECT_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
 {
     jt_str text;
     bool truth;
@@ -70,6 +70,11 @@ JT_ALWAYS_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
     return spells_null(p) ? p + 4 : read_truth(p, &truth);
 }
 
+static DIRECT_INLINE bool opens_container(uint8_t byte)
+{
+    return (byte | 0x20) == '{'; /* which differs from '[' in that bit alone */
+}
+
 /* Checks an array or an object inside the innermost nest, and changes nothing. */
 JT_NOINLINE static uint8_t *skip_container(direct *d, uint8_t *p)
 {
@@ -78,11 +83,11 @@ JT_NOINLINE static uint8_t *skip_container(direct *d, uint8_t *p)
     size_t depth = 0;
     for (;;) { /* `p` is at a value */
         bool has_child = false;
-        if ((*p | 0x20) == '{') { /* or '[': the two differ in that bit, and close two bytes on */
+        if (depth == 0 || opens_container(*p)) {
             if (depth == room)
                 return NULL;
             first_keys[depth] = (uint8_t)d->key_count;
-            closers[depth++] = (uint8_t)(*p + 2);
+            closers[depth++] = (uint8_t)(*p + 2); /* ']' and '}' lie that far past their openers */
             p = past_space(p + 1);
             has_child = *p != closers[depth - 1];
         } else if (!(p = skip_scalar(d, p))) {
@@ -111,9 +116,9 @@ JT_NOINLINE static uint8_t *skip_container(direct *d, uint8_t *p)
     }
 }
 
-JT_ALWAYS_INLINE uint8_t *skip_any_value(direct *d, uint8_t *p)
+static DIRECT_INLINE uint8_t *skip_any_value(direct *d, uint8_t *p)
 {
-    return (*p | 0x20) == '{' ? skip_container(d, p) : skip_scalar(d, p);
+    return opens_container(*p) ? skip_container(d, p) : skip_scalar(d, p);
 }
 
 #endif

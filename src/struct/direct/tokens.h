@@ -19,6 +19,14 @@
 #include "engine/stage2/unescape.h"
 #pragma GCC diagnostic pop
 
+/* With the sanitizers' checks in every inlined copy, this route takes many times as long to build.
+ */
+#ifdef JT_ASSERTIONS
+#define DIRECT_INLINE __attribute__((noinline))
+#else
+#define DIRECT_INLINE inline __attribute__((always_inline))
+#endif
+
 enum { TEXT_PADDING = 128 };
 
 /* Vector constants. In memory they are operands; gcc would build each anew for every string. */
@@ -31,7 +39,7 @@ typedef struct lexer {
     jt_arena *arena; /* for strings with escapes */
 } lexer;
 
-JT_ALWAYS_INLINE void start_lexer(lexer *lex, jt_arena *arena)
+static DIRECT_INLINE void start_lexer(lexer *lex, jt_arena *arena)
 {
     /* With bit 1 flipped, a quote is the next byte above the controls, which stay controls. */
     vec_store(lex->stops.flip, vec_splat(2));
@@ -40,7 +48,7 @@ JT_ALWAYS_INLINE void start_lexer(lexer *lex, jt_arena *arena)
     lex->arena = arena;
 }
 
-JT_ALWAYS_INLINE void check_block_utf8(block b, vec *before, vec *faults)
+static DIRECT_INLINE void check_block_utf8(block b, vec *before, vec *faults)
 {
     if (!block_is_ascii(b) || !vec_is_ascii(*before)) {
         FOR_EACH_VEC (i)
@@ -50,7 +58,7 @@ JT_ALWAYS_INLINE void check_block_utf8(block b, vec *before, vec *faults)
 }
 
 /* Makes the padded copy. False unless it is UTF-8. */
-JT_ALWAYS_INLINE bool copy_utf8_text(uint8_t *copy, const uint8_t *text, size_t len)
+static DIRECT_INLINE bool copy_utf8_text(uint8_t *copy, const uint8_t *text, size_t len)
 {
     const vec zero = vec_splat(0);
     vec faults = zero, before = zero;
@@ -78,7 +86,7 @@ JT_ALWAYS_INLINE bool copy_utf8_text(uint8_t *copy, const uint8_t *text, size_t 
 }
 
 /* The first byte from `p` on that is not whitespace. */
-JT_ALWAYS_INLINE uint8_t *past_space(uint8_t *p)
+static DIRECT_INLINE uint8_t *past_space(uint8_t *p)
 {
     static const uint8_t spaces[16] = {' ', ['\t'] = '\t', ['\n'] = '\n', ['\r'] = '\r'};
     if (jt_likely(*p > ' '))
@@ -96,7 +104,7 @@ JT_ALWAYS_INLINE uint8_t *past_space(uint8_t *p)
 /* ---- Strings --------------------------------------------------------------------------------- */
 
 /* The first quote, backslash or control from `p` on. */
-JT_ALWAYS_INLINE uint8_t *end_of_plain_bytes(const lexer *lex, uint8_t *p)
+static DIRECT_INLINE uint8_t *end_of_plain_bytes(const lexer *lex, uint8_t *p)
 {
     for (;; p += VEC_BYTES) {
         const vec v = vec_load(p);
@@ -140,7 +148,7 @@ JT_NOINLINE static uint8_t *read_escaped_string(jt_arena *arena, const uint8_t *
 }
 
 /* A string that is only looked at. At least eight bytes can be read from its start. */
-JT_ALWAYS_INLINE uint8_t *read_passing_string(const lexer *lex, uint8_t *p, jt_str *out)
+static DIRECT_INLINE uint8_t *read_passing_string(const lexer *lex, uint8_t *p, jt_str *out)
 {
     if (jt_unlikely(*p++ != '"'))
         return NULL;
@@ -156,7 +164,7 @@ JT_ALWAYS_INLINE uint8_t *read_passing_string(const lexer *lex, uint8_t *p, jt_s
 }
 
 /* From the byte after a key to the first of its value. */
-JT_ALWAYS_INLINE uint8_t *past_colon(uint8_t *p)
+static DIRECT_INLINE uint8_t *past_colon(uint8_t *p)
 {
     p = past_space(p);
     return jt_likely(*p == ':') ? past_space(p + 1) : NULL;
@@ -165,13 +173,13 @@ JT_ALWAYS_INLINE uint8_t *past_colon(uint8_t *p)
 /* ---- Numbers and literals -------------------------------------------------------------------- */
 
 /* Whether a number goes on at this byte, after its first digits. */
-JT_ALWAYS_INLINE bool continues_number(uint8_t byte)
+static DIRECT_INLINE bool continues_number(uint8_t byte)
 {
     return byte == '.' || (byte | 0x20) == 'e';
 }
 
 /* At least one. */
-JT_ALWAYS_INLINE uint8_t *past_digits(uint8_t *p)
+static DIRECT_INLINE uint8_t *past_digits(uint8_t *p)
 {
     uint8_t *const first = p;
     while (!non_digits(p))
@@ -204,7 +212,7 @@ JT_NOINLINE static uint8_t *read_any_double(uint8_t *p, uint64_t *word)
 }
 
 /* Any number, as the tape word of the nearest double. */
-JT_ALWAYS_INLINE uint8_t *read_double_word(uint8_t *start, uint64_t *word)
+static DIRECT_INLINE uint8_t *read_double_word(uint8_t *start, uint64_t *word)
 {
     uint8_t *const p = start + jt_digits.is_minus[*start];
     const uint64_t others = non_digits(p);
@@ -224,13 +232,13 @@ JT_ALWAYS_INLINE uint8_t *read_double_word(uint8_t *start, uint64_t *word)
     return after;
 }
 
-JT_ALWAYS_INLINE bool spells_null(const uint8_t *p)
+static DIRECT_INLINE bool spells_null(const uint8_t *p)
 {
     return jt_load32(p) == jt_load32("null");
 }
 
 /* Without a branch on which of the two it is. */
-JT_ALWAYS_INLINE uint8_t *read_truth(uint8_t *p, bool *truth)
+static DIRECT_INLINE uint8_t *read_truth(uint8_t *p, bool *truth)
 {
     const uint64_t bytes = jt_load64(p), five_bytes = ((uint64_t)1 << 40) - 1;
     *truth = (uint32_t)bytes == jt_load32("true");
