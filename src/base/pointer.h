@@ -40,6 +40,16 @@ static inline char jt_pointer_take_byte(const char **text)
     return (char)(byte != '~' ? byte : *(*text)++ == '0' ? '~' : '/');
 }
 
+/* `token` is well formed, and as long as `key` once its escapes are read. */
+static inline bool jt_pointer_token_is(jt_str key, jt_str token)
+{
+    const char *t = token.ptr;
+    for (size_t i = 0; i < key.len; i++)
+        if (jt_pointer_take_byte(&t) != key.ptr[i])
+            return false;
+    return true;
+}
+
 /* The two bytes that a token has for this byte of a key, or NULL if it stands for itself. */
 static inline const char *jt_pointer_escape(char byte)
 {

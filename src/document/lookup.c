@@ -28,16 +28,6 @@ jt_value jt_get(jt_value object, const char *key)
     return jt_getn(object, key, key ? strlen(key) : SIZE_MAX);
 }
 
-/* `token` is well formed, and as long as `key` once its escapes are read. */
-static bool equals_token(jt_str key, jt_str token)
-{
-    const char *t = token.ptr;
-    for (size_t i = 0; i < key.len; i++)
-        if (jt_pointer_take_byte(&t) != key.ptr[i])
-            return false;
-    return true;
-}
-
 static jt_value element_at_token(jt_value array, jt_str token)
 {
     size_t index;
@@ -56,7 +46,7 @@ jt_value jt_pointern(jt_value v, const char *pointer, size_t len)
         if (jt_tape_type(*v.slot_) == JT_ARRAY)
             v = element_at_token(v, token.text);
         else if (token.key_len < token.text.len)
-            v = find_member(v, token.text, token.key_len, equals_token);
+            v = find_member(v, token.text, token.key_len, jt_pointer_token_is);
         else
             v = jt_getn(v, token.text.ptr, token.text.len);
     }

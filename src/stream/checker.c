@@ -216,9 +216,10 @@ static void drop_checked_text(jt_checker *c, jt_scalar_stop stop)
         return;
     const bool after_string = stop.place.offset > 0 && text.ptr[stop.place.offset - 1] == '"';
 
-    char rest[sizeof "\\uD83D\\uDE00"];
+    enum { LONGEST_ESCAPE = sizeof "\\uD83D\\uDE00" - 1 };
+    char rest[LONGEST_ESCAPE];
     const size_t rest_len = text.len - token.rest;
-    jt_assert(rest_len < sizeof rest);
+    jt_assert(rest_len < LONGEST_ESCAPE);
     memcpy(rest, text.ptr + token.rest, rest_len);
     c->place = place_in_input(c, token.rest);
     c->offset += token.rest - c->stand_in;

@@ -33,7 +33,8 @@ void jt_descriptor_init(jt_descriptor *d, int fd, jt_splitter *splitter)
                         !jt_compressed_format((jt_str){start, (size_t)got});
     const size_t distance = splits ? jt_min(splitter->skip_from, file.left) : 0;
     if (jt_file_seek(fd, file.position + distance) && splits) {
-        jt_splitter_settle_framing(splitter, (jt_str){start, (size_t)got});
+        jt_splitter_settle_framing(splitter,
+                                   (jt_str){start, jt_min((size_t)got, splitter->max_record)});
         splitter->offset = distance;
         d->encoding = JT_ENCODING_UTF8;
     }

@@ -112,6 +112,23 @@ bool jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key, jt_error 
     return true;
 }
 
+jt_status jt_elements_add_key(jt_elements *e, jt_str key)
+{
+    jt_error err;
+    if (!e->member_doc && !(e->member_doc = jt_doc_create(&e->inner.settings, 0, &err)))
+        return err.status;
+    jt_builder *const b = &e->member_doc->builder;
+    if (e->member_keys.count == 0) {
+        jt_doc_reset(e->member_doc);
+        jt_doc_start_tape(e->member_doc);
+    }
+    char *const copy = jt_builder_record(b, key.len + 1);
+    if (copy &&
+        jt_open_keys_add(&e->member_keys, b, (jt_str){memcpy(copy, key.ptr, key.len), key.len}, 0))
+        return JT_OK;
+    return b->out_of_memory ? e->member_doc->pool.heap.failure : JT_ERR_DUPLICATE_KEY;
+}
+
 size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_str *key)
 {
     const jt_str rest = s->rest;

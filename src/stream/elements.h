@@ -98,6 +98,9 @@ jt_status jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *e
  */
 bool jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err);
 
+/* Notes a key of the container. JT_OK, JT_ERR_DUPLICATE_KEY, or why there is no memory. */
+jt_status jt_elements_add_key(jt_elements *e, jt_str key);
+
 /* ---- The usual way from one element to the next ---------------------------------------------- */
 
 /* Passes a valid key, a colon and whitespace, from `at` in the chunk's rest. Else returns 0. */

@@ -96,7 +96,8 @@ static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_recor
 static inline jt_status give_key(jt_stream *s, const jt_frame *frame, jt_record *record,
                                  jt_error *err)
 {
-    if (!frame->key.ptr || jt_elements_read_key(s->elements, frame->key, &record->key, err))
+    if (!s->elements || !frame->key.ptr ||
+        jt_elements_read_key(s->elements, frame->key, &record->key, err))
         return JT_OK;
     *record = (jt_record){.text = frame->text, .offset = frame->offset, .line = frame->place.line};
     s->failed = true;

@@ -123,34 +123,6 @@ static void forget_key(jt_elements *e, jt_splitter *s)
     s->carry.len = 0;
 }
 
-static bool token_names_key(jt_pointer_token token, jt_str key)
-{
-    const char *text = token.text.ptr;
-    size_t same = 0;
-    while (key.len == token.key_len && same < key.len &&
-           jt_pointer_take_byte(&text) == key.ptr[same])
-        same++;
-    return key.len == token.key_len && same == key.len;
-}
-
-/* JT_OK, JT_ERR_DUPLICATE_KEY, or why there is no memory. */
-static jt_status add_member_key(jt_elements *e, jt_str key)
-{
-    jt_error err;
-    if (!e->member_doc && !(e->member_doc = jt_doc_create(&e->inner.settings, 0, &err)))
-        return err.status;
-    jt_builder *const b = &e->member_doc->builder;
-    if (e->member_keys.count == 0) {
-        jt_doc_reset(e->member_doc);
-        jt_doc_start_tape(e->member_doc);
-    }
-    char *const copy = jt_builder_record(b, key.len + 1);
-    if (copy &&
-        jt_open_keys_add(&e->member_keys, b, (jt_str){memcpy(copy, key.ptr, key.len), key.len}, 0))
-        return JT_OK;
-    return b->out_of_memory ? e->member_doc->pool.heap.failure : JT_ERR_DUPLICATE_KEY;
-}
-
 static jt_status end_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
 {
     e->state = JT_WALK_IN_GAP;
@@ -161,7 +133,7 @@ static jt_status end_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
                               NULL))
         return fail_at_key(e, s, e->key_failure, NULL, frame);
     if (is_inside(e)) {
-        const jt_status status = add_member_key(e, key);
+        const jt_status status = jt_elements_add_key(e, key);
         return status == JT_OK
                    ? GO_ON
                    : fail_at_key(e, s, status,
@@ -169,7 +141,7 @@ static jt_status end_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
                                  frame);
     }
     jt_way_step *const step = &e->steps[e->depth - 1];
-    e->leads_on = token_names_key(step->token, key);
+    e->leads_on = key.len == step->token.key_len && jt_pointer_token_is(key, step->token.text);
     forget_key(e, s);
     if (e->leads_on && step->key_met)
         return fail_at_key(e, s, JT_ERR_DUPLICATE_KEY,

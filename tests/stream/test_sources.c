@@ -321,7 +321,8 @@ Test(reset, starts_again_on_threads_from_a_descriptor_or_for_a_check)
     cr_assert_eq(lseek(fd, -40, SEEK_END), (off_t)json.len - 40);
     jt_stream_reset(stream);
     cr_expect(next(stream) == JT_OK && record.offset == 0 && record.line == 1);
-    cr_expect(next(stream) == JT_OK && next(stream) == JT_END);
+    cr_expect_eq(next(stream), JT_OK);
+    cr_expect_eq(next(stream), JT_END);
     jt_stream_free(stream);
     jt_stream_reset(NULL);
     close(fd);
