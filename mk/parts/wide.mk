@@ -27,6 +27,10 @@ $(CHECK_WIDE) $(CHECK_WIDE)-emulated: $(TEST_SUPPORT) $(STATIC_LIB) $(call objec
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) $(WIDE_LIBS) -lm $(JT_LIBS) -o $@
 
+$(BUILD)/fuzz/wide: $(EMULATED_OBJECTS)
+FUZZ_LIBS_wide := $(EMULATED_LIBS)
+REPLAY_ROUNDS_wide := 1000
+
 CI_GOALS += check-avx512
 .PHONY: check-wide check-wide-emulated check-avx512
 
@@ -41,5 +45,6 @@ check-avx512: ## the same in emulation: at its real sizes, and at tiny ones unde
 	@$(MAKE) VARIANT=tiny check-wide-emulated
 
 else
+FUZZ_SKIP += wide
 TIDY_SKIP += $(wildcard tests/wide/*.c tests/wide/*/*.c)
 endif

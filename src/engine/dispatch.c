@@ -7,17 +7,23 @@
 #include "base/str.h"
 
 #ifdef JT_TINY
-enum { SHORT_TURN = 64, SHORTEST_TO_LEARN = 256 };
+enum { SHORT_TURN = 64, SHORTEST_TO_LEARN = 256, OUTGROWS_CACHE = 8192 };
 #else
 /* How far the two-pass engine goes after a token that another left: a few of its windows. */
 enum { SHORT_TURN = 32768 };
 
 /* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
 enum { SHORTEST_TO_LEARN = 131072 };
+
+/*
+ * A text this long comes from beyond the second-level cache. The wide engine reads it in bursts and
+ * waits for each, so where tokens are few the shape engine overtakes it.
+ */
+enum { OUTGROWS_CACHE = 1 << 20 };
 #endif
 
 /* A shorter text does not repay the start of the wide engine's loops. */
-enum { SHORTEST_FOR_WIDE = 512 };
+enum { SHORTEST_FOR_WIDE = 640 };
 
 /* An engine starts afresh at each edge of a segment, which is slow where edges crowd. */
 enum { MOST_STARTS_IN_A_TURN = 16 };
@@ -70,8 +76,8 @@ static jt_advance_fn *engine_entry(const jt_kernel *kernel, jt_engine engine)
 /* `size` is what is known to be left of the range. */
 static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scratch, size_t size)
 {
-    if (size >= SHORTEST_FOR_WIDE && jt_kernel_wide(kernel))
-        return JT_ENGINE_WIDE;
+    if (jt_kernel_wide(kernel))
+        return size >= SHORTEST_FOR_WIDE ? JT_ENGINE_WIDE : JT_ENGINE_TWO_PASS;
     return scratch->for_many || size >= SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
 }
 
@@ -109,13 +115,31 @@ JT_ALWAYS_INLINE bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_
     return accepted;
 }
 
+/* The wide engine lends a sparse text to the shape engine, and keeps it if that gives up. */
+JT_NOINLINE static jt_halt lend_to_shape(const jt_kernel *kernel, jt_pass *pass)
+{
+    const size_t before = pass->place.offset;
+    const jt_halt halt = kernel->shape(pass, false);
+    pass->builder->engines |= (uint8_t)((pass->place.offset != before) << JT_ENGINE_SHAPE);
+    if (halt != JT_HALT_TOO_SLOW)
+        return halt;
+    pass->watch_for_sparse = false;
+    /* From any other place, the two-pass engine first has a short turn. */
+    const bool after_value = pass->place.depth > 0 && pass->place.expect == JT_EXPECT_SEPARATOR;
+    return after_value && !pass->builder->out_of_memory ? jt_kernel_wide(kernel)(pass, false)
+                                                        : JT_HALT_AT_TOKEN;
+}
+
 /* Runs a faster engine once, in a turn that began at `from`. False if the pass has failed. */
-JT_ALWAYS_INLINE bool advance_once(jt_advance_fn *advance, jt_engine engine, jt_pass *pass,
+JT_ALWAYS_INLINE bool advance_once(const jt_kernel *kernel, jt_engine engine, jt_pass *pass,
                                    bool insist, size_t from)
 {
     jt_builder *const b = pass->builder;
     const size_t before = pass->place.offset;
-    if (jt_unlikely(advance(pass, insist) == JT_HALT_TOO_SLOW))
+    jt_halt halt = engine_entry(kernel, engine)(pass, insist);
+    if (jt_unlikely(halt == JT_HALT_SPARSE))
+        halt = lend_to_shape(kernel, pass);
+    if (jt_unlikely(halt == JT_HALT_TOO_SLOW))
         rest_engine(&b->scratch, pass->place.offset - from);
     b->engines |= (uint8_t)((pass->place.offset != before) << engine);
     /* With a lookahead, an engine may run on past the end of a record that is cut short. */
@@ -123,7 +147,7 @@ JT_ALWAYS_INLINE bool advance_once(jt_advance_fn *advance, jt_engine engine, jt_
 }
 
 /* Runs a faster engine, across the edges of a segment too. True if nothing is left to do. */
-static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, bool insist,
+static bool run_faster(const jt_kernel *kernel, jt_engine engine, jt_pass *pass, bool insist,
                        bool *accepted)
 {
     const size_t from = pass->place.offset;
@@ -141,7 +165,7 @@ static bool run_faster(jt_advance_fn *advance, jt_engine engine, jt_pass *pass, 
         if (starts == MOST_STARTS_IN_A_TURN && !insist)
             return false;
         *accepted = false;
-        if (!advance_once(advance, engine, pass, insist, from))
+        if (!advance_once(kernel, engine, pass, insist, from))
             return true;
         if (!is_back_in_lane_0(pass))
             return pass->place.offset == pass->end;
@@ -159,6 +183,8 @@ JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_en
         return run_two_pass(kernel, pass, SIZE_MAX);
 
     const size_t begin = pass->place.offset;
+    /* The wide engine fetches the lines of a copy ahead, and so keeps its lead with one. */
+    pass->watch_for_sparse = pass->end - begin >= OUTGROWS_CACHE && !pass->copy;
     for (;;) {
         /* One value may be far shorter than the text. It is taken to be as long as it has been. */
         const size_t at = pass->place.offset;
@@ -167,8 +193,7 @@ JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_en
                                  : scratch->rest ? JT_ENGINE_TWO_PASS
                                                  : fastest_engine(kernel, scratch, size);
         bool accepted;
-        if (engine != JT_ENGINE_TWO_PASS &&
-            run_faster(engine_entry(kernel, engine), engine, pass, insist, &accepted))
+        if (engine != JT_ENGINE_TWO_PASS && run_faster(kernel, engine, pass, insist, &accepted))
             return accepted;
         pass->paused = false;
         accepted = run_two_pass(kernel, pass, jt_max(scratch->rest, SHORT_TURN));
@@ -193,7 +218,7 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
                                  ? JT_ENGINE_TWO_PASS
                                  : fastest_engine(kernel, scratch, one_value ? 0 : pass->end);
     if (engine != JT_ENGINE_TWO_PASS) {
-        if (!advance_once(engine_entry(kernel, engine), engine, pass, false, pass->place.offset))
+        if (!advance_once(kernel, engine, pass, false, pass->place.offset))
             return false;
         if (jt_likely(is_back_in_lane_0(pass))) {
             if (!one_value)

@@ -32,6 +32,7 @@ typedef bool jt_parse_fn(struct jt_pass *pass);
 /* Why one of the faster engines stopped. dispatch.h says what they may do. */
 typedef enum jt_halt {
     JT_HALT_AT_TOKEN, /* it does not take what comes next: a fault, a rare form, or the end */
+    JT_HALT_SPARSE,   /* the wide one has found so few tokens that the shape engine should win */
     JT_HALT_TOO_SLOW  /* on this text it loses to the two-pass engine, or has no memory */
 } jt_halt;
 

@@ -24,6 +24,7 @@ typedef struct jt_pass {
     /* The two-pass engine stops at the end of a value soon after this offset, and sets `paused`. */
     size_t pause;
     bool paused;
+    bool watch_for_sparse; /* the wide engine may stop with JT_HALT_SPARSE */
 
     uint8_t *copy; /* the producer's */
     size_t copied; /* the offset up to which it is made */

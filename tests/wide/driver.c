@@ -60,12 +60,58 @@ static void check_handover(const char *open, const char *filling, const char *cl
     text_add(&json, close);
     add_members(&json, 6 * sizes.most_bytes);
     text_add(&json, "0]");
-    expect_taken(&json, flags, "wide+two-pass");
+    expect_taken(&json, flags | JT_COPY_INPUT, "wide+two-pass");
     /* A fault after the wide engine has come back. */
     json.bytes[json.len - 5] = ']';
     const jt_options opt = wide_options(flags);
     MUST(expect_as_oracle(json.bytes, json.len, &opt, NULL) != JT_OK);
     text_free(&json);
+}
+
+/* An array of at least `bytes`, with this element over and over. It ends with `0]`. */
+static void expect_choice(const char *element, size_t bytes, uint32_t flags, const char *engines)
+{
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, element, bytes / strlen(element) + 1);
+    text_add(&json, "0]");
+    expect_taken(&json, flags, engines);
+    text_free(&json);
+}
+
+/* Keys that never come again, which the shape engine gives up on. */
+static void check_taking_back(size_t bytes)
+{
+    text json = {0};
+    rng r = {6};
+    text_add(&json, "[");
+    while (json.len < bytes)
+        text_printf(&json, "{\"%016llx\":\"%60s\"},", (unsigned long long)rng_next(&r), "");
+    text_add(&json, "0]");
+    const jt_options opt = wide_options(0);
+    expect_taken(&json, 0, NULL);
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+    MUST(strncmp(jt_doc_engines(doc), "wide+shape", 10) == 0);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+/* It leaves to the others what they do better, and keeps the rest. */
+void check_trades(void)
+{
+    static const char sparse[] =
+        "{\"a long name for a key\":\"and a longer string for its value\"},";
+    const size_t few_windows = 4 * sizes.most_bytes, past_cache = 72 * sizes.most_bytes;
+    jt_engine_prefer(JT_ENGINE_ANY);
+    expect_choice("1.5,", few_windows, 0, "wide");
+    expect_choice("1e5,", few_windows, 0, "wide+two-pass");
+    expect_choice("\"\\n\",", few_windows, 0, "wide+two-pass");
+    expect_choice(sparse, few_windows, 0, "wide");
+    expect_choice(sparse, past_cache, JT_KEEP_SPANS, "wide+shape");
+    expect_choice(sparse, past_cache, JT_COPY_INPUT, "wide");
+    check_taking_back(past_cache);
+    jt_engine_prefer(JT_ENGINE_WIDE);
+    expect_choice("1e5,", few_windows, 0, "wide");
 }
 
 void check_choices(void)
@@ -74,7 +120,7 @@ void check_choices(void)
     text small = document_of(100), large = document_of(3 * sizes.most_bytes);
     expect_taken(&small, 0, "two-pass");
     expect_taken(&large, 0, "wide");
-    check_handover("\"", "a", "\",", JT_COPY_INPUT);
+    check_handover("\"", "a", "\",", 0);
     check_handover("[1,],", "", "", JT_ALLOW_TRAILING_COMMAS | JT_KEEP_SPANS);
 
     /* A file's strings are ended in place, behind the engine. */
@@ -185,15 +231,10 @@ void check_resources(void)
     MUST(c.refusals > 0 && !verify_document(jt_root(doc), json.bytes, json.len, 0));
     jt_doc_free(doc);
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(JT_ASSERTIONS)
-    enum { STACK_BYTES = 64 << 10 };
-#else
-    enum { STACK_BYTES = 1 << 20 };
-#endif
     pthread_attr_t attributes;
     pthread_t thread;
     MUST(pthread_attr_init(&attributes) == 0);
-    MUST(pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0);
+    MUST(pthread_attr_setstacksize(&attributes, sizes.stack_bytes) == 0);
     MUST(pthread_create(&thread, &attributes, parse_deep_text, &json) == 0);
     MUST(pthread_join(thread, NULL) == 0);
     text_free(&json);

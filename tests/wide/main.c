@@ -50,6 +50,7 @@ int main(int argc, char **argv)
         {"large-containers", check_large_containers},
         {"random-documents", check_random_documents},
         {"choices", check_choices},
+        {"trades", check_trades},
         {"threads-and-streams", check_threads_and_streams},
         {"resources", check_resources},
         {"as-any-kernel", check_as_any_kernel},

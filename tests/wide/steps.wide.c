@@ -7,11 +7,19 @@
 #include "engine/wide/unescape.h"
 #include "wide/trial.h"
 
-const wide_sizes sizes = {FIRST_BYTES, MOST_BYTES, MOST_TOKENS};
+#if defined(JT_EMULATED) || defined(JT_ASSERTIONS) /* both make frames far larger */
+const wide_sizes sizes = {FIRST_BYTES, MOST_BYTES, MOST_TOKENS, 1 << 20};
+#else
+const wide_sizes sizes = {FIRST_BYTES, MOST_BYTES, MOST_TOKENS, 64 << 10};
+#endif
 
 static bool is_missed(const char *number)
 {
     static wide_window w;
+    static uint64_t records[BATCH];
+    jt_builder builder = {.arena = {.next = (uint8_t *)records, .left = sizeof records}};
+    jt_pass pass = {.builder = &builder};
+    w.pass = &pass;
     const size_t len = strlen(number);
     w.bytes = (const uint8_t *)number;
     w.readable = len;
@@ -29,14 +37,15 @@ void check_batch_misses(void)
                                         "-0",
                                         "12345678",
                                         "12345678901234",
+                                        "9999999999999999999",
                                         "-1234567890123",
                                         "0.0",
                                         "-0.00001",
                                         "1234567.12345678",
                                         "-123456.1234567890123456",
                                         "0.1000000000000000055511"};
-    static const char *const missed[] = {"123456789012345", "12345678.5", "1e5",
-                                         "0.12345678901234567890123"};
+    static const char *const missed[] = {"-12345678901234", "10000000000000000000", "12345678.5",
+                                         "1e5", "0.12345678901234567890123"};
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         MUST(!is_missed(taken[i]));
     for (size_t i = 0; i < COUNT_OF(missed); i++)

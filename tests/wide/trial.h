@@ -12,6 +12,7 @@
 /* The sizes in engine/wide, which only a file with its instruction set can include. */
 typedef struct wide_sizes {
     size_t first_bytes, most_bytes, most_tokens;
+    size_t stack_bytes; /* on which a parse must run */
 } wide_sizes;
 
 extern const wide_sizes sizes;
@@ -64,6 +65,7 @@ void check_random_documents(void);
 /* driver.c */
 void check_cpu_features(void);
 void check_choices(void);
+void check_trades(void);
 void check_threads_and_streams(void);
 void check_resources(void);
 

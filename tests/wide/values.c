@@ -30,6 +30,19 @@ static void add_plain_number(rng *r, text *out, size_t most)
     add_digits(r, out, len - whole - 1 - zeros, true);
 }
 
+/* Nearly all without a sign or a point, and some next to where an integer's word changes. */
+static void add_identifier(rng *r, text *out, size_t most)
+{
+    static const uint64_t bounds[] = {(uint64_t)1 << 49, (uint64_t)1 << 63, 10000000000000000000u};
+    const size_t len = 1 + rng_below(r, most);
+    if (rng_one_in(r, 30))
+        add_plain_number(r, out, most);
+    else if (most > 14 && rng_one_in(r, 8))
+        text_printf(out, "%llu", (unsigned long long)(RNG_PICK(r, bounds) - rng_below(r, 2)));
+    else
+        add_digits(r, out, len, len == 1);
+}
+
 /* The midpoint of two doubles, cut or rounded to the 24 characters that a batch takes, or fewer. */
 static void add_near_midpoint(rng *r, text *out)
 {
@@ -50,8 +63,8 @@ void check_numbers(void)
     static const size_t longest[] = {8, 9, 16, 17, 24, 26};
     rng r = {2};
     text json = {0};
-    for (size_t round = 0; round < 64 * effort; round++) {
-        const size_t family = round / 4 % (COUNT_OF(longest) + 2);
+    for (size_t round = 0; round < 80 * effort; round++) {
+        const size_t family = round / 4 % (COUNT_OF(longest) + 4);
         text_clear(&json);
         for (size_t i = 0, count = 1 + rng_below(&r, 400); i < count; i++) {
             text_add(&json, i ? round % 3 ? "," : ",null, " : "[");
@@ -59,18 +72,20 @@ void check_numbers(void)
                 add_plain_number(&r, &json, longest[family]);
             else if (family == COUNT_OF(longest))
                 add_near_midpoint(&r, &json);
-            else
+            else if (family == COUNT_OF(longest) + 1)
                 add_hard_number(&r, &json);
+            else
+                add_identifier(&r, &json, family % 2 ? 14 + round % 2 : 22);
         }
         text_add(&json, "]");
 
         const jt_options opt = wide_options(0);
         MUST(fesetround(modes[round % 4]) == 0 && feclearexcept(FE_ALL_EXCEPT) == 0);
-        MUST(feenableexcept(round & 32 ? FE_ALL_EXCEPT : 0) != -1);
+        MUST(feenableexcept(round / 40 % 2 ? FE_ALL_EXCEPT : 0) != -1);
         jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
         MUST(fedisableexcept(FE_ALL_EXCEPT) != -1 && !fetestexcept(FE_ALL_EXCEPT));
         MUST(fegetround() == modes[round % 4] && fesetround(FE_TONEAREST) == 0);
-        MUST(doc && (family > COUNT_OF(longest) || strcmp(jt_doc_engines(doc), "wide") == 0));
+        MUST(doc && (family == COUNT_OF(longest) + 1 || strcmp(jt_doc_engines(doc), "wide") == 0));
         const char *const what = verify_document(jt_root(doc), json.bytes, json.len, 0);
         if (what)
             fprintf(stderr, "%s\n", what);
@@ -81,14 +96,15 @@ void check_numbers(void)
     text_free(&json);
 }
 
-/* The numbers beside it decide which of the batch's three ways it takes. */
+/* The numbers beside it decide which of the batch's five ways it takes. */
 static void check_among_numbers(const char *form)
 {
-    static const char *const company[] = {"7", "-7.5", "7.50000000000000001"};
+    static const char *const company[] = {"7", "123456789", "123456789012345678", "-7.5,-7.5",
+                                          "7.5,7.50000000000000001"};
     const jt_options opt = wide_options(0);
     for (size_t i = 0; i < COUNT_OF(company); i++) {
         char json[100];
-        const int len = snprintf(json, sizeof json, "[1,%s,%s,2]", form, company[i]);
+        const int len = snprintf(json, sizeof json, "[1,%s,%s,2,3,4,5,6,7]", form, company[i]);
         expect_as_oracle(json, (size_t)len, &opt, "wide");
     }
 }

@@ -14,6 +14,9 @@
 #include "engine/wide/scan.h"
 #include "engine/wide/tokens.h"
 
+/* This engine pays for each byte, and the shape engine for each value. */
+enum { SPARSE_BYTES_A_TOKEN = 9 };
+
 typedef enum window_outcome {
     WINDOW_TAKEN,
     WINDOW_HAS_NO_VALUE, /* no value ends in it: for its size, or for a fault of grammar */
@@ -30,6 +33,7 @@ static void open_window(wide_window *w, size_t most)
     w->lead = left > most ? address % 64 : 0;
     w->bytes = (const uint8_t *)(address - w->lead);
     w->base = pass->place.offset - w->lead;
+    w->copy = pass->copy && pass->copy != pass->text ? any_address(pass->copy, w->base) : NULL;
     w->len = jt_min(w->lead + left, most);
     const jt_lookahead *const ahead = pass->lookahead;
     w->readable =
@@ -76,7 +80,7 @@ static window_outcome take_window(wide_window *w)
     /* Lane 0 has room for one slot, and only a closer stops the engine there. */
     if (pass->place.depth == 0 && w->kinds[0] != '[' && w->kinds[0] != '{')
         return WINDOW_DECLINED;
-    if (!check_grammar(w))
+    if (!check_grammar(w, most_tokens(w)))
         return WINDOW_HAS_NO_VALUE;
     const bool ends_with_closer = is_closer(w->kinds[w->taken_tokens - 1]);
 
@@ -112,35 +116,62 @@ static size_t next_window_bytes(const wide_window *w)
     return jt_min(jt_round_up(jt_min(enough, 4 * w->len), GROUP_BYTES), MOST_BYTES);
 }
 
+/*
+ * Two passes do better on a window that is nearly all numbers which miss their batch, or very long
+ * strings, or very short ones with escapes.
+ */
+static bool was_slow(const wide_window *w)
+{
+    enum { BYTES_AN_ESCAPED_STRING = 32, BYTES_A_TOKEN = 512 };
+    return 4 * w->slow_atoms > 3 * w->taken_atoms || w->tokens * BYTES_A_TOKEN < w->len ||
+           w->escaped_count * BYTES_AN_ESCAPED_STRING > 64 * w->blocks;
+}
+
+/* What the windows of one call have come to. */
+typedef struct wide_tally {
+    size_t begin, scanned, tokens;
+    size_t slow_windows; /* in a row */
+} wide_tally;
+
+/* After a window that was taken. JT_HALT_AT_TOKEN unless another engine would do better. */
+static jt_halt weigh_progress(const wide_window *w, wide_tally *t)
+{
+    const size_t taken = w->pass->place.offset - t->begin;
+    t->scanned += w->tokens < most_tokens(w) ? w->len : 64 * w->blocks;
+    t->tokens += w->taken_tokens;
+    t->slow_windows = was_slow(w) ? t->slow_windows + 1 : 0;
+    /* A string that crosses a window's end is scanned again, which long ones make dear. */
+    if (t->slow_windows > 1 || t->scanned > taken + taken / 8 + MOST_BYTES)
+        return JT_HALT_TOO_SLOW;
+    const bool sparse = taken >= MOST_BYTES && taken >= t->tokens * SPARSE_BYTES_A_TOKEN;
+    return sparse && w->pass->watch_for_sparse ? JT_HALT_SPARSE : JT_HALT_AT_TOKEN;
+}
+
 jt_halt jt_wide_advance(jt_pass *pass, bool insist)
 {
     jt_assert(pass->place.expect == (pass->place.depth ? JT_EXPECT_SEPARATOR : JT_EXPECT_VALUE));
     wide_window w;
     w.pass = pass;
     w.unbatched = 0;
+    wide_tally tally = {.begin = pass->place.offset};
     /* In these two cases lane 0 may be near, however far off the range's end is. */
     size_t most = pass->edges || (pass->flags & JT_ONE_VALUE) ? GROUP_BYTES : FIRST_BYTES;
-    const size_t begin = pass->place.offset;
-    for (size_t scanned = 0; pass->place.offset < pass->end;) {
+    jt_halt halt = JT_HALT_AT_TOKEN;
+    while (pass->place.offset < pass->end && halt == JT_HALT_AT_TOKEN) {
         open_window(&w, most);
         const window_outcome outcome = take_window(&w);
         const bool at_end = w.base + w.len == pass->end;
-        /* Where more text follows, whatever stopped it is likely to come again. */
-        const jt_halt if_stopped = insist || at_end ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
         if (outcome == WINDOW_TAKEN) {
             if (pass->place.depth == 0)
                 break;
             most = next_window_bytes(&w);
+            halt = insist || at_end ? JT_HALT_AT_TOKEN : weigh_progress(&w, &tally);
         } else if (outcome == WINDOW_HAS_NO_VALUE && !at_end && most < MOST_BYTES) {
             most = MOST_BYTES;
         } else {
-            return if_stopped;
+            /* Where more text follows, whatever stopped it is likely to come again. */
+            return insist || at_end ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
         }
-        /* A string that crosses a window's end is scanned again, which long ones make dear. */
-        scanned += w.len;
-        const size_t taken = pass->place.offset - begin;
-        if (scanned > taken + taken / 4 + 2 * MOST_BYTES && if_stopped == JT_HALT_TOO_SLOW)
-            return JT_HALT_TOO_SLOW;
     }
-    return JT_HALT_AT_TOKEN;
+    return halt;
 }

@@ -120,14 +120,14 @@ JT_ALWAYS_INLINE bool is_closer(uint8_t kind)
     return kind == ']' || kind == '}';
 }
 
-/* Sets taken_tokens and the rows `taken`. False if there is nothing to take. */
-JT_NOINLINE static bool check_grammar(wide_window *w)
+/* Sets taken_tokens, to `most` at most, and the rows `taken`. False if there is nothing to take. */
+JT_NOINLINE static bool check_grammar(wide_window *w, size_t most)
 {
     jt_assert(w->tokens > 0);
     sort_kinds(w, row_words(w->tokens));
     /* Only the token after an atom shows that the atom is complete, and not a key. */
     const size_t complete = w->tokens - !is_closer(w->kinds[w->tokens - 1]);
-    const size_t limit = jt_min(first_fault(w, row_words(w->tokens)), complete);
+    const size_t limit = jt_min(first_fault(w, row_words(w->tokens)), jt_min(complete, most));
     if (limit == 0)
         return false;
 

@@ -1,9 +1,11 @@
 /*
  * Numbers eight at a time, one in each 64-bit element.
  *
- * It takes integers of up to 14 characters, and decimals of up to 24 without an exponent, whose
- * point is among their first eight. Any other is a miss, and goes the two-pass engine's way, which
- * also refuses what is no number. The digits stay where they are, at the left, with zeros after
+ * A batch takes integers of up to 14 characters, or 19 digits among others without a sign, and
+ * decimals of up to 24 without an exponent, whose point is among their first eight. Any other is a
+ * miss, and goes the two-pass engine's way, which also refuses what is no number.
+ *
+ * In a batch with decimals, the digits stay where they are, at the left, with zeros after
  * them. The sign becomes a zero, and the whole part moves one place right, over the point:
  *
  *     text      -12.375
@@ -24,6 +26,9 @@
 
 /* Each loop below takes a whole batch: short loops overlap better than one long one. */
 enum { BATCH = 64 };
+
+/* In characters. Any integer this long fits its word. */
+enum { LONGEST_INTEGER = 14 };
 
 /* Eight numbers between those loops. Bytes have had '0' taken out, and are 0 past the end. */
 typedef struct number_vector {
@@ -59,22 +64,73 @@ JT_ALWAYS_INLINE __m512d digits_as_double(vec digits)
     return _mm512_cvt_roundepi64_pd(join_digits(digits), QUIETLY_NEAREST);
 }
 
+JT_ALWAYS_INLINE unsigned leading_zeros_of(const number_vector *n)
+{
+    return _mm512_mask_testn_epi64_mask(_mm512_cmpgt_epi64_mask(n->bit_len, splat64(8)),
+                                        n->digits[0], splat64(0xFF));
+}
+
 /* For a batch with nothing but up to eight digits in each number. Returns the misses. */
 JT_ALWAYS_INLINE unsigned finish_counts(const number_vector *n, uint64_t *words)
 {
     const vec at_right = _mm512_sllv_epi64(n->digits[0], _mm512_sub_epi64(splat64(64), n->bit_len));
     store_vec(words, _mm512_add_epi64(join_digits(at_right), splat64(JT_TAPE_ZERO)));
-    return _mm512_mask_testn_epi64_mask(_mm512_cmpgt_epi64_mask(n->bit_len, splat64(8)),
-                                        n->digits[0], splat64(0xFF));
+    return leading_zeros_of(n);
+}
+
+/* As jt_builder_integer, for the `wanted` of eight values. The arena has room for eight records. */
+JT_ALWAYS_INLINE vec with_records(jt_builder *b, vec values, unsigned wanted)
+{
+    const __mmask8 large =
+        _mm512_mask_test_epi64_mask((__mmask8)wanted, values, splat64(0 - JT_SMALL_INTEGER_LIMIT));
+    const size_t size = count_bits(large) * sizeof(uint64_t);
+    void *const records = jt_arena_take(&b->arena, size);
+    b->record_bytes += size;
+    store_vec(records, _mm512_mask_compress_epi64(values, large, values));
+    const vec addresses = _mm512_add_epi64(splat64(jt_record_word(JT_TAPE_INT64, records)),
+                                           _mm512_set_epi64(56, 48, 40, 32, 24, 16, 8, 0));
+    const vec words =
+        _mm512_mask_expand_epi64(_mm512_add_epi64(values, splat64(JT_TAPE_ZERO)), large, addresses);
+    return _mm512_mask_add_epi64(words, _mm512_movepi64_mask(values), words,
+                                 splat64(JT_TAPE_UINT64 - JT_TAPE_INT64));
+}
+
+/*
+ * For a batch of mostly whole numbers without a sign, such as identifiers and times. The digits
+ * move right, across the first two vectors. With `some_long`, up to three more follow in the third,
+ * and those too large for their word get records, for which the arena has room. Returns the misses.
+ */
+JT_ALWAYS_INLINE unsigned finish_integers(const number_vector *n, uint64_t *words, bool some_long,
+                                          jt_builder *b)
+{
+    const vec len = n->bit_len, first = n->digits[0], word_bits = splat64(64);
+    const vec gap = _mm512_subs_epu16(splat64(128), len);
+    const vec carried = _mm512_srlv_epi64(first, _mm512_sub_epi64(word_bits, gap)) |
+                        _mm512_sllv_epi64(first, _mm512_sub_epi64(gap, word_bits));
+    const vec high = join_digits(_mm512_sllv_epi64(first, gap));
+    vec value = _mm512_add_epi64(_mm512_mul_epu32(high, splat64(100000000)),
+                                 join_digits(_mm512_sllv_epi64(n->digits[1], gap) | carried));
+    unsigned missed = n->missed | leading_zeros_of(n);
+    vec word = _mm512_add_epi64(value, splat64(JT_TAPE_ZERO));
+    if (some_long) {
+        const vec powers = _mm512_set_epi64(0, 0, 0, 0, 1000, 100, 10, 1);
+        const vec rest_bits = _mm512_subs_epu16(len, splat64(128));
+        const vec rest = _mm512_sllv_epi64(n->digits[2], _mm512_sub_epi64(word_bits, rest_bits));
+        const vec scale = _mm512_permutexvar_epi64(_mm512_srli_epi64(rest_bits, 3), powers);
+        value = _mm512_add_epi64(_mm512_mullo_epi64(value, scale), join_digits(rest));
+        missed |= nonzero_elements(past_nine(rest) | _mm512_subs_epu16(rest_bits, splat64(24)));
+        word = with_records(b, value, ~missed);
+    }
+    store_vec(words, word);
+    return missed;
 }
 
 /* Takes out the sign and the point, and checks the form. Returns the decimals past 16 bytes. */
 JT_ALWAYS_INLINE unsigned align_digits(number_vector *n)
 {
-    enum { MINUS = '-' ^ '0', POINT = '.' ^ '0', LONGEST_INTEGER = 14 };
+    enum { MINUS = '-' ^ '0', POINT = '.' ^ '0' };
     const vec len = n->bit_len, one_byte = splat64(8), low_byte = splat64(0xFF);
     vec head = n->digits[0];
-    n->digits[1] = digit_values(n->digits[1], len, 64);
     const __mmask8 negative = _mm512_cmpeq_epi64_mask(head & low_byte, splat64(MINUS));
     head = _mm512_mask_xor_epi64(head, negative, head, splat64(MINUS));
 
@@ -179,41 +235,60 @@ JT_ALWAYS_INLINE unsigned finish_numbers(const number_vector *n, uint64_t *words
     return missed;
 }
 
+JT_ALWAYS_INLINE void gather_third_digits(const wide_window *w, const atom_pair *pairs,
+                                          number_vector *batch, size_t vectors)
+{
+    for (size_t i = 0; i < vectors; i++)
+        batch[i].digits[2] =
+            digit_values(gather_text(w, pairs + 8 * i, 8).second, batch[i].bit_len, 128);
+}
+
 /* Writes whole vectors of words for up to BATCH numbers. Returns a bit for each miss. */
 JT_ALWAYS_INLINE uint64_t convert_batch(const wide_window *w, const atom_pair *pairs, size_t count,
                                         uint64_t *words)
 {
     number_vector batch[BATCH / 8];
     const size_t vectors = (count + 7) / 8;
-    vec not_counts = no_bits();
+    vec longest = no_bits();
+    size_t not_digits = 0;
     for (size_t i = 0; i < vectors; i++) {
         number_vector *const n = batch + i;
         const gathered text = gather_text(w, pairs + 8 * i, 0);
         n->bit_len = bit_lengths(pairs + 8 * i);
         n->digits[0] = digit_values(text.first, n->bit_len, 0);
-        n->digits[1] = text.second;
-        not_counts |= past_nine(n->digits[0]) | _mm512_subs_epu16(n->bit_len, splat64(64));
+        n->digits[1] = digit_values(text.second, n->bit_len, 64);
+        n->missed =
+            (__mmask8)nonzero_elements(past_nine(_mm512_max_epu8(n->digits[0], n->digits[1])));
+        not_digits += count_bits(n->missed);
+        longest = _mm512_max_epu32(longest, n->bit_len);
     }
 
     uint64_t missed = 0;
-    if (!nonzero_elements(not_counts)) {
+    jt_builder *const b = w->pass->builder;
+    const bool mostly_whole = 8 * not_digits <= count;
+    if (!not_digits && !_mm512_cmpgt_epi64_mask(longest, splat64(64))) {
         for (size_t i = 0; i < vectors; i++)
             missed |= (uint64_t)finish_counts(batch + i, words + 8 * i) << 8 * i;
-        return missed;
-    }
-    unsigned some_long = 0;
-    for (size_t i = 0; i < vectors; i++)
-        some_long |= align_digits(batch + i);
-    if (!some_long) {
+    } else if (mostly_whole && !_mm512_cmpgt_epi64_mask(longest, splat64(8 * LONGEST_INTEGER))) {
         for (size_t i = 0; i < vectors; i++)
-            missed |= (uint64_t)finish_numbers(batch + i, words + 8 * i, false) << 8 * i;
-        return missed;
+            missed |= (uint64_t)finish_integers(batch + i, words + 8 * i, false, b) << 8 * i;
+    } else if (mostly_whole && b->arena.left >= BATCH * sizeof(uint64_t)) {
+        gather_third_digits(w, pairs, batch, vectors);
+        for (size_t i = 0; i < vectors; i++)
+            missed |= (uint64_t)finish_integers(batch + i, words + 8 * i, true, b) << 8 * i;
+    } else {
+        unsigned some_long = 0;
+        for (size_t i = 0; i < vectors; i++)
+            some_long |= align_digits(batch + i);
+        if (some_long) {
+            gather_third_digits(w, pairs, batch, vectors);
+            for (size_t i = 0; i < vectors; i++)
+                missed |= (uint64_t)finish_numbers(batch + i, words + 8 * i, true) << 8 * i;
+        } else {
+            for (size_t i = 0; i < vectors; i++)
+                missed |= (uint64_t)finish_numbers(batch + i, words + 8 * i, false) << 8 * i;
+        }
     }
-    for (size_t i = 0; i < vectors; i++)
-        batch[i].digits[2] =
-            digit_values(gather_text(w, pairs + 8 * i, 8).second, batch[i].bit_len, 128);
-    for (size_t i = 0; i < vectors; i++)
-        missed |= (uint64_t)finish_numbers(batch + i, words + 8 * i, true) << 8 * i;
     return missed;
 }
 
@@ -252,6 +327,7 @@ JT_NOINLINE static bool take_numbers(wide_window *w)
             if (3 * count_bits(missed) > 2 * count)
                 w->unbatched = REST_AFTER_MISSES;
         }
+        w->slow_atoms += count_bits(missed);
         for (; missed; missed &= missed - 1) {
             const size_t i = lowest_bit(missed);
             if ((w->slots[atoms[i]] = single_number_word(w, pairs[i])) == JT_NO_WORD)

@@ -41,39 +41,44 @@ JT_ALWAYS_INLINE void make_planes(vec v[8])
                      : _mm512_shuffle_i64x2(fours[k], fours[k + 4], EVEN_QUARTERS);
 }
 
-/* Returns the control bytes that are not whitespace, which no text may have. */
-JT_ALWAYS_INLINE vec classify_planes(const vec b[8], byte_classes *out)
+/* Adds to `faults` the control bytes that are not whitespace, which no text may have. */
+JT_ALWAYS_INLINE void classify_planes(const vec b[8], byte_classes *out, vec *faults)
 {
-    const vec below_40 = ~(b[7] | b[6]);
-    const vec controls = below_40 & ~b[5];
-    const vec even_2x = below_40 & b[5] & ~b[4] & ~b[0];
-    const vec space_or_quote = even_2x & ~(b[3] | b[2]); /* 20 22 */
-    const vec ends_100 = b[2] & ~(b[1] | b[0]), ends_010 = b[1] & ~(b[2] | b[0]);
-    const vec commas = even_2x & b[3] & ends_100; /* 2C */
+    const vec controls = logic(b[7], b[6], b[5], ~X & ~Y & ~Z);
+    const vec is_2x_or_3x = logic(b[7], b[6], b[5], ~X & ~Y & Z);
+    const vec even_2x = logic(is_2x_or_3x, b[4], b[0], X & ~Y & ~Z);
+    const vec space_or_quote = logic(even_2x, b[3], b[2], X & ~Y & ~Z); /* 20 22 */
+    const vec ends_100 = logic(b[2], b[1], b[0], X & ~Y & ~Z);
+    const vec ends_010 = logic(b[2], b[1], b[0], ~X & Y & ~Z);
+    const vec ends_011_or_101 = logic(b[2], b[1], b[0], (X ^ Y) & Z);
+    const vec commas = logic(even_2x, b[3], ends_100, X & Y & Z); /* 2C */
 
-    const vec has_18 = ~b[7] & b[4] & b[3];
-    const vec colons = has_18 & ~b[6] & b[5] & ends_010; /* 3A */
+    const vec has_18 = logic(b[7], b[4], b[3], ~X & Y & Z);
+    const vec colons = logic(is_2x_or_3x, has_18, ends_010, X & Y & Z); /* 3A */
     const vec has_58 = has_18 & b[6];
-    const vec brackets = has_58 & b[0] & (b[1] ^ b[2]);                       /* 5B 5D 7B 7D */
-    const vec breaks = controls & ~b[4] & b[3] & ((b[0] & ~b[1]) | ends_010); /* 09 0D 0A */
+    const vec brackets = has_58 & ends_011_or_101; /* 5B 5D 7B 7D */
+    const vec breaks = logic(controls, b[4], b[3], X & ~Y & Z) &
+                       logic(b[1], b[0], ends_010, (~X & Y) | Z); /* 09 0D 0A */
 
     /*
      * An opener with a closer right after it counts as a bare word, and is checked like one. A pair
      * that lies across two blocks is missed here, and goes the way of any other container.
      */
-    const vec empty_openers = brackets & b[1] & _mm512_srli_epi64(brackets & b[2], 1);
-    const vec empties = empty_openers | _mm512_add_epi64(empty_openers, empty_openers);
+    const vec before_closer = _mm512_srli_epi64(logic(has_58, ends_011_or_101, b[2], X & Y & Z), 1);
+    const vec empty_openers = logic(before_closer, brackets, b[1], X & Y & Z);
+    const vec empty_closers = _mm512_add_epi64(empty_openers, empty_openers);
+    const vec other_brackets = logic(empty_closers, empty_openers, brackets, ~X & ~Y & Z);
 
     out->quotes = space_or_quote & b[1];
-    out->backslashes = has_58 & ~b[5] & ends_100; /* 5C */
-    out->punctuation = (brackets & ~empties) | commas | colons;
-    out->gaps = out->punctuation | (space_or_quote & ~b[1]) | breaks;
+    out->backslashes = logic(has_58, b[5], ends_100, X & ~Y & Z); /* 5C */
+    out->punctuation = logic(other_brackets, commas, colons, X | Y | Z);
+    out->gaps = logic(space_or_quote, b[1], breaks, (X & ~Y) | Z) | out->punctuation;
     out->breaks = breaks;
     out->empty_openers = empty_openers;
-    return controls & ~breaks;
+    *faults = logic(*faults, controls, breaks, X | (Y & ~Z));
 }
 
-/* The first bytes of characters in the group before. All zero after a group of ASCII. */
+/* The first bytes of characters in the group before. Only the last three bits of each count. */
 typedef struct utf8_leads {
     vec of_two, of_three, of_four; /* bytes, or more */
     vec need_high, need_low;
@@ -84,28 +89,34 @@ typedef struct utf8_leads {
  * nowhere. Four first bytes also limit the second. Call that high if it is from A0 up, or from 90
  * up in a character of four bytes: E0 and F0 need a high one, ED and F4 a low one.
  */
-JT_ALWAYS_INLINE vec find_bad_utf8(const vec b[8], utf8_leads *before)
+JT_ALWAYS_INLINE void check_utf8_planes(const vec b[8], utf8_leads *before, vec *faults)
 {
     utf8_leads now;
     now.of_two = b[7] & b[6];
-    now.of_three = now.of_two & b[5];
+    now.of_three = logic(b[7], b[6], b[5], X & Y & Z);
     now.of_four = now.of_three & b[4];
-    const vec lacks_0a = ~(b[3] | b[1]);
-    const vec e0_e4_f0_f4 = now.of_three & lacks_0a & ~b[0];
-    const vec ed = now.of_three & ~b[4] & b[3] & b[2] & ~b[1] & b[0];
-    now.need_high = e0_e4_f0_f4 & ~b[2];
-    now.need_low = (e0_e4_f0_f4 & b[2] & b[4]) | ed;
+    const vec lacks_0e = logic(b[3], b[2], b[1], ~X & ~Y & ~Z);
+    const vec has_0c_lacks_02 = logic(b[3], b[2], b[1], X & Y & ~Z);
+    const vec odd_ex = logic(now.of_three, b[4], b[0], X & ~Y & Z);
+    const vec f4_to_f7 = now.of_four & b[2]; /* and FC to FF */
+    now.need_high = logic(now.of_three, lacks_0e, b[0], X & Y & ~Z);
+    now.need_low = logic(has_0c_lacks_02, odd_ex, f4_to_f7, (X & Y) | Z);
 
-    const vec called_for = row_later(now.of_two, before->of_two, 1) |
-                           row_later(now.of_three, before->of_three, 2) |
-                           row_later(now.of_four, before->of_four, 3);
-    const vec c0_c1 = now.of_two & lacks_0a & ~(b[5] | b[4] | b[2]);
-    const vec past_f4 = now.of_four & (b[3] | (b[2] & (b[1] | b[0])));
-    const vec high = b[5] | (row_later(now.of_four, before->of_four, 1) & b[4]);
-    const vec bad_seconds = (row_later(now.need_high, before->need_high, 1) & ~high) |
-                            (row_later(now.need_low, before->need_low, 1) & high);
+    const vec is_cx = logic(now.of_two, b[5], b[4], X & ~Y & ~Z);
+    const vec f5_to_f7 = logic(f4_to_f7, b[1], b[0], X & (Y | Z));
+    vec bad = logic(is_cx, lacks_0e, f5_to_f7, (X & Y) | Z);
+    bad = logic(bad, now.of_four, b[3], X | (Y & Z));
+
+    const vec called_for = logic(row_later(now.of_two, before->of_two, 1),
+                                 row_later(now.of_three, before->of_three, 2),
+                                 row_later(now.of_four, before->of_four, 3), X | Y | Z);
+    const vec high = logic(row_later(now.of_four, before->of_four, 1), b[4], b[5], (X & Y) | Z);
+    const vec bad_seconds =
+        logic(high, row_later(now.need_low, before->need_low, 1),
+              row_later(now.need_high, before->need_high, 1), (X & Y) | (~X & Z));
+    bad = logic(bad, bad_seconds, logic(called_for, b[7], b[6], X ^ (Y & ~Z)), X | Y | Z);
+    *faults |= bad;
     *before = now;
-    return (called_for ^ (b[7] & ~b[6])) | c0_c1 | past_f4 | bad_seconds;
 }
 
 #endif

@@ -21,13 +21,10 @@ typedef struct scan_state {
     vec bare;            /* the bytes of numbers and literals */
     unsigned in_string;  /* all ones or none */
     unsigned in_escaped; /* 1 if that string has had a backslash */
-    /* A bit for each of the last groups that had such bytes, the latest lowest. */
-    unsigned had_non_ascii, had_backslash;
+    unsigned
+        non_ascii; /* a bit for each block that has such bytes: this group's above the last's */
     vec faults;
 } scan_state;
-
-/* A group is checked for what it has, or what the one before may have left unfinished. */
-enum { THIS_GROUP_OR_LAST = 3 };
 
 /* Spaces stand in for the bytes outside the window. */
 JT_ALWAYS_INLINE void load_group(const wide_window *w, size_t at, vec blocks[8])
@@ -57,10 +54,10 @@ JT_ALWAYS_INLINE void classify_group(const wide_window *w, size_t at, scan_state
     vec planes[8];
     load_group(w, at, planes);
     make_planes(planes);
-    s->had_non_ascii = s->had_non_ascii * 2 + (nonzero_elements(planes[7]) != 0);
-    if (s->had_non_ascii & THIS_GROUP_OR_LAST)
-        s->faults |= find_bad_utf8(planes, &s->leads);
-    s->faults |= classify_planes(planes, out);
+    s->non_ascii = s->non_ascii >> 8 | nonzero_elements(planes[7]) << 8;
+    if (s->non_ascii >> 7) /* the block before this group may have left a character unfinished */
+        check_utf8_planes(planes, &s->leads, &s->faults);
+    classify_planes(planes, out, &s->faults);
 }
 
 /*
@@ -113,13 +110,33 @@ JT_ALWAYS_INLINE vec find_escaped_strings(vec in_string, vec backslashes, scan_s
     return _mm512_mask_sub_epi64(sum, (__mmask8)carries, sum, all) & ~in_string;
 }
 
-/* Adds to `list` those of a group's blocks that have a bit in `row`, and returns their count. */
-JT_ALWAYS_INLINE size_t list_blocks(atom_pair *list, vec offsets, vec row)
+/* Adds to the list those of a group's `blocks` that have a bit in `row`. Returns their count. */
+JT_ALWAYS_INLINE size_t list_blocks(uint32_t *list, vec blocks, vec row)
 {
-    const unsigned blocks = nonzero_elements(row);
-    const vec packed = _mm512_mask_compress_epi32(offsets, (__mmask16)blocks, offsets);
+    const unsigned wanted = nonzero_elements(row);
+    const vec packed = _mm512_mask_compress_epi32(blocks, (__mmask16)wanted, blocks);
     _mm256_storeu_si256((void *)list, _mm512_castsi512_si256(packed));
-    return count_bits(blocks);
+    return count_bits(wanted);
+}
+
+/* The rows of the group at offset `at`, once its strings are known. */
+JT_ALWAYS_INLINE void mark_tokens(wide_window *w, size_t at, const byte_classes *c, vec quotes,
+                                  vec in_string, scan_state *s)
+{
+    const vec bare = logic(in_string, quotes, c->gaps, ~X & ~Y & ~Z);
+    const vec after_bare = row_later(bare, s->bare, 1);
+    s->bare = bare;
+    s->faults = logic(s->faults, c->breaks, in_string, X | (Y & Z));
+    /* A quote there would be the end of two atoms, in one bit. */
+    s->faults = logic(s->faults, quotes, after_bare, X | (Y & Z));
+
+    const vec ends = logic(quotes, bare, after_bare, X | (Y ^ Z));
+    const vec others = logic(in_string, quotes, c->punctuation, (X & Y) | (~X & Z));
+    const vec starts = logic(others, bare, after_bare, X | (Y & ~Z));
+    store_vec(w->token_starts + at / 64, starts);
+    store_vec(w->by_byte.plain + at / 64, starts & ~c->empty_openers);
+    store_vec(w->by_byte.ends + at / 64, ends);
+    w->by_byte.busy_blocks[at / GROUP_BYTES] = (uint8_t)nonzero_elements(starts | ends);
 }
 
 /* False if the bytes show a fault: bad UTF-8, a control byte, or a quote right after a bare word.
@@ -127,49 +144,37 @@ JT_ALWAYS_INLINE size_t list_blocks(atom_pair *list, vec offsets, vec row)
 JT_NOINLINE static bool scan_bytes(wide_window *w)
 {
     byte_rows *const rows = &w->by_byte;
+    const uint8_t *const copy = w->copy;
     scan_state s = {0};
-    size_t busy_count = 0, escaped_count = 0;
-    vec offsets = _mm512_set_epi64(0, 0, 0, 0, 0x01C001C001800180, 0x0140014001000100,
-                                   0x00C000C000800080, 0x0040004000000000);
+    size_t escaped_count = 0;
+    vec blocks = _mm512_set_epi32(0, 0, 0, 0, 0, 0, 0, 0, 7, 6, 5, 4, 3, 2, 1, 0);
 
     /* Two loops, so that each has the registers to itself, and neither waits for the other. */
-    for (size_t at = 0, end; at < w->len;) {
-        end = jt_min(w->len, at + GROUPS_AT_ONCE * GROUP_BYTES);
+    for (size_t at = 0; at < w->len;) {
+        const size_t end = jt_min(w->len, at + (size_t)GROUPS_AT_ONCE * GROUP_BYTES);
         byte_classes *c = w->classes;
         for (size_t group = at; group < end; group += GROUP_BYTES)
             classify_group(w, group, &s, c++);
 
         for (c = w->classes; at < end; at += GROUP_BYTES, c++) {
-            s.had_backslash = s.had_backslash * 2 + (nonzero_elements(c->backslashes) != 0);
+            if (copy) /* every other line. The next step asks for the rest */
+                for (size_t line = 0; line < GROUP_BYTES; line += 128)
+                    prefetch_to_second_level(copy, at + line);
+            /* A string that ended the last group with a backslash has `in_escaped` set. */
             vec quotes = c->quotes, in_string;
-            if ((s.had_backslash & THIS_GROUP_OR_LAST) | s.in_escaped) {
+            if (nonzero_elements(c->backslashes) | s.in_escaped) {
                 quotes &= ~find_escaped_row(c->backslashes, &s);
                 in_string = find_strings(quotes, &s);
                 const vec escaped = find_escaped_strings(in_string, c->backslashes, &s);
                 store_vec(rows->escaped + at / 64, escaped);
-                escaped_count +=
-                    list_blocks(rows->escaped_blocks + escaped_count, offsets, escaped);
+                escaped_count += list_blocks(rows->escaped_blocks + escaped_count, blocks, escaped);
             } else {
                 in_string = find_strings(quotes, &s);
             }
-
-            const vec bare = ~(in_string | quotes | c->gaps);
-            const vec after_bare = row_later(bare, s.bare, 1);
-            s.bare = bare;
-            /* A quote there would be the end of two atoms, in one bit. */
-            s.faults |= (c->breaks & in_string) | (quotes & after_bare);
-
-            const vec ends = quotes | (bare ^ after_bare);
-            const vec starts =
-                (quotes & in_string) | (bare & ~after_bare) | (c->punctuation & ~in_string);
-            store_vec(w->token_starts + at / 64, starts);
-            store_vec(rows->plain + at / 64, starts & ~c->empty_openers);
-            store_vec(rows->ends + at / 64, ends);
-            busy_count += list_blocks(rows->busy_blocks + busy_count, offsets, starts | ends);
-            offsets = _mm512_add_epi16(offsets, _mm512_set1_epi16(GROUP_BYTES));
+            mark_tokens(w, at, c, quotes, in_string, &s);
+            blocks = _mm512_add_epi32(blocks, vec_splat32(8));
         }
     }
-    rows->busy_count = busy_count;
     rows->escaped_count = escaped_count;
     return !nonzero_elements(s.faults);
 }

@@ -19,13 +19,43 @@ static const uint8_t hex_digits[128] = {
     ['a'] = 0x8A, 0x8B, 0x8C, 0x8D, 0x8E, 0x8F};
 /* clang-format on */
 
+/* Read from memory, through a pointer that gcc cannot see through: it would build them every time.
+ */
+typedef struct escape_constants {
+    uint32_t backslashes, letters_u, known;
+    uint32_t past_one_byte, past_two_bytes, surrogate_bits, surrogate;
+    uint32_t fields, marks_of_two, marks_of_three;
+} escape_constants;
+
+static const escape_constants constants_of_escapes = {
+    .backslashes = '\\' * 0x01010101u,
+    .letters_u = 'u' * 0x01010101u,
+    .known = KNOWN * 0x01010101u,
+    .past_one_byte = 0x80,
+    .past_two_bytes = 0x800,
+    .surrogate_bits = 0xF800,
+    .surrogate = 0xD800,
+    .fields = 0x3F3F0F00,
+    .marks_of_two = 0x80C00000,
+    .marks_of_three = 0x8080E000,
+};
+
+JT_ALWAYS_INLINE const escape_constants *hidden_constants(void)
+{
+    const escape_constants *k = &constants_of_escapes;
+    __asm__("" : "+r"(k));
+    return k;
+}
+
+#define CONSTANT(name) vec_splat32(hidden_constants()->name)
+
 /* Looks up all the bytes. Those of `wanted` that the table lacks are added to `unknown`. */
 JT_ALWAYS_INLINE vec translate(const uint8_t table[128], vec bytes, uint64_t wanted,
                                uint64_t *unknown)
 {
     const vec found = _mm512_permutex2var_epi8(load_vec(table), bytes, load_vec(table + 64));
     *unknown |= and_not(wanted, vec_high_bits(found & ~bytes));
-    return found ^ vec_splat(KNOWN);
+    return found ^ CONSTANT(known);
 }
 
 /* A string on its way. `in` is never within an escape, except in take_short_escapes. */
@@ -45,6 +75,17 @@ JT_ALWAYS_INLINE vec load_chunk(const decoding *d)
                : _mm512_mask_loadu_epi8(no_bits(), first_bits(readable), d->in);
 }
 
+/* The backslashes among `own` that start an escape. `carry` is 1 if the first byte is escaped. */
+JT_ALWAYS_INLINE uint64_t find_escaping(vec bytes, uint64_t own, uint64_t carry)
+{
+    uint64_t backslashes = vec_equal(bytes, CONSTANT(backslashes));
+    jt_forget(backslashes); /* arithmetic on mask registers would take the vectors' ports */
+    backslashes &= own;
+    if (jt_likely(!(backslashes & (backslashes * 2 + carry))))
+        return backslashes;
+    return and_not(backslashes, find_escaped(backslashes, &carry));
+}
+
 JT_ALWAYS_INLINE void put_chunk(decoding *d, uint64_t kept, vec bytes)
 {
     store_vec(d->out, pack_bytes(kept, bytes));
@@ -62,16 +103,16 @@ JT_ALWAYS_INLINE bool take_short_escapes(decoding *d)
         const size_t left = (size_t)(d->quote - d->in), begins_in_escape = carry;
         const vec bytes = load_chunk(d);
         __builtin_prefetch(any_address(d->out, AHEAD), 1);
-        const uint64_t backslashes = vec_equal(bytes, vec_splat('\\')) & first_bits(left);
-        const uint64_t escaped = find_escaped(backslashes, &carry);
+        const uint64_t escaping = find_escaping(bytes, first_bits(left), carry);
+        const uint64_t escaped = escaping * 2 + carry;
+        carry = escaping >> 63;
         uint64_t others = 0;
         const vec meanings = translate(short_escapes, bytes, escaped, &others);
         if (jt_unlikely(others)) {
             d->in -= begins_in_escape;
             return false;
         }
-        put_chunk(d, and_not(first_bits(left), backslashes) | escaped,
-                  _mm512_mask_blend_epi8(escaped, bytes, meanings));
+        put_chunk(d, first_bits(left) ^ escaping, _mm512_mask_blend_epi8(escaped, bytes, meanings));
         if (left <= 64)
             return true;
     }
@@ -88,9 +129,9 @@ JT_ALWAYS_INLINE bool take_short_escapes(decoding *d)
 JT_ALWAYS_INLINE vec utf8_of_codes(vec codes, __mmask16 highs, __mmask16 lows)
 {
     const vec ten_bits = vec_splat32(0x3FF);
-    const __mmask16 of_one = _mm512_cmplt_epu32_mask(codes, vec_splat32(0x80));
-    const __mmask16 of_two = _mm512_cmplt_epu32_mask(codes, vec_splat32(0x800));
-    vec marks = _mm512_mask_blend_epi32(of_two, vec_splat32(0x8080E000), vec_splat32(0x80C00000));
+    const __mmask16 of_one = _mm512_cmplt_epu32_mask(codes, CONSTANT(past_one_byte));
+    const __mmask16 of_two = _mm512_cmplt_epu32_mask(codes, CONSTANT(past_two_bytes));
+    vec marks = _mm512_mask_blend_epi32(of_two, CONSTANT(marks_of_three), CONSTANT(marks_of_two));
     if (highs) {
         const vec plane_and_more = _mm512_add_epi32(codes & ten_bits, vec_splat32(0x40));
         const vec before = _mm512_alignr_epi32(codes, codes, 15) & vec_splat32(3);
@@ -102,7 +143,7 @@ JT_ALWAYS_INLINE vec utf8_of_codes(vec codes, __mmask16 highs, __mmask16 lows)
     }
     /* Bytes 1, 2 and 3 of each element take its bits from 12, 6 and 0 up. */
     const vec fields = _mm512_multishift_epi64_epi8(splat64(0x20262C0000060C00), codes);
-    return _mm512_mask_blend_epi32(of_one, (fields & vec_splat32(0x3F3F0F00)) | marks,
+    return _mm512_mask_blend_epi32(of_one, (fields & CONSTANT(fields)) | marks,
                                    _mm512_slli_epi32(codes, 24));
 }
 
@@ -117,11 +158,9 @@ JT_ALWAYS_INLINE vec utf8_of_codes(vec codes, __mmask16 highs, __mmask16 lows)
 JT_ALWAYS_INLINE void take_any_escapes(decoding *d)
 {
     const vec bytes = load_chunk(d);
-    uint64_t carry = 0;
     size_t taken = jt_min((size_t)(d->quote - d->in), 64);
-    const uint64_t backslashes = vec_equal(bytes, vec_splat('\\')) & first_bits(taken);
-    const uint64_t escaping = and_not(backslashes, find_escaped(backslashes, &carry));
-    uint64_t unicode = escaping & vec_equal(bytes, vec_splat('u')) >> 1;
+    const uint64_t escaping = find_escaping(bytes, first_bits(taken), 0);
+    uint64_t unicode = escaping & vec_equal(bytes, CONSTANT(letters_u)) >> 1;
     const uint64_t cut_off =
         (escaping & ~first_bits(63)) | (unicode & ~first_bits(64 - UNICODE_ESCAPE_BYTES + 1));
     taken = jt_min(taken, lowest_bit(cut_off));
@@ -136,7 +175,7 @@ JT_ALWAYS_INLINE void take_any_escapes(decoding *d)
 
     const uint64_t present = first_bits(count_bits(unicode));
     uint64_t highs = 0, lows = 0;
-    if (present & _mm512_cmpeq_epi32_mask(codes & vec_splat32(0xF800), vec_splat32(0xD800))) {
+    if (present & _mm512_cmpeq_epi32_mask(codes & CONSTANT(surrogate_bits), CONSTANT(surrogate))) {
         const vec halves = codes & vec_splat32(0xFC00);
         highs = present & _mm512_cmpeq_epi32_mask(halves, vec_splat32(0xD800));
         lows = present & _mm512_cmpeq_epi32_mask(halves, vec_splat32(0xDC00));

@@ -29,6 +29,13 @@ JT_ALWAYS_INLINE vec splat64(uint64_t value)
     return _mm512_set1_epi64((long long)value);
 }
 
+/*
+ * Any function of three rows in one instruction: logic(p, q, r, X & ~Y & Z) is p & ~q & r. Where
+ * the count of instructions matters most, this finds fewer than gcc does.
+ */
+enum { X = 0xF0, Y = 0xCC, Z = 0xAA };
+#define logic(x, y, z, function) _mm512_ternarylogic_epi64(x, y, z, (function)&0xFF)
+
 /* The bytes 0 to 63. */
 JT_ALWAYS_INLINE vec byte_places(void)
 {
@@ -104,6 +111,12 @@ JT_ALWAYS_INLINE size_t place_from_end(const uint64_t *bits, size_t words, size_
 JT_ALWAYS_INLINE const uint8_t *any_address(const void *p, size_t offset)
 {
     return (const uint8_t *)((uintptr_t)p + offset);
+}
+
+/* The first level is full with the window itself. */
+JT_ALWAYS_INLINE void prefetch_to_second_level(const void *p, size_t offset)
+{
+    __builtin_prefetch(any_address(p, offset), 0, 2);
 }
 
 #endif

@@ -28,10 +28,11 @@ enum {
     GROUP_BYTES = 512,            /* eight blocks of 64 bytes: a bit for each byte fills a vector */
     FIRST_BYTES = MOST_BYTES / 2, /* before it is known how dense the text is */
     MOST_BLOCKS = MOST_BYTES / 64,
-    /* A window is full once it has MOST_TOKENS, which it finds out after a block. */
-    TOKEN_ROOM = MOST_TOKENS + 64,
+    /* A window is full once it has MOST_TOKENS, which it finds out after a group. It takes no more.
+     */
+    TOKEN_ROOM = MOST_TOKENS + GROUP_BYTES,
     /* Where the grammar holds, no two atoms are neighbours. Lists are written 32 entries a time. */
-    ATOM_ROOM = TOKEN_ROOM / 2 + 32,
+    ATOM_ROOM = MOST_TOKENS / 2 + 32,
     /* Rows are read and written a whole vector at a time, and up to a word further on. */
     TOKEN_ROW_WORDS = (TOKEN_ROOM / 64 + 16) & ~7,
     EMPTY_KIND = 'e' /* of `[]` and `{}`. Any other token's kind is its first byte */
@@ -58,11 +59,10 @@ typedef struct byte_rows {
     uint64_t ends[MOST_BLOCKS];    /* both offsets of each atom's pair */
     uint64_t plain[MOST_BLOCKS];   /* the first bytes of tokens, but for the empty containers */
     uint64_t escaped[MOST_BLOCKS]; /* the closing quotes of the strings that have a backslash */
-    /* The blocks that have a bit in the first two rows, or in the third, each by its offset twice.
-     */
-    atom_pair busy_blocks[MOST_BLOCKS], escaped_blocks[MOST_BLOCKS];
-    size_t busy_count, escaped_count;
-    uint16_t ends_before[MOST_BLOCKS]; /* for each busy block */
+    uint32_t escaped_blocks[MOST_BLOCKS]; /* the blocks that have any of those */
+    size_t escaped_count;
+    uint8_t busy_blocks[MOST_BLOCKS / 8]; /* a bit for each that has a token's start or an end */
+    uint16_t ends_before[MOST_BLOCKS];    /* for each of those */
 } byte_rows;
 
 /* A bit for each token, by its kind alone. */
@@ -88,8 +88,8 @@ typedef struct atom_list {
 } atom_list;
 
 typedef struct bracket_list {
-    uint16_t atoms_before[TOKEN_ROOM + 64];
-    uint8_t codes[TOKEN_ROOM + 64]; /* see lanes.h */
+    uint16_t atoms_before[MOST_TOKENS + 64];
+    uint8_t codes[MOST_TOKENS + 64]; /* see lanes.h */
 } bracket_list;
 
 typedef struct wide_window {
@@ -98,6 +98,7 @@ typedef struct wide_window {
     _Alignas(64) uint8_t kinds[TOKEN_ROOM + 64];
     union {
         _Alignas(64) atom_pair pairs[ATOM_ROOM];
+        uint16_t offsets[TOKEN_ROOM + 64];       /* the same, as they are written */
         uint16_t bracket_offsets[2 * ATOM_ROOM]; /* only for spans */
     };
     union {
@@ -107,7 +108,7 @@ typedef struct wide_window {
     };
     union {
         byte_classes classes[GROUPS_AT_ONCE];
-        uint16_t escaped_atoms[ATOM_ROOM];
+        uint16_t escaped_atoms[TOKEN_ROOM / 2];
         atom_list list;
         bracket_list brackets;
     };
@@ -119,14 +120,18 @@ typedef struct wide_window {
      */
     const uint8_t *bytes;
     size_t base, lead, len;
-    size_t readable; /* from `bytes`: at least `len` */
+    size_t readable;     /* from `bytes`: at least `len` */
+    const uint8_t *copy; /* where `bytes` will be copied to, if to other memory; else NULL */
 
     size_t blocks, tokens; /* that were listed */
     size_t escaped_count;  /* of escaped_atoms */
     size_t taken_tokens, taken_atoms;
     bool has_numbers, has_literals;
-    size_t unbatched; /* how many more numbers go one by one: see numbers.h */
+    size_t slow_atoms; /* the numbers that went one by one */
+    size_t unbatched;  /* how many more numbers go one by one: see numbers.h */
 } wide_window;
+
+_Static_assert(sizeof(wide_window) <= 33 << 10, "a parse must run on a stack of 64 KiB");
 
 JT_ALWAYS_INLINE const uint8_t *window_at(const wide_window *w, size_t offset)
 {

@@ -105,6 +105,15 @@ EMULATED __m512i emulated_fields(__m512i starts, __m512i v)
     return out.all;
 }
 
+EMULATED __m512i emulated_logic(__m512i x, __m512i y, __m512i z, unsigned table)
+{
+    __m512i out = {0};
+    EACH (i, 8)
+        if (table >> i & 1)
+            out |= (i & 4 ? x : ~x) & (i & 2 ? y : ~y) & (i & 1 ? z : ~z);
+    return out;
+}
+
 EMULATED uint64_t emulated_below(__m512i a, __m512i b, size_t size)
 {
     const elements x = {a}, y = {b};
@@ -157,6 +166,8 @@ EMULATED __m512d emulated_rounded(arithmetic op, __m512d a, __m512d b, __m512d c
 #undef _mm512_fnmadd_round_pd
 #undef _mm512_madd_epi16            /* SIMDe's has the arguments of the masked form */
 #undef _mm512_multishift_epi64_epi8 /* SIMDe's shifts by 64 */
+#undef _mm512_ternarylogic_epi64    /* SIMDe's is slow to compile */
+#undef _mm512_mask_expand_epi64
 #undef _mm512_mul_round_pd
 #undef _mm512_shldi_epi64
 #undef _mm512_shrdi_epi64
@@ -167,6 +178,8 @@ EMULATED __m512d emulated_rounded(arithmetic op, __m512d a, __m512d b, __m512d c
 #define _mm512_mask_compress_epi8(rest, k, v) emulated_pack(rest, k, v, 1, 0)
 #define _mm512_mask_compress_epi16(rest, k, v) emulated_pack(rest, k, v, 2, 0)
 #define _mm512_mask_expand_epi8(rest, k, v) emulated_pack(rest, k, v, 1, 1)
+#define _mm512_mask_expand_epi64(rest, k, v) emulated_pack(rest, k, v, 8, 1)
+#define _mm512_ternarylogic_epi64(x, y, z, table) emulated_logic(x, y, z, table)
 #define _mm512_mask_loadu_epi8(rest, k, p) emulated_load(rest, k, p)
 #define _mm_maskz_loadu_epi8(k, p) (elements){emulated_load((__m512i){0}, k, p)}.quarters[0]
 #define _mm512_mask_storeu_epi8(p, k, v) emulated_store(p, k, v, 1)

@@ -1,0 +1,58 @@
+/*
+ * The wide engine against the oracle, in emulation. Spaces before the text move it across the ends
+ * of blocks, groups and the first window. A second parse has one byte changed, in the same
+ * document.
+ */
+#include <string.h>
+
+#include "engine/dispatch.h"
+#include "fuzz.h"
+#include "support/compare.h"
+#include "support/text.h"
+#include "support/verify.h"
+
+/* The least that a window holds. To decline is never wrong, so only this can see it done too much.
+ */
+enum { ALWAYS_TAKEN_BYTES = 512 };
+
+static bool must_be_taken(const jt_doc *doc, const jt_options *opt, size_t len)
+{
+    return jt_size(jt_root(doc)) > 0 && jt_type_of(jt_root(doc)) != JT_STRING &&
+           len <= ALWAYS_TAKEN_BYTES && !(opt->flags & (LENIENT_FLAGS | JT_ONE_VALUE)) &&
+           opt->threads == 1;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char damage[] = "\",:[}\\ 1\xC3";
+    fuzz_case c = fuzz_case_read(data, size);
+    jt_options opt = fuzz_draw_options(&c);
+    opt.kernel = "avx512";
+    opt.threads = fuzz_draw(&c, 4) == 3 ? 2 : 1;
+    jt_engine_prefer(JT_ENGINE_WIDE);
+
+    text json = {0};
+    text_repeat(&json, " ", fuzz_draw(&c, 2) ? fuzz_draw(&c, 512) : 0);
+    text_append(&json, c.text, c.len);
+    /* Exactly as long as the text, for the sanitizer. */
+    char *const exact = malloc(json.len + !json.len);
+    MUST(exact);
+    memcpy(exact, json.bytes, json.len);
+
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    MUST(doc);
+    fuzz_expect_same(&c, "wide", compare_reuse(doc, exact, json.len, &opt));
+    if (must_be_taken(doc, &opt, json.len))
+        fuzz_expect_same(&c, "the engines",
+                         strcmp(jt_doc_engines(doc), "wide") == 0 ? NULL : jt_doc_engines(doc));
+    if (c.len) {
+        exact[json.len - 1 - fuzz_draw(&c, 8192) % c.len] =
+            damage[fuzz_draw(&c, sizeof damage - 1)];
+        fuzz_expect_same(&c, "wide, damaged", compare_reuse(doc, exact, json.len, &opt));
+    }
+    jt_doc_free(doc);
+    free(exact);
+    text_free(&json);
+    fuzz_case_free(&c);
+    return 0;
+}
