@@ -313,7 +313,7 @@ static bool plan_layout(planner *p, jt_layout *layout, bool journals)
         if (!layout->cases)
             return false;
     }
-    for (size_t i = 0; i < layout->case_count; i++) {
+    for (size_t i = 0; table->tag && i < layout->case_count; i++) {
         if (!jt_enum_name(&table->tag->value_, i))
             continue;
         layout->cases[i] = plan_case(p, layout, jt_union_case(table->tag, i), journals);

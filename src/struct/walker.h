@@ -53,7 +53,7 @@ char *jt_walker_allocate(jt_walker *w, jt_value v, const jt_field *field, char *
  */
 static inline bool jt_walker_keep(jt_walker *w, char *base, size_t offset, size_t size)
 {
-    if (base != w->journaled || w->path.depth > 1 ||
+    if (!w->journaled || base != w->journaled || w->path.depth > 1 ||
         jt_journal_keep(&w->journal, w->arena, base + offset, size))
         return true;
     w->journaled = NULL;

@@ -163,7 +163,10 @@ static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is
         const char *const name = is_whole ? NULL : keys[*key % JT_COUNT_OF(keys)];
         fields[i] =
             random_field(r, i == tag ? DEEPEST : depth, size, name, is_case ? NULL : fields);
-        if (i > 0 && i != tag && i - 1 != tag && rng_one_in(r, 60)) { /* or two keys one member */
+        /* Or two keys one member. Not a struct: two cases would leave pointers that none follows.
+         */
+        if (i > 0 && i != tag && i - 1 != tag && rng_one_in(r, 60) &&
+            fields[i - 1].value_.kind_ != JT_KIND_STRUCT_) {
             fields[i] = fields[i - 1];
             fields[i].key_ = name;
         }

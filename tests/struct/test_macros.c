@@ -54,8 +54,7 @@ Test(macros, of_lists_maps_and_unions_check_their_types_too)
     static const char *const fields[] = {
         "JT_POINTER_FIELD(\"k\", event, tags, JT_AS_STR(event, tags[0]), JT_REQUIRED)", /* right */
         "JT_POINTER_FIELD(\"k\", event, tags, JT_AS_DOUBLE(event, tags[0]), JT_REQUIRED)",
-        "JT_POINTER_FIELD(\"k\", payment, as.last4, JT_AS_INTEGER(payment, as.last4[0]), "
-        "JT_REQUIRED)",
+        "JT_POINTER_FIELD(0, payment, as.last4, JT_AS_INTEGER(payment, as.last4[0]), JT_REQUIRED)",
         "JT_MAP_FIELD(\"k\", event, labels, rank, JT_AS_STR(label, name), JT_FULL, JT_REQUIRED)",
         "JT_UNION_FIELD(\"k\", JT_AS_ENUM(payment, by, method_names), method_names)",
         "JT_FIELD(\"k\", JT_AS_CUSTOM(event, color, card_fields), JT_REQUIRED)",
