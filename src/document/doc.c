@@ -89,6 +89,7 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     doc->shares_tape = false;
     doc->own_text = doc->terminated = (jt_buffer){0};
     doc->mapping = (jt_str){NULL, 0};
+    doc->buffer_lead = settings->max_memory ? 0 : 64;
     doc->trimmed = false;
     doc->own_room = own_room;
     jt_pool_init(&doc->pool, &heap);
@@ -112,7 +113,9 @@ jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
 
 static void release(jt_doc *doc, jt_buffer *buffer)
 {
-    jt_heap_release(&doc->pool.heap, buffer->bytes, buffer->capacity);
+    const size_t lead = doc->buffer_lead;
+    if (buffer->bytes)
+        jt_heap_release(&doc->pool.heap, buffer->bytes - lead, buffer->capacity + lead);
     *buffer = (jt_buffer){0};
 }
 
@@ -163,10 +166,12 @@ bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity)
         return true;
     if (buffer->len == 0)
         release(doc, buffer);
-    char *const bytes = jt_pool_resize(&doc->pool, buffer->bytes, buffer->capacity, capacity);
-    if (!bytes)
+    const size_t lead = doc->buffer_lead;
+    char *const block = jt_pool_resize(&doc->pool, buffer->bytes ? buffer->bytes - lead : NULL,
+                                       buffer->capacity + lead, capacity + lead);
+    if (!block)
         return false;
-    buffer->bytes = bytes;
+    buffer->bytes = block + lead;
     buffer->capacity = capacity;
     return true;
 }

@@ -38,6 +38,12 @@ struct jt_doc {
     jt_str mapping;       /* under JT_MAP_FILE */
     bool trimmed;         /* the next reset gives back these buffers, if they are mostly empty */
 
+    /*
+     * How far into its block each of those buffers starts. A large block from glibc lies 16 bytes
+     * into a page, and on AMD's Zen 3 a read of a file to there takes five times as long.
+     */
+    uint8_t buffer_lead;
+
     size_t own_room; /* bytes of arena that follow this struct, in the same allocation */
     jt_pool pool;
     jt_builder builder;

@@ -102,9 +102,11 @@ void jt_doc_shed_memory(jt_doc *doc)
     jt_doc_release_idle(doc);
     if (!owns_text || own->len == 0)
         return;
-    char *const bytes = jt_heap_resize(&doc->pool.heap, own->bytes, own->capacity, own->len);
-    if (bytes) {
-        *own = (jt_buffer){bytes, own->len, own->len};
-        doc->text.ptr = bytes;
+    const size_t lead = doc->buffer_lead;
+    char *const block =
+        jt_heap_resize(&doc->pool.heap, own->bytes - lead, own->capacity + lead, own->len + lead);
+    if (block) {
+        *own = (jt_buffer){block + lead, own->len, own->len};
+        doc->text.ptr = own->bytes;
     }
 }
