@@ -171,7 +171,9 @@ static bool has_scratch(const jt_doc *doc)
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
-    const bool kept_memory = doc->pool.heap.held > sizeof *doc + doc->own_room;
+    /* A rest that earlier texts earned means another engine, which allocates in another order. */
+    const bool kept_memory =
+        doc->pool.heap.held > sizeof *doc + doc->own_room || doc->builder.scratch.rest;
     jt_scalar_result result = fill(doc, terminate);
     if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) &&
         (kept_memory || has_scratch(doc) || doc->path.taken == JT_PATH_GPU))

@@ -87,7 +87,7 @@ void jt_builder_start_beside(jt_builder *b, const jt_builder *first, size_t text
 static inline void jt_builder_forget_shapes(jt_builder *b)
 {
     b->scratch.knows_shapes = false;
-    b->scratch.rest = b->scratch.strikes = 0;
+    b->scratch.rest = b->scratch.slow_bytes = b->scratch.strikes = 0;
 }
 
 /* Starts a tape, in the builder's arena, for a text of about `text_len` bytes. */

@@ -16,6 +16,7 @@ typedef struct jt_scratch_block {
 typedef struct jt_scratch {
     jt_scratch_block shapes;
     size_t rest;       /* bytes that the two-pass engine takes before another is tried again */
+    size_t slow_bytes; /* in a row, that the wide engine has been the slower one on */
     uint8_t strikes;   /* how often a faster engine has given up of late */
     bool knows_shapes; /* `shapes` holds a table */
     bool for_many;     /* it serves text after text, so learning pays even on a short one */

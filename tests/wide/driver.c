@@ -96,6 +96,25 @@ static void check_taking_back(size_t bytes)
     text_free(&json);
 }
 
+/* Each message is one window, so the verdict has to be kept from one to the next. */
+static void check_slow_messages(void)
+{
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, "1e5,", 200);
+    text_add(&json, "0]");
+    const jt_options opt = wide_options(0);
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    for (size_t parsed = 0; parsed < 2 * sizes.most_bytes + json.len; parsed += json.len) {
+        MUST(jt_parse_into(doc, json.bytes, json.len, NULL) == JT_OK);
+        if (parsed == 0)
+            MUST(strcmp(jt_doc_engines(doc), "wide") == 0);
+    }
+    MUST(strstr(jt_doc_engines(doc), "two-pass") || sizes.most_bytes < 2 * json.len);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
 /* It leaves to the others what they do better, and keeps the rest. */
 void check_trades(void)
 {
@@ -110,6 +129,7 @@ void check_trades(void)
     expect_choice(sparse, past_cache, JT_KEEP_SPANS, "wide+shape");
     expect_choice(sparse, past_cache, JT_COPY_INPUT, "wide");
     check_taking_back(past_cache);
+    check_slow_messages();
     jt_engine_prefer(JT_ENGINE_WIDE);
     expect_choice("1e5,", few_windows, 0, "wide");
 }
@@ -208,8 +228,41 @@ static void *parse_deep_text(void *json)
     return NULL;
 }
 
+/* Under a limit, a text takes the same memory wherever it lies. */
+static void check_memory_by_address(void)
+{
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, "\"\\n a string that is decoded\",1,2,3,4,5,6,7,8,", sizes.most_bytes / 16);
+    text_add(&json, "0]");
+    char *const room = malloc(json.len + 64);
+    MUST(room);
+    ptrdiff_t first_breaks = 0;
+    for (size_t shift = 0; shift < 64; shift += 7, texts_compared++) {
+        jt_options opt = wide_options(0);
+        opt.max_memory = 1 << 30;
+        jt_doc *const doc =
+            jt_parse(memcpy(room + shift, json.bytes, json.len), json.len, &opt, NULL);
+        MUST(doc);
+        /* The sum of the places at which something else was allocated between two strings. */
+        ptrdiff_t breaks = 0;
+        for (size_t i = 9; i < jt_size(jt_root(doc)) - 1; i += 9) {
+            jt_str a, b;
+            MUST(jt_as_string(jt_at(jt_root(doc), i - 9), &a) == JT_OK);
+            MUST(jt_as_string(jt_at(jt_root(doc), i), &b) == JT_OK);
+            breaks += (uintptr_t)b.ptr - (uintptr_t)a.ptr > 64 ? (ptrdiff_t)i : 0;
+        }
+        first_breaks = shift ? first_breaks : breaks;
+        MUST(breaks > 0 && breaks == first_breaks);
+        jt_doc_free(doc);
+    }
+    free(room);
+    text_free(&json);
+}
+
 void check_resources(void)
 {
+    check_memory_by_address();
     /* Lanes, ropes, records of numbers and unescaped strings all take memory. */
     text json = {0};
     text_repeat(&json, "[0,", 12);

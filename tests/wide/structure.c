@@ -68,7 +68,7 @@ void check_window_ends(void)
     for (size_t round = 0; round < 5 * 2 * strlen(sample) * effort; round++) {
         const size_t place = round / 10 % strlen(sample), end = round / 2 % 5;
         const bool damaged = round % 2;
-        const char letter = damaged ? RNG_PICK(&r, alphabet) : 0;
+        const char letter = alphabet[damaged ? rng_below(&r, sizeof alphabet) : strlen(alphabet)];
         text_clear(&piece);
         const size_t offset = add_sample(&piece, place, letter, damaged && rng_one_in(&r, 2));
         text_clear(&json);
@@ -128,16 +128,18 @@ static void add_container(text *json, bool object, const char *value, size_t cou
 /* Every count around that which a word holds, ropes, and strings too long for their word. */
 void check_large_containers(void)
 {
-    static const char *const values[] = {"1", "[2]", "[[3]]"};
+    /* The last is several values, and so only for the two ways that make arrays. */
+    static const char *const values[] = {"1", "[2]", "[[3]]",
+                                         "[1,2,3,4],[ ],[5],6,[7],[1,2,3,4,5]"};
     text json = {0};
-    for (size_t way = 0; way < 4 * COUNT_OF(values); way++) {
+    for (size_t way = 0; way < 4 * COUNT_OF(values) - 2; way++) {
         text_clear(&json);
         text_add(&json, "[");
         for (size_t count = 0; count <= 33; count += count < 9 || count > 25 ? 1 : 17) {
             add_container(&json, way & 2, values[way / 4], count);
             text_add(&json, ",");
         }
-        add_container(&json, way & 2, values[way / 4], sizes.most_tokens);
+        add_container(&json, way & 2, values[way / 4], sizes.most_tokens / (1 + way / 4));
         text_add(&json, "]");
         expect_taken(&json, layout_flags(way & 1), "wide");
     }

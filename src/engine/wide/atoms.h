@@ -114,7 +114,7 @@ JT_NOINLINE static void add_spans(wide_window *w)
 JT_ALWAYS_INLINE bool take_atoms(wide_window *w)
 {
     w->slow_atoms = 0;
-    return take_strings(w) && (!w->escaped_count || take_escaped_strings(w)) &&
+    return (!w->has_strings || take_strings(w)) && (!w->escaped_count || take_escaped_strings(w)) &&
            (!w->has_numbers || take_numbers(w)) && (!w->has_literals || take_literals(w));
 }
 

@@ -29,8 +29,13 @@ static void open_window(wide_window *w, size_t most)
     const jt_pass *const pass = w->pass;
     const size_t left = pass->end - pass->place.offset;
     const uintptr_t address = (uintptr_t)(pass->text + pass->place.offset);
-    /* Aligned loads are faster, but not worth one more group in a short text. */
-    w->lead = left > most ? address % 64 : 0;
+    /*
+     * Aligned loads are faster, but not worth one more group in a short text. They also move the
+     * windows' ends, and with them the order of allocations. Whether a text fits a limit on memory
+     * must not depend on its address.
+     */
+    const bool limited = pass->builder->arena.pool->heap.limit != SIZE_MAX;
+    w->lead = left > most && !limited ? address % 64 : 0;
     w->bytes = (const uint8_t *)(address - w->lead);
     w->base = pass->place.offset - w->lead;
     w->copy = pass->copy && pass->copy != pass->text ? any_address(pass->copy, w->base) : NULL;
@@ -124,13 +129,20 @@ static bool was_slow(const wide_window *w)
 {
     enum { BYTES_AN_ESCAPED_STRING = 32, BYTES_A_TOKEN = 512 };
     return 4 * w->slow_atoms > 3 * w->taken_atoms || w->tokens * BYTES_A_TOKEN < w->len ||
-           w->escaped_count * BYTES_AN_ESCAPED_STRING > 64 * w->blocks;
+           w->escaped_count * BYTES_AN_ESCAPED_STRING > jt_min(64 * w->blocks, w->len);
+}
+
+/* Over the texts of a reused document too, since a message is only one window. */
+static bool stays_slow(const wide_window *w)
+{
+    jt_scratch *const scratch = &w->pass->builder->scratch;
+    scratch->slow_bytes = was_slow(w) ? scratch->slow_bytes + w->len : 0;
+    return scratch->slow_bytes > MOST_BYTES;
 }
 
 /* What the windows of one call have come to. */
 typedef struct wide_tally {
     size_t begin, scanned, tokens;
-    size_t slow_windows; /* in a row */
 } wide_tally;
 
 /* After a window that was taken. JT_HALT_AT_TOKEN unless another engine would do better. */
@@ -139,9 +151,8 @@ static jt_halt weigh_progress(const wide_window *w, wide_tally *t)
     const size_t taken = w->pass->place.offset - t->begin;
     t->scanned += w->tokens < most_tokens(w) ? w->len : 64 * w->blocks;
     t->tokens += w->taken_tokens;
-    t->slow_windows = was_slow(w) ? t->slow_windows + 1 : 0;
     /* A string that crosses a window's end is scanned again, which long ones make dear. */
-    if (t->slow_windows > 1 || t->scanned > taken + taken / 8 + MOST_BYTES)
+    if (t->scanned > taken + taken / 8 + MOST_BYTES)
         return JT_HALT_TOO_SLOW;
     const bool sparse = taken >= MOST_BYTES && taken >= t->tokens * SPARSE_BYTES_A_TOKEN;
     return sparse && w->pass->watch_for_sparse ? JT_HALT_SPARSE : JT_HALT_AT_TOKEN;
@@ -162,6 +173,8 @@ jt_halt jt_wide_advance(jt_pass *pass, bool insist)
         const window_outcome outcome = take_window(&w);
         const bool at_end = w.base + w.len == pass->end;
         if (outcome == WINDOW_TAKEN) {
+            if (!insist && stays_slow(&w))
+                return JT_HALT_TOO_SLOW;
             if (pass->place.depth == 0)
                 break;
             most = next_window_bytes(&w);

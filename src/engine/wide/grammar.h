@@ -151,14 +151,16 @@ JT_NOINLINE static bool check_grammar(wide_window *w, size_t most)
     if (last % 8 == 7)
         taken->of_object[last + 1] = 0;
 
-    uint64_t numbers = 0, literals = 0;
+    uint64_t strings = 0, numbers = 0, literals = 0;
     size_t atoms = 0;
     for (size_t i = 0; i <= last; i++) {
         atoms += count_bits(taken->atoms[i]);
+        strings |= taken->atoms[i] & w->by_kind.strings[i];
         numbers |= taken->numbers[i];
         literals |= taken->literals[i];
     }
     w->taken_atoms = atoms;
+    w->has_strings = strings;
     w->has_numbers = numbers;
     w->has_literals = literals;
     return true;

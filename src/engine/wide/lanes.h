@@ -163,6 +163,27 @@ JT_ALWAYS_INLINE bool take_leaf(const wide_window *w, lane_filler *f, uint64_t t
     return true;
 }
 
+/* After a leaf, those that follow it directly and have up to four elements, such as coordinates. */
+JT_ALWAYS_INLINE void take_short_arrays(const wide_window *w, lane_filler *f, size_t array_leaf)
+{
+    enum { MOST = 4 };
+    jt_lane *const below = f->lane + 1;
+    uint64_t *body = below->next;
+    const uint64_t *const body_limit = below->limit, *const limit = f->lane->limit;
+    do {
+        const size_t count = words_before(w, f->bracket + 1, 1) - f->copied;
+        if (jt_unlikely(words_before(w, f->bracket, 1) != f->copied || count > MOST ||
+                        body_limit - body <= MOST || f->out >= limit))
+            break;
+        *f->out++ = jt_container_word(JT_TAPE_ARRAY, body, count);
+        copy_words(body, w->slots + f->copied, MOST, MOST);
+        body += count;
+        f->copied += count;
+        f->bracket += 2;
+    } while (jt_load16(w->brackets.codes + f->bracket) == array_leaf);
+    below->next = body;
+}
+
 JT_ALWAYS_INLINE void enter_container(const wide_window *w, lane_filler *f, size_t code,
                                       size_t slot_words)
 {
@@ -227,6 +248,8 @@ JT_ALWAYS_INLINE filling take_common_brackets(const wide_window *w, lane_filler 
         if (codes == array_leaf) {
             if (jt_unlikely(!take_leaf(w, &f, JT_TAPE_ARRAY, slot_words)))
                 break;
+            if (slot_words == 1 && jt_load16(w->brackets.codes + f.bracket) == array_leaf)
+                take_short_arrays(w, &f, array_leaf);
         } else if (codes == array_leaf + OBJECT_LEAF_OVER_ARRAY_LEAF) {
             if (jt_unlikely(!take_leaf(w, &f, JT_TAPE_OBJECT, slot_words)))
                 break;

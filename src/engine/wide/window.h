@@ -126,7 +126,7 @@ typedef struct wide_window {
     size_t blocks, tokens; /* that were listed */
     size_t escaped_count;  /* of escaped_atoms */
     size_t taken_tokens, taken_atoms;
-    bool has_numbers, has_literals;
+    bool has_strings, has_numbers, has_literals;
     size_t slow_atoms; /* the numbers that went one by one */
     size_t unbatched;  /* how many more numbers go one by one: see numbers.h */
 } wide_window;
