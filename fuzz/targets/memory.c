@@ -1,5 +1,5 @@
 /* A refused allocation, or a low max_memory, gives its own status or changes nothing. */
-#include "fuzz.h"
+#include "schedule.h"
 #include "support/allocator.h"
 #include "support/compare.h"
 
@@ -15,6 +15,7 @@ static void expect_same_result(const fuzz_case *c, const jt_doc *doc, const jt_e
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_case c = fuzz_case_read(data, size);
+    fuzz_draw_schedule(&c);
     jt_options opt = fuzz_draw_options(&c);
     jt_error expected, err;
     jt_doc *const reference = jt_parse(c.text, c.len, &opt, &expected);

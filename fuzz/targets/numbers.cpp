@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <fast_float/fast_float.h>
 
@@ -46,6 +48,25 @@ const char *compare_number(jt_value v, bool valid, double expected)
     return same ? nullptr : "differs from fast_float";
 }
 
+/* One for each kernel, kept from input to input: a new one costs more than to parse a number. */
+const std::vector<jt_doc *> &documents()
+{
+    static std::vector<jt_doc *> &docs = *new std::vector<jt_doc *>;
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.gpu = JT_GPU_OFF;
+    while ((opt.kernel = jt_kernel_name(docs.size())))
+        docs.push_back(jt_doc_new(&opt, nullptr));
+    return docs;
+}
+
+/* A mutation leaves most numbers of a text as they were. This remembers thousands of them. */
+bool is_new(const std::string &number)
+{
+    static size_t seen[1 << 16];
+    const size_t hash = std::hash<std::string>{}(number);
+    return std::exchange(seen[hash % std::size(seen)], hash) != hash;
+}
+
 /* Returns the value, or NaN if it is no number. */
 double check(const std::string &number)
 {
@@ -59,17 +80,15 @@ double check(const std::string &number)
     const std::string in_array = "[0," + number + "," + spaces + "0]";
     for (std::string json : {number, in_array}) {
         const fuzz_case shown = {json.data(), json.size(), 0};
-        jt_options opt = JT_OPTIONS_INIT;
-        for (size_t k = 0; (opt.kernel = jt_kernel_name(k)); k++) {
+        for (jt_doc *const doc : documents()) {
             jt_error err;
-            jt_doc *const doc = jt_parse(json.data(), json.size(), &opt, &err);
+            jt_parse_into(doc, json.data(), json.size(), &err);
             const jt_value root = jt_root(doc);
             fuzz_expect_same(
-                &shown, opt.kernel,
+                &shown, jt_doc_kernel(doc),
                 err.status == JT_ERR_INTERNAL
                     ? err.message
                     : compare_number(jt_size(root) ? jt_at(root, 1) : root, valid, expected));
-            jt_doc_free(doc);
         }
     }
     return expected;
@@ -95,17 +114,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_case c = fuzz_case_read(data, size);
     const std::string input(c.text, c.len);
     const char *const characters = "0123456789+-.eE";
-    double last = NAN;
+    const int short_digits = 15 + static_cast<int>(fuzz_draw(&c, 16));
     size_t at = 0;
     for (int count = 0; count < 8 && (at = input.find_first_of(characters, at)) < input.size();
          count++) {
         const size_t end = std::min(input.find_first_not_of(characters, at), input.size());
-        const double value = check(input.substr(at, end - at));
-        last = std::isfinite(std::nextafter(std::fabs(value), INFINITY)) ? value : last;
+        const std::string number = input.substr(at, end - at);
+        const double value = is_new(number) ? check(number) : NAN;
+        if (std::isfinite(std::nextafter(std::fabs(value), INFINITY)))
+            check_halfway(value, short_digits);
         at = end;
     }
-    if (!std::isnan(last))
-        check_halfway(last, 15 + static_cast<int>(fuzz_draw(&c, 16)));
     fuzz_case_free(&c);
     return 0;
 }

@@ -1,10 +1,11 @@
 /* A parse on several threads against one on a single thread. It takes tiny segments to matter. */
-#include "fuzz.h"
+#include "schedule.h"
 #include "support/compare.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_case c = fuzz_case_read(data, size);
+    fuzz_draw_schedule(&c);
     jt_options one = fuzz_draw_options(&c);
     one.flags &= ~(JT_ALLOW_COMMENTS | JT_ONE_VALUE); /* these keep threads out */
     uint32_t simd_kernels = 1;

@@ -5,10 +5,12 @@
 #   FUZZ_ENV_NAME       variables to run it with
 #   FUZZ_ARGS_NAME      options for libFuzzer
 #   REPLAY_ROUNDS_NAME  how many mutations a replay tries, if the default takes too long
+#   SHORTENED_TARGETS += NAME  if its input is one JSON text, and short ones serve it well
 #   FUZZ_SKIP += NAME   when something that it needs is not installed
 
 TIME ?= 60
 ROUNDS ?= 5000
+SHORTEN ?= 50
 FUZZ_CC ?= clang
 FUZZ_CXX ?= clang++
 FUZZ_CORPUS ?= $(BUILD_ROOT)/fuzz-corpus
@@ -22,8 +24,15 @@ PACKAGES += libfast-float-dev
 CI_PACKAGES += libsimdjson-dev
 CI_GOALS += fuzz-replay
 
-VARIANT_FLAGS_fuzz-real := $(SANITIZE) -fsanitize=fuzzer-no-link
+# docs/fuzzing.md says what each of these choices saves.
+VARIANT_FLAGS_fuzz-real := $(SANITIZE) -O2 -fno-sanitize=alignment,null,object-size \
+    -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth
 VARIANT_FLAGS_fuzz-tiny := $(VARIANT_FLAGS_fuzz-real) -DJT_TINY
+# With fewer than two frames for each block, LeakSanitizer reports nothing.
+FUZZ_ASAN = malloc_context_size=2:quarantine_size_mb=$(if $(filter real,$(SIZES)),64,2)
+# Targets whose input is one JSON text run faster on short ones: see fuzz/mutator.c.
+SHORTENED_TARGETS += kernels memory numbers pointer simdjson threads
+fuzz_shorten = $(if $(filter real,$(SIZES)),0,$(if $(filter $(1),$(SHORTENED_TARGETS)),$(SHORTEN),0))
 WITH_CLANG = CC=$(FUZZ_CC) CXX=$(FUZZ_CXX)
 
 $(BUILD)/obj/fuzz/%.o: JT_CPPFLAGS += -Itests -Ifuzz
@@ -45,6 +54,9 @@ FUZZ_DRIVER := fuzz/mutator.c
 FUZZ_LINK_FLAGS := -fsanitize=fuzzer
 # Only the library's coverage should steer the search.
 $(BUILD)/obj/tests/%.o $(BUILD)/obj/fuzz/%.o: VARIANT_FLAGS += -fno-sanitize=fuzzer-no-link
+# The reference code reads the library's memory through calls that the sanitizers still check.
+$(call objects,$(patsubst %,tests/support/%.c,compare generate mutate stage1 text verify)): \
+    VARIANT_FLAGS += -fno-sanitize=address,undefined
 else
 FUZZ_DRIVER := fuzz/replay.c
 endif
@@ -56,6 +68,10 @@ $(ALL_FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/obj/fuzz/target
 	$(Q)$(LINK_CXX) $(FUZZ_LINK_FLAGS) $(filter %.o,$^) $(STATIC_LIB) $(FUZZ_LIBS_$*) -lm \
 	    $(JT_LIBS) -o $@
 
+$(BUILD)/fuzz/threads $(BUILD)/fuzz/memory: $(call objects,fuzz/schedule.c)
+FUZZ_LIBS_threads := -Wl,--wrap=jt_run_tasks,--wrap=jt_ranges_produce_next
+FUZZ_LIBS_memory := $(FUZZ_LIBS_threads)
+
 .PHONY: fuzz fuzz-replay check-fuzz-target need-libfuzzer
 
 fuzz: check-fuzz-target need-libfuzzer ## fuzz each target, or TARGET, for TIME seconds
@@ -66,7 +82,8 @@ fuzz-replay: check-fuzz-target ## the fuzz targets on their seeds and on seeded 
 
 run-fuzzer-%: $(BUILD)/fuzz/%
 	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_FINDINGS)
-	$(FUZZ_ENV_$*) $< -max_total_time=$(TIME) -max_len=$(if $(filter real,$(SIZES)),70000,1024) \
+	ASAN_OPTIONS=$(FUZZ_ASAN) FUZZ_SHORTEN=$(call fuzz_shorten,$*) $(FUZZ_ENV_$*) $< \
+	    -max_total_time=$(TIME) -entropic=0 -max_len=$(if $(filter real,$(SIZES)),70000,1024) \
 	    -timeout=20 -dict=fuzz/json.dict -artifact_prefix=$(FUZZ_FINDINGS)/$*- -verbosity=0 \
 	    -print_funcs=0 -print_final_stats=1 $(FUZZ_ARGS_$*) $(ARGS) $(FUZZ_CORPUS)/$* $(call fuzz_seeds,$*)
 

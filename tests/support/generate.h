@@ -21,6 +21,9 @@ void generate_alike(rng *r, uint64_t family, size_t size, text *out);
 /* One change that knows JSON's tokens. About half of them leave a valid text valid. */
 void mutate_json(rng *r, text *t);
 
+/* Drops all after the first value to end past `len` bytes, and closes what is open there. */
+void shorten_json(text *t, size_t len);
+
 #ifdef __cplusplus
 }
 #endif

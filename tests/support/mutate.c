@@ -9,7 +9,9 @@ typedef struct stretch {
 
 static bool is_one_of(char c, const char *set)
 {
-    return c != '\0' && strchr(set, c);
+    while (*set && *set != c)
+        set++;
+    return *set;
 }
 
 /* Where the token at `at` ends. Any bytes will do: a text need not be valid to be changed. */
@@ -199,4 +201,21 @@ void mutate_json(rng *r, text *t)
     const stretch replaced = RNG_PICK(r, changes)(r, t, &piece);
     text_splice(t, replaced.at, replaced.len, piece.bytes, piece.len);
     text_free(&piece);
+}
+
+void shorten_json(text *t, size_t len)
+{
+    char closers[128];
+    size_t depth = 0;
+    for (size_t at = 0; at < t->len && depth < sizeof closers; at = token_end(t, at)) {
+        const char c = t->bytes[at];
+        if (c == ',' && at >= len) {
+            text_splice(t, at, t->len - at, closers + sizeof closers - depth, depth);
+            return;
+        }
+        if (c == '[' || c == '{')
+            closers[sizeof closers - ++depth] = c == '[' ? ']' : '}';
+        else if (depth > 0 && (c == ']' || c == '}'))
+            depth--;
+    }
 }

@@ -45,7 +45,8 @@ static verdict step_outside(jt_carry *state, uint8_t c)
     const bool space = c == ' ' || c == '\t' || c == '\n' || c == '\r';
     if (c == '\\' || (c < 0x20 && !space))
         return FAULTY;
-    const bool scalar = !space && !strchr("{}[]:,\"", c);
+    const bool bracket = c == '{' || c == '}' || c == '[' || c == ']';
+    const bool scalar = !space && !bracket && c != ':' && c != ',' && c != '"';
     const bool indexed = (state->in_scalar && !scalar) || (state->in_space && !space);
     state->in_string = c == '"';
     state->in_scalar = scalar;
@@ -58,7 +59,8 @@ static size_t reference_index(const uint8_t *bytes, size_t len, jt_carry *state,
 {
     size_t count = 0;
     for (size_t i = 0; i < len; i++) {
-        const verdict v = (state->in_string ? step_in_string : step_outside)(state, bytes[i]);
+        const verdict v =
+            state->in_string ? step_in_string(state, bytes[i]) : step_outside(state, bytes[i]);
         if (v == FAULTY)
             return JT_INDEX_FAULT;
         if (v == INDEXED)
