@@ -31,11 +31,11 @@ static outcome parse_prefix(jt_shim_attempt *attempt, size_t len)
     const char *const bytes = attempt->text.ptr;
     if (len == 0 || (unsigned char)bytes[0] >= 0x80)
         return REFUSED;
-    jt_doc *const doc = attempt->workspace->doc;
-    const jt_status status = jt_parse_into(doc, bytes, len, NULL);
+    const jt_status status = jt_shim_workspace_parse(attempt->workspace, bytes, len);
     if (status != JT_OK)
         return status == JT_ERR_TRUNCATED || status == JT_ERR_EMPTY ? CUT_SHORT : REFUSED;
 
+    const jt_doc *const doc = attempt->workspace->doc;
     attempt->root = jt_root(doc);
     attempt->value_end = jt_doc_consumed(doc);
     if (attempt->value_end == len || !jt_shim_is_bare(attempt->root))

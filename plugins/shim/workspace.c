@@ -37,19 +37,27 @@ static void destroy(jt_shim_workspace *workspace)
     free(workspace);
 }
 
-static jt_shim_workspace *create(bool kept)
+static jt_options options_for(const jt_shim_workspace *workspace)
 {
     static const jt_allocator wiping = {.allocate = allocate, .release = wipe_and_free};
     jt_options opt = JT_OPTIONS_INIT;
     opt.flags = JT_ONE_VALUE | jt_shim_this_host.parse_flags;
     opt.max_depth = JT_SHIM_MAX_DEPTH;
     opt.gpu = JT_GPU_OFF;
-    opt.allocator = kept ? NULL : &wiping;
+    opt.allocator = workspace->kept ? NULL : &wiping;
+    return opt;
+}
 
+static jt_shim_workspace *create(bool kept)
+{
     jt_shim_workspace *const workspace = malloc(sizeof *workspace);
     if (!workspace)
         return NULL;
-    *workspace = (jt_shim_workspace){.doc = jt_doc_new(&opt, NULL), .kept = kept};
+    *workspace = (jt_shim_workspace){.kept = kept};
+    if (!kept)
+        return workspace;
+    const jt_options opt = options_for(workspace);
+    workspace->doc = jt_doc_new(&opt, NULL);
     if (workspace->doc)
         return workspace;
     free(workspace);
@@ -99,6 +107,18 @@ jt_shim_workspace *jt_shim_workspace_take(bool secret)
         return create(false);
     workspace->busy = true;
     return workspace;
+}
+
+/* A document that is made for reuse learns shapes, which one call would never repay. */
+jt_status jt_shim_workspace_parse(jt_shim_workspace *workspace, const char *json, size_t len)
+{
+    if (workspace->kept)
+        return jt_parse_into(workspace->doc, json, len, NULL);
+    const jt_options opt = options_for(workspace);
+    jt_error err;
+    jt_doc_free(workspace->doc);
+    workspace->doc = jt_parse(json, len, &opt, &err);
+    return err.status;
 }
 
 bool jt_shim_workspace_reserve(jt_shim_workspace *workspace, size_t capacity)

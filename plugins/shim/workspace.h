@@ -28,6 +28,9 @@ typedef struct jt_shim_workspace {
  */
 jt_shim_workspace *jt_shim_workspace_take(bool secret);
 
+/* Parses the first value of a text into workspace->doc, and ends the values that it had. */
+jt_status jt_shim_workspace_parse(jt_shim_workspace *workspace, const char *json, size_t len);
+
 /* Grows the buffer to at least `capacity`, keeping what it holds. */
 bool jt_shim_workspace_reserve(jt_shim_workspace *workspace, size_t capacity);
 
