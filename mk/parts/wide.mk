@@ -27,12 +27,19 @@ $(CHECK_WIDE) $(CHECK_WIDE)-emulated: $(TEST_SUPPORT) $(STATIC_LIB) $(call objec
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) $(WIDE_LIBS) -lm $(JT_LIBS) -o $@
 
+# The suite of documents, whose limits and reuse depend on the order in which an engine allocates.
+$(BUILD)/tests/document-emulated: $(SUITE_OBJECTS_document) $(EMULATED_OBJECTS) $(TEST_SUPPORT) \
+    $(STATIC_LIB)
+	$(SAY) LD $@
+	$(Q)$(LINK_CXX) $(filter %.o,$^) $(STATIC_LIB) $(EMULATED_LIBS) $(TEST_LIBS_document) \
+	    -lcriterion -lm $(JT_LIBS) -o $@
+
 $(BUILD)/fuzz/wide: $(EMULATED_OBJECTS)
 FUZZ_LIBS_wide := $(EMULATED_LIBS)
 REPLAY_ROUNDS_wide := 1000
 
 CI_GOALS += check-avx512
-.PHONY: check-wide check-wide-emulated check-avx512
+.PHONY: check-wide check-wide-emulated check-reuse-emulated check-avx512
 
 check-wide: $(CHECK_WIDE) ## check the wide engine on this CPU, which must have AVX-512
 	$< $(ARGS)
@@ -40,8 +47,11 @@ check-wide: $(CHECK_WIDE) ## check the wide engine on this CPU, which must have 
 check-wide-emulated: $(CHECK_WIDE)-emulated
 	$< $(ARGS)
 
+check-reuse-emulated: $(BUILD)/tests/document-emulated
+	$< --filter 'reuse/under_a_limit*'
+
 check-avx512: ## the same in emulation: at its real sizes, and at tiny ones under the sanitizers
-	@$(MAKE) check-wide-emulated
+	@$(MAKE) check-wide-emulated check-reuse-emulated
 	@$(MAKE) VARIANT=tiny check-wide-emulated
 
 else

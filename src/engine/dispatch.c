@@ -23,7 +23,7 @@ enum { OUTGROWS_CACHE = 1 << 20 };
 #endif
 
 /* A shorter text does not repay the start of the wide engine's loops. */
-enum { SHORTEST_FOR_WIDE = 640 };
+enum { SHORTEST_FOR_WIDE = 512 };
 
 /* An engine starts afresh at each edge of a segment, which is slow where edges crowd. */
 enum { MOST_STARTS_IN_A_TURN = 16 };

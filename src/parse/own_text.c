@@ -92,6 +92,13 @@ bool jt_doc_own_strings(jt_doc *doc, size_t len)
     return true;
 }
 
+bool jt_doc_reserve_copies(jt_doc *doc, size_t len)
+{
+    jt_doc_shed_memory(doc);
+    return make_room_for_text(doc, buffer_for_strings(doc), len) &&
+           make_room_for_text(doc, &doc->own_text, len);
+}
+
 void jt_doc_shed_memory(jt_doc *doc)
 {
     jt_buffer *const own = &doc->own_text;

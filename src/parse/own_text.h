@@ -25,6 +25,10 @@ void jt_doc_abandon_copy(jt_doc *doc, size_t parsed);
  */
 bool jt_doc_own_strings(jt_doc *doc, size_t len);
 
+/* Drops the tape, and takes the memory that jt_doc_own_strings will need. False if there is none.
+ */
+bool jt_doc_reserve_copies(jt_doc *doc, size_t len);
+
 /* Drops the tape, and gives back all memory but that of the text. The text may move. */
 void jt_doc_shed_memory(jt_doc *doc);
 

@@ -156,7 +156,12 @@ JT_COLD static jt_scalar_result fill_afresh(jt_doc *doc, bool terminate)
 {
     jt_doc_shed_memory(doc);
     doc->pool.frugal = true;
-    const jt_scalar_result result = fill(doc, terminate);
+    jt_scalar_result result = fill(doc, terminate);
+    /* A tape takes more where there is more, and may have left none for the copy of a valid text.
+     */
+    if (result.status == JT_ERR_MEMORY_LIMIT && result.offset > 0 && terminate &&
+        !doc->builder.out_of_memory && jt_doc_reserve_copies(doc, result.offset))
+        result = fill(doc, terminate);
     doc->pool.frugal = false;
     return result;
 }
