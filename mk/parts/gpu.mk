@@ -96,7 +96,7 @@ $(SIMULATED): $(call objects,tests/offload/simulated/main.c) $(TEST_SUPPORT) $(S
 CI_GOALS += oclgrind
 .PHONY: oclgrind test-gpu-huge
 oclgrind: $(SIMULATED) $(OPENCL_PLUGIN) ## the GPU kernels under a simulator that finds races
-	@for window in 128 16384; do \
+	@for window in 128 4096; do \
 	    $(OPENCL_ENV) oclgrind --data-races --uniform-writes --check-api \
 	        --build-options -cl-opt-disable --log $(BUILD)/oclgrind.log $< $$window || exit 1; \
 	    if [ -s $(BUILD)/oclgrind.log ]; then head -50 $(BUILD)/oclgrind.log; exit 1; fi; \

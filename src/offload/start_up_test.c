@@ -4,11 +4,7 @@
 #include "offload/crosscheck.h"
 #include "offload/tape_plugin.h"
 
-#ifdef JT_TINY
-#define START_UP_BYTES ((size_t)8 << 10)
-#else
-#define START_UP_BYTES ((size_t)48 << 10) /* some windows */
-#endif
+#define START_UP_BYTES ((size_t)40 << 10) /* some windows */
 
 static bool index_is_right(const jt_plugin *plugin, uint8_t *text)
 {
@@ -17,7 +13,8 @@ static bool index_is_right(const jt_plugin *plugin, uint8_t *text)
                                 "\"\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80\":null},";
     enum { PIECE_LEN = sizeof piece - 1, ROUND_LEN = PIECE_LEN * JT_BLOCK_BYTES };
     _Static_assert(PIECE_LEN % 2 == 1, "see above");
-    const size_t len = START_UP_BYTES / ROUND_LEN * ROUND_LEN;
+    const size_t room = jt_min(plugin->tape->range_limit(), START_UP_BYTES);
+    const size_t len = jt_max(room / ROUND_LEN, 1) * ROUND_LEN;
     for (size_t at = 0; at < len; at += PIECE_LEN)
         memcpy(text + at, piece, PIECE_LEN);
     if (jt_crosscheck(plugin, text, len) != JT_CHECK_SAME_INDEX)
@@ -44,18 +41,17 @@ static bool tape_is_right(const jt_plugin *plugin, uint8_t *text)
         "7,8]}";
     const size_t room = jt_min(plugin->tape->range_limit(), START_UP_BYTES) - sizeof tail;
     size_t len = append_for_test(text, 0, head);
-    if (room > 2 * JT_STRING_LENGTH_LIMIT) {
+    if (room > JT_STRING_LENGTH_LIMIT + 2 * sizeof piece) {
         len = append_for_test(text, len, ",\"");
         memset(text + len, 'x', JT_STRING_LENGTH_LIMIT);
         len = append_for_test(text, len + JT_STRING_LENGTH_LIMIT, "\"");
     }
     while (len + sizeof piece <= room)
         len = append_for_test(text, len, piece);
-    const size_t last_brace = len - 1;
-    const jt_text_range range = {text, 0, append_for_test(text, len, tail), true, true};
+    jt_text_range range = {text, 0, append_for_test(text, len, tail), true, true};
     if (jt_crosscheck_tape(plugin, range) != JT_CHECK_SAME_TAPE)
         return false;
-    text[last_brace] = ']';
+    range.end = append_for_test(text, 0, ",[{\"k\":1]}");
     return jt_crosscheck_tape(plugin, range) == JT_CHECK_SAME_FAULT;
 }
 

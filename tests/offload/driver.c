@@ -52,7 +52,9 @@ static void *find_real(const char *function)
 #define REAL(function)                                                                             \
     __extension__({                                                                                \
         static void *_Atomic found;                                                                \
-        (__typeof__(function) *)(found ? found : (found = find_real(#function)));                  \
+        if (!found)                                                                                \
+            found = find_real(#function);                                                          \
+        (__typeof__(function) *)atomic_load(&found);                                               \
     })
 
 /* For a function that returns a status, and for one that returns an object. */

@@ -94,11 +94,13 @@ Test(documents, a_duplicate_key_is_found_wherever_it_is)
         const size_t offset = (size_t)(key - t.bytes), stretch = 8 << 10;
         if (count % 50 && (offset + 100) % stretch > 200)
             continue;
-        memcpy(key, "\"id\"", 4);
+        key[1] = 'i';
+        key[2] = 'd';
         jt_error err;
         cr_assert_eq(jt_parse_into(doc, t.bytes, t.len, &err), JT_ERR_DUPLICATE_KEY);
         cr_assert(err.offset == offset && jt_doc_gpu_report(doc).tape_bytes == t.len);
-        memcpy(key, "\"at\"", 4);
+        key[1] = 'a';
+        key[2] = 't';
     }
     cr_assert_gt(count, 300);
     jt_doc_free(doc);

@@ -17,8 +17,10 @@ static bool plugin_is_loaded(void)
 static jt_gpu_path path_in(char *room, size_t len, jt_options opt)
 {
     memset(room, ' ', len);
-    for (size_t at = 1; at + 1000 < len; at += 1000)
-        memcpy(room + at, "1,", 2);
+    for (size_t at = 1; at + 1000 < len; at += 1000) {
+        room[at] = '1';
+        room[at + 1] = ',';
+    }
     room[len - 2] = '1';
     room[0] = '[';
     room[len - 1] = ']';
