@@ -13,12 +13,13 @@
 static const char *sizes = "1K,32K,1M,4M,16M,64M,256M,804M,2G";
 static const char *cold_sizes = "1K,64M,804M,2G";
 static const char *thread_counts = "1,2,4,8,16";
-static const char *chunk = "", *window = "", *queues = "", *pinning = "";
+static const char *chunk = "", *window = "", *queues = "", *pinning = "", *gpu_budget = "";
 
 static const bench_option options[] = {
     {"--sizes", "of the texts, which are arrays of an input", &sizes},
     {"--cold-sizes", "of those that a new process parses, of the first input", &cold_sizes},
     {"--threads", "counts to parse on; those above the CPUs' are left out", &thread_counts},
+    {"--gpu-budget", "the plugin's memory, in bytes", &gpu_budget},
     {"--chunk", "the plugin's, in bytes, for tuning", &chunk},
     {"--window", "likewise", &window},
     {"--queues", "the chunks on their way at once, for tuning", &queues},
@@ -118,7 +119,8 @@ static void race_cold(bench *b, const bench_input *sample)
 
 static void start_device(bench *b)
 {
-    const jt_plugin_config config = {.window_bytes = next_size(&window),
+    const jt_plugin_config config = {.budget = next_size(&gpu_budget),
+                                     .window_bytes = next_size(&window),
                                      .chunk_bytes = next_size(&chunk),
                                      .queues = next_size(&queues),
                                      .pinning = !*pinning                       ? JT_PIN_IF_FASTER

@@ -1,8 +1,9 @@
 /* The device's index and segments against the CPU's, and a parse on it against the scalar kernel.
  */
-#include "fuzz.h"
 #include "offload/crosscheck.h"
 #include "offload/device.h"
+
+#include "fuzz.h"
 #include "support/compare.h"
 
 #define CHUNK_BYTES 512

@@ -10,7 +10,7 @@
 #define CHUNK_BYTES 512
 #else
 #define WINDOW_BYTES 16384
-#define CHUNK_BYTES ((size_t)16 << 20)
+#define CHUNK_BYTES MOST_CHUNK_BYTES /* the default budget halves it */
 #endif
 #define QUEUES 4
 
