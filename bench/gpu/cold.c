@@ -53,13 +53,15 @@ static double seconds(void *context)
 
 void cold_race(bench *b, const char *input, const corpus_text *text, uint32_t threads)
 {
-    static const uint32_t modes[] = {JT_GPU_OFF, JT_GPU_AUTO, JT_GPU_ON};
-    static const char *const names[] = {"jtape off", "jtape auto", "jtape on"};
+    static const uint32_t modes[] = {JT_GPU_OFF, JT_GPU_AUTO, JT_GPU_ON, JT_GPU_AUTO};
+    static const char *const names[] = {"jtape off", "jtape auto", "jtape on",
+                                        "jtape auto, any size"};
     first_parse parses[BENCH_COUNT(modes)];
     bench_contender list[BENCH_COUNT(modes)];
     for (size_t i = 0; i < BENCH_COUNT(modes); i++) {
         parses[i] = (first_parse){.text = text, .opt = JT_OPTIONS_INIT};
         parses[i].opt.gpu = modes[i];
+        parses[i].opt.gpu_threshold = i + 1 == BENCH_COUNT(modes);
         parses[i].opt.threads = threads;
         list[i] = (bench_contender){
             .name = names[i], .run = run, .context = &parses[i], .own_clock = seconds};

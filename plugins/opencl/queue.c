@@ -56,8 +56,7 @@ static sizes sizes_for(size_t chunk_bytes, size_t window_bytes)
     /* In valid text, all slots but those of open brackets take two bytes or more. */
     const size_t slots = chunk_bytes / 2 + JT_CL_LANES;
     const size_t output = OUTPUT_PER_BYTE * bytes;
-    const size_t slot_bytes = slots * sizeof(cl_ulong);
-    jt_assert(output >= slot_bytes && output >= jt_cl_index_size(chunk_bytes, window_bytes));
+    jt_assert(output >= 8 * slots && output >= jt_cl_index_size(chunk_bytes, window_bytes));
     return (sizes){{
         [JT_CL_TEXT] = bytes + 2 * sizeof(cl_ulong),
         [JT_CL_SUMMARIES] = columns * sizeof(cl_uint4),

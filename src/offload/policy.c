@@ -7,9 +7,9 @@
 
 /* From `make bench-gpu` on an H100, with a margin: see docs/gpu.md. */
 static const jt_calibration default_calibration = {
-    .rows = {{.threads = 1, .thresholds = {IN_MIB(1536), IN_MIB(6), IN_MIB(3)}},
-             {.threads = 2, .thresholds = {IN_MIB(3072), IN_MIB(16), IN_MIB(8)}},
-             {.threads = 4, .thresholds = {IN_MIB(12288), IN_MIB(48), IN_MIB(12)}},
+    .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(6), IN_MIB(3)}},
+             {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(16), IN_MIB(8)}},
+             {.threads = 4, .thresholds = {IN_MIB(16384), IN_MIB(48), IN_MIB(12)}},
              {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(128), IN_MIB(64)}},
              {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };

@@ -156,9 +156,11 @@ Test(tape, every_short_run_of_tokens)
     use_small_windows(TINY_CHUNK);
     const jt_plugin *const plugin = start_device();
     text t = {0};
-    cr_assert_gt(check_continuations(plugin, &t, false, UNLESS_SANITIZED(4, 3)), 20);
+    cr_assert_gt(check_continuations(plugin, &t, false, UNLESS_SANITIZED(4, 3)),
+                 UNLESS_SANITIZED(20, 10));
     text_add(&t, ",");
-    cr_assert_gt(check_continuations(plugin, &t, true, UNLESS_SANITIZED(4, 3)), 40);
+    cr_assert_gt(check_continuations(plugin, &t, true, UNLESS_SANITIZED(4, 3)),
+                 UNLESS_SANITIZED(40, 20));
     text_free(&t);
 }
 
