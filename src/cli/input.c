@@ -126,6 +126,8 @@ static int load(const jt_cli *cli, const char *path, bool may_be_records, jt_doc
     if (!may_be_records)
         withhold_advice(&err);
     const int status = jt_cli_report(&source, &err);
+    if (may_be_records && (err.status == JT_ERR_NO_MEMORY || err.status == JT_ERR_MEMORY_LIMIT))
+        jt_cli_error("it was read whole: --each POINTER or --lines holds one record at a time");
     jt_doc_free(loaded);
     return status;
 }
@@ -145,6 +147,8 @@ static void read_document(reading *r, const char *path)
                               .doc = doc,
                               .root = jt_root(doc),
                               .line = 1};
+    if (r->visit)
+        jt_cli_where_warn_of_array(r->cli, &item);
     const double started = jt_cli_now();
     visit_item(r, &item);
     if (r->cli->timing && r->visit)
@@ -186,11 +190,27 @@ typedef struct tally {
     uint64_t on_gpu;
 } tally;
 
+/* The library's messages cannot hold the pointer. */
+static int report_no_container(const char *name, const char *pointer, jt_status status)
+{
+    if (strcmp(pointer, "/") == 0)
+        jt_cli_error("%s: --each finds no array or object at '/': the root is ''", name);
+    else
+        jt_cli_error("%s: --each finds %s at '%s'", name,
+                     status == JT_ERR_TYPE ? "no array or object" : "nothing", pointer);
+    return JT_CLI_NO;
+}
+
 /* False if the input is to be read no further. */
 static bool report_bad_record(reading *r, tally *t, const jt_cli_source *source,
                               const jt_record *record, jt_error *err)
 {
     const jt_cli *const cli = r->cli;
+    if (cli->stream.elements && (err->status == JT_ERR_NOT_FOUND || err->status == JT_ERR_TYPE)) {
+        r->status = jt_cli_worse(
+            r->status, report_no_container(source->name, cli->stream.elements, err->status));
+        return false;
+    }
     if (cli->stream.elements)
         withhold_advice(err);
     r->status = jt_cli_worse(r->status, jt_cli_report(source, err));
@@ -198,7 +218,8 @@ static bool report_bad_record(reading *r, tally *t, const jt_cli_source *source,
     const bool of_all_input = compressed || err->status == JT_ERR_IO || err->status == JT_ERR_GPU;
     t->bad += !of_all_input;
     if (t->good + t->bad == 1 && looks_indented(cli, record, err->status))
-        jt_cli_error("if a document takes several lines here, use --concatenated");
+        jt_cli_error("if a document takes several lines here, use --concatenated%s",
+                     record->text.ptr[0] == '[' ? ", or --each '' for an array's elements" : "");
     return cli->skip_bad && !of_all_input;
 }
 
@@ -303,9 +324,13 @@ static void read_records(reading *r, const char *path)
         if (cli->verbose)
             jt_cli_note("%s: %" PRIu64 " records, %s kernel (%s), the GPU took part in %" PRIu64,
                         name, t.good, t.kernel, t.engines, t.on_gpu);
+    } else if (err.status == JT_ERR_POINTER) {
+        r->status = jt_cli_error("--each takes a JSON Pointer, such as /data/items or '' for the "
+                                 "root, not '%s'",
+                                 opt.elements);
+        r->stopped = true;
     } else {
         r->status = jt_cli_worse(r->status, jt_cli_failure(name, &err));
-        r->stopped = err.status == JT_ERR_POINTER;
     }
     jt_stream_free(stream);
     close(fd);

@@ -1,6 +1,7 @@
 #include "cli/layout.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/str.h"
 #include "base/utf16.h"
@@ -64,6 +65,11 @@ bool jt_cli_read_layout(const char *path, const jt_cli_item *first, jt_cli_layou
         read_ends_of_records(file, layout);
     else
         read_ends_of_text(first->source.text, layout);
+    /* The head has room for a byte order mark and one character. No other JSON has this byte there.
+     */
+    layout->is_sequence = memchr(head, JT_CLI_RECORD_SEPARATOR, len) != NULL;
+    /* Without its newline, a last record that became a number would read as cut short. */
+    layout->ends_in_line_end |= layout->is_sequence;
     const bool failed = ferror(file);
     fclose(file);
     return !failed;

@@ -4,11 +4,14 @@
 
 #include "cli/input.h"
 
+enum { JT_CLI_RECORD_SEPARATOR = 0x1E };
+
 typedef struct jt_cli_layout {
     const char *line_end; /* the first in the file: "\r\n", "\r", or else "\n" */
     bool ends_in_line_end;
     bool has_bom; /* that of UTF-8 */
     bool is_utf16;
+    bool is_sequence; /* RFC 7464: each record has JT_CLI_RECORD_SEPARATOR before it */
 } jt_cli_layout;
 
 /* Of the regular file at `path`, whose first item is given. False, with errno set, on failure. */

@@ -147,7 +147,8 @@ static int rewrite_item(void *context, const jt_cli_item *item)
     rewrite *const r = context;
     job *const j = &r->job;
     int status = r->layout.line_end ? JT_CLI_OK : begin_draft(r, item);
-    if (status == JT_CLI_OK && j->choices->change && !has_record_a_line(j->cli, r->path) &&
+    const bool may_span_lines = r->layout.is_sequence || !has_record_a_line(j->cli, r->path);
+    if (status == JT_CLI_OK && j->choices->change && may_span_lines &&
         !jt_cli_style_sets_indent(&j->choices->style))
         status = keep_indentation(r, item);
     if (status == JT_CLI_OK)
@@ -156,6 +157,8 @@ static int rewrite_item(void *context, const jt_cli_item *item)
         return status;
     if (j->cli->parse.flags & JT_REPLACE_BAD_UNICODE)
         count_bad_unicode(item->source.text, &r->replaced);
+    if (r->layout.is_sequence)
+        fputc_unlocked(JT_CLI_RECORD_SEPARATOR, r->draft);
     r->status = jt_cli_print(&j->printer, item, item->root);
     return r->status == JT_CLI_OK ? JT_CLI_OK : JT_CLI_ENOUGH;
 }

@@ -65,7 +65,8 @@ Test(lines, ranges_that_meet_share_the_file_out)
 
 Test(lines, concatenated_documents)
 {
-    expect("printf '[\\n1\\n]' | jtape check --lines", 1, "", "<stdin>:1:2: *use --concatenated\n");
+    expect("printf '[\\n1\\n]' | jtape check --lines", 1, "",
+           "<stdin>:1:2: *use --concatenated, or --each *\n");
     expect("printf '{\\n\"q\": 1\\n}{\"q\":2} [x' | jtape get --concatenated /q", 1, "1\n2\n",
            "<stdin>:3:11: *");
 }
@@ -157,8 +158,22 @@ Test(each, says_what_is_wrong)
     given("d", "{\"data\":[1,\n2 3]}");
     expect("jtape min --each /data d", 1, "1\n2\n",
            "d:2:3: expected ',' or ']' after the element\n*^\n");
-    expect("echo '{}' | jtape min --each /x", 1, "", "jtape: <stdin>: *nothing at the pointer*");
-    expect("jtape min --each data d d", 2, "", "jtape: d: *JSON Pointer*root\n");
+    expect("echo '{}' | jtape min --each /x", 1, "",
+           "jtape: <stdin>: --each finds nothing at '/x'\n");
+    expect("echo '{\"x\":1}' | jtape min --each /x", 1, "",
+           "jtape: <stdin>: --each finds no array or object at '/x'\n");
+    expect("echo '[1]' | jtape min --each /", 1, "", "jtape: <stdin>: *the root is ''\n");
+    expect(
+        "jtape min --each data d d", 2, "",
+        "jtape: --each takes a JSON Pointer, such as /data/items or '' for the root, not 'data'\n");
     expect("jtape min --each '' --skip-bad d", 2, "", "*--each does not go with*");
     expect("jtape min -i --each /data d", 2, "", "*would lose the document*");
+}
+
+Test(lines, a_document_read_in_the_wrong_way_is_told_of_each)
+{
+    expect("printf '[\\n1]' | jtape min --lines", 1, "", "*or --each '' for an array's elements\n");
+    expect("printf '{\\n}' | jtape min --lines", 1, "", "*use --concatenated\n");
+    expect("(echo [; seq -s, 99999; echo ]) >big; jtape min --max-memory 256K big", 2, "",
+           "*\njtape: it was read whole: --each*");
 }

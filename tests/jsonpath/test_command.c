@@ -118,6 +118,26 @@ Test(command, where_takes_a_whole_document_as_one_record)
     expect("jtape query '$' --where '@.none' f", 1, "", "");
 }
 
+Test(command, where_warns_of_an_array_that_is_asked_for_a_member)
+{
+    given("a", "[{\"id\":1}]");
+    const char *const warning = "jtape: a: warning: --where tests this array as a whole; *\n";
+    expect("jtape min --where '@.id == 1' a", 0, "", warning);
+    expect("jtape min --where '!@[\"id\"]' a", 0, "[{\"id\":1}]\n", warning);
+    expect("jtape min --where '@[?@.id]' --where '@..id' --where 'length(@) == 1' a", 0,
+           "[{\"id\":1}]\n", "");
+    expect("jtape min --each '' --where '@.id == 1' a", 0, "{\"id\":1}\n", "");
+}
+
+Test(command, a_query_and_a_file_are_not_taken_for_each_other)
+{
+    expect("jtape query --where '@.ts' log.jsonl", 2, "", "jtape: log.jsonl is a file: *");
+    expect("jtape query f '$.a'", 2, "", "jtape: f is a file: *");
+    expect("jtape query '$.ts' '$.msg' log.jsonl", 2, "", "jtape: $.msg is no file: *-e*");
+    expect("jtape query '$.ts' -e '$.msg' log.jsonl", 2, "", "jtape: $.ts is no file: *-e*");
+    expect("echo 1 >'$'; jtape query '$' '$'", 0, "1\n", "");
+}
+
 Test(command, where_is_checked_first_and_loses_no_file)
 {
     expect("jtape min --where 'level == 1' absent", 2, "", "<filter>:1:1: expected a query such*");

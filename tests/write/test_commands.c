@@ -104,6 +104,13 @@ Test(commands, in_place_keeps_line_ends)
     expect_alone(": >f; jtape min -i --lines f; cat f", "", "");
 }
 
+Test(commands, in_place_keeps_a_text_sequence_one)
+{
+    expect_alone("printf '\\036[ 1 ]\\n\\0362\\n' >f; jtape min -i --lines f; cat f; "
+                 "jtape fmt -i --concatenated f; cat f",
+                 "\036[1]\n\0362\n\036[\n  1\n]\n\0362\n", "");
+}
+
 Test(commands, in_place_says_what_it_changed_beyond_the_layout)
 {
     expect_alone(

@@ -101,6 +101,14 @@ static bool reads_standard_input(const jt_cli *cli)
     return cli->operand_count == 0;
 }
 
+/* As a merge patch an array is valid, and takes the place of the whole document. */
+static bool looks_like_json_patch(jt_value patch)
+{
+    const jt_value first = jt_at(patch, 0);
+    return jt_type_of(jt_get(first, "op")) == JT_STRING &&
+           jt_type_of(jt_get(first, "path")) == JT_STRING;
+}
+
 static int run(jt_cli *cli)
 {
     const char *const path = cli->operands[0];
@@ -114,6 +122,11 @@ static int run(jt_cli *cli)
 
     patch_file patch = {jt_cli_input_name(path), NULL};
     int status = jt_cli_load(cli, path, &patch.doc);
+    if (status == JT_CLI_OK && merge && choices.in_place &&
+        looks_like_json_patch(jt_root(patch.doc)))
+        status = jt_cli_error("%s is a JSON Patch, and as a merge patch would overwrite each "
+                              "document with itself: leave out --merge",
+                              patch.name);
     choices.change = apply;
     choices.change_context = &patch;
     if (status == JT_CLI_OK)

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/output.h"
 #include "cli/rows.h"
@@ -99,6 +100,23 @@ static const char *objection_to_options(const jt_cli *cli, const jt_write_option
     return NULL;
 }
 
+/* Reports a file in the place of the query, or a query among the files. Returns the exit status. */
+static int check_operands(const jt_cli *cli)
+{
+    for (size_t i = 0; i < cli->operand_count; i++) {
+        const char *const operand = cli->operands[i];
+        const bool query_is_due = i == 0 && columns.count == 0;
+        if (query_is_due && operand[0] != '$' && access(operand, F_OK) == 0)
+            return jt_cli_error("%s is a file: give a query before it, such as '$' for the whole "
+                                "of each record",
+                                operand);
+        if (!query_is_due && operand[0] == '$' && access(operand, F_OK) != 0)
+            return jt_cli_error("%s is no file: of several queries, each needs its own -e",
+                                operand);
+    }
+    return JT_CLI_OK;
+}
+
 static int run(jt_cli *cli)
 {
     jt_write_options opt;
@@ -107,6 +125,8 @@ static int run(jt_cli *cli)
     const char *const objection = objection_to_options(cli, &opt);
     if (objection)
         return jt_cli_error("%s", objection);
+    if (check_operands(cli) != JT_CLI_OK)
+        return JT_CLI_TROUBLE;
 
     const char *const *const texts = columns.count ? columns.items : cli->operands;
     const size_t count = columns.count ? columns.count : 1;
