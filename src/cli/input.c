@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -32,6 +33,17 @@ static bool is_standard_input(const char *path)
 const char *jt_cli_input_name(const char *path)
 {
     return is_standard_input(path) ? "<stdin>" : path;
+}
+
+jt_cli_item_place jt_cli_place_of(const jt_cli_item *item)
+{
+    jt_cli_item_place place = {""};
+    if (item->is_element)
+        snprintf(place.text, sizeof place.text, ": line %zu, element %" PRIu64, item->line,
+                 item->index);
+    else if (item->source.is_record)
+        snprintf(place.text, sizeof place.text, ": line %zu", item->line);
+    return place;
 }
 
 bool jt_cli_is_stream(const jt_cli *cli, const char *path)
@@ -239,7 +251,8 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
     const bool shows_progress = !r->visit || !jt_cli_output_is_terminal();
     jt_cli_item item = {.source = {.name = name,
                                    .is_record = true,
-                                   .lines_are_relative = cli->stream.range_start > 0}};
+                                   .lines_are_relative = cli->stream.range_start > 0},
+                        .is_element = cli->stream.elements != NULL};
     tally t = {.kernel = "no", .engines = "none"};
     jt_cli_entries entries = {0};
     jt_record record;
@@ -257,7 +270,7 @@ static tally take_records(reading *r, jt_stream *stream, int fd, const char *nam
                 break;
             continue;
         }
-        t.good++;
+        item.index = t.good++;
         if (cli->verbose) {
             t.kernel = jt_doc_kernel(record.doc);
             t.engines = jt_doc_engines(record.doc);

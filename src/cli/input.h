@@ -11,8 +11,16 @@ typedef struct jt_cli_item {
     jt_cli_source source; /* its name, its text, and whether it is a record */
     jt_doc *doc;
     jt_value root;
-    size_t line; /* on which a record starts; 1 for a whole document */
+    size_t line;     /* on which a record starts; 1 for a whole document */
+    bool is_element; /* of --each, where all records may share a line */
+    uint64_t index;  /* of an element in its container */
 } jt_cli_item;
+
+/* What a message says after the input's name: ": line 7", ": line 1, element 6", or nothing. */
+typedef struct jt_cli_item_place {
+    char text[64];
+} jt_cli_item_place;
+jt_cli_item_place jt_cli_place_of(const jt_cli_item *item);
 
 /*
  * Returns an exit status, or JT_CLI_ENOUGH to stop reading without one. Reading goes on after

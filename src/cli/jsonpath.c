@@ -58,10 +58,9 @@ static int report_failure(const jt_cli_query *query, const jt_cli_item *item, jt
     jt_value none;
     jt_error err;
     jt_nodes_next(nodes, &none, &err);
-    char line[32] = "";
-    if (item->source.is_record)
-        snprintf(line, sizeof line, ": line %zu", item->line);
-    return jt_cli_error("%s%s: %.200s: %s%s", item->source.name, line, query->text, err.message,
+    const jt_cli_item_place place = jt_cli_place_of(item);
+    return jt_cli_error("%s%s: %.200s: %s%s", item->source.name, place.text, query->text,
+                        err.message,
                         err.status == JT_ERR_WORK_LIMIT ? ": --max-work sets a higher one" : "");
 }
 

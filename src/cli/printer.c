@@ -53,16 +53,14 @@ bool jt_cli_find_ready_text(const jt_cli_printer *printer, const jt_cli_item *it
 
 static int report(const jt_cli_printer *printer, const jt_cli_item *item, const jt_error *err)
 {
-    char line[32] = "";
-    if (item->source.is_record)
-        snprintf(line, sizeof line, ": line %zu", item->line);
+    const jt_cli_item_place place = jt_cli_place_of(item);
     if (is_past_limit(printer))
         return jt_cli_error("%s%s: the new text is longer than %" PRIu64
                             " bytes: --max-growth sets a higher limit",
-                            item->source.name, line, printer->max_size);
+                            item->source.name, place.text, printer->max_size);
     if (err->status == JT_ERR_IO)
         return jt_cli_failure(item->source.name, err);
-    jt_cli_error("%s%s: %s", item->source.name, line, err->message);
+    jt_cli_error("%s%s: %s", item->source.name, place.text, err->message);
     return jt_cli_exit_status(err->status);
 }
 

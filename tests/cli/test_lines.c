@@ -177,3 +177,15 @@ Test(lines, a_document_read_in_the_wrong_way_is_told_of_each)
     expect("(echo [; seq -s, 99999; echo ]) >big; jtape min --max-memory 256K big", 2, "",
            "*\njtape: it was read whole: --each*");
 }
+
+Test(lines, a_message_tells_apart_the_elements_of_one_line)
+{
+    given("d", "[{\"a\":1},{\"b\":NaN}]");
+    given("p", "[{\"op\":\"remove\",\"path\":\"/a\"}]");
+    expect("jtape patch p --allow-nan-inf --each '' d", 1, "{}\n",
+           "jtape: d: line 1, element 1: not patched\n*");
+    expect("jtape min --nan-inf refuse --each '' d", 1, "{\"a\":1}\n",
+           "jtape: d: line 1, element 1: *");
+    expect("jtape min --max-work 1 --where '@.a > 0' --each '' d", 2, "",
+           "jtape: d: line 1, element 0: *");
+}

@@ -33,10 +33,11 @@ typedef struct patch_file {
 /* Names the input, and then shows the operation at fault in the patch. */
 static int report(const patch_file *patch, const jt_cli_item *item, size_t operation, jt_error err)
 {
-    if (item->source.is_record)
+    const jt_cli_item_place place = jt_cli_place_of(item);
+    if (item->source.is_record && !item->is_element)
         jt_cli_error("%s:%zu: not patched", item->source.name, item->line);
     else
-        jt_cli_error("%s: not patched", item->source.name);
+        jt_cli_error("%s%s: not patched", item->source.name, place.text);
     const jt_value root = jt_root(patch->doc);
     const jt_cli_source source = {.name = patch->name, .text = jt_doc_text(patch->doc)};
     jt_range span = {0, 0};
