@@ -60,7 +60,7 @@ $(foreach port,$(ZIG_PORTS),$(eval PORT_CC_$(port) := \
     $(ZIG) cc -target $(port) -O1 -g0))
 
 PORT_SUPPORT := $(patsubst %,tests/support/%.c, \
-    allocator compare files generate guard mutate text verify)
+    allocator compare files generate guard mutate records text verify)
 PORT_PROGRAMS := check-kernels check-system races
 
 $(PORTS)/%/jtape.o: $(AMALGAMATION)
