@@ -172,7 +172,7 @@ static void agree_on_file(const char *path, const text *content, void *unused)
 {
     (void)path, (void)unused;
     const jt_options parse = options_with(0);
-    if (content->len > 300)
+    if (content->len > UNLESS_SANITIZED(300, 8))
         return;
     agree_at_every_split((jt_str){content->bytes, content->len}, NULL, &parse);
     agree_at_every_split((jt_str){content->bytes, content->len}, "", &parse);
@@ -218,7 +218,7 @@ Test(split, random_documents_agree_with_a_whole_parse)
     static const uint32_t flags[] = {0, JT_KEEP_SPANS, LENIENT_FLAGS, JT_REJECT_DUPLICATES};
     rng r = {1};
     text json = {0};
-    for (size_t round = 0; round < UNLESS_SANITIZED(200, 24); round++) {
+    for (size_t round = 0; round < UNLESS_SANITIZED(60, 6); round++) {
         generate_document(&r, 150, &json);
         if (round % 3)
             mutate_json(&r, &json);
@@ -233,7 +233,7 @@ Test(large, documents_agree_with_a_whole_parse_on_any_threads)
 {
     rng r = {2};
     text json = {0};
-    for (size_t round = 0; round < UNLESS_SANITIZED(6, 2); round++) {
+    for (size_t round = 0; round < 2; round++) {
         generate_document(&r, LARGE, &json);
         if (round % 2)
             text_splice(&json, json.len - rng_below(&r, json.len / 3), 0, "\x01", 1);

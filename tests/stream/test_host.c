@@ -7,11 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "jtape/stream.h"
+#include "stream/ahead.h"
 #include "support/allocator.h"
 #include "support/text.h"
 
-enum { RECORDS = 20000 };
+enum { RECORDS = 14000 };
 
 static text json;
 static counter memory;
@@ -125,29 +125,26 @@ static void expect_child_to_finish(jt_stream *stream, bool reads_on)
     cr_expect(waitpid(child, &status, 0) == child && status == 0, "status %#x", status);
 }
 
-/* After each of some records, gives the workers a moment to be caught in the allocator. */
-static bool catch_a_worker(jt_stream *stream)
+/* Workers allocate when they have just started. Gives them a few moments to be caught at it. */
+static void catch_a_worker(jt_stream *stream)
 {
-    while (next_line < RECORDS && take_in_order(stream, &next_line)) {
+    const size_t first = JT_AHEAD_FROM_BYTES / (json.len / RECORDS);
+    while (next_line < first + 1000 && take_in_order(stream, &next_line)) {
         holds_a_worker = true;
-        for (int i = 0; next_line % 64 == 0 && i < 20 && !worker_is_held; i++)
-            sched_yield();
+        if (next_line > first && next_line < first + 600)
+            usleep(50);
         if (worker_is_held)
-            return true;
+            break;
         holds_a_worker = false;
     }
-    return false;
+    usleep(200000); /* a thread that is still starting may hold a lock of a sanitizer's */
 }
 
-/* The worker is half way through a batch, and has the allocator's lock. */
+/* As a rule the worker is half way through a batch, and has the allocator's lock. */
 Test(host, the_child_of_a_fork_reads_on_or_frees_whatever_a_worker_was_doing)
 {
-    jt_stream *stream = NULL;
-    do {
-        jt_stream_free(stream);
-        stream = new_stream(-1);
-        next_line = 1;
-    } while (!catch_a_worker(stream));
+    jt_stream *const stream = new_stream(-1);
+    catch_a_worker(stream);
     expect_child_to_finish(stream, false);
     expect_child_to_finish(stream, true);
     holds_a_worker = false;

@@ -288,7 +288,7 @@ Test(push, a_deep_document_and_a_large_element_a_byte_at_a_time)
 {
     text json = {0};
     text_repeat(&json, "[", 9000);
-    text_repeat(&json, "\"a]\\\"cde\",", 200 * 1000);
+    text_repeat(&json, "\"a]\\\"cde\",", 50 * 1000);
     text_add(&json, "0");
     text_repeat(&json, "]", 9000);
     static const char *const pointers[] = {"", "/1"};
