@@ -7,7 +7,7 @@ COVERAGE_FLOOR := 95
 VARIANT_FLAGS_coverage := -O1 -DJT_TINY -fprofile-instr-generate -fcoverage-mapping
 
 # The targets for the parser, and all that stands between jt_parse and the tape.
-PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer simdjson threads)
+PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer shape simdjson threads wide)
 PARSER_CODE := $(wildcard $(addprefix src/,engine/*/* engine/edges.c number/decimal* tape/* \
     document/key_table.c $(addprefix parse/,parse.c cuts.c join.c threads.c duplicates.c own_text.c)))
 

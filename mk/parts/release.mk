@@ -48,7 +48,7 @@ $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIB)
 test-document: $(BUILD)/examples/first $(BUILD)/examples/config
 
 check-docs: ## the programs in the docs are those in examples/, and links lead somewhere
-	@tools/check-docs $(wildcard README.md docs/*.md)
+	@tools/check-docs $(wildcard README.md CHANGELOG.md docs/*.md)
 
 EXAMPLE_LIBS_service := -lmicrohttpd
 $(BUILD)/obj/examples/service.o: | need-microhttpd
