@@ -7,13 +7,10 @@
 #include "base/str.h"
 
 #ifdef JT_TINY
-enum { SHORT_TURN = 64, SHORTEST_TO_LEARN = 256, OUTGROWS_CACHE = 8192 };
+enum { SHORT_TURN = 64, OUTGROWS_CACHE = 8192 };
 #else
 /* How far the two-pass engine goes after a token that another left: a few of its windows. */
 enum { SHORT_TURN = 32768 };
-
-/* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
-enum { SHORTEST_TO_LEARN = 131072 };
 
 /*
  * A text this long comes from beyond the second-level cache. The wide engine reads it in bursts and
@@ -78,7 +75,7 @@ static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scrat
 {
     if (jt_kernel_wide(kernel))
         return size >= SHORTEST_FOR_WIDE ? JT_ENGINE_WIDE : JT_ENGINE_TWO_PASS;
-    return scratch->for_many || size >= SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
+    return scratch->for_many || size >= JT_SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
 }
 
 /* Makes the two-pass engine's next turn longer each time, so that tries which fail cost little. */

@@ -21,6 +21,13 @@ typedef enum jt_engine {
 /* In jt_builder.engines, beside the bit of each jt_engine. */
 #define JT_DEVICE_ENGINE_BIT (1u << JT_ENGINE_ANY)
 
+#ifdef JT_TINY
+enum { JT_SHORTEST_TO_LEARN = 256 };
+#else
+/* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
+enum { JT_SHORTEST_TO_LEARN = 131072 };
+#endif
+
 /* Runs the engines from pass->place. True if they reached the end of the root. */
 bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass);
 

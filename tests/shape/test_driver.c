@@ -59,6 +59,23 @@ Test(driver, shapes_are_learned_from_a_long_text_or_for_many)
     text_free(&many);
 }
 
+#ifndef JT_TINY
+Test(driver, a_first_text_of_middling_size_is_not_learned_but_the_second_is)
+{
+    counter c;
+    counter_init(&c);
+    const jt_options opt = narrowest_kernel(counter_options(&c));
+    text json = orders(1000);
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    expect_reuse(doc, &json, &opt, "two-pass");
+    const size_t calls = c.calls;
+    expect_reuse(doc, &json, &opt, "shape");
+    cr_assert_eq(c.calls, calls);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+#endif
+
 Test(driver, the_environment_names_an_engine)
 {
     jt_error err;
@@ -77,7 +94,7 @@ Test(driver, keys_that_never_repeat_go_to_two_pass_and_shapes_get_another_chance
     const jt_options opt = narrowest_kernel(options_with(0));
     text map = {0}, regular = orders(10);
     text_add(&map, "{");
-    for (size_t i = 0; i < 5000; i++)
+    for (size_t i = 0; i < 15000; i++)
         text_printf(&map, "\"k%zu\":0,", i);
     text_add(&map, "\"\":0}");
     jt_doc *const doc = jt_doc_new(&opt, NULL);

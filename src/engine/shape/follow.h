@@ -144,6 +144,7 @@ open_array:
 element:
     if (!find_room(&t, f))
         goto no_value;
+    f->credit -= PRICE_OF_ELEMENT;
     if (*t.at == '"') {
         f->credit -= PRICE_OF_STRING_ELEMENT;
         if (follow_string(&t, f, SPANS))

@@ -22,10 +22,12 @@ typedef struct text_view {
  * where it is slower than the two-pass engine, and gives up when it is in debt.
  */
 enum {
-    GAIN_OF_MEMBER = 10,
-    PRICE_OF_SECOND_GUESS = 40,
-    PRICE_OF_MISS = 64, /* on top of that */
-    PRICE_OF_STRING_ELEMENT = 24,
+    GAIN_OF_MEMBER = 12,
+    PRICE_OF_SECOND_GUESS = 42,
+    PRICE_OF_MISS = 64,           /* on top of that */
+    PRICE_OF_ELEMENT = 6,         /* unless it is in a run of numbers */
+    PRICE_OF_STRING_ELEMENT = 18, /* on top of that */
+    PRICE_OF_RUN = 32,            /* of numbers, however few it takes */
     PRICE_OF_ODD_STRING = 24,
     PRICE_OF_ODD_NUMBER = 48
 };

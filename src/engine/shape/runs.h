@@ -15,25 +15,9 @@ typedef struct run_end {
     uint64_t *out;
 } run_end;
 
-/* Of up to fourteen digits, which always fit their word; but not -0, which is a double. */
-JT_ALWAYS_INLINE bool small_integer_word(const uint8_t *p, size_t len, uint64_t *word)
-{
-    if (jt_likely(len <= jt_digits.few_digits[*p])) {
-        *word = jt_digits.zero_word + few_digits(p, len);
-        return true;
-    }
-    const size_t negative = jt_digits.is_minus[*p], count = len - negative;
-    const uint8_t *const first = p + negative;
-    if (count - 1 >= jt_digits.whole_digits[*first] || *first == '0')
-        return false;
-    const uint64_t magnitude = count <= 8 ? few_digits(first, count) : many_digits(first, count);
-    *word = jt_digits.zero_word + (magnitude ^ (0 - negative)) + negative;
-    return true;
-}
-
 /*
  * From a comma before the horizon, takes common numbers for as long as the same separator follows
- * each. Ends on a comma. Reads at most 32 + 40 + 65 bytes past the horizon.
+ * each. Ends on a comma. Reads at most 32 + 40 + 65 + 32 bytes past the horizon.
  */
 JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t *out,
                                     const uint64_t *limit, bool spans)
@@ -59,8 +43,8 @@ JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t 
                     !start_decimal(&f->decimals, text, t.out))
                     goto stop;
                 len = text.end;
-            } else if (jt_unlikely(!small_integer_word(t.at, len, t.out) ||
-                                   and_not(gap_bits, probe_equal(t.at + len, comma)))) {
+            } else if (jt_unlikely(and_not(gap_bits, probe_equal(t.at + len, comma)) ||
+                                   !common_integer_word(f, t.at, len, t.out))) {
                 goto stop;
             }
             end_slot(&t, f, t.at + len, spans);
@@ -96,6 +80,7 @@ JT_ALWAYS_INLINE void follow_more_numbers(trail *t, follower *f, bool spans)
         return;
     const run_end end =
         (spans ? follow_run_with_spans : follow_plain_run)(f, t->at, t->out, t->lane->limit);
+    f->credit -= PRICE_OF_RUN;
     t->at = end.at;
     t->out = end.out;
 }

@@ -105,9 +105,19 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
     if (jt_unlikely(place->depth > MOST_ENTERED_LANES))
         return JT_HALT_TOO_SLOW;
     if (jt_unlikely(!b->scratch.knows_shapes)) {
-        if (!jt_shape_table_start(b, pass->end - place->offset >= LARGE_TABLE_BYTES))
+        const size_t size = pass->end - place->offset;
+        if (!jt_shape_table_start(b, size >= LARGE_TABLE_BYTES))
             return JT_HALT_TOO_SLOW;
         jt_shape_table_of(b)->credit = FIRST_CREDIT;
+        /*
+         * Another text may never come, so this one is left if it would not repay the learning. Not
+         * a shorter one: if that outgrows the small table, it must do so now, and not allocate
+         * later.
+         */
+        if (size >= LARGE_TABLE_BYTES && size < JT_SHORTEST_TO_LEARN && !insist) {
+            b->scratch.rest = size;
+            return JT_HALT_AT_TOKEN;
+        }
     }
     follower f;
     f.decimals.count = 0;

@@ -99,6 +99,21 @@ JT_NOINLINE static token take_any_number(follower *f, const uint8_t *start)
     return (token){word, address_in(f->view, offset + len)};
 }
 
+/* For `len` bytes of which all but the first are digits. False unless they make up to eighteen. */
+JT_ALWAYS_INLINE bool common_integer_word(const follower *f, const uint8_t *p, size_t len,
+                                          uint64_t *word)
+{
+    if (jt_likely(len <= jt_digits.few_digits[*p])) {
+        *word = jt_digits.zero_word + few_digits(p, len);
+        return true;
+    }
+    const size_t negative = jt_digits.is_minus[*p], count = len - negative;
+    const uint8_t *const first = p + negative;
+    return jt_likely(count - 1 < jt_digits.most_digits[*first]) &&
+           integer_word(f->pass, count <= 8 ? few_digits(first, count) : many_digits(first, count),
+                        negative, word);
+}
+
 /* The first byte is left out of `others`, so that the number's end does not wait for its sign. */
 JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
 {
@@ -114,19 +129,9 @@ JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
             end_slot(t, f, p + text.end, spans);
             return true;
         }
-    } else if (jt_likely((after | 0x20) != 'e')) {
-        if (jt_likely(whole <= jt_digits.few_digits[*p])) {
-            put_token(t, f, (token){jt_digits.zero_word + few_digits(p, whole), p + whole}, spans);
-            return true;
-        }
-        const size_t negative = jt_digits.is_minus[*p], count = whole - negative;
-        const uint8_t *const first = p + negative;
-        if (jt_likely(count - 1 < jt_digits.most_digits[*first]) &&
-            integer_word(f->pass, count <= 8 ? few_digits(first, count) : many_digits(first, count),
-                         negative, t->out)) {
-            end_slot(t, f, p + whole, spans);
-            return true;
-        }
+    } else if (jt_likely((after | 0x20) != 'e' && common_integer_word(f, p, whole, t->out))) {
+        end_slot(t, f, p + whole, spans);
+        return true;
     }
     if (*p <= ' ')
         return false;
