@@ -7,8 +7,9 @@
  *
  * The horizon is checked before each gap and each element, and nothing else checks for the end of
  * the text. From one check to the next the loop reads at most 65 bytes of a gap, or of a comma and
- * an indent; and then 97 of a string, or 66 of a number. Both are within JT_SHAPE_MARGIN. Whatever
- * is longer than that checks for itself, and is followed by a check here.
+ * an indent; and then 128 of a string, or 66 of a number. From before the horizon, that ends within
+ * JT_SHAPE_MARGIN of it. Whatever is longer than that checks for itself, and is followed by a check
+ * here.
  *
  * Arrays and objects each have a copy of the steps for a value, so that the branch predictor learns
  * them apart. Returns true at the horizon. Once memory has run out, the place means nothing.

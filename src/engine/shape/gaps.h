@@ -51,7 +51,10 @@ JT_ALWAYS_INLINE bool parse_gap(follower *f, const uint8_t *start, bool first, p
     if (!first && (*p++ != ',' || !reach_token_before(&p, bound)))
         return false;
     *gap = (parsed_gap){.start = start, .quote = p};
-    if (*p != '"' || !take_quoted(f, p, false, &gap->key))
+    if (*p != '"')
+        return false;
+    gap->key = take_key(f, p);
+    if (gap->key.word == JT_NO_WORD)
         return false;
     p = gap->key.after;
     if (!reach_token_before(&p, bound) || *p++ != ':')

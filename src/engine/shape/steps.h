@@ -53,7 +53,7 @@ JT_ALWAYS_INLINE void put_known_key(trail *t, const follower *f, bool spans)
 JT_ALWAYS_INLINE bool follow_string(trail *t, follower *f, bool spans)
 {
     token string;
-    if (!take_quoted(f, t->at, true, &string))
+    if (!take_quoted(f, t->gap, t->at, &string))
         return false;
     put_token(t, f, string, spans);
     return true;

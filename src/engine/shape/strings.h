@@ -239,34 +239,62 @@ JT_ALWAYS_INLINE token plain_string(const follower *f, const uint8_t *first, siz
     return (token){jt_string_word((uintptr_t)first, len) + f->string_bias, first + len + 1};
 }
 
-/*
- * The string that opens at `quote`. Reads one probe after that without a check, or three if it may
- * `look_far`. Most strings end there, before any odd byte.
- */
-JT_ALWAYS_INLINE bool take_quoted(follower *f, const uint8_t *quote, bool look_far, token *string)
+/* Where the first quote and the first odd byte are, or 63 and more if there is none. */
+typedef struct string_look {
+    size_t quote, odd;
+} string_look;
+
+JT_ALWAYS_INLINE string_look look_once(const uint8_t *p)
+{
+    return (string_look){lowest_bit(probe_quotes(p)), lowest_bit(probe_odd_bytes(p))};
+}
+
+JT_ALWAYS_INLINE string_look look_twice(const uint8_t *p)
+{
+    return (string_look){lowest_bit(probe_quotes(p) | probe_quotes(p + 32) << 32),
+                         lowest_bit(probe_odd_bytes(p) | probe_odd_bytes(p + 32) << 32)};
+}
+
+/* The key that opens at `quote`. Reads one probe after that without a check. */
+JT_ALWAYS_INLINE token take_key(follower *f, const uint8_t *quote)
 {
     const uint8_t *const first = quote + 1;
-    uint64_t quotes = probe_quotes(first), odd = probe_odd_bytes(first);
-    size_t len = lowest_bit(quotes), plain = lowest_bit(odd);
-    if (jt_likely(len < plain)) {
-        *string = plain_string(f, first, len);
-        return true;
+    const string_look look = look_once(first);
+    return jt_likely(look.quote < look.odd)
+               ? plain_string(f, first, look.quote)
+               : take_any_string(f, first, first + jt_min(look.odd, PROBE_BYTES));
+}
+
+/*
+ * The value that opens at `quote`, after `gap`. Reads up to 127 bytes after that without a check.
+ * One probe is enough for most keys' values. Where it has not been, two are taken at once: lengths
+ * that fall now on this side of one and now on that would make a branch that cannot be predicted.
+ */
+JT_ALWAYS_INLINE bool take_quoted(follower *f, jt_gap *gap, const uint8_t *quote, token *string)
+{
+    enum { SEEN = 63 }; /* the bytes that two probes vouch for, with every instruction set */
+    const uint8_t *const first = quote + 1;
+    string_look look;
+    if (!gap->had_long_string) {
+        look = look_once(first);
+        if (jt_likely(look.quote < look.odd))
+            goto plain;
+        gap->had_long_string = true;
     }
-    if (!odd) {
-        plain = PROBE_BYTES;
-        if (look_far) {
-            quotes = probe_quotes(first + 32) | probe_quotes(first + 64) << 32;
-            odd = probe_odd_bytes(first + 32) | probe_odd_bytes(first + 64) << 32;
-            len = lowest_bit(quotes);
-            if (len < lowest_bit(odd)) {
-                *string = plain_string(f, first, PROBE_BYTES + len);
-                return true;
-            }
-            plain += lowest_bit(odd | quotes);
-        }
+    look = look_twice(first);
+    if (jt_likely(look.quote < look.odd))
+        goto plain;
+    if (look.odd >= SEEN) {
+        look = look_twice(first + SEEN);
+        look = (string_look){SEEN + look.quote, SEEN + look.odd};
+        if (jt_likely(look.quote < look.odd))
+            goto plain;
     }
-    *string = take_any_string(f, first, first + plain);
+    *string = take_any_string(f, first, first + look.odd);
     return string->word != JT_NO_WORD;
+plain:
+    *string = plain_string(f, first, look.quote);
+    return true;
 }
 
 #endif

@@ -50,6 +50,7 @@ typedef struct jt_gap {
     uint16_t later_blank, inner_blank;    /* of a scope; of any gap, for a first one */
     uint8_t later_learned, inner_learned; /* likewise, the gaps that were learned there */
 
+    bool had_long_string; /* for a value: one that took more than a probe */
     bool had_long_number; /* for a value: one of more than a digit */
 } jt_gap;
 
@@ -103,7 +104,7 @@ static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
     gap->scope = (uint16_t)table->count++;
     gap->same_hash = gap->later_blank = gap->inner_blank = 0;
     gap->later_learned = gap->inner_learned = 0;
-    gap->had_long_number = false;
+    gap->had_long_string = gap->had_long_number = false;
     return gap;
 }
 
