@@ -192,8 +192,12 @@ JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_en
         bool accepted;
         if (engine != JT_ENGINE_TWO_PASS && run_faster(kernel, engine, pass, insist, &accepted))
             return accepted;
+        /* What is too short for a faster engine will only get shorter. */
+        const bool to_the_end =
+            engine == JT_ENGINE_TWO_PASS && !scratch->rest && !(pass->flags & JT_ONE_VALUE);
         pass->paused = false;
-        accepted = run_two_pass(kernel, pass, jt_max(scratch->rest, SHORT_TURN));
+        accepted =
+            run_two_pass(kernel, pass, to_the_end ? SIZE_MAX : jt_max(scratch->rest, SHORT_TURN));
         if (!pass->paused)
             return accepted;
     }

@@ -145,13 +145,13 @@ open_array:
 element:
     if (!find_room(&t, f))
         goto no_value;
-    f->credit -= PRICE_OF_ELEMENT;
     if (*t.at == '"') {
         f->credit -= PRICE_OF_STRING_ELEMENT;
         if (follow_string(&t, f, SPANS))
             goto after_element;
     } else if (*t.at <= '9') {
         if (follow_number(&t, f, SPANS)) {
+            f->credit -= PRICE_OF_BARE_ELEMENT;
             follow_more_numbers(&t, f, SPANS);
             goto after_element;
         }
@@ -160,6 +160,7 @@ element:
     } else if (*t.at == '[') {
         goto open_array;
     } else if (follow_literal(&t, f, SPANS)) {
+        f->credit -= PRICE_OF_BARE_ELEMENT;
         goto after_element;
     } else if (*t.at == ']' && t.out == t.lane->first && !f->pass->edges) {
         goto close_array; /* a segment's first lane is empty after a comma too */

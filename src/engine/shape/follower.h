@@ -24,10 +24,10 @@ typedef struct text_view {
 enum {
     GAIN_OF_MEMBER = 12,
     PRICE_OF_SECOND_GUESS = 42,
-    PRICE_OF_MISS = 64,           /* on top of that */
-    PRICE_OF_ELEMENT = 6,         /* unless it is in a run of numbers */
-    PRICE_OF_STRING_ELEMENT = 18, /* on top of that */
-    PRICE_OF_RUN = 32,            /* of numbers, however few it takes */
+    PRICE_OF_MISS = 64,        /* on top of that */
+    PRICE_OF_BARE_ELEMENT = 7, /* a number or literal, unless it is in a run */
+    PRICE_OF_STRING_ELEMENT = 24,
+    PRICE_OF_RUN = 32, /* of numbers, however few it takes */
     PRICE_OF_ODD_STRING = 24,
     PRICE_OF_ODD_NUMBER = 48
 };
