@@ -25,7 +25,7 @@ expect() {
 in_clone() {
     make -s -C "$work/clone" BUILD_ROOT=build VARIANT= CFLAGS=-O0 \
         CPPFLAGS="-include $work/mark.h" LDFLAGS=-Wl,--build-id=0x6a746170 "$@" >"$work/log" 2>&1 ||
-        fail "make $* failed: $(tail -30 "$work/log")"
+        fail "make $* failed: $(grep -v '^  [A-Z]' "$work/log" | tail -30)"
 }
 
 build_everything() {

@@ -184,6 +184,12 @@ JT_ALWAYS_INLINE __m512d by_scale(const double table[16], vec scale)
         _mm512_permutex2var_epi64(load_vec(table), scale, load_vec(table + 8)));
 }
 
+/* Without optimisation gcc has the rounding intrinsics as macros, which pass -1 for a mask. */
+#pragma GCC diagnostic push
+#ifndef __OPTIMIZE__
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
+
 /*
  * (sixteen + rest / 10^8) / divisor, where the sum has too many digits for a double.
  *
@@ -234,6 +240,8 @@ JT_ALWAYS_INLINE unsigned finish_numbers(const number_vector *n, uint64_t *words
     store_vec(words, _mm512_mask_sub_epi64(word, below_zero, zero, magnitude));
     return missed;
 }
+
+#pragma GCC diagnostic pop
 
 JT_ALWAYS_INLINE void gather_third_digits(const wide_window *w, const atom_pair *pairs,
                                           number_vector *batch, size_t vectors)
