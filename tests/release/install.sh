@@ -46,8 +46,9 @@ build_everything() {
 
     in_clone DEB_BUILD=build deb dist
     tar -tzf "$work"/clone/build/jtape-*.tar.gz | cut -d/ -f2- | grep -v '/$\|^$' | sort |
-        diff - <(git -C "$work/clone" -c core.quotePath=off ls-files | sort) ||
-        fail "the archive is not the tree"
+        diff - <({ git -C "$work/clone" -c core.quotePath=off ls-files &&
+            printf 'amalgamation/jtape.%s\n' c h; } | sort) ||
+        fail "the archive is not the tree and its amalgamation"
     mv "$work/clone/build/deb" "$work/debs"
     rm -rf "$work/clone"
 }
