@@ -92,13 +92,12 @@ Test(command, in_place_keeps_the_layout)
                   "\036{\"a\":[2]}\n\036{\n \"a\": [\n  2\n ]\n}\n");
 }
 
-Test(command, a_json_patch_taken_for_a_merge_patch_replaces_no_file)
+Test(command, a_json_patch_taken_for_a_merge_patch_gets_a_warning)
 {
     given("p", "[{\"op\":\"remove\",\"path\":\"/a\"}]");
     given("d", "{\"a\":1}\n");
-    expect("jtape patch --merge -i p d; echo $?; cat d", 0, "2\n{\"a\":1}\n",
-           "jtape: p is a JSON Patch, *: leave out --merge\n");
-    expect("jtape patch --merge p d", 0, "[{\"op\":\"remove\",\"path\":\"/a\"}]\n", "");
+    expect("jtape patch --merge p d", 0, "[{\"op\":\"remove\",\"path\":\"/a\"}]\n",
+           "jtape: p looks like a JSON Patch, *: leave out --merge\n");
     expect("echo '[{\"op\":1}]' | jtape patch --merge -i - d; cat d", 0, "[{\"op\":1}]\n", "");
 }
 

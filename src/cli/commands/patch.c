@@ -123,11 +123,10 @@ static int run(jt_cli *cli)
 
     patch_file patch = {jt_cli_input_name(path), NULL};
     int status = jt_cli_load(cli, path, &patch.doc);
-    if (status == JT_CLI_OK && merge && choices.in_place &&
-        looks_like_json_patch(jt_root(patch.doc)))
-        status = jt_cli_error("%s is a JSON Patch, and as a merge patch would overwrite each "
-                              "document with itself: leave out --merge",
-                              patch.name);
+    if (status == JT_CLI_OK && merge && looks_like_json_patch(jt_root(patch.doc)))
+        jt_cli_error("%s looks like a JSON Patch, and as a merge patch takes the place of each "
+                     "document: leave out --merge",
+                     patch.name);
     choices.change = apply;
     choices.change_context = &patch;
     if (status == JT_CLI_OK)
