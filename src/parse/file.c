@@ -108,9 +108,11 @@ static bool kept_memory_is_in_the_way(const jt_doc *doc, size_t len)
 static bool is_large_and_compressed(int fd, const jt_file_facts *file)
 {
     char start[JT_MAGIC_BYTES];
-    return file->left >= FILE_PART_BYTES &&
-           jt_file_read_at(fd, start, sizeof start, file->position) == sizeof start &&
-           jt_compressed_format((jt_str){start, sizeof start});
+    if (file->left < FILE_PART_BYTES)
+        return false;
+    const ptrdiff_t got = jt_file_read_at(fd, start, sizeof start, file->position);
+    (void)jt_file_seek(fd, file->position); /* a regular file, to where it just was */
+    return got == sizeof start && jt_compressed_format((jt_str){start, sizeof start});
 }
 
 static jt_status load_text(jt_doc *doc, int fd, jt_error *err)

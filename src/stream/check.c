@@ -32,7 +32,7 @@ static void check_file_on_threads(jt_stream *s)
     s->surveyed = true;
     const size_t done = jt_survey_on_threads(
         s->checker, &(jt_survey_text){.fd = d->fd, .position = file.position, .len = file.left});
-    if (done > 0 && !jt_file_seek(d->fd, file.position + done))
+    if (!jt_file_seek(d->fd, file.position + done))
         jt_error_set_io(&d->failure, errno, "cannot read the input");
 }
 

@@ -76,6 +76,25 @@ static void check_reading_from_a_position(const text *json)
     text_free(&file);
 }
 
+/* The threads read ahead, find no place to cut, and must leave the descriptor where it was. */
+static void check_a_file_that_threads_cannot_share(void)
+{
+    text json = {0};
+    text_add(&json, "[\"");
+    text_repeat(&json, "a long string ", RECORDS);
+    text_add(&json, "\"] x");
+    const jt_options parse = options_with(0, THREADS);
+    jt_stream_options opt = JT_STREAM_OPTIONS_INIT;
+    opt.parse = &parse;
+    const int fd = open_at(scratch_file("string.json", json.bytes, json.len), 0);
+    jt_stream *const stream = jt_stream_new_fd(fd, &opt, NULL);
+    jt_error err;
+    MUST(jt_stream_check(stream, NULL, &err) == JT_ERR_TRAILING && err.offset == json.len - 1);
+    jt_stream_free(stream);
+    close(fd);
+    text_free(&json);
+}
+
 static void check_that_ctrl_z_ends_nothing(void)
 {
     jt_error err;
@@ -274,6 +293,7 @@ int main(void)
 {
     text json = records_between("[", ",\r\n", "]");
     check_reading_from_a_position(&json);
+    check_a_file_that_threads_cannot_share();
     check_that_ctrl_z_ends_nothing();
     check_a_path_beyond_ascii();
     check_failures();
