@@ -32,7 +32,7 @@
 extern "C" {
 #endif
 
-#define JT_VERSION "1.0.0"
+#define JT_VERSION "1.1.0"
 
 #ifdef _WIN32
 #define JT_API
