@@ -1,7 +1,7 @@
 /*
- * The wide engine against the oracle, in emulation. Spaces before the text move it across the ends
- * of blocks, groups and the first window. A second parse has one byte changed, in the same
- * document.
+ * The wide engine against the oracle, on this CPU or in emulation: see mk/parts/wide.mk. Spaces
+ * before the text move it across the ends of blocks, groups and the first window. A second parse
+ * has one byte changed, in the same document.
  */
 #include <string.h>
 

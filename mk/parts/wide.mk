@@ -34,8 +34,11 @@ $(BUILD)/tests/document-emulated: $(SUITE_OBJECTS_document) $(EMULATED_OBJECTS) 
 	$(Q)$(LINK_CXX) $(filter %.o,$^) $(STATIC_LIB) $(EMULATED_LIBS) $(TEST_LIBS_document) \
 	    -lcriterion -lm $(JT_LIBS) -o $@
 
+# libFuzzer gets the real instructions on a CPU that has them. A replay always emulates.
+ifeq ($(and $(filter fuzz%,$(VARIANT)),$(shell grep -lw 'avx512_vbmi2.*gfni' /proc/cpuinfo)),)
 $(BUILD)/fuzz/wide: $(EMULATED_OBJECTS)
 FUZZ_LIBS_wide := $(EMULATED_LIBS)
+endif
 REPLAY_ROUNDS_wide := 1000
 
 CI_GOALS += check-avx512
