@@ -55,6 +55,16 @@ static inline uint64_t jt_load64(const void *p)
     return value;
 }
 
+/*
+ * Where gcc knows a bound of the size, it turns memcpy into `rep movs`, which is slow to start.
+ * This hides the bound.
+ */
+static inline void jt_call_memcpy(void *to, const void *from, size_t size)
+{
+    jt_forget(size);
+    memcpy(to, from, size);
+}
+
 static inline size_t jt_min(size_t a, size_t b)
 {
     return a < b ? a : b;

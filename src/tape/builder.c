@@ -169,7 +169,7 @@ bool jt_builder_extend(jt_builder *b, jt_lane *lane)
 
     block->previous = lane->block;
     if (move) {
-        memcpy(block->words, lane->first, run_words * sizeof(uint64_t));
+        jt_call_memcpy(block->words, lane->first, run_words * sizeof(uint64_t));
         lane->block->end = lane->first;
         enter_block(lane, block, words, b->slot_words);
         lane->first = lane->next;

@@ -51,7 +51,7 @@ JT_ALWAYS_INLINE uint8_t *put_plain_string(jt_output *out, uint8_t *p, source fr
     if (jt_likely(len <= SHORT_TEXT))
         memcpy(p + 1, text, SHORT_TEXT);
     else if (jt_likely((ptrdiff_t)len + 2 <= out->limit - p))
-        memcpy(p + 1, text, len);
+        jt_call_memcpy(p + 1, text, len);
     else
         return jt_put_string(out, p, (jt_str){text, len}, 0);
     if (!p)
