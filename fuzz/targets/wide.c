@@ -11,15 +11,25 @@
 #include "support/text.h"
 #include "support/verify.h"
 
-/* The least that a window holds. To decline is never wrong, so only this can see it done too much.
+/*
+ * To decline is never wrong, so only this can see it done too much. The least window holds 512
+ * bytes and 128 tokens, and a value must end within those: each level takes up to three.
  */
-enum { ALWAYS_TAKEN_BYTES = 512 };
+enum { ALWAYS_TAKEN_BYTES = 512, ALWAYS_TAKEN_LEVELS = 41 };
+
+static bool nests_within(jt_value v, size_t levels)
+{
+    for (jt_iter it = jt_iterate(v); jt_next(&it);)
+        if (levels == 0 || !nests_within(it.value, levels - 1))
+            return false;
+    return true;
+}
 
 static bool must_be_taken(const jt_doc *doc, const jt_options *opt, size_t len)
 {
     return jt_size(jt_root(doc)) > 0 && jt_type_of(jt_root(doc)) != JT_STRING &&
            len <= ALWAYS_TAKEN_BYTES && !(opt->flags & (LENIENT_FLAGS | JT_ONE_VALUE)) &&
-           opt->threads == 1;
+           opt->threads == 1 && nests_within(jt_root(doc), ALWAYS_TAKEN_LEVELS);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
