@@ -6,6 +6,7 @@ enum {
     OUTSIDE,
     IN_STRING,
     ESCAPED,
+    ESCAPED_OUTSIDE, /* which only a bad text has */
     IN_ROOT_SCALAR,
     AFTER_SLASH, /* from here on, in a comment */
     IN_LINE_COMMENT,
@@ -37,6 +38,8 @@ static ending step_outside(jt_boundary *b, char c)
         b->state = AFTER_SLASH;
     else if (b->depth == 0 && !jt_is_json_space(c))
         b->state = IN_ROOT_SCALAR;
+    else if (c == '\\')
+        b->state = ESCAPED_OUTSIDE;
     return GOES_ON;
 }
 
@@ -55,6 +58,9 @@ static ending step_byte(jt_boundary *b, char c)
     case ESCAPED:
         b->state = IN_STRING;
         return GOES_ON;
+    case ESCAPED_OUTSIDE:
+        b->state = OUTSIDE;
+        return c == '"' || c == '\\' ? GOES_ON : step_outside(b, c);
     case IN_ROOT_SCALAR:
         return jt_ends_bare_value(c) ? ENDS_BEFORE : GOES_ON;
     case AFTER_SLASH:
@@ -79,12 +85,14 @@ size_t jt_boundary_find(jt_boundary *b, const char *text, size_t len)
     for (size_t at = 0; at < len;) {
         if (b->depth > 0 && b->follow && len - at >= JT_BLOCK_BYTES) {
             const size_t blocks = (len - at) & ~(size_t)(JT_BLOCK_BYTES - 1);
-            jt_nesting n = {b->depth, b->state != OUTSIDE, b->state == ESCAPED};
+            jt_nesting n = {b->depth, b->state == IN_STRING || b->state == ESCAPED,
+                            b->state == ESCAPED || b->state == ESCAPED_OUTSIDE};
             const size_t end = b->follow(&n, (const uint8_t *)text + at, blocks);
             if (end != JT_NO_BOUNDARY)
                 return at + end;
             b->depth = n.depth;
-            b->state = !n.in_string ? OUTSIDE : n.escaped ? ESCAPED : IN_STRING;
+            static const uint8_t states[2][2] = {{OUTSIDE, ESCAPED_OUTSIDE}, {IN_STRING, ESCAPED}};
+            b->state = states[n.in_string][n.escaped];
             at += blocks;
             continue;
         }

@@ -19,8 +19,8 @@ typedef struct jt_nesting {
 
 /*
  * How many of `len` bytes, a multiple of 64, close the container; or JT_NO_BOUNDARY, with the state
- * updated. It knows no comments, and takes a backslash to escape outside strings too: a document
- * with one is refused there, wherever it is taken to end.
+ * updated. It knows no comments. A backslash escapes a quote or a backslash outside strings too.
+ * Single bytes must be followed in the same way, since a sequence goes on after a bad record.
  */
 typedef size_t jt_follow_fn(jt_nesting *state, const uint8_t *text, size_t len);
 

@@ -136,6 +136,37 @@ Test(sequence, a_bad_record_never_swallows_the_next)
            "bad 1 1: record too large at 1 1:2\nok 9 3 123\n");
 }
 
+/* Long enough to be followed by blocks, which must end a bad record just where single bytes do. */
+Test(sequence, a_backslash_outside_a_string_ends_the_same_in_any_chunks)
+{
+    static const struct {
+        const char *stray, *rest;
+    } cases[] = {{"\\\"", "bad 203 2: syntax error at 203 2:1\nok 206 3 2\n"},
+                 {"\\[]", "bad 204 2: syntax error at 204 2:1\nok 207 3 2\n"},
+                 {"\\\\\"", "ok 207 3 2\n"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        for (size_t before = 0; before < 130; before++) {
+            text json = {0}, expected = {0};
+            text_add(&json, RS "[");
+            text_repeat(&json, " ", before);
+            text_add(&json, cases[i].stray);
+            text_repeat(&json, " ", 197 - before);
+            text_add(&json, "]\n1\n" RS "2\n");
+            char first[64];
+            snprintf(first, sizeof first, "bad 1 1: syntax error at %zu 1:%zu\n", 2 + before,
+                     3 + before);
+            text_add(&expected, first);
+            text_add(&expected, cases[i].rest);
+            const jt_str input = {json.bytes, json.len};
+            expect_same(transcript_of_memory(input, NULL), &expected, "memory", input);
+            expect_same(transcript_of_pushes(input, NULL, NULL, 1), &expected, "bytes", input);
+            expect_same(transcript_of_pushes(input, NULL, NULL, 70), &expected, "chunks", input);
+            text_free(&json);
+            text_free(&expected);
+        }
+    }
+}
+
 /* Section 2.4 of the RFC. */
 Test(sequence, a_number_or_word_without_its_newline_may_be_cut_short)
 {
