@@ -96,8 +96,7 @@ static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
     jt_gap *const gap = &table->gaps[table->count], *const none = table->gaps;
     /* Field by field: for a whole struct, gcc calls on a string instruction that is slow to start.
      */
-    for (size_t i = 0; i < sizeof gap->text; i += 16)
-        memset(gap->text + i, 0, 16);
+    memset(gap->text, 0, sizeof gap->text);
     gap->mask = JT_NEVER_MATCHES;
     gap->key = JT_NO_WORD;
     gap->next[0] = gap->next[1] = gap->inner[0] = gap->inner[1] = none;
