@@ -146,23 +146,17 @@ Test(sequence, a_backslash_outside_a_string_ends_the_same_in_any_chunks)
                  {"\\\\\"", "ok 207 3 2\n"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         for (size_t before = 0; before < 130; before++) {
-            text json = {0}, expected = {0};
+            text json = {0};
             text_add(&json, RS "[");
             text_repeat(&json, " ", before);
             text_add(&json, cases[i].stray);
             text_repeat(&json, " ", 197 - before);
             text_add(&json, "]\n1\n" RS "2\n");
-            char first[64];
-            snprintf(first, sizeof first, "bad 1 1: syntax error at %zu 1:%zu\n", 2 + before,
-                     3 + before);
-            text_add(&expected, first);
-            text_add(&expected, cases[i].rest);
-            const jt_str input = {json.bytes, json.len};
-            expect_same(transcript_of_memory(input, NULL), &expected, "memory", input);
-            expect_same(transcript_of_pushes(input, NULL, NULL, 1), &expected, "bytes", input);
-            expect_same(transcript_of_pushes(input, NULL, NULL, 70), &expected, "chunks", input);
+            char expected[128];
+            snprintf(expected, sizeof expected, "bad 1 1: syntax error at %zu 1:%zu\n%s",
+                     2 + before, 3 + before, cases[i].rest);
+            expect_bytes(NULL, (jt_str){json.bytes, json.len}, expected);
             text_free(&json);
-            text_free(&expected);
         }
     }
 }
