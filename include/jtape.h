@@ -79,7 +79,7 @@ typedef enum jt_status {
     JT_ERR_NO_MEMORY = 41,    /* the allocator refused */
     JT_ERR_MEMORY_LIMIT = 42, /* max_memory would be passed */
     JT_ERR_IO = 43,           /* see os_errno */
-    JT_ERR_KERNEL = 44,       /* the kernel asked for is unknown, or this CPU lacks it */
+    JT_ERR_KERNEL = 44,       /* an unknown kernel or engine, or a kernel this CPU lacks */
     JT_ERR_GPU = 45,          /* JT_GPU_ON, and no device could do the work */
     JT_ERR_INTERNAL = 46,     /* a bug in jtape: please report it with the input */
     JT_ERR_WORK_LIMIT = 47,   /* a query would take more steps than it is allowed */

@@ -3,7 +3,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "os/clock.h"
 
 #define WARM_UPS 3
 #define MIN_ROUNDS 5
@@ -29,9 +30,7 @@ typedef struct runner {
 
 double bench_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return jt_seconds(jt_clock_ns());
 }
 
 void bench_expect(bench *b, size_t races)

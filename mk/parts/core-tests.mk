@@ -48,7 +48,7 @@ OBJDUMP ?= objdump
 check-instructions: $(STATIC_LIB)
 	@OBJDUMP=$(OBJDUMP) tools/check-instructions $(BUILD)/obj/src $(ISAS)
 
-check-emulated: $(if $(filter x86_64,$(ARCH)),check-old-x86 check-aarch64,check-kernels) ## the same for older x86 CPUs and aarch64, under qemu-user
+check-emulated: $(if $(filter x86_64,$(ARCH)),check-old-x86 check-aarch64,check-kernels) ## check-kernels for older x86 CPUs and aarch64, under qemu-user
 
 # Westmere has no AVX; Nehalem has SSE4.2 but no carry-less multiply; the Core 2 has neither.
 check-old-x86: $(CHECK_KERNELS)

@@ -91,6 +91,7 @@ test-dropin: $(SHIM_LIBS) ## jshon, jose, cryptsetup and mosquitto_sub, with and
 
 $(eval $(call bench_program,shims,))
 BENCH_GOALS += bench-shims
+bench-shims: ## Jansson, json-c and cJSON programs, with and without their shims
 bench-shims: $(SHIM_LIBS)
 
 test-migration: $(BUILD)/examples/migrated

@@ -16,4 +16,5 @@ test-stream: $(STREAM_EXAMPLES)
 
 $(eval $(call bench_program,stream,simdjson))
 BENCH_GOALS += bench-stream
+bench-stream: ## JSON Lines and the elements of an array, beside simdjson and jq
 bench-stream: $(COMMAND)

@@ -53,7 +53,7 @@ check-wide-emulated: $(CHECK_WIDE)-emulated
 check-reuse-emulated: $(BUILD)/tests/document-emulated
 	$< --filter 'reuse/under_a_limit*'
 
-check-avx512: ## the same in emulation: at its real sizes, and at tiny ones under the sanitizers
+check-avx512: ## the AVX-512 kernel in emulation: at its real sizes, and at tiny ones under the sanitizers
 	@$(MAKE) check-wide-emulated check-reuse-emulated
 	@$(MAKE) VARIANT=tiny check-wide-emulated
 

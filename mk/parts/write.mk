@@ -5,5 +5,6 @@ $(BUILD)/tests/write: $(call objects,tests/cli/expect.c) $(CLI_FRAME)
 
 $(eval $(call bench_program,write,yyjson))
 BENCH_GOALS += bench-write
+bench-write: ## writing documents, beside yyjson and jq
 bench-write: $(COMMAND)
 bench-write: override ARGS += --command $(COMMAND)

@@ -4,6 +4,10 @@
 
 #include "jtape.h"
 
+/* Streams and the command reword the messages that hold one of these, and find them by it. */
+#define JT_STREAM_ADVICE "a stream (--lines)"
+#define JT_ENGINE_VARIABLE "JTAPE_ENGINE"
+
 /* An error with no place in a text. A NULL message means the status's name. Returns `status`. */
 jt_status jt_error_set(jt_error *err, jt_status status, const char *message);
 

@@ -55,8 +55,8 @@ typedef struct jt_quote_scan {
  */
 JT_ALWAYS_INLINE uint64_t jt_scan_strings(jt_quote_scan *scan, const uint8_t bytes[64])
 {
-    const uint64_t runs = jt_find_bytes(bytes, '\\', 0) & ~scan->escaped;
-    const uint64_t quotes = jt_find_bytes(bytes, '"', 0) & ~jt_find_escaped(runs, &scan->escaped);
+    const uint64_t runs = jt_find_bytes(bytes, '\\') & ~scan->escaped;
+    const uint64_t quotes = jt_find_bytes(bytes, '"') & ~jt_find_escaped(runs, &scan->escaped);
     const uint64_t in_string = jt_prefix_xor(quotes) ^ (0 - scan->in_string);
     scan->in_string = in_string >> 63;
     return in_string;

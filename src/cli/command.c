@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "cli/common.h"
 #include "cli/output.h"
 #include "cli/report.h"
@@ -70,7 +71,7 @@ static bool kernel_runs(const jt_cli *cli)
     jt_doc_free(jt_doc_new(&opt, &err));
     if (err.status != JT_ERR_KERNEL)
         return true;
-    if (strstr(err.message, "JTAPE_ENGINE")) {
+    if (strstr(err.message, JT_ENGINE_VARIABLE)) {
         jt_cli_error("%s", err.message);
         return false;
     }

@@ -11,7 +11,7 @@
 /* The common options that a command takes. */
 enum {
     JT_CLI_PARSES = 1, /* --kernel, --threads, --gpu, the limits, the lenient flags, -v, --timing */
-    JT_CLI_STREAMS = 2 /* --lines, --concatenated, --each, --range, --skip-bad, --max-record */
+    JT_CLI_STREAMS = 2 /* those of jt_cli_stream_table, such as --lines and --each */
 };
 
 #define JT_CLI_ANY_NUMBER SIZE_MAX

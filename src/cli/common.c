@@ -31,7 +31,7 @@ const jt_cli_option jt_cli_parse_table[] = {
      .number = &given.threads, .min = 1, .max = 65535},
     {"kernel", .value = "NAME", .help = "parse with this kernel; 'jtape info' lists them",
      .text = &given.kernel},
-    {"gpu", .value = "off|auto|on", .help = "when the GPU indexes the text (default auto)",
+    {"gpu", .value = "off|auto|on", .help = "when the GPU helps to parse (default auto)",
      .text = &given.gpu},
     {"gpu-threshold", .value = "SIZE", .help = "the input size from which auto uses the GPU",
      .number = &given.gpu_threshold},

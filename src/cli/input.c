@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "cli/entries.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -106,7 +107,7 @@ static void visit_item(reading *r, const jt_cli_item *item)
 /* Where records are not wanted, the parser's advice to ask for them would not help. */
 static void withhold_advice(jt_error *err)
 {
-    if (strstr(err->message, "--lines"))
+    if (strstr(err->message, JT_STREAM_ADVICE))
         err->message = err->status == JT_ERR_TRAILING
                            ? "a second document after the first, where only one is wanted"
                            : "this is a JSON text sequence, where one document is wanted";

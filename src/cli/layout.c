@@ -39,16 +39,26 @@ static void read_ends_of_text(jt_str text, jt_cli_layout *layout)
     layout->ends_in_line_end = is_line_end(*last);
 }
 
+/* The next byte, or in UTF-16 the next unit; EOF at the end. */
+static int read_unit(FILE *file, bool is_utf16, bool big_endian)
+{
+    if (!is_utf16)
+        return getc_unlocked(file);
+    uint8_t unit[2];
+    return fread(unit, sizeof unit, 1, file) ? (int)jt_load_utf16_unit(unit, big_endian) : EOF;
+}
+
 /* What lies between records is in none of them. Only a newline parts two, and never a lone CR. */
-static void read_ends_of_records(FILE *file, jt_cli_layout *layout)
+static void read_ends_of_records(FILE *file, bool big_endian, jt_cli_layout *layout)
 {
     rewind(file);
     int before = 0, c;
-    while ((c = getc_unlocked(file)) != EOF && c != '\n')
+    while ((c = read_unit(file, layout->is_utf16, big_endian)) != EOF && c != '\n')
         before = c;
     if (c == '\n' && before == '\r')
         layout->line_end = "\r\n";
-    layout->ends_in_line_end = fseek(file, -1, SEEK_END) == 0 && getc_unlocked(file) == '\n';
+    layout->ends_in_line_end = fseek(file, layout->is_utf16 ? -2 : -1, SEEK_END) == 0 &&
+                               read_unit(file, layout->is_utf16, big_endian) == '\n';
 }
 
 bool jt_cli_read_layout(const char *path, const jt_cli_item *first, jt_cli_layout *layout)
@@ -56,13 +66,13 @@ bool jt_cli_read_layout(const char *path, const jt_cli_item *first, jt_cli_layou
     FILE *const file = fopen(path, "rbe");
     if (!file)
         return false;
-    uint8_t head[4];
+    uint8_t head[4] = {0};
     const size_t len = fread(head, 1, sizeof head, file);
     *layout = (jt_cli_layout){.line_end = "\n",
                               .has_bom = jt_bom_length(head, len) > 0,
                               .is_utf16 = jt_has_utf16_mark(head, len)};
     if (first->source.is_record)
-        read_ends_of_records(file, layout);
+        read_ends_of_records(file, head[0] == 0xFE, layout);
     else
         read_ends_of_text(first->source.text, layout);
     /* The head has room for a byte order mark and one character. No other JSON has this byte there.

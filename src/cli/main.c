@@ -45,18 +45,27 @@ static const jt_cli_command *find(const char *name)
     return *command;
 }
 
-/* Whether `arg` is a long option that takes the next argument as its value. */
-static bool awaits_value(const char *arg)
+/* No name or letter is a flag in one command, and takes a value in another. */
+static bool takes_value(char letter, const char *name)
 {
-    if (strncmp(arg, "--", 2) != 0)
-        return false;
     const jt_cli_option *option = NULL;
     for (const jt_cli_command *const *command = commands; *command && !option; command++) {
         const jt_cli_option *const tables[] = {jt_cli_parse_table, jt_cli_stream_table,
                                                (*command)->options, NULL};
-        option = jt_cli_find_option(tables, 0, (jt_str){arg + 2, strlen(arg + 2)});
+        option = jt_cli_find_option(tables, letter, (jt_str){name, strlen(name)});
     }
     return option && !option->flag;
+}
+
+/* Whether the option `arg`, or the last of its letters, takes the next argument as its value. */
+static bool awaits_value(const char *arg)
+{
+    if (arg[1] == '-')
+        return takes_value(0, arg + 2);
+    const char *letter = arg + 1;
+    while (*letter && !takes_value(*letter, ""))
+        letter++;
+    return *letter && !letter[1];
 }
 
 int main(int argc, char **argv)

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/output.h"
+#include "os/clock.h"
 
 enum { BYTES_BETWEEN_LOOKS = 64 << 10 };
 
@@ -22,9 +22,7 @@ static struct {
 
 double jt_cli_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return jt_seconds(jt_clock_ns());
 }
 
 void jt_cli_progress_start(uint64_t total)

@@ -38,8 +38,8 @@ typedef struct jt_cli_source {
 } jt_cli_source;
 
 /*
- * Prints "file:line:column: cause", an excerpt with a caret, and the option that would help. An
- * error without a place goes to jt_cli_failure. Returns the exit status.
+ * Prints "file:line:column: cause" and an excerpt with a caret. An error without a place goes to
+ * jt_cli_failure. Returns the exit status.
  */
 int jt_cli_report(const jt_cli_source *source, const jt_error *err);
 

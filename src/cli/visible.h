@@ -32,7 +32,7 @@ static inline size_t jt_cli_sequence_length(char byte)
 
 static inline bool jt_cli_is_continuation(char byte)
 {
-    return ((unsigned char)byte & 0xC0) == 0x80;
+    return jt_is_continuation((uint8_t)byte);
 }
 
 #endif

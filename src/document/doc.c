@@ -131,10 +131,7 @@ JT_COLD static void finish_trim(jt_doc *doc)
 
 static void drop_attachments(jt_doc *doc)
 {
-    if (jt_unlikely(doc->edits)) {
-        doc->free_edits(doc);
-        doc->edits = NULL;
-    }
+    jt_doc_drop_edits(doc);
     if (jt_unlikely(doc->mapping.ptr)) {
         jt_file_unmap(doc->mapping);
         doc->mapping = (jt_str){NULL, 0};

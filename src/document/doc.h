@@ -40,7 +40,7 @@ struct jt_doc {
 
     /*
      * How far into its block each of those buffers starts. A large block from glibc lies 16 bytes
-     * into a page, and on AMD's Zen 3 a read of a file to there takes five times as long.
+     * into a page, and on AMD's Zen 3 a read of a file to there takes several times as long.
      */
     uint8_t buffer_lead;
 
@@ -66,6 +66,14 @@ void jt_doc_release_idle(jt_doc *doc);
 
 /* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */
 bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity);
+
+static inline void jt_doc_drop_edits(jt_doc *doc)
+{
+    if (jt_unlikely(doc->edits)) {
+        doc->free_edits(doc);
+        doc->edits = NULL;
+    }
+}
 
 static inline jt_value jt_value_at(const jt_doc *doc, const uint64_t *slot)
 {

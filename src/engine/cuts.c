@@ -32,7 +32,7 @@ static size_t find_outside_strings(const uint8_t *text, size_t from, size_t to, 
     uint8_t spare[64];
     for (jt_quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
         const uint8_t *const bytes = block_in_range(text, from, to, spare);
-        const uint64_t found = jt_find_bytes(bytes, wanted, 0) & ~jt_scan_strings(&scan, bytes);
+        const uint64_t found = jt_find_bytes(bytes, wanted) & ~jt_scan_strings(&scan, bytes);
         if (found)
             return from + (size_t)__builtin_ctzll(found);
     }

@@ -171,7 +171,7 @@ static jt_status parse_path(jt_doc *doc, const char *path, jt_error *err)
 jt_doc *jt_parse_file(const char *path, const jt_options *opt, jt_error *err)
 {
     jt_doc *const doc = jt_doc_new(opt, err);
-    if (doc)
+    if (doc) /* it is for one text, so learning shapes pays only if that is long */
         doc->builder.scratch.for_many = false;
     if (doc && parse_path(doc, path, err) != JT_OK) {
         jt_doc_free(doc);

@@ -169,7 +169,7 @@ JT_COLD static jt_scalar_result fill_afresh(jt_doc *doc, bool terminate)
 static bool has_scratch(const jt_doc *doc)
 {
     for (const jt_builder *b = &doc->builder; b; b = b->sibling)
-        if (b->scratch.shapes.bytes)
+        if (b->scratch.shapes)
             return true;
     return false;
 }

@@ -10,15 +10,14 @@
 
 #include "base/compiler.h"
 
-/* A bit for each of 64 bytes that equals `wanted` once the bits of `ignored` are set in it. */
-JT_ALWAYS_INLINE uint64_t jt_find_bytes(const uint8_t *bytes, uint8_t wanted, uint8_t ignored)
+/* A bit for each of 64 bytes that equals `wanted`. */
+JT_ALWAYS_INLINE uint64_t jt_find_bytes(const uint8_t *bytes, uint8_t wanted)
 {
 #if defined(__x86_64__)
     uint64_t found = 0;
 #pragma GCC unroll 4
     for (unsigned at = 0; at < 64; at += 16) {
-        const __m128i part =
-            _mm_or_si128(_mm_loadu_si128((const void *)(bytes + at)), _mm_set1_epi8((char)ignored));
+        const __m128i part = _mm_loadu_si128((const void *)(bytes + at));
         const int equal = _mm_movemask_epi8(_mm_cmpeq_epi8(part, _mm_set1_epi8((char)wanted)));
         found |= (uint64_t)(unsigned)equal << at;
     }
@@ -29,7 +28,7 @@ JT_ALWAYS_INLINE uint64_t jt_find_bytes(const uint8_t *bytes, uint8_t wanted, ui
     uint8x16_t bits[4];
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++) {
-        const uint8x16_t part = vorrq_u8(vld1q_u8(bytes + 16 * i), vdupq_n_u8(ignored));
+        const uint8x16_t part = vld1q_u8(bytes + 16 * i);
         bits[i] = vandq_u8(vceqq_u8(part, vdupq_n_u8(wanted)), places);
     }
     const uint8x16_t fours = vpaddq_u8(vpaddq_u8(bits[0], bits[1]), vpaddq_u8(bits[2], bits[3]));
@@ -37,7 +36,7 @@ JT_ALWAYS_INLINE uint64_t jt_find_bytes(const uint8_t *bytes, uint8_t wanted, ui
 #else
     uint64_t found = 0;
     for (unsigned at = 0; at < 64; at++)
-        found |= (uint64_t)((bytes[at] | ignored) == wanted) << at;
+        found |= (uint64_t)(bytes[at] == wanted) << at;
     return found;
 #endif
 }

@@ -30,8 +30,8 @@ static inline bool jt_buffer_append(jt_buffer *buffer, jt_heap *heap, jt_str byt
 }
 
 /*
- * Where to read a file into a buffer that has JT_READ_ALIGNMENT to spare. A large block from malloc
- * starts 16 bytes into a page, and AMD's CPUs copy from a page to there at a third of their speed.
+ * Where to read a file into a buffer that has JT_READ_ALIGNMENT to spare. The reason is that of
+ * jt_doc's `buffer_lead`, which a document under max_memory goes without.
  */
 #ifdef JT_TINY
 #define JT_READ_ALIGNMENT 1

@@ -102,7 +102,7 @@ void jt_entry_parse_alone(jt_entry *entry, const jt_settings *settings)
 void jt_entry_reword_advice(jt_entry *entry, jt_framing framing)
 {
     jt_error *const err = &entry->err;
-    if (framing == JT_FRAMING_ELEMENTS || !strstr(err->message, "--lines"))
+    if (framing == JT_FRAMING_ELEMENTS || !strstr(err->message, JT_STREAM_ADVICE))
         return;
     const char *const fault = entry->frame.text.ptr + (err->offset - entry->frame.offset);
     if (err->status != JT_ERR_TRAILING)

@@ -83,7 +83,7 @@ typedef struct jt_builder {
 /* Makes a builder for one more thread, on the pool and with the settings of `first`. */
 void jt_builder_start_beside(jt_builder *b, const jt_builder *first, size_t text_len);
 
-/* The next text is parsed as if it were the first. For benchmarks and tests. */
+/* The next text is parsed as if it were the first. For benchmarks. */
 static inline void jt_builder_forget_shapes(jt_builder *b)
 {
     b->scratch.knows_shapes = false;

@@ -62,6 +62,8 @@ Test(usage, options_stand_anywhere)
     expect("jtape get /0 a.json -r --kernel=scalar", 0, "x\n", "");
     expect("jtape --kernel scalar get -rv /0 a.json", 0, "x\n", "a.json: 5 bytes, scalar kernel*");
     expect("jtape --indent 1 get '' a.json", 0, "[\n \"x\"\n]\n", "");
+    expect("jtape -re '$[0]' query a.json", 0, "x\n", "");
+    expect("jtape -m 1 -c find x a.json; jtape -cm1 find x a.json", 0, "1\n1\n", "");
     expect("jtape get /0 -- -r", 0, "\"dash\"\n", "");
     expect("jtape get /0 - a.json <./-r", 0, "\"dash\"\n\"x\"\n", "");
     expect("jtape get --timing /0 a.json", 0, "\"x\"\n", "a.json: read and parse: * ms*command: *");

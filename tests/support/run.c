@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdint.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,12 +42,11 @@ run_result run_program(const char *const *argv, const void *input, size_t len)
         _exit(127);
     }
     int status;
-    struct rusage usage;
-    while (wait4(child, &status, 0, &usage) < 0)
+    while (waitpid(child, &status, 0) < 0)
         MUST(errno == EINTR);
     fclose(streams[0]);
     return (run_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                        collect(streams[1]), collect(streams[2]), (size_t)usage.ru_maxrss * 1024};
+                        collect(streams[1]), collect(streams[2])};
 }
 
 run_result run_shell(const char *format, ...)

@@ -12,7 +12,6 @@ typedef struct run_result {
     int status; /* the exit status, or 128 plus the signal */
     text out;
     text err;
-    size_t peak_resident; /* in bytes, and never less than the caller had at the time */
 } run_result;
 
 /* `argv` ends in NULL, and argv[0] is looked for in $PATH. Standard input is a file of `input`. */

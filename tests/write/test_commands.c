@@ -104,6 +104,25 @@ Test(commands, in_place_keeps_line_ends)
     expect_alone(": >f; jtape min -i --lines f; cat f", "", "");
 }
 
+Test(commands, in_place_keeps_the_line_ends_of_records_in_utf16)
+{
+    static const char *const ends[][2] = {{"\\r\\n", "\r\n"}, {"\\n", "\n"}};
+    for (size_t i = 0; i < 8; i++) {
+        const char *const *const end = ends[i % 2];
+        const bool has_last = i & 2;
+        text script = {0}, expected = {0};
+        /* One byte of U+0A0D is a newline's, and the other a CR's. */
+        text_printf(&script,
+                    "printf '\\357\\273\\277\"\\340\\250\\215\"%s2%s' | iconv -f UTF-8 -t %s >f; "
+                    "echo [] >p; jtape patch -i --lines p f; cat f",
+                    end[0], has_last ? end[0] : "", i & 4 ? "UTF-16BE" : "UTF-16LE");
+        text_printf(&expected, "\"\xE0\xA8\x8D\"%s2%s", end[1], has_last ? end[1] : "");
+        expect_alone(script.bytes, expected.bytes, "jtape: f: it was UTF-16, and is now UTF-8\n");
+        text_free(&script);
+        text_free(&expected);
+    }
+}
+
 Test(commands, in_place_keeps_a_text_sequence_one)
 {
     expect_alone("printf '\\036[ 1 ]\\n\\0362\\n' >f; jtape min -i --lines f; cat f; "

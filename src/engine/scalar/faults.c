@@ -1,5 +1,6 @@
 /* Naming what is wrong with a text, and what would mend it. */
 #include "base/compressed.h"
+#include "base/error.h"
 #include "base/unicode.h"
 #include "engine/scalar/scanner.h"
 
@@ -76,7 +77,7 @@ static const char *stray_byte(const jt_scanner *s)
     if (c == '\\')
         return "a backslash outside a string: remove it, or check the quotes before it";
     if (c == 0x1E && s->at <= jt_bom_length(s->text, s->len))
-        return "this is a JSON text sequence (RFC 7464): read it as a stream (--lines)";
+        return "this is a JSON text sequence (RFC 7464): read it as " JT_STREAM_ADVICE;
     if (c < ' ' && c != 0)
         return "a control character that is not JSON whitespace: remove it";
     return NULL;
@@ -137,7 +138,7 @@ static const char *after_the_root(const jt_scanner *s)
         return "a colon after the value: an object's members go inside { and }";
     if (c == '{' || c == '[' || c == '"' || c == '-' || jt_is_digit(c) || is_word(s, "true") ||
         is_word(s, "false") || is_word(s, "null"))
-        return "a second document after the first: read JSON Lines as a stream (--lines)";
+        return "a second document after the first: read JSON Lines as " JT_STREAM_ADVICE;
     return "unexpected text after the value";
 }
 

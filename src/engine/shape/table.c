@@ -8,11 +8,11 @@ static size_t shape_table_bytes(size_t gaps)
 static bool start_shape_table(jt_builder *b, size_t gaps)
 {
     jt_scratch *const scratch = &b->scratch;
-    if (!jt_scratch_reserve(scratch, &scratch->shapes, &b->arena, shape_table_bytes(gaps)))
+    if (!jt_scratch_reserve(scratch, &b->arena, shape_table_bytes(gaps)))
         return false;
     jt_shape_table *const table = jt_shape_table_of(b);
     memset(table, 0, sizeof *table);
-    table->capacity = (scratch->shapes.size - shape_table_bytes(0)) / sizeof(jt_gap);
+    table->capacity = (scratch->shapes_size - shape_table_bytes(0)) / sizeof(jt_gap);
     jt_shape_table_add(table);
     scratch->knows_shapes = true;
     return true;

@@ -71,8 +71,7 @@ _Static_assert(sizeof(jt_gap) == 128, "a gap fills two cache lines");
 /* The table that the builder has. */
 static inline jt_shape_table *jt_shape_table_of(const jt_builder *b)
 {
-    return (jt_shape_table *)jt_round_up((uintptr_t)b->scratch.shapes.bytes,
-                                         _Alignof(jt_shape_table));
+    return (jt_shape_table *)jt_round_up((uintptr_t)b->scratch.shapes, _Alignof(jt_shape_table));
 }
 
 /*
