@@ -13,9 +13,18 @@ typedef struct first_parse {
     double seconds;
 } first_parse;
 
+/* A child's first look at an inherited page can be slow, unlike that at a text it has just read. */
+static void touch_pages(const corpus_text *text)
+{
+    const volatile char *const bytes = text->data;
+    for (size_t at = 0; at < text->len; at += 4096)
+        (void)bytes[at];
+}
+
 /* Tells the parent when it begins. Both read the same clock. */
 static bool tell_and_parse(const first_parse *p, int fd)
 {
+    touch_pages(p->text);
     const double start = bench_now();
     if (write(fd, &start, sizeof start) != sizeof start)
         return false;

@@ -32,7 +32,8 @@ JT_API jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err);
 /*
  * Starts the device now, if opt->gpu allows one of its kind. That takes up to a few seconds, and
  * lowers the size from which JT_GPU_AUTO uses it. JT_ERR_GPU says why there is none; parses in auto
- * mode work all the same. If another thread calls exit() meanwhile, the driver may crash.
+ * mode work all the same. If another thread calls exit() meanwhile, the driver may crash. The first
+ * start of a discrete GPU leaves a note of it in $XDG_CACHE_HOME/jtape.
  */
 JT_API jt_status jt_gpu_start(const jt_options *opt, jt_error *err);
 
@@ -110,7 +111,8 @@ JT_API const jt_gpu_device *jt_gpu_device_at(size_t i);
 
 /*
  * The sizes from which auto mode uses the device, or JT_GPU_NEVER. Unless gpu_threshold is set, a
- * new document needs twice the last two, and four times on more than four threads.
+ * new document needs twice the last two, four times on five to eight threads, and on more it stays
+ * on the CPU. The defaults are lower than this for a text that is dense with values.
  */
 typedef struct jt_gpu_thresholds {
     uint64_t cold;    /* if the parse has to start it */

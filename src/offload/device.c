@@ -4,6 +4,7 @@
 
 #include "offload/calibration.h"
 #include "offload/crosscheck.h"
+#include "offload/first_start.h"
 #include "offload/loader.h"
 #include "os/cancel.h"
 #include "os/clock.h"
@@ -84,6 +85,9 @@ static void start_device(void)
         the_device.start_problem = jt_crosscheck_start_up(plugin);
     else
         the_device.start_problem = plugin->failure();
+    /* Only the default thresholds ask, and those are for no other kind. */
+    if (!the_device.start_problem && the_device.devices->kind == JT_DEVICE_DISCRETE)
+        jt_note_start(the_device.devices);
 }
 
 static void reach_stage(device_stage goal, void (*step)(void))

@@ -1,30 +1,55 @@
 #include "offload/policy.h"
 
+#include "engine/cuts.h"
 #include "offload/calibration.h"
+#include "offload/first_start.h"
 #include "os/workers.h"
 
 #define IN_MIB(count) ((uint64_t)(count) << 20)
 
-/* From `make bench-gpu` on an H100, with a margin: see docs/gpu.md. */
+/* Where the device draws level on the texts that the CPU is fastest at. See docs/gpu.md. */
 static const jt_calibration default_calibration = {
-    .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(6), IN_MIB(3)}},
-             {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(16), IN_MIB(8)}},
-             {.threads = 4, .thresholds = {IN_MIB(16384), IN_MIB(48), IN_MIB(12)}},
-             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(128), IN_MIB(64)}},
+    .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(2), IN_MIB(2)}},
+             {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(4), IN_MIB(3)}},
+             {.threads = 4, .thresholds = {IN_MIB(16384), IN_MIB(16), IN_MIB(10)}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(64), IN_MIB(32)}},
              {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };
 
-jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
+/* A start that compiles the kernels takes about this many times as long as a later one. */
+enum { FIRST_START_FACTOR = 8 };
+
+/* A dense text halves the CPU's speed, and hardly changes the device's. */
+static jt_gpu_thresholds default_thresholds(size_t threads, bool dense)
+{
+    jt_gpu_thresholds from =
+        jt_calibration_thresholds(&default_calibration, dense ? (threads + 1) / 2 : threads);
+    if (dense && threads == 1)
+        from = (jt_gpu_thresholds){from.cold / 2, from.started / 2, from.pinned / 2};
+    if (from.cold != JT_GPU_NEVER && !jt_device_started() &&
+        !jt_was_started_before(jt_device_listed(0)))
+        from.cold *= FIRST_START_FACTOR;
+    return from;
+}
+
+static jt_gpu_thresholds thresholds_for(const jt_settings *settings, bool dense)
 {
     const uint64_t given = settings->gpu_threshold;
     if (given)
         return (jt_gpu_thresholds){given, given, given};
-    /* Stage 1 alone wins on some texts and loses on others, whatever their size. */
+    /* Stage 1 alone gains a tenth at best, and mostly loses. */
     if (!jt_policy_writes_tape(settings))
         return (jt_gpu_thresholds){JT_GPU_NEVER, JT_GPU_NEVER, JT_GPU_NEVER};
+    const size_t threads = jt_thread_count(settings->threads);
+    /* A calibration has timed a start, and the user's own kind of text. */
     const jt_calibration *const calibration = jt_calibration_for(jt_device_listed(0));
-    return jt_calibration_thresholds(calibration ? calibration : &default_calibration,
-                                     jt_thread_count(settings->threads));
+    return calibration ? jt_calibration_thresholds(calibration, threads)
+                       : default_thresholds(threads, dense);
+}
+
+jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
+{
+    return thresholds_for(settings, false);
 }
 
 jt_device_answer jt_policy_by_settings(const jt_settings *settings)
@@ -49,26 +74,47 @@ jt_device_answer jt_policy_too_small(void)
 
 /*
  * Thresholds are measured on documents that are reused. In a new one the plugin's few threads take
- * the page faults for all of the device's tape, so it must be this many times as large.
+ * the page faults for all of the device's tape, so the text counts for less, or for nothing.
  */
-static size_t handicap(const jt_doc *doc)
+static size_t counted_length(const jt_doc *doc)
 {
     if (doc->pool.spare || doc->settings.gpu_threshold)
-        return 1;
-    return jt_thread_count(doc->settings.threads) > 4 ? 4 : 2;
+        return doc->text.len;
+    const size_t threads = jt_thread_count(doc->settings.threads);
+    return threads <= 4 ? doc->text.len / 2 : threads <= 8 ? doc->text.len / 4 : 0;
+}
+
+static bool reaches(const jt_doc *doc, jt_gpu_thresholds from)
+{
+    const jt_str text = doc->text;
+    const jt_plugin *const plugin = jt_device_started();
+    if (text.len >= from.cold || !plugin)
+        return text.len >= from.cold;
+    const size_t len = counted_length(doc);
+    return len >= from.started || (len >= from.pinned && plugin->is_pinned(text.ptr, text.len));
+}
+
+/* The CPU's time goes with the number of values, for which the commas of a few samples stand. */
+static bool is_dense(jt_str text)
+{
+    enum { SAMPLES = 16, SAMPLE_BYTES = 256, BYTES_PER_COMMA = 24 };
+    const uint8_t *const bytes = (const uint8_t *)text.ptr;
+    size_t commas = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const size_t from = text.len / SAMPLES * i, to = jt_min(from + SAMPLE_BYTES, text.len);
+        commas += jt_count_cuts(bytes, from, to, jt_guess_in_string(bytes, from, text.len));
+    }
+    return commas >= SAMPLES * SAMPLE_BYTES / BYTES_PER_COMMA;
 }
 
 static bool is_large_enough(const jt_doc *doc)
 {
-    const jt_str text = doc->text;
-    const jt_plugin *const plugin = jt_device_started();
-    if (!plugin && !doc->settings.gpu_threshold && text.len < JT_GPU_LEAST_COLD_THRESHOLD)
+    const jt_settings *const settings = &doc->settings;
+    if (!jt_device_started() && !settings->gpu_threshold &&
+        doc->text.len < JT_GPU_LEAST_COLD_THRESHOLD)
         return false;
-    const jt_gpu_thresholds from = jt_policy_thresholds(&doc->settings);
-    if (!plugin)
-        return text.len >= from.cold;
-    const size_t len = text.len >= from.cold ? text.len : text.len / handicap(doc);
-    return len >= from.started || (len >= from.pinned && plugin->is_pinned(text.ptr, text.len));
+    return reaches(doc, thresholds_for(settings, false)) ||
+           (reaches(doc, thresholds_for(settings, true)) && is_dense(doc->text));
 }
 
 bool jt_policy_starts_aside(const jt_doc *doc)

@@ -1,5 +1,8 @@
 /* When auto mode takes the device, and what calibration changes about that. */
 #include <dlfcn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "gpu/calibrate.h"
 #include "offload/calibration.h"
@@ -165,6 +168,107 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_SMALL);
 }
 
+/* An array of `len` bytes, of as many copies of `element` as fit. */
+static text array_of(const char *element, size_t len)
+{
+    text t = {0};
+    while (t.len + strlen(element) + 2 <= len)
+        text_printf(&t, "%c%s", t.len ? ',' : '[', element);
+    text_printf(&t, "%*s", (int)(len - t.len), "]");
+    return t;
+}
+
+/* Of the second parse, if the document is `reused`. */
+static jt_gpu_path path_of_array(const char *element, size_t len, uint32_t threads, bool reused)
+{
+    text t = array_of(element, len);
+    jt_options opt = JT_OPTIONS_INIT;
+    opt.threads = threads;
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    for (int i = 0; i <= reused; i++)
+        cr_assert_eq(jt_parse_into(doc, t.bytes, t.len, NULL), JT_OK);
+    const jt_gpu_path path = jt_doc_gpu_report(doc).path;
+    jt_doc_free(doc);
+    text_free(&t);
+    return path;
+}
+
+Test(policy, a_dense_text_goes_by_half_the_threads)
+{
+    static const char dense[] = "[-65.613616999999977,43.420273000000009]";
+    static const char sparse[] =
+        "\"a string, of, many, commas, which, are, no, values, of, its, own\"";
+    driver.kind = JT_DEVICE_DISCRETE;
+    start_device();
+    const size_t alone = describe(1).thresholds.started;
+    const size_t dense_from[] = {[1] = alone / 2, [2] = alone};
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        const size_t from = describe(threads).thresholds.started;
+        cr_assert_eq(path_of_array(sparse, from - 1, threads, true), JT_PATH_SMALL);
+        cr_assert_eq(path_of_array(sparse, from, threads, true), JT_PATH_GPU);
+        cr_assert_eq(path_of_array(dense, dense_from[threads] - 1, threads, true), JT_PATH_SMALL);
+        cr_assert_eq(path_of_array(dense, dense_from[threads], threads, true), JT_PATH_GPU);
+    }
+
+    /* A calibration is taken at its word. */
+    adopt(jt_calibration_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){NEVER, 2 * MIB, 2 * MIB});
+    cr_assert_eq(path_of_array(dense, 2 * MIB - 1, 1, true), JT_PATH_SMALL);
+}
+
+Test(policy, a_new_document_counts_for_less_on_more_threads)
+{
+    static const char element[] = "\"a string of some length, to keep this short\"";
+    driver.kind = JT_DEVICE_DISCRETE;
+    start_device();
+    const jt_calibration calibration = {jt_calibration_key(jt_gpu_device_at(0)),
+                                        {{16, {NEVER, MIB, MIB}}}};
+    cr_assert_eq(jt_calibration_adopt(&calibration, NULL), JT_OK);
+    cr_assert_eq(path_of_array(element, 2 * MIB, 4, false), JT_PATH_GPU);
+    cr_assert_eq(path_of_array(element, 4 * MIB - 1, 5, false), JT_PATH_SMALL);
+    cr_assert_eq(path_of_array(element, 4 * MIB, 8, false), JT_PATH_GPU);
+    cr_assert_eq(path_of_array(element, 16 * MIB, 9, false), JT_PATH_SMALL);
+    cr_assert_eq(path_of_array(element, 4 * MIB, 9, true), JT_PATH_GPU);
+}
+
+/* What a new process finds, which then starts the device if it is told to. */
+static uint64_t cold_threshold_of_a_child(jt_gpu_kind kind, const char *version, bool starts)
+{
+    uint64_t *const found =
+        mmap(NULL, sizeof *found, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        driver.kind = kind;
+        driver.version = version;
+        jt_gpu_info info;
+        jt_gpu_describe(&info, NULL, NULL);
+        *found = info.thresholds.cold;
+        _exit(starts && !jt_device_acquire(JT_GPU_ON).plugin);
+    }
+    int status;
+    cr_assert(waitpid(child, &status, 0) == child && status == 0);
+    const uint64_t cold = *found;
+    munmap(found, sizeof *found);
+    return cold;
+}
+
+Test(policy, a_first_start_has_to_pay_for_compiling)
+{
+    const jt_gpu_kind gpu = JT_DEVICE_DISCRETE;
+    const char *const note = scratch_path("cache/jtape/gpu-started");
+    cold_threshold_of_a_child(JT_DEVICE_SOFTWARE, "1", true);
+    cr_assert_neq(access(note, F_OK), 0);
+
+    const uint64_t first = cold_threshold_of_a_child(gpu, "1", false);
+    cr_assert_eq(cold_threshold_of_a_child(gpu, "1", true), first);
+    cr_assert_eq(cold_threshold_of_a_child(gpu, "1", false), first / 8);
+
+    /* Another driver compiles again. A note that is damaged says nothing. */
+    cr_assert_eq(cold_threshold_of_a_child(gpu, "2", true), first);
+    cr_assert_eq(cold_threshold_of_a_child(gpu, "2", false), first / 8);
+    cr_assert_eq(truncate(note, (off_t)strlen("jtape " JT_VERSION "\n1")), 0);
+    cr_assert_eq(cold_threshold_of_a_child(gpu, "2", false), first);
+}
+
 static void add_cell(text *row, uint64_t bytes)
 {
     char cell[32] = " never |";
@@ -183,6 +287,7 @@ Test(policy, the_manual_has_the_default_thresholds)
     } rows[] = {{1, "1"},      {2, "2"},       {3, "3 or 4"},   {4, "3 or 4"}, {5, "5 to 8"},
                 {8, "5 to 8"}, {9, "9 to 16"}, {16, "9 to 16"}, {17, "more"}};
     driver.kind = JT_DEVICE_DISCRETE;
+    start_device();
     text page = read_file("docs/gpu.md");
     for (size_t i = 0; i < JT_COUNT_OF(rows); i++) {
         const jt_gpu_thresholds from = describe(rows[i].threads).thresholds;
