@@ -112,14 +112,16 @@ bench-chart: ## tables and a chart from the last run of the parsing benchmark, i
 	tools/bench-report tables $(BUILD)/bench/parse.json >$(BUILD)/bench/parse.md
 	tools/bench-report chart $(BUILD)/bench/parse.json >$(BUILD)/bench/parse.svg
 
-# For a machine without the peers. Its own libc stays in use.
+# For a machine without the peers. Its own libc stays in use. Where a peer brings its own copy of a
+# system library, that is taken.
 .PHONY: bench-bundle
 bench-bundle: ## copy the benchmarks and the peers' libraries to build/bundle
 	@$(MAKE) $(BENCH_PROGRAMS) $(BUILD)/bench/generate
 	@rm -rf $(BUILD)/bundle && mkdir -p $(BUILD)/bundle/lib
 	@cp $(BENCH_PROGRAMS) $(BUILD)/bench/generate $(BUILD)/bundle
 	@ldd $(BENCH_PROGRAMS) | awk '$$2 == "=>" && $$1 !~ /^lib(c|m|dl|rt|pthread|OpenCL)\.so/ \
-	    { print $$3 }' | sort -u | xargs -r cp -fL -t $(BUILD)/bundle/lib
+	    && !($$1 in lib && $$3 ~ /^(\/usr)?\/lib/) { lib[$$1] = $$3 } \
+	    END { for (name in lib) print lib[name] }' | xargs -r cp -fL -t $(BUILD)/bundle/lib
 	@find $(BUILD)/bundle -type f -exec strip --strip-debug {} +
 
 $(BUILD)/bench/generate: $(call objects,bench/generate/main.c) $(BENCH_SUPPORT) $(STATIC_LIB)
