@@ -80,7 +80,7 @@ typedef struct jt_gpu_report {
     double start_seconds; /* spent by this parse on loading the plugin and starting the device */
     double wait_seconds;  /* that the parse stood waiting for the device, summed over threads */
     uint64_t bytes;       /* of text that the device read */
-    uint64_t tape_bytes;  /* of those, that it turned into the document's tape */
+    uint64_t tape_bytes;  /* of those, that it turned into tape; 0 if the parse failed */
     uint64_t reserved[3];
 } jt_gpu_report;
 
@@ -111,8 +111,8 @@ JT_API const jt_gpu_device *jt_gpu_device_at(size_t i);
 
 /*
  * The sizes from which auto mode uses the device, or JT_GPU_NEVER. Unless gpu_threshold is set, a
- * new document needs twice the last two, four times on five to eight threads, and on more it stays
- * on the CPU. The defaults are lower than this for a text that is dense with values.
+ * new document needs 1.5 times the last two, four times on five to eight threads, and on more it
+ * stays on the CPU. The defaults are lower than this for a text that is dense with values.
  */
 typedef struct jt_gpu_thresholds {
     uint64_t cold;    /* if the parse has to start it */

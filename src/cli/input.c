@@ -74,6 +74,15 @@ void jt_cli_note_time(const char *name, const char *phase, size_t bytes, double 
                 (double)bytes / 1e9 / seconds);
 }
 
+static const char *part_of_gpu(const jt_cli *cli, const jt_gpu_report *gpu)
+{
+    if (gpu->path != JT_PATH_GPU && !gpu->tape_bytes)
+        return "stage 1 on the CPU";
+    if (cli->parse.flags & JT_KEEP_SPANS)
+        return "stage 1 on the GPU";
+    return gpu->tape_bytes ? "tape on the GPU" : "declined by the GPU";
+}
+
 static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *doc, double started)
 {
     const size_t bytes = jt_doc_text(doc).len;
@@ -87,10 +96,7 @@ static void describe_parse(const jt_cli *cli, const char *name, const jt_doc *do
                     gpu.wait_seconds * 1e3);
     if (cli->verbose)
         jt_cli_note("%s: %zu bytes, %s kernel (%s), %s: %s", name, bytes, jt_doc_kernel(doc),
-                    *jt_doc_engines(doc) ? jt_doc_engines(doc) : "refused",
-                    gpu.tape_bytes            ? "tape on the GPU"
-                    : gpu.path == JT_PATH_GPU ? "stage 1 on the GPU"
-                                              : "stage 1 on the CPU",
+                    *jt_doc_engines(doc) ? jt_doc_engines(doc) : "refused", part_of_gpu(cli, &gpu),
                     gpu.reason);
     if (cli->verbose && gpu.tape_bytes)
         jt_cli_note("%s:   the GPU wrote the tape of %" PRIu64 " bytes", name, gpu.tape_bytes);
@@ -130,7 +136,8 @@ static int load(const jt_cli *cli, const char *path, bool may_be_records, jt_doc
         return jt_cli_failure(name, &err);
 
     const jt_cli_source source = {.name = name, .text = jt_doc_text(loaded)};
-    if (err.status != JT_ERR_IO)
+    const bool was_read = source.text.len > 0 || err.status < JT_ERR_ARGUMENT;
+    if (was_read)
         describe_parse(cli, name, loaded, started);
     if (err.status == JT_OK) {
         *doc = loaded;

@@ -12,7 +12,7 @@ static const jt_calibration default_calibration = {
     .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(2), IN_MIB(2)}},
              {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(4), IN_MIB(3)}},
              {.threads = 4, .thresholds = {IN_MIB(16384), IN_MIB(16), IN_MIB(10)}},
-             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(64), IN_MIB(32)}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(96), IN_MIB(32)}},
              {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };
 
@@ -22,10 +22,11 @@ enum { FIRST_START_FACTOR = 8 };
 /* A dense text halves the CPU's speed, and hardly changes the device's. */
 static jt_gpu_thresholds default_thresholds(size_t threads, bool dense)
 {
-    jt_gpu_thresholds from =
-        jt_calibration_thresholds(&default_calibration, dense ? (threads + 1) / 2 : threads);
+    jt_gpu_thresholds from = jt_calibration_thresholds(&default_calibration, threads);
     if (dense && threads == 1)
         from = (jt_gpu_thresholds){from.cold / 2, from.started / 2, from.pinned / 2};
+    else if (dense && from.pinned != JT_GPU_NEVER) /* more threads have not been measured */
+        from = jt_calibration_thresholds(&default_calibration, (threads + 1) / 2);
     if (from.cold != JT_GPU_NEVER && !jt_device_started() &&
         !jt_was_started_before(jt_device_listed(0)))
         from.cold *= FIRST_START_FACTOR;
@@ -81,7 +82,7 @@ static size_t counted_length(const jt_doc *doc)
     if (doc->pool.spare || doc->settings.gpu_threshold)
         return doc->text.len;
     const size_t threads = jt_thread_count(doc->settings.threads);
-    return threads <= 4 ? doc->text.len / 2 : threads <= 8 ? doc->text.len / 4 : 0;
+    return threads <= 4 ? doc->text.len / 3 * 2 : threads <= 8 ? doc->text.len / 4 : 0;
 }
 
 static bool reaches(const jt_doc *doc, jt_gpu_thresholds from)
@@ -101,7 +102,9 @@ static bool is_dense(jt_str text)
     const uint8_t *const bytes = (const uint8_t *)text.ptr;
     size_t commas = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
-        const size_t from = text.len / SAMPLES * i, to = jt_min(from + SAMPLE_BYTES, text.len);
+        /* Steps of the golden ratio do not fall in with the period of equal records. */
+        const size_t from = text.len / 1597 * (i * 987 % 1597);
+        const size_t to = jt_min(from + SAMPLE_BYTES, text.len);
         commas += jt_count_cuts(bytes, from, to, jt_guess_in_string(bytes, from, text.len));
     }
     return commas >= SAMPLES * SAMPLE_BYTES / BYTES_PER_COMMA;

@@ -10,10 +10,10 @@
 
 /*
  * The plugin copies ordinary text at about 6 GB/s a core, on up to four. Pinning it in place gives
- * 10 to 20 with one core, and is slow to begin and to end.
+ * 10 to 20 with one core, but is so slow to begin and to end that a shorter text loses by it.
  */
 #define MOST_CPUS_FOR_PINNING 2
-#define LEAST_TEXT_FOR_PINNING ((size_t)8 << 20)
+#define LEAST_TEXT_FOR_PINNING ((size_t)128 << 20)
 
 static const jt_plugin *ready_plugin(const jt_offload *offload)
 {

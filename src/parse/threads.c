@@ -96,23 +96,32 @@ static void copy_devices_share(void *context, size_t worker, size_t i)
 
 static void produce_shares(jt_ranges *p, jt_offload *device)
 {
-    jt_builder *const first = p->producer->builder;
-    jt_pool *const pool = first->arena.pool;
-    jt_mutex lock = JT_MUTEX_INIT;
-    pool->lock = &lock;
-    /* Large chunks get huge pages, but each thread leaves part of one unused. */
-    if (p->whole.end / p->threads >= 8 * MIB)
-        pool->first_size = 4 * MIB;
     jt_feeder feeder = {.ranges = p, .offload = device};
     if (device)
         jt_feeder_prime(&feeder);
     jt_run_tasks(p->threads, p->threads, take_part, &feeder);
     if (device && p->producer->copy)
         jt_run_tasks(p->threads, p->count, copy_devices_share, p);
-    pool->lock = NULL;
-    jt_mutex_destroy(&lock);
+    jt_builder *const first = p->producer->builder;
     for (const jt_builder *b = first->sibling; b; b = b->sibling)
         first->out_of_memory |= b->out_of_memory;
+}
+
+static jt_segment join_shares(const jt_ranges *p, jt_string_method method)
+{
+    if (!p->shares[0].range.cut_after)
+        return p->shares[0].segment;
+    jt_segment joined = {.state = JT_SEGMENT_REFUSED};
+    jt_builder *const b = p->producer->builder;
+    if (b->out_of_memory)
+        return joined;
+    const jt_share *const failed = jt_join_segments(b, p->shares, p->count, &joined.stop);
+    if (!failed)
+        joined.state = JT_SEGMENT_PARSED;
+    else if (failed->range.cut_after && method == JT_GUESS_STRINGS &&
+             failed->segment.state == JT_SEGMENT_ENDS_IN_STRING)
+        joined.state = JT_SEGMENT_ENDS_IN_STRING;
+    return joined;
 }
 
 jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whole, uint32_t threads,
@@ -127,18 +136,17 @@ jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whol
     }
     if (!prepare_ranges(&p, device, method))
         return joined;
-    produce_shares(&p, device);
-    if (!p.shares[0].range.cut_after)
-        return p.shares[0].segment;
-    if (producer->builder->out_of_memory)
-        return joined;
 
-    const jt_share *const failed =
-        jt_join_segments(producer->builder, p.shares, p.count, &joined.stop);
-    if (!failed)
-        joined.state = JT_SEGMENT_PARSED;
-    else if (failed->range.cut_after && method == JT_GUESS_STRINGS &&
-             failed->segment.state == JT_SEGMENT_ENDS_IN_STRING)
-        joined.state = JT_SEGMENT_ENDS_IN_STRING;
+    /* The lock keeps the chunks equal, so it stays for the join's few records too. */
+    jt_pool *const pool = producer->builder->arena.pool;
+    jt_mutex lock = JT_MUTEX_INIT;
+    pool->lock = &lock;
+    /* Large chunks get huge pages, but each thread leaves part of one unused. */
+    if (whole.end / p.threads >= 8 * MIB)
+        pool->first_size = 4 * MIB;
+    produce_shares(&p, device);
+    joined = join_shares(&p, method);
+    pool->lock = NULL;
+    jt_mutex_destroy(&lock);
     return joined;
 }

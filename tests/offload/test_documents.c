@@ -74,11 +74,27 @@ Test(documents, files_read_and_mapped)
     cr_assert_eq(jt_doc_gpu_report(doc).tape_bytes, sample.len);
     cr_assert_null(verify_document(jt_root(doc), sample.bytes, sample.len, 0));
     jt_doc_free(doc);
+}
 
-    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the drivers' */
-    run_result result = run_shell("$JTAPE_BUILD/jtape check -v --gpu on %s 2>&1", path);
-    cr_assert_not_null(strstr(result.out.bytes, "tape on the GPU"), "%s", result.out.bytes);
+static void expect_said(const char *command, const text *input, const char *said, bool is_said)
+{
+    const char *const path = scratch_file("input.json", input->bytes, input->len);
+    run_result result = run_shell("$JTAPE_BUILD/jtape %s -v --gpu on %s", command, path);
+    cr_assert_eq(strstr(result.err.bytes, said) != NULL, is_said, "%s", result.err.bytes);
     run_free(&result);
+}
+
+Test(documents, the_command_says_what_the_device_did)
+{
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the drivers' */
+    expect_said("check", &sample, "tape on the GPU", true);
+    expect_said("min", &sample, "stage 1 on the GPU", true);
+    expect_said("check --max-memory 50K", &sample, "GPU", false);
+    text deep = {0};
+    text_repeat(&deep, "[", 400);
+    text_repeat(&deep, "]", 400);
+    expect_said("check", &deep, "declined by the GPU", true);
+    text_free(&deep);
 }
 
 /* Some of the objects lie within a range, and some across a cut. */

@@ -215,3 +215,23 @@ Test(parse, a_forked_child_stays_on_the_cpu, .timeout = 120)
     jt_gpu_buffer_free(buffer);
     text_free(&t);
 }
+
+/* The join's records come after the device's slabs, and must not be sized by them. */
+Test(parse, a_reused_document_on_threads_reserves_little_more_than_it_uses)
+{
+    text t = {0};
+    while (t.len < 12 * MIB)
+        text_printf(&t, "%c{\"a\":[[%zu,\"%100s\"],[1,2,3,4]]}", t.len ? ',' : '[', t.len, "");
+    text_add(&t, "]");
+    jt_options opt = with_gpu(JT_GPU_ON, 0);
+    for (opt.threads = 1; opt.threads <= 6; opt.threads++) {
+        jt_doc *const doc = jt_doc_new(&opt, NULL);
+        for (size_t round = 0; round < 4; round++) {
+            cr_assert_eq(jt_parse_into(doc, t.bytes, t.len, NULL), JT_OK);
+            const jt_memory memory = jt_doc_memory(doc);
+            cr_assert_lt(memory.reserved, 3 * memory.used, "on %u threads", opt.threads);
+        }
+        jt_doc_free(doc);
+    }
+    text_free(&t);
+}

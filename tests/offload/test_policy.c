@@ -147,8 +147,8 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     cr_assert_not(describe(1).started);
     path_of(17 * MIB, opt);
     cr_assert(describe(1).started);
-    cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_GPU);
-    cr_assert_eq(path_of(4 * MIB - 1, opt), JT_PATH_SMALL);
+    cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_of(3 * MIB - 1, opt), JT_PATH_SMALL);
     jt_gpu_buffer *const buffer = jt_gpu_buffer_new(2 * MIB, NULL, NULL);
     cr_assert_eq(path_in(jt_gpu_buffer_data(buffer), 2 * MIB, opt), JT_PATH_GPU);
     jt_gpu_buffer_free(buffer);
@@ -209,6 +209,14 @@ Test(policy, a_dense_text_goes_by_half_the_threads)
         cr_assert_eq(path_of_array(dense, dense_from[threads] - 1, threads, true), JT_PATH_SMALL);
         cr_assert_eq(path_of_array(dense, dense_from[threads], threads, true), JT_PATH_GPU);
     }
+
+    /* Sixteen copies of a record that is dense but for its start. */
+    text record = {0};
+    text_printf(&record, "[\"%300d\"", 0);
+    text_repeat(&record, ",1", alone / 48);
+    text_add(&record, "]");
+    cr_assert_eq(path_of_array(record.bytes, 16 * (record.len + 1) + 1, 1, true), JT_PATH_GPU);
+    text_free(&record);
 
     /* A calibration is taken at its word. */
     adopt(jt_calibration_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){NEVER, 2 * MIB, 2 * MIB});

@@ -68,7 +68,7 @@ static void print_result(const counts *seen)
         jt_cli_printf("\n");
     }
     if (info.problem)
-        jt_cli_printf("Because %s.\n", info.problem);
+        jt_cli_printf("It is not used at all, because %s.\n", info.problem);
 }
 
 static int run(jt_cli *cli)
