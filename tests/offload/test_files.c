@@ -184,8 +184,8 @@ Test(files, a_setgid_program_ignores_the_path_and_its_own_folder)
 Test(files, the_manuals_example)
 {
     make_cache_folder();
-    expect_shell("echo '[1,2,3]' > a.json; $JTAPE_BUILD/examples/gpu a.json", 0,
-                 "3 items, on the CPU: the text is below the GPU threshold\n");
+    expect_shell("echo '[1,2,3]' > a.json; $JTAPE_BUILD/examples/gpu a.json a.json", 0,
+                 "3 items, on the CPU: the text is below the GPU threshold\n3 items");
     text page = read_file("docs/gpu.md"), example = read_file("examples/gpu.c");
     cr_assert_not_null(strstr(page.bytes, example.bytes));
     text_free(&page);
