@@ -8,7 +8,7 @@
 #define IN_MIB(count) ((uint64_t)(count) << 20)
 
 /* Where the device draws level on the texts that the CPU is fastest at. See docs/gpu.md. */
-static const jt_calibration default_calibration = {
+static const jt_calibration with_cpus_to_spare = {
     .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(2), IN_MIB(2)}},
              {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(4), IN_MIB(3)}},
              {.threads = 4, .thresholds = {IN_MIB(16384), IN_MIB(16), IN_MIB(10)}},
@@ -16,17 +16,35 @@ static const jt_calibration default_calibration = {
              {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };
 
-/* A start that compiles the kernels takes about this many times as long as a later one. */
-enum { FIRST_START_FACTOR = 8 };
+/* Here the plugin's copies take their time from the parse, and cost about as much as parsing. */
+static const jt_calibration without_cpus_to_spare = {
+    .rows = {{.threads = 1, .thresholds = {IN_MIB(6144), IN_MIB(128), IN_MIB(2)}},
+             {.threads = 2, .thresholds = {JT_GPU_NEVER, IN_MIB(256), IN_MIB(4)}},
+             {.threads = 4, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(48)}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(128)}},
+             {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
+};
 
-/* A dense text halves the CPU's speed, and hardly changes the device's. */
+jt_gpu_thresholds jt_policy_defaults(size_t threads, size_t cpus, bool dense)
+{
+    const bool cpus_to_spare = threads <= cpus / 2;
+    if (!dense || threads > 16) /* more have not been measured */
+        return jt_calibration_thresholds(
+            cpus_to_spare ? &with_cpus_to_spare : &without_cpus_to_spare, threads);
+
+    /* A dense text halves the CPU's speed, and hardly changes the device's. */
+    const jt_gpu_thresholds from = jt_calibration_thresholds(
+        &with_cpus_to_spare, cpus_to_spare ? (threads + 1) / 2 : jt_min(threads, 8));
+    if (cpus_to_spare && threads == 1)
+        return (jt_gpu_thresholds){from.cold / 2, from.started / 2, from.pinned / 2};
+    return from;
+}
+
 static jt_gpu_thresholds default_thresholds(size_t threads, bool dense)
 {
-    jt_gpu_thresholds from = jt_calibration_thresholds(&default_calibration, threads);
-    if (dense && threads == 1)
-        from = (jt_gpu_thresholds){from.cold / 2, from.started / 2, from.pinned / 2};
-    else if (dense && from.pinned != JT_GPU_NEVER) /* more threads have not been measured */
-        from = jt_calibration_thresholds(&default_calibration, (threads + 1) / 2);
+    /* A start that compiles the kernels takes about this many times as long as a later one. */
+    enum { FIRST_START_FACTOR = 8 };
+    jt_gpu_thresholds from = jt_policy_defaults(threads, jt_usable_cpus(), dense);
     if (from.cold != JT_GPU_NEVER && !jt_device_started() &&
         !jt_was_started_before(jt_device_listed(0)))
         from.cold *= FIRST_START_FACTOR;

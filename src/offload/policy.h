@@ -5,6 +5,9 @@
 #include "document/doc.h"
 #include "offload/device.h"
 
+/* The defaults for a parse on `threads` in a process that has `cpus`, but for a first start. */
+jt_gpu_thresholds jt_policy_defaults(size_t threads, size_t cpus, bool dense);
+
 /* Auto mode's thresholds: the caller's, a calibration's or the defaults. Loads no plugin. */
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings);
 

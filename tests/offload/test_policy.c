@@ -6,6 +6,8 @@
 
 #include "gpu/calibrate.h"
 #include "offload/calibration.h"
+#include "offload/policy.h"
+#include "os/thread.h"
 #include "setup.h"
 
 #define NEVER JT_GPU_NEVER
@@ -193,27 +195,35 @@ static jt_gpu_path path_of_array(const char *element, size_t len, uint32_t threa
     return path;
 }
 
-Test(policy, a_dense_text_goes_by_half_the_threads)
+Test(policy, the_defaults_for_a_dense_text)
+{
+    static const struct {
+        size_t threads, cpus;
+        uint64_t started;
+    } cases[] = {{1, 2, MIB},       {1, 1, 2 * MIB},  {2, 4, 2 * MIB},    {2, 3, 4 * MIB},
+                 {5, 16, 16 * MIB}, {8, 8, 96 * MIB}, {16, 16, 96 * MIB}, {17, 64, NEVER}};
+    for (size_t i = 0; i < JT_COUNT_OF(cases); i++)
+        cr_assert_eq(jt_policy_defaults(cases[i].threads, cases[i].cpus, true).started,
+                     cases[i].started, "case %zu", i);
+}
+
+Test(policy, a_dense_text_is_told_by_its_commas_outside_strings)
 {
     static const char dense[] = "[-65.613616999999977,43.420273000000009]";
     static const char sparse[] =
         "\"a string, of, many, commas, which, are, no, values, of, its, own\"";
     driver.kind = JT_DEVICE_DISCRETE;
     start_device();
-    const size_t alone = describe(1).thresholds.started;
-    const size_t dense_from[] = {[1] = alone / 2, [2] = alone};
-    for (uint32_t threads = 1; threads <= 2; threads++) {
-        const size_t from = describe(threads).thresholds.started;
-        cr_assert_eq(path_of_array(sparse, from - 1, threads, true), JT_PATH_SMALL);
-        cr_assert_eq(path_of_array(sparse, from, threads, true), JT_PATH_GPU);
-        cr_assert_eq(path_of_array(dense, dense_from[threads] - 1, threads, true), JT_PATH_SMALL);
-        cr_assert_eq(path_of_array(dense, dense_from[threads], threads, true), JT_PATH_GPU);
-    }
+    const size_t from = jt_policy_defaults(1, jt_usable_cpus(), true).started;
+    cr_assert_eq(path_of_array(dense, from - 1, 1, true), JT_PATH_SMALL);
+    cr_assert_eq(path_of_array(dense, from, 1, true), JT_PATH_GPU);
+    cr_assert_eq(path_of_array(sparse, 2 * from - 1, 1, true), JT_PATH_SMALL);
+    cr_assert_eq(path_of_array(sparse, describe(1).thresholds.started, 1, true), JT_PATH_GPU);
 
     /* Sixteen copies of a record that is dense but for its start. */
     text record = {0};
     text_printf(&record, "[\"%300d\"", 0);
-    text_repeat(&record, ",1", alone / 48);
+    text_repeat(&record, ",1", from / 24);
     text_add(&record, "]");
     cr_assert_eq(path_of_array(record.bytes, 16 * (record.len + 1) + 1, 1, true), JT_PATH_GPU);
     text_free(&record);
@@ -294,16 +304,17 @@ Test(policy, the_manual_has_the_default_thresholds)
         const char *label;
     } rows[] = {{1, "1"},      {2, "2"},       {3, "3 or 4"},   {4, "3 or 4"}, {5, "5 to 8"},
                 {8, "5 to 8"}, {9, "9 to 16"}, {16, "9 to 16"}, {17, "more"}};
-    driver.kind = JT_DEVICE_DISCRETE;
-    start_device();
     text page = read_file("docs/gpu.md");
     for (size_t i = 0; i < JT_COUNT_OF(rows); i++) {
-        const jt_gpu_thresholds from = describe(rows[i].threads).thresholds;
+        const size_t threads = rows[i].threads;
         text row = {0};
         text_printf(&row, "| %s |", rows[i].label);
-        add_cell(&row, from.cold);
-        add_cell(&row, from.started);
-        add_cell(&row, from.pinned);
+        for (size_t cpus = 2 * threads; cpus >= 2 * threads - 1; cpus--) {
+            const jt_gpu_thresholds from = jt_policy_defaults(threads, cpus, false);
+            add_cell(&row, from.cold);
+            add_cell(&row, from.started);
+            add_cell(&row, from.pinned);
+        }
         cr_assert_not_null(strstr(page.bytes, row.bytes), "%s", row.bytes);
         text_free(&row);
     }
