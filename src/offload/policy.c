@@ -9,10 +9,10 @@
 
 /* Where the device draws level on the texts that the CPU is fastest at. See docs/gpu.md. */
 static const jt_calibration with_cpus_to_spare = {
-    .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(2), IN_MIB(2)}},
+    .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(3), IN_MIB(2)}},
              {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(4), IN_MIB(3)}},
              {.threads = 4, .thresholds = {IN_MIB(16384), IN_MIB(16), IN_MIB(10)}},
-             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(96), IN_MIB(32)}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, IN_MIB(128), IN_MIB(32)}},
              {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };
 
@@ -20,8 +20,8 @@ static const jt_calibration with_cpus_to_spare = {
 static const jt_calibration without_cpus_to_spare = {
     .rows = {{.threads = 1, .thresholds = {IN_MIB(6144), IN_MIB(128), IN_MIB(2)}},
              {.threads = 2, .thresholds = {JT_GPU_NEVER, IN_MIB(256), IN_MIB(4)}},
-             {.threads = 4, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(48)}},
-             {.threads = 8, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(128)}},
+             {.threads = 4, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(96)}},
+             {.threads = 8, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(192)}},
              {.threads = 16, .thresholds = {JT_GPU_NEVER, JT_GPU_NEVER, IN_MIB(256)}}},
 };
 

@@ -200,8 +200,8 @@ Test(policy, the_defaults_for_a_dense_text)
     static const struct {
         size_t threads, cpus;
         uint64_t started;
-    } cases[] = {{1, 2, MIB},       {1, 1, 2 * MIB},  {2, 4, 2 * MIB},    {2, 3, 4 * MIB},
-                 {5, 16, 16 * MIB}, {8, 8, 96 * MIB}, {16, 16, 96 * MIB}, {17, 64, NEVER}};
+    } cases[] = {{1, 2, 3 * MIB / 2}, {1, 1, 3 * MIB},   {2, 4, 3 * MIB},     {2, 3, 4 * MIB},
+                 {5, 16, 16 * MIB},   {8, 8, 128 * MIB}, {16, 16, 128 * MIB}, {17, 64, NEVER}};
     for (size_t i = 0; i < JT_COUNT_OF(cases); i++)
         cr_assert_eq(jt_policy_defaults(cases[i].threads, cases[i].cpus, true).started,
                      cases[i].started, "case %zu", i);
