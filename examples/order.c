@@ -51,6 +51,7 @@ int main(void)
         jt_write_string(w, doc ? why.message : err.message);
     jt_write_end_object(w);
     const jt_status written = jt_writer_finish(w, NULL);
+    putchar('\n');
     jt_writer_free(w);
     jt_doc_free(doc);
     return good && written == JT_OK ? 0 : 1;

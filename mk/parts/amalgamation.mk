@@ -49,7 +49,15 @@ test-amalgamation/%: $(VENDORED)/%/values $(VENDORED)/kernels.txt
 	@nm -g --defined-only $(<D)/jtape.o | awk '{ print $$3 }' | LC_ALL=C sort | \
 	    diff packaging/exports.txt - || { echo "the amalgamation's symbols differ" >&2; exit 1; }
 
-test-amalgamation: $(VENDOR_WAYS:%=test-amalgamation/%) ## its values, kernels and symbols
+# The README's own command finds the header for the README's own program.
+.PHONY: test-readme-vendors
+test-readme-vendors: $(AMALGAMATION)
+	@mkdir -p $(VENDORED)/readme && cp $(AMALGAMATION_DIR)/jtape.[ch] $(VENDORED)/readme
+	@sed -n '/^#include <jtape.h>/,/^}/p' README.md >$(VENDORED)/readme/app.c
+	command=$$(grep -o 'cc [^`]* app.c jtape.c' README.md) && cd $(VENDORED)/readme && \
+	    grep -q 'int main' app.c && $$command -fsyntax-only
+
+test-amalgamation: $(VENDOR_WAYS:%=test-amalgamation/%) test-readme-vendors ## its values, kernels and symbols
 	clang --target=aarch64-linux-gnu -Wall -Wextra -Werror -c $(AMALGAMATION_DIR)/jtape.c -o /dev/null
 
 test-build-systems: $(VENDORED)/kernels.txt ## add_subdirectory, FetchContent and Meson

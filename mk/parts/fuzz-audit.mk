@@ -30,7 +30,7 @@ report-coverage: $(PARSER_TARGETS:%=replay-%)
 	@awk -F'|' -v floor=$(COVERAGE_FLOOR) -f fuzz/coverage.awk $(BUILD)/lines.txt
 
 fuzz-planted: need-libfuzzer ## plant bugs in a scratch copy, and check that fuzzing finds each
-	@MAKE='$(MAKE)' fuzz/plant-bugs $(BUILD_ROOT)/planted $(BUGS)
+	@MAKE='$(MAKE_COMMAND)' fuzz/plant-bugs $(BUILD_ROOT)/planted $(BUGS)
 
 check-plantable:
 	@fuzz/plant-bugs --check
