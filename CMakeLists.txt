@@ -14,8 +14,10 @@ list(FILTER plain_sources EXCLUDE REGEX "\\.[a-z]+\\.c$")
 add_library(jtape ${plain_sources})
 add_library(jtape::jtape ALIAS jtape)
 target_include_directories(jtape PUBLIC include PRIVATE src)
+file(STRINGS include/jtape.h version_line REGEX "^#define JT_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+" major_minor "${version_line}")
 set_target_properties(jtape PROPERTIES
-    C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON SOVERSION 1)
+    C_STANDARD 11 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON SOVERSION ${major_minor})
 target_compile_definitions(jtape PRIVATE _GNU_SOURCE)
 target_compile_options(jtape PRIVATE -fno-fast-math)
 if(MINGW) # which has no hidden visibility, and says so of each table that asks for it

@@ -11,12 +11,9 @@
  *   Threads   Any number of threads may read one document at once. A function that takes a
  *             non-const jt_doc needs that document to itself. Documents share nothing.
  *   Errors    An `err` argument comes last and may be NULL. It is filled on success too.
- *   Options   An options struct starts with its size, which its _INIT macro sets, and may gain
- *             fields at its end in later versions. No byte past that size is read, and the fields
- *             that it lacks count as zero. A size of 0 means the size in 1.0, so later fields are
- *             then ignored; any other size below that is JT_ERR_ARGUMENT. A struct larger than the
- *             library's is taken if all that the library does not know is zero. No other public
- *             struct ever changes its size.
+ *   Options   Zero is the default of every field, so `jt_options opt = {.max_depth = 64}` will do.
+ *             The _INIT macros give all zeros, in C and in C++. Set fields by name, not by place.
+ *   Versions  A program must be rebuilt for each new MAJOR.MINOR, which is the library's soname.
  *
  * The library never prints, exits or recurses on input, and ignores the locale and the rounding
  * mode.
@@ -32,7 +29,7 @@
 extern "C" {
 #endif
 
-#define JT_VERSION "1.1.0"
+#define JT_VERSION "2.0.0"
 
 #ifdef _WIN32
 #define JT_API
@@ -40,7 +37,15 @@ extern "C" {
 #define JT_API __attribute__((visibility("default")))
 #endif
 
-/* The version of the library in use, which may be later than JT_VERSION. A static string. */
+/* clang-format off */
+#ifdef __cplusplus
+#define JT_ZEROS_ {}
+#else
+#define JT_ZEROS_ {0}
+#endif
+/* clang-format on */
+
+/* The version of the library in use, which may be another patch release. A static string. */
 JT_API const char *jt_version(void);
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
@@ -96,7 +101,6 @@ typedef struct jt_error {
     size_t line;         /* from 1; 0 if the error has no place in a text */
     size_t column;       /* from 1, in characters */
     const char *message; /* the cause, and the remedy where there is one; static, never NULL */
-    uint64_t reserved[4];
 } jt_error;
 
 /* A status in a few words, such as "not found". A static string, for any number. */
@@ -152,7 +156,6 @@ enum { JT_GPU_AUTO = 0, JT_GPU_OFF = 1, JT_GPU_ON = 2 }; /* see <jtape/gpu.h> */
 
 /* Zero is every field's default, and a NULL jt_options means all defaults. Calls copy it. */
 typedef struct jt_options {
-    uint32_t size;                 /* the caller's sizeof: see "Options" at the top */
     uint32_t flags;                /* unknown ones are refused */
     uint32_t max_depth;            /* containers inside one another; JT_DEFAULT_MAX_DEPTH */
     uint32_t threads;              /* at most this many work on a large input; 1 */
@@ -160,17 +163,10 @@ typedef struct jt_options {
     const jt_allocator *allocator; /* malloc and free */
     const char *kernel;            /* a jt_kernel_name; $JTAPE_KERNEL, or else the fastest */
     uint32_t gpu;                  /* JT_GPU_AUTO */
-    uint32_t reserved;             /* must be 0 */
     uint64_t gpu_threshold;        /* JT_GPU_AUTO takes inputs from this size; as measured */
 } jt_options;
 
-#define JT_OPTIONS_INIT                                                                            \
-    {                                                                                              \
-        sizeof(jt_options), 0, 0, 0, 0, NULL, NULL, 0, 0, 0                                        \
-    }
-
-/* JT_OPTIONS_INIT for bindings. `size` is the size of the caller's struct. */
-JT_API void jt_options_init(jt_options *opt, size_t size);
+#define JT_OPTIONS_INIT JT_ZEROS_
 
 /* The kernels that this CPU runs, fastest first and "scalar" last; then NULL. Static strings. */
 JT_API const char *jt_kernel_name(size_t i);
@@ -385,10 +381,7 @@ JT_API void jt_index_free(jt_index *index);
 }
 #endif
 
-/*
- * Define JT_INLINE before including this header to compile the hot accessors into your program.
- * It then links and runs only with a library that has the same tape layout.
- */
+/* Define JT_INLINE before including this header to compile the hot accessors into your program. */
 #ifdef JT_INLINE
 #include "jtape/inline.h"
 #endif

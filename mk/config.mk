@@ -1,7 +1,8 @@
 # Compilers, flags and build variants. CC, CFLAGS, CPPFLAGS and LDFLAGS are the user's.
 
 VERSION := $(shell sed -n 's/^\#define JT_VERSION "\(.*\)"/\1/p' include/jtape.h)
-SOVERSION := 1
+# MAJOR.MINOR: only a patch release keeps the public structs and the layout of the tape.
+SOVERSION := $(basename $(VERSION))
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g

@@ -134,7 +134,7 @@ static void write_value(variation *v, jt_value value, jt_str key)
 
 corpus_text vary(corpus_text model, uint64_t seed)
 {
-    const jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS, .gpu = JT_GPU_OFF};
+    const jt_options opt = {.flags = JT_KEEP_SPANS, .gpu = JT_GPU_OFF};
     jt_doc *const doc = jt_parse(model.data, model.len, &opt, NULL);
     if (!doc)
         return (corpus_text){NULL, 0};

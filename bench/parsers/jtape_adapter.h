@@ -83,8 +83,7 @@ ALWAYS_INLINE int64_t integer_of(node v)
 /* The defaults, but for the GPU, which has a benchmark of its own. */
 static jt_options cpu_options(uint32_t flags, unsigned threads)
 {
-    return (jt_options){
-        .size = sizeof(jt_options), .flags = flags, .threads = threads, .gpu = JT_GPU_OFF};
+    return (jt_options){.flags = flags, .threads = threads, .gpu = JT_GPU_OFF};
 }
 
 static void *open_doc(size_t longest, unsigned threads)

@@ -61,7 +61,7 @@ typedef struct contest {
 
 static jt_matches *find(const contest *c)
 {
-    const jt_find_options opt = {sizeof opt, c->work->flags, 0};
+    const jt_find_options opt = {.flags = c->work->flags};
     jt_error err;
     jt_matches *const matches =
         jt_search_find(c->search, c->work->query, strlen(c->work->query), &opt, &err);
@@ -96,7 +96,7 @@ static void run_memmem(void *context)
 
 static jt_search *prepare(const jt_doc *doc, uint32_t threads, uint32_t gpu, jt_error *err)
 {
-    const jt_options opt = {.size = sizeof opt, .threads = threads, .gpu = gpu};
+    const jt_options opt = {.threads = threads, .gpu = gpu};
     jt_search *const search = jt_search_new(doc, &opt, err);
     if (!search && err->status != JT_ERR_GPU)
         bench_fail("%s", err->message);
@@ -157,7 +157,7 @@ static void race(bench *b, const jt_doc *doc, const char *input, jt_search *cons
 
 static size_t count_tokens(jt_search *search)
 {
-    const jt_find_options all = {sizeof all, 0, JT_ALL_MATCHES};
+    const jt_find_options all = {.max_matches = JT_ALL_MATCHES};
     jt_matches *const matches = jt_search_find(search, "", 0, &all, NULL);
     const size_t count = jt_matches_count(matches);
     jt_matches_free(matches);
@@ -174,8 +174,7 @@ static void measure(bench *b, const char *input, corpus_text text, const char *c
                                            {"search/rare-folded", RARE, JT_FIND_FOLD_CASE},
                                            {"search/many-folded", common, JT_FIND_FOLD_CASE}};
     plant_rare_string(&text);
-    const jt_options opt = {
-        .size = sizeof opt, .flags = JT_KEEP_SPANS, .threads = JT_THREADS_ALL, .gpu = JT_GPU_OFF};
+    const jt_options opt = {.flags = JT_KEEP_SPANS, .threads = JT_THREADS_ALL, .gpu = JT_GPU_OFF};
     jt_error err;
     jt_doc *const doc = jt_parse(text.data, text.len, &opt, &err);
     if (!doc)

@@ -25,8 +25,8 @@ void jtape_stream_run(void *a_pass)
 {
     pass *const p = a_pass;
     p->records = p->children = 0;
-    const jt_options parse = {.size = sizeof parse, .threads = p->threads};
-    const jt_stream_options opt = {.size = sizeof opt, .parse = &parse, .elements = p->elements};
+    const jt_options parse = {.threads = p->threads};
+    const jt_stream_options opt = {.parse = &parse, .elements = p->elements};
     jt_stream *const stream = jt_stream_new_memory(p->text.data, p->text.len, &opt, NULL);
     count_records(p, stream);
     jt_stream_free(stream);
@@ -143,8 +143,8 @@ static corpus_text messages(size_t bytes_each)
 static corpus_text records_of(const bench_input *document)
 {
     enum { FEWEST = 30 };
-    const jt_options parse = {.size = sizeof parse, .flags = JT_KEEP_SPANS};
-    const jt_write_options write = {.size = sizeof write, .flags = JT_WRITE_NUMBERS_AS_TYPED};
+    const jt_options parse = {.flags = JT_KEEP_SPANS};
+    const jt_write_options write = {.flags = JT_WRITE_NUMBERS_AS_TYPED};
     jt_doc *const doc = jt_parse(document->text.data, document->text.len, &parse, NULL);
     const jt_value root = jt_root(doc);
     jt_value array = jt_type_of(root) == JT_ARRAY ? root : (jt_value){0};

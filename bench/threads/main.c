@@ -108,8 +108,7 @@ static void race_error(bench *b, const bench_input *array, unsigned most_threads
     char names[3][32];
     bench_contender contenders[3];
     for (size_t i = 0; i < count; i++) {
-        const jt_options opt = {
-            .size = sizeof opt, .threads = i == 2 ? most_threads : 1, .gpu = JT_GPU_OFF};
+        const jt_options opt = {.threads = i == 2 ? most_threads : 1, .gpu = JT_GPU_OFF};
         attempts[i] = (attempt){jt_doc_new(&opt, NULL), array->text, i > 0, '\x01'};
         snprintf(names[i], sizeof names[i], "jtape x%u, %s", opt.threads, i ? "fault" : "valid");
         contenders[i] = (bench_contender){.name = names[i],

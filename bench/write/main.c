@@ -12,7 +12,7 @@ static void *parse_json(const char *json, size_t len)
 
 static char *write_json(const void *doc, bool indented, size_t *len)
 {
-    const jt_write_options opt = {.size = sizeof opt, .indent = indented ? 2 : 0};
+    const jt_write_options opt = {.indent = indented ? 2 : 0};
     return jt_to_json(jt_root(doc), len, &opt, NULL);
 }
 

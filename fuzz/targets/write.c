@@ -20,7 +20,7 @@ static jt_doc *read_back(const fuzz_case *c, jt_str json, uint32_t flags)
         MUST(!(flags & JT_WRITE_ASCII) || (unsigned char)json.ptr[i] < 0x80);
         MUST(!(flags & JT_WRITE_HTML_SAFE) || !strchr("<>&", json.ptr[i]));
     }
-    const jt_options strict = {.size = sizeof strict, .flags = JT_KEEP_SPANS};
+    const jt_options strict = {.flags = JT_KEEP_SPANS};
     jt_error err;
     jt_doc *const doc = jt_parse(json.ptr, json.len, &strict, &err);
     fuzz_expect_same(c, "reading back", doc ? NULL : err.message);
@@ -111,7 +111,7 @@ static void check_sorted(const fuzz_case *c, jt_value root, jt_write_options opt
     opt.flags |= JT_WRITE_SORT_KEYS | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_NAN_INF;
     size_t len = 0;
     char *const json = jt_to_json(root, &len, &opt, NULL);
-    const jt_options lenient = {.size = sizeof lenient, .flags = JT_ALLOW_NAN_INF | JT_KEEP_SPANS};
+    const jt_options lenient = {.flags = JT_ALLOW_NAN_INF | JT_KEEP_SPANS};
     jt_doc *const again = jt_parse(json, len, &lenient, NULL);
     bool equal = false;
     MUST(jt_equal(root, jt_root(again), &equal) == JT_OK);

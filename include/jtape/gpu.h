@@ -81,7 +81,6 @@ typedef struct jt_gpu_report {
     double wait_seconds;  /* that the parse stood waiting for the device, summed over threads */
     uint64_t bytes;       /* of text that the device read */
     uint64_t tape_bytes;  /* of those, that it turned into tape; 0 if the parse failed */
-    uint64_t reserved[3];
 } jt_gpu_report;
 
 /* For the last parse into `doc`, even a failed one. NULL reads as JT_PATH_OFF. */
@@ -95,7 +94,6 @@ typedef enum jt_gpu_kind {
     JT_DEVICE_SOFTWARE = 3    /* anything else: auto mode never uses it */
 } jt_gpu_kind;
 
-/* Later versions may add fields at the end. */
 typedef struct jt_gpu_device {
     const char *name;
     const char *platform;
@@ -128,7 +126,6 @@ typedef struct jt_gpu_info {
     uint64_t memory; /* of the budget, in use now */
     bool calibrated; /* the thresholds come from jt_gpu_calibrate */
     bool started;
-    uint64_t reserved[4];
 } jt_gpu_info;
 
 /*
@@ -139,7 +136,7 @@ JT_API jt_status jt_gpu_describe(jt_gpu_info *out, const jt_options *opt, jt_err
 
 /* ---- Calibration ----------------------------------------------------------------------------- */
 
-/* The median times of whole parses of one text. Later versions may add fields at the end. */
+/* The median times of whole parses of one text. */
 typedef struct jt_gpu_trial {
     uint64_t bytes;
     uint32_t threads;
@@ -150,7 +147,6 @@ typedef struct jt_gpu_trial {
 
 /* Zero is every field's default, and NULL means all defaults. */
 typedef struct jt_calibrate_options {
-    uint32_t size;      /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t threads;   /* tries 1, 2, 4 and so on up to this many; JT_THREADS_ALL */
     uint64_t max_bytes; /* the largest text to try, from 1 MiB; 256 MiB */
     jt_str sample;      /* a typical JSON text, repeated to make the others; a built-in one */
@@ -159,10 +155,7 @@ typedef struct jt_calibrate_options {
     void *context;
 } jt_calibrate_options;
 
-#define JT_CALIBRATE_OPTIONS_INIT                                                                  \
-    {                                                                                              \
-        sizeof(jt_calibrate_options), 0, 0, {NULL, 0}, NULL, NULL                                  \
-    }
+#define JT_CALIBRATE_OPTIONS_INIT JT_ZEROS_
 
 /*
  * Times both paths, which takes some seconds and is best done on a quiet machine. The result

@@ -137,12 +137,6 @@ static inline jt_status jt_inline_as_double(jt_value v, double *out)
 }
 
 #ifdef JT_INLINE
-/* A constructor, because the linker may drop a mere reference to the layout's symbol. */
-__attribute__((constructor)) static void jt_inline_require_layout(void)
-{
-    jt_tape_layout_1();
-}
-
 #define jt_type_of jt_inline_type_of
 #define jt_size jt_inline_size
 #define jt_at jt_inline_at

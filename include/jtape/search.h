@@ -75,15 +75,11 @@ JT_API jt_gpu_report jt_search_gpu_report(const jt_search *search);
 
 /* Zero is every field's default, and a NULL jt_find_options means all defaults. */
 typedef struct jt_find_options {
-    uint32_t size;        /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t flags;       /* unknown ones are refused */
     uint64_t max_matches; /* JT_DEFAULT_MAX_MATCHES */
 } jt_find_options;
 
-#define JT_FIND_OPTIONS_INIT                                                                       \
-    {                                                                                              \
-        sizeof(jt_find_options), 0, 0                                                              \
-    }
+#define JT_FIND_OPTIONS_INIT JT_ZEROS_
 
 /*
  * The result of one query. It does not depend on the search, can be read by any number of threads

@@ -28,7 +28,6 @@ extern "C" {
 
 /* Zero is every field's default, and NULL means all defaults. Calls copy it. */
 typedef struct jt_stream_options {
-    uint32_t size;  /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t flags; /* unknown ones are refused */
 
     /*
@@ -56,10 +55,7 @@ typedef struct jt_stream_options {
     const char *elements;
 } jt_stream_options;
 
-#define JT_STREAM_OPTIONS_INIT                                                                     \
-    {                                                                                              \
-        sizeof(jt_stream_options), 0, NULL, 0, 0, 0, NULL                                          \
-    }
+#define JT_STREAM_OPTIONS_INIT JT_ZEROS_
 
 /*
  * Valid until the next call that reads, resets or frees its stream. With a fault that lies in no
@@ -72,7 +68,6 @@ typedef struct jt_record {
     size_t offset; /* of the text, in the stream */
     size_t line;   /* on which the text starts, from 1 */
     jt_str key;    /* under `elements`, of an object's member; otherwise {NULL, 0} */
-    uint64_t reserved[1];
 } jt_record;
 
 typedef struct jt_stream jt_stream;

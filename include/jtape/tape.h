@@ -1,5 +1,6 @@
 /*
- * The layout of the tape. Private: it is installed only because JT_INLINE needs it.
+ * The layout of the tape. Private: it is installed only because JT_INLINE needs it. It may change
+ * with the soname, and so not in a patch release.
  *
  * Every key and value is one 64-bit word in a slot. The children of a container lie side by side,
  * an object's as key, value, key, value. Under JT_KEEP_SPANS a slot has a second word, its span.
@@ -85,9 +86,6 @@ typedef struct jt_tape_head {
     const char *strings; /* what the offsets in JT_TAPE_STRING words count from */
     size_t slot_words;   /* 1, or 2 with spans */
 } jt_tape_head;
-
-/* The name changes with the layout, so that a JT_INLINE program cannot link to another. */
-JT_API void jt_tape_layout_1(void);
 
 static inline const jt_tape_head *jt_tape_head_of(const jt_doc *doc)
 {

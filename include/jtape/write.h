@@ -55,10 +55,8 @@ extern "C" {
 
 /* Zero is every field's default, and a NULL jt_write_options means all defaults. Calls copy it. */
 typedef struct jt_write_options {
-    uint32_t size;                 /* the caller's sizeof: see "Options" in <jtape.h> */
     uint32_t flags;                /* unknown ones are refused */
     uint32_t indent;               /* spaces a level, with a line for each child; 0 is compact */
-    uint32_t reserved;             /* must be 0 */
     const jt_allocator *allocator; /* malloc and free */
 
     /*
@@ -69,10 +67,7 @@ typedef struct jt_write_options {
     uint64_t max_size;
 } jt_write_options;
 
-#define JT_WRITE_OPTIONS_INIT                                                                      \
-    {                                                                                              \
-        sizeof(jt_write_options), 0, 0, 0, NULL, 0                                                 \
-    }
+#define JT_WRITE_OPTIONS_INIT JT_ZEROS_
 
 /* Takes all `len` bytes, never 0, and returns 0; or returns an errno value, to stop the writing. */
 typedef int jt_write_fn(void *context, const char *bytes, size_t len);

@@ -1,12 +1,12 @@
 # The checks on what is released: headers, exports, examples, installing, and the example service.
 
 CI_PACKAGES += cmake git groff-base python3 libmicrohttpd-dev
-CI_GOALS += all check-headers check-exports check-docs examples test-service test-first-release \
+CI_GOALS += all check-headers check-exports check-docs examples test-service test-last-release \
     test-install
 INDEPENDENT_GOALS += test-install
 
 .PHONY: check-headers check-exports exports check-docs examples test-service soak-service \
-    test-first-release test-install need-microhttpd
+    test-last-release test-install need-microhttpd
 
 # ---- Headers and exports ----
 
@@ -25,7 +25,7 @@ LIST_EXPORTS = nm -D --defined-only $(SHARED_LIB) | awk '{ print $$3 }' | LC_ALL
 
 check-exports: $(SHARED_LIB) $(STATIC_LIB) ## the exported symbols are those in packaging/exports.txt
 	@$(LIST_EXPORTS) | diff -u $(EXPORT_LIST) - || \
-	    { echo "the exports changed. None may go; to add one, run 'make exports'" >&2; exit 1; }
+	    { echo "the exports changed. If that is meant, run 'make exports'" >&2; exit 1; }
 	@! nm -g --defined-only $(STATIC_LIB) | awk 'NF == 3 { print $$3 }' | grep -v '^jt_' || \
 	    { echo "these symbols of the static library lack the prefix jt_" >&2; exit 1; }
 
@@ -61,8 +61,8 @@ test-service: $(BUILD)/examples/service
 soak-service: $(BUILD)/examples/service ## a minute of good and bad requests to the example service
 	tests/release/service.py $< 60
 
-test-first-release: $(SHARED_LIB) | need-microhttpd ## the examples of 1.0, built as then, on this library
-	@CC='$(CC)' tests/release/first-release.sh $(BUILD)
+test-last-release: $(SHARED_LIB) | need-microhttpd ## the examples of 1.1, rebuilt against this tree
+	@CC='$(CC)' tests/release/last-release.sh $(BUILD)
 
 # ---- Installing ----
 

@@ -66,7 +66,7 @@ static bool operands_fit(const jt_cli_command *command, const jt_cli *cli)
 /* Once, rather than as a fault of each file. */
 static bool kernel_runs(const jt_cli *cli)
 {
-    const jt_options opt = {.size = sizeof opt, .kernel = cli->parse.kernel};
+    const jt_options opt = {.kernel = cli->parse.kernel};
     jt_error err;
     jt_doc_free(jt_doc_new(&opt, &err));
     if (err.status != JT_ERR_KERNEL)

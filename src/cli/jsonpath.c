@@ -31,7 +31,7 @@ static bool finish_opening(jt_cli_query *query, const char *name, const jt_cli *
 bool jt_cli_query_open(jt_cli_query *query, const char *text, const jt_cli *cli)
 {
     jt_error err;
-    const jt_options opt = {.size = sizeof opt, .kernel = cli->parse.kernel};
+    const jt_options opt = {.kernel = cli->parse.kernel};
     *query = (jt_cli_query){text, .path = jt_jsonpath_new(text, strlen(text), &opt, &err)};
     return finish_opening(query, "<query>", cli, &err);
 }
@@ -39,7 +39,7 @@ bool jt_cli_query_open(jt_cli_query *query, const char *text, const jt_cli *cli)
 bool jt_cli_filter_open(jt_cli_query *filter, const char *text, const jt_cli *cli)
 {
     jt_error err;
-    const jt_options opt = {.size = sizeof opt, .kernel = cli->parse.kernel};
+    const jt_options opt = {.kernel = cli->parse.kernel};
     *filter = (jt_cli_query){text, .path = jt_jsonpath_new_filter(text, strlen(text), &opt, &err)};
     return finish_opening(filter, "<filter>", cli, &err);
 }

@@ -35,8 +35,6 @@ const char *jt_version(void)
     return JT_VERSION;
 }
 
-void jt_tape_layout_1(void) {}
-
 static void empty_arena(jt_doc *doc)
 {
     if (doc->pool.in_use)

@@ -1,23 +1,12 @@
 #include "document/options.h"
 
 #include "base/error.h"
-#include "base/sized.h"
 #include "engine/dispatch.h"
 
 #define KNOWN_FLAGS (2 * JT_MAP_FILE - 1)
 
-void jt_options_init(jt_options *opt, size_t size)
-{
-    if (!opt || size < sizeof opt->size || size > UINT32_MAX)
-        return;
-    memset(opt, 0, size);
-    opt->size = (uint32_t)size;
-}
-
 static const char *fault_in_options(const jt_options *opt)
 {
-    if (opt->reserved)
-        return "jt_options.reserved is not 0";
     if (opt->flags & ~KNOWN_FLAGS)
         return "jt_options.flags has a flag that this version of jtape lacks";
     if (opt->gpu > JT_GPU_ON)
@@ -29,18 +18,9 @@ static const char *fault_in_options(const jt_options *opt)
 
 jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_error *err)
 {
-    /* Options of this very version are read where they lie: a short text would notice the copy. */
     static const jt_options defaults = JT_OPTIONS_INIT;
-    const jt_options *opt = given ? given : &defaults;
-    jt_options copy;
-    const char *fault = NULL;
-    if (jt_unlikely(opt->size != sizeof copy)) {
-        copy = (jt_options){0};
-        fault = jt_read_sized(&copy, sizeof copy, given, JT_FIRST_OPTIONS_SIZE);
-        opt = &copy;
-    }
-    if (!fault)
-        fault = fault_in_options(opt);
+    const jt_options *const opt = given ? given : &defaults;
+    const char *const fault = fault_in_options(opt);
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
     *settings = (jt_settings){

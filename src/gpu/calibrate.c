@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/sized.h"
 #include "base/unicode.h"
 #include "offload/calibration.h"
 #include "offload/device.h"
@@ -181,10 +180,7 @@ static bool fill_calibration(const trial_text *text, const jt_calibrate_options 
 static jt_status read_calibrate_options(jt_calibrate_options *opt,
                                         const jt_calibrate_options *given, jt_error *err)
 {
-    const char *const wrong_size =
-        jt_read_sized(opt, sizeof *opt, given, JT_FIRST_CALIBRATE_OPTIONS_SIZE);
-    if (wrong_size)
-        return jt_error_set(err, JT_ERR_ARGUMENT, wrong_size);
+    *opt = given ? *given : (jt_calibrate_options){0};
     if (!opt->max_bytes)
         opt->max_bytes = DEFAULT_MAX_BYTES;
     if (opt->max_bytes < JT_GPU_LEAST_THRESHOLD || opt->max_bytes > PTRDIFF_MAX)

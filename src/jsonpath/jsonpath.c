@@ -32,7 +32,6 @@ void jt_jsonpath_free(jt_jsonpath *path)
 static jt_status parse_registers(jt_jsonpath *path, const jt_settings *settings, jt_error *err)
 {
     const jt_options opt = {
-        .size = sizeof opt,
         .flags = JT_KEEP_SPANS, /* so that a number keeps all its digits */
         .max_memory = settings->max_memory ? jt_max(jt_heap_room(&path->heap), 1) : 0,
         .allocator = settings->allocator,

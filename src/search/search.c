@@ -2,7 +2,6 @@
 #include "search/search.h"
 
 #include "base/error.h"
-#include "base/sized.h"
 
 #define KNOWN_FLAGS (JT_FIND_FOLD_CASE | JT_FIND_KEYS | JT_FIND_VALUES)
 
@@ -78,9 +77,7 @@ jt_gpu_report jt_search_gpu_report(const jt_search *search)
 
 static const char *read_find_options(jt_find_options *opt, const jt_find_options *given)
 {
-    const char *const fault = jt_read_sized(opt, sizeof *opt, given, JT_FIRST_FIND_OPTIONS_SIZE);
-    if (fault)
-        return fault;
+    *opt = given ? *given : (jt_find_options){0};
     if (opt->flags & ~KNOWN_FLAGS)
         return "jt_find_options.flags has a flag that this version of jtape lacks";
     return NULL;

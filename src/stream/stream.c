@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/pointer.h"
-#include "base/sized.h"
 #include "os/workers.h"
 #include "stream/locked_allocator.h"
 
@@ -11,10 +10,7 @@
 
 static const char *read_stream_options(jt_stream_options *opt, const jt_stream_options *given)
 {
-    const char *const wrong_size =
-        jt_read_sized(opt, sizeof *opt, given, JT_FIRST_STREAM_OPTIONS_SIZE);
-    if (wrong_size)
-        return wrong_size;
+    *opt = given ? *given : (jt_stream_options){0};
     if (opt->flags & ~(JT_STREAM_CONCATENATED | JT_STREAM_NO_WAIT))
         return "jt_stream_options.flags has a flag that this version of jtape lacks";
     if (opt->range_end && opt->range_end < opt->range_start)

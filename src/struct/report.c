@@ -9,8 +9,6 @@
 /* Each part of a message is cut short where it would leave the next no room. */
 enum { PLACE_LIMIT = 150, EXPECTED_LIMIT = 220, MESSAGE_LIMIT = 255, QUOTE_LIMIT = 44 };
 
-_Static_assert(sizeof(jt_struct_error) == 312, "programs built with 1.0 have this size");
-
 /* ---- What is expected ------------------------------------------------------------------------ */
 
 static void say_names(jt_message *m, const jt_storage *s)

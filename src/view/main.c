@@ -30,9 +30,10 @@ static int show(const jt_cli *cli, const jt_doc *doc)
 {
     jt_viewer v = {.tree = {.doc = doc},
                    .searcher = jt_view_searcher_start(doc, &cli->parse),
-                   .query.options = {
-                       sizeof(jt_find_options), jt_cli_view_given.fold_case ? JT_FIND_FOLD_CASE : 0,
-                       jt_cli_view_given.max > 0 ? jt_cli_view_given.max : JT_ALL_MATCHES}};
+                   .query.options = {.flags = jt_cli_view_given.fold_case ? JT_FIND_FOLD_CASE : 0,
+                                     .max_matches = jt_cli_view_given.max > 0
+                                                        ? jt_cli_view_given.max
+                                                        : JT_ALL_MATCHES}};
     if (!v.searcher) {
         const int cause = errno;
         jt_view_terminal_close();

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/grow.h"
-#include "base/sized.h"
 
 #define KNOWN_FLAGS                                                                                \
     (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES |            \
@@ -27,12 +26,9 @@ int jt_output_to_file(void *context, const char *bytes, size_t len)
 
 static const char *read_write_options(jt_write_options *opt, const jt_write_options *given)
 {
-    const char *const wrong_size =
-        jt_read_sized(opt, sizeof *opt, given, JT_FIRST_WRITE_OPTIONS_SIZE);
-    if (wrong_size)
-        return wrong_size;
-    if (opt->flags & ~KNOWN_FLAGS || opt->reserved)
-        return "jt_write_options sets a flag or a field that this version of jtape lacks";
+    *opt = given ? *given : (jt_write_options){0};
+    if (opt->flags & ~KNOWN_FLAGS)
+        return "jt_write_options.flags has a flag that this version of jtape lacks";
     if (opt->flags & JT_WRITE_NAN_INF && opt->flags & JT_WRITE_NAN_INF_AS_NULL)
         return "jt_write_options sets both JT_WRITE_NAN_INF and JT_WRITE_NAN_INF_AS_NULL";
     if (opt->indent > JT_WRITE_MAX_INDENT)

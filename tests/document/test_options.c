@@ -18,13 +18,9 @@ static jt_status status_under(const void *opt)
     return made.status;
 }
 
-Test(options, the_function_and_the_macro_give_the_same_defaults)
+Test(options, zero_is_the_default)
 {
     const jt_options by_macro = JT_OPTIONS_INIT;
-    jt_options by_function;
-    memset(&by_function, 0xFF, sizeof by_function);
-    jt_options_init(&by_function, sizeof by_function);
-    cr_assert_arr_eq(&by_function, &by_macro, sizeof by_macro);
     cr_assert_eq(status_under(&by_macro), JT_OK);
     cr_assert_eq(status_under(NULL), JT_OK);
 }
@@ -40,26 +36,9 @@ Test(options, every_unknown_flag_is_refused)
 Test(options, bad_fields_are_refused)
 {
     const jt_allocator without_functions = {0};
-    jt_options bad[] = {JT_OPTIONS_INIT, JT_OPTIONS_INIT, JT_OPTIONS_INIT, JT_OPTIONS_INIT};
-    bad[0].size = 3;
-    bad[1].reserved = 1;
-    bad[2].gpu = JT_GPU_ON + 1;
-    bad[3].allocator = &without_functions;
+    const jt_options bad[] = {{.gpu = JT_GPU_ON + 1}, {.allocator = &without_functions}};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         cr_assert_eq(status_under(&bad[i]), JT_ERR_ARGUMENT, "options %zu", i);
-}
-
-Test(options, a_later_version_works_until_it_sets_a_new_field)
-{
-    struct {
-        jt_options known;
-        uint64_t added;
-    } later;
-    memset(&later, 0xFF, sizeof later);
-    jt_options_init(&later.known, sizeof later);
-    cr_assert_eq(status_under(&later), JT_OK);
-    later.added = 1;
-    cr_assert_eq(status_under(&later), JT_ERR_ARGUMENT);
 }
 
 Test(options, the_document_keeps_a_copy)

@@ -239,7 +239,7 @@ Test(memory, a_copy_counts_at_its_full_size)
 {
     static const char *const forms[][2] = {{"[\"", "\"]"}, {"[\"\\n", "\"]"}, {"[{\"", "\":0}]"},
                                            {"[1", "]"},    {"[1.", "]"},      {"[1e999", "]"}};
-    const jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS, .max_memory = 1 << 20};
+    const jt_options opt = {.flags = JT_KEEP_SPANS, .max_memory = 1 << 20};
     jt_doc *const once = doublings("", 1);
     for (size_t i = 0; i < 2 * sizeof forms / sizeof *forms; i++) {
         text json = {0};
@@ -264,7 +264,7 @@ Test(memory, a_refused_patch_leaves_all_the_room_that_there_was)
 {
     static const char zeros[800000];
     const char *const json = "{\"name\":\"Ada\",\"tags\":[1]}";
-    const jt_options opt = {.size = sizeof opt, .max_memory = 1 << 20};
+    const jt_options opt = {.max_memory = 1 << 20};
     jt_doc *const doc = jt_parse(json, strlen(json), &opt, NULL);
     jt_doc *const bomb = doublings("/tags", 30);
     for (size_t len = 8; len <= sizeof zeros; len *= 10) {

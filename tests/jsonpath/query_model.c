@@ -303,7 +303,7 @@ static jt_doc *parse_constants(void)
     for (size_t i = 0; i < SCALARS; i++)
         text_printf(&json, "%c%s", i ? ',' : '[', scalars[i]);
     text_add(&json, ",0,1,2,3]");
-    const jt_options opt = {.size = sizeof opt, .flags = JT_COPY_INPUT | JT_KEEP_SPANS};
+    const jt_options opt = {.flags = JT_COPY_INPUT | JT_KEEP_SPANS};
     jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
     MUST(doc);
     text_free(&json);

@@ -69,7 +69,7 @@ Test(limits, a_deep_document_needs_no_deep_stack)
 {
     text one = nested("", "[{\"a\":", 50000, "1", "}]"), json = {0};
     text_printf(&json, "[%s,%s]", one.bytes, one.bytes);
-    const jt_options opt = {.size = sizeof opt, .max_depth = 200000};
+    const jt_options opt = {.max_depth = 200000};
     jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

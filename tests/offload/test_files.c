@@ -64,17 +64,6 @@ Test(files, a_calibration_is_read_back_unless_damaged)
     text_free(&good);
 }
 
-Test(files, the_json_file_of_release_1_0_is_ignored_and_left_alone)
-{
-    expect_shell(
-        "mkdir -p \"$XDG_CACHE_HOME/jtape\" && cd \"$XDG_CACHE_HOME/jtape\" && echo"
-        " '{\"version\": \"1.0.0\", \"key\": 42, \"rows\": [[1, 9, 8, 7]], \"check\": 1}' |"
-        " tee gpu.json > gpu-calibration",
-        0, "");
-    cr_assert(in_child(finds_none) && in_child(saves) && in_child(finds_it));
-    expect_shell("cat jtape/gpu.json", 0, "[[1, 9, 8, 7]]");
-}
-
 Test(files, the_cache_is_under_home_by_default)
 {
     setenv("XDG_CACHE_HOME", "relative", 1);

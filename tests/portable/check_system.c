@@ -188,7 +188,7 @@ static void check_ranges_on_threads(void)
     int64_t next_id = 0;
     for (size_t i = 0; i < 2; i++) {
         const jt_stream_options opt = {
-            .size = sizeof opt, .parse = &parse, .range_start = cuts[i], .range_end = cuts[i + 1]};
+            .parse = &parse, .range_start = cuts[i], .range_end = cuts[i + 1]};
         const int fd = open_at(path, 0);
         jt_stream *const stream = jt_stream_new_fd(fd, &opt, NULL);
         jt_record record;

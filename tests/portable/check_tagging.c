@@ -36,8 +36,8 @@ static void check_stream(uint32_t threads)
     enum { RECORDS = 5000 };
     text lines = {0};
     text_repeat(&lines, RECORD "\n", RECORDS);
-    const jt_options parse = {.size = sizeof parse, .threads = threads};
-    const jt_stream_options opt = {.size = sizeof opt, .parse = &parse};
+    const jt_options parse = {.threads = threads};
+    const jt_stream_options opt = {.parse = &parse};
     jt_stream *const stream = jt_stream_new_memory(lines.bytes, lines.len, &opt, NULL);
     MUST(stream);
     size_t count = 0;
@@ -85,7 +85,7 @@ static void *move_to_malloc(void *moves, void *ptr, size_t old_size, size_t size
 static void check_that_a_tagging_allocator_is_named(void)
 {
     const jt_allocator tagging = {.allocate = from_malloc, .release = release};
-    const jt_options opt = {.size = sizeof opt, .allocator = &tagging};
+    const jt_options opt = {.allocator = &tagging};
     jt_error err;
     MUST(!jt_parse("[1]", 3, &opt, &err) && strstr(err.message, "tagged pointer"));
 }
@@ -95,7 +95,7 @@ static void check_that_resized_blocks_may_have_tags(const text *json)
 {
     unsigned moves = 0;
     const jt_allocator moving = {from_pages, move_to_malloc, release, &moves};
-    const jt_options opt = {.size = sizeof opt, .allocator = &moving};
+    const jt_options opt = {.allocator = &moving};
     /* A pipe tells no size, so the text's buffer has to grow. */
     int ends[2];
     MUST(pipe(ends) == 0 && fcntl(ends[1], F_SETPIPE_SZ, (int)json->len) >= (int)json->len);
@@ -119,7 +119,7 @@ int main(void)
     }
     MUST(!verify_parse("[1]", 3, &(jt_options)JT_OPTIONS_INIT));
     for (uint32_t threads = 1; threads <= 2; threads++) {
-        jt_options opt = {.size = sizeof opt, .threads = threads};
+        jt_options opt = {.threads = threads};
         check_parse_edit_and_write(&json, &opt);
         opt.flags = JT_COPY_INPUT | JT_KEEP_SPANS;
         check_parse_edit_and_write(&json, &opt);

@@ -55,7 +55,7 @@ build_everything() {
 
 unpack_packages() {
     local deb name
-    for name in libjtape1 jtape; do
+    for name in libjtape2.0 jtape; do
         [[ $(dpkg-deb -f "$work/debs/${name}"_*.deb Depends) =~ ^libc6\ \([^,]*$ ]] ||
             fail "the package $name needs more than libc"
     done
@@ -89,7 +89,7 @@ use_pkg_config() {
     local -x PKG_CONFIG_LIBDIR=$lib/pkgconfig PKG_CONFIG_SYSROOT_DIR=$2
     read -ra flags <<<"$(pkg-config --cflags --libs jtape)"
     "${cc[@]}" first.c "${flags[@]}" -o shared
-    expect '[libjtape.so.1]' readelf -d shared
+    expect '[libjtape.so.2.0]' readelf -d shared
     expect 'port 5433' env LD_LIBRARY_PATH="$lib" ./shared
 
     read -ra flags <<<"$(pkg-config --static --cflags --libs jtape)"
@@ -101,7 +101,7 @@ use_cmake() {
     cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.13)
 project(first C)
-find_package(jtape 1.0 REQUIRED)
+find_package(jtape 1.1 REQUIRED)
 add_executable(shared first.c)
 target_link_libraries(shared jtape::jtape)
 add_executable(static first.c)

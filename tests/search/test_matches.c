@@ -35,7 +35,7 @@ static void expect(const char *json, const char *query, const char *expected)
 
 static jt_find_options with(uint32_t flags, uint64_t cap)
 {
-    return (jt_find_options){sizeof(jt_find_options), flags, cap};
+    return (jt_find_options){.flags = flags, .max_matches = cap};
 }
 
 Test(matches, keys_strings_numbers_and_literals)
@@ -168,8 +168,7 @@ Test(refusals, bad_arguments)
 {
     jt_doc *const doc = parse_with_spans("[1]", 3, 0);
     jt_error err;
-    cr_expect_null(
-        jt_search_new(doc, &(jt_options){.size = sizeof(jt_options), .kernel = "z80"}, &err));
+    cr_expect_null(jt_search_new(doc, &(jt_options){.kernel = "z80"}, &err));
     cr_expect_eq(err.status, JT_ERR_KERNEL);
     jt_search *const search = jt_search_new(doc, NULL, &err);
     cr_assert_eq(err.status, JT_OK);

@@ -39,7 +39,7 @@ static void expect_at_every_split(jt_str input, const jt_stream_options *opt, co
 
 static void agree_at_every_split(jt_str input, const char *pointer, const jt_options *parse)
 {
-    const jt_stream_options opt = {sizeof opt, .parse = parse, .elements = pointer};
+    const jt_stream_options opt = {.parse = parse, .elements = pointer};
     text wanted = pointer ? transcript_of_model(input, &opt) : transcript_of_parse(input, &opt);
     expect_at_every_split(input, &opt, &wanted);
     text_free(&wanted);
@@ -48,7 +48,6 @@ static void agree_at_every_split(jt_str input, const char *pointer, const jt_opt
 static void expect_under(jt_stream_options opt, jt_options parse, const char *json,
                          const char *transcript)
 {
-    opt.size = sizeof opt;
     opt.parse = &parse;
     text wanted = {0};
     text_add(&wanted, transcript);
@@ -239,8 +238,8 @@ Test(large, documents_agree_with_a_whole_parse_on_any_threads)
             text_splice(&json, json.len - rng_below(&r, json.len / 3), 0, "\x01", 1);
         const jt_str input = {json.bytes, json.len};
         jt_options parse = options_with(0);
-        const jt_stream_options check = {sizeof check, .parse = &parse};
-        const jt_stream_options each = {sizeof each, .parse = &parse, .elements = "/d"};
+        const jt_stream_options check = {.parse = &parse};
+        const jt_stream_options each = {.parse = &parse, .elements = "/d"};
         text verdict = transcript_of_parse(input, &check),
              records = transcript_of_model(input, &each);
         cr_assert_gt(records.len, LARGE / 3);
@@ -272,8 +271,8 @@ Test(large, a_check_on_threads_joins_what_they_saw)
         text_clear(&json);
         for (size_t part = 0; part < 5; part++)
             text_repeat(&json, shapes[i][part], part % 2 ? LARGE / 2 / strlen(shapes[i][part]) : 1);
-        const jt_options parse = {sizeof parse, .threads = 2, .max_depth = 3};
-        const jt_stream_options opt = {sizeof opt, .parse = &parse};
+        const jt_options parse = {.threads = 2, .max_depth = 3};
+        const jt_stream_options opt = {.parse = &parse};
         const jt_str input = {json.bytes, json.len};
         text wanted = transcript_of_parse(input, &opt);
         cr_expect_eq(strcmp(wanted.bytes, "ok\n") == 0, i == 3);
@@ -290,9 +289,8 @@ static size_t peak_for(const char *pointer, const char *start, const char *fille
     counter_init(&c);
     jt_options parse = counter_options(&c);
     parse.flags = filler[0] == '*' ? JT_ALLOW_COMMENTS : 0;
-    jt_stream *const stream = jt_stream_new(
-        &(jt_stream_options){sizeof(jt_stream_options), .parse = &parse, .elements = pointer},
-        NULL);
+    jt_stream *const stream =
+        jt_stream_new(&(jt_stream_options){.parse = &parse, .elements = pointer}, NULL);
     text chunk = {0};
     text_repeat(&chunk, filler, LARGE / 30 / strlen(filler));
     jt_record record;

@@ -228,7 +228,7 @@ Test(memory, a_fault_at_the_start_of_a_long_record_is_found_before_the_rest_is_r
     const int fd = open(scratch_file("sparse", "[[1,x", 5), O_RDWR);
     cr_assert_eq(ftruncate(fd, 300 << 20), 0);
     for (size_t i = 0; i < 2; i++) {
-        const jt_stream_options opt = {sizeof opt, .flags = i ? 0 : JT_STREAM_CONCATENATED,
+        const jt_stream_options opt = {.flags = i ? 0 : JT_STREAM_CONCATENATED,
                                        .elements = i ? "" : NULL};
         cr_assert_eq(lseek(fd, 0, SEEK_SET), 0);
         jt_stream *const stream = jt_stream_new_fd(fd, &opt, NULL);
@@ -272,8 +272,7 @@ Test(memory, each_allocation_fails_in_turn_for_elements_and_checks)
             c.fail_at = ++fail_at;
             jt_options parse = counter_options(&c);
             parse.flags = way & 2 ? JT_REJECT_DUPLICATES : 0;
-            const jt_stream_options opt = {sizeof opt, .parse = &parse,
-                                           .elements = way & 1 ? NULL : "/d"};
+            const jt_stream_options opt = {.parse = &parse, .elements = way & 1 ? NULL : "/d"};
             jt_stream *const stream = jt_stream_new(&opt, NULL);
             size_t records = 0;
             const jt_status status =
@@ -293,8 +292,8 @@ Test(reset, forgets_any_input_and_allocates_no_more)
     counter_init(&c);
     jt_options parse = counter_options(&c);
     parse.flags = JT_REJECT_DUPLICATES;
-    jt_stream *const stream = jt_stream_new(
-        &(jt_stream_options){sizeof(jt_stream_options), .parse = &parse, .elements = "/d"}, NULL);
+    jt_stream *const stream =
+        jt_stream_new(&(jt_stream_options){.parse = &parse, .elements = "/d"}, NULL);
     size_t calls = 0;
     for (size_t cut = 0; cut < 2 * sizeof members; cut++) {
         calls = cut == sizeof members ? c.calls : calls;

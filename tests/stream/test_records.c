@@ -45,8 +45,7 @@ static void expect(const jt_stream_options *opt, const char *json, const char *t
         literal, sizeof(literal) - 1                                                               \
     }
 
-static const jt_stream_options concatenated = {sizeof concatenated,
-                                               .flags = JT_STREAM_CONCATENATED};
+static const jt_stream_options concatenated = {.flags = JT_STREAM_CONCATENATED};
 
 /* The three `lines` cases of cases.jsonl. */
 Test(lines, cases_that_other_parsers_got_wrong)
@@ -78,7 +77,7 @@ Test(lines, a_bad_one_never_swallows_the_next)
 
 Test(lines, comments_are_blank_under_their_flag)
 {
-    const jt_options parse = {sizeof parse, .flags = JT_ALLOW_COMMENTS};
+    const jt_options parse = {.flags = JT_ALLOW_COMMENTS};
     expect(&(jt_stream_options){.parse = &parse}, "// title\n1 // one\n/*\n2",
            "ok 9 2 1 // one\nbad 18 3: text cut short at 20 3:3\nok 21 4 2\n");
 }
@@ -228,7 +227,7 @@ Test(concatenated, the_first_error_is_the_last)
 
 Test(concatenated, comments_hide_brackets_and_quotes)
 {
-    const jt_options parse = {sizeof parse, .flags = JT_ALLOW_COMMENTS};
+    const jt_options parse = {.flags = JT_ALLOW_COMMENTS};
     expect(&(jt_stream_options){.flags = JT_STREAM_CONCATENATED, .parse = &parse},
            "[/*]**/1//\"\n]2// end", "ok 0 1 [/*]**/1//\"\n]\nok 13 2 2\n");
 }
@@ -266,7 +265,7 @@ static void agree_with_model(uint32_t threads, size_t size, size_t rounds)
     rng r = {size};
     text json = {0};
     for (size_t round = 0; round < rounds; round++) {
-        const jt_options parse = {sizeof parse, .threads = threads,
+        const jt_options parse = {.threads = threads,
                                   .flags = round & 2 ? JT_KEEP_SPANS | JT_COPY_INPUT : 0};
         jt_stream_options opt = {.parse = &parse, .flags = round & 1 ? JT_STREAM_CONCATENATED : 0};
         opt.max_record = round % 6 == 4 ? 500 : 0;

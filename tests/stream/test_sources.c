@@ -218,7 +218,6 @@ static jt_status refusal(const jt_stream_options *opt)
 Test(options, wrong_ones_are_refused)
 {
     cr_expect_eq(refusal(&(jt_stream_options)JT_STREAM_OPTIONS_INIT), JT_OK);
-    cr_expect_eq(refusal(&(jt_stream_options){.size = 4}), JT_ERR_ARGUMENT);
     cr_expect_eq(refusal(&(jt_stream_options){.flags = 4}), JT_ERR_ARGUMENT);
     cr_expect_eq(refusal(&(jt_stream_options){.range_start = 2, .range_end = 1}), JT_ERR_ARGUMENT);
     cr_expect_eq(refusal(&(jt_stream_options){.flags = JT_STREAM_CONCATENATED, .range_end = 1}),
@@ -227,14 +226,6 @@ Test(options, wrong_ones_are_refused)
                  JT_ERR_ARGUMENT);
     cr_expect_eq(refusal(&(jt_stream_options){.parse = &(jt_options){.kernel = "none"}}),
                  JT_ERR_KERNEL);
-
-    struct {
-        jt_stream_options known;
-        uint64_t later;
-    } longer = {{.size = sizeof longer}, 0};
-    cr_expect_eq(refusal(&longer.known), JT_OK);
-    longer.later = 1;
-    cr_expect_eq(refusal(&longer.known), JT_ERR_ARGUMENT);
 }
 
 Test(options, null_is_handled)
@@ -254,11 +245,11 @@ Test(options, null_is_handled)
 
 Test(options, elements_and_checks_are_of_one_whole_document)
 {
-    jt_stream_options opt = {sizeof opt, .elements = "data"};
+    jt_stream_options opt = {.elements = "data"};
     cr_expect_eq(refusal(&opt), JT_ERR_POINTER);
-    opt = (jt_stream_options){sizeof opt, .flags = JT_STREAM_CONCATENATED, .elements = ""};
+    opt = (jt_stream_options){.flags = JT_STREAM_CONCATENATED, .elements = ""};
     cr_expect_eq(refusal(&opt), JT_ERR_ARGUMENT);
-    opt = (jt_stream_options){sizeof opt, .range_start = 1, .elements = ""};
+    opt = (jt_stream_options){.range_start = 1, .elements = ""};
     cr_expect_eq(refusal(&opt), JT_ERR_ARGUMENT);
 
     cr_expect_eq(jt_stream_check(NULL, NULL, NULL), JT_ERR_ARGUMENT);
@@ -271,8 +262,7 @@ Test(options, elements_and_checks_are_of_one_whole_document)
 Test(push, an_element_comes_with_its_last_byte_and_a_fault_before_the_end)
 {
     char pointer[] = "/d";
-    jt_stream *const stream =
-        jt_stream_new(&(jt_stream_options){sizeof(jt_stream_options), .elements = pointer}, NULL);
+    jt_stream *const stream = jt_stream_new(&(jt_stream_options){.elements = pointer}, NULL);
     pointer[1] = '?';
     cr_expect_eq(push_and_next(stream, "{\"d\":[{}"), JT_OK);
     cr_expect_eq(next(stream), JT_NEED_INPUT);
@@ -293,8 +283,8 @@ Test(push, a_deep_document_and_a_large_element_a_byte_at_a_time)
     text_repeat(&json, "]", 9000);
     static const char *const pointers[] = {"", "/1"};
     for (size_t i = 0; i < 2; i++) {
-        jt_stream *const stream = jt_stream_new(
-            &(jt_stream_options){sizeof(jt_stream_options), .elements = pointers[i]}, NULL);
+        jt_stream *const stream =
+            jt_stream_new(&(jt_stream_options){.elements = pointers[i]}, NULL);
         size_t pushed = 0;
         while (next(stream) == JT_NEED_INPUT && pushed < json.len)
             jt_stream_push(stream, json.bytes + pushed++, 1, NULL);
@@ -343,4 +333,15 @@ Test(advice, never_names_the_way_that_is_being_used)
                   "%s", err.message);
         jt_stream_free(stream);
     }
+}
+
+Test(options, every_field_counts_without_the_macro)
+{
+    jt_stream *const stream = jt_stream_new_memory("{\"data\":[1,2,3]}", 16,
+                                                   &(jt_stream_options){.elements = "/data"}, NULL);
+    size_t count = 0;
+    for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK;)
+        count++;
+    cr_expect_eq(count, 3);
+    jt_stream_free(stream);
 }

@@ -139,7 +139,7 @@ static uint32_t rounded_once(const char *json, size_t len)
     decoder = decoder ? decoder : jt_decoder_new(keyed, NULL, NULL);
     text_clear(&object);
     text_printf(&object, "{\"v\":%.*s}", (int)len, json);
-    const jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS};
+    const jt_options opt = {.flags = JT_KEEP_SPANS};
     jt_doc *const doc = jt_parse(json, len, &opt, NULL);
     reading a = {doc ? INFINITY : NAN}, b = a;
     jt_decode_text(decoder, object.bytes, object.len, &a, NULL);

@@ -50,7 +50,7 @@ static void expect_answer_once_released(jt_view_searcher *searcher, size_t count
 Test(searcher, asking_does_not_wait_and_only_the_last_question_is_answered, .timeout = 60)
 {
     static const jt_allocator allocator = {.allocate = allocate, .release = release};
-    jt_options opt = {.size = sizeof opt, .flags = JT_KEEP_SPANS};
+    jt_options opt = {.flags = JT_KEEP_SPANS};
     jt_doc *const doc = jt_parse("[1,12,123]", 10, &opt, NULL);
     opt.allocator = &allocator;
     sem_init(&held, 0, 0);

@@ -8,12 +8,12 @@
 
 jt_write_options write_options(uint32_t flags, uint32_t indent)
 {
-    return (jt_write_options){.size = sizeof(jt_write_options), .flags = flags, .indent = indent};
+    return (jt_write_options){.flags = flags, .indent = indent};
 }
 
 jt_doc *parse_with(const char *json, uint32_t flags)
 {
-    const jt_options opt = {.size = sizeof opt, .flags = flags};
+    const jt_options opt = {.flags = flags};
     jt_error err;
     jt_doc *const doc = jt_parse(json, strlen(json), &opt, &err);
     if (!doc)

@@ -41,19 +41,13 @@ static jt_status status_with(jt_value v, const jt_write_options *opt)
 Test(failures, bad_options)
 {
     const jt_allocator empty = {0};
-    const jt_write_options bad[] = {{.size = 4},    {.flags = 0x200}, {.flags = 0x80000000},
-                                    {.indent = 17}, {.reserved = 1},  {.allocator = &empty}};
+    const jt_write_options bad[] = {
+        {.flags = 0x200}, {.flags = 0x80000000}, {.indent = 17}, {.allocator = &empty}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         cr_expect_eq(status_with(jt_root(doc), &bad[i]), JT_ERR_ARGUMENT);
         cr_expect_null(jt_writer_new(&bad[i], NULL));
     }
-    struct {
-        jt_write_options known;
-        uint64_t later;
-    } newer = {.known.size = sizeof newer};
-    cr_expect_eq(status_with(jt_root(doc), &newer.known), JT_OK);
-    newer.later = 1;
-    cr_expect_eq(status_with(jt_root(doc), &newer.known), JT_ERR_ARGUMENT);
+    cr_expect_eq(status_with(jt_root(doc), &(jt_write_options){.max_size = 1}), JT_ERR_TOO_LARGE);
 
     cr_expect_eq(jt_to_file(jt_root(doc), NULL, NULL, NULL), JT_ERR_ARGUMENT);
     cr_expect_eq(jt_to_callback(jt_root(doc), NULL, NULL, NULL, NULL), JT_ERR_ARGUMENT);

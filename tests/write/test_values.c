@@ -67,7 +67,7 @@ Test(values, random_documents_agree_with_the_model_on_every_kernel)
         else
             generate_json(&r, round % 100 == 1 ? 100000 : rng_below(&r, 2000), &json);
         const char *const placed = guard_place(&g, json.bytes, json.len, GUARD_AFTER);
-        jt_options opt = {.size = sizeof opt};
+        jt_options opt = {0};
         opt.flags = (uint32_t)rng_next(&r) & (JT_COPY_INPUT | JT_KEEP_SPANS | JT_ONE_VALUE);
         while (!(opt.kernel = jt_kernel_name(rng_below(&r, 4))))
             continue;
@@ -179,7 +179,7 @@ Test(values, deep_nesting_on_a_small_stack)
     text_repeat(&json, "[{\"a\":", 100000);
     text_add(&json, "0");
     text_repeat(&json, "}]", 100000);
-    const jt_options opt = {.size = sizeof opt, .max_depth = 200000};
+    const jt_options opt = {.max_depth = 200000};
     jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
 
     pthread_attr_t small;

@@ -23,7 +23,7 @@ static int check_in_pieces(const jt_cli *cli, const char *path)
     const int fd = jt_cli_open_input(path);
     if (fd < 0)
         return JT_CLI_TROUBLE;
-    const jt_stream_options opt = {.size = sizeof opt, .parse = &cli->parse};
+    const jt_stream_options opt = {.parse = &cli->parse};
     jt_error err;
     jt_stream *const stream = jt_stream_new_fd(fd, &opt, &err);
     const int status = stream ? check_stream(cli, name, stream, fd) : jt_cli_failure(name, &err);

@@ -170,7 +170,7 @@ static int search_item(void *context, const jt_cli_item *item)
     finder *const f = context;
     /* With no room left, one more match is still looked for, to say that there are more. */
     const uint64_t room = f->max - f->found;
-    const jt_find_options opt = {sizeof opt, f->flags, room > 0 ? room : 1};
+    const jt_find_options opt = {.flags = f->flags, .max_matches = room > 0 ? room : 1};
     jt_error err;
     jt_search *const search = jt_search_new(item->doc, &f->search_options, &err);
     jt_matches *const matches =
@@ -276,7 +276,7 @@ static int run(jt_cli *cli)
     if (cli->parse.gpu == JT_GPU_AUTO && cli->parse.gpu_threshold == 0)
         f.search_options.gpu_threshold = JT_GPU_NEVER;
     if (given.json) {
-        const jt_write_options lines = {.size = sizeof lines, .flags = JT_WRITE_LINES};
+        const jt_write_options lines = {.flags = JT_WRITE_LINES};
         f.writer = jt_writer_new_callback(jt_cli_write, NULL, &lines, NULL);
         if (!f.writer)
             return jt_cli_error("out of memory");

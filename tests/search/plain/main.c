@@ -14,7 +14,7 @@
 
 static void check(const text *json, guard *g, const jt_options *opt, rng *r, size_t queries)
 {
-    const jt_options spans = {.size = sizeof spans, .flags = JT_KEEP_SPANS, .gpu = JT_GPU_OFF};
+    const jt_options spans = {.flags = JT_KEEP_SPANS, .gpu = JT_GPU_OFF};
     const char *const placed = guard_place(g, json->bytes, json->len, GUARD_AFTER);
     jt_doc *const doc = jt_parse(placed, json->len, &spans, NULL);
     MUST(doc);
@@ -56,7 +56,7 @@ static void check_documents(const jt_options *opt, size_t documents)
 
 int main(int argc, char **argv)
 {
-    jt_options opt = {.size = sizeof opt, .gpu = argc > 1 ? JT_GPU_ON : JT_GPU_OFF};
+    jt_options opt = {.gpu = argc > 1 ? JT_GPU_ON : JT_GPU_OFF};
     if (argc > 1) {
         /* Starting the device tests the parser's kernels, for minutes with full-sized windows. */
         MUST(jt_device_configure(
