@@ -70,13 +70,13 @@ JT_API jt_gpu_report jt_search_gpu_report(const jt_search *search);
 #define JT_FIND_KEYS 0x2u
 #define JT_FIND_VALUES 0x4u
 
-#define JT_DEFAULT_MAX_MATCHES 200000u
 #define JT_ALL_MATCHES UINT64_MAX
+#define JT_DEFAULT_MAX_MATCHES JT_ALL_MATCHES
 
 /* Zero is every field's default, and a NULL jt_find_options means all defaults. */
 typedef struct jt_find_options {
     uint32_t flags;       /* unknown ones are refused */
-    uint64_t max_matches; /* JT_DEFAULT_MAX_MATCHES */
+    uint64_t max_matches; /* no limit */
 } jt_find_options;
 
 #define JT_FIND_OPTIONS_INIT JT_ZEROS_

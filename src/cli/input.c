@@ -23,7 +23,8 @@ typedef struct reading {
     jt_cli_visit_fn *visit;
     void *context;
     int status;
-    bool stopped;
+    bool stopped; /* the present input is read no further */
+    bool gave_up; /* nor is any other */
 } reading;
 
 static bool is_standard_input(const char *path)
@@ -205,6 +206,7 @@ static bool looks_indented(const jt_cli *cli, const jt_record *record, jt_status
 
 typedef struct tally {
     uint64_t good, bad;
+    uint64_t bad_lines; /* more than `bad` if a sequence's records span lines */
     size_t bytes;
     const char *kernel, *engines; /* of the last good record */
     uint64_t on_gpu;
@@ -237,6 +239,9 @@ static bool report_bad_record(reading *r, tally *t, const jt_cli_source *source,
     const bool compressed = err->status == JT_ERR_ENCODING && record->text.len == 0;
     const bool of_all_input = compressed || err->status == JT_ERR_IO || err->status == JT_ERR_GPU;
     t->bad += !of_all_input;
+    t->bad_lines +=
+        jt_locate(record->text.ptr, record->text.len, record->text.len - (record->text.len > 0))
+            .line;
     if (t->good + t->bad == 1 && looks_indented(cli, record, err->status))
         jt_cli_error("if a document takes several lines here, use --concatenated%s",
                      record->text.ptr[0] == '[' ? ", or --each '' for an array's elements" : "");
@@ -337,7 +342,11 @@ static void read_records(reading *r, const char *path)
         jt_cli_progress_start(bytes);
         const tally t = take_records(r, stream, fd, name);
         jt_cli_progress_clear();
-        if (cli->skip_bad && t.bad)
+        if (cli->skip_bad && t.bad && t.bad_lines > t.bad)
+            jt_cli_error("%s: skipped %" PRIu64 " of %" PRIu64 " records, which take %" PRIu64
+                         " lines",
+                         name, t.bad, t.good + t.bad, t.bad_lines);
+        else if (cli->skip_bad && t.bad)
             jt_cli_error("%s: skipped %" PRIu64 " of %" PRIu64 " records", name, t.bad,
                          t.good + t.bad);
         if (cli->timing)
@@ -349,7 +358,7 @@ static void read_records(reading *r, const char *path)
         r->status = jt_cli_error("--each takes a JSON Pointer, such as /data/items or '' for the "
                                  "root, not '%s'",
                                  opt.elements);
-        r->stopped = true;
+        r->gave_up = true;
     } else {
         r->status = jt_cli_worse(r->status, jt_cli_failure(name, &err));
     }
@@ -359,7 +368,8 @@ static void read_records(reading *r, const char *path)
 
 static int read_all(reading *r, const char *const *paths, size_t count)
 {
-    for (size_t i = 0; i < count && !r->stopped; i++) {
+    for (size_t i = 0; i < count && !r->gave_up && !jt_cli_output_failed(); i++) {
+        r->stopped = false;
         if (jt_cli_is_stream(r->cli, paths[i]))
             read_records(r, paths[i]);
         else

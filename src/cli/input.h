@@ -24,7 +24,7 @@ jt_cli_item_place jt_cli_place_of(const jt_cli_item *item);
 
 /*
  * Returns an exit status, or JT_CLI_ENOUGH to stop reading without one. Reading goes on after
- * JT_CLI_NO, and stops after JT_CLI_TROUBLE.
+ * JT_CLI_NO, and after JT_CLI_TROUBLE with the next input.
  */
 typedef int jt_cli_visit_fn(void *context, const jt_cli_item *item);
 enum { JT_CLI_ENOUGH = -1 };

@@ -21,7 +21,7 @@ static int print_overview(jt_cli *cli)
         "\n'jtape COMMAND --help' lists its options; 'jtape --version' gives the version.\n"
         "A FILE of -, or none, is standard input.\n\n"
         "Exit status: 0 for success, 1 for invalid JSON or nothing found, 2 for usage or\n"
-        "I/O trouble.\n");
+        "I/O trouble. To get, query and find, as to grep, invalid input is trouble.\n");
     return JT_CLI_OK;
 }
 

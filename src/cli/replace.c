@@ -1,9 +1,11 @@
 #include "cli/replace.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -20,6 +22,7 @@ typedef struct original {
     const char *name; /* as the user gave it */
     char path[PATH_MAX];
     struct stat facts;
+    int lock; /* a descriptor that holds the file's lock, or -1 */
 } original;
 
 static int fail(const original *old, const char *step)
@@ -162,24 +165,54 @@ static int write_and_close(const original *old, FILE *draft, jt_cli_produce_fn *
     return status;
 }
 
-int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context)
+/*
+ * Waits for the file's lock, and then notes its facts. Whoever held the lock has renamed a new file
+ * to the path, which must be locked in its turn. NFS locks only a file that is open for writing.
+ */
+static int lock_original(original *old)
 {
-    original old = {.name = path};
-    if (!realpath(path, old.path) || stat(old.path, &old.facts) != 0)
-        return jt_cli_error("%s: %s", path, strerror(errno));
-    if (!S_ISREG(old.facts.st_mode))
-        return jt_cli_error("%s: not replaced: it is not a regular file", path);
+    if (!realpath(old->name, old->path))
+        return jt_cli_error("%s: %s", old->name, strerror(errno));
+    for (struct stat locked = {0};;) {
+        if (stat(old->path, &old->facts) != 0)
+            return jt_cli_error("%s: %s", old->name, strerror(errno));
+        if (!S_ISREG(old->facts.st_mode))
+            return jt_cli_error("%s: not replaced: it is not a regular file", old->name);
+        if (old->lock >= 0 && locked.st_ino == old->facts.st_ino)
+            return JT_CLI_OK;
+        if (old->lock >= 0)
+            close(old->lock);
+        old->lock = open(old->path, (access(old->path, W_OK) ? O_RDONLY : O_RDWR) | O_CLOEXEC);
+        if (old->lock < 0)
+            return jt_cli_error("%s: %s", old->name, strerror(errno));
+        if (flock(old->lock, LOCK_EX) != 0 || fstat(old->lock, &locked) != 0)
+            return fail_with_remedy(old, "lock it");
+    }
+}
 
-    FILE *const draft = jt_cli_draft_open(old.path);
-    int status = draft ? write_and_close(&old, draft, produce, context)
-                       : fail_with_remedy(&old, "create a file in its folder");
+static int replace_locked(const original *old, jt_cli_produce_fn *produce, void *context)
+{
+    FILE *const draft = jt_cli_draft_open(old->path);
+    int status = draft ? write_and_close(old, draft, produce, context)
+                       : fail_with_remedy(old, "create a file in its folder");
     if (status == JT_CLI_OK)
-        status = rename_draft(&old);
+        status = rename_draft(old);
     jt_cli_draft_remove();
 
-    const unsigned long others = (unsigned long)old.facts.st_nlink - 1;
-    if (status == JT_CLI_OK && old.facts.st_nlink > 1)
-        jt_cli_error("%s: replaced, but its %lu other hard %s the old text", path, others,
+    const unsigned long others = (unsigned long)old->facts.st_nlink - 1;
+    if (status == JT_CLI_OK && old->facts.st_nlink > 1)
+        jt_cli_error("%s: replaced, but its %lu other hard %s the old text", old->name, others,
                      others == 1 ? "link keeps" : "links keep");
+    return status;
+}
+
+int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context)
+{
+    original old = {.name = path, .lock = -1};
+    int status = lock_original(&old);
+    if (status == JT_CLI_OK)
+        status = replace_locked(&old, produce, context);
+    if (old.lock >= 0)
+        close(old.lock);
     return status;
 }

@@ -10,8 +10,9 @@ typedef int jt_cli_produce_fn(void *context, FILE *file);
 /*
  * Replaces a regular file, or the one that a symbolic link leads to. If its owner, group, mode or
  * access control list cannot be kept, if anything else fails, or if the file changes meanwhile, it
- * is left as it was. Warns of hard links and other attributes that stay behind. Returns the exit
- * status.
+ * is left as it was. It holds the file's flock from before the read until after the
+ * rename, so that commands on one file take turns. Warns of hard links and other attributes that
+ * stay behind. Returns the exit status.
  */
 int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context);
 

@@ -16,6 +16,12 @@ static inline int jt_cli_worse(int a, int b)
     return a > b ? a : b;
 }
 
+/* For a command that searches, as for grep: any error is trouble, so that 1 means no match. */
+static inline int jt_cli_search_status(int status, bool found)
+{
+    return status != JT_CLI_OK ? JT_CLI_TROUBLE : found ? JT_CLI_OK : JT_CLI_NO;
+}
+
 /* The exit status that a library status calls for. */
 int jt_cli_exit_status(jt_status status);
 

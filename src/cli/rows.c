@@ -2,6 +2,7 @@
 #include "cli/rows.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 #include "base/grow.h"
 #include "cli/output.h"
@@ -29,10 +30,11 @@ JT_ALWAYS_INLINE void add(jt_cli_rows *rows, const char *text, size_t len)
     }
 }
 
-/* With tabs, whatever would end a cell or a row is escaped, and so is the backslash. */
+/* With tabs, whatever would end a cell or a row is escaped, as are NUL and the backslash. */
 static void add_to_cell(jt_cli_rows *rows, jt_str text)
 {
-    static const char escapes[256] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
+    static const char escapes[256] = {
+        [0] = '0', ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
     size_t plain_from = 0;
     for (size_t i = 0; rows->with_tabs && i < text.len; i++) {
         const char escape = escapes[(uint8_t)text.ptr[i]];
@@ -56,7 +58,6 @@ static int take_json(void *context, const char *text, size_t len)
 static int add_json(jt_cli_rows *rows, jt_value node)
 {
     jt_str text;
-    rows->found++;
     if (!jt_cli_find_ready_text(&rows->printer, rows->item, node, &text))
         return jt_cli_print(&rows->printer, rows->item, node);
     add(rows, text.ptr, text.len); /* a number, or a string without escapes */
@@ -77,12 +78,13 @@ static int add_cell(jt_cli_rows *rows, const jt_cli_query *query)
     const int status = query->scout ? jt_cli_query_each(query, rows->item, add_element, rows)
                                     : jt_cli_query_one(query, rows->item, &node);
     jt_str text = {0};
+    rows->matched[query - rows->columns] |=
+        rows->nodes_in_cell > 0 || jt_type_of(node) != JT_MISSING;
     if (rows->nodes_in_cell > 0) {
         add(rows, "]", 1);
-    } else if (jt_type_of(node) == JT_MISSING) {
+    } else if (jt_type_of(node) == JT_MISSING || jt_type_of(node) == JT_NULL) {
         add(rows, "null", rows->with_tabs ? 0 : 4);
     } else if (rows->with_tabs && jt_as_string(node, &text) == JT_OK) {
-        rows->found++;
         if (jt_cli_lies_in_input(rows->item, text))
             add(rows, text.ptr, text.len);
         else
@@ -98,6 +100,7 @@ int jt_cli_print_row(void *context, const jt_cli_item *item)
     jt_cli_rows *const rows = context;
     rows->item = item;
     rows->len = 0;
+    rows->rows++;
     for (size_t i = 0; i < rows->column_count; i++) {
         if (i > 0 || !rows->with_tabs)
             add(rows, rows->with_tabs ? "\t" : i > 0 ? "," : "[", 1);
@@ -118,11 +121,13 @@ int jt_cli_rows_open(jt_cli_rows *rows, const jt_write_options *opt)
 {
     jt_heap_init(&rows->heap, NULL, 0);
     rows->printer = (jt_cli_printer){.write = take_json, .context = rows};
-    return jt_cli_printer_open(&rows->printer, opt);
+    rows->matched = calloc(rows->column_count, sizeof *rows->matched);
+    return rows->matched ? jt_cli_printer_open(&rows->printer, opt) : jt_cli_error("out of memory");
 }
 
 void jt_cli_rows_close(jt_cli_rows *rows)
 {
+    free(rows->matched);
     jt_cli_printer_close(&rows->printer);
     jt_heap_release(&rows->heap, rows->row, rows->capacity);
 }

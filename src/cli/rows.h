@@ -12,7 +12,8 @@ typedef struct jt_cli_rows {
     size_t column_count;
     bool with_tabs; /* rather than as a JSON array */
 
-    uint64_t found; /* nodes, in all rows so far */
+    uint64_t rows; /* so far */
+    bool *matched; /* for each column, whether it has had a node */
 
     /* Private. */
     jt_cli_printer printer;

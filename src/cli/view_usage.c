@@ -1,8 +1,6 @@
 #include "cli/view_usage.h"
 
-#include "jtape/search.h"
-
-jt_cli_view_choices jt_cli_view_given = {.max = JT_DEFAULT_MAX_MATCHES};
+jt_cli_view_choices jt_cli_view_given = {.max = 200000};
 
 const jt_cli_option jt_cli_view_options[] = {
     {"ignore-case", 'i', .help = "start with a search that takes A to Z for a to z",

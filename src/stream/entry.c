@@ -47,7 +47,8 @@ static void refuse_without_parse(const jt_frame *frame, jt_error *err)
                      "text: remove them");
     else if (frame->kind == JT_FRAME_UNSEPARATED)
         jt_error_set(err, JT_ERR_SYNTAX,
-                     "text between the records of a sequence: start each with the byte 0x1E");
+                     "no record separator (0x1E) comes before this line, though the input starts "
+                     "with one: remove that, or start each record with one");
     else if (frame->kind == JT_FRAME_COMPRESSED)
         jt_error_set(err, JT_ERR_ENCODING, jt_compressed_format(frame->text));
     else

@@ -8,17 +8,19 @@ static void pass_over(jt_splitter *s, size_t len)
     jt_splitter_advance(s, len);
 }
 
-/* False if the chunk ends first. */
+/* False if the chunk ends first. Among lines without a separator, a newline ends the skip too. */
 static bool skip_to_separator(jt_splitter *s)
 {
     if (s->offset < s->skip_from)
         pass_over(s, jt_min(s->skip_from - s->offset, s->rest.len));
     const char *const separator = memchr(s->rest.ptr, JT_RECORD_SEPARATOR, s->rest.len);
-    pass_over(s, separator ? (size_t)(separator - s->rest.ptr) : s->rest.len);
-    s->skipping = !separator;
+    const size_t len = separator ? (size_t)(separator - s->rest.ptr) : s->rest.len;
+    const char *const newline = s->among_lines ? memchr(s->rest.ptr, '\n', len) : NULL;
+    pass_over(s, newline ? (size_t)(newline - s->rest.ptr) : len);
+    s->skipping = !separator && !newline;
     if (separator && s->place.line == 0)
         s->place = (jt_location){1, 1};
-    return separator;
+    return !s->skipping;
 }
 
 /* JT_OK at a record's first byte. For a range, a record begins just after its separator. */
@@ -31,6 +33,7 @@ static jt_status find_record(jt_splitter *s)
             if (s->offset + 1 >= s->range_end)
                 return jt_splitter_end(s);
             s->separated = true;
+            s->among_lines = false;
         } else if (!jt_is_json_space(s->rest.ptr[0])) {
             return JT_OK;
         }
@@ -52,6 +55,12 @@ static jt_status refuse_in_sequence(jt_splitter *s, jt_frame_kind kind, jt_frame
     return jt_splitter_refuse(s, kind, frame);
 }
 
+/* Any other line without a separator may be the tail of a bad record, and is an error. */
+static bool is_line_of_json_lines(const jt_frame *frame, char first)
+{
+    return frame->place.column == 1 && (first == '{' || first == '[');
+}
+
 /* A record ends at the first newline after its value, so that it need not wait for the next. */
 jt_status jt_sequence_next(jt_splitter *s, jt_frame *frame)
 {
@@ -59,8 +68,19 @@ jt_status jt_sequence_next(jt_splitter *s, jt_frame *frame)
     if (found != JT_OK)
         return found;
     *frame = (jt_frame){.offset = s->offset - s->carry.len, .place = s->place};
-    if (!s->separated)
-        return refuse_in_sequence(s, JT_FRAME_UNSEPARATED, frame);
+    /*
+     * Text without a separator is taken a line at a time, since the input may be JSON Lines after a
+     * stray 0x1E. The lack of the separator is an error once, and costs no record.
+     */
+    if (!s->separated && !s->among_lines) {
+        s->among_lines = true;
+        if (is_line_of_json_lines(frame, s->rest.ptr[0])) {
+            frame->kind = JT_FRAME_UNSEPARATED;
+            frame->text = (jt_str){"", 0};
+            return JT_OK;
+        }
+    }
+    s->value_ended |= s->among_lines;
 
     const char *const start = s->rest.ptr;
     const size_t room = s->max_record - s->carry.len, seen = jt_min(s->rest.len, room + 1);
@@ -79,7 +99,9 @@ jt_status jt_sequence_next(jt_splitter *s, jt_frame *frame)
     if (!jt_splitter_take_text(s, len, frame))
         return refuse_in_sequence(s, JT_FRAME_NO_MEMORY, frame);
 
-    if (!s->value_ended && jt_boundary_is_bare(&s->boundary))
+    if (s->among_lines && !is_line_of_json_lines(frame, frame->text.ptr[0]))
+        frame->kind = JT_FRAME_UNSEPARATED;
+    else if (!s->value_ended && jt_boundary_is_bare(&s->boundary))
         frame->kind = JT_FRAME_CUT_OFF;
     leave_record(s, frame->text);
     frame->text.len -= newline && frame->text.ptr[frame->text.len - 1] == '\r';

@@ -72,6 +72,7 @@ typedef struct jt_splitter {
     size_t nuls;      /* with which this line starts */
     bool nuls_given;
     bool separated;   /* in a sequence, a record separator has come since the last record */
+    bool among_lines; /* in a sequence, text has come since then that has none */
     bool value_ended; /* in a sequence, the record needs only its newline */
     struct jt_elements *elements;
 

@@ -40,7 +40,7 @@ Test(get, a_malformed_pointer_is_a_usage_error)
 
 Test(get, prints_nothing_of_an_invalid_document)
 {
-    expect("echo '[1, x]' | jtape get /0", 1, "", "<stdin>:1:5: *");
+    expect("echo '[1, x]' | jtape get /0", 2, "", "<stdin>:1:5: *");
 }
 
 Test(get, a_terminal_gets_no_controls)
@@ -69,6 +69,6 @@ Test(get, prints_a_scalar_as_min_does)
            "while read -r line; do printf %s \"$line\" | jtape get $k $o ''; done <s >got; "
            "head -n 12 want | cmp - got || exit 1; done; wc -l <want",
            0, "480\n", "");
-    expect("printf 'NaN\\n-Infinity\\n1\\n' | jtape get --lines --nan-inf refuse ''", 1, "1\n",
+    expect("printf 'NaN\\n-Infinity\\n1\\n' | jtape get --lines --nan-inf refuse ''", 2, "1\n",
            "*line 1: JSON has no NaN*line 2: JSON has no NaN*");
 }

@@ -33,9 +33,9 @@ Test(lines, the_first_bad_one_stops_the_file)
 
 Test(lines, skip_bad_reports_each_and_still_fails)
 {
-    expect("jtape get --skip-bad /q bad.jsonl", 1, "1\n3\n",
+    expect("jtape get --skip-bad /q bad.jsonl", 2, "1\n3\n",
            "bad.jsonl:2:6: *bad.jsonl:4:10: *jtape: bad.jsonl: skipped 2 of 4 records\n");
-    expect("printf '1\\n12345\\n2\\n' | jtape get --skip-bad --max-record 4 ''", 1, "1\n2\n",
+    expect("printf '1\\n12345\\n2\\n' | jtape get --skip-bad --max-record 4 ''", 2, "1\n2\n",
            "<stdin>:2:1: *--max-record*");
 }
 
@@ -67,7 +67,7 @@ Test(lines, concatenated_documents)
 {
     expect("printf '[\\n1\\n]' | jtape check --lines", 1, "",
            "<stdin>:1:2: *use --concatenated, or --each *\n");
-    expect("printf '{\\n\"q\": 1\\n}{\"q\":2} [x' | jtape get --concatenated /q", 1, "1\n2\n",
+    expect("printf '{\\n\"q\": 1\\n}{\"q\":2} [x' | jtape get --concatenated /q", 2, "1\n2\n",
            "<stdin>:3:11: *");
 }
 
@@ -104,7 +104,7 @@ Test(lines, compressed_data_is_named_and_not_read_on)
     given("z", "\x28\xB5\x2F\xFD\n1\n");
     given("b", "BZh9");
     given("x", "\xFD\x37\x7A\x58\x5A");
-    expect("jtape get --skip-bad '' z", 1, "", "z:1:1: this is zstd data*zstd -dc\n");
+    expect("jtape get --skip-bad '' z", 2, "", "z:1:1: this is zstd data*zstd -dc\n");
     expect("{ cat b; yes; } | jtape check", 1, "", "<stdin>:1:1: this is bzip2 data*");
     expect("{ cat x; yes; } | jtape min", 1, "", "<stdin>:1:1: this is xz data*");
     expect("truncate -s 9M z; jtape min --max-memory 1M z", 1, "", "z:1:1: this is zstd data*");
@@ -113,7 +113,7 @@ Test(lines, compressed_data_is_named_and_not_read_on)
 Test(lines, the_record_after_a_rotated_logs_nuls_is_kept)
 {
     expect("truncate -s 1M log; cat good.jsonl >>log; jtape get --skip-bad --max-record 1K /q log",
-           1, "1\n3.0\n", "log:1:1: NUL bytes*rotation*skipped 1 of 4 records\n*");
+           2, "1\n3.0\n", "log:1:1: NUL bytes*rotation*skipped 1 of 4 records\n*");
 }
 
 Test(lines, no_message_advises_what_is_given_or_cannot_be)
@@ -125,7 +125,7 @@ Test(lines, no_message_advises_what_is_given_or_cannot_be)
 Test(lines, a_json_text_sequence_is_read)
 {
     given("s", "\x1E{\"q\":\n1}\n\x1E{\"q\n\x1E{\"q\":2}\n");
-    expect("jtape get --skip-bad /q s", 1, "1\n2\n", "s:3:5: *");
+    expect("jtape get --skip-bad /q s", 2, "1\n2\n", "s:3:5: *");
     expect("jtape check s", 1, "", "s:1:1: *RFC 7464*--lines*");
 }
 
@@ -188,4 +188,29 @@ Test(lines, a_message_tells_apart_the_elements_of_one_line)
            "jtape: d: line 1, element 1: *");
     expect("jtape min --max-work 1 --where '@.a > 0' --each '' d", 2, "",
            "jtape: d: line 1, element 0: *");
+}
+
+Test(lines, a_stray_separator_costs_no_record_and_hides_no_line)
+{
+    expect("printf '\\036[1]\\n[2]\\n[3]\\n' | jtape min --skip-bad", 1, "[1]\n[2]\n[3]\n",
+           "<stdin>:2:1: no record separator*skipped 1 of 4 records\n");
+    expect("printf '\\036[1\\n[2]\\n[3]\\n' | jtape min --skip-bad", 1, "",
+           "*skipped 1 of 1 records, which take 3 lines\n");
+}
+
+Test(lines, a_search_tells_an_error_from_no_match)
+{
+    expect("jtape query -c '$.q' bad.jsonl good.jsonl", 2, "", "bad.jsonl:2:6: *");
+    expect("jtape query -c --skip-bad '$.q' bad.jsonl", 2, "2\n", "*skipped 2 of 4*");
+    expect("jtape query -c '$.z' good.jsonl", 1, "0\n", "");
+    expect("echo '[1,2,3,4,5,6,7,8,9]' >long; echo '[0]' >short; jtape query --max-work 6 '$[*]' "
+           "long short | tail -n 1",
+           0, "0\n", "jtape: long: *--max-work*");
+}
+
+Test(lines, a_row_tells_null_from_its_name_and_notes_an_idle_column)
+{
+    given("r", "{\"a\":null,\"b\":\"null\",\"c\":\"x\\u0000\"}");
+    expect("jtape query -r -e '$.a' -e '$.b' -e '$.c' -e '$.d' r", 0, "\tnull\tx\\0\t\n",
+           "jtape: the column $.d matched nothing\n");
 }

@@ -92,13 +92,37 @@ Test(command, in_place_keeps_the_layout)
                   "\036{\"a\":[2]}\n\036{\n \"a\": [\n  2\n ]\n}\n");
 }
 
-Test(command, a_json_patch_taken_for_a_merge_patch_gets_a_warning)
+Test(command, a_json_patch_is_refused_as_a_merge_patch)
 {
-    given("p", "[{\"op\":\"remove\",\"path\":\"/a\"}]");
+    given("p", "[{},{\"op\":\"remove\",\"path\":\"/a\"}]");
     given("d", "{\"a\":1}\n");
-    expect("jtape patch --merge p d", 0, "[{\"op\":\"remove\",\"path\":\"/a\"}]\n",
-           "jtape: p looks like a JSON Patch, *: leave out --merge\n");
-    expect("echo '[{\"op\":1}]' | jtape patch --merge -i - d; cat d", 0, "[{\"op\":1}]\n", "");
+    expect("jtape patch --merge p d", 2, "", "jtape: p is a JSON Patch, *: leave out --merge\n");
+    expect("jtape patch --merge -i p d || cat d", 0, "{\"a\":1}\n", "*leave out --merge\n");
+    expect("echo '[{\"op\":1}]' | jtape patch --merge - d", 0, "[{\"op\":1}]\n", "");
+}
+
+Test(command, a_merge_in_place_needs_two_objects)
+{
+    given("d", "{\"a\":1}\n");
+    given("m", "{\"pw\":null}");
+    given("list", "[{\"pw\":1}]\n");
+    given("l.jsonl", "{\"pw\":1}\n7\n");
+    expect(
+        "for m in [] null 1 '\"s\"'; do echo $m | jtape patch --merge -i - d; echo $?; done; cat d",
+        0, "2\n2\n2\n2\n{\"a\":1}\n", "jtape: <stdin> is no object, *this array *is {}\n*");
+    expect("jtape patch --merge -i m list l.jsonl; echo $?; cat list l.jsonl", 0,
+           "2\n[{\"pw\":1}]\n{\"pw\":1}\n7\n",
+           "jtape: list: not replaced: *this array*--each ''\njtape: l.jsonl: line 2: *integer*");
+}
+
+Test(command, patches_of_one_file_take_turns, .timeout = 120)
+{
+    given("p", "[{\"op\":\"add\",\"path\":\"/-\",\"value\":1}]");
+    given("d", "[]");
+    expect(
+        "for w in 1 2 3 4; do (for i in $(seq 10); do jtape patch -i p d || echo no; done) & done; "
+        "wait; jtape query -c '$[*]' d",
+        0, "40\n", "");
 }
 
 static void given_doublings(size_t count)
@@ -126,13 +150,15 @@ Test(command, growth_has_a_default_limit_and_an_option)
 Test(command, growth_by_indentation_is_limited_too)
 {
     text patch = {0};
+    text_add(&patch, "{\"a\":");
     text_repeat(&patch, "[", 2000);
     text_repeat(&patch, "]", 2000);
+    text_add(&patch, "}");
     given("m", patch.bytes);
-    given("d", "[\n  1\n]");
+    given("d", "{\n  \"a\":1\n}");
     expect(
-        "jtape patch -i --merge --max-growth 1M m d; cat d; ls -A", 0, "[\n  1\n]d\nm\n",
-        "jtape: d: the new text is longer than 1048583 bytes: --max-growth sets a higher limit\n");
+        "jtape patch -i --merge --max-growth 1M m d; cat d; ls -A", 0, "{\n  \"a\":1\n}d\nm\n",
+        "jtape: d: the new text is longer than 1048587 bytes: --max-growth sets a higher limit\n");
     text_free(&patch);
 }
 

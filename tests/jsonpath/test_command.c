@@ -47,7 +47,7 @@ Test(command, no_match_is_1_and_a_malformed_query_is_2)
     expect("jtape query", 2, "", "jtape: give a query*");
     expect("jtape query -c --paths '$' f", 2, "", "jtape: --paths does not go with --count\n");
     expect("jtape query -c -e '$' f", 2, "", "jtape: -e prints rows*");
-    expect("echo '[1,' | jtape query '$[0]'", 1, "", "<stdin>:*");
+    expect("echo '[1,' | jtape query '$[0]'", 2, "", "<stdin>:*");
 }
 
 Test(command, warns_of_a_pattern_that_is_not_i_regexp)
@@ -61,21 +61,22 @@ Test(command, columns_never_shift)
     expect("jtape query -e '$.ts' -e '$.msg' -e '$.user' log.jsonl", 0,
            "[1,\"up\",null]\n[2,\"a\\tb\\r\\n\\\\\",null]\n[3.0,null,null]\n", "");
     expect("jtape query -r -e '$.msg' -e '$.ts' -e '$.user' log.jsonl", 0,
-           "up\t1\t\na\\tb\\r\\n\\\\\t2\t\n\t3.0\tnull\n", "");
+           "up\t1\t\na\\tb\\r\\n\\\\\t2\t\n\t3.0\t\n", "");
     expect("jtape query -e '$..id' -e '$..none' -e '$.items[1:].name' -e '$.items[0].tags' f", 0,
-           "[[1,2],null,[\"drill\"],[\"x\\\\\"]]\n", "");
+           "[[1,2],null,[\"drill\"],[\"x\\\\\"]]\n", "*$..none matched nothing\n");
     expect("jtape query -r -e '$..name' -e '$..none' -e '$.items[1].tags' f", 0,
-           "[\"a\\\\tb\",\"drill\"]\t\t[]\n", "");
-    expect("jtape query -e '$.none' f", 1, "[null]\n", "");
+           "[\"a\\\\tb\",\"drill\"]\t\t[]\n", "*$..none matched nothing\n");
+    expect("jtape query -e '$.none' f", 1, "[null]\n",
+           "jtape: the column $.none matched nothing\n");
 }
 
 Test(command, what_cannot_be_printed_tears_no_line)
 {
     given("nan.jsonl", "{\"a\":1,\"b\":NaN}\n{\"a\":2,\"b\":3}\n");
     expect("jtape query --allow-nan-inf -e '$.a' -e '$.b' nan.jsonl", 0, "[1,NaN]\n[2,3]\n", "");
-    expect("jtape query --nan-inf refuse -e '$.a' -e '$.b' nan.jsonl", 1, "[2,3]\n",
+    expect("jtape query --nan-inf refuse -e '$.a' -e '$.b' nan.jsonl", 2, "[2,3]\n",
            "jtape: nan.jsonl: line 1: *");
-    expect("jtape query --nan-inf refuse '$[\"b\",\"a\"]' nan.jsonl", 1, "1\n3\n2\n",
+    expect("jtape query --nan-inf refuse '$[\"b\",\"a\"]' nan.jsonl", 2, "1\n3\n2\n",
            "jtape: nan.jsonl: line 1: *");
 }
 
@@ -151,7 +152,7 @@ Test(command, each_element_is_a_root)
     expect("jtape query --each /items --where '@.price > 2' -r -e '$.id' -e '$.name' f", 0,
            "2\tdrill\n", "");
     expect("jtape min --each /items/0 --where '@ == 1.5' f", 0, "1.50\n", "");
-    expect("jtape query --each /none '$' f", 1, "", "*f*");
+    expect("jtape query --each /none '$' f", 2, "", "*f*");
 }
 
 /* Enough for threads, which give records on tapes of their own. */

@@ -83,7 +83,7 @@ static size_t first_hit(jt_str in, jt_str query, bool fold)
 static const char *compare_matches(const oracle *o, const jt_matches *matches, jt_str query,
                                    const jt_find_options *opt, size_t *count)
 {
-    const size_t cap = opt->max_matches ? opt->max_matches : JT_DEFAULT_MAX_MATCHES;
+    const size_t cap = opt->max_matches ? opt->max_matches : SIZE_MAX;
     const bool keys = opt->flags & JT_FIND_KEYS, values = opt->flags & JT_FIND_VALUES;
     for (size_t i = 0; i < o->count; i++) {
         const jt_node *const node = &o->nodes[i].node;

@@ -106,14 +106,14 @@ Test(find, a_long_value_is_cut_around_the_hit_between_characters)
     text_free(&out);
 }
 
-Test(find, counting_is_not_capped_unless_asked)
+Test(find, nothing_is_capped_unless_asked)
 {
     text json = {0};
     text_add(&json, "[");
     text_repeat(&json, "1,", 200000);
     text_add(&json, "1]");
     expect(json.bytes, "-c 1 a.json", 0, "200001\n", NULL);
-    expect(json.bytes, "1 a.json | tail -n 1", 0, "/199999\t1\n", "more than 200000");
-    expect(json.bytes, "--max 0 1 a.json | tail -n 1", 0, "/200000\t1\n", NULL);
+    expect(json.bytes, "-m 200000 1 a.json | tail -n 1", 0, "/199999\t1\n", "more than 200000");
+    expect(json.bytes, "1 a.json | tail -n 1", 0, "/200000\t1\n", NULL);
     text_free(&json);
 }

@@ -172,14 +172,8 @@ Test(refusals, bad_arguments)
     cr_expect_eq(err.status, JT_ERR_KERNEL);
     jt_search *const search = jt_search_new(doc, NULL, &err);
     cr_assert_eq(err.status, JT_OK);
-    const struct {
-        jt_find_options known;
-        uint64_t later;
-    } bad[] = {{{16, 8, 0}, 0}, {{8, 0, 0}, 0}, {{24, 0, 0}, 1}};
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        cr_expect_null(jt_search_find(search, "1", 1, &bad[i].known, &err));
-        cr_expect_eq(err.status, JT_ERR_ARGUMENT);
-    }
+    cr_expect_null(jt_search_find(search, "1", 1, &(jt_find_options){.flags = 8}, &err));
+    cr_expect_eq(err.status, JT_ERR_ARGUMENT);
     cr_expect_null(jt_search_find(search, NULL, 1, NULL, NULL));
     cr_expect_null(jt_search_find(NULL, "1", 1, NULL, NULL));
     cr_expect(jt_matches_count(NULL) == 0 && !jt_matches_capped(NULL));

@@ -23,7 +23,7 @@ static void model_lines(jt_str input, const jt_stream_options *opt, text *out)
         while (start + nuls < end && input.ptr[start + nuls] == 0)
             nuls++;
         if (nuls > 0)
-            add_error(out, start, line, &(jt_error){JT_ERR_SYNTAX, 0, start, line, 1, "", {0}});
+            add_error(out, start, line, &(jt_error){JT_ERR_SYNTAX, 0, start, line, 1, ""});
         start += nuls;
         const bool has_cr = end > start && input.ptr[end - 1] == '\r';
         const jt_str record = {input.ptr + start, end - start - has_cr};
@@ -118,7 +118,7 @@ static bool stop_at(walk *w, jt_status status, jt_str token)
 {
     const size_t offset = (size_t)(token.ptr - w->input.ptr);
     const jt_location place = jt_locate(w->input.ptr, w->input.len, offset);
-    w->err = (jt_error){status, 0, offset, place.line, place.column, "--each", {0}};
+    w->err = (jt_error){status, 0, offset, place.line, place.column, "--each"};
     return false;
 }
 

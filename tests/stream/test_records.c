@@ -130,9 +130,20 @@ Test(sequence, a_bad_record_never_swallows_the_next)
     expect(NULL, RS "[1,\n" RS "\"a" RS "3\n",
            "bad 1 1: text cut short at 5 2:1\nbad 6 2: text cut short at 8 2:4\nok 9 2 3\n");
     expect(NULL, RS "x 1\n" RS "1\n2\n3\n" RS "4\n",
-           "bad 1 1: syntax error at 1 1:2\nok 6 2 1\nbad 8 3: syntax error at 8 3:1\nok 13 5 4\n");
+           "bad 1 1: syntax error at 1 1:2\nok 6 2 1\nbad 8 3: syntax error at 8 3:1\n"
+           "bad 10 4: syntax error at 10 4:1\nok 13 5 4\n");
     expect(&(jt_stream_options){.max_record = 3}, RS "[1,\n2]\n" RS "123\n",
            "bad 1 1: record too large at 1 1:2\nok 9 3 123\n");
+}
+
+Test(sequence, a_stray_separator_before_json_lines_costs_one_error_and_no_record)
+{
+    expect(&(jt_stream_options){.max_record = 4},
+           RS "[1]\n[2]\r\n[3\n[4444]\n{}\n [5]\n" RS "6\n[7]",
+           "ok 1 1 [1]\nbad 5 2: syntax error at 5 2:1\nok 5 2 [2]\n"
+           "bad 10 3: text cut short at 12 3:3\nbad 13 4: record too large at 13 4:1\nok 20 5 {}\n"
+           "bad 24 6: syntax error at 24 6:2\nok 29 7 6\nbad 31 8: syntax error at 31 8:1\n"
+           "ok 31 8 [7]\n");
 }
 
 /* Long enough to be followed by blocks, which must end a bad record just where single bytes do. */

@@ -340,7 +340,7 @@ Test(options, every_field_counts_without_the_macro)
     jt_stream *const stream = jt_stream_new_memory("{\"data\":[1,2,3]}", 16,
                                                    &(jt_stream_options){.elements = "/data"}, NULL);
     size_t count = 0;
-    for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK;)
+    while (jt_stream_next(stream, &record, NULL) == JT_OK)
         count++;
     cr_expect_eq(count, 3);
     jt_stream_free(stream);

@@ -9,20 +9,18 @@
 
 #define TEXT_COLUMNS 72
 #define MEMBER_COLUMNS 40 /* of the value after a key that matches */
-#define NOT_GIVEN UINT64_MAX
 
 static struct {
     bool fold_case, keys, values, count, json;
     uint64_t max;
-} given = {.max = NOT_GIVEN};
+} given;
 
 static const jt_cli_option options[] = {
     {"ignore-case", 'i', .help = "take A to Z for a to z", .flag = &given.fold_case},
     {"keys", .help = "search only the keys", .flag = &given.keys},
     {"values", .help = "search only the values", .flag = &given.values},
     {"count", 'c', .help = "print only the number of matches", .flag = &given.count},
-    {"max", 'm', .value = "N",
-     .help = "stop after N matches in a file; 0 for no limit\n(default 200000; with --count, 0)",
+    {"max", 'm', .value = "N", .help = "stop after N matches in a file (default 0: no limit)",
      .number = &given.max},
     {"json", .help = "print a JSON object a match, with its whole text", .flag = &given.json},
     {0},
@@ -256,13 +254,6 @@ static bool search_file(finder *f, const char *path, bool labelled)
     return status == JT_CLI_OK;
 }
 
-static uint64_t most_matches(void)
-{
-    if (given.max == NOT_GIVEN)
-        return given.count ? JT_ALL_MATCHES : JT_DEFAULT_MAX_MATCHES;
-    return given.max > 0 ? given.max : JT_ALL_MATCHES;
-}
-
 static int run(jt_cli *cli)
 {
     finder f = {.cli = cli,
@@ -270,7 +261,7 @@ static int run(jt_cli *cli)
                 .search_options = cli->parse,
                 .flags = (given.fold_case ? JT_FIND_FOLD_CASE : 0) |
                          (given.keys ? JT_FIND_KEYS : 0) | (given.values ? JT_FIND_VALUES : 0),
-                .max = most_matches(),
+                .max = given.max > 0 ? given.max : JT_ALL_MATCHES,
                 .color = jt_cli_output_has_color()};
     /* One query never repays the upload. */
     if (cli->parse.gpu == JT_GPU_AUTO && cli->parse.gpu_threshold == 0)
@@ -289,7 +280,7 @@ static int run(jt_cli *cli)
     }
     jt_writer_free(f.writer);
     free(f.pointer.bytes);
-    return trouble ? JT_CLI_TROUBLE : any ? JT_CLI_OK : JT_CLI_NO;
+    return jt_cli_search_status(trouble ? JT_CLI_TROUBLE : JT_CLI_OK, any);
 }
 
 const jt_cli_command jt_cli_command_find = {

@@ -19,12 +19,13 @@ typedef struct query {
     jt_str pointer;
     jt_cli_printer printer;
     uint64_t documents;
+    uint64_t documents_without;
     uint64_t records;
     uint64_t records_without;
 } query;
 
 /* Names the first step of the pointer that leads nowhere. */
-static int explain_absence(jt_str pointer, const jt_cli_item *item)
+static void explain_absence(jt_str pointer, const jt_cli_item *item)
 {
     jt_value parent = item->root;
     jt_str step = {pointer.ptr, 0};
@@ -48,7 +49,6 @@ static int explain_absence(jt_str pointer, const jt_cli_item *item)
                                : (jt_str){"the root", 8};
     jt_cli_error("%s: nothing at %.*s: " JT_STR_FMT " %s", item->source.name,
                  (int)(step.ptr + step.len - pointer.ptr), pointer.ptr, JT_STR_ARG(reached), why);
-    return JT_CLI_NO;
 }
 
 static int visit(void *context, const jt_cli_item *item)
@@ -60,8 +60,8 @@ static int visit(void *context, const jt_cli_item *item)
     if (jt_type_of(value) != JT_MISSING)
         return jt_cli_print(&q->printer, item, value);
     if (!item->source.is_record)
-        return explain_absence(q->pointer, item);
-    q->records_without++;
+        explain_absence(q->pointer, item);
+    ++*(item->source.is_record ? &q->records_without : &q->documents_without);
     return JT_CLI_OK;
 }
 
@@ -107,7 +107,7 @@ static int run(jt_cli *cli)
     if (none_found && q.records == 0 && status == JT_CLI_OK)
         jt_cli_error("nothing at '%s': %s", q.pointer.ptr,
                      none_kept ? "--where keeps nothing" : "there are no records");
-    return jt_cli_worse(status, none_found ? JT_CLI_NO : JT_CLI_OK);
+    return jt_cli_search_status(status, !none_found && q.documents_without == 0);
 }
 
 const jt_cli_command jt_cli_command_get = {
@@ -116,7 +116,8 @@ const jt_cli_command jt_cli_command_get = {
     .summary = "print the value at a JSON Pointer",
     .help = "POINTER is as in RFC 6901, such as /items/0/name; '' is the whole document.\n"
             "Numbers are printed as they were typed. Records that lack the value are counted\n"
-            "on standard error, and the exit status is 1 if no record has it.\n",
+            "on standard error, and the exit status is 1 if no record has it. It is 2 on any\n"
+            "error, invalid JSON included.\n",
     .min_operands = 1,
     .max_operands = JT_CLI_ANY_NUMBER,
     .common = JT_CLI_PARSES | JT_CLI_STREAMS,

@@ -58,9 +58,22 @@ static uint64_t growth_allowed(const patch_file *patch, const jt_cli_item *item)
     return max_growth ? max_growth : FREE_GROWTH + GROWTH_PER_BYTE * given;
 }
 
+/* By RFC 7396 the patch would take the place of the whole value, and no copy of it would be left.
+ */
+static int refuse_merge(const jt_cli_item *item)
+{
+    const jt_type type = jt_type_of(item->root);
+    return jt_cli_error(
+        "%s%s: not replaced: a merge would discard this %s, since it is no object%s",
+        item->source.name, jt_cli_place_of(item).text, jt_type_name(type),
+        type == JT_ARRAY ? "; to merge into each element, leave out -i and give --each ''" : "");
+}
+
 static int apply(void *context, const jt_cli_item *item, uint64_t *max_size)
 {
     const patch_file *const patch = context;
+    if (merge && choices.in_place && jt_type_of(item->root) != JT_OBJECT)
+        return refuse_merge(item);
     const uint64_t growth = growth_allowed(patch, item);
     if (__builtin_add_overflow(item->source.text.len, growth, max_size))
         *max_size = UINT64_MAX;
@@ -102,12 +115,28 @@ static bool reads_standard_input(const jt_cli *cli)
     return cli->operand_count == 0;
 }
 
-/* As a merge patch an array is valid, and takes the place of the whole document. */
 static bool looks_like_json_patch(jt_value patch)
 {
-    const jt_value first = jt_at(patch, 0);
-    return jt_type_of(jt_get(first, "op")) == JT_STRING &&
-           jt_type_of(jt_get(first, "path")) == JT_STRING;
+    for (jt_iter it = jt_iterate(patch); jt_type_of(patch) == JT_ARRAY && jt_next(&it);)
+        if (jt_type_of(jt_get(it.value, "op")) == JT_STRING &&
+            jt_type_of(jt_get(it.value, "path")) == JT_STRING)
+            return true;
+    return false;
+}
+
+/* A merge patch that is no object is valid, and takes the place of the whole document. */
+static int check_merge_patch(const patch_file *patch)
+{
+    const jt_value root = jt_root(patch->doc);
+    if (looks_like_json_patch(root))
+        return jt_cli_error("%s is a JSON Patch, and as a merge patch would take the place of each "
+                            "document: leave out --merge",
+                            patch->name);
+    if (choices.in_place && jt_type_of(root) != JT_OBJECT)
+        return jt_cli_error("%s is no object, so a merge would put this %s in the place of each "
+                            "file: the merge patch that changes nothing is {}",
+                            patch->name, jt_type_name(jt_type_of(root)));
+    return JT_CLI_OK;
 }
 
 static int run(jt_cli *cli)
@@ -123,10 +152,8 @@ static int run(jt_cli *cli)
 
     patch_file patch = {jt_cli_input_name(path), NULL};
     int status = jt_cli_load(cli, path, &patch.doc);
-    if (status == JT_CLI_OK && merge && looks_like_json_patch(jt_root(patch.doc)))
-        jt_cli_error("%s looks like a JSON Patch, and as a merge patch takes the place of each "
-                     "document: leave out --merge",
-                     patch.name);
+    if (status == JT_CLI_OK && merge)
+        status = check_merge_patch(&patch);
     choices.change = apply;
     choices.change_context = &patch;
     if (status == JT_CLI_OK)

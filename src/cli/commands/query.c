@@ -72,11 +72,12 @@ static int list_nodes(const jt_cli *cli, const jt_cli_query *query, const jt_wri
     int status = jt_cli_printer_open(&l.printer, opt);
     if (status == JT_CLI_OK)
         status = jt_cli_read_operands(cli, 1, list_item, &l);
-    if (counts && status != JT_CLI_TROUBLE)
+    /* After any other error, part of the input was not counted. */
+    if (counts && (status == JT_CLI_OK || (status == JT_CLI_NO && cli->skip_bad)))
         jt_cli_printf("%" PRIu64 "\n", l.found);
     jt_cli_printer_close(&l.printer);
     free(l.place);
-    return jt_cli_worse(jt_cli_worse(status, l.status), l.found ? JT_CLI_OK : JT_CLI_NO);
+    return jt_cli_search_status(jt_cli_worse(status, l.status), l.found > 0);
 }
 
 static int list_rows(const jt_cli *cli, const jt_cli_query *queries, const jt_write_options *opt)
@@ -85,8 +86,14 @@ static int list_rows(const jt_cli *cli, const jt_cli_query *queries, const jt_wr
     int status = jt_cli_rows_open(&rows, opt);
     if (status == JT_CLI_OK)
         status = jt_cli_read_operands(cli, 0, jt_cli_print_row, &rows);
+    bool found = false;
+    for (size_t i = 0; rows.rows > 0 && i < columns.count; i++) {
+        found |= rows.matched[i];
+        if (!rows.matched[i] && !jt_cli_output_failed())
+            jt_cli_error("the column %.200s matched nothing", columns.items[i]);
+    }
     jt_cli_rows_close(&rows);
-    return jt_cli_worse(status, rows.found ? JT_CLI_OK : JT_CLI_NO);
+    return jt_cli_search_status(status, found);
 }
 
 static const char *objection_to_options(const jt_cli *cli, const jt_write_options *opt)
@@ -152,7 +159,8 @@ const jt_cli_command jt_cli_command_query = {
     .help = "PATH is as in RFC 9535, such as '$.items[?@.price < 10].name'. Each node is\n"
             "printed as a line of JSON. A row of -e is a JSON array, with null for what is\n"
             "absent; a PATH that may select several nodes gives an array of them.\n"
-            "The exit status is 1 if nothing is selected, and 2 for a malformed query.\n",
+            "The exit status is 1 if nothing is selected, and 2 on any error, invalid JSON\n"
+            "included.\n",
     .max_operands = JT_CLI_ANY_NUMBER,
     .common = JT_CLI_PARSES | JT_CLI_STREAMS,
     .parse_flags = JT_KEEP_SPANS,
