@@ -10,7 +10,9 @@
  *   JT_ERR_IO         the file or the callback failed; see os_errno
  *   a missing value   gives its own reason, such as JT_ERR_NOT_FOUND
  *
- * After an error a file or a callback may have had the first part of the text.
+ * A record is a top-level value. An error costs only the record that it is in: a file or a callback
+ * that works gets every record that was finished before, and nothing of a failed one of up to
+ * 64 KiB. Of a longer one it may have had the start, whose line jt_writer_drop_record ends.
  *
  * A double gets the fewest digits that read back to the same bits, and always a point or an
  * exponent, so that it reads back as a double. An integer past 64 bits, and a number too large for
@@ -62,7 +64,7 @@ typedef struct jt_write_options {
     /*
      * The most bytes to write; for a writer, in all since it was made or reset. No file or callback
      * gets more, and the text's buffer is at most 17 KiB larger. A writer may notice only some
-     * calls later, and at the latest in jt_writer_finish.
+     * calls later, and at the latest in the call that ends the record.
      */
     uint64_t max_size;
 } jt_write_options;
@@ -101,7 +103,10 @@ JT_API jt_writer *jt_writer_new_file(FILE *file, const jt_write_options *opt, jt
 JT_API jt_writer *jt_writer_new_callback(jt_write_fn *write, void *context,
                                          const jt_write_options *opt, jt_error *err);
 
-/* Takes NULL too. Drops what was not yet passed on: call jt_writer_finish first. */
+/*
+ * Takes NULL too. Finished records that are still buffered are passed on, so the file or callback
+ * must still be there. Only jt_writer_finish can tell whether they arrived.
+ */
 JT_API void jt_writer_free(jt_writer *w);
 
 JT_API jt_status jt_write_begin_object(jt_writer *w);
@@ -143,19 +148,30 @@ JT_API jt_status jt_write_value(jt_writer *w, jt_value v);
 JT_API jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message);
 
 /*
+ * Drops the record that failed or is unfinished, if there is one, and clears the error, so that the
+ * next record can follow the last finished one. Any status but JT_OK is the writer's error, which
+ * stays: the file or callback failed, or it has had the start of a value without JT_WRITE_LINES.
+ */
+JT_API jt_status jt_writer_drop_record(jt_writer *w);
+
+/*
  * Checks that the text is complete, passes on what is buffered, flushes a file, and gives the first
- * error, whose offset is the number of bytes written before it. Under JT_WRITE_LINES, writing may
- * go on afterwards.
+ * error, whose offset is its place in the text that was to be written. Under JT_WRITE_LINES,
+ * writing may go on afterwards.
  */
 JT_API jt_status jt_writer_finish(jt_writer *w, jt_error *err);
 
 /*
  * The text of a writer to memory, with a NUL after it, if its last call was a jt_writer_finish that
- * succeeded; else {NULL, 0}. Valid until the writer is written to, reset or freed.
+ * succeeded; else {NULL, 0}. Valid until the writer is written to, reset or freed. After an error,
+ * jt_writer_drop_record and another finish give the records that came before it.
  */
 JT_API jt_str jt_writer_text(const jt_writer *w);
 
-/* Starts afresh, without the error or any buffered text, and keeps the memory. Takes NULL too. */
+/*
+ * Starts afresh, without the error or any text, and keeps the memory. Takes NULL too. A file or a
+ * callback first gets the finished records; if that fails, the writer is left with JT_ERR_IO.
+ */
 JT_API void jt_writer_reset(jt_writer *w);
 
 #ifdef __cplusplus

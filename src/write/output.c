@@ -10,7 +10,10 @@
      JT_WRITE_NAN_INF | JT_WRITE_NAN_INF_AS_NULL | JT_WRITE_REPLACE_BAD_UNICODE |                  \
      JT_WRITE_SORT_KEYS | JT_WRITE_TABS)
 
-/* A buffer starts small, so that a short reply is cheap. A callback's stops growing here. */
+/*
+ * A buffer starts small, so that a short reply is cheap. CALLBACK_CAPACITY is the most that a
+ * callback gets in one call, and the longest record that is sure to be held back until it is whole.
+ */
 enum { FIRST_CAPACITY = 1024, CALLBACK_CAPACITY = 4 * JT_OUTPUT_PIECE };
 
 static int last_os_error(void)
@@ -63,6 +66,7 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
     out->write = write;
     out->context = context;
     out->flags = opt->flags;
+    out->newline_len = opt->flags & JT_WRITE_LINES ? 1 : 0;
     out->indent = opt->flags & JT_WRITE_TABS && opt->indent == 0 ? 1 : opt->indent;
     memset(out->blanks, opt->flags & JT_WRITE_TABS ? '\t' : ' ', sizeof out->blanks);
     out->max_size = opt->max_size ? opt->max_size : SIZE_MAX;
@@ -79,7 +83,8 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
 void jt_output_reset(jt_output *out)
 {
     out->cursor = out->buffer;
-    out->passed_on = 0;
+    out->passed_on = out->finished = 0;
+    out->write_failed = false;
     out->depth = out->sorted_count = 0;
     jt_error_clear(&out->error);
 }
@@ -98,61 +103,111 @@ static size_t offset_of(const jt_output *out, const uint8_t *p)
     return out->passed_on + (size_t)(p - out->buffer);
 }
 
-/* The output has not failed yet. It does now, if the text up to `p` is too long. */
-static bool passes_max_size(jt_output *out, const uint8_t *p)
+/* This replaces any other error, because the text that is lost came before that one. */
+static bool fail_io(jt_output *out, int os_errno)
 {
-    if (jt_likely(offset_of(out, p) <= out->max_size))
-        return false;
-    jt_error_set(&out->error, JT_ERR_TOO_LARGE,
-                 "the text is longer than jt_write_options.max_size");
-    out->error.offset = out->max_size;
+    jt_error_set(&out->error, JT_ERR_IO, "cannot write the output");
+    out->error.offset = out->passed_on;
+    out->error.os_errno = os_errno;
+    out->write_failed = true;
+    return false;
+}
+
+/* Gives the callback the text up to the offset `end`, and moves what follows to the front. */
+static bool pass_on(jt_output *out, size_t end)
+{
+    const uint8_t *rest = out->buffer;
+    while (out->passed_on < end) {
+        const size_t len = jt_min(end - out->passed_on, CALLBACK_CAPACITY);
+        const int os_errno = out->write(out->context, (const char *)rest, len);
+        if (os_errno)
+            return fail_io(out, os_errno);
+        out->passed_on += len;
+        rest += len;
+    }
+    const size_t left = (size_t)(out->cursor - rest);
+    if (left > 0)
+        memmove(out->buffer, rest, left);
+    out->cursor = out->buffer + left;
     return true;
+}
+
+static void flush(jt_output *out)
+{
+    if (!pass_on(out, out->finished) || out->write != jt_output_to_file)
+        return;
+    errno = 0;
+    if (fflush(out->context) != 0)
+        fail_io(out, last_os_error());
+}
+
+void jt_output_drop_record(jt_output *out)
+{
+    out->depth = out->sorted_count = 0;
+    if (out->write_failed || jt_output_is_mid_record(out))
+        return;
+    out->cursor = out->buffer + (out->finished - out->passed_on);
+    if (out->write && out->cursor > out->buffer)
+        flush(out);
 }
 
 uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, const char *message)
 {
-    if (out->error.status == JT_OK && !passes_max_size(out, p)) {
-        jt_error_set(&out->error, status, message);
-        out->error.offset = offset_of(out, p);
+    if (out->error.status != JT_OK)
+        return NULL;
+    if (offset_of(out, p) > out->max_size) {
+        status = JT_ERR_TOO_LARGE;
+        message = "the text is longer than jt_write_options.max_size";
     }
+    jt_error_set(&out->error, status, message);
+    out->error.offset = jt_min(offset_of(out, p), out->max_size);
+    jt_output_drop_record(out);
     return NULL;
 }
 
-static uint8_t *fail_io(jt_output *out, int os_errno)
+/* Passes on the finished records, and the unfinished one too if it is too long to hold back. */
+static bool empty_buffer(jt_output *out)
 {
-    jt_output_fail(out, out->buffer, JT_ERR_IO, "cannot write the output");
-    out->error.os_errno = os_errno;
-    return NULL;
+    const size_t end = offset_of(out, out->cursor);
+    /* Its last byte stays, so that max_size has room for the newline that ends a dropped record. */
+    return pass_on(out, end - out->finished > CALLBACK_CAPACITY ? end - 1 : out->finished);
 }
 
-static uint8_t *pass_on(jt_output *out, size_t used)
+static bool grow_buffer(jt_output *out, size_t needed)
 {
-    const int os_errno = used ? out->write(out->context, (const char *)out->buffer, used) : 0;
-    if (os_errno)
-        return fail_io(out, os_errno);
-    out->passed_on += used;
-    return out->cursor = out->buffer;
+    /* No text within a limit asks for more room than `slack` past it. */
+    const size_t slack = JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
+    const size_t most = out->write ? jt_min(out->max_size, CALLBACK_CAPACITY) : out->max_size;
+    size_t wanted = jt_next_capacity(out->capacity, needed);
+    if (wanted > slack && wanted - slack > most)
+        wanted = most + slack;
+    const size_t used = (size_t)(out->cursor - out->buffer);
+    uint8_t *const buffer =
+        jt_grow_exactly(&out->heap, out->buffer, NULL, 1, &out->capacity, wanted);
+    if (!buffer) {
+        jt_output_fail(out, out->cursor, JT_ERR_NO_MEMORY, NULL);
+        return false;
+    }
+    set_buffer(out, buffer, wanted);
+    out->cursor = buffer + used;
+    return true;
 }
 
 uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size)
 {
-    const size_t used = (size_t)(p - out->buffer);
-    if (passes_max_size(out, p))
+    if (offset_of(out, p) > out->max_size)
+        return jt_output_fail(out, p, JT_ERR_TOO_LARGE, NULL);
+    out->cursor = out->buffer + (p - out->buffer);
+    const size_t room = size + JT_OUTPUT_ROOM;
+    if (out->write && (size_t)(p - out->buffer) + room > CALLBACK_CAPACITY && !empty_buffer(out))
         return NULL;
-    if (out->write && out->capacity >= CALLBACK_CAPACITY)
-        return pass_on(out, used);
-
-    /* No text within max_size asks for more room than `slack` past it. */
-    const size_t slack = JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
-    size_t wanted = jt_next_capacity(out->capacity, used + size + JT_OUTPUT_ROOM);
-    if (wanted > slack && wanted - slack > out->max_size)
-        wanted = out->max_size + slack;
-    uint8_t *const buffer =
-        jt_grow_exactly(&out->heap, out->buffer, NULL, 1, &out->capacity, wanted);
-    if (!buffer)
-        return jt_output_fail(out, p, JT_ERR_NO_MEMORY, NULL);
-    set_buffer(out, buffer, wanted);
-    return out->cursor = buffer + used;
+    const size_t needed = (size_t)(out->cursor - out->buffer) + room;
+    if (needed > out->capacity && !grow_buffer(out, needed))
+        return NULL;
+    /* Only a record that is being held back may use what lies past CALLBACK_CAPACITY. */
+    if (out->write && out->capacity > CALLBACK_CAPACITY)
+        out->limit = out->buffer + jt_max(needed, CALLBACK_CAPACITY) - JT_OUTPUT_ROOM;
+    return out->cursor;
 }
 
 bool jt_output_deepen(jt_output *out, const uint8_t *p)
@@ -167,22 +222,11 @@ bool jt_output_deepen(jt_output *out, const uint8_t *p)
     return true;
 }
 
-static void flush(jt_output *out)
-{
-    if (!out->write) {
-        *out->cursor = '\0'; /* no step fills JT_OUTPUT_ROOM to its last byte */
-        return;
-    }
-    if (!pass_on(out, (size_t)(out->cursor - out->buffer)) || out->write != jt_output_to_file)
-        return;
-    errno = 0;
-    if (fflush(out->context) != 0)
-        fail_io(out, last_os_error());
-}
-
 jt_status jt_output_finish(jt_output *out, jt_error *err)
 {
-    if (out->error.status == JT_OK && !passes_max_size(out, out->cursor))
+    if (!out->write)
+        *out->cursor = '\0'; /* no step fills JT_OUTPUT_ROOM to its last byte */
+    else if (!out->write_failed)
         flush(out);
     if (err)
         *err = out->error;

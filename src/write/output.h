@@ -5,6 +5,9 @@
  * Hot loops keep the cursor in a register, so functions take it as `p` and return the new one, or
  * NULL after a failure. Those that may move the buffer return it with JT_OUTPUT_ROOM bytes to
  * spare.
+ *
+ * A record is a top-level value. A callback gets only finished records, unless one is too long to
+ * hold back. A failure passes on the finished ones and drops the rest.
  */
 #ifndef JT_WRITE_OUTPUT_H
 #define JT_WRITE_OUTPUT_H
@@ -30,17 +33,20 @@ typedef struct jt_sorted_member {
 
 typedef struct jt_output {
     uint8_t *cursor;
-    uint8_t *limit; /* JT_OUTPUT_ROOM before the buffer's end */
+    uint8_t *limit; /* at least JT_OUTPUT_ROOM before the buffer's end */
     uint8_t *buffer;
     size_t capacity;
     size_t passed_on; /* bytes that the callback has had */
-    size_t max_size;  /* checked when the buffer is full, at a failure, and at the finish */
+    size_t finished;  /* where the last finished record ends, counted like `passed_on` */
+    size_t max_size;  /* checked when the buffer is full, at a failure, and at a record's end */
 
     jt_write_fn *write; /* NULL for memory */
     void *context;
+    bool write_failed; /* so it is not called again */
 
     uint32_t flags;
     uint32_t indent;
+    size_t newline_len; /* after a record: 1 under JT_WRITE_LINES, or else 0 */
     uint8_t blanks[32]; /* spaces or tabs, to indent with */
     jt_escape_fn *escape;
 
@@ -66,6 +72,15 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
 void jt_output_close(jt_output *out);
 void jt_output_reset(jt_output *out);
 
+/* Whether a callback has had the start of a record that is not finished. */
+static inline bool jt_output_is_mid_record(const jt_output *out)
+{
+    return out->passed_on > out->finished;
+}
+
+/* Forgets the unfinished record, and passes on the finished ones, if there are any. */
+void jt_output_drop_record(jt_output *out);
+
 /* Passes on what is buffered, or ends it with a NUL. Gives the first error. */
 jt_status jt_output_finish(jt_output *out, jt_error *err);
 
@@ -90,11 +105,19 @@ static inline uint8_t *jt_output_reserve(jt_output *out, uint8_t *p, size_t size
     return jt_likely((ptrdiff_t)size <= out->limit - p) ? p : jt_output_make_room(out, p, size);
 }
 
-/* A top-level value ends at `p`. */
-static inline void jt_output_end_text(jt_output *out, uint8_t *p)
+/* A record ends at `p`. False if it passes max_size, which fails the output. */
+static inline bool jt_output_end_record(jt_output *out, uint8_t *p)
 {
     *p = '\n';
-    out->cursor = p + (out->flags & JT_WRITE_LINES ? 1 : 0);
+    p += out->newline_len;
+    const size_t end = out->passed_on + (size_t)(p - out->buffer);
+    if (jt_unlikely(end > out->max_size)) {
+        jt_output_fail(out, p, JT_ERR_TOO_LARGE, NULL);
+        return false;
+    }
+    out->cursor = p;
+    out->finished = end;
+    return true;
 }
 
 /* Doubles max_depth. */

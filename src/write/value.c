@@ -9,7 +9,7 @@ static jt_status write_whole(jt_output *out, jt_value v, jt_error *err)
         out->escape = jt_escape_for(v.doc_->settings.kernel);
     uint8_t *const p = jt_put_value(out, out->cursor, v);
     if (p)
-        jt_output_end_text(out, p);
+        jt_output_end_record(out, p);
     return jt_output_finish(out, err);
 }
 

@@ -23,6 +23,7 @@ typedef enum due {
 struct jt_writer {
     jt_output out;
     due due;
+    due after_record; /* what is due once a top-level value is complete */
     bool finished;
     jt_doc *checker; /* for jt_write_json_text; NULL until then */
 };
@@ -43,8 +44,10 @@ static jt_writer *create(jt_write_fn *write, void *context, const jt_write_optio
     w->out = out;
     w->out.levels = w->out.first_levels;
     w->out.escape = jt_escape_for(kernel);
+    w->due = DUE_TOP_VALUE;
+    w->finished = false;
+    w->after_record = out.flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING;
     w->checker = NULL;
-    jt_writer_reset(w);
     jt_error_clear(err);
     return w;
 }
@@ -72,6 +75,7 @@ void jt_writer_free(jt_writer *w)
 {
     if (!w)
         return;
+    jt_output_drop_record(&w->out);
     jt_doc_free(w->checker);
     jt_output_close(&w->out);
     jt_heap_release(&w->out.heap, w, sizeof *w);
@@ -86,7 +90,12 @@ void jt_writer_reset(jt_writer *w)
 {
     if (!w)
         return;
-    jt_output_reset(&w->out);
+    jt_output *const out = &w->out;
+    const bool had_failed = out->write_failed;
+    if (out->write)
+        jt_output_drop_record(out);
+    if (had_failed || !out->write_failed) /* or nobody would learn that records were just lost */
+        jt_output_reset(out);
     w->due = DUE_TOP_VALUE;
     w->finished = false;
 }
@@ -101,6 +110,25 @@ jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message)
     if (w)
         jt_output_fail(&w->out, w->out.cursor, status == JT_OK ? JT_ERR_ARGUMENT : status, message);
     return status_of(w);
+}
+
+jt_status jt_writer_drop_record(jt_writer *w)
+{
+    if (!w)
+        return JT_ERR_ARGUMENT;
+    jt_output *const out = &w->out;
+    if (out->flags & JT_WRITE_LINES && jt_output_is_mid_record(out)) {
+        out->buffer[0] = '\n';
+        out->finished = out->passed_on + 1;
+    }
+    jt_output_drop_record(out);
+    if (out->write_failed || jt_output_is_mid_record(out))
+        return jt_writer_fail(w, JT_ERR_ARGUMENT,
+                              "the value cannot be dropped: its start has been passed on");
+    jt_error_clear(&out->error);
+    w->due = out->finished == 0 ? DUE_TOP_VALUE : w->after_record;
+    w->finished = false;
+    return JT_OK;
 }
 
 /* Refuses a call by saying what should have come. */
@@ -150,8 +178,9 @@ JT_ALWAYS_INLINE jt_status end_value(jt_writer *w, uint8_t *p)
         return status_of(w);
     jt_output *const out = &w->out;
     if (out->depth == 0) {
-        jt_output_end_text(out, p);
-        w->due = out->flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING;
+        if (!jt_output_end_record(out, p))
+            return status_of(w);
+        w->due = w->after_record;
     } else {
         out->cursor = p;
         w->due = out->levels[out->depth - 1].word == JT_TAPE_OBJECT ? DUE_KEY : DUE_ELEMENT;
@@ -310,7 +339,7 @@ jt_status jt_writer_finish(jt_writer *w, jt_error *err)
 {
     if (!w)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the writer is NULL: creating it failed");
-    if (w->due != (w->out.flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING))
+    if (w->due != w->after_record)
         out_of_order(w);
     w->finished = true;
     return jt_output_finish(&w->out, err);
