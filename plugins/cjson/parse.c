@@ -37,10 +37,13 @@ static bool decimal_point_is_plain(void)
 /* The bytes of a byte order mark, which cJSON skips only if two more follow. */
 static size_t mark_length(const char *text, size_t len)
 {
-    return len > 4 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return len > 4 && text[0] == '\xEF' && text[1] == '\xBB' && text[2] == '\xBF' ? 3 : 0;
 }
 
-/* cJSON takes every byte up to a space for white, NULs too, but stops on the buffer's last. */
+/*
+ * cJSON takes every byte up to a space for white, NULs too, but stops on the buffer's last. This
+ * reads the very bytes that it would.
+ */
 static bool find_terminator(jt_str text, size_t *end)
 {
     while (*end + 1 < text.len && (unsigned char)text.ptr[*end] <= ' ')
@@ -48,8 +51,12 @@ static bool find_terminator(jt_str text, size_t *end)
     return *end < text.len && text.ptr[*end] == '\0';
 }
 
+/* Whether a length is that of a string with its NUL, or the program's word for what may be read. */
+typedef enum length_kind { MEASURED, GIVEN } length_kind;
+
 /* Counts the call. NULL if it must be passed on. */
-static cJSON *try_parse(const char *text, size_t len, const char **parse_end, bool terminated)
+static cJSON *try_parse(const char *text, size_t len, length_kind kind, const char **parse_end,
+                        bool terminated)
 {
     cJSON *tree = NULL;
     size_t end = 0;
@@ -57,7 +64,9 @@ static cJSON *try_parse(const char *text, size_t len, const char **parse_end, bo
     if (jt_shim_begin(&attempt, false) && decimal_point_is_plain() &&
         !jt_cjson_begins_with_long_number((jt_str){text, len})) {
         const size_t mark = mark_length(text, len);
-        if (jt_shim_parse_buffer(&attempt, text + mark, len - mark)) {
+        if (kind == MEASURED
+                ? jt_shim_parse_buffer(&attempt, text + mark, len - mark)
+                : jt_shim_parse_bounded(&attempt, text + mark, len - mark, JT_SHIM_VALUE)) {
             end = mark + attempt.value_end;
             if (!terminated || find_terminator((jt_str){text, len}, &end))
                 tree = jt_cjson_tree(&attempt);
@@ -77,9 +86,10 @@ static cJSON *try_parse(const char *text, size_t len, const char **parse_end, bo
     return tree;
 }
 
-static cJSON *parse(const char *text, size_t len, const char **end, cJSON_bool terminated)
+static cJSON *parse(const char *text, size_t len, length_kind kind, const char **end,
+                    cJSON_bool terminated)
 {
-    cJSON *const tree = try_parse(text, len, end, terminated);
+    cJSON *const tree = try_parse(text, len, kind, end, terminated);
     return tree ? tree : original.with_length_opts(text, len, end, terminated);
 }
 
@@ -105,7 +115,7 @@ static cJSON *leave_original(cJSON *tree)
 JT_SHIM_EXPORT cJSON *cJSON_Parse(const char *value)
 {
     if (may_try(value))
-        return parse(value, strlen(value) + 1, NULL, false);
+        return parse(value, strlen(value) + 1, MEASURED, NULL, false);
     enter_original();
     return leave_original(original.parse(value));
 }
@@ -114,7 +124,7 @@ JT_SHIM_EXPORT cJSON *cJSON_ParseWithOpts(const char *value, const char **return
                                           cJSON_bool require_null_terminated)
 {
     if (may_try(value))
-        return parse(value, strlen(value) + 1, return_parse_end, require_null_terminated);
+        return parse(value, strlen(value) + 1, MEASURED, return_parse_end, require_null_terminated);
     enter_original();
     return leave_original(original.with_opts(value, return_parse_end, require_null_terminated));
 }
@@ -122,7 +132,7 @@ JT_SHIM_EXPORT cJSON *cJSON_ParseWithOpts(const char *value, const char **return
 JT_SHIM_EXPORT cJSON *cJSON_ParseWithLength(const char *value, size_t buffer_length)
 {
     if (may_try(value))
-        return parse(value, buffer_length, NULL, false);
+        return parse(value, buffer_length, GIVEN, NULL, false);
     enter_original();
     return leave_original(original.with_length(value, buffer_length));
 }
@@ -132,7 +142,7 @@ JT_SHIM_EXPORT cJSON *cJSON_ParseWithLengthOpts(const char *value, size_t buffer
                                                 cJSON_bool require_null_terminated)
 {
     if (may_try(value))
-        return parse(value, buffer_length, return_parse_end, require_null_terminated);
+        return parse(value, buffer_length, GIVEN, return_parse_end, require_null_terminated);
     enter_original();
     return leave_original(
         original.with_length_opts(value, buffer_length, return_parse_end, require_null_terminated));

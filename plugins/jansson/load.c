@@ -111,7 +111,7 @@ JT_SHIM_EXPORT json_t *json_loadb(const char *buffer, size_t buflen, size_t flag
 {
     loaded result = nothing;
     jt_shim_attempt attempt;
-    if (begin(&attempt) && jt_shim_parse_buffer(&attempt, buffer, buflen))
+    if (begin(&attempt) && jt_shim_parse_bounded(&attempt, buffer, buflen, extent_for(flags)))
         result = build_if_allowed(&attempt, flags);
     jt_shim_end(&attempt);
     return settle(result, "<buffer>", error) ? result.tree

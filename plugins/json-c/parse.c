@@ -81,15 +81,20 @@ static parsed build_if_allowed(const jt_shim_attempt *attempt, int depth, int fl
 }
 
 /* A `len` of -1 means up to and with the NUL. json-c too begins by looking for that. */
+static bool parse_text(jt_shim_attempt *attempt, const char *text, int len)
+{
+    if (len != -1)
+        return len > 0 && jt_shim_parse_bounded(attempt, text, (size_t)len, JT_SHIM_AND_SPACE);
+    const size_t size = strlen(text) + 1;
+    return size <= INT_MAX && jt_shim_parse_buffer(attempt, text, size);
+}
+
 static parsed try_text(const char *text, int len, int depth, int flags)
 {
     parsed result = nothing;
     jt_shim_attempt attempt;
-    if (jt_shim_begin(&attempt, false) && text && len >= -1) {
-        const size_t size = len == -1 ? strlen(text) + 1 : (size_t)len;
-        if (size <= INT_MAX && jt_shim_parse_buffer(&attempt, text, size))
-            result = build_if_allowed(&attempt, depth, flags);
-    }
+    if (jt_shim_begin(&attempt, false) && text && parse_text(&attempt, text, len))
+        result = build_if_allowed(&attempt, depth, flags);
     jt_shim_end(&attempt);
     return result;
 }

@@ -26,7 +26,7 @@ void jt_shim_end(jt_shim_attempt *attempt)
 typedef enum outcome { PARSED, CUT_SHORT, REFUSED } outcome;
 
 /* Parses within the first `len` bytes of attempt->text. */
-static outcome parse_prefix(jt_shim_attempt *attempt, size_t len)
+static inline outcome parse_prefix(jt_shim_attempt *attempt, size_t len)
 {
     const char *const bytes = attempt->text.ptr;
     if (len == 0 || (unsigned char)bytes[0] >= 0x80)
@@ -55,6 +55,21 @@ bool jt_shim_parse_buffer(jt_shim_attempt *attempt, const char *bytes, size_t le
 /* Extends attempt->text to `len` bytes, or to the input's end if that comes sooner. */
 typedef bool fetch_function(jt_shim_attempt *attempt, const void *input, size_t len);
 
+/* After a fetch of `reach` bytes, parses the first `window`, or all if the input ended sooner. */
+static inline outcome parse_round(jt_shim_attempt *attempt, size_t window, size_t reach,
+                                  jt_shim_extent extent)
+{
+    if (attempt->text.len < reach)
+        return parse_prefix(attempt, attempt->text.len) == PARSED ? PARSED : REFUSED;
+    const outcome result = parse_prefix(attempt, window);
+    if (result != PARSED)
+        return result;
+    const bool enough = attempt->value_end < window &&
+                        (extent == JT_SHIM_VALUE ||
+                         jt_shim_skip_space(attempt->text, attempt->value_end) < attempt->text.len);
+    return enough ? PARSED : CUT_SHORT;
+}
+
 /*
  * Finding an input's end costs time that the host does not spend, and a loop over many values in
  * one input would turn quadratic. So each round fetches only `reach` bytes, and unless the end is
@@ -68,16 +83,9 @@ static bool parse_in_rounds(jt_shim_attempt *attempt, fetch_function *fetch, con
     for (;; window *= GROWTH, reach *= GROWTH) {
         if (!fetch(attempt, input, reach))
             return false;
-        if (attempt->text.len < reach)
-            return parse_prefix(attempt, attempt->text.len) == PARSED;
-
-        const outcome result = parse_prefix(attempt, window);
-        if (result == REFUSED)
-            return false;
-        if (result == PARSED && attempt->value_end < window &&
-            (extent == JT_SHIM_VALUE ||
-             jt_shim_skip_space(attempt->text, attempt->value_end) < attempt->text.len))
-            return true;
+        const outcome result = parse_round(attempt, window, reach, extent);
+        if (result != CUT_SHORT)
+            return result == PARSED;
     }
 }
 
@@ -92,6 +100,45 @@ bool jt_shim_parse_string(jt_shim_attempt *attempt, const char *string, jt_shim_
 {
     attempt->text = (jt_str){string, 0};
     return string && parse_in_rounds(attempt, fetch_string, string, 512, 4096, extent);
+}
+
+/* Whether the input is readable is known a page at a time. No system has smaller pages. */
+enum { SMALLEST_PAGE = 4096 };
+
+/* A page can be read if no NUL comes before it, so the last one that is wanted needs no search. */
+static inline bool fetch_bounded(jt_shim_attempt *attempt, const void *input, size_t len)
+{
+    const jt_str *const bound = input;
+    if (len > bound->len)
+        len = bound->len;
+    const size_t in_last_page = ((uintptr_t)bound->ptr + len - 1) % SMALLEST_PAGE + 1;
+    const char *const nul = len > in_last_page ? memchr(bound->ptr, 0, len - in_last_page) : NULL;
+    attempt->text = (jt_str){bound->ptr, nul ? (size_t)(nul + 1 - bound->ptr) : len};
+    return true;
+}
+
+/*
+ * The first window suits the thread's recent values, so one round is usually enough. Their parses
+ * pay for its search, and a large one is soon forgotten, which keeps a loop linear.
+ */
+bool jt_shim_parse_bounded(jt_shim_attempt *attempt, const char *bytes, size_t bound,
+                           jt_shim_extent extent)
+{
+    if (!bytes)
+        return false;
+    size_t *const usual_len = &attempt->workspace->usual_len;
+    const jt_str input = {bytes, bound};
+    const size_t window = 512 + 2 * *usual_len;
+    *usual_len -= *usual_len / 8;
+    fetch_bounded(attempt, &input, window);
+    const outcome first = parse_round(attempt, window, window, extent);
+    if (first == REFUSED ||
+        (first == CUT_SHORT &&
+         !parse_in_rounds(attempt, fetch_bounded, &input, 4 * window, 32 * window, extent)))
+        return false;
+    if (attempt->value_end > *usual_len)
+        *usual_len = attempt->value_end;
+    return true;
 }
 
 bool jt_shim_file_at(jt_shim_file *file, int fd, off_t start)

@@ -33,6 +33,8 @@ void jt_shim_end(jt_shim_attempt *attempt);
 /*
  * These parse the first value, in time bounded by it. They refuse a byte order mark, and a root
  * number or literal that touches what follows it: no two hosts agree on those.
+ *
+ * This one may read all `len` bytes, so it is not for a length that the program gave.
  */
 bool jt_shim_parse_buffer(jt_shim_attempt *attempt, const char *bytes, size_t len);
 
@@ -43,6 +45,14 @@ typedef enum jt_shim_extent {
 } jt_shim_extent;
 
 bool jt_shim_parse_string(jt_shim_attempt *attempt, const char *string, jt_shim_extent extent);
+
+/*
+ * For a length that the program gave. A host stops at the value's end, so that length may be a mere
+ * bound, far past a terminated text. This reads nothing beyond the page that holds the first NUL,
+ * and `text` may end with that NUL.
+ */
+bool jt_shim_parse_bounded(jt_shim_attempt *attempt, const char *bytes, size_t bound,
+                           jt_shim_extent extent);
 
 /* A regular file. Anything else cannot be read a second time, so the host must be the first. */
 typedef struct jt_shim_file {

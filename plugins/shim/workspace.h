@@ -18,7 +18,8 @@ typedef struct jt_shim_workspace {
     jt_doc *doc;
     char *buffer; /* for the text of a file */
     size_t capacity;
-    bool kept; /* by its thread; otherwise it lasts one call, and is wiped as it is freed */
+    size_t usual_len; /* of the larger among recent values, for jt_shim_parse_bounded */
+    bool kept;        /* by its thread; otherwise it lasts one call, and is wiped as it is freed */
     bool busy;
 } jt_shim_workspace;
 

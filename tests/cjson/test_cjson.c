@@ -4,6 +4,7 @@
 
 #include "shim/expect.h"
 #include "shim/hooks.h"
+#include "support/guard.h"
 #include "ways.h"
 
 void install_hooks(void *(*allocate)(size_t), void (*release)(void *))
@@ -97,4 +98,32 @@ Test(cjson, a_long_run_of_digits_is_not_even_tried)
     expect_path(FAST, BUFFER_OPTS, digits.bytes + 1);
     cr_assert_eq(attempts, jt_shim_vouched_version() ? 1 : 0);
     text_free(&digits);
+}
+
+Test(cjson, a_length_may_run_past_a_terminated_text)
+{
+    static const char json[] = "\xEF\xBB\xBF[1,2]";
+    guard pages = guard_new(sizeof json);
+    const char *const bytes = guard_place(&pages, json, sizeof json, GUARD_AFTER);
+    new_counts();
+    cJSON *const tree = cJSON_ParseWithLength(bytes, SIZE_MAX);
+    cr_assert_eq(cJSON_GetArraySize(tree), 2);
+    expect_counts(1, 0, json);
+    cJSON_Delete(tree);
+    guard_free(&pages);
+}
+
+Test(cjson, values_of_one_size_in_a_long_buffer_are_parsed_once_each)
+{
+    enum { VALUES = 50 };
+    text value = {0}, all = {0};
+    text_add(&value, "[");
+    text_repeat(&value, "1,", 5000);
+    text_add(&value, "1]");
+    text_repeat(&all, value.bytes, VALUES);
+    for (size_t at = 0; at < all.len; at += value.len)
+        cr_assert_eq(parse_first(all.bytes + at, all.len - at), value.len);
+    cr_assert_leq(attempts, VALUES + 2);
+    text_free(&all);
+    text_free(&value);
 }

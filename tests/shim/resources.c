@@ -172,6 +172,45 @@ Test(resources, a_value_in_a_large_buffer_costs_only_its_own_length)
     text_free(&json);
 }
 
+/* The text and its NUL end `slack` bytes before a page that faults. */
+static void expect_end_under_a_bound(const text *json, size_t slack, size_t end)
+{
+    static const size_t excesses[] = {1, 100, 5000, 1 << 29};
+    text padded = {0};
+    text_append(&padded, json->bytes, json->len + 1);
+    text_repeat(&padded, "x", slack);
+    guard pages = guard_new(padded.len);
+    const char *const bytes = guard_place(&pages, padded.bytes, padded.len, GUARD_AFTER);
+    for (size_t i = 0; i < sizeof excesses / sizeof *excesses; i++) {
+        new_counts();
+        cr_assert_eq(parse_first(bytes, padded.len + excesses[i]), end);
+        expect_counts(1, 0, json->bytes);
+    }
+    guard_free(&pages);
+    text_free(&padded);
+}
+
+Test(resources, a_length_may_run_past_a_terminated_text)
+{
+    for (size_t count = 0; count < 100000; count += 1 + count / 2) {
+        text json = array_of("1,", count);
+        for (size_t slack = 0; slack < 4096; slack += 1 + 3 * slack)
+            expect_end_under_a_bound(&json, slack, json.len);
+        text_free(&json);
+    }
+}
+
+Test(resources, a_length_may_run_past_a_terminated_text_that_is_wrong)
+{
+    static const char *const texts[] = {"[1,x]", "{\"a\" 1}", "[1x", "x"};
+    guard pages = guard_new(16);
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        const char *const bytes = guard_place(&pages, texts[i], strlen(texts[i]) + 1, GUARD_AFTER);
+        cr_assert_eq(parse_first(bytes, 1024), 0);
+    }
+    guard_free(&pages);
+}
+
 Test(resources, a_nested_document_fits_a_small_stack)
 {
     text json = {0};

@@ -1,6 +1,7 @@
 /* For every host: the shim gives what the host gives, and ordinary documents go the fast way. */
 #include <fenv.h>
 
+#include "../../plugins/shim/workspace.h"
 #include "expect.h"
 #include "support/files.h"
 #include "support/generate.h"
@@ -90,10 +91,18 @@ Test(sameness, around_each_limit_of_depth)
     text_free(&json);
 }
 
+/* Or the first round would be made to suit them. */
+static void forget_recent_values(void)
+{
+    jt_shim_workspace *const workspace = jt_shim_workspace_take(false);
+    workspace->usual_len = 0;
+    jt_shim_workspace_return(workspace);
+}
+
 /* An input of unknown length is taken in rounds. Here each kind of thing lies across their ends. */
 Test(sameness, around_the_end_of_each_round)
 {
-    static const size_t ends[] = {512, 4096, 8192, 32768};
+    static const size_t ends[] = {512, 2048, 4096, 8192, 16384, 32768};
     static const char *const values[] = {"12345", "true", "[1]", "[\"\xE2\x82\xAC\"]"};
     text json = {0};
     for (size_t i = 0; i < sizeof ends / sizeof *ends; i++) {
@@ -101,9 +110,11 @@ Test(sameness, around_the_end_of_each_round)
             text_clear(&json);
             text_repeat(&json, " ", ends[i] - 1 - k % 6);
             text_add(&json, values[k / 6]);
-            text_repeat(&json, " ", i < 2 ? 8 * ends[i] : k % 2);
+            text_repeat(&json, " ", i < 3 ? 8 * ends[i] : k % 2);
             text_add(&json, k % 3 ? "" : "x");
-            expect_same_some_ways(json.bytes, json.len, i < 2 ? 23 : 29);
+            forget_recent_values();
+            expect_same(0, json.bytes, json.len);
+            expect_same_some_ways(json.bytes, json.len, i < 3 ? 23 : 29);
         }
     }
     text_free(&json);
