@@ -1,9 +1,9 @@
 #include "thread.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 #include "os/cancel.h"
+#include "os/signals.h"
 #include "process.h"
 
 #define STACK_BYTES ((size_t)8 << 20)
@@ -16,17 +16,9 @@ bool jt_cl_spawn(void *(*run)(void *), void *argument)
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 
-    /* The driver's threads inherit this mask, and a software device handles its own faults. */
-    static const int faults[] = {SIGBUS, SIGSEGV, SIGFPE, SIGILL};
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-        sigdelset(&blocked, faults[i]);
-
+    /* The driver's threads inherit the mask, and a software device handles its own faults. */
     pthread_t thread;
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    const bool started = pthread_create(&thread, &attributes, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    const bool started = jt_create_masked_thread(&thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Starts a thread that nobody joins, with a large stack and all signals blocked. */
+/* Starts a thread that nobody joins, with a large stack and the mask of os/signals.h. */
 bool jt_cl_spawn(void *(*run)(void *), void *argument);
 
 /*

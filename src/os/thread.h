@@ -40,7 +40,7 @@ typedef void *jt_cond;
 #endif
 
 /*
- * Starts a thread that blocks all signals but faults, so that the program's threads get them.
+ * Starts a thread that leaves to the program's threads all signals but its own: see signals.h.
  * `*thread` must stay where it is until the join. Always false under JT_NO_THREADS.
  */
 bool jt_thread_start(jt_thread *thread, jt_thread_fn *run, void *argument);

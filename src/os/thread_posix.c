@@ -3,26 +3,18 @@
 #include "base/compiler.h"
 #include "os/cancel.h"
 #include "os/quota.h"
+#include "os/signals.h"
 
 #if JT_HAS_PTHREADS
 
 #include <sched.h>
-#include <signal.h>
 #include <unistd.h>
 
 #if JT_HAS_THREADS
 
 bool jt_thread_start(jt_thread *thread, jt_thread_fn *run, void *argument)
 {
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    /* A fault belongs to the thread that made it; blocked, it would skip the program's handler. */
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    const bool started = pthread_create(thread, NULL, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
+    return jt_create_masked_thread(thread, NULL, run, argument) == 0;
 }
 
 void jt_thread_join(const jt_thread *thread)

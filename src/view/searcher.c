@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/progress.h"
+#include "os/signals.h"
 
 struct jt_view_searcher {
     const jt_doc *doc;
@@ -77,19 +77,6 @@ static void destroy(jt_view_searcher *s)
     free(s);
 }
 
-/* Signals must wake the thread that reads keys. A fault can only go to the thread that made it. */
-static bool start_serving(jt_view_searcher *s)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    const bool started = pthread_create(&s->thread, NULL, serve, s) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
 jt_view_searcher *jt_view_searcher_start(const jt_doc *doc, const jt_options *options)
 {
     jt_view_searcher *const s = malloc(sizeof *s);
@@ -104,7 +91,8 @@ jt_view_searcher *jt_view_searcher_start(const jt_doc *doc, const jt_options *op
         free(s);
         return NULL;
     }
-    if (start_serving(s))
+    /* Signals must wake the thread that reads keys. */
+    if (jt_create_masked_thread(&s->thread, NULL, serve, s) == 0)
         return s;
     destroy(s);
     errno = EAGAIN;
