@@ -112,9 +112,18 @@ port-switches: $(PORTS)/switches/check-system.exe $(STATIC_LIB)
 WINE := WINEPREFIX=$(abspath $(PORTS))/wine WINEDEBUG=-all LC_ALL=C.UTF-8 \
     WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe= wine
 
+# Debian's mingw is for msvcrt.dll. This program takes the newer runtime, and so a library of its own.
+PORT_CC_ucrt := $(MINGW)-gcc -O0 -D_UCRT -D__MSVCRT_VERSION__=0xE00
+TIDY_SKIP += tests/portable/check_ucrt.c
+
+$(PORTS)/ucrt/check-ucrt.exe: tests/portable/check_ucrt.c $(PORTS)/ucrt/jtape.o
+	$(SAY) LD $@
+	$(Q)$(PORT_CC_ucrt) -Iinclude -Itests $^ -nodefaultlibs -lmingw32 -lgcc -lmingwex -lucrt \
+	    -ladvapi32 -lkernel32 -o $@
+
 # First src/os/win32.h is held against the system's header. Then src/os/win64_gcc.h is given an
 # aligned move to rewrite, since Debian's gcc makes none of its own.
-port-windows: $(call port_programs,windows)
+port-windows: $(call port_programs,windows) $(PORTS)/ucrt/check-ucrt.exe
 	$(MINGW)-gcc -Werror -Iinclude -Isrc -include windows.h -fsyntax-only src/os/file_windows.c
 	@echo 'void spill(void) { __asm__("vmovdqa64 %zmm0, 64(%rsp,%rax,2)"); }' | \
 	    $(MINGW)-gcc -Isrc -include base/compiler.h -x c -c - -o $(<D)/spill.o

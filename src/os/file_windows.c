@@ -12,10 +12,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef _UCRT
+/* The headers of older mingw-w64 lack this. */
+_CRTIMP _invalid_parameter_handler
+_set_thread_local_invalid_parameter_handler(_invalid_parameter_handler handler);
+
+static void ignore_invalid_parameter(const wchar_t *expression, const wchar_t *function,
+                                     const wchar_t *file, unsigned line, uintptr_t reserved)
+{
+    (void)expression, (void)function, (void)file, (void)line, (void)reserved;
+}
+
+/* For a closed descriptor the Universal C Runtime calls a handler, which by default aborts. */
+static intptr_t ask_for_handle(int fd)
+{
+    const _invalid_parameter_handler before =
+        _set_thread_local_invalid_parameter_handler(ignore_invalid_parameter);
+    const intptr_t handle = _get_osfhandle(fd);
+    _set_thread_local_invalid_parameter_handler(before);
+    return handle;
+}
+#else
+static intptr_t ask_for_handle(int fd)
+{
+    return _get_osfhandle(fd);
+}
+#endif
+
 /* NULL, with errno, if the descriptor is not open or has no stream, as in a windowed program. */
 static void *handle_beneath(int fd)
 {
-    const intptr_t handle = fd < 0 ? -1 : _get_osfhandle(fd);
+    const intptr_t handle = fd < 0 ? -1 : ask_for_handle(fd);
     if (handle > 0)
         return (void *)handle;
     errno = EBADF;
@@ -62,7 +89,7 @@ bool jt_file_examine(int fd, jt_file_facts *facts)
 
 bool jt_file_seek(int fd, size_t position)
 {
-    return _lseeki64(fd, (int64_t)position, SEEK_SET) >= 0;
+    return handle_beneath(fd) && _lseeki64(fd, (int64_t)position, SEEK_SET) >= 0;
 }
 
 static ptrdiff_t read_handle(int fd, void *bytes, size_t len, jt_win32_place *place)

@@ -141,6 +141,7 @@ static void check_failures(void)
     const int fd = open(scratch_file("write-only.json", "1", 1), O_WRONLY);
     MUST(jt_parse_fd_into(doc, fd, &err) == JT_ERR_IO && err.os_errno == EBADF);
     close(fd);
+    MUST(jt_parse_fd_into(doc, fd, &err) == JT_ERR_IO && err.os_errno == EBADF);
     jt_doc_free(doc);
 }
 
