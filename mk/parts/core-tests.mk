@@ -2,6 +2,12 @@
 
 TEST_LIBS_parallel := -Wl,--wrap=pthread_create
 
+test-parallel: $(BUILD)/tests/parallel-module.so
+$(BUILD)/tests/parallel-module.so: $(call objects,tests/parallel/module/module.c) $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -shared -Wl,--exclude-libs,ALL $^ $(JT_LIBS) -o $@
+
 $(BUILD)/tests/shape: $(call objects,tests/kernels/checks.c)
 
 # The suites run again with tiny windows, blocks and segments.

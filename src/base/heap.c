@@ -4,6 +4,7 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
+#include "os/large_blocks.h"
 #include "os/memory.h"
 
 /* Tape words have room for 48 bits of address. */
@@ -20,7 +21,7 @@ void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit)
 
 void jt_heap_init_for_output(jt_heap *heap, const jt_allocator *allocator)
 {
-    *heap = (jt_heap){.limit = SIZE_MAX, .any_address = true};
+    *heap = (jt_heap){.limit = SIZE_MAX, .for_output = true};
     if (allocator)
         heap->allocator = *allocator;
 }
@@ -41,14 +42,22 @@ static void *refuse(jt_heap *heap, jt_status why)
     return NULL;
 }
 
+/* Without an allocator, whether a block of this size is from os/large_blocks.h and not malloc. */
+static bool is_large_block(const jt_heap *heap, size_t size)
+{
+    return size >= JT_LARGE_BLOCK && !heap->for_output;
+}
+
 void *jt_heap_allocate(jt_heap *heap, size_t size)
 {
     size = jt_max(size, 1);
     if (size > jt_heap_room(heap))
         return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
     const jt_allocator *const a = &heap->allocator;
-    return jt_heap_adopt(
-        heap, a->allocate ? a->allocate(a->context, size) : jt_system_allocate(size), size);
+    void *const block = a->allocate                  ? a->allocate(a->context, size)
+                        : is_large_block(heap, size) ? jt_large_allocate(size)
+                                                     : malloc(size);
+    return jt_heap_adopt(heap, block, size);
 }
 
 void *jt_heap_adopt(jt_heap *heap, void *block, size_t size)
@@ -56,11 +65,32 @@ void *jt_heap_adopt(jt_heap *heap, void *block, size_t size)
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size;
-    if ((uintptr_t)block + size > ADDRESS_LIMIT && !heap->any_address) {
+    if ((uintptr_t)block + size > ADDRESS_LIMIT && !heap->for_output) {
         jt_heap_release(heap, block, size);
         heap->failure = JT_ERR_NO_MEMORY;
         heap->too_high = true;
         return NULL;
+    }
+    return block;
+}
+
+static void release_system_block(const jt_heap *heap, void *ptr, size_t size)
+{
+    if (is_large_block(heap, size))
+        jt_large_release(ptr, size);
+    else
+        free(ptr);
+}
+
+static void *resize_system_block(const jt_heap *heap, void *ptr, size_t old_size, size_t size)
+{
+    const bool large = is_large_block(heap, size);
+    if (large == is_large_block(heap, old_size))
+        return large ? jt_large_resize(ptr, old_size, size) : realloc(ptr, size);
+    void *const block = large ? jt_large_allocate(size) : malloc(size);
+    if (block) {
+        memcpy(block, ptr, jt_min(old_size, size));
+        release_system_block(heap, ptr, old_size);
     }
     return block;
 }
@@ -83,7 +113,8 @@ void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size)
     }
     if (size > old_size && size - old_size > jt_heap_room(heap))
         return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
-    block = a->allocate ? a->reallocate(a->context, ptr, old_size, size) : realloc(ptr, size);
+    block = a->allocate ? a->reallocate(a->context, ptr, old_size, size)
+                        : resize_system_block(heap, ptr, old_size, size);
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size - old_size;
@@ -97,7 +128,7 @@ void jt_heap_release(jt_heap *heap, void *ptr, size_t size)
     size = jt_max(size, 1);
     heap->held -= size;
     if (!heap->allocator.allocate)
-        free(ptr);
+        release_system_block(heap, ptr, size);
     else if (heap->allocator.release)
         heap->allocator.release(heap->allocator.context, ptr, size);
 }

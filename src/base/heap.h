@@ -9,11 +9,14 @@ typedef struct jt_heap {
     size_t held;
     size_t limit;
     jt_status failure; /* why the last refusal: JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT */
-    bool any_address;  /* no tape word will point into it */
+    bool for_output;   /* no tape word will point into it, and the caller may free() it */
     bool too_high;     /* the last refusal was of an address that a tape word cannot hold */
 } jt_heap;
 
-/* NULL stands for malloc, or for untagged pages where malloc tags. A limit of 0 is none. */
+/*
+ * NULL stands for malloc and, for large blocks, mappings; or for untagged pages where malloc tags.
+ * So only the heap can release its blocks. A limit of 0 is none.
+ */
 void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit);
 
 /* For text that goes to the caller: NULL always stands for malloc, and any address will do. */

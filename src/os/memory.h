@@ -1,11 +1,8 @@
-/* Memory from the C library. */
+/* Memory for documents where the pointers of malloc will not do. */
 #ifndef JT_OS_MEMORY_H
 #define JT_OS_MEMORY_H
 
 #include "jtape.h"
-
-/* As malloc, for realloc and free, but a large block gets huge pages where the system has them. */
-void *jt_system_allocate(size_t size);
 
 /*
  * On aarch64, malloc may put a tag in the top byte of each pointer, and the CPU may then refuse any

@@ -16,41 +16,79 @@
 #define ASAN_UNPOISON_MEMORY_REGION(block, size) ((void)(block), (void)(size))
 #endif
 
-static pthread_key_t spare_key;
-static atomic_bool has_spare_key;
+/*
+ * The blocks are in one table, where unloading the library can find them all. Nothing runs when a
+ * thread ends, since the library's code may be gone by then: its slot passes to the next thread
+ * that is given the same id. So a slot has at most one living owner, and only that one fills it.
+ */
+enum { SPARE_SLOT_BITS = 9, SPARE_SLOTS = 1 << SPARE_SLOT_BITS, SPARE_PROBES = 8 };
 
-/* What frees a block is libc's own `free`, which stays if this library is unloaded first. */
-__attribute__((constructor)) static void make_spare_key(void)
+typedef struct spare_slot {
+    _Alignas(64) _Atomic(void *) block; /* in a cache line of its own */
+} spare_slot;
+
+static spare_slot spare_slots[SPARE_SLOTS];
+static atomic_uintptr_t spare_owners[SPARE_SLOTS]; /* each is set once */
+static atomic_bool spares_are_closed;
+
+/* Finds or claims a slot from `first` on. NULL if all that are near belong to other threads. */
+JT_COLD static spare_slot *probe_spare_slots(size_t first, uintptr_t self)
 {
-    has_spare_key = pthread_key_create(&spare_key, free) == 0;
+    for (size_t step = 0; step < SPARE_PROBES; step++) {
+        const size_t i = (first + step) % SPARE_SLOTS;
+        uintptr_t owner = atomic_load_explicit(&spare_owners[i], memory_order_relaxed);
+        if (owner == self ||
+            (!owner && atomic_compare_exchange_strong(&spare_owners[i], &owner, self)))
+            return &spare_slots[i];
+    }
+    return NULL;
 }
 
-/* A process has few keys, so a plugin that is loaded again and again must give its one back. */
-__attribute__((destructor)) static void drop_spare_key(void)
+static inline spare_slot *own_spare_slot(void)
 {
-    if (!atomic_exchange(&has_spare_key, false))
-        return;
-    free(pthread_getspecific(spare_key));
-    (void)pthread_key_delete(spare_key);
+    const uintptr_t self = (uintptr_t)pthread_self();
+    const size_t i = self * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SPARE_SLOT_BITS);
+    if (jt_likely(atomic_load_explicit(&spare_owners[i], memory_order_relaxed) == self))
+        return &spare_slots[i];
+    return probe_spare_slots(i, self);
+}
+
+/* Whoever empties a slot does so by an exchange, since at exit its owner may still be parsing. */
+static void *empty_spare_slot(spare_slot *slot)
+{
+    return atomic_exchange_explicit(&slot->block, NULL, memory_order_acquire);
+}
+
+/* A plugin's other destructors may run later, and free documents. Those blocks are not kept. */
+__attribute__((destructor)) static void free_spare_blocks(void)
+{
+    spares_are_closed = true;
+    for (size_t i = 0; i < SPARE_SLOTS; i++) {
+        if (atomic_load_explicit(&spare_owners[i], memory_order_relaxed))
+            free(empty_spare_slot(&spare_slots[i]));
+    }
 }
 
 void *jt_spare_allocate(size_t size)
 {
-    void *const block = has_spare_key ? pthread_getspecific(spare_key) : NULL;
+    spare_slot *const slot = own_spare_slot();
+    void *const block = slot ? empty_spare_slot(slot) : NULL;
     if (jt_unlikely(!block))
         return malloc(size);
-    (void)pthread_setspecific(spare_key, NULL);
     ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
 }
 
 void jt_spare_release(void *block, size_t size)
 {
-    if (has_spare_key && !pthread_getspecific(spare_key) &&
-        pthread_setspecific(spare_key, block) == 0)
-        ASAN_POISON_MEMORY_REGION(block, size);
-    else
+    spare_slot *const slot = own_spare_slot();
+    if (!slot || atomic_load_explicit(&slot->block, memory_order_relaxed) ||
+        atomic_load_explicit(&spares_are_closed, memory_order_relaxed)) {
         free(block);
+        return;
+    }
+    ASAN_POISON_MEMORY_REGION(block, size);
+    atomic_store_explicit(&slot->block, block, memory_order_release);
 }
 
 #else

@@ -1,6 +1,7 @@
 /*
  * Each thread may keep one block from malloc for its next use, which is quicker than to free it and
- * ask again. The block is freed when the thread ends. All callers must want the same size.
+ * ask again. A later thread takes over the block of one that has ended, and all are freed when the
+ * library is unloaded. All callers must want the same size.
  */
 #ifndef JT_OS_SPARE_H
 #define JT_OS_SPARE_H
