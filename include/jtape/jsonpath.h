@@ -6,6 +6,8 @@
  *     jt_nodes_start(nodes, jt_root(doc));
  *     for (jt_value v; jt_nodes_next(nodes, &v, &err) == JT_OK;)
  *         use(v);
+ *     if (err.status != JT_END)
+ *         report(&err);
  *
  * Members come in their order in the document. Of equal keys, a name selects the last, as jt_get
  * does, and a wildcard or a filter sees them all. Values compare as with jt_equal.
@@ -39,6 +41,9 @@ typedef struct jt_jsonpath jt_jsonpath;
  * Compiles `len` bytes, which are not kept, for jt_jsonpath_free. NULL on failure: a malformed
  * query is JT_ERR_JSONPATH, with its place in the query. Of the options, `allocator` and
  * `max_memory` count. They hold for the query, and for each of its cursors apart.
+ *
+ * A pattern in the query that is not I-Regexp (RFC 9485), such as \d+, is JT_ERR_JSONPATH too, and
+ * the message says what to write. Were it run, it would match nothing, and its negation everything.
  */
 JT_API jt_jsonpath *jt_jsonpath_new(const char *query, size_t len, const jt_options *opt,
                                     jt_error *err);
@@ -50,16 +55,20 @@ JT_API jt_jsonpath *jt_jsonpath_new(const char *query, size_t len, const jt_opti
 JT_API jt_jsonpath *jt_jsonpath_new_filter(const char *filter, size_t len, const jt_options *opt,
                                            jt_error *err);
 
+/*
+ * As jt_jsonpath_new, but it takes every query that the standard calls valid: a pattern that is not
+ * I-Regexp is no error, and matches nothing.
+ */
+JT_API jt_jsonpath *jt_jsonpath_new_lenient(const char *query, size_t len, const jt_options *opt,
+                                            jt_error *err);
+
 /* Takes NULL too. Its cursors may be freed later, but not used. */
 JT_API void jt_jsonpath_free(jt_jsonpath *path);
 
 /* Whether it can select one node at most: it has only single names and indices, or is a filter. */
 JT_API bool jt_jsonpath_is_singular(const jt_jsonpath *path);
 
-/*
- * By the standard, a pattern that is not I-Regexp (RFC 9485), such as \d+, is no error and matches
- * nothing. This gives JT_ERR_JSONPATH, with its place and cause, for the first one in the query.
- */
+/* For a lenient query: the error that jt_jsonpath_new gives for its patterns, or JT_OK. */
 JT_API jt_status jt_jsonpath_check_patterns(const jt_jsonpath *path, jt_error *err);
 
 /* ---- A cursor over the nodes that it selects ------------------------------------------------- */
@@ -78,8 +87,8 @@ JT_API void jt_nodes_free(jt_nodes *nodes);
 
 /*
  * Limits the work after each later start. A step takes a few nanoseconds: a node visited, an
- * operator, or one state of a pattern on one character. 0 is the default, which is ten million and
- * 32 for each byte of the document. UINT64_MAX is no limit.
+ * operator, or one state of a pattern on one character. 0 is the default: ten million, and
+ * enough to apply each part of the query to every byte of the document. UINT64_MAX is no limit.
  */
 JT_API void jt_nodes_set_max_work(jt_nodes *nodes, uint64_t steps);
 

@@ -3,27 +3,53 @@
 #include <stdio.h>
 #include <string.h>
 
-/* `name` is what messages call the text. */
-static bool finish_opening(jt_cli_query *query, const char *name, const jt_cli *cli, jt_error *err)
+/*
+ * The library's advice on a name that needs brackets ends with an example. This writes it into
+ * `advice` with the name that was typed instead: ['ca.crt'] for .ca\.crt. False for other errors.
+ */
+static bool advise_on_name(char *advice, size_t size, const char *query, const jt_error *err)
 {
-    const jt_cli_source source = {.name = name, .text = {query->text, strlen(query->text)}};
+    static const char lead[] = "needs brackets, as in ['";
+    const char *const example = strstr(err->message, lead);
+    if (!example)
+        return false;
+    size_t len = (size_t)(example - err->message) + strlen(lead);
+    snprintf(advice, size, "%s", err->message);
+    const char *p = query + err->offset;
+    while (p[-1] != '.') /* the error lies in a name that follows a dot */
+        p--;
+    for (; (unsigned char)*p > ' ' && !strchr(".[](),=!<>&|'\"\x7F", *p); p++) {
+        if (len + sizeof "']" == size || (*p == '\\' && *++p != '.'))
+            return false;
+        advice[len++] = *p;
+    }
+    memcpy(advice + len, "']", sizeof "']");
+    return true;
+}
+
+/* `name` is what messages call the text. */
+static bool finish_opening(jt_cli_query *query, const char *name, const jt_cli *cli, jt_error err)
+{
     if (query->path)
-        query->nodes = jt_nodes_new(query->path, err);
+        query->nodes = jt_nodes_new(query->path, &err);
     if (query->nodes && !jt_jsonpath_is_singular(query->path))
-        query->scout = jt_nodes_new(query->path, err);
-    if (err->status != JT_OK) {
-        jt_cli_report(&source, err);
+        query->scout = jt_nodes_new(query->path, &err);
+    if (err.status != JT_OK) {
+        char advice[256];
+        if (advise_on_name(advice, sizeof advice, query->text, &err))
+            err.message = advice;
+        const jt_cli_source source = {.name = name, .text = {query->text, strlen(query->text)}};
+        jt_cli_report(&source, &err);
         return false;
     }
     jt_nodes_set_max_work(query->nodes, cli->max_work);
     jt_nodes_set_max_work(query->scout, cli->max_work);
-    if (jt_jsonpath_check_patterns(query->path, err) != JT_OK) {
+    if (jt_jsonpath_check_patterns(query->path, &err) != JT_OK) {
         char warning[256];
-        snprintf(warning, sizeof warning, "warning: this pattern matches nothing: %s",
-                 err->message);
-        err->message = warning;
-        jt_cli_report(&source, err);
-        err->message = NULL;
+        snprintf(warning, sizeof warning, "warning: this pattern matches nothing: %s", err.message);
+        err.message = warning;
+        const jt_cli_source source = {.name = name, .text = {query->text, strlen(query->text)}};
+        jt_cli_report(&source, &err);
     }
     return true;
 }
@@ -32,8 +58,8 @@ bool jt_cli_query_open(jt_cli_query *query, const char *text, const jt_cli *cli)
 {
     jt_error err;
     const jt_options opt = {.kernel = cli->parse.kernel};
-    *query = (jt_cli_query){text, .path = jt_jsonpath_new(text, strlen(text), &opt, &err)};
-    return finish_opening(query, "<query>", cli, &err);
+    *query = (jt_cli_query){text, .path = jt_jsonpath_new_lenient(text, strlen(text), &opt, &err)};
+    return finish_opening(query, "<query>", cli, err);
 }
 
 bool jt_cli_filter_open(jt_cli_query *filter, const char *text, const jt_cli *cli)
@@ -41,7 +67,7 @@ bool jt_cli_filter_open(jt_cli_query *filter, const char *text, const jt_cli *cl
     jt_error err;
     const jt_options opt = {.kernel = cli->parse.kernel};
     *filter = (jt_cli_query){text, .path = jt_jsonpath_new_filter(text, strlen(text), &opt, &err)};
-    return finish_opening(filter, "<filter>", cli, &err);
+    return finish_opening(filter, "<filter>", cli, err);
 }
 
 void jt_cli_query_close(jt_cli_query *query)

@@ -81,6 +81,33 @@ typedef struct class_item {
     uint32_t categories; /* 0 for a character */
 } class_item;
 
+/* For an escape that only other dialects have. */
+static const char *advice_on_escape(uint32_t code)
+{
+    static const struct {
+        const char *letters, *advice;
+    } known[] = {
+        {"d", "I-Regexp has no \\d: write [0-9]"},
+        {"D", "I-Regexp has no \\D: write [^0-9]"},
+        {"w", "I-Regexp has no \\w: write [A-Za-z0-9_]"},
+        {"W", "I-Regexp has no \\W: write [^A-Za-z0-9_]"},
+        {"s", "I-Regexp has no \\s: write [ \\t\\n\\r]"},
+        {"S", "I-Regexp has no \\S: write [^ \\t\\n\\r]"},
+        {"b", JT_REGEXP_NO_WORD_BOUNDARY},
+        {"AzZ", "I-Regexp has no \\A, \\z or \\Z: write ^ for the start and $ for the end"},
+        {"$", "I-Regexp has no \\$: write [$]"},
+        {"xu0fv", "I-Regexp has no escapes by number, \\f or \\v: write the character, or \\u00e9 "
+                  "with one backslash in the query's string"},
+        {"123456789k", "I-Regexp has no back-references: write the group again"},
+        {" !\"#%&',/:;<=>@_`~",
+         "I-Regexp does not escape this character: write it without the backslash"},
+    };
+    for (size_t i = 0; i < JT_COUNT_OF(known); i++)
+        if (jt_is_one_of(code, known[i].letters))
+            return known[i].advice;
+    return "I-Regexp can escape only n, r, t and ()*+-.?[\\]^{|}";
+}
+
 static bool read_class_item(jt_regexp_reader *p, class_item *item)
 {
     *item = (class_item){.code = jt_regexp_next(p)};
@@ -93,10 +120,8 @@ static bool read_class_item(jt_regexp_reader *p, class_item *item)
         item->categories = code == 'P' ? ~item->categories : item->categories;
         return true;
     }
-    if (jt_is_one_of(code, "dDsSwW"))
-        return jt_regexp_refuse(p, "I-Regexp has no \\d, \\s or \\w: write a class such as [0-9]");
     if (!jt_is_one_of(code, "()*+-.?[\\]^{|}nrt"))
-        return jt_regexp_refuse(p, "I-Regexp can escape only n, r, t and ()*+-.?[\\]^{|}");
+        return jt_regexp_refuse(p, advice_on_escape(code));
     item->code = code == 'n' ? '\n' : code == 'r' ? '\r' : code == 't' ? '\t' : code;
     return true;
 }
@@ -105,20 +130,18 @@ static bool read_item_in_brackets(jt_regexp_reader *p, class_item *item)
 {
     if (p->rest.len == 0)
         return jt_regexp_refuse(p, "a [ in the pattern is not closed");
+    if (jt_regexp_starts_with(p, "[:"))
+        return jt_regexp_refuse(
+            p, "I-Regexp has no classes such as [:digit:]: write [0-9] or [A-Za-z]");
     if (jt_regexp_is_at(p, "[]-"))
         return jt_regexp_refuse(p, "a [, ] or - needs a backslash at this place in a class");
     return read_class_item(p, item);
 }
 
-static bool is_at_last_hyphen(const jt_regexp_reader *p)
-{
-    return p->rest.len >= 2 && memcmp(p->rest.ptr, "-]", 2) == 0;
-}
-
 /* An item, or a range between two. A hyphen stands for itself when it comes first or last. */
 static bool read_class_entry(jt_regexp_reader *p, jt_regexp_class *set, bool is_first)
 {
-    if ((is_first || is_at_last_hyphen(p)) && jt_regexp_take(p, "-"))
+    if ((is_first || jt_regexp_starts_with(p, "-]")) && jt_regexp_take(p, "-"))
         return add_range_to_class(p, set, (jt_code_range){'-', '-'});
     class_item first, last;
     if (!read_item_in_brackets(p, &first))
@@ -128,7 +151,8 @@ static bool read_class_entry(jt_regexp_reader *p, jt_regexp_class *set, bool is_
         return jt_regexp_spend(p, 1);
     }
     last = first;
-    if (!is_at_last_hyphen(p) && jt_regexp_take(p, "-") && !read_item_in_brackets(p, &last))
+    if (!jt_regexp_starts_with(p, "-]") && jt_regexp_take(p, "-") &&
+        !read_item_in_brackets(p, &last))
         return false;
     if (last.categories || last.code < first.code)
         return jt_regexp_refuse(p, "a range in a class must rise from one character to another");

@@ -102,14 +102,17 @@ static void spend_on_hashing(jt_nodes *n, jt_str key)
     n->work -= (int64_t)(4 + key.len / 8);
 }
 
-/* Gives both objects a hash table, if either is large enough to repay one. */
-static bool fill_key_tables(jt_nodes *n, jt_key_table tables[2])
+enum { MOST_KEYS_UNHASHED = 16 };
+
+/* Gives a hash table to each of the first `count` objects that is large enough to repay one. */
+static bool fill_key_tables(jt_nodes *n, jt_key_table *tables, size_t count)
 {
-    enum { MOST_WITHOUT_TABLE = 16 };
-    const size_t sizes[2] = {jt_inline_size(tables[0].object), jt_inline_size(tables[1].object)};
-    if (jt_max(sizes[0], sizes[1]) <= MOST_WITHOUT_TABLE)
-        return true;
-    const size_t needed = jt_key_table_capacity(sizes[0]) + jt_key_table_capacity(sizes[1]);
+    size_t needed = 0;
+    for (size_t k = 0; k < count; k++) {
+        const size_t size = jt_inline_size(tables[k].object);
+        tables[k].capacity = size > MOST_KEYS_UNHASHED ? jt_key_table_capacity(size) : 0;
+        needed += tables[k].capacity;
+    }
     if (needed > n->key_cell_capacity) {
         if (!n->key_cells)
             n->seed = jt_hash_seed_new();
@@ -120,13 +123,13 @@ static bool fill_key_tables(jt_nodes *n, jt_key_table tables[2])
             return false;
         n->key_cells = cells;
     }
-    uint64_t *cells = n->key_cells;
-    for (size_t k = 0; k < 2; k++) {
-        tables[k] =
-            (jt_key_table){tables[k].object, n->seed, jt_key_table_capacity(sizes[k]), cells};
-        cells += tables[k].capacity;
+    for (size_t k = 0, used = 0; k < count; used += tables[k++].capacity) {
+        if (tables[k].capacity == 0)
+            continue;
+        tables[k].seed = n->seed;
+        tables[k].cells = n->key_cells + used;
         jt_key_table_fill(&tables[k]);
-        for (size_t i = 0; i < sizes[k]; i++)
+        for (size_t i = 0; i < jt_inline_size(tables[k].object); i++)
             spend_on_hashing(n, jt_inline_key_at(tables[k].object, i));
     }
     return true;
@@ -140,26 +143,40 @@ static const uint64_t *find_key_to_compare(jt_nodes *n, const jt_key_table *tabl
     return jt_key_table_find(table, key).slot_;
 }
 
-/* Of equal keys only the last counts, so the objects may differ in size. */
-static jt_verdict compare_members(jt_nodes *n, jt_value a, jt_value b)
+/* Whether `smaller` has every key of `larger`. Unless keys repeat, its own size bounds the work. */
+static jt_verdict has_all_keys_of(jt_nodes *n, jt_value smaller, jt_value larger)
 {
-    jt_key_table tables[2] = {{.object = a}, {.object = b}};
-    if (!fill_key_tables(n, tables))
+    jt_key_table table = {.object = smaller};
+    if (!fill_key_tables(n, &table, 1))
         return jt_nodes_fail(n, n->heap.failure, NULL);
-    jt_verdict verdict = JT_VERDICT_YES;
+    for (jt_iter it = jt_inline_iterate(larger); jt_inline_next(&it);)
+        if (!find_key_to_compare(n, &table, it.key))
+            return JT_VERDICT_NO;
+    return JT_VERDICT_YES;
+}
+
+/* Of equal keys only the last counts, so equal objects may differ in size. */
+static jt_verdict compare_members(jt_nodes *n, jt_value one, jt_value other)
+{
+    const bool is_smaller = jt_inline_size(one) <= jt_inline_size(other);
+    const jt_value a = is_smaller ? one : other, b = is_smaller ? other : one;
+    const bool same_size = jt_inline_size(a) == jt_inline_size(b);
+    jt_verdict verdict = same_size ? JT_VERDICT_YES : has_all_keys_of(n, a, b);
+    if (verdict != JT_VERDICT_YES)
+        return verdict;
+    jt_key_table tables[2] = {{.object = a}, {.object = b}};
+    if (jt_inline_size(b) > MOST_KEYS_UNHASHED && !fill_key_tables(n, tables, 2))
+        return jt_nodes_fail(n, n->heap.failure, NULL);
     size_t matched = 0;
     for (jt_iter it = jt_inline_iterate(a); verdict == JT_VERDICT_YES && jt_inline_next(&it);) {
-        if (find_key_to_compare(n, &tables[0], it.key) != it.value.slot_)
+        const uint64_t *const in_b = find_key_to_compare(n, &tables[1], it.key);
+        if (in_b && find_key_to_compare(n, &tables[0], it.key) != it.value.slot_)
             continue;
         matched++;
-        verdict = compare_or_put_off(
-            n, it.value, (jt_value){b.doc_, find_key_to_compare(n, &tables[1], it.key)});
+        verdict = compare_or_put_off(n, it.value, (jt_value){b.doc_, in_b});
     }
-    if (matched == jt_inline_size(b))
-        return verdict;
-    for (jt_iter it = jt_inline_iterate(b); verdict == JT_VERDICT_YES && jt_inline_next(&it);)
-        if (!find_key_to_compare(n, &tables[0], it.key))
-            verdict = JT_VERDICT_NO;
+    if (verdict == JT_VERDICT_YES && same_size && matched < jt_inline_size(b))
+        return has_all_keys_of(n, a, b);
     return verdict;
 }
 

@@ -25,7 +25,8 @@ typedef struct jt_walk_frame {
 typedef struct jt_register {
     jt_value value;   /* without a slot for the standard's "Nothing" */
     uint64_t slot[2]; /* of a length or a count: its word, and that it has no span */
-    uint64_t start;   /* the one after which a query from $ was last run: once is enough */
+    uint64_t start;   /* the last in which it was set: once is enough, if that needs no @ */
+    bool truth;       /* of a test that needs no @ */
 } jt_register;
 
 /* A query inside a filter, while its frames are there. */
@@ -96,10 +97,15 @@ static inline jt_verdict jt_nodes_fail(jt_nodes *n, jt_status status, const char
     return JT_VERDICT_FAILED;
 }
 
+/* nodes.c. Takes the steps for comparing a long name with those keys that are as long. */
+JT_COLD void jt_nodes_spend_on_name(jt_nodes *n, jt_value object, size_t len);
+
 /* The slot of the member with this name, or NULL, at a cost that follows the object's size. */
 JT_ALWAYS_INLINE const uint64_t *jt_nodes_member(jt_nodes *n, jt_value object, jt_str name)
 {
-    n->work -= (int64_t)(1 + jt_tape_count(*object.slot_) * (1 + name.len / 64) / 4);
+    n->work -= (int64_t)(1 + jt_tape_count(*object.slot_) / 4);
+    if (jt_unlikely(name.len >= 64))
+        jt_nodes_spend_on_name(n, object, name.len);
     return jt_find_member(object.doc_, *object.slot_, name, name.len, jt_same_key);
 }
 

@@ -39,6 +39,15 @@ static bool use_as_test(jt_query_parser *p, const jt_term *term)
            jt_query_refuse(&p->reader, term->offset, "a value is not a test: compare it");
 }
 
+/* A comparison or a pattern's op. One that does not depend on @ gets a register for its truth. */
+static bool add_test_of(jt_query_parser *p, jt_filter_op op, const jt_term *a, const jt_term *b)
+{
+    op.is_constant = a->is_constant && b->is_constant;
+    if (op.is_constant)
+        op.result = jt_query_add_register(&p->reader, (jt_str){"0", 1});
+    return jt_add_op(p, op);
+}
+
 /* ---- Calls ----------------------------------------------------------------------------------- */
 
 typedef struct jt_function {
@@ -71,7 +80,8 @@ static bool end_call(jt_query_parser *p)
     const jt_call_scope call = jt_innermost_scope(p)->call;
     const jt_term *const first = &call.arguments[0], *const second = &call.arguments[1];
     jt_close_scope(p);
-    p->term = (jt_term){JT_TERM_VALUE, .offset = call.offset, .holder = first->holder};
+    p->term = (jt_term){JT_TERM_VALUE, .offset = call.offset, .is_constant = first->is_constant,
+                        .holder = first->holder};
     if (call.function->op == JT_OP_QUERY)
         return use_as_nodes(p, first, call.function->use);
 
@@ -79,6 +89,7 @@ static bool end_call(jt_query_parser *p)
     if (!use_as_value(p, first))
         return false;
     if (op.kind == JT_OP_LENGTH) {
+        op.is_constant = first->is_constant;
         op.result = p->term.holder = jt_query_add_register(&p->reader, (jt_str){"0", 1});
         return jt_add_op(p, op);
     }
@@ -86,8 +97,9 @@ static bool end_call(jt_query_parser *p)
     op.right = second->holder;
     op.pattern.is_literal = second->kind == JT_TERM_LITERAL;
     op.pattern.offset = (uint32_t)second->offset;
+    op.pattern.len = (uint32_t)second->len;
     op.pattern.compiled = NULL;
-    return use_as_value(p, second) && jt_add_op(p, op);
+    return use_as_value(p, second) && add_test_of(p, op, first, second);
 }
 
 static jt_rule take_argument(jt_query_parser *p, jt_call_scope *call)
@@ -109,9 +121,12 @@ jt_rule jt_rule_term(jt_query_parser *p)
     jt_query_skip_blanks(r);
     if (jt_query_peek(r) == '@' || jt_query_peek(r) == '$')
         return jt_begin_query(p);
-    p->term = (jt_term){JT_TERM_LITERAL, .offset = r->at};
-    if (jt_query_at_string(r))
-        return jt_query_read_string(r, &p->term.holder) ? JT_RULE_AFTER_TERM : JT_RULE_FAILED;
+    p->term = (jt_term){JT_TERM_LITERAL, .offset = r->at, .is_constant = true};
+    if (jt_query_at_string(r)) {
+        const bool is_read = jt_query_read_string(r, &p->term.holder);
+        p->term.len = r->at - p->term.offset;
+        return is_read ? JT_RULE_AFTER_TERM : JT_RULE_FAILED;
+    }
     if (jt_query_at_number(r))
         return jt_query_read_number(r, &p->term.holder) ? JT_RULE_AFTER_TERM : JT_RULE_FAILED;
     const jt_str word = jt_query_take_word(r);
@@ -165,7 +180,7 @@ static bool add_comparison(jt_query_parser *p, const jt_group_scope *group)
     const uint32_t before = group->left.holder, after = p->term.holder;
     const jt_filter_op op = {group->comparator->op, .left = swaps ? after : before,
                              .right = swaps ? before : after};
-    return use_as_value(p, &p->term) && jt_add_op(p, op);
+    return use_as_value(p, &p->term) && add_test_of(p, op, &group->left, &p->term);
 }
 
 jt_rule jt_rule_after_term(jt_query_parser *p)

@@ -53,8 +53,13 @@ jt_verdict jt_filter_resume(jt_nodes *n, const uint64_t *current)
 
 /* ---- Functions ------------------------------------------------------------------------------- */
 
-JT_NOINLINE static void run_length(jt_nodes *n, jt_value v, jt_register *result)
+JT_NOINLINE static void run_length(jt_nodes *n, const jt_filter_op *op)
 {
+    jt_register *const result = &n->registers[op->result];
+    if (op->is_constant && result->start == n->starts)
+        return;
+    result->start = n->starts;
+    const jt_value v = n->registers[op->left].value;
     const jt_type type = jt_inline_type_of(v);
     jt_str text = {0};
     if (jt_holds_string(v, &text)) {
@@ -91,7 +96,7 @@ static jt_verdict compile_pattern_of_document(jt_nodes *n, jt_value v)
     return jt_verdict_of(n->pattern_is_valid);
 }
 
-JT_NOINLINE static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
+static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
 {
     jt_str text = {0};
     if (!jt_holds_string(n->registers[op->left].value, &text))
@@ -115,12 +120,27 @@ JT_NOINLINE static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
 
 /* ---- The expression -------------------------------------------------------------------------- */
 
-JT_NOINLINE static jt_verdict compare_any_values(jt_nodes *n, const jt_filter_op *op)
+static jt_verdict compare_any_values(jt_nodes *n, const jt_filter_op *op)
 {
     const jt_value a = n->registers[op->left].value, b = n->registers[op->right].value;
     if (op->kind != JT_OP_EQUAL && jt_filter_less(n, a, b))
         return JT_VERDICT_YES;
     return op->kind == JT_OP_LESS ? JT_VERDICT_NO : jt_filter_equal(n, a, b);
+}
+
+/* A pattern or a comparison, either of which may take as long as its values are large. */
+JT_NOINLINE static jt_verdict run_slow_test(jt_nodes *n, const jt_filter_op *op)
+{
+    jt_register *const kept = op->is_constant ? &n->registers[op->result] : NULL;
+    if (kept && kept->start == n->starts)
+        return jt_verdict_of(kept->truth);
+    const jt_verdict verdict =
+        jt_is_pattern_op(op) ? run_pattern(n, op) : compare_any_values(n, op);
+    if (kept) {
+        kept->start = n->starts;
+        kept->truth = verdict == JT_VERDICT_YES;
+    }
+    return verdict;
 }
 
 /* Small integers and the equality of short strings are most of what filters ask. */
@@ -134,7 +154,7 @@ JT_ALWAYS_INLINE jt_verdict run_comparison(jt_nodes *n, const jt_filter_op *op)
         return jt_verdict_of(jt_same_key(x, y));
     if (!a.slot_ || !b.slot_ || !jt_tape_is_small_integer(*a.slot_) ||
         !jt_tape_is_small_integer(*b.slot_))
-        return compare_any_values(n, op);
+        return run_slow_test(n, op);
     const int64_t i = jt_small_integer_of(*a.slot_), k = jt_small_integer_of(*b.slot_);
     return jt_verdict_of(op->kind == JT_OP_EQUAL ? i == k : i < k + (op->kind != JT_OP_LESS));
 }
@@ -157,7 +177,7 @@ jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, const uint64_t *current
             n->registers[op->result].value.doc_ = n->root.doc_;
             break;
         case JT_OP_LENGTH:
-            run_length(n, n->registers[op->left].value, &n->registers[op->result]);
+            run_length(n, op);
             break;
         case JT_OP_EXISTS:
             truth = jt_verdict_of(n->registers[op->left].value.slot_ != NULL);
@@ -169,7 +189,7 @@ jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, const uint64_t *current
             break;
         case JT_OP_MATCH:
         case JT_OP_SEARCH:
-            truth = run_pattern(n, op);
+            truth = run_slow_test(n, op);
             break;
         case JT_OP_NOT:
             truth = jt_verdict_of(truth == JT_VERDICT_NO);

@@ -26,6 +26,8 @@ typedef enum jt_rule {
 typedef struct jt_term {
     enum { JT_TERM_LITERAL, JT_TERM_QUERY, JT_TERM_VALUE, JT_TERM_TRUTH } kind;
     size_t offset;
+    size_t len;              /* a string literal's */
+    bool is_constant;        /* it does not depend on @ */
     uint32_t holder;         /* the register with its value */
     uint32_t op;             /* a query's */
     bool has_padded_bracket; /* as in @[ 0 ], which the standard does not count as singular */

@@ -4,11 +4,6 @@
 #include "document/options.h"
 #include "jsonpath/program.h"
 
-static bool is_pattern_op(const jt_filter_op *op)
-{
-    return op->kind == JT_OP_MATCH || op->kind == JT_OP_SEARCH;
-}
-
 void jt_jsonpath_free(jt_jsonpath *path)
 {
     if (!path)
@@ -16,7 +11,7 @@ void jt_jsonpath_free(jt_jsonpath *path)
     jt_heap *const heap = &path->heap;
     for (size_t i = 0; i < path->op_count; i++) {
         jt_regexp *const regexp =
-            is_pattern_op(&path->ops[i]) ? path->ops[i].pattern.compiled : NULL;
+            jt_is_pattern_op(&path->ops[i]) ? path->ops[i].pattern.compiled : NULL;
         if (regexp)
             jt_regexp_release(regexp, heap);
         jt_heap_release(heap, regexp, sizeof *regexp);
@@ -50,9 +45,18 @@ static jt_status parse_registers(jt_jsonpath *path, const jt_settings *settings,
     return JT_OK;
 }
 
+/* In a query's string, \b is a backspace. In a pattern, a word boundary was surely meant. */
+static bool has_backspace_escape(jt_str literal)
+{
+    for (size_t i = 0; i < literal.len; i++)
+        if (literal.ptr[i] == '\\' && literal.ptr[++i] == 'b')
+            return true;
+    return false;
+}
+
 /* `room` is what is left of JT_JSONPATH_MAX_PATTERN. */
-static jt_status compile_literal_pattern(jt_jsonpath *path, jt_filter_op *op, size_t *room,
-                                         jt_error *err)
+static jt_status compile_literal_pattern(jt_jsonpath *path, jt_filter_op *op, jt_str query,
+                                         size_t *room, jt_error *err)
 {
     jt_str pattern = {0};
     if (jt_as_string(jt_at(jt_root(path->registers), op->right), &pattern) != JT_OK)
@@ -63,16 +67,42 @@ static jt_status compile_literal_pattern(jt_jsonpath *path, jt_filter_op *op, si
     *regexp = (jt_regexp){0};
     if (jt_regexp_compile(regexp, pattern, &path->heap, room, err) == JT_OK) {
         op->pattern.compiled = regexp;
-        return JT_OK;
+        if (!has_backspace_escape((jt_str){query.ptr + op->pattern.offset, op->pattern.len}))
+            return JT_OK;
+        jt_error_set(err, JT_ERR_JSONPATH,
+                     JT_REGEXP_NO_WORD_BOUNDARY ", or \\u0008 for a backspace");
+    } else {
+        jt_regexp_release(regexp, &path->heap);
+        jt_heap_release(&path->heap, regexp, sizeof *regexp);
     }
-    jt_regexp_release(regexp, &path->heap);
-    jt_heap_release(&path->heap, regexp, sizeof *regexp);
     err->offset = op->pattern.offset;
-    if (err->status != JT_ERR_JSONPATH)
+    if (err->status != JT_ERR_JSONPATH || !path->is_lenient)
         return err->status;
     if (path->bad_pattern.status == JT_OK)
         path->bad_pattern = *err;
     return JT_OK;
+}
+
+/*
+ * Enough for every selector, op and state of a pattern to be applied once to all of the document.
+ * A byte of a pattern makes two states at most, unless it is repeated. What counted repeats and
+ * patterns from the document add is capped, so that a few bytes cannot buy minutes of work.
+ */
+static uint64_t count_steps_per_byte(const jt_jsonpath *path)
+{
+    enum { FOR_ANY_QUERY = 32, FOR_A_PART = 4, MOST_FOR_REPEATS = 1000 };
+    uint64_t for_patterns = 0, spelled_out = 0;
+    for (size_t i = 0; i < path->op_count; i++) {
+        const jt_filter_op *const op = &path->ops[i];
+        if (jt_is_pattern_op(op) && op->pattern.compiled) {
+            for_patterns += jt_regexp_steps_per_character(op->pattern.compiled);
+            spelled_out += 2 * (uint64_t)op->pattern.len;
+        } else if (jt_is_pattern_op(op) && !op->pattern.is_literal) {
+            for_patterns += MOST_FOR_REPEATS;
+        }
+    }
+    return FOR_ANY_QUERY + FOR_A_PART * (path->selector_count + path->op_count) +
+           jt_min(for_patterns, spelled_out + MOST_FOR_REPEATS);
 }
 
 static jt_status compile_jsonpath(jt_jsonpath *path, jt_str query, const jt_settings *settings,
@@ -92,8 +122,9 @@ static jt_status compile_jsonpath(jt_jsonpath *path, jt_str query, const jt_sett
         status = parse_registers(path, settings, err);
     size_t room = JT_JSONPATH_MAX_PATTERN;
     for (size_t i = 0; i < path->op_count && status == JT_OK; i++)
-        if (is_pattern_op(&path->ops[i]) && path->ops[i].pattern.is_literal)
-            status = compile_literal_pattern(path, &path->ops[i], &room, err);
+        if (jt_is_pattern_op(&path->ops[i]) && path->ops[i].pattern.is_literal)
+            status = compile_literal_pattern(path, &path->ops[i], query, &room, err);
+    path->steps_per_byte = count_steps_per_byte(path);
     return status;
 }
 
@@ -109,7 +140,10 @@ static void locate_in_query(jt_error *err, jt_str query)
     err->column = place.column;
 }
 
-static jt_jsonpath *new_jsonpath(jt_str query, bool is_filter, const jt_options *opt, jt_error *err)
+typedef enum query_form { WHOLE_QUERY, LENIENT_QUERY, FILTER_ALONE } query_form;
+
+static jt_jsonpath *new_jsonpath(jt_str query, query_form form, const jt_options *opt,
+                                 jt_error *err)
 {
     jt_error ignored;
     err = err ? err : &ignored;
@@ -127,7 +161,8 @@ static jt_jsonpath *new_jsonpath(jt_str query, bool is_filter, const jt_options 
         jt_heap_error(&heap, err);
         return NULL;
     }
-    *path = (jt_jsonpath){.heap = heap, .is_filter = is_filter};
+    *path = (jt_jsonpath){
+        .heap = heap, .is_filter = form == FILTER_ALONE, .is_lenient = form == LENIENT_QUERY};
     jt_error_clear(&path->bad_pattern);
     if (compile_jsonpath(path, query, &settings, err) != JT_OK) {
         locate_in_query(err, query);
@@ -141,13 +176,19 @@ static jt_jsonpath *new_jsonpath(jt_str query, bool is_filter, const jt_options 
 
 jt_jsonpath *jt_jsonpath_new(const char *query, size_t len, const jt_options *opt, jt_error *err)
 {
-    return new_jsonpath((jt_str){query, len}, false, opt, err);
+    return new_jsonpath((jt_str){query, len}, WHOLE_QUERY, opt, err);
+}
+
+jt_jsonpath *jt_jsonpath_new_lenient(const char *query, size_t len, const jt_options *opt,
+                                     jt_error *err)
+{
+    return new_jsonpath((jt_str){query, len}, LENIENT_QUERY, opt, err);
 }
 
 jt_jsonpath *jt_jsonpath_new_filter(const char *filter, size_t len, const jt_options *opt,
                                     jt_error *err)
 {
-    return new_jsonpath((jt_str){filter, len}, true, opt, err);
+    return new_jsonpath((jt_str){filter, len}, FILTER_ALONE, opt, err);
 }
 
 bool jt_jsonpath_is_singular(const jt_jsonpath *path)

@@ -91,6 +91,15 @@ JT_ALWAYS_INLINE bool state_takes(regexp_round *r, jt_regexp_state state, uint32
     return class_has_wide_character(r->regexp, set, code);
 }
 
+uint64_t jt_regexp_steps_per_character(const jt_regexp *regexp)
+{
+    uint64_t steps = regexp->state_count;
+    for (size_t i = 0; i < regexp->state_count; i++)
+        if (regexp->states[i].kind == JT_REGEXP_CLASS)
+            steps += regexp->classes[regexp->states[i].operand].range_count;
+    return steps;
+}
+
 jt_status jt_regexp_match(const jt_regexp *regexp, jt_str text, bool anywhere,
                           jt_regexp_memory *memory, jt_heap *heap, int64_t *work, bool *matches)
 {

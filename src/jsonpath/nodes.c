@@ -31,6 +31,13 @@ static void offer_slice(jt_walk_frame *f, jt_value array)
         offer_children(f, start, step, (size_t)((distance - 1) / (step < 0 ? -step : step) + 1));
 }
 
+void jt_nodes_spend_on_name(jt_nodes *n, jt_value object, size_t len)
+{
+    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);)
+        if (it.key.len == len)
+            n->work -= (int64_t)(len / 64);
+}
+
 /* Sets out the children that the frame's selector offers. */
 static void begin_selector(jt_nodes *n, jt_walk_frame *f)
 {
@@ -224,11 +231,15 @@ jt_status jt_nodes_next(jt_nodes *nodes, jt_value *out, jt_error *err)
 
 /* ---- Starting, making and freeing ------------------------------------------------------------ */
 
-static uint64_t default_max_work(const jt_doc *doc)
+static uint64_t default_max_work(const jt_jsonpath *path, const jt_doc *doc)
 {
-    enum { STEPS_FOR_ANY_DOCUMENT = 10 * 1000 * 1000, STEPS_FOR_A_BYTE = 32 };
-    const uint64_t bytes = doc->text.len + (doc->edits ? jt_doc_memory(doc).used : 0);
-    return STEPS_FOR_ANY_DOCUMENT + STEPS_FOR_A_BYTE * bytes;
+    enum { STEPS_FOR_ANY_DOCUMENT = 10 * 1000 * 1000 };
+    /* A document that keeps no text has only `consumed`; a stream's shared one has only `text`. */
+    uint64_t bytes = jt_max(doc->consumed, doc->text.len);
+    if (doc->edits)
+        bytes += doc->pool.heap.held;
+    /* A byte earns fewer than 2^20 steps, so the product fits. */
+    return STEPS_FOR_ANY_DOCUMENT + path->steps_per_byte * jt_min(bytes, (uint64_t)1 << 42);
 }
 
 void jt_nodes_start(jt_nodes *nodes, jt_value root)
@@ -249,7 +260,7 @@ void jt_nodes_start(jt_nodes *nodes, jt_value root)
     nodes->phase = JT_NODES_FRESH;
     nodes->depth = nodes->walk_count = 0;
     nodes->pattern_slot = NULL;
-    nodes->work = (int64_t)(nodes->max_work ? nodes->max_work : default_max_work(doc));
+    nodes->work = (int64_t)(nodes->max_work ? nodes->max_work : default_max_work(nodes->path, doc));
 }
 
 void jt_nodes_set_max_work(jt_nodes *nodes, uint64_t steps)

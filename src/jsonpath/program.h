@@ -89,19 +89,26 @@ typedef struct jt_filter_op {
     jt_op_kind kind;
     uint32_t left, right, result;
     uint32_t target;
+    bool is_constant; /* a length or a test that does not depend on @: `result` keeps its answer */
     union {
         jt_subquery query;
         struct {
             bool is_literal;
-            uint32_t offset;     /* of the literal, in the query */
-            jt_regexp *compiled; /* NULL unless it is a literal and I-Regexp */
+            uint32_t offset, len; /* of the literal, in the query */
+            jt_regexp *compiled;  /* NULL unless it is a literal and I-Regexp */
         } pattern;
     };
 } jt_filter_op;
 
+static inline bool jt_is_pattern_op(const jt_filter_op *op)
+{
+    return op->kind == JT_OP_MATCH || op->kind == JT_OP_SEARCH;
+}
+
 struct jt_jsonpath {
     jt_heap heap;
-    bool is_filter; /* op 0 starts an expression; otherwise it is the whole query */
+    bool is_filter;  /* op 0 starts an expression; otherwise it is the whole query */
+    bool is_lenient; /* a pattern that is not I-Regexp is kept, and matches nothing */
 
     jt_selector *selectors;
     size_t selector_count, selector_capacity;
@@ -116,6 +123,8 @@ struct jt_jsonpath {
     size_t registers_len, registers_capacity;
     uint32_t register_count;
     jt_doc *registers;
+
+    uint64_t steps_per_byte; /* of the document, in the default limit on work */
 
     jt_error bad_pattern; /* the first that is not I-Regexp */
 };

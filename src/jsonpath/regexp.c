@@ -120,6 +120,10 @@ static bool read_quantifier(jt_regexp_reader *p, size_t start)
     } else if (!jt_regexp_take(p, "*")) {
         return true;
     }
+    if (jt_regexp_is_at(p, "?+"))
+        return jt_regexp_refuse(
+            p,
+            "I-Regexp has no lazy or possessive repeats: write * for *? and *+, + for +? and ++");
     return repeat_last_part(p, start, least, most);
 }
 
@@ -185,13 +189,27 @@ static bool read_pattern_piece(jt_regexp_reader *p)
     if (take_end_anchor(p))
         return append_state(p, (jt_regexp_state){.kind = JT_REGEXP_AT_END});
     if (jt_regexp_is_at(p, "*+?{"))
-        return jt_regexp_refuse(p, "a quantifier has nothing to repeat: I-Regexp has no lazy "
-                                   "ones, and no groups that begin with (?");
+        return jt_regexp_refuse(p, "a quantifier has nothing to repeat: write .* for any text, or "
+                                   "a backslash before the character itself");
     if (jt_regexp_is_at(p, ")]}"))
         return jt_regexp_refuse(p, "a ), ] or } that closes nothing needs a backslash");
     jt_regexp_state state;
     return jt_regexp_read_one_character(p, &state) && append_state(p, state) &&
            read_quantifier(p, p->regexp->state_count - 1);
+}
+
+/* After the (? that begins a group, which only other dialects have. */
+static const char *advice_on_group(const jt_regexp_reader *p)
+{
+    if (jt_regexp_starts_with(p, "=") || jt_regexp_starts_with(p, "!") ||
+        jt_regexp_starts_with(p, "<=") || jt_regexp_starts_with(p, "<!"))
+        return "I-Regexp has no lookahead or lookbehind: write two tests, as in search(@, 'a') && "
+               "!search(@, 'ab')";
+    if (jt_regexp_starts_with(p, "i"))
+        return "I-Regexp has no (?i): write both cases, as in [Ee]rror";
+    if (jt_regexp_starts_with(p, "s"))
+        return "I-Regexp has no (?s): write (.|\\n|\\r) for any character";
+    return "I-Regexp has no (?:, named groups or flags: write a plain group, as in (ab)";
 }
 
 static bool read_whole_pattern(jt_regexp_reader *p)
@@ -201,6 +219,8 @@ static bool read_whole_pattern(jt_regexp_reader *p)
     bool is_read = begin_regexp_group(p, groups);
     while (is_read && p->rest.len > 0) {
         if (jt_regexp_take(p, "(")) {
+            if (jt_regexp_take(p, "?"))
+                return jt_regexp_refuse(p, advice_on_group(p));
             if (++depth == JT_COUNT_OF(groups))
                 return jt_regexp_fail(p, JT_ERR_DEPTH,
                                       "the pattern has more than 64 groups inside one another");

@@ -9,6 +9,9 @@
 #include "base/compiler.h"
 #include "base/heap.h"
 
+#define JT_REGEXP_NO_WORD_BOUNDARY                                                                 \
+    "I-Regexp has no \\b: write (^|[^A-Za-z0-9_]) before a word and ([^A-Za-z0-9_]|$) after it"
+
 typedef enum jt_regexp_state_kind {
     /* These take a character, and lead to the next state. */
     JT_REGEXP_CHARACTER, /* the code point `operand` */
@@ -55,6 +58,9 @@ typedef struct jt_regexp {
  */
 jt_status jt_regexp_compile(jt_regexp *regexp, jt_str pattern, jt_heap *heap, size_t *room,
                             jt_error *err);
+
+/* The most steps that a match can take for one character of the text. */
+uint64_t jt_regexp_steps_per_character(const jt_regexp *regexp);
 
 void jt_regexp_release(jt_regexp *regexp, jt_heap *heap);
 

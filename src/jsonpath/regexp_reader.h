@@ -59,6 +59,11 @@ static inline bool jt_regexp_is_at(const jt_regexp_reader *p, const char *any_of
     return p->rest.len > 0 && jt_is_one_of((uint8_t)p->rest.ptr[0], any_of);
 }
 
+static inline bool jt_regexp_starts_with(const jt_regexp_reader *p, const char *prefix)
+{
+    return p->rest.len >= strlen(prefix) && memcmp(p->rest.ptr, prefix, strlen(prefix)) == 0;
+}
+
 /* Passes the next character if it is one of these. */
 static inline bool jt_regexp_take(jt_regexp_reader *p, const char *any_of)
 {

@@ -12,6 +12,7 @@ jt_rule jt_begin_query(jt_query_parser *p)
     jt_query_reader *const r = &p->reader;
     const jt_term term = {.kind = JT_TERM_QUERY,
                           .offset = r->at,
+                          .is_constant = jt_query_peek(r) == '$',
                           .holder = jt_query_add_register(r, (jt_str){"0", 1}),
                           .op = (uint32_t)r->path->op_count};
     const jt_subquery query = {.first_segment = JT_NO_LINK,

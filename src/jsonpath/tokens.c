@@ -179,6 +179,9 @@ bool jt_query_read_bare_name(jt_query_reader *r, uint32_t *added)
     while (next_is_within(r, 'a', 'z') || next_is_within(r, 'A', 'Z') || jt_query_peek(r) == '_' ||
            (uint8_t)jt_query_peek(r) >= 0x80 || (r->at > start && next_is_within(r, '0', '9')))
         r->at++;
+    const size_t end = r->at;
+    if (jt_query_take(r, "\\.")) /* as kubectl spells it */
+        return jt_query_refuse(r, end, "a name with a dot needs brackets, as in ['a.b']");
     if (r->at == start)
         return jt_query_refuse(r, start,
                                "expected a name or * after the dot: write any other key as "

@@ -1,8 +1,11 @@
 /* Size, depth, work and memory. */
 #include <pthread.h>
 
+#include "jsonpath/cursor.h"
 #include "jsonpath/helpers.h"
+#include "jtape/edit.h"
 #include "support/allocator.h"
+#include "support/files.h"
 
 static text nested(const char *before, const char *opening, size_t depth, const char *middle,
                    const char *closing)
@@ -105,6 +108,99 @@ Test(limits, work_is_bounded_by_default_and_as_set)
               count == 9999);
     jt_doc_free(doc);
     text_free(&json);
+}
+
+/* The steps that a start allows by default. */
+static int64_t default_work(const jt_doc *doc, const char *query)
+{
+    jt_jsonpath *const path = compile_valid(query, NULL);
+    jt_nodes *const nodes = jt_nodes_new(path, NULL);
+    jt_nodes_start(nodes, jt_root(doc));
+    const int64_t work = nodes->work;
+    jt_nodes_free(nodes);
+    jt_jsonpath_free(path);
+    return work;
+}
+
+Test(limits, the_default_follows_the_text_however_it_was_parsed_and_what_edits_add)
+{
+    text json = nested("[", "\"some text\",", 10000, "0]", "");
+    FILE *const file = fopen(scratch_path("a.json"), "w");
+    cr_assert(fputs(json.bytes, file) >= 0 && fclose(file) == 0);
+    jt_doc *const docs[] = {parse_valid(json.bytes, 0), parse_valid(json.bytes, JT_COPY_INPUT),
+                            jt_parse_file(scratch_path("a.json"), NULL, NULL)};
+    for (size_t i = 0; i < COUNT_OF(docs); i++) {
+        cr_expect_eq(default_work(docs[i], "$.a"), 10000000 + 40 * (int64_t)json.len);
+        jt_append(docs[i], jt_root(docs[i]), jt_make_string(json.bytes));
+        cr_expect_geq(default_work(docs[i], "$.a"), 10000000 + 80 * (int64_t)json.len);
+        jt_doc_free(docs[i]);
+    }
+    text_free(&json);
+}
+
+/* Without the ten million steps that any document gets, which would hide a fault on a small one. */
+static void expect_linear(const text *json, const char *query, size_t expected)
+{
+    jt_doc *const doc = parse_valid(json->bytes, 0);
+    size_t count;
+    const uint64_t steps = (uint64_t)default_work(doc, query) - 10000000;
+    cr_expect(count_within(jt_root(doc), query, steps, &count) == JT_END && count == expected,
+              "%.80s", query);
+    jt_doc_free(doc);
+}
+
+Test(limits, the_default_grows_with_the_query)
+{
+    text json = nested("{\"p\":\"a{200}b\",\"l\":[\"", "a", 3000, "\"", "");
+    text_repeat(&json, ",0", 3000);
+    text_add(&json, "]}");
+    text queries[] = {nested("$.l[?search(@, '", "aab|", 500, "c')]", ""),
+                      nested("$.l[?", "@ == 1 || ", 500, "@ == 2]", ""),
+                      nested("$..[", "?@.a,", 500, "'x']", "")};
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        expect_linear(&json, queries[i].bytes, 0);
+        text_free(&queries[i]);
+    }
+    expect_linear(&json, "$.l[?search(@, '.{900}b')]", 0);
+    expect_linear(&json, "$.l[?search(@, $.p)]", 0);
+    text_free(&json);
+}
+
+Test(limits, a_large_value_from_the_root_is_not_gone_through_for_each_node)
+{
+    text json = nested("{\"s\":\"", "x", 40000, "\",\"k\":{\"", "x");
+    text_add(&json, "\":1");
+    for (int copy = 0; copy < 2; copy++)
+        for (int i = 0; i < 2000; i++)
+            text_printf(&json, "%s\"k%d\":1", i ? "," : copy ? "},\"u\":{" : "},\"t\":{", i);
+    text_add(&json, "},\"l\":[{}");
+    text_repeat(&json, ",{\"k0\":1}", 4999);
+    text_add(&json, "]}");
+    static const char *const queries[] = {"$.l[?@ != $.t]", "$.l[?$.t != @]", "$.l[?$.t == $.u]",
+                                          "$.l[?length(@) < length($.s)]",
+                                          "$.l[?match($.s, 'x*')]"};
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
+        expect_linear(&json, queries[i], 5000);
+    jt_doc *const doc = parse_valid(json.bytes, 0);
+    size_t count;
+    cr_expect_eq(count_within(jt_root(doc), "$.l[?$.k == @]", 100000, &count), JT_END);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+Test(limits, what_needs_no_current_node_is_worked_out_anew_after_a_start)
+{
+    jt_doc *const doc =
+        parse_valid("[[\"a\",\"a\"], [\"a\",\"b\"], [\"aa\",\"aa\"], [\"b\",\"b\"]]", 0);
+    jt_jsonpath *const path = compile_valid(
+        "$[?$[0] <= $[1] && $[1] <= $[0] && length($[0]) == 1 && search($[0], 'a')]", NULL);
+    jt_nodes *const nodes = jt_nodes_new(path, NULL);
+    for (size_t i = 0, count; i < 8; i++)
+        cr_expect(count_nodes(nodes, jt_at(jt_root(doc), i % 4), &count) == JT_END &&
+                  count == (i % 4 ? 0 : 2));
+    jt_nodes_free(nodes);
+    jt_jsonpath_free(path);
+    jt_doc_free(doc);
 }
 
 /* Takes every kind of memory that a query and a cursor can. */

@@ -34,7 +34,6 @@ Test(pattern, match_and_search)
         {"(ab){2,}c{0}", "ababab", WHOLE},
         {"(){99999999999999999999}a", "a", WHOLE},
         {"[^a-c\\\\]]", "]", NONE},
-        {"[+--]", ",", NONE}, /* not I-Regexp */
         {"[+-\\\\-]", ",", WHOLE},
         {".", "\\n", NONE},
         {".", "\\ud83d\\ude00", WHOLE},
@@ -55,30 +54,78 @@ Test(pattern, match_and_search)
     }
 }
 
-Test(pattern, one_that_is_not_i_regexp_matches_nothing_and_can_be_asked_for)
+Test(pattern, one_that_is_not_i_regexp_is_refused_with_advice_unless_the_query_is_lenient)
 {
     static const char *const faults[][2] = {
-        {"\\\\d", "[0-9]"},        {"\\\\b", "escape only"},     {"a*?", "lazy"},
-        {"(?i)a", "(?"},           {"(a", "not closed"},         {"[a", "not closed"},
-        {"a)", "closes nothing"},  {"[]", "backslash"},          {"[^]", "backslash"},
-        {"[b-a]", "rise"},         {"a{2,1}", "repeat"},         {"a{,1}", "repeat"},
-        {"\\\\p{Cs}", "category"}, {"\\\\p{Greek}", "category"},
+        {"\\\\d", "write [0-9]"},
+        {"[\\\\D]", "write [^0-9]"},
+        {"\\\\w", "write [A-Za-z0-9_]"},
+        {"\\\\s", "write [ \\t\\n\\r]"},
+        {"\\\\b", "(^|[^A-Za-z0-9_])"},
+        {"\\ba\\b", "\\u0008"},
+        {"\\\\Aa", "write ^"},
+        {"\\\\$", "write [$]"},
+        {"\\\\/", "without the backslash"},
+        {"\\\\x41", "write the character"},
+        {"(a)\\\\1", "group again"},
+        {"\\\\q", "escape only"},
+        {"a*?", "write * for *?"},
+        {"a{2}+", "possessive"},
+        {"*a", "write .*"},
+        {"(?i)a", "[Ee]rror"},
+        {"(?:a)", "plain group"},
+        {"(?<n>a)", "plain group"},
+        {"(?<!b)a", "two tests"},
+        {"(?s).", "any character"},
+        {"[[:digit:]]", "write [0-9]"},
+        {"(a", "not closed"},
+        {"[a", "not closed"},
+        {"a)", "closes nothing"},
+        {"[]", "backslash"},
+        {"[^]", "backslash"},
+        {"[+--]", "backslash"},
+        {"[b-a]", "rise"},
+        {"a{2,1}", "repeat"},
+        {"a{,1}", "repeat"},
+        {"\\\\p{Cs}", "category"},
+        {"\\\\p{Greek}", "category"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        cr_expect_eq(apply("search", faults[i][0], "1a"), JT_END, "%s", faults[i][0]);
-        text query = {0};
-        text_printf(&query, "$[?match(@, 'a') || match(@, '%s')]", faults[i][0]);
-        jt_jsonpath *const path = compile_valid(query.bytes, NULL);
-        jt_error err;
-        cr_expect(jt_jsonpath_check_patterns(path, &err) == JT_ERR_JSONPATH && err.offset == 29 &&
-                      err.column == 30 && strstr(err.message, faults[i][1]),
+        text query = {0}, json = {0};
+        text_printf(&query, "$[?match(@, 'a') || search(@, '%s')]", faults[i][0]);
+        jt_error err, later;
+        cr_assert_null(jt_jsonpath_new(query.bytes, query.len, NULL, &err), "%s", faults[i][0]);
+        cr_expect(err.status == JT_ERR_JSONPATH && err.offset == 30 && err.column == 31 &&
+                      strstr(err.message, faults[i][1]),
                   "%s: %s", faults[i][0], err.message);
+        cr_expect_null(jt_jsonpath_new_filter(query.bytes + 3, query.len - 4, NULL, &later));
+        cr_expect_eq(later.message, err.message);
+
+        jt_jsonpath *const path = jt_jsonpath_new_lenient(query.bytes, query.len, NULL, NULL);
+        cr_expect(jt_jsonpath_check_patterns(path, &later) == JT_ERR_JSONPATH &&
+                  later.column == 31 && later.message == err.message);
+        jt_nodes *const nodes = jt_nodes_new(path, NULL);
+        jt_doc *const doc = parse_valid("[\"1a,\", \"a\"]", 0);
+        size_t count;
+        cr_expect(count_nodes(nodes, jt_root(doc), &count) == JT_END && count == 1);
+        text_printf(&json, "[\"1a,\", \"%s\"]", faults[i][0]);
+        cr_expect_eq(verdict_on(json.bytes, 0, "search(@[0], @[1])"), JT_END, "%s", faults[i][0]);
+        jt_doc_free(doc);
+        jt_nodes_free(nodes);
         jt_jsonpath_free(path);
+        text_free(&json);
         text_free(&query);
     }
-    jt_jsonpath *const path = compile_valid("$[?match(@, 'a')]", NULL);
+    jt_jsonpath *const path = compile_valid("$[?match(@, 'a\\\\\\\\b\\u0008')]", NULL);
     cr_expect_eq(jt_jsonpath_check_patterns(path, NULL), JT_OK);
     jt_jsonpath_free(path);
+}
+
+Test(pattern, the_advised_spelling_of_a_word_boundary_works)
+{
+    const char *const word = "(^|[^A-Za-z0-9_])id([^A-Za-z0-9_]|$)";
+    cr_expect(apply("search", word, "id") == JT_OK && apply("search", word, "an id.") == JT_OK);
+    cr_expect_eq(apply("search", word, "idle lid"), JT_END);
 }
 
 Test(pattern, each_node_may_bring_its_own)

@@ -221,7 +221,7 @@ Test(query, mistakes_in_the_calls)
     cr_expect(!jt_jsonpath_new(NULL, 1, NULL, &err) && err.status == JT_ERR_ARGUMENT);
     cr_expect(!jt_jsonpath_new("$", SIZE_MAX, NULL, &err) && err.status == JT_ERR_ARGUMENT);
     cr_expect(!jt_jsonpath_new(NULL, 0, NULL, &err) && err.status == JT_ERR_JSONPATH);
-    cr_expect(!jt_jsonpath_new("$", 1, &(jt_options){.size = 3}, &err) &&
+    cr_expect(!jt_jsonpath_new("$", 1, &(jt_options){.gpu = 99}, &err) &&
               err.status == JT_ERR_ARGUMENT);
     cr_expect(!jt_nodes_new(NULL, &err) && err.status == JT_ERR_ARGUMENT);
     cr_expect_eq(jt_jsonpath_check_patterns(NULL, NULL), JT_ERR_ARGUMENT);
