@@ -113,6 +113,7 @@ Test(unload, the_process_may_exit_while_threads_parse)
             pthread_t thread;
             for (size_t i = 0; i < 3; i++)
                 MUST(pthread_create(&thread, NULL, parse_for_ever, NULL) == 0);
+            close(STDERR_FILENO); /* LeakSanitizer would warn of the parent's threads */
             while (parses < 1000)
                 sched_yield();
             exit(0);
