@@ -1,5 +1,16 @@
 # Installing under DESTDIR and PREFIX, and making packages.
 
+# make would take "/opt/my apps" for two paths, and `uninstall` would remove the file /opt/my.
+$(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR PLUGINDIR,$(if $(word 2,x$($(name))x), \
+    $(error $(name) is "$($(name))", but make cannot handle a space in it)))
+
+TEST_GOALS += test-space-in-prefix
+.PHONY: test-space-in-prefix
+test-space-in-prefix:
+	@mkdir -p $(BUILD) && touch $(BUILD)/my
+	@$(MAKE) uninstall PREFIX='$(abspath $(BUILD))/my apps' 2>&1 | grep -q 'PREFIX is .* a space'
+	@rm $(BUILD)/my
+
 PUBLIC_HEADERS := $(wildcard include/*.h include/jtape/*.h)
 MANPAGE := $(BUILD)/jtape.1
 CMAKEDIR := $(LIBDIR)/cmake/jtape
