@@ -44,13 +44,6 @@ static bool finish_opening(jt_cli_query *query, const char *name, const jt_cli *
     }
     jt_nodes_set_max_work(query->nodes, cli->max_work);
     jt_nodes_set_max_work(query->scout, cli->max_work);
-    if (jt_jsonpath_check_patterns(query->path, &err) != JT_OK) {
-        char warning[256];
-        snprintf(warning, sizeof warning, "warning: this pattern matches nothing: %s", err.message);
-        err.message = warning;
-        const jt_cli_source source = {.name = name, .text = {query->text, strlen(query->text)}};
-        jt_cli_report(&source, &err);
-    }
     return true;
 }
 
@@ -58,7 +51,7 @@ bool jt_cli_query_open(jt_cli_query *query, const char *text, const jt_cli *cli)
 {
     jt_error err;
     const jt_options opt = {.kernel = cli->parse.kernel};
-    *query = (jt_cli_query){text, .path = jt_jsonpath_new_lenient(text, strlen(text), &opt, &err)};
+    *query = (jt_cli_query){text, .path = jt_jsonpath_new(text, strlen(text), &opt, &err)};
     return finish_opening(query, "<query>", cli, err);
 }
 

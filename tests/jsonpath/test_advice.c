@@ -6,6 +6,8 @@ Test(advice, a_pattern_that_is_not_i_regexp_stops_every_command)
     given("f", "{\"note\":\"card 4111111111111111\"}\n");
     expect("jtape min --where '!search(@.note, \"\\\\d{16}\")' f", 2, "",
            "<filter>:1:17: I-Regexp has no \\d: write [0-9]\n*");
+    expect("jtape query '$[?!match(@, \"(?i)CARD.*\")]' f", 2, "", "<query>:1:14: *both cases*");
+    expect("jtape query -e '$.note' -e '$[?search(@, \"\\\\w\")]' f", 2, "", "<query>:1:14: *\\w*");
     expect("jtape min --where '!search(@.note, \"[0-9]{16}\")' f", 0, "", "");
 }
 
