@@ -12,7 +12,7 @@
  *
  * A record is a top-level value. An error costs only the record that it is in: a file or a callback
  * that works gets every record that was finished before, and nothing of a failed one of up to
- * 64 KiB. Of a longer one it may have had the start, whose line jt_writer_drop_record ends.
+ * 64 KiB. Of a longer one it may have had the start, whose line is ended under JT_WRITE_LINES.
  *
  * A double gets the fewest digits that read back to the same bits, and always a point or an
  * exponent, so that it reads back as a double. An integer past 64 bits, and a number too large for

@@ -144,8 +144,14 @@ static void flush(jt_output *out)
 void jt_output_drop_record(jt_output *out)
 {
     out->depth = out->sorted_count = 0;
-    if (out->write_failed || jt_output_is_mid_record(out))
+    if (out->write_failed)
         return;
+    if (jt_output_is_mid_record(out)) {
+        if (!(out->flags & JT_WRITE_LINES))
+            return;
+        out->buffer[0] = '\n';
+        out->finished = out->passed_on + 1;
+    }
     out->cursor = out->buffer + (out->finished - out->passed_on);
     if (out->write && out->cursor > out->buffer)
         flush(out);

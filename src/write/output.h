@@ -78,7 +78,10 @@ static inline bool jt_output_is_mid_record(const jt_output *out)
     return out->passed_on > out->finished;
 }
 
-/* Forgets the unfinished record, and passes on the finished ones, if there are any. */
+/*
+ * Forgets the unfinished record, and passes on the finished ones. Under JT_WRITE_LINES it ends the
+ * line of a record whose start has gone out. It leaves a callback alone if there is nothing for it.
+ */
 void jt_output_drop_record(jt_output *out);
 
 /* Passes on what is buffered, or ends it with a NUL. Gives the first error. */

@@ -117,10 +117,6 @@ jt_status jt_writer_drop_record(jt_writer *w)
     if (!w)
         return JT_ERR_ARGUMENT;
     jt_output *const out = &w->out;
-    if (out->flags & JT_WRITE_LINES && jt_output_is_mid_record(out)) {
-        out->buffer[0] = '\n';
-        out->finished = out->passed_on + 1;
-    }
     jt_output_drop_record(out);
     if (out->write_failed || jt_output_is_mid_record(out))
         return jt_writer_fail(w, JT_ERR_ARGUMENT,

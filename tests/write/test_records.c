@@ -146,7 +146,7 @@ Test(records, memory_keeps_all_that_are_finished)
 
 Test(records, the_line_of_a_long_one_that_fails_is_ended)
 {
-    for (int i = 0; i < CAUSES * ENDINGS; i += ENDINGS) {
+    for (int i = 0; i < CAUSES * ENDINGS; i++) {
         jt_writer *const w = jt_writer_new_callback(collect, &got, &lines, NULL);
         write_records(w, 2);
         begin_record(w, 3 * HELD_BACK);
@@ -168,7 +168,8 @@ Test(records, a_value_in_one_call_is_a_record_too)
         text_add(&json, "\",NaN]");
         jt_doc *const doc = parse_with(json.bytes, JT_ALLOW_NAN_INF);
         cr_assert_eq(jt_to_callback(jt_root(doc), collect, &got, &lines, NULL), JT_ERR_RANGE);
-        cr_assert_eq(got.len == 0, len < HELD_BACK);
+        cr_assert(len < HELD_BACK ? got.len == 0
+                                  : strchr(got.bytes, '\n') == got.bytes + got.len - 1);
         jt_doc_free(doc);
         text_free(&json);
     }
