@@ -17,7 +17,7 @@ static int pass_on(void *context, const char *text, size_t len)
     printer->printed += len;
     if (is_past_limit(printer))
         return EFBIG;
-    printer->mid_line = true;
+    printer->mid_line = text[len - 1] != '\n';
     return printer->write ? printer->write(printer->context, text, len)
                           : jt_cli_write(NULL, text, len);
 }

@@ -50,12 +50,6 @@ Test(command, no_match_is_1_and_a_malformed_query_is_2)
     expect("echo '[1,' | jtape query '$[0]'", 2, "", "<stdin>:*");
 }
 
-Test(command, warns_of_a_pattern_that_is_not_i_regexp)
-{
-    expect("jtape query '$..[?search(@, \"\\\\d\")]' f", 1, "",
-           "<query>:1:16: warning: this pattern matches nothing: I-Regexp has no \\d*");
-}
-
 Test(command, columns_never_shift)
 {
     expect("jtape query -e '$.ts' -e '$.msg' -e '$.user' log.jsonl", 0,

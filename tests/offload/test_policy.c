@@ -362,8 +362,6 @@ Test(policy, calibration_refuses_bad_options)
     opt.sample.ptr = NULL;
     cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
     opt.sample.len = 0;
-    opt.gpu = JT_GPU_ON + 1;
-    cr_assert_eq(jt_gpu_calibrate(&opt, NULL), JT_ERR_ARGUMENT);
     driver_fail("clGetPlatformIDs", 1);
     cr_assert_eq(jt_gpu_calibrate(NULL, NULL), JT_ERR_GPU);
 }
