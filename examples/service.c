@@ -65,7 +65,7 @@ static tools *thread_tools(void)
     jt_options opt = JT_OPTIONS_INIT;
     opt.flags = JT_REJECT_DUPLICATES;
     opt.max_depth = 32;
-    opt.max_memory = 32 * MAX_BODY;
+    opt.max_memory = 64 * MAX_BODY; /* half for a request, and half for the last result */
     t->in = jt_decoder_new(order_fields, &opt, NULL);
     t->out = jt_writer_new(NULL, NULL);
     if (t->in && t->out && pthread_setspecific(tools_key, t) == 0)

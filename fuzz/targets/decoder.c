@@ -1,7 +1,8 @@
 /*
  * jt_decode_text against a parse with spans and a decode. The knobs choose the options, the kernel
  * and a random table. The decoder gets the input itself; then texts made for the table, some with
- * the input in place of a few values; and each of those damaged.
+ * the input in place of a few values; and each of those damaged. No refusal may harm the last
+ * result, and under a random max_memory no text's result may depend on those before it.
  */
 #include "fuzz.h"
 #include "struct/random_table.h"
@@ -15,6 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rng r = {c.knobs + ((uint64_t)c.len << 32)};
     opt.kernel = jt_kernel_name(rng_below(&r, 3));
     rivals pair = rivals_new(random_table(&r), opt);
+    rivals_limit(&pair, rng_below(&r, (size_t)4096 << rng_below(&r, 8)));
     rivals_agree(&pair, c.text, c.len);
 
     const text guest = {c.text, c.len, c.len};

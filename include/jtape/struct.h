@@ -28,10 +28,12 @@ extern "C" {
 /*
  * A key, how its value is stored, and whether it must be there. If a table's only field has the
  * key NULL, it stands for the whole value: so an array can be the root, or an element of another.
+ * Unless such a field is required it takes null, and is encoded as null where it would be left out.
  */
 #define JT_FIELD(key, storage, presence)                                                           \
     {                                                                                              \
-        key, storage, JT_FULL, 0, 0, presence                                                      \
+        key, JT_FORM_SINGLE_, storage, presence, JT_FULL, JT_NO_ARRAY_, JT_NO_TARGET_,             \
+            JT_NO_CASES_                                                                           \
     }
 
 /*
@@ -40,12 +42,10 @@ extern "C" {
  */
 #define JT_ARRAY_FIELD(key, T, array, element, count, presence)                                    \
     {                                                                                              \
-        key, element, count, sizeof JT_IN_(T, array) / sizeof JT_IN_(T, array)[0],                 \
-            offsetof(T, array) + sizeof JT_IN_(T, array), presence                                 \
+        key, JT_FORM_ARRAY_, element, presence, count, JT_ARRAY_(T, array), JT_NO_TARGET_,         \
+            JT_NO_CASES_                                                                           \
     }
 #define JT_FULL JT_STORAGE_(0, 0, 0, 0, 0, 0, NULL)
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): a presence is two initializers */
 
 /*
  * The next three fields point to memory of a jt_decoder, which starts as zeros and is aligned as
@@ -56,7 +56,8 @@ extern "C" {
  */
 #define JT_LIST_FIELD(key, T, pointer, element, count, presence)                                   \
     {                                                                                              \
-        key, JT_BARE_##element, count, JT_TARGET_(T, pointer), JT_SHAPE_LIST_ + presence           \
+        key, JT_FORM_LIST_, JT_BARE_##element, presence, count, JT_NO_ARRAY_,                      \
+            JT_TARGET_(T, pointer, 0), JT_NO_CASES_                                                \
     }
 
 /*
@@ -65,16 +66,16 @@ extern "C" {
  */
 #define JT_MAP_FIELD(key, T, pointer, name, element, count, presence)                              \
     {                                                                                              \
-        key, element, count, JT_TARGET_(T, pointer), JT_MAP_SHAPE_(T, pointer, name) + presence    \
+        key, JT_FORM_MAP_, element, presence, count, JT_NO_ARRAY_,                                 \
+            JT_TARGET_(T, pointer, JT_NAME_OFFSET_(T, pointer, name)), JT_NO_CASES_                \
     }
 
 /* One value behind a pointer. `element` is as for a list. */
 #define JT_POINTER_FIELD(key, T, pointer, element, presence)                                       \
     {                                                                                              \
-        key, JT_BARE_##element, JT_FULL, JT_TARGET_(T, pointer), JT_SHAPE_POINTER_ + presence      \
+        key, JT_FORM_POINTER_, JT_BARE_##element, presence, JT_FULL, JT_NO_ARRAY_,                 \
+            JT_TARGET_(T, pointer, 0), JT_NO_CASES_                                                \
     }
-
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /*
  * A required key, anywhere in the object, that chooses more fields. `tag` is a JT_AS_ENUM, and
@@ -84,8 +85,8 @@ extern "C" {
  */
 #define JT_UNION_FIELD(key, tag, cases)                                                            \
     {                                                                                              \
-        key, tag, JT_STORAGE_(0, 0, 0, 0, 0, JT_COUNT_(cases, jt_field) - 1, cases), 0, 0,         \
-            JT_SHAPE_UNION_, 0                                                                     \
+        key, JT_FORM_UNION_, tag, JT_REQUIRED, JT_FULL, JT_NO_ARRAY_, JT_NO_TARGET_,               \
+            JT_CASES_(cases)                                                                       \
     }
 
 /* Every table ends with one of these two. */
@@ -97,17 +98,20 @@ extern "C" {
  * JT_OPTIONAL_IF also tells in a bool member whether it was there, and is encoded only if so.
  * JT_NULLABLE tells all three apart in a jt_presence member, and is encoded as that says.
  */
-#define JT_REQUIRED 0, 0
-#define JT_OPTIONAL 1, 0
-#define JT_OPTIONAL_IF(T, flag) 2, (offsetof(T, flag) + 0 * JT_SIZE_IF_(T, flag, bool *))
-#define JT_NULLABLE(T, state) 3, (offsetof(T, state) + 0 * JT_SIZE_IF_(T, state, jt_presence *))
+#define JT_REQUIRED JT_PAIR_(JT_NEED_REQUIRED_, 0)
+#define JT_OPTIONAL JT_PAIR_(JT_NEED_OPTIONAL_, 0)
+#define JT_OPTIONAL_IF(T, flag) JT_PAIR_(JT_NEED_FLAGGED_, JT_OFFSET_IF_(T, flag, bool *))
+#define JT_NULLABLE(T, state) JT_PAIR_(JT_NEED_NULLABLE_, JT_OFFSET_IF_(T, state, jt_presence *))
 
 typedef uint8_t jt_presence;
 enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
 
 /* How member `m` of the struct type T is stored. One of another type does not compile. */
 
-/* An integer type of 8 to 64 bits: its whole range, or the part from `min` to `max`. */
+/*
+ * An integer type of 8 to 64 bits: its whole range, or the part from `min` to `max`. Both must fit
+ * the member, but for INT64_MIN, and INT64_MAX or more, which stand for no bound.
+ */
 #define JT_AS_INTEGER(T, m) JT_INTEGER_(offsetof(T, m), T, m, JT_KIND_SIGNED_, 0, 0, 0)
 #define JT_AS_RANGE(T, m, min, max) JT_INTEGER_(offsetof(T, m), T, m, JT_KIND_SIGNED_, 1, min, max)
 
@@ -123,7 +127,7 @@ enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
  */
 #define JT_AS_FLOAT(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_FLOAT_, float *)
 
-/* A jt_str, which lasts as the document's strings do. An optional {NULL, 0} is not encoded. */
+/* A jt_str, into a decoder's memory or a value's document. An optional {NULL, 0} is not encoded. */
 #define JT_AS_STR(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_STR_, jt_str *)
 
 /* A char array, for a copy and its NUL. A string that is too long or holds a NUL is refused. */
@@ -156,7 +160,7 @@ typedef struct jt_custom {
     void *context;
 } jt_custom;
 
-/* The rest of this section is private. Programs compile it in, so it never changes. */
+/* The rest of this section is private: only the macros above may fill it in. */
 
 enum {
     JT_KIND_END_,
@@ -176,31 +180,58 @@ enum {
     JT_KIND_CUSTOM_
 };
 
-/* Added to `presence_`. A map has the offset of its entries' name from bit 16 up. */
-enum {
-    JT_SHAPE_LIST_ = 0x100,
-    JT_SHAPE_MAP_ = 0x200,
-    JT_SHAPE_POINTER_ = 0x300,
-    JT_SHAPE_UNION_ = 0x400
-};
+/* How many values a field holds, and where. The last three lie behind a pointer. */
+typedef enum jt_form_ {
+    JT_FORM_SINGLE_,
+    JT_FORM_UNION_,
+    JT_FORM_ARRAY_,
+    JT_FORM_LIST_,
+    JT_FORM_MAP_,
+    JT_FORM_POINTER_
+} jt_form_;
+
+/* As JT_REQUIRED, JT_OPTIONAL, JT_OPTIONAL_IF and JT_NULLABLE say. The last two have a flag. */
+typedef enum jt_need_ {
+    JT_NEED_REQUIRED_,
+    JT_NEED_OPTIONAL_,
+    JT_NEED_FLAGGED_,
+    JT_NEED_NULLABLE_
+} jt_need_;
 
 typedef struct jt_storage {
-    uint32_t kind_, has_range_;
+    uint32_t kind_;
+    bool has_range_;
+    bool min_is_unsigned_, max_is_unsigned_; /* then that bound holds the bits of a uint64_t */
     size_t offset_, size_;
     int64_t min_, max_;
-    const void *table_;
+    const void *table_; /* an enum's names, a struct's fields, or a jt_custom */
 } jt_storage;
 
 typedef struct jt_field {
     const char *key_;
-    jt_storage value_, count_;
-    size_t capacity_,
-        array_end_; /* of an array; or the size that a pointer steps by, and its offset */
-    size_t presence_, flag_offset_;
+    jt_form_ form_;
+    jt_storage value_; /* of the member, or of the first element */
+    struct {
+        jt_need_ need_;
+        size_t flag_offset_;
+    } presence_;
+    jt_storage count_; /* its size is 0 if there is none */
+    struct {
+        size_t capacity_, end_offset_;
+    } array_;
+    struct {
+        size_t offset_, item_size_;
+        size_t name_offset_; /* of the jt_str in a map's item */
+    } pointer_;
+    struct {
+        const struct jt_field *const *tables_;
+        size_t count_;
+    } cases_;
 } jt_field;
 
 #define JT_IN_(T, m) (((T *)0)->m)
 #define JT_SIZE_IF_(T, m, pointer) (sizeof JT_IN_(T, m) + 0 * sizeof(&JT_IN_(T, m) - (pointer)1))
+#define JT_OFFSET_IF_(T, m, pointer) (offsetof(T, m) + 0 * JT_SIZE_IF_(T, m, pointer))
 #define JT_INTEGER_SIZE_(T, m) (sizeof JT_IN_(T, m) + 0 * sizeof(JT_IN_(T, m) % 2))
 #define JT_NOT_BOOL_(T, m) (0 * sizeof(char[(__typeof__(JT_IN_(T, m)))~0 == 1 ? -1 : 1]))
 #define JT_COUNT_(array, type)                                                                     \
@@ -208,7 +239,8 @@ typedef struct jt_field {
      0 * sizeof(__typeof__((array) - (const type *const *)1)))
 #define JT_STORAGE_(kind, has_range, offset, size, min, max, table)                                \
     {                                                                                              \
-        (uint32_t)(kind), has_range, offset, size, (int64_t)(min), (int64_t)(max), table           \
+        (uint32_t)(kind), has_range, (min) > 0, (max) > 0, offset, size, (int64_t)(min),           \
+            (int64_t)(max), table                                                                  \
     }
 #ifdef __cplusplus
 #define JT_ENUM_SIZE_(T, m)                                                                        \
@@ -247,14 +279,30 @@ typedef struct jt_field {
 #define JT_BARE_JT_AS_STRUCT(T, m, fields) JT_STRUCT_(0, T, m, fields)
 #define JT_BARE_JT_AS_CUSTOM(T, m, custom) JT_CUSTOM_(0, T, m, custom)
 
+#define JT_PAIR_(first, second)                                                                    \
+    {                                                                                              \
+        first, second                                                                              \
+    }
+#define JT_CASES_(cases) JT_PAIR_(cases, JT_COUNT_(cases, jt_field))
+#define JT_NO_CASES_ JT_PAIR_(NULL, 0)
+#define JT_ARRAY_(T, array)                                                                        \
+    JT_PAIR_(sizeof JT_IN_(T, array) / sizeof JT_IN_(T, array)[0],                                 \
+             offsetof(T, array) + sizeof JT_IN_(T, array))
+#define JT_NO_ARRAY_ JT_PAIR_(0, 0)
+#define JT_NO_TARGET_                                                                              \
+    {                                                                                              \
+        0, 0, 0                                                                                    \
+    }
+
 /* The subtraction refuses an array in place of a pointer. */
-#define JT_TARGET_(T, pointer)                                                                     \
-    sizeof JT_IN_(T, pointer)[0],                                                                  \
-        (offsetof(T, pointer) +                                                                    \
-         0 * sizeof(&JT_IN_(T, pointer) - (__typeof__(&JT_IN_(T, pointer)[0]) *)1))
-#define JT_MAP_SHAPE_(T, pointer, name)                                                            \
-    (JT_SHAPE_MAP_ + (offsetof(__typeof__(JT_IN_(T, pointer)[0]), name) << 16) +                   \
-     0 * JT_SIZE_IF_(__typeof__(JT_IN_(T, pointer)[0]), name, jt_str *))
+#define JT_TARGET_(T, pointer, name_offset)                                                        \
+    {                                                                                              \
+        offsetof(T, pointer) +                                                                     \
+            0 * sizeof(&JT_IN_(T, pointer) - (__typeof__(&JT_IN_(T, pointer)[0]) *)1),             \
+            sizeof JT_IN_(T, pointer)[0], name_offset                                              \
+    }
+#define JT_NAME_OFFSET_(T, pointer, name)                                                          \
+    JT_OFFSET_IF_(__typeof__(JT_IN_(T, pointer)[0]), name, jt_str *)
 #define JT_END_(kind) JT_FIELD(NULL, JT_STORAGE_(kind, 0, 0, 0, 0, 0, NULL), JT_REQUIRED)
 
 /* ---- Decoding and encoding ------------------------------------------------------------------- */
@@ -281,13 +329,17 @@ JT_API jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_str
 
 /*
  * A table, compiled, and the memory to decode with. One thread may use it at a time. The tables
- * must outlive it. Once it has grown to fit, a call allocates nothing.
+ * must outlive it. Once it has grown to fit, a call allocates nothing, unless it comes near
+ * max_memory. Megabytes that a large request took are given back after a few dozen small ones.
  */
 typedef struct jt_decoder jt_decoder;
 
 /*
  * For jt_decoder_free; NULL on failure. Checks every table that `fields` leads to. The options are
- * those of its parses, which always keep spans. max_memory limits all that the decoder holds.
+ * those of its parses, which always keep spans.
+ *
+ * max_memory limits all that the decoder holds: the compiled table, the last result, and the call
+ * at hand. So each call may take half of what the table leaves, whatever the calls before it did.
  */
 JT_API jt_decoder *jt_decoder_new(const jt_field *fields, const jt_options *opt, jt_error *err);
 
@@ -298,9 +350,10 @@ JT_API void jt_decoder_free(jt_decoder *decoder);
  * What a parse and jt_decode would give, several times as fast. All of the text is checked, and a
  * fault in it reads "line:column: cause".
  *
- * The lists, maps, pointers, strings and values in the struct and in `err` last until the decoder's
- * next call, even one that fails: so `json` must not be one of them, and a struct that is used
- * again needs its defaults again. Strings point into `json` too, unless JT_COPY_INPUT is set.
+ * Nothing points into `json` afterwards. The struct's lists, maps, pointers, strings and values
+ * last until the decoder's next successful call, so a struct that is used again needs its defaults
+ * again. A failure changes neither the struct nor what it points to. What `err` points to lasts
+ * until the next call.
  */
 JT_API jt_status jt_decode_text(jt_decoder *decoder, const char *json, size_t len, void *out,
                                 jt_struct_error *err);

@@ -43,15 +43,47 @@ JT_ALWAYS_INLINE bool decode_flat_struct(jt_value v, const jt_indexed_table *t, 
     return true;
 }
 
+/* Whether a field leaves its member alone. `v` is missing if the object lacks the field. */
+JT_ALWAYS_INLINE bool skips_value(const jt_field *field, jt_value v)
+{
+    return !v.slot_ || (*v.slot_ == JT_TAPE_NULL && jt_field_skips_null(field));
+}
+
+/* Sets the field's flag, if it has one. False if a decoder's memory is spent. */
+JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *field, char *base)
+{
+    if (!jt_field_has_flag(field))
+        return true;
+    const uint8_t flag = !skips_value(field, v) ? JT_PRESENT
+                         : v.slot_              ? jt_field_null_flag(field)
+                                                : JT_ABSENT;
+    if (!jt_walker_keep(w, base, field->presence_.flag_offset_, sizeof flag))
+        return false;
+    if (w->storing)
+        base[field->presence_.flag_offset_] = (char)flag;
+    return true;
+}
+
+/* For the field of a table that stands for a whole value. */
+JT_NOINLINE static jt_status decode_only_field(jt_walker *w, jt_value v, const jt_field *field,
+                                               char *base, size_t nesting)
+{
+    if (!note_presence(w, v, field, base))
+        return jt_walker_starved(w, v);
+    return skips_value(field, v) ? JT_OK : decode_field(w, v, field, base, nesting);
+}
+
 static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, char *base,
                                size_t nesting)
 {
     jt_indexed_table spare;
     const jt_indexed_table *const t = jt_table_find(&w->tables, s->table_, s->size_, &spare);
-    if (!t || nesting == JT_MAX_TABLE_DEPTH)
-        return jt_report_faulty_table(w->err, &w->path);
+    if (!t)
+        return jt_report_faulty_table(w->err, &w->path, spare.table.fault, spare.table.culprit);
+    if (nesting == JT_MAX_TABLE_DEPTH)
+        return jt_report_faulty_table(w->err, &w->path, JT_TABLES_TOO_DEEP, NULL);
     if (jt_table_is_whole_value(t->table.fields))
-        return decode_field(w, v, t->table.fields, base, nesting + 1);
+        return decode_only_field(w, v, t->table.fields, base, nesting + 1);
     if (!jt_tape_is_object(*v.slot_))
         return jt_report_element(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), s);
     if (w->storing && (w->path.depth > 0 || base != w->journaled) && decode_flat_struct(v, t, base))
@@ -64,7 +96,7 @@ JT_NOINLINE static jt_status decode_custom(jt_walker *w, jt_value v, const jt_st
 {
     const jt_custom *const custom = s->table_;
     if (!custom->decode)
-        return jt_report_faulty_table(w->err, &w->path);
+        return jt_report_faulty_table(w->err, &w->path, JT_CUSTOM_CANNOT_DECODE, NULL);
     _Alignas(16) char copy[JT_MAX_CUSTOM_SIZE];
     const jt_status status =
         custom->decode(v, w->storing ? member : memcpy(copy, member, s->size_), custom->context);
@@ -96,13 +128,13 @@ JT_ALWAYS_INLINE jt_status decode_single(jt_walker *w, jt_value v, const jt_stor
 static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
                               size_t nesting)
 {
-    const jt_form form = jt_field_form(field);
-    if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
+    const jt_form_ form = field->form_;
+    if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
         return decode_single(w, v, &field->value_, base, nesting);
-    if (form != JT_FORM_ARRAY && !w->arena->pool)
+    if (form != JT_FORM_ARRAY_ && !w->arena->pool)
         return jt_report_cause(w->err, jt_walker_fault(w, JT_ERR_ARGUMENT, v),
                                "a list, a map or a pointer needs memory: use a jt_decoder");
-    if (form != JT_FORM_POINTER)
+    if (form != JT_FORM_POINTER_)
         return jt_walker_open_items(w, v, field, base, nesting);
     jt_status status = JT_OK;
     char *const item = jt_walker_allocate(w, v, field, base, 1, &status);
@@ -113,24 +145,17 @@ static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, c
 JT_ALWAYS_INLINE jt_status decode_member(jt_walker *w, const jt_struct_level *level, jt_value v)
 {
     const jt_field *const field = level->field;
-    if (!v.slot_ && jt_field_need(field) == JT_NEED_REQUIRED) {
+    if (!v.slot_ && field->presence_.need_ == JT_NEED_REQUIRED_) {
         jt_fault fault = jt_walker_fault(w, JT_ERR_NOT_FOUND, level->container);
         fault.is_absent = true;
         return jt_report_field(w->err, fault, field);
     }
-    const bool is_skipped = !v.slot_ || (*v.slot_ == JT_TAPE_NULL && jt_field_skips_null(field));
-    if (jt_field_has_flag(field)) {
-        const uint8_t flag = !is_skipped ? JT_PRESENT
-                             : v.slot_   ? jt_field_null_flag(field)
-                                         : JT_ABSENT;
-        if (!jt_walker_keep(w, level->base, field->flag_offset_, sizeof flag))
-            return jt_walker_starved(w, level->container);
-        if (w->storing)
-            level->base[field->flag_offset_] = (char)flag;
-    }
+    const bool is_skipped = skips_value(field, v);
+    if (!note_presence(w, v, field, level->base))
+        return jt_walker_starved(w, level->container);
     if (is_skipped)
         return JT_OK;
-    return jt_likely(jt_field_form(field) == JT_FORM_SINGLE)
+    return jt_likely(field->form_ == JT_FORM_SINGLE_)
                ? decode_single(w, v, &field->value_, level->base, level->nesting)
                : decode_field(w, v, field, level->base, level->nesting);
 }
@@ -172,15 +197,15 @@ static jt_status decode_items(jt_walker *w, jt_struct_level *level)
 {
     const size_t depth = w->path.depth;
     const jt_field *const field = level->field;
-    const size_t item_size = jt_field_item_size(field);
     while (level->taken < level->count) {
         const size_t i = level->taken++;
-        char *const item = level->base + i * item_size;
+        char *const item = level->base + i * level->stride;
         jt_value v = level->container;
         if (level->slots) { /* a map: each key's slot is just before its value's */
             v.slot_ = level->slots[i];
             level->key = jt_tape_string(v.doc_, *(v.slot_ - jt_tape_head_of(v.doc_)->slot_words));
-            memcpy(item + jt_field_name_offset(field), &level->key, sizeof level->key);
+            if (w->storing)
+                memcpy(item + field->pointer_.name_offset_, &level->key, sizeof level->key);
         } else {
             v.slot_ = jt_tape_child(*v.slot_, i, jt_tape_head_of(v.doc_)->slot_words);
         }
@@ -220,11 +245,20 @@ jt_status jt_decode_with(jt_arena *arena, jt_hash_seed seed, jt_value v, const j
     w.seed = seed;
     w.journaled = out;
     w.journal = NULL;
+    w.allowance = arena->pool ? jt_unchecked_allowance(jt_doc_consumed(v.doc_)) : 0;
+    w.blank_size = 0;
     w.slots_taken = w.tables.table_count = w.tables.key_count = 0;
 
     jt_status status = walk_value(&w, v, fields, out);
-    if (!status && !w.storing)
+    if (!status && !w.storing) {
+        /* All is checked now, so only a decoder can still fail, for lack of memory. */
+        w.journaled = arena->pool ? out : NULL;
+        w.allowance = SIZE_MAX;
         status = walk_value(&w, v, fields, out);
+        if (!status && !w.storing) /* the items' size does not fit a size_t */
+            status = jt_report_cause(err, (jt_fault){.status = JT_ERR_NO_MEMORY},
+                                     jt_status_name(JT_ERR_NO_MEMORY));
+    }
     if (!status)
         return jt_report_success(err);
     if (arena->pool)

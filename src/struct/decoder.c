@@ -1,11 +1,22 @@
-/* A decoder's life, and its choice between the direct route and a parse. */
+/* A decoder's life, its memory, and its choice between the direct route and a parse. */
 #include "struct/decoder.h"
 
 #include "base/error.h"
+#include "parse/parse.h"
 #include "struct/decode.h"
 #include "struct/report.h"
 
 enum { FIRST_PLAN_CHUNK = 4096, TYPICAL_MESSAGE = 4096 };
+
+/*
+ * A store that holds more than ALWAYS_KEPT bytes gives them back once MOST_SMALL_CALLS in a row
+ * have each used less than a SMALL_SHARE-th of them.
+ */
+enum { ALWAYS_KEPT = 1 << 20, MOST_SMALL_CALLS = 16, SMALL_SHARE = 4 };
+
+/* Under max_memory, a store that is not empty may use this part of its limit: see decode_limited.
+ */
+enum { WARM_SHARE = 4 };
 
 #define DIRECT_ENTRY(name) jt_direct_##name,
 
@@ -24,13 +35,23 @@ static void release_pool(jt_pool pool)
     jt_pool_trim(&pool);
 }
 
-/* The document gets what the plan leaves of max_memory. */
-static jt_doc *create_decoder_doc(jt_settings settings, size_t taken, jt_error *err)
+/* Each store gets half of what the plan leaves of max_memory. */
+static bool create_stores(jt_decoder *decoder, jt_settings settings, size_t taken, jt_error *err)
 {
-    settings.flags |= JT_KEEP_SPANS;
+    /* One value's length is not known beforehand, so there the parse makes the copy of the text. */
+    settings.flags |= JT_KEEP_SPANS | (settings.flags & JT_ONE_VALUE ? JT_COPY_INPUT : 0);
     if (settings.max_memory)
-        settings.max_memory = jt_max(settings.max_memory - taken, 1);
-    return jt_doc_create(&settings, TYPICAL_MESSAGE, err);
+        settings.max_memory = jt_max((settings.max_memory - taken) / 2, 1);
+    jt_doc *const first = jt_doc_create(&settings, TYPICAL_MESSAGE, err);
+    jt_doc *const second = first ? jt_doc_create(&settings, TYPICAL_MESSAGE, err) : NULL;
+    if (!second) {
+        jt_doc_free(first);
+        return false;
+    }
+    decoder->work = (jt_decoder_store){first, 0};
+    decoder->result = (jt_decoder_store){second, 0};
+    decoder->call_limit = settings.max_memory;
+    return true;
 }
 
 jt_decoder *jt_decoder_new(const jt_field *fields, const jt_options *opt, jt_error *err)
@@ -46,19 +67,15 @@ jt_decoder *jt_decoder_new(const jt_field *fields, const jt_options *opt, jt_err
     jt_heap_init(&pool.heap, settings.allocator, settings.max_memory);
     jt_arena arena = {&pool, NULL, 0};
     jt_decoder *const decoder = jt_arena_allocate(&arena, sizeof *decoder);
-    const jt_status status =
-        decoder ? jt_plan_compile(&decoder->plan, fields, &arena) : pool.heap.failure;
-    jt_error_set(err, status, status == JT_ERR_ARGUMENT ? JT_FAULTY_TABLE : NULL);
-    jt_doc *const doc =
-        decoder && !status ? create_decoder_doc(settings, pool.heap.held, err) : NULL;
-    if (!doc) {
+    const jt_status status = decoder ? jt_plan_compile(&decoder->plan, fields, &arena, err)
+                                     : jt_error_set(err, pool.heap.failure, NULL);
+    if (!decoder || status || !create_stores(decoder, settings, pool.heap.held, err)) {
         release_pool(pool);
         return NULL;
     }
     decoder->fields = fields;
     decoder->direct = direct_route_for(&settings, &decoder->plan);
     decoder->seed = decoder->plan.has_maps ? jt_hash_seed_new() : (jt_hash_seed){0, 0};
-    decoder->doc = doc;
     decoder->pool = pool;
     return decoder;
 }
@@ -67,21 +84,24 @@ void jt_decoder_free(jt_decoder *decoder)
 {
     if (!decoder)
         return;
-    jt_doc_free(decoder->doc);
+    jt_doc_free(decoder->work.doc);
+    jt_doc_free(decoder->result.doc);
     release_pool(decoder->pool);
 }
 
-static jt_status refuse_call(jt_struct_error *err, const char *cause)
-{
-    return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT}, cause);
-}
+/* ---- One attempt ----------------------------------------------------------------------------- */
 
-static bool decode_directly(const jt_decoder *decoder, jt_str text, void *out)
+/* What a call decodes: `value`, or if that is NULL, `text`. */
+typedef struct decoder_input {
+    jt_str text;
+    const jt_value *value;
+} decoder_input;
+
+JT_ALWAYS_INLINE bool decode_directly(const jt_decoder *decoder, jt_str text, void *out)
 {
-    jt_doc *const doc = decoder->doc;
+    jt_doc *const doc = decoder->work.doc;
     jt_doc_reset(doc);
     doc->text = text;
-    doc->head.strings = text.ptr;
     if (decoder->plan.has_values)
         jt_doc_start_tape(doc);
     jt_direct_job job = {doc, &decoder->plan, decoder->seed, out, NULL};
@@ -94,17 +114,33 @@ static bool decode_directly(const jt_decoder *decoder, jt_str text, void *out)
 static jt_status decode_into_arena(const jt_decoder *decoder, jt_value v, void *out,
                                    jt_struct_error *err)
 {
-    return jt_decode_with(&decoder->doc->builder.arena, decoder->seed, v, decoder->fields, out,
+    return jt_decode_with(&decoder->work.doc->builder.arena, decoder->seed, v, decoder->fields, out,
                           err);
 }
 
-static jt_status parse_and_decode(const jt_decoder *decoder, jt_str text, void *out,
-                                  jt_struct_error *err)
+/* The struct must outlast the caller's text, which the next request is often read over. */
+static jt_status parse_a_copy(jt_doc *doc, jt_str text, jt_error *err)
 {
+    if ((doc->settings.flags & JT_COPY_INPUT) || !text.ptr || !text.len ||
+        jt_is_negative_size(text.len))
+        return jt_parse_into(doc, text.ptr, text.len, err);
+    jt_doc_reset(doc);
+    jt_buffer *const copy = &doc->own_text;
+    if (!jt_doc_reserve(doc, copy, text.len))
+        return jt_heap_error(&doc->pool.heap, err);
+    copy->len = text.len;
+    doc->text = (jt_str){memcpy(copy->bytes, text.ptr, text.len), text.len};
+    return jt_doc_parse_text(doc, false, err);
+}
+
+JT_NOINLINE static jt_status parse_and_decode(const jt_decoder *decoder, jt_str text, void *out,
+                                              jt_struct_error *err)
+{
+    jt_doc *const doc = decoder->work.doc;
     jt_error cause;
-    if (jt_parse_into(decoder->doc, text.ptr, text.len, &cause) != JT_OK)
+    if (parse_a_copy(doc, text, &cause) != JT_OK)
         return jt_report_parse(err, &cause);
-    const jt_status status = decode_into_arena(decoder, jt_root(decoder->doc), out, err);
+    const jt_status status = decode_into_arena(decoder, jt_root(doc), out, err);
     jt_range span;
     if (status && err && jt_span(err->value, &span) == JT_OK) {
         const jt_location place = jt_locate(text.ptr, text.len, span.offset);
@@ -114,11 +150,96 @@ static jt_status parse_and_decode(const jt_decoder *decoder, jt_str text, void *
     return status;
 }
 
-/* Memory that was kept from earlier calls, in chunks of the wrong sizes, must not cost this one. */
-static void shed_decoder_memory(const jt_decoder *decoder)
+JT_ALWAYS_INLINE jt_status attempt_decoding(const jt_decoder *decoder, decoder_input in, void *out,
+                                            jt_struct_error *err)
 {
-    jt_doc_reset(decoder->doc);
-    jt_doc_release_idle(decoder->doc);
+    if (in.value) {
+        jt_doc_reset(decoder->work.doc);
+        return decode_into_arena(decoder, *in.value, out, err);
+    }
+    if (jt_likely(decoder->direct && in.text.ptr && !jt_is_negative_size(in.text.len) &&
+                  decode_directly(decoder, in.text, out)))
+        return jt_report_success(err);
+    return parse_and_decode(decoder, in.text, out, err);
+}
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+/* Leaves it as it was when new. */
+static void empty_store(jt_decoder_store *store)
+{
+    jt_doc_reset(store->doc);
+    jt_doc_release_idle(store->doc);
+    store->doc->pool.first_size = 0;
+    store->small_calls = 0;
+}
+
+/* Looks at what the store's last call used, before the next one starts. */
+JT_NOINLINE static void empty_if_oversized(jt_decoder_store *store)
+{
+    const jt_doc *const doc = store->doc;
+    const size_t in_chunks = doc->pool.bytes_in_use + doc->own_room - doc->builder.arena.left;
+    const size_t used = in_chunks + doc->own_text.len + doc->terminated.len;
+    store->small_calls = used < doc->pool.heap.held / SMALL_SHARE ? store->small_calls + 1 : 0;
+    if (store->small_calls == MOST_SMALL_CALLS)
+        empty_store(store);
+}
+
+JT_NOINLINE static jt_status attempt_afresh(jt_decoder *decoder, decoder_input in, void *out,
+                                            jt_struct_error *err)
+{
+    empty_store(&decoder->work);
+    jt_plan_forget_guesses(&decoder->plan);
+    return attempt_decoding(decoder, in, out, err);
+}
+
+/*
+ * Under max_memory the result is the one that a new decoder would give. Near the limit, only a
+ * start from nothing can tell: the chunks that earlier calls left, and what the engines and the
+ * plan learned from them, all change what a text takes.
+ *
+ * Far from the limit they cannot matter. A chunk is left behind only for a request that is larger
+ * than its unused end, so chunks waste less than they hand out, and whatever fits in a
+ * WARM_SHARE-th of the limit fits in the whole from any start. So a warm store gets one attempt
+ * within that share.
+ */
+JT_ALWAYS_INLINE jt_status decode_limited(jt_decoder *decoder, decoder_input in, void *out,
+                                          jt_struct_error *err)
+{
+    jt_heap *const heap = &decoder->work.doc->pool.heap;
+    const size_t warm_limit = decoder->call_limit / WARM_SHARE;
+    if (heap->held > sizeof(jt_doc) && heap->held <= warm_limit) {
+        heap->limit = warm_limit;
+        heap->failure = JT_OK;
+        const jt_status status = attempt_decoding(decoder, in, out, err);
+        heap->limit = decoder->call_limit;
+        /* Even an error of another status lacks its `pointer` if memory ran out. */
+        if (!status || (status != JT_ERR_MEMORY_LIMIT && heap->failure != JT_ERR_MEMORY_LIMIT))
+            return status;
+    }
+    return attempt_afresh(decoder, in, out, err);
+}
+
+/* ---- Calls ----------------------------------------------------------------------------------- */
+
+JT_ALWAYS_INLINE jt_status decode_input(jt_decoder *decoder, decoder_input in, void *out,
+                                        jt_struct_error *err)
+{
+    if (jt_unlikely(decoder->work.doc->pool.heap.held > ALWAYS_KEPT))
+        empty_if_oversized(&decoder->work);
+    const jt_status status = decoder->call_limit ? decode_limited(decoder, in, out, err)
+                                                 : attempt_decoding(decoder, in, out, err);
+    if (jt_likely(!status)) {
+        const jt_decoder_store ended = decoder->result;
+        decoder->result = decoder->work;
+        decoder->work = ended;
+    }
+    return status;
+}
+
+static jt_status refuse_call(jt_struct_error *err, const char *cause)
+{
+    return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT}, cause);
 }
 
 jt_status jt_decode_text(jt_decoder *decoder, const char *json, size_t len, void *out,
@@ -126,30 +247,14 @@ jt_status jt_decode_text(jt_decoder *decoder, const char *json, size_t len, void
 {
     if (jt_unlikely(!decoder || !out))
         return refuse_call(err, "jt_decode_text needs a decoder and a struct");
-    const jt_str text = {json, len};
-    const bool goes_direct = decoder->direct && json && !jt_is_negative_size(len);
-    if (jt_likely(goes_direct && decode_directly(decoder, text, out)))
-        return jt_report_success(err);
-    const jt_status status = parse_and_decode(decoder, text, out, err);
-    if (status != JT_ERR_MEMORY_LIMIT)
-        return status;
-    shed_decoder_memory(decoder);
-    if (goes_direct && decode_directly(decoder, text, out))
-        return jt_report_success(err);
-    shed_decoder_memory(decoder);
-    return parse_and_decode(decoder, text, out, err);
+    return decode_input(decoder, (decoder_input){{json, len}, NULL}, out, err);
 }
 
 jt_status jt_decode_value(jt_decoder *decoder, jt_value v, void *out, jt_struct_error *err)
 {
     if (!decoder || !out)
         return refuse_call(err, "jt_decode_value needs a decoder and a struct");
-    if (v.slot_ && v.doc_ == decoder->doc)
+    if (v.slot_ && (v.doc_ == decoder->work.doc || v.doc_ == decoder->result.doc))
         return refuse_call(err, "the value is this decoder's own, and would end: use another");
-    jt_doc_reset(decoder->doc);
-    const jt_status status = decode_into_arena(decoder, v, out, err);
-    if (status != JT_ERR_MEMORY_LIMIT)
-        return status;
-    shed_decoder_memory(decoder);
-    return decode_into_arena(decoder, v, out, err);
+    return decode_input(decoder, (decoder_input){{NULL, 0}, &v}, out, err);
 }

@@ -4,19 +4,30 @@
 
 #include "struct/direct.h"
 
+/* A document, which holds all that one call makes: the text's copy, its tape, and the lists. */
+typedef struct jt_decoder_store {
+    jt_doc *doc;
+    size_t small_calls; /* in a row, that used little of the memory that it holds */
+} jt_decoder_store;
+
+/*
+ * A call touches only `work`, and swaps the two stores if it succeeds. So `result` always holds
+ * what the last successful call gave.
+ */
 struct jt_decoder {
     const jt_field *fields;
     jt_plan plan;
     jt_direct_fn *direct; /* NULL if the kernel or the options leave every text to a parse */
     jt_hash_seed seed;    /* drawn only if the plan has maps */
-    jt_doc *doc;          /* its arena holds all that one call makes */
-    jt_pool pool;         /* holds the plan and this struct */
+    jt_decoder_store work, result;
+    size_t call_limit; /* what each store may hold under max_memory; else 0 */
+    jt_pool pool;      /* holds the plan and this struct */
 };
 
-/* Whether the last text was taken by the direct route. Only speed depends on it. */
+/* Whether the last text that was accepted took the direct route. Only speed depends on it. */
 static inline bool jt_decoder_went_direct(const jt_decoder *decoder)
 {
-    return !decoder->doc->root;
+    return !decoder->result.doc->root;
 }
 
 #endif

@@ -12,7 +12,11 @@
 #include "struct/plan.h"
 
 typedef struct jt_direct_job {
-    jt_doc *doc; /* gives its text, options and arena; with a tape started if the plan has values */
+    /*
+     * Gives its text, options and arena; with a tape started if the plan has values. Its text is
+     * then changed to a copy in the arena, into which the struct's strings and values point.
+     */
+    jt_doc *doc;
     const jt_plan *plan;
     jt_hash_seed seed; /* for the keys of maps */
     char *out;

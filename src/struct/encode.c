@@ -68,7 +68,7 @@ static const char *load_pointer(const jt_field *field, const char *base)
 static jt_wide load_count(const jt_field *field, const char *base)
 {
     return jt_field_has_count(field) ? jt_integer_load(&field->count_, base + field->count_.offset_)
-                                     : field->capacity_;
+                                     : field->array_.capacity_;
 }
 
 /* ---- Scalars --------------------------------------------------------------------------------- */
@@ -108,7 +108,8 @@ static jt_status encode_custom(const encoder *e, const jt_storage *s, const char
 {
     const jt_custom *const custom = s->table_;
     if (!custom->encode)
-        return jt_report_faulty_table(e->err, &e->path);
+        return jt_report_faulty_table(e->err, &e->path,
+                                      JT_FAULTY("a jt_custom has no encode function"), NULL);
     const jt_status status = custom->encode(e->w, member, custom->context);
     if (status == JT_ERR_RANGE || status == JT_ERR_TYPE)
         return jt_report_element(e->err, fault_at(e, status), s);
@@ -174,25 +175,32 @@ static jt_struct_level *open_level(encoder *e, jt_status opened, const char *bas
     return level;
 }
 
-/* NULL if it is faulty. Valid until the next call. */
+/* NULL once its fault is reported. Valid until the next call. */
 static const jt_table *checked_table(encoder *e, const jt_field *fields, size_t struct_size)
 {
     jt_table *const table = &e->checked[(uintptr_t)fields / sizeof *fields % RECENT_TABLES];
     if (table->fields == fields && table->struct_size == struct_size)
         return table;
-    return jt_table_check(table, fields, struct_size) ? table : NULL;
+    if (jt_table_check(table, fields, struct_size))
+        return table;
+    jt_report_faulty_table(e->err, &e->path, table->fault, table->culprit);
+    return NULL;
 }
 
 static jt_status encode_field(encoder *e, const jt_field *field, const char *base, size_t nesting);
+static jt_status encode_only_field(encoder *e, const jt_field *field, const char *base,
+                                   size_t nesting);
 
 static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base, size_t nesting)
 {
     const jt_field *const fields = s->table_;
     const jt_table *const table = checked_table(e, fields, s->size_);
-    if (!table || nesting == JT_MAX_TABLE_DEPTH)
-        return jt_report_faulty_table(e->err, &e->path);
+    if (!table)
+        return JT_ERR_ARGUMENT;
+    if (nesting == JT_MAX_TABLE_DEPTH)
+        return jt_report_faulty_table(e->err, &e->path, JT_TABLES_TOO_DEEP, NULL);
     if (jt_table_is_whole_value(fields))
-        return encode_field(e, fields, base, nesting + 1);
+        return encode_only_field(e, fields, base, nesting + 1);
 
     /* A tag without a name chooses nothing, and is refused in its turn. */
     const jt_field *const tag = table->tag;
@@ -200,8 +208,10 @@ static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base
     const jt_field *const more =
         tag && jt_enum_name(&tag->value_, choice) ? jt_union_case(tag, (size_t)choice) : NULL;
     const jt_table *const chosen = more ? checked_table(e, more, s->size_) : NULL;
-    if (more && (!chosen || !jt_table_suits_union(chosen)))
-        return jt_report_faulty_table(e->err, &e->path);
+    if (more && !chosen)
+        return JT_ERR_ARGUMENT;
+    if (more && jt_case_fault(chosen))
+        return jt_report_faulty_table(e->err, &e->path, jt_case_fault(chosen), tag);
 
     jt_status status;
     jt_struct_level *const level =
@@ -221,26 +231,26 @@ static jt_status encode_element(encoder *e, const jt_storage *s, const char *ite
 
 static jt_status encode_field(encoder *e, const jt_field *field, const char *base, size_t nesting)
 {
-    const jt_form form = jt_field_form(field);
-    if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
+    const jt_form_ form = field->form_;
+    if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
         return encode_element(e, &field->value_, base, nesting);
 
-    const jt_wide count = form == JT_FORM_POINTER ? 1 : load_count(field, base);
-    if (form != JT_FORM_POINTER && !jt_is_within(count, jt_count_bounds(field))) {
+    const jt_wide count = form == JT_FORM_POINTER_ ? 1 : load_count(field, base);
+    if (form != JT_FORM_POINTER_ && !jt_is_within(count, jt_count_bounds(field))) {
         jt_fault fault = fault_at(e, JT_ERR_RANGE);
         fault.number = &count;
         return jt_report_field(e->err, fault, field);
     }
-    const char *const items = form == JT_FORM_ARRAY ? base : load_pointer(field, base);
+    const char *const items = form == JT_FORM_ARRAY_ ? base : load_pointer(field, base);
     if (!items && count > 0)
         return jt_report_cause(e->err, fault_at(e, JT_ERR_RANGE), "the pointer is NULL");
-    if (form == JT_FORM_POINTER)
+    if (form == JT_FORM_POINTER_)
         return encode_element(e, &field->value_, items, 0);
 
     jt_status status =
-        form == JT_FORM_MAP ? jt_write_begin_object(e->w) : jt_write_begin_array(e->w);
+        form == JT_FORM_MAP_ ? jt_write_begin_object(e->w) : jt_write_begin_array(e->w);
     jt_struct_level *const level =
-        open_level(e, status, items, form == JT_FORM_ARRAY ? nesting : 0, &status);
+        open_level(e, status, items, form == JT_FORM_ARRAY_ ? nesting : 0, &status);
     if (level) {
         level->field = field;
         level->count = (size_t)count;
@@ -250,20 +260,35 @@ static jt_status encode_field(encoder *e, const jt_field *field, const char *bas
 
 /* ---- Going on with the innermost level, until it closes or opens another --------------------- */
 
-static bool is_left_out(const jt_field *field, const char *base)
+JT_ALWAYS_INLINE bool is_left_out(const jt_field *field, const char *base)
 {
-    if (jt_field_need(field) != JT_NEED_OPTIONAL)
-        return jt_field_has_flag(field) && base[field->flag_offset_] == JT_ABSENT;
-    const jt_form form = jt_field_form(field);
+    if (field->presence_.need_ != JT_NEED_OPTIONAL_)
+        return jt_field_has_flag(field) && base[field->presence_.flag_offset_] == JT_ABSENT;
+    const jt_form_ form = field->form_;
     const bool is_null = jt_field_is_indirect(field) && !load_pointer(field, base);
-    if (form == JT_FORM_POINTER)
+    if (form == JT_FORM_POINTER_)
         return is_null;
-    if (form != JT_FORM_SINGLE) /* none at all, where there must be some if there are any */
+    if (form != JT_FORM_SINGLE_) /* none at all, where there must be some if there are any */
         return load_count(field, base) == 0 && (is_null || jt_count_bounds(field).min > 0);
     const char *const member = base + field->value_.offset_;
     if (field->value_.kind_ == JT_KIND_STR_)
         return !load_str(member).ptr;
     return field->value_.kind_ == JT_KIND_VALUE_ && jt_type_of(load_value(member)) == JT_MISSING;
+}
+
+static bool is_present_null(const jt_field *field, const char *base)
+{
+    return field->presence_.need_ == JT_NEED_NULLABLE_ &&
+           base[field->presence_.flag_offset_] == JT_PRESENT_NULL;
+}
+
+/* A field that stands for a whole value cannot be left out, so it is null then. */
+static jt_status encode_only_field(encoder *e, const jt_field *field, const char *base,
+                                   size_t nesting)
+{
+    return is_left_out(field, base) || is_present_null(field, base)
+               ? written(e, jt_write_null(e->w))
+               : encode_field(e, field, base, nesting);
 }
 
 static jt_status encode_members(encoder *e, jt_struct_level *level)
@@ -272,12 +297,11 @@ static jt_status encode_members(encoder *e, jt_struct_level *level)
     for (const jt_field *field; (field = jt_level_next_field(level));) {
         if (is_left_out(field, level->base))
             continue;
-        const bool is_null = jt_field_need(field) == JT_NEED_NULLABLE &&
-                             level->base[field->flag_offset_] == JT_PRESENT_NULL;
         jt_status status = written(e, jt_write_key(e->w, field->key_));
         if (!status)
-            status = is_null ? written(e, jt_write_null(e->w))
-                             : encode_field(e, field, level->base, level->nesting);
+            status = is_present_null(field, level->base)
+                         ? written(e, jt_write_null(e->w))
+                         : encode_field(e, field, level->base, level->nesting);
         if (status || e->path.depth != depth)
             return status;
     }
@@ -289,12 +313,12 @@ static jt_status encode_items(encoder *e, jt_struct_level *level)
 {
     const size_t depth = e->path.depth;
     const jt_field *const field = level->field;
-    const bool is_map = jt_field_form(field) == JT_FORM_MAP;
+    const bool is_map = field->form_ == JT_FORM_MAP_;
     while (level->taken < level->count) {
         const char *const item = level->base + level->taken++ * jt_field_item_size(field);
         jt_status status = JT_OK;
         if (is_map) {
-            const jt_str key = load_str(item + jt_field_name_offset(field));
+            const jt_str key = load_str(item + field->pointer_.name_offset_);
             level->key = key.ptr || key.len > 0 ? key : (jt_str){"", 0};
             status = written(e, jt_write_keyn(e->w, level->key.ptr, level->key.len));
         }

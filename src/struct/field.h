@@ -11,26 +11,6 @@
 /* A custom member is checked on a copy, where the struct must not be touched yet. */
 #define JT_MAX_CUSTOM_SIZE 256
 
-#define JT_FAULTY_TABLE "the table of fields is faulty, or tables nest too deeply"
-
-/* As JT_REQUIRED, JT_OPTIONAL, JT_OPTIONAL_IF and JT_NULLABLE set the low byte of `presence_`. */
-typedef enum jt_need {
-    JT_NEED_REQUIRED,
-    JT_NEED_OPTIONAL,
-    JT_NEED_FLAGGED,
-    JT_NEED_NULLABLE
-} jt_need;
-
-/* How many values a field holds, and where. The first five are the next byte of `presence_`. */
-typedef enum jt_form {
-    JT_FORM_SINGLE = 0,
-    JT_FORM_LIST = JT_SHAPE_LIST_ >> 8,
-    JT_FORM_MAP = JT_SHAPE_MAP_ >> 8,
-    JT_FORM_POINTER = JT_SHAPE_POINTER_ >> 8,
-    JT_FORM_UNION = JT_SHAPE_UNION_ >> 8,
-    JT_FORM_ARRAY
-} jt_form;
-
 /* Holds every int64_t and every uint64_t. */
 __extension__ typedef __int128 jt_wide;
 
@@ -53,34 +33,22 @@ static inline bool jt_field_has_count(const jt_field *field)
     return field->count_.size_ != 0;
 }
 
-static inline jt_need jt_field_need(const jt_field *field)
-{
-    return (jt_need)(field->presence_ & 0xFF);
-}
-
-/* Whether a byte at flag_offset_ tells if it was there. */
+/* Whether a byte at presence_.flag_offset_ tells if it was there. */
 static inline bool jt_field_has_flag(const jt_field *field)
 {
-    return jt_field_need(field) >= JT_NEED_FLAGGED;
-}
-
-static inline jt_form jt_field_form(const jt_field *field)
-{
-    const jt_form form = (jt_form)(field->presence_ >> 8 & 0xFF);
-    return form == JT_FORM_SINGLE && field->capacity_ ? JT_FORM_ARRAY : form;
+    return field->presence_.need_ >= JT_NEED_FLAGGED_;
 }
 
 /* One value in the struct itself, without a flag or a count, as most are. */
 static inline bool jt_field_is_plain(const jt_field *field)
 {
-    return !(field->presence_ / JT_NEED_FLAGGED | field->capacity_);
+    return field->form_ == JT_FORM_SINGLE_ && !jt_field_has_flag(field);
 }
 
 /* Whether its values lie behind a pointer. */
 static inline bool jt_field_is_indirect(const jt_field *field)
 {
-    const jt_form form = jt_field_form(field);
-    return form >= JT_FORM_LIST && form <= JT_FORM_POINTER;
+    return field->form_ >= JT_FORM_LIST_;
 }
 
 /*
@@ -89,43 +57,37 @@ static inline bool jt_field_is_indirect(const jt_field *field)
  */
 static inline size_t jt_field_item_size(const jt_field *field)
 {
-    return jt_field_is_indirect(field) ? field->capacity_ : field->value_.size_;
+    return jt_field_is_indirect(field) ? field->pointer_.item_size_ : field->value_.size_;
 }
 
 /* The bytes of the struct that hold the field's value, its array or its pointer. */
 static inline jt_range jt_field_bytes(const jt_field *field)
 {
     if (jt_field_is_indirect(field))
-        return (jt_range){field->array_end_, sizeof(void *)};
-    return (jt_range){field->value_.offset_, field->value_.size_ * jt_max(field->capacity_, 1)};
-}
-
-/* Of the jt_str in a map's item. */
-static inline size_t jt_field_name_offset(const jt_field *field)
-{
-    return field->presence_ >> 16;
+        return (jt_range){field->pointer_.offset_, sizeof(void *)};
+    const size_t count = field->form_ == JT_FORM_ARRAY_ ? field->array_.capacity_ : 1;
+    return (jt_range){field->value_.offset_, field->value_.size_ * count};
 }
 
 /* Whether null leaves the member alone, and is not a value for it. */
 static inline bool jt_field_skips_null(const jt_field *field)
 {
     const bool takes_null =
-        field->value_.kind_ == JT_KIND_VALUE_ && jt_field_form(field) == JT_FORM_SINGLE;
-    const jt_need need = jt_field_need(field);
-    return need == JT_NEED_NULLABLE || (need != JT_NEED_REQUIRED && !takes_null);
+        field->value_.kind_ == JT_KIND_VALUE_ && field->form_ == JT_FORM_SINGLE_;
+    const jt_need_ need = field->presence_.need_;
+    return need == JT_NEED_NULLABLE_ || (need != JT_NEED_REQUIRED_ && !takes_null);
 }
 
 /* What its flag becomes for a null that is skipped. */
 static inline uint8_t jt_field_null_flag(const jt_field *field)
 {
-    return jt_field_need(field) == JT_NEED_NULLABLE ? JT_PRESENT_NULL : JT_ABSENT;
+    return field->presence_.need_ == JT_NEED_NULLABLE_ ? JT_PRESENT_NULL : JT_ABSENT;
 }
 
 /* The table that a union's tag chooses, or NULL if it has no more fields. */
 static inline const jt_field *jt_union_case(const jt_field *field, size_t tag)
 {
-    const jt_field *const *const cases = field->count_.table_;
-    return (int64_t)tag <= field->count_.max_ ? cases[tag] : NULL;
+    return tag < field->cases_.count_ ? field->cases_.tables_[tag] : NULL;
 }
 
 static inline bool jt_ranges_overlap(jt_range a, jt_range b)
@@ -159,26 +121,36 @@ static inline jt_bounds jt_bounds_within(jt_bounds a, jt_wide min, jt_wide max)
     return (jt_bounds){a.min > min ? a.min : min, a.max < max ? a.max : max};
 }
 
-/* Of an integer or an enum. */
-static inline jt_bounds jt_storage_bounds(const jt_storage *s)
+/* All that the member of an integer or an enum can hold. */
+static inline jt_bounds jt_member_bounds(const jt_storage *s)
 {
     const bool is_signed = jt_storage_is_signed(s);
     const uint64_t most = UINT64_MAX >> (64 - 8 * s->size_ + is_signed);
-    const jt_bounds all = {is_signed ? -(int64_t)most - 1 : 0, most};
+    return (jt_bounds){is_signed ? -(int64_t)most - 1 : 0, most};
+}
+
+/* The range as the table spells it. */
+static inline jt_bounds jt_stated_bounds(const jt_storage *s)
+{
+    return (jt_bounds){s->min_is_unsigned_ ? (jt_wide)(uint64_t)s->min_ : s->min_,
+                       s->max_is_unsigned_ ? (jt_wide)(uint64_t)s->max_ : s->max_};
+}
+
+/* The values that an integer or an enum takes. */
+static inline jt_bounds jt_storage_bounds(const jt_storage *s)
+{
     if (!s->has_range_)
-        return all;
-    /* A bound of a uint64_t past INT64_MAX has come through the macro's cast as a negative one. */
-    if (!is_signed && s->max_ < 0)
-        return jt_bounds_within(all, (uint64_t)s->min_, (uint64_t)s->max_);
-    return jt_bounds_within(all, s->min_, s->max_);
+        return jt_member_bounds(s);
+    const jt_bounds stated = jt_stated_bounds(s);
+    return jt_bounds_within(jt_member_bounds(s), stated.min, stated.max);
 }
 
 /* Of the length of an array, a list or a map. */
 static inline jt_bounds jt_count_bounds(const jt_field *field)
 {
     if (!jt_field_has_count(field))
-        return (jt_bounds){field->capacity_, field->capacity_};
-    const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->capacity_;
+        return (jt_bounds){field->array_.capacity_, field->array_.capacity_};
+    const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->array_.capacity_;
     return jt_bounds_within(jt_storage_bounds(&field->count_), 0, most);
 }
 

@@ -4,6 +4,26 @@
 
 #include "tape/arena.h"
 
+/*
+ * An item can be far larger than its text: `0,` may stand where a kilobyte is due. So this many
+ * bytes of items at most are made for a text of `len` bytes before all of it is known to be good.
+ */
+static inline size_t jt_unchecked_allowance(size_t len)
+{
+    enum { FOR_ANY_TEXT = 1 << 20, FOR_EACH_BYTE = 16 };
+    return FOR_ANY_TEXT + FOR_EACH_BYTE * len;
+}
+
+/* Takes `count` items from an allowance. False, with nothing taken, if it is too small. */
+static inline bool jt_allowance_take(size_t *allowance, size_t count, size_t item_size)
+{
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > *allowance)
+        return false;
+    *allowance -= size;
+    return true;
+}
+
 /* Room for `count` items, not yet zeroed. Never NULL for none. If NULL, see the pool's heap. */
 static inline char *jt_items_allocate(jt_arena *arena, size_t count, size_t item_size)
 {

@@ -19,6 +19,7 @@ typedef struct jt_struct_level {
 
     /* For decoding alone. */
     jt_value container;
+    size_t stride;          /* from one item to the next; 0 where they are only checked */
     const uint64_t **slots; /* the values of the fields to come, or a map's; NULL to search */
 } jt_struct_level;
 

@@ -1,5 +1,8 @@
 #include "struct/plan.h"
 
+#include "base/error.h"
+#include "base/unicode.h"
+
 /* Most lists fit their first room. It stays small, because a text may have a great many lists. */
 enum { FIRST_ITEMS_BYTES = 512, MOST_FIRST_ITEMS = 16 };
 
@@ -7,22 +10,73 @@ typedef struct planner {
     jt_plan *plan;
     jt_arena *arena;
     jt_layout *first, **end; /* a layout for each table that was met, in that order */
-    jt_status failure;       /* set by any function below that returns NULL or false */
+    const char *fault; /* why a function below gave NULL or false, unless memory was refused */
 } planner;
 
 /* Zeroed. */
 static void *plan_allocate(planner *p, size_t count, size_t size)
 {
     void *const memory = jt_arena_allocate(p->arena, jt_max(count * size, 1));
-    if (!memory)
-        p->failure = p->arena->pool->heap.failure;
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
-static bool plan_is_faulty(planner *p)
+/* False if there is a fault, which is then the plan's. */
+static bool is_faultless(planner *p, const char *fault)
 {
-    p->failure = JT_ERR_ARGUMENT;
-    return false;
+    p->fault = fault;
+    return !fault;
+}
+
+/* ---- Faults that take too long to look for in each jt_decode --------------------------------- */
+
+/* A name that is not UTF-8 could never match. */
+static const char *name_fault(const char *name)
+{
+    uint32_t code;
+    for (size_t left = name ? strlen(name) : 0, len; left > 0; left -= len, name += len)
+        if (!(len = jt_read_character((const uint8_t *)name, left, &code)))
+            return JT_FAULTY("a key or an enum's name is not UTF-8");
+    return NULL;
+}
+
+static const char *unreachable_case_fault(const jt_field *field)
+{
+    for (size_t i = 0; i < field->cases_.count_; i++)
+        if (jt_union_case(field, i) && !jt_enum_name(&field->value_, i))
+            return JT_FAULTY("a union has a case for a value without a name");
+    return NULL;
+}
+
+/* The end of a table that stands for a whole value has no say in the keys of a struct inside. */
+static const char *idle_refusal_fault(const jt_layout *layout)
+{
+    const jt_plan_step *const step = layout->whole;
+    if (layout->strict && step->action == JT_READ_STRUCT && !step->by.layout->table.strict &&
+        !jt_table_is_whole_value(step->by.layout->table.fields))
+        return JT_FAULTY(
+            "JT_REFUSE_OTHER_KEYS follows the key NULL, but the struct's own table ignores them");
+    return NULL;
+}
+
+/* `outer` is the table that has the union, if this one is a case; else NULL. */
+static bool check_for_plan(planner *p, jt_table *table, const jt_field *fields, size_t struct_size,
+                           const jt_field *outer)
+{
+    if (!jt_table_check(table, fields, struct_size))
+        return is_faultless(p, table->fault);
+    for (const jt_field *f = fields; !jt_field_is_end(f); f++)
+        if (!is_faultless(p, name_fault(f->key_)) || !is_faultless(p, unreachable_case_fault(f)) ||
+            !is_faultless(p, jt_field_clash(f, fields)))
+            return false;
+    if (!outer)
+        return true;
+    for (const jt_field *f = fields; !jt_field_is_end(f); f++)
+        if (!is_faultless(p, jt_field_clash(f, outer)))
+            return false;
+    for (const jt_field *f = outer; !jt_field_is_end(f); f++)
+        if (!is_faultless(p, jt_field_clash(f, fields)))
+            return false;
+    return true;
 }
 
 /* ---- Names ----------------------------------------------------------------------------------- */
@@ -55,11 +109,17 @@ static bool plan_enum(planner *p, jt_names *names, const jt_storage *s)
     size_t count = 0;
     for (int64_t value = 0; value <= s->max_; value++)
         count += jt_enum_name(s, value) != NULL;
+    if (count == 0)
+        return is_faultless(p, JT_FAULTY("an enum has no names"));
     if (!start_names(p, names, count))
         return false;
-    for (int64_t value = 0; value <= s->max_; value++)
-        if (jt_enum_name(s, value))
-            add_name(names, jt_enum_name(s, value), (size_t)value);
+    for (int64_t value = 0; value <= s->max_; value++) {
+        const char *const name = jt_enum_name(s, value);
+        if (!is_faultless(p, name_fault(name)))
+            return false;
+        if (name && !add_name(names, name, (size_t)value))
+            return is_faultless(p, JT_FAULTY("an enum has one name for two values"));
+    }
     return true;
 }
 
@@ -72,7 +132,7 @@ static jt_layout *layout_for(planner *p, const jt_field *fields, size_t struct_s
         if (layout->table.fields == fields && layout->table.struct_size == struct_size)
             return layout;
     jt_layout *const layout = plan_allocate(p, 1, sizeof *layout);
-    if (!layout || !(jt_table_check(&layout->table, fields, struct_size) || plan_is_faulty(p)))
+    if (!layout || !check_for_plan(p, &layout->table, fields, struct_size, NULL))
         return NULL;
     *p->end = layout;
     p->end = &layout->later;
@@ -83,8 +143,6 @@ static void set_step_bounds(jt_plan_step *step, jt_bounds bounds)
 {
     step->min = (uint64_t)bounds.min;
     step->span = (uint64_t)(bounds.max - bounds.min);
-    if (bounds.min > bounds.max)
-        step->action = JT_READ_NOTHING;
 }
 
 /* For one value of a field. `journals` tells whether it has to keep its own member. */
@@ -105,7 +163,7 @@ static bool plan_element(planner *p, jt_plan_step *step, const jt_field *field, 
                                       [JT_KIND_CUSTOM_] = JT_READ_VALUE};
     const jt_storage *const s = &field->value_;
     step->field = field;
-    step->action = jt_field_form(field) == JT_FORM_UNION ? JT_READ_TAG : actions[s->kind_];
+    step->action = field->form_ == JT_FORM_UNION_ ? JT_READ_TAG : actions[s->kind_];
     step->offset = s->offset_;
     step->size = s->size_;
     /* Only a struct or a char array can be larger, and those then keep their own pieces. */
@@ -114,7 +172,7 @@ static bool plan_element(planner *p, jt_plan_step *step, const jt_field *field, 
     if (jt_storage_is_integer(s))
         set_step_bounds(step, jt_storage_bounds(s));
     if (s->kind_ == JT_KIND_CUSTOM_)
-        return ((const jt_custom *)s->table_)->decode || plan_is_faulty(p);
+        return ((const jt_custom *)s->table_)->decode || is_faultless(p, JT_CUSTOM_CANNOT_DECODE);
     if (s->kind_ == JT_KIND_STRUCT_) {
         step->by.layout = layout_for(p, s->table_, s->size_);
         return step->by.layout;
@@ -147,25 +205,25 @@ static void set_label(jt_label *label, const char *key)
 
 static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
 {
-    const jt_form form = jt_field_form(field);
+    const jt_form_ form = field->form_;
     step->form = (uint8_t)form;
     step->skips_null = jt_field_skips_null(field);
     step->journals = journals;
-    if (form == JT_FORM_SINGLE || form == JT_FORM_UNION)
+    if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
         return plan_element(p, step, field, journals);
 
     const jt_range bytes = jt_field_bytes(field);
     const bool in_pieces = journals && bytes.len > JT_KEPT_WHOLE;
     step->field = field;
-    step->action = form == JT_FORM_POINTER ? JT_READ_POINTER : JT_READ_ITEMS;
+    step->action = form == JT_FORM_POINTER_ ? JT_READ_POINTER : JT_READ_ITEMS;
     step->offset = bytes.offset;
     step->size = jt_field_item_size(field);
     step->kept = journals && !in_pieces ? bytes.len : 0;
-    if (form != JT_FORM_POINTER)
+    if (form != JT_FORM_POINTER_)
         set_step_bounds(step, jt_count_bounds(field));
     step->first_capacity =
         jt_max(jt_min(FIRST_ITEMS_BYTES / jt_max(step->size, 1), MOST_FIRST_ITEMS), 1);
-    p->plan->has_maps |= form == JT_FORM_MAP;
+    p->plan->has_maps |= form == JT_FORM_MAP_;
     step->by.element = plan_allocate(p, 1, sizeof *step);
     return step->by.element && plan_element(p, step->by.element, field, in_pieces);
 }
@@ -180,17 +238,18 @@ static jt_range field_part(const jt_field *field, size_t part)
     if (part == 0)
         return jt_field_bytes(field);
     return part == 1 ? (jt_range){field->count_.offset_, field->count_.size_}
-                     : (jt_range){field->flag_offset_, jt_field_has_flag(field)};
+                     : (jt_range){field->presence_.flag_offset_, jt_field_has_flag(field)};
 }
 
 /* If so, the order of the stores matters. A text's is not the table's. */
 static bool fields_share_bytes(const jt_plan_step *steps, size_t count)
 {
-    for (size_t i = 0; i < FIELD_PARTS * count; i++)
-        for (size_t k = 0; k < i; k++)
-            if (jt_ranges_overlap(field_part(steps[i / FIELD_PARTS].field, i % FIELD_PARTS),
-                                  field_part(steps[k / FIELD_PARTS].field, k % FIELD_PARTS)))
+    for (size_t i = 0; i < FIELD_PARTS * count; i++) {
+        const jt_range part = field_part(steps[i / FIELD_PARTS].field, i % FIELD_PARTS);
+        for (size_t k = 0; k < i && part.len; k++)
+            if (jt_ranges_overlap(part, field_part(steps[k / FIELD_PARTS].field, k % FIELD_PARTS)))
                 return true;
+    }
     return false;
 }
 
@@ -246,7 +305,7 @@ static bool arrange_steps(planner *p, jt_layout *layout, size_t count)
         return false;
     for (size_t i = 0; i < count && suits_text; i++) {
         jt_plan_step *const step = &steps[i];
-        const bool is_required = jt_field_need(step->field) == JT_NEED_REQUIRED;
+        const bool is_required = step->field->presence_.need_ == JT_NEED_REQUIRED_;
         suits_text = add_name(&layout->keys, step->field->key_, i);
         set_label(&step->key, step->field->key_);
         clear_label(&step->next.gap);
@@ -271,11 +330,9 @@ static bool arrange_steps(planner *p, jt_layout *layout, size_t count)
 static jt_layout *plan_case(planner *p, const jt_layout *outer, const jt_field *more, bool journals)
 {
     jt_table table = {0};
-    if (more &&
-        !(jt_table_check(&table, more, outer->table.struct_size) && jt_table_suits_union(&table))) {
-        plan_is_faulty(p);
+    if (more && !(check_for_plan(p, &table, more, outer->table.struct_size, outer->table.fields) &&
+                  is_faultless(p, jt_case_fault(&table))))
         return NULL;
-    }
     const size_t shared = outer->table.count;
     jt_layout *const layout = plan_allocate(p, 1, sizeof *layout);
     jt_plan_step *const steps = plan_allocate(p, shared + table.count + 1, sizeof *steps);
@@ -303,6 +360,9 @@ static bool plan_layout(planner *p, jt_layout *layout, bool journals)
             return false;
     if (jt_table_is_whole_value(table->fields)) {
         layout->whole = layout->steps;
+        layout->whole->has_chores = table->fields->presence_.need_ != JT_NEED_REQUIRED_;
+        if (!is_faultless(p, idle_refusal_fault(layout)))
+            return false;
         if (fields_share_bytes(layout->whole, 1))
             layout->whole->action = JT_READ_NOTHING;
         return true;
@@ -334,7 +394,7 @@ static size_t layout_height(jt_layout *layout, size_t depth)
         const jt_plan_step *step = &layout->steps[i];
         if (step->field->value_.kind_ != JT_KIND_STRUCT_ || jt_field_is_indirect(step->field))
             continue;
-        step = step->form == JT_FORM_ARRAY ? step->by.element : step;
+        step = step->form == JT_FORM_ARRAY_ ? step->by.element : step;
         height = jt_max(height, 1 + layout_height(step->by.layout, depth + 1));
     }
     for (size_t i = 0; i < layout->case_count && height <= JT_MAX_TABLE_DEPTH; i++)
@@ -366,24 +426,54 @@ static jt_range described_part(const jt_table *table)
     return end ? (jt_range){begin, end - begin} : (jt_range){0, 0};
 }
 
-jt_status jt_plan_compile(jt_plan *plan, const jt_field *fields, jt_arena *arena)
+static bool plan_tables(planner *p, const jt_field *fields)
+{
+    jt_layout *const root = layout_for(p, fields, SIZE_MAX);
+    if (!root)
+        return false;
+    const jt_range described = described_part(&root->table);
+    const bool in_pieces = described.len > JT_KEPT_WHOLE;
+    *p->plan = (jt_plan){.root = {.action = JT_READ_STRUCT, .by.layout = root},
+                         .kept = in_pieces ? (jt_range){0, 0} : described};
+
+    for (jt_layout *layout = root; layout; layout = layout->later)
+        if (!plan_layout(p, layout,
+                         layout == root ? in_pieces : layout->table.struct_size > JT_KEPT_WHOLE))
+            return false;
+    for (jt_layout *layout = root; layout; layout = layout->later)
+        if (layout_height(layout, 1) > JT_MAX_TABLE_DEPTH)
+            return is_faultless(p, JT_TABLES_TOO_DEEP);
+    return true;
+}
+
+jt_status jt_plan_compile(jt_plan *plan, const jt_field *fields, jt_arena *arena, jt_error *err)
 {
     planner p = {.plan = plan, .arena = arena};
     p.end = &p.first;
-    jt_layout *const root = layout_for(&p, fields, SIZE_MAX);
-    if (!root)
-        return p.failure;
-    const jt_range described = described_part(&root->table);
-    const bool in_pieces = described.len > JT_KEPT_WHOLE;
-    *plan = (jt_plan){.root = {.action = JT_READ_STRUCT, .by.layout = root},
-                      .kept = in_pieces ? (jt_range){0, 0} : described};
+    if (plan_tables(&p, fields))
+        return jt_error_clear(err);
+    return jt_error_set(err, p.fault ? JT_ERR_ARGUMENT : arena->pool->heap.failure, p.fault);
+}
 
-    for (jt_layout *layout = root; layout; layout = layout->later)
-        if (!plan_layout(&p, layout,
-                         layout == root ? in_pieces : layout->table.struct_size > JT_KEPT_WHOLE))
-            return p.failure;
-    for (jt_layout *layout = root; layout; layout = layout->later)
-        if (layout_height(layout, 1) > JT_MAX_TABLE_DEPTH)
-            return JT_ERR_ARGUMENT;
-    return JT_OK;
+static void forget_guess(jt_guess *guess)
+{
+    clear_label(&guess->gap);
+    guess->step = NULL;
+}
+
+static void forget_layout_guesses(jt_layout *layout)
+{
+    forget_guess(&layout->first);
+    forget_guess(&layout->stray);
+    for (size_t i = 0; i < layout->table.count; i++)
+        forget_guess(&layout->steps[i].next);
+    for (size_t i = 0; i < layout->case_count; i++)
+        if (layout->cases[i])
+            forget_layout_guesses(layout->cases[i]);
+}
+
+void jt_plan_forget_guesses(const jt_plan *plan)
+{
+    for (jt_layout *layout = plan->root.by.layout; layout; layout = layout->later)
+        forget_layout_guesses(layout);
 }

@@ -34,7 +34,7 @@ typedef enum jt_action {
     JT_READ_STRUCT,  /* an object by `layout`, or a value by its only step */
     JT_READ_ITEMS,   /* an array, a list or a map, each value by `element` */
     JT_READ_POINTER, /* one value by `element` */
-    JT_READ_NOTHING  /* leaves it to a parse, as where a range is empty */
+    JT_READ_NOTHING  /* leaves it to a parse, where the order of the stores matters */
 } jt_action;
 
 typedef struct jt_layout jt_layout;
@@ -64,7 +64,7 @@ typedef struct jt_plan_step {
     uint16_t number; /* among its layout's steps */
 
     uint8_t action; /* a jt_action */
-    uint8_t form;   /* a jt_form */
+    uint8_t form;   /* a jt_form_ */
     bool skips_null;
     bool has_chores;       /* it has a flag or no bit, is a tag, or `journals` */
     bool journals;         /* its struct is journaled piece by piece, flags and counts too */
@@ -115,6 +115,9 @@ typedef struct jt_plan {
 } jt_plan;
 
 /* All its memory is the arena's. JT_ERR_ARGUMENT for a faulty table, or the heap's failure. */
-jt_status jt_plan_compile(jt_plan *plan, const jt_field *fields, jt_arena *arena);
+jt_status jt_plan_compile(jt_plan *plan, const jt_field *fields, jt_arena *arena, jt_error *err);
+
+/* Puts every guess back to what it was in the new plan. */
+void jt_plan_forget_guesses(const jt_plan *plan);
 
 #endif

@@ -35,7 +35,7 @@ static void say_amount(jt_message *m, jt_wide amount, const char *unit)
 
 static void say_container(jt_message *m, const jt_field *field)
 {
-    const bool is_map = jt_field_form(field) == JT_FORM_MAP;
+    const bool is_map = field->form_ == JT_FORM_MAP_;
     const jt_bounds count = jt_count_bounds(field);
     const bool has_most = count.max < INT32_MAX; /* more is the limit of a type, not of the API */
     jt_message_add(m, is_map ? "an object" : "an array");
@@ -51,8 +51,8 @@ static void say_container(jt_message *m, const jt_field *field)
 
 static bool has_items(const jt_field *field)
 {
-    const jt_form form = jt_field_form(field);
-    return form == JT_FORM_ARRAY || form == JT_FORM_LIST || form == JT_FORM_MAP;
+    const jt_form_ form = field->form_;
+    return form == JT_FORM_ARRAY_ || form == JT_FORM_LIST_ || form == JT_FORM_MAP_;
 }
 
 static void say_expected(jt_message *m, const jt_storage *s)
@@ -252,10 +252,17 @@ jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *
     return fault.status;
 }
 
-jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path)
+jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path,
+                                 const char *fault, const jt_field *culprit)
 {
-    return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .path = path},
-                           JT_FAULTY_TABLE);
+    if (!err)
+        return JT_ERR_ARGUMENT;
+    jt_message m = begin_report(err, (jt_fault){.status = JT_ERR_ARGUMENT, .path = path}, fault);
+    if (culprit && culprit->key_) {
+        jt_message_add(&m, ", in the field ");
+        say_briefly(&m, "\"", (jt_str){culprit->key_, strlen(culprit->key_)});
+    }
+    return JT_ERR_ARGUMENT;
 }
 
 jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause)

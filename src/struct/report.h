@@ -32,7 +32,9 @@ jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *caus
 jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *field);
 jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_storage *storage);
 
-jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path);
+/* Names the field that has the fault, unless `culprit` is NULL. */
+jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path,
+                                 const char *fault, const jt_field *culprit);
 
 /* A failed parse. */
 jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause);

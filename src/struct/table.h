@@ -11,15 +11,32 @@ typedef struct jt_table {
     size_t count;
     const jt_field *tag; /* its union field, or NULL */
     bool strict;         /* it refuses other keys */
+    bool is_plain;       /* each field has a key, and jt_field_is_plain */
+
+    const char *fault;       /* set once a check has failed: a static message */
+    const jt_field *culprit; /* and the field that has the fault */
 } jt_table;
+
+#define JT_FAULTY(cause) "faulty table: " cause
+#define JT_TABLES_TOO_DEEP JT_FAULTY("structs contain themselves, or nest more than 32 deep")
+#define JT_CUSTOM_CANNOT_DECODE JT_FAULTY("a jt_custom has no decode function")
 
 /* Describes `fields`, and returns false if it has a fault that the macros cannot rule out. */
 bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size);
 
-/* Whether a sound table may be the case of a union. */
-static inline bool jt_table_suits_union(const jt_table *table)
+/*
+ * The fault of a field that has a count or a flag, if that is also a count or a flag of one of
+ * `others`, or its count is their value; else NULL. Decoding would overwrite one with the other.
+ * Encoding only reads them, so it allows this.
+ */
+const char *jt_field_clash(const jt_field *field, const jt_field *others);
+
+/* The fault of a sound table if it is the case of a union, or NULL. */
+static inline const char *jt_case_fault(const jt_table *table)
 {
-    return !table->tag && !jt_table_is_whole_value(table->fields);
+    if (jt_table_is_whole_value(table->fields))
+        return JT_FAULTY("a union's case has a field with the key NULL");
+    return table->tag ? JT_FAULTY("a union's case has a union of its own") : NULL;
 }
 
 /* ---- The tables that one call has met -------------------------------------------------------- */
@@ -47,7 +64,10 @@ typedef struct jt_table_cache {
     jt_table_key keys[JT_CACHED_KEYS];
 } jt_table_cache;
 
-/* Checks and indexes a table that is new. Uses `spare` once the cache is full. NULL if faulty. */
+/*
+ * Checks a table that is new, for decoding, and indexes it. Uses `spare` once the cache is full.
+ * If it is faulty, returns NULL, and spare->table has the fault.
+ */
 const jt_indexed_table *jt_table_add(jt_table_cache *cache, const jt_field *fields,
                                      size_t struct_size, jt_indexed_table *spare);
 

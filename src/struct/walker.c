@@ -110,8 +110,10 @@ JT_NOINLINE static jt_status match_union(jt_walker *w, jt_struct_level *level,
     jt_indexed_table spare;
     const jt_indexed_table *const more =
         level->more ? jt_table_find(&w->tables, level->more, t->table.struct_size, &spare) : NULL;
-    if (level->more && (!more || !jt_table_suits_union(&more->table)))
-        return jt_report_faulty_table(w->err, &w->path);
+    if (level->more && !more)
+        return jt_report_faulty_table(w->err, &w->path, spare.table.fault, spare.table.culprit);
+    if (more && jt_case_fault(&more->table))
+        return jt_report_faulty_table(w->err, &w->path, jt_case_fault(&more->table), NULL);
     return match_members(w, level, t, more);
 }
 
@@ -127,10 +129,29 @@ jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_indexed_table
 
 /* ---- Arrays, lists and maps ------------------------------------------------------------------ */
 
+/* NULL if the memory is refused. */
+JT_NOINLINE static char *blank_item(jt_walker *w, size_t size)
+{
+    if (size <= w->blank_size)
+        return w->blank;
+    char *const blank = jt_items_allocate(w->arena, 1, size);
+    if (!blank)
+        return NULL;
+    w->blank_size = size;
+    return w->blank = memset(blank, 0, size);
+}
+
 char *jt_walker_allocate(jt_walker *w, jt_value v, const jt_field *field, char *base, size_t count,
                          jt_status *status)
 {
     const size_t item_size = jt_field_item_size(field), offset = jt_field_bytes(field).offset;
+    if (jt_unlikely(!w->storing || !jt_allowance_take(&w->allowance, count, item_size))) {
+        w->journaled = NULL;
+        w->storing = false;
+        char *const blank = blank_item(w, item_size);
+        *status = blank ? JT_OK : jt_walker_starved(w, v);
+        return blank;
+    }
     char *const items = jt_items_allocate(w->arena, count, item_size);
     if (!items || !jt_walker_keep(w, base, offset, sizeof items)) {
         *status = jt_walker_starved(w, v);
@@ -170,7 +191,7 @@ static const uint64_t **list_last_members(jt_walker *w, jt_value object, size_t 
 jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, char *base,
                                size_t nesting)
 {
-    const bool is_map = jt_field_form(field) == JT_FORM_MAP;
+    const bool is_map = field->form_ == JT_FORM_MAP_;
     if (jt_inline_type_of(v) != (is_map ? JT_OBJECT : JT_ARRAY))
         return jt_report_field(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), field);
     size_t count = jt_inline_size(v);
@@ -202,6 +223,7 @@ jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, 
         return jt_walker_starved(w, v);
     level->field = field;
     level->count = count;
+    level->stride = w->storing || !jt_field_is_indirect(field) ? jt_field_item_size(field) : 0;
     level->slots = slots;
     return JT_OK;
 }

@@ -17,11 +17,15 @@ typedef struct jt_walker {
 
     /*
      * The caller's struct while its members go into the journal, and else NULL. If the stack has no
-     * more room for that, `storing` ends: the rest is only checked, and a second walk stores.
+     * more room for that, or a decoder's allowance for items is spent, `storing` ends: the rest is
+     * only checked, and a second walk stores.
      */
     char *journaled;
     const jt_journal *journal;
     bool storing;
+    size_t allowance;
+    char *blank; /* zeros, which stand in for each item behind a pointer that is only checked */
+    size_t blank_size;
 
     size_t slots_taken; /* by the structs that are open */
     const uint64_t *slots[JT_WALKER_SLOTS + JT_SLOTS_A_STORE];
@@ -43,7 +47,10 @@ jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_indexed_table
 jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, char *base,
                                size_t nesting);
 
-/* Zeroed items, to which the field's pointer is set. NULL once a failure is reported in *status. */
+/*
+ * Zeroed items, to which the field's pointer is set; or the blank, if `storing` is false
+ * afterwards. NULL once a failure is reported in *status.
+ */
 char *jt_walker_allocate(jt_walker *w, jt_value v, const jt_field *field, char *base, size_t count,
                          jt_status *status);
 

@@ -55,10 +55,19 @@ static jt_storage random_integer(rng *r, uint32_t signed_kind)
     jt_storage s = {.kind_ = signed_kind + rng_one_in(r, 2), .size_ = 1u << rng_below(r, 4)};
     if (signed_kind == JT_KIND_SIGNED_ && rng_one_in(r, 4)) {
         s.has_range_ = 1;
-        s.min_ = (int64_t)rng_below(r, 5) - 2;
-        s.max_ = (int64_t)rng_below(r, 300);
+        s.min_ = (int64_t)rng_below(r, 3) - (jt_storage_is_signed(&s) ? 2 : 0);
+        s.max_ = 2 + (int64_t)rng_below(r, s.size_ == 1 ? 126 : 300);
     }
     return s;
+}
+
+static jt_storage enum_storage(size_t size)
+{
+    return (jt_storage){.kind_ = JT_KIND_ENUM_,
+                        .has_range_ = true,
+                        .size_ = size,
+                        .max_ = NAMES - 1,
+                        .table_ = names};
 }
 
 static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is_case, size_t *key);
@@ -81,7 +90,7 @@ static jt_storage random_storage(rng *r, size_t depth)
     case 6:
         return (jt_storage){.kind_ = JT_KIND_CHARS_, .size_ = rng_one_in(r, 8) ? 4200 : 100};
     case 7:
-        return (jt_storage){JT_KIND_ENUM_, 1, 0, 1u << rng_below(r, 4), 0, NAMES - 1, names};
+        return enum_storage(1u << rng_below(r, 4));
     case 8:
         return rng_one_in(r, 2)
                    ? (jt_storage){.kind_ = JT_KIND_VALUE_, .size_ = sizeof(jt_value)}
@@ -102,32 +111,37 @@ static jt_storage random_storage(rng *r, size_t depth)
 static jt_field random_field(rng *r, size_t depth, size_t *size, const char *key,
                              const jt_field *self)
 {
-    jt_field f = {key, random_storage(r, depth), .presence_ = rng_below(r, 4)};
+    jt_field f = {.key_ = key, .value_ = random_storage(r, depth)};
+    f.presence_.need_ = (jt_need_)rng_below(r, 4);
     const size_t form = rng_below(r, 12);
     const bool is_array = form < 2, is_list = form == 2 || form == 3, is_map = form == 4;
     const bool is_pointer = form == 5 && key;
     if (jt_field_has_flag(&f))
-        f.flag_offset_ = take_bytes(r, size, 1);
+        f.presence_.flag_offset_ = take_bytes(r, size, 1);
     if (is_list || is_map || form == 0) {
         f.count_ = random_integer(r, JT_KIND_SIGNED_);
+        f.count_.min_ = f.count_.min_ < 0 ? 0 : f.count_.min_;
         f.count_.offset_ = take_bytes(r, size, f.count_.size_);
     }
     if (!is_list && !is_map && !is_pointer) {
-        f.capacity_ = !is_array                                               ? 0
-                      : form == 0 && f.value_.size_ < 200 && rng_one_in(r, 6) ? 300
-                                                                              : 3;
-        f.value_.offset_ = take_bytes(r, size, f.value_.size_ * jt_max(f.capacity_, 1));
-        f.array_end_ = is_array ? f.value_.offset_ + f.value_.size_ * f.capacity_ : 0;
+        const bool is_long = form == 0 && f.value_.size_ < 200 && rng_one_in(r, 6);
+        const size_t count = !is_array ? 1 : is_long ? 300 : 3;
+        f.value_.offset_ = take_bytes(r, size, f.value_.size_ * count);
+        if (is_array) {
+            f.form_ = JT_FORM_ARRAY_;
+            f.array_.capacity_ = count;
+            f.array_.end_offset_ = f.value_.offset_ + f.value_.size_ * count;
+            f.count_.max_ = (int64_t)jt_min((size_t)f.count_.max_, count);
+        }
         return f;
     }
     has_pointers = true;
-    if (self && !is_map && f.presence_ != JT_NEED_REQUIRED && rng_one_in(r, 3))
+    if (self && !is_map && f.presence_.need_ != JT_NEED_REQUIRED_ && rng_one_in(r, 3))
         f.value_ = (jt_storage){.kind_ = JT_KIND_STRUCT_, .table_ = self};
-    f.array_end_ = take_bytes(r, size, sizeof(void *));
-    f.capacity_ = f.value_.size_ + (is_map ? sizeof(jt_str) : 0);
-    f.presence_ += is_list      ? JT_SHAPE_LIST_
-                   : is_pointer ? JT_SHAPE_POINTER_
-                                : JT_SHAPE_MAP_ + (f.value_.size_ << 16);
+    f.form_ = is_list ? JT_FORM_LIST_ : is_pointer ? JT_FORM_POINTER_ : JT_FORM_MAP_;
+    f.pointer_.offset_ = take_bytes(r, size, sizeof(void *));
+    f.pointer_.item_size_ = f.value_.size_ + (is_map ? sizeof(jt_str) : 0);
+    f.pointer_.name_offset_ = is_map ? f.value_.size_ : 0;
     return f;
 }
 
@@ -135,10 +149,11 @@ static jt_field random_field(rng *r, size_t depth, size_t *size, const char *key
 static void make_union(rng *r, jt_field *f, size_t depth, size_t *size, size_t key)
 {
     const jt_field **const cases = all_cases[unions_taken++];
-    *f = (jt_field){f->key_,
-                    {JT_KIND_ENUM_, 1, take_bytes(r, size, 2), 2, 0, NAMES - 1, names},
-                    {.max_ = NAMES - 1 - (int64_t)rng_below(r, 2), .table_ = cases},
-                    .presence_ = JT_SHAPE_UNION_};
+    *f = (jt_field){.key_ = f->key_,
+                    .form_ = JT_FORM_UNION_,
+                    .value_ = enum_storage(2),
+                    .cases_ = {cases, NAMES - rng_below(r, 2)}};
+    f->value_.offset_ = take_bytes(r, size, 2);
     const size_t start = *size;
     for (size_t i = 0; i < NAMES; i++) {
         size_t end = start, own_key = key;
@@ -165,8 +180,8 @@ static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is
             random_field(r, i == tag ? DEEPEST : depth, size, name, is_case ? NULL : fields);
         /* Or two keys one member. Not a struct: two cases would leave pointers that none follows.
          */
-        if (i > 0 && i != tag && i - 1 != tag && rng_one_in(r, 60) &&
-            fields[i - 1].value_.kind_ != JT_KIND_STRUCT_) {
+        if (i > 0 && i != tag && i - 1 != tag && rng_one_in(r, 30) &&
+            !jt_field_has_flag(&fields[i - 1]) && fields[i - 1].value_.kind_ != JT_KIND_STRUCT_) {
             fields[i] = fields[i - 1];
             fields[i].key_ = name;
         }
@@ -175,9 +190,9 @@ static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is
         make_union(r, &fields[tag], depth, size, *key);
     for (size_t i = 0; i < count; i++)
         if (fields[i].value_.table_ == fields)
-            fields[i].capacity_ = fields[i].value_.size_ = *size;
-    fields[count] =
-        (jt_field){.value_.kind_ = rng_one_in(r, 4) ? JT_KIND_STRICT_END_ : JT_KIND_END_};
+            fields[i].pointer_.item_size_ = fields[i].value_.size_ = *size;
+    fields[count] = (jt_field){.value_.kind_ = !is_whole && rng_one_in(r, 4) ? JT_KIND_STRICT_END_
+                                                                             : JT_KIND_END_};
     return fields;
 }
 
@@ -263,26 +278,26 @@ static void add_element(author *a, const jt_storage *s)
 
 static void add_field(author *a, const jt_field *f)
 {
-    const jt_form form = jt_field_form(f);
-    if (form == JT_FORM_SINGLE || form == JT_FORM_POINTER) {
+    const jt_form_ form = f->form_;
+    if (form == JT_FORM_SINGLE_ || form == JT_FORM_POINTER_) {
         add_element(a, &f->value_);
         return;
     }
     const jt_bounds bounds = jt_count_bounds(f);
     const size_t wanted = a->budget ? rng_below(a->r, rng_one_in(a->r, 8) ? 40 : 4) : 0;
-    const size_t least = a->budget || form == JT_FORM_ARRAY ? (size_t)bounds.min : 0;
+    const size_t least = a->budget || form == JT_FORM_ARRAY_ ? (size_t)bounds.min : 0;
     const size_t count = jt_max(jt_min(wanted, (size_t)bounds.max), least);
-    add_mark(a, form == JT_FORM_MAP ? "{" : "[");
+    add_mark(a, form == JT_FORM_MAP_ ? "{" : "[");
     for (size_t i = 0; i < count; i++) {
         a->budget -= a->budget > 0;
         add_mark(a, i ? "," : "");
-        if (form == JT_FORM_MAP) {
+        if (form == JT_FORM_MAP_) {
             text_printf(a->out, "\"k%zu\"", rng_one_in(a->r, 20) ? 0 : i);
             add_mark(a, ":");
         }
         add_element(a, &f->value_);
     }
-    add_mark(a, form == JT_FORM_MAP ? "}" : "]");
+    add_mark(a, form == JT_FORM_MAP_ ? "}" : "]");
 }
 
 /* Adds a table's fields to the `count` members, some left out and a few twice. */
@@ -290,7 +305,7 @@ static size_t choose_members(author *a, const jt_field *f, const jt_field **memb
                              bool *strict)
 {
     for (; !jt_field_is_end(f); f++) {
-        if (jt_field_need(f) == JT_NEED_REQUIRED || (a->budget && !rng_one_in(a->r, 4)))
+        if (f->presence_.need_ == JT_NEED_REQUIRED_ || (a->budget && !rng_one_in(a->r, 4)))
             members[count++] = f;
         if (a->budget && rng_one_in(a->r, 80))
             members[count++] = f;
@@ -303,7 +318,10 @@ static void add_struct(author *a, const jt_field *fields)
 {
     a->budget -= a->budget > 0;
     if (jt_table_is_whole_value(fields)) {
-        add_field(a, fields);
+        if (fields->presence_.need_ != JT_NEED_REQUIRED_ && rng_one_in(a->r, 6))
+            text_add(a->out, "null");
+        else
+            add_field(a, fields);
         return;
     }
     const jt_field *members[32];
@@ -311,7 +329,7 @@ static void add_struct(author *a, const jt_field *fields)
     bool strict = false;
     size_t count = choose_members(a, fields, members, 0, &strict);
     for (const jt_field *f = fields; !jt_field_is_end(f); f++)
-        if (jt_field_form(f) == JT_FORM_UNION && jt_union_case(f, choice))
+        if (f->form_ == JT_FORM_UNION_ && jt_union_case(f, choice))
             count = choose_members(a, jt_union_case(f, choice), members, count, &strict);
     for (size_t i = !strict || rng_one_in(a->r, 20) ? rng_below(a->r, 3) : 0; i > 0; i--)
         members[count++] = NULL;
@@ -327,9 +345,9 @@ static void add_struct(author *a, const jt_field *fields)
         add_mark(a, ":");
         if (!f)
             add_element(a, &(jt_storage){.kind_ = JT_KIND_VALUE_});
-        else if (jt_field_form(f) == JT_FORM_UNION)
+        else if (f->form_ == JT_FORM_UNION_)
             add_name(a, names[choice]);
-        else if (jt_field_need(f) != JT_NEED_REQUIRED && rng_one_in(a->r, 6))
+        else if (f->presence_.need_ != JT_NEED_REQUIRED_ && rng_one_in(a->r, 6))
             text_add(a->out, "null");
         else
             add_field(a, f);

@@ -11,7 +11,7 @@ enum { UNTOUCHED = 0xA5 };
 /*
  * Equal structs may still differ in their pointers. So the functions below compare what those lead
  * to, and then make them equal, after which the bytes must be. Members that are equal already were
- * not stored, or point into the text.
+ * not stored.
  */
 static void level_struct(const jt_field *fields, char *a, char *b);
 
@@ -21,7 +21,7 @@ static void level_str(char *a, char *b)
     memcpy(&x, a, sizeof x);
     memcpy(&y, b, sizeof y);
     MUST(x.len == y.len && (x.ptr == y.ptr || memcmp(x.ptr, y.ptr, x.len) == 0));
-    MUST(x.ptr == y.ptr || (x.ptr[x.len] == 0 && y.ptr[y.len] == 0));
+    MUST(x.ptr == y.ptr || y.ptr[y.len] != 0 || x.ptr[x.len] == 0);
     memcpy(b, a, sizeof x);
 }
 
@@ -46,7 +46,7 @@ static void level_field(const jt_field *f, char *a, char *b)
 {
     const size_t size = jt_field_item_size(f), offset = jt_field_bytes(f).offset;
     if (!jt_field_is_indirect(f)) {
-        for (size_t i = 0; i < jt_max(f->capacity_, 1); i++)
+        for (size_t i = 0; i < jt_max(f->array_.capacity_, 1); i++)
             level_element(&f->value_, a + i * size, b + i * size);
         return;
     }
@@ -59,9 +59,9 @@ static void level_field(const jt_field *f, char *a, char *b)
     const size_t count =
         jt_field_has_count(f) ? (size_t)jt_integer_load(&f->count_, a + f->count_.offset_) : 1;
     for (size_t i = 0; i < count; i++) {
-        if (jt_field_form(f) == JT_FORM_MAP)
-            level_str(x + i * size + jt_field_name_offset(f),
-                      y + i * size + jt_field_name_offset(f));
+        if (f->form_ == JT_FORM_MAP_)
+            level_str(x + i * size + f->pointer_.name_offset_,
+                      y + i * size + f->pointer_.name_offset_);
         level_element(&f->value_, x + i * size, y + i * size);
     }
     MUST(memcmp(x, y, count * size) == 0);
@@ -72,7 +72,7 @@ static void level_struct(const jt_field *fields, char *a, char *b)
 {
     for (const jt_field *f = fields; f && !jt_field_is_end(f); f++) {
         level_field(f, a, b);
-        if (jt_field_form(f) != JT_FORM_UNION)
+        if (f->form_ != JT_FORM_UNION_)
             continue;
         const jt_wide tag = jt_integer_load(&f->value_, a + f->value_.offset_);
         if (jt_enum_name(&f->value_, tag))
@@ -91,10 +91,28 @@ rivals rivals_new(described table, jt_options options)
     return pair;
 }
 
+static void free_result(rivals_result *result)
+{
+    free(result->got);
+    free(result->wanted);
+    jt_doc_free(result->doc);
+    free(result->json);
+}
+
+void rivals_limit(rivals *pair, size_t beyond_the_plan)
+{
+    pair->limit = pair->of_text->pool.heap.held + 2 * sizeof(jt_doc) + beyond_the_plan;
+    jt_options options = pair->options;
+    options.max_memory = pair->limit;
+    pair->limited = jt_decoder_new(pair->table.fields, &options, NULL);
+}
+
 void rivals_free(rivals *pair)
 {
     jt_decoder_free(pair->of_text);
     jt_decoder_free(pair->of_value);
+    jt_decoder_free(pair->limited);
+    free_result(&pair->last);
 }
 
 static char *untouched_struct(const rivals *pair)
@@ -117,51 +135,116 @@ static void check_pointer(jt_value root, const jt_struct_error *err)
         MUST(place.slot_ == err->value.slot_);
 }
 
-static void expect_same_decoding(const rivals *pair, jt_value root, bool with_decoder, char *got,
-                                 const jt_struct_error *got_err)
+static void expect_same_error(const jt_struct_error *got, const jt_struct_error *wanted)
+{
+    if (got->status != wanted->status || strcmp(got->message, wanted->message) != 0)
+        fprintf(stderr, "got: %s\nwanted: %s\n", got->message, wanted->message);
+    MUST(got->status == wanted->status && strcmp(got->message, wanted->message) == 0);
+}
+
+static void expect_untouched(const rivals *pair, const char *bytes)
+{
+    for (size_t i = 0; i < pair->table.size; i++)
+        MUST((uint8_t)bytes[i] == UNTOUCHED);
+}
+
+/* Levelling `b` with `a` changes the lists of `b`, so that those two can be compared only once. */
+static void expect_same_struct(const rivals *pair, char *a, char *b)
+{
+    level_struct(pair->table.fields, a, b);
+    MUST(memcmp(a, b, pair->table.size) == 0);
+}
+
+static void compare_with_jt_decode(const rivals *pair, jt_value root, char *got,
+                                   const jt_struct_error *got_err)
 {
     char *const wanted = untouched_struct(pair);
     jt_struct_error err;
-    const jt_status status = with_decoder ? jt_decode_value(pair->of_value, root, wanted, &err)
-                                          : jt_decode(root, pair->table.fields, wanted, &err);
-    if (status != got_err->status || strcmp(err.message, got_err->message) != 0)
-        fprintf(stderr, "from the text: %s\nfrom a value: %s\n", got_err->message, err.message);
-    MUST(status == got_err->status && strcmp(err.message, got_err->message) == 0);
-    if (status == JT_OK)
-        level_struct(pair->table.fields, got, wanted);
-    else if (with_decoder)
-        check_pointer(root, &err);
-    MUST(memcmp(got, wanted, pair->table.size) == 0);
+    const jt_status status = jt_decode(root, pair->table.fields, wanted, &err);
+    expect_same_error(got_err, &err);
+    status ? expect_untouched(pair, wanted) : expect_same_struct(pair, got, wanted);
     free(wanted);
+}
+
+static void compare_with_a_new_decoder(rivals *pair, const char *json, size_t len)
+{
+    jt_options options = pair->options;
+    options.max_memory = pair->limit;
+    jt_decoder *const fresh = jt_decoder_new(pair->table.fields, &options, NULL);
+    char *const got = untouched_struct(pair), *const wanted = untouched_struct(pair);
+    jt_struct_error got_err, err;
+    MUST(fresh);
+    jt_decode_text(pair->limited, json, len, got, &got_err);
+    const jt_status status = jt_decode_text(fresh, json, len, wanted, &err);
+    expect_same_error(&got_err, &err);
+    MUST(got_err.pointer.len == err.pointer.len);
+    status ? expect_untouched(pair, got) : expect_same_struct(pair, got, wanted);
+    pair->starved += status == JT_ERR_MEMORY_LIMIT;
+    jt_decoder_free(fresh);
+    free(got);
+    free(wanted);
+}
+
+/* Whatever the two decoders have refused since, their last results are what a new one gives. */
+static void check_last_result(const rivals *pair)
+{
+    char *const results[] = {pair->last.got, pair->last.wanted};
+    jt_decoder *const fresh = jt_decoder_new(pair->table.fields, NULL, NULL);
+    for (size_t i = 0; i < JT_COUNT_OF(results); i++) {
+        char *const again = untouched_struct(pair);
+        MUST(jt_decode_value(fresh, jt_root(pair->last.doc), again, NULL) == JT_OK);
+        expect_same_struct(pair, results[i], again);
+        free(again);
+    }
+    jt_decoder_free(fresh);
+}
+
+/* In a block of just its size, so that a stray read is caught. */
+static char *exact_copy(const char *json, size_t len)
+{
+    char *const exact = malloc(len ? len : 1);
+    MUST(exact);
+    return memcpy(exact, len ? json : "", len);
 }
 
 void rivals_agree(rivals *pair, const char *json, size_t len)
 {
-    char *const exact = malloc(len ? len : 1); /* so that a stray read is caught */
-    char *const got = untouched_struct(pair);
-    MUST(exact);
-    memcpy(exact, len ? json : "", len);
-    jt_struct_error err;
-    const jt_status status = jt_decode_text(pair->of_text, exact, len, got, &err);
+    rivals_result now = {untouched_struct(pair), untouched_struct(pair), exact_copy(json, len),
+                         NULL};
+    char *const request = exact_copy(json, len);
+    jt_struct_error err, value_err;
+    const jt_status status = jt_decode_text(pair->of_text, request, len, now.got, &err);
+    free(memset(request, '?', len));
     MUST(status == err.status && strlen(err.message) < sizeof err.message);
     pair->accepted += status == JT_OK;
     pair->direct += status == JT_OK && jt_decoder_went_direct(pair->of_text);
-    for (size_t i = 0; status != JT_OK && i < pair->table.size; i++)
-        MUST((uint8_t)got[i] == UNTOUCHED);
 
     jt_error cause;
-    jt_doc *const doc = jt_parse(exact, len, &pair->options, &cause);
-    if (doc) {
-        expect_same_decoding(pair, jt_root(doc), true, got, &err);
+    now.doc = jt_parse(now.json, len, &pair->options, &cause);
+    if (now.doc) {
+        jt_decode_value(pair->of_value, jt_root(now.doc), now.wanted, &value_err);
+        expect_same_error(&err, &value_err);
+        if (status)
+            check_pointer(jt_root(now.doc), &value_err);
         if (!pair->table.has_pointers)
-            expect_same_decoding(pair, jt_root(doc), false, got, &err);
+            compare_with_jt_decode(pair, jt_root(now.doc), now.got, &err);
     } else {
         char message[sizeof err.message];
         snprintf(message, sizeof message, "%zu:%zu: %s", cause.line, cause.column, cause.message);
         MUST(status == cause.status && strcmp(message, err.message) == 0);
         MUST(err.line == cause.line && err.column == cause.column);
     }
-    jt_doc_free(doc);
-    free(got);
-    free(exact);
+    if (pair->limited)
+        compare_with_a_new_decoder(pair, now.json, len);
+
+    if (status) {
+        expect_untouched(pair, now.got);
+        expect_untouched(pair, now.wanted);
+        free_result(&now);
+    } else {
+        free_result(&pair->last);
+        pair->last = now;
+    }
+    if (pair->last.doc)
+        check_last_result(pair);
 }

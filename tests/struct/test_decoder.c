@@ -74,7 +74,7 @@ Test(decoder, nothing_outside_the_text_is_read)
 Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
 {
     static const uint32_t flags[] = {0, 0, JT_COPY_INPUT, JT_REJECT_DUPLICATES};
-    size_t texts = 0, accepted = 0, direct = 0;
+    size_t texts = 0, accepted = 0, direct = 0, starved = 0;
     text json = {0};
     for (uint64_t seed = 0; seed < UNLESS_SANITIZED(1500, 200); seed++) {
         rng r = {seed};
@@ -82,6 +82,7 @@ Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
         opt.kernel = jt_kernel_name(seed % 2);
         opt.max_depth = seed % 16 == 0 ? 3 : 0;
         rivals pair = rivals_new(random_table(&r), opt);
+        rivals_limit(&pair, rng_below(&r, (size_t)4096 << seed % 7));
         for (size_t i = 0; i < 4; i++) {
             text_clear(&json);
             generate_for_table(&r, pair.table.fields, NULL, &json);
@@ -92,10 +93,12 @@ Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
         }
         accepted += pair.accepted;
         direct += pair.direct;
+        starved += pair.starved;
         rivals_free(&pair);
     }
     text_free(&json);
     cr_assert_gt(accepted, texts / 6);
+    cr_assert(starved > texts / 10 && starved < texts - texts / 10, "%zu of %zu", starved, texts);
     cr_assert(direct > accepted / 3 || !jt_kernel_name(1), "%zu of %zu", direct, accepted);
 }
 
@@ -118,7 +121,7 @@ Test(decoder, wide_tables)
             fields[i] = (jt_field)JT_FIELD(keys[i], JT_AS_INTEGER(wide, numbers[0]),
                                            JT_OPTIONAL_IF(wide, flags[0]));
             fields[i].value_.offset_ += i * sizeof(int32_t);
-            fields[i].flag_offset_ += i;
+            fields[i].presence_.flag_offset_ += i;
             if (i % 3 != 1)
                 text_printf(&json, "%c\"k%zu\":%zu", i ? ',' : '{', i, i);
         }
@@ -235,7 +238,7 @@ Test(decoder, holds_max_memory_and_allocates_nothing_once_warm)
             jt_error why;
             jt_decoder *const decoder = jt_decoder_new(event_fields, &opt, &why);
             status = decoder ? decode_hungry(decoder, &json) : why.status;
-            cr_assert(status == JT_OK || (status == JT_ERR_MEMORY_LIMIT && limit < 20 * json.len));
+            cr_assert(status == JT_OK || (status == JT_ERR_MEMORY_LIMIT && limit < 40 * json.len));
             cr_assert(!decoder || decode_hungry(decoder, &json) == status);
             cr_assert_leq(memory.peak, limit);
             jt_decoder_free(decoder);
@@ -245,8 +248,8 @@ Test(decoder, holds_max_memory_and_allocates_nothing_once_warm)
         const jt_options opt = counter_options(&memory);
         jt_decoder *const decoder = jt_decoder_new(event_fields, &opt, NULL);
         size_t warm_calls = 0;
-        for (size_t round = 0; round < 6; round++) {
-            warm_calls = round <= 3 ? memory.calls : warm_calls;
+        for (size_t round = 0; round < 100; round++) {
+            warm_calls = round <= 6 ? memory.calls : warm_calls;
             cr_assert_eq(decode_hungry(decoder, &json), JT_OK);
         }
         cr_assert_eq(memory.calls, warm_calls);

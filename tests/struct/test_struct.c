@@ -235,7 +235,7 @@ Test(structs, the_root_may_be_an_array)
     cr_assert_str_eq(err.message, "expected an array of at most 3 elements, found an object");
 }
 
-Test(structs, ranges_are_cut_to_what_the_member_holds)
+Test(structs, open_ranges_end_where_the_member_does)
 {
     typedef struct narrow {
         bool bits[200];
@@ -246,7 +246,7 @@ Test(structs, ranges_are_cut_to_what_the_member_holds)
     static const jt_field fields[] = {
         JT_ARRAY_FIELD("bits", narrow, bits, JT_AS_BOOL(narrow, bits[0]),
                        JT_AS_INTEGER(narrow, count), JT_OPTIONAL),
-        JT_FIELD("small", JT_AS_RANGE(narrow, small, -5, 1000), JT_OPTIONAL),
+        JT_FIELD("small", JT_AS_RANGE(narrow, small, INT64_MIN, INT64_MAX), JT_OPTIONAL),
         JT_FIELD("large", JT_AS_RANGE(narrow, large, 1, UINT64_MAX), JT_OPTIONAL),
         JT_REFUSE_OTHER_KEYS,
     };
@@ -302,11 +302,15 @@ Test(structs, bad_arguments_and_tables)
         JT_FIELD(NULL, JT_AS_STRUCT(sample, best, sample_fields), JT_REQUIRED),
         JT_IGNORE_OTHER_KEYS};
     const jt_field *const faulty[] = {endless, no_key, no_table, no_index, too_large};
+    static const char *const causes[] = {"nest more than 32", "key NULL",
+                                         "is NULL, in the field \"a\"", "array[0]",
+                                         "outside its struct"};
     sample s = {0};
     for (size_t i = 0; i < 5; i++) {
         cr_assert_eq(decode("{}", faulty[i], &s), JT_ERR_ARGUMENT);
-        expect_not_encoded(faulty[i], &s, JT_ERR_ARGUMENT,
-                           "the table of fields is faulty, or tables nest too deeply");
+        const jt_struct_error decoding = err;
+        cr_assert(strstr(decoding.message, causes[i]), "%s", decoding.message);
+        expect_not_encoded(faulty[i], &s, JT_ERR_ARGUMENT, decoding.message);
     }
     cr_assert_eq(decode("{}", NULL, &s), JT_ERR_ARGUMENT);
     cr_assert_eq(decode("{}", sample_fields, NULL), JT_ERR_ARGUMENT);

@@ -46,8 +46,25 @@ static DIRECT_INLINE bool open_items(direct *d, nest **top, const jt_plan_step *
     n->step = step;
     n->items = base;
     n->count = 0;
-    n->capacity = step->form == JT_FORM_ARRAY ? step->field->capacity_ : 0;
+    n->capacity = step->form == JT_FORM_ARRAY_ ? step->field->array_.capacity_ : 0;
     return true;
+}
+
+static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
+{
+    char *const place = base + step->field->presence_.flag_offset_;
+    if (step->journals && !keep_in_journal(d, place, sizeof flag))
+        return false;
+    *place = (char)flag;
+    return true;
+}
+
+/* For the step of a table that stands for a whole value: sets its flag, if it has one. */
+JT_NOINLINE static bool flag_whole_value(direct *d, const jt_plan_step *step, char *base,
+                                         bool is_skipped)
+{
+    return !jt_field_has_flag(step->field) ||
+           store_flag(d, step, base, is_skipped ? jt_field_null_flag(step->field) : JT_PRESENT);
 }
 
 /* Stores a scalar, or opens a nest. The caller has kept step->kept bytes. */
@@ -88,10 +105,17 @@ static DIRECT_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_
                 return open_fields(d, top, step->by.layout, member) ? p : NULL;
             base = member;
             step = step->by.layout->whole;
+            if (jt_unlikely(step->has_chores)) {
+                const bool is_skipped = spells_null(p) && step->skips_null;
+                if (!flag_whole_value(d, step, base, is_skipped))
+                    return NULL;
+                if (is_skipped)
+                    return p + 4;
+            }
             break;
         case JT_READ_POINTER:
-            base = jt_items_allocate(d->lex.arena, 1, step->size);
-            if (!base)
+            if (!jt_allowance_take(&d->allowance, 1, step->size) ||
+                !(base = jt_items_allocate(d->lex.arena, 1, step->size)))
                 return NULL;
             memcpy(member, (const void *)&base, sizeof base);
             memset(base, 0, step->size);
@@ -188,15 +212,6 @@ static DIRECT_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt
         if (!look_ahead_for_tag(d, p))
             return NULL;
     }
-}
-
-static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
-{
-    char *const place = base + step->field->flag_offset_;
-    if (step->journals && !keep_in_journal(d, place, sizeof flag))
-        return false;
-    *place = (char)flag;
-    return true;
 }
 
 /* What few fields need before their value at `p` is read. Returns the next guess, or NULL. */
@@ -301,7 +316,7 @@ static DIRECT_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
 {
     nest *const n = *top;
     const jt_plan_step *const step = n->step, *const element = step->by.element;
-    const bool is_map = step->form == JT_FORM_MAP;
+    const bool is_map = step->form == JT_FORM_MAP_;
     const uint8_t closer = is_map ? '}' : ']';
     do {
         bool has_item;
@@ -320,7 +335,7 @@ static DIRECT_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
         if (jt_unlikely(n->count == n->capacity) && !grow_items(d, n))
             return NULL;
         char *const item = n->items + n->count++ * step->size;
-        if (is_map && (!(p = store_str(d, p, item + jt_field_name_offset(step->field))) ||
+        if (is_map && (!(p = store_str(d, p, item + step->field->pointer_.name_offset_)) ||
                        !(p = past_colon(p))))
             return NULL;
         if (jt_unlikely(element->kept) &&
@@ -342,6 +357,8 @@ static bool open_root(direct *d)
     while (step->action == JT_READ_STRUCT && step->by.layout->whole) {
         base += step->offset;
         step = step->by.layout->whole;
+        if (step->has_chores && !flag_whole_value(d, step, base, false))
+            return false;
         if (step->kept && !keep_in_journal(d, base + step->offset, step->kept))
             return false;
     }
@@ -362,7 +379,9 @@ bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
     if (!d.copy || !copy_utf8_text(d.copy, (const uint8_t *)text.ptr, text.len))
         return false;
     d.ends_strings = flags & JT_COPY_INPUT;
-    d.to_caller = d.ends_strings ? 0 : (uintptr_t)text.ptr - (uintptr_t)d.copy;
+    doc->head.strings = doc->text.ptr = (const char *)d.copy;
+    d.allowance =
+        2 * jt_unchecked_allowance(text.len); /* lists leave as much behind as they grow */
     d.max_depth = doc->settings.max_depth;
     d.rejects_duplicates = flags & JT_REJECT_DUPLICATES;
     d.top = d.nests;

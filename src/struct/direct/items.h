@@ -11,10 +11,12 @@ enum { FEW_MAP_KEYS = 12 };
 JT_NOINLINE static bool grow_items(direct *d, nest *n)
 {
     const jt_plan_step *const step = n->step;
-    if (step->form == JT_FORM_ARRAY || n->count >= step->min + step->span)
+    if (step->form == JT_FORM_ARRAY_ || n->count >= step->min + step->span)
         return false;
     const size_t capacity = n->count ? 2 * n->count : step->first_capacity;
     const size_t used = n->count * step->size;
+    if (!jt_allowance_take(&d->allowance, capacity, step->size))
+        return false;
     char *const items = jt_items_allocate(d->lex.arena, capacity, step->size);
     if (!items)
         return false;
@@ -23,13 +25,29 @@ JT_NOINLINE static bool grow_items(direct *d, nest *n)
     memset(items + used, 0, capacity * step->size - used);
     n->items = items;
     n->capacity = capacity;
+    n->room_end = d->lex.arena->next;
     return true;
+}
+
+/*
+ * Gives back the room that a finished list did not fill, unless the arena has moved on. Without
+ * this, a text of many short lists would use up its allowance on room that holds nothing.
+ */
+static DIRECT_INLINE void return_spare_room(direct *d, const nest *n)
+{
+    jt_arena *const arena = d->lex.arena;
+    if (arena->next != n->room_end)
+        return;
+    const size_t spare = (n->capacity - n->count) * n->step->size / 8 * 8;
+    arena->next -= spare;
+    arena->left += spare;
+    d->allowance += spare;
 }
 
 static inline jt_str map_key_of(const nest *n, size_t i)
 {
     jt_str key;
-    memcpy(&key, n->items + i * n->step->size + jt_field_name_offset(n->step->field), sizeof key);
+    memcpy(&key, n->items + i * n->step->size + n->step->field->pointer_.name_offset_, sizeof key);
     return key;
 }
 
@@ -72,11 +90,13 @@ static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
             return false;
         jt_integer_store(n->base + count->offset_, count->size_, n->count);
     }
-    if (step->form == JT_FORM_ARRAY)
+    if (step->form == JT_FORM_ARRAY_)
         return true;
+    if (n->count)
+        return_spare_room(d, n);
     char *const items = n->count ? n->items : jt_items_allocate(d->lex.arena, 0, step->size);
     memcpy(n->base + step->offset, (const void *)&items, sizeof items);
-    return items && (step->form != JT_FORM_MAP || map_keys_differ(d, n));
+    return items && (step->form != JT_FORM_MAP_ || map_keys_differ(d, n));
 }
 
 #endif

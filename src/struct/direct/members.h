@@ -19,7 +19,7 @@ static DIRECT_INLINE uint8_t *store_str(direct *d, uint8_t *p, char *member)
         memcpy(member, &decoded, sizeof decoded);
         return p;
     }
-    const jt_str text = {(const char *)((uintptr_t)p + d->to_caller), (size_t)(stop - p)};
+    const jt_str text = {(const char *)p, (size_t)(stop - p)};
     memcpy(member + offsetof(jt_str, ptr), (const void *)&text.ptr, sizeof text.ptr);
     memcpy(member + offsetof(jt_str, len), &text.len, sizeof text.len);
     if (jt_unlikely(d->ends_strings))

@@ -22,15 +22,16 @@ typedef struct nest {
     const jt_plan_step *step;
     char *items;
     size_t count, capacity;
+    const uint8_t *room_end; /* the arena's `next` just after `items` were taken from it */
 } nest;
 
 typedef struct direct {
     jt_direct_job *job;
     lexer lex;
-    uint8_t *copy;       /* of the text */
-    uintptr_t to_caller; /* from a byte of the copy to where its string is to point */
+    uint8_t *copy;    /* of the text */
+    size_t allowance; /* bytes of items that may still be made; past that it declines */
     size_t max_depth;
-    bool ends_strings; /* they point into the copy, where their closing quotes become NULs */
+    bool ends_strings; /* their closing quotes in the copy become NULs */
     bool rejects_duplicates;
 
     nest *top;     /* the innermost open one; `nests` itself stands for none */
