@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "engine/engine.h"
 #include "engine/scalar/scanner.h"
+#include "number/not_finite.h"
 
 /* A piece and its tape stay in the second-level cache. */
 #ifdef JT_TINY
@@ -83,11 +84,11 @@ static void settle_fault(jt_checker *c, jt_scalar_result fault)
 
 typedef enum input_state { MORE_IS_AT_HAND, MORE_MAY_COME, INPUT_HAS_ENDED } input_state;
 
-/* To word a fault, the oracle reads on to the end of a word, or at the start of a text to byte 8.
+/* To word a fault, the oracle reads on to the end of a word, or as far at the start of a text.
  */
 static bool may_settle(const jt_checker *c, size_t fault, input_state input)
 {
-    enum { LONGEST_WORD = sizeof "-Infinity" };
+    enum { LONGEST_WORD = JT_LONGEST_NOT_FINITE + 1 };
     if (input != MORE_MAY_COME)
         return input == INPUT_HAS_ENDED || c->text.len - fault > JT_EXCERPT_BYTES;
     for (size_t at = fault; at < c->text.len; at++) {
@@ -132,15 +133,32 @@ static unfinished_token shorten_token(jt_str text, const jt_scalar_stop *stop)
     return t;
 }
 
-/* The oracle takes a number at the very end for whole, but more digits may come. */
+/* The length of the NaN or infinity that the text ends with, or 0. */
+static size_t not_finite_at_end(jt_str text)
+{
+    for (size_t len = jt_min(text.len, JT_LONGEST_NOT_FINITE); len > 0; len--) {
+        const jt_not_finite found = jt_read_not_finite((jt_str){text.ptr + text.len - len, len});
+        if (found.name.ptr && found.len == len)
+            return len;
+    }
+    return 0;
+}
+
+/* The oracle takes a number at the very end for whole, but digits may follow, or "inity" "inf". */
 static void reopen_last_number(jt_str text, jt_scalar_stop *stop)
 {
     size_t at = stop->place.offset;
-    if (stop->place.expect != JT_EXPECT_SEPARATOR || at < text.len ||
-        !jt_is_digit(text.ptr[at - 1]))
+    if (stop->place.expect != JT_EXPECT_SEPARATOR || at < text.len)
         return;
-    while (at > 0 && (jt_is_digit(text.ptr[at - 1]) || strchr("+-.eE", text.ptr[at - 1])))
-        at--;
+    if (jt_is_digit(text.ptr[at - 1])) {
+        while (at > 0 && (jt_is_digit(text.ptr[at - 1]) || strchr("+-.eE", text.ptr[at - 1])))
+            at--;
+    } else {
+        at -= not_finite_at_end(text);
+        if (at == text.len)
+            return;
+        stop->read = at; /* a word stays as it is */
+    }
     stop->place.offset = at;
     stop->place.expect = JT_EXPECT_VALUE;
     stop->may_close = false;

@@ -1,7 +1,9 @@
 #include "write/verbatim.h"
 
 #include "base/error.h"
+#include "base/str.h"
 #include "base/unicode.h"
+#include "number/not_finite.h"
 
 /* Steps over the next byte if it is `one` or `other`. */
 static bool take(const char **p, const char *end, char one, char other)
@@ -53,6 +55,26 @@ static bool has_line_break(jt_str text)
     return memchr(text.ptr, '\n', text.len) || memchr(text.ptr, '\r', text.len);
 }
 
+/* JT_ALLOW_NAN_INF reads more spellings than JT_WRITE_NAN_INF promises to write. `text` parses. */
+static bool has_other_nan_or_infinity(jt_str text)
+{
+    bool in_string = false;
+    for (size_t at = 0; at < text.len; at++) {
+        const char c = text.ptr[at];
+        at += c == '\\';
+        in_string ^= c == '"';
+        if (in_string || !strchr("+-nNiI", c))
+            continue;
+        const jt_not_finite found = jt_read_not_finite((jt_str){text.ptr + at, text.len - at});
+        if (!found.name.ptr)
+            continue;
+        if (!jt_same_bytes((jt_str){text.ptr + at, found.len}, found.name))
+            return true;
+        at += found.len - 1;
+    }
+    return false;
+}
+
 static jt_doc *new_checker(const jt_output *out, jt_error *err)
 {
     jt_options opt = JT_OPTIONS_INIT;
@@ -76,6 +98,10 @@ static jt_status find_fault_in_text(const jt_output *out, jt_doc **checker, jt_s
         return jt_error_set(err, JT_ERR_ARGUMENT,
                             "the text to be embedded has a character that JT_WRITE_ASCII or "
                             "JT_WRITE_HTML_SAFE escapes: parse it, and use jt_write_value");
+    if (out->flags & JT_WRITE_NAN_INF && has_other_nan_or_infinity(text))
+        return jt_error_set(err, JT_ERR_SYNTAX,
+                            "the text to be embedded must spell NaN, Infinity and -Infinity so: "
+                            "parse it, and use jt_write_value");
     if (out->flags & JT_WRITE_LINES && out->indent == 0 && has_line_break(text))
         return jt_error_set(err, JT_ERR_ARGUMENT,
                             "the text to be embedded has a line break, which would split a record "

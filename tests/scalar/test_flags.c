@@ -83,8 +83,10 @@ Test(flags, nan_and_infinity)
         cr_assert(isnan(values[0]) && values[1] == INFINITY && values[2] == -INFINITY);
         jt_doc_free(doc);
     }
-    expect_still_refused(opt.flags, "[nan]", JT_ERR_SYNTAX, 1);
-    expect_still_refused(opt.flags, "[Inf]", JT_ERR_SYNTAX, 1);
+    expect_still_refused(opt.flags, "[infinite]", JT_ERR_SYNTAX, 1);
+    expect_still_refused(opt.flags, "[+-inf]", JT_ERR_SYNTAX, 1);
+    expect_still_refused(opt.flags, "[nan(1)]", JT_ERR_SYNTAX, 1);
+    expect_still_refused(opt.flags, "[+1]", JT_ERR_SYNTAX, 1);
     expect_still_refused(opt.flags, "[NaNa]", JT_ERR_SYNTAX, 4);
     expect_still_refused(opt.flags, "[-Infin", JT_ERR_TRUNCATED, 7);
 }

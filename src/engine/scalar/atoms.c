@@ -1,6 +1,7 @@
 /* Numbers and bare words, a byte at a time. */
 #include "engine/scalar/scanner.h"
 #include "number/decimal.h"
+#include "number/not_finite.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
@@ -74,35 +75,41 @@ bool jt_scan_number(jt_scanner *s, uint64_t *word)
     return true;
 }
 
+static const char cut_in_word[] = "unexpected end: the text is cut short inside a word";
+
+static bool scan_not_finite(jt_scanner *s, uint64_t *word)
+{
+    const jt_not_finite found =
+        jt_read_not_finite((jt_str){(const char *)s->text + s->at, s->len - s->at});
+    if (!found.name.ptr)
+        return found.len && jt_peek(s, found.len) == JT_END_OF_TEXT &&
+               jt_refuse_cut_short(s, cut_in_word);
+    s->at += found.len;
+    if (s->writing)
+        *word = jt_builder_big_number(s->builder, JT_TAPE_BIG_DOUBLE, found.name, found.bits, true);
+    return true;
+}
+
 bool jt_scan_word(jt_scanner *s, uint64_t *word)
 {
     static const struct {
         const char *text;
-        uint64_t value; /* a word; from STANDARD_WORDS on, a double's bits */
-    } words[] = {
-        {"true", JT_TAPE_TRUE},         {"false", JT_TAPE_FALSE},
-        {"null", JT_TAPE_NULL},         {"NaN", JT_NAN_BITS},
-        {"Infinity", JT_INFINITY_BITS}, {"-Infinity", JT_INFINITY_BITS | SIGN_BIT},
-    };
-    enum { STANDARD_WORDS = 3 };
-    const size_t allowed = s->flags & JT_ALLOW_NAN_INF ? JT_COUNT_OF(words) : STANDARD_WORDS;
+        uint64_t word;
+    } literals[] = {{"true", JT_TAPE_TRUE}, {"false", JT_TAPE_FALSE}, {"null", JT_TAPE_NULL}};
 
-    for (size_t i = 0; i < allowed; i++) {
-        const char *const text = words[i].text;
+    for (size_t i = 0; i < JT_COUNT_OF(literals); i++) {
+        const char *const text = literals[i].text;
         size_t len = 0;
         while (text[len] && jt_peek(s, len) == text[len])
             len++;
         if (!text[len]) {
             s->at += len;
             if (s->writing)
-                *word = i < STANDARD_WORDS
-                            ? words[i].value
-                            : jt_builder_big_number(s->builder, JT_TAPE_BIG_DOUBLE,
-                                                    (jt_str){text, len}, words[i].value, true);
+                *word = literals[i].word;
             return true;
         }
         if (len && jt_peek(s, len) == JT_END_OF_TEXT)
-            return jt_refuse_cut_short(s, "unexpected end: the text is cut short inside a word");
+            return jt_refuse_cut_short(s, cut_in_word);
     }
-    return false;
+    return (s->flags & JT_ALLOW_NAN_INF) && scan_not_finite(s, word);
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "engine/scalar/scanner.h"
+#include "number/not_finite.h"
 
 /* Such a text fails within its first bytes, for a reason that would only mislead. */
 static const char *other_format(const uint8_t *t, size_t len)
@@ -56,10 +57,38 @@ static bool is_word(const jt_scanner *s, const char *word)
     return !is_letter(jt_peek(s, i));
 }
 
+static bool is_not_finite(const jt_scanner *s)
+{
+    const jt_not_finite found =
+        jt_read_not_finite((jt_str){(const char *)s->text + s->at, s->len - s->at});
+    return found.name.ptr && !is_letter(jt_peek(s, found.len));
+}
+
+/*
+ * Some servers put a prefix before their JSON, so that a script tag cannot run it. A stream of
+ * concatenated documents takes the {} of "{}&&" for one, and ends a record at a space or a bracket.
+ */
+static bool is_script_guard(const jt_scanner *s)
+{
+    static const char *const guards[] = {")]}",      "])}",      "while(1)", "while (1)", "for(;;)",
+                                         "for (;;)", "throw 1;", "{}&&",     "{} &&",     "&&"};
+    const size_t mark = jt_bom_length(s->text, s->len), len = s->len - mark;
+    for (size_t i = 0; s->at < 4 && i < JT_COUNT_OF(guards); i++) {
+        const size_t whole = strlen(guards[i]), first_record = strcspn(guards[i], " ]");
+        if ((len >= whole || len == first_record) &&
+            memcmp(s->text + mark, guards[i], jt_min(len, whole)) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Causes that are the same wherever the byte stands. */
 static const char *stray_byte(const jt_scanner *s)
 {
     const int c = jt_peek(s, 0);
+    if (is_script_guard(s))
+        return "a server's guard against script inclusion (XSSI), such as )]}' or while(1); is not "
+               "JSON: remove this prefix";
     if (starts_with(s, "//") || starts_with(s, "/*"))
         return "JSON has no comments: remove it, or use JT_ALLOW_COMMENTS (--allow-comments)";
     if (c == '#')
@@ -85,14 +114,9 @@ static const char *stray_byte(const jt_scanner *s)
 
 static const char *not_a_value(const jt_scanner *s, jt_lane_kind inside)
 {
-    jt_scanner unsigned_word = *s;
-    unsigned_word.at += jt_peek(s, 0) == '-';
-    if (is_word(&unsigned_word, "nan") || is_word(&unsigned_word, "infinity") ||
-        is_word(&unsigned_word, "inf"))
-        return s->flags & JT_ALLOW_NAN_INF
-                   ? "write these as NaN, Infinity and -Infinity"
-                   : "JSON has no NaN or Infinity: write null, or use JT_ALLOW_NAN_INF "
-                     "(--allow-nan-inf)";
+    if (is_not_finite(s))
+        return "JSON has no NaN or Infinity (nan, inf): write null, or use JT_ALLOW_NAN_INF "
+               "(--allow-nan-inf)";
     if (is_word(s, "true") || is_word(s, "false") || is_word(s, "none") || is_word(s, "null"))
         return "Python's True, False and None are not JSON: write true, false and null, in lower "
                "case";

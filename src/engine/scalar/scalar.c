@@ -114,6 +114,11 @@ static bool close_container(parser *p)
     return !p->scan.writing || put(p, jt_builder_close(p->scan.builder, lane), lane_of(p)->next[0]);
 }
 
+static bool starts_nan_or_infinity(int c)
+{
+    return (c | 0x20) == 'n' || (c | 0x20) == 'i';
+}
+
 static bool take_value(parser *p, int c)
 {
     jt_scanner *const s = &p->scan;
@@ -127,12 +132,11 @@ static bool take_value(parser *p, int c)
         return enter_container(p, c == '[' ? JT_LANE_ARRAY : JT_LANE_OBJECT);
 
     const size_t start = s->at;
-    const bool minus_infinity = c == '-' && (jt_peek(s, 1) | 0x20) == 'i';
     uint64_t word = JT_NO_WORD;
     if (c == '"') {
         if (!jt_scan_string(s, &word))
             return false;
-    } else if (jt_is_digit(c) || (c == '-' && !minus_infinity)) {
+    } else if (jt_is_digit(c) || (c == '-' && !starts_nan_or_infinity(jt_peek(s, 1)))) {
         if (!jt_scan_number(s, &word))
             return false;
     } else if (!jt_scan_word(s, &word)) {

@@ -6,6 +6,7 @@
 #include "engine/pass.h"
 #include "engine/stage2/digits.h"
 #include "number/decimal.h"
+#include "number/not_finite.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
@@ -26,14 +27,10 @@ JT_ALWAYS_INLINE const uint8_t *take_digits(const uint8_t *p, const uint8_t *end
 
 static inline uint64_t non_finite_word(const jt_pass *pass, jt_str text)
 {
-    const bool negative = text.ptr[0] == '-';
-    const bool infinite =
-        jt_same_bytes((jt_str){text.ptr + negative, text.len - negative}, (jt_str){"Infinity", 8});
-    if (!(pass->flags & JT_ALLOW_NAN_INF) || !(infinite || jt_same_bytes(text, (jt_str){"NaN", 3})))
+    const jt_not_finite found = jt_read_not_finite(text);
+    if (!(pass->flags & JT_ALLOW_NAN_INF) || !found.name.ptr || found.len != text.len)
         return JT_NO_WORD;
-    const uint64_t bits = infinite ? JT_INFINITY_BITS : JT_NAN_BITS;
-    return jt_builder_big_number(pass->builder, JT_TAPE_BIG_DOUBLE, text,
-                                 negative ? bits | SIGN_BIT : bits, true);
+    return jt_builder_big_number(pass->builder, JT_TAPE_BIG_DOUBLE, found.name, found.bits, true);
 }
 
 static inline bool fits_64_bits(const uint8_t *digits, size_t count, uint64_t wrapped,

@@ -58,11 +58,11 @@ static bool step_bare_scalar(reader *r, size_t at)
     if (at == r->pass->end || !next_position(r, &end) || end <= at)
         return false;
     const jt_str text = {(const char *)r->pass->text + at, end - at};
-    const uint64_t word = text.ptr[0] < 'a' ? any_number_word(r->pass, text)
-                          : jt_same_bytes(text, (jt_str){"true", 4})  ? JT_TAPE_TRUE
+    const uint64_t word = jt_same_bytes(text, (jt_str){"true", 4})    ? JT_TAPE_TRUE
                           : jt_same_bytes(text, (jt_str){"false", 5}) ? JT_TAPE_FALSE
-                          : jt_same_bytes(text, (jt_str){"null", 4})  ? JT_TAPE_NULL
-                                                                      : JT_NO_WORD;
+                          : jt_same_bytes(text, (jt_str){"null", 4})
+                              ? JT_TAPE_NULL
+                              : any_number_word(r->pass, text);
     return write_slot(r, word, at, end, JT_EXPECT_SEPARATOR);
 }
 
