@@ -10,11 +10,11 @@ int main(void)
     const jt_value root = jt_root(doc);
 
     const jt_value roles = jt_set_pointer(doc, root, "/user/roles", jt_make_array());
-    jt_status status = jt_status_of(jt_append(doc, roles, jt_make_string("admin")));
-    if (!status)
-        status = jt_status_of(jt_set(doc, root, "visits", jt_make_int64(2)));
-    if (!status)
-        status = jt_remove(doc, jt_get(root, "user"), "password");
+    jt_append(doc, roles, jt_make_string("admin"));
+    jt_set(doc, root, "visits", jt_make_int64(2));
+    jt_remove_pointer(doc, root, "/user/password");
+
+    jt_status status = jt_edit_status(doc, NULL);
     if (!status)
         status = jt_to_file(root, stdout, NULL, NULL);
     if (status)

@@ -76,7 +76,7 @@ typedef enum jt_status {
     JT_ERR_UNKNOWN_KEY = 25, /* a key that a struct's description does not list */
     JT_ERR_PATCH = 26,       /* a malformed JSON Patch */
     JT_ERR_PATCH_TEST = 27,  /* a JSON Patch "test" does not hold */
-    JT_ERR_NO_NUL = 28,      /* a C string is asked for, and the string has no terminator */
+    JT_ERR_NO_NUL = 28,      /* no call gives it */
     JT_ERR_JSONPATH = 29,    /* a malformed JSONPath query */
 
     /* The call could not do its work: 40 to 59. */
@@ -119,7 +119,8 @@ JT_API jt_location jt_locate(const char *text, size_t len, size_t offset);
 /*
  * Memory must be aligned as malloc's, and lie below 2^48 as all ordinary memory does. `size` is
  * never 0. `reallocate` may be NULL; `release` may be NULL for an arena. A parse on several threads
- * calls these from any of its threads, but never from two at once.
+ * calls these from any of its threads, and so may the readers that ask a document for C strings,
+ * but for one document never two at once.
  */
 typedef struct jt_allocator {
     void *(*allocate)(void *context, size_t size);
@@ -140,9 +141,9 @@ typedef struct jt_allocator {
 #define JT_ALLOW_COMMENTS 0x010u
 /* Accept a comma before a closing bracket. */
 #define JT_ALLOW_TRAILING_COMMAS 0x020u
-/* Accept NaN, Infinity and -Infinity as doubles. */
+/* Accept NaN, Infinity and -Infinity as doubles, and nan, -nan, inf, -inf, +Inf and the like. */
 #define JT_ALLOW_NAN_INF 0x040u
-/* In strings, read bytes that are not UTF-8, and lone surrogate escapes, as U+FFFD. */
+/* Read bytes that are not UTF-8, and lone surrogate escapes, as U+FFFD: in strings and edits. */
 #define JT_REPLACE_BAD_UNICODE 0x080u
 /* Files: leave strings as they lie in the text that was read, without a NUL. Saves a pass. */
 #define JT_ZERO_COPY 0x100u
@@ -288,10 +289,13 @@ JT_API jt_status jt_status_of(jt_value v);
 /* The elements of an array or the members of an object; 0 for all else. O(1). */
 JT_API size_t jt_size(jt_value v);
 
-/* Element `i` of an array, or the value of member `i` of an object. O(1). */
+/*
+ * Element `i` of an array, or the value of member `i` of an object. O(1), or O(log n) in a large
+ * container from whose middle edits have removed many children.
+ */
 JT_API jt_value jt_at(jt_value v, size_t i);
 
-/* The key of member `i`, or {NULL, 0} if there is none. O(1). */
+/* The key of member `i`, or {NULL, 0} if there is none. As fast as jt_at. */
 JT_API jt_str jt_key_at(jt_value object, size_t i);
 
 /*
@@ -323,9 +327,10 @@ JT_API jt_value jt_pointern(jt_value v, const char *pointer, size_t len);
 /*
  * Getters. A failed one leaves *out alone, so that it can hold a default. They return a missing
  * value's reason, JT_ERR_TYPE for another type, or JT_ERR_RANGE for a number that does not fit.
- * Those for integers also take a whole double below 2^53, such as 1e3. One with a fraction is
- * JT_ERR_RANGE, as is a larger one such as 1.7e18, which may have been rounded. jt_as_double takes
- * any number, and gives the nearest double.
+ * Those for integers also take a double below 2^53 whose text is a whole number, such as 1e3. Any
+ * fraction is JT_ERR_RANGE, even one that rounding loses, as in 0.99999999999999999 or 1e-400. So
+ * is a larger double such as 1.7e18, which may have been rounded. jt_as_double takes any number,
+ * and gives the nearest double.
  */
 JT_API jt_status jt_as_bool(jt_value v, bool *out);
 JT_API jt_status jt_as_int64(jt_value v, int64_t *out);
@@ -334,8 +339,10 @@ JT_API jt_status jt_as_double(jt_value v, double *out);
 JT_API jt_status jt_as_string(jt_value v, jt_str *out);
 
 /*
- * A string for the C library's functions. It must end in a NUL, as all do under JT_COPY_INPUT and
- * from jt_parse_file, or this gives JT_ERR_NO_NUL. One with a NUL inside is JT_ERR_RANGE.
+ * A string that ends in a NUL, from any document. One with a NUL inside is JT_ERR_RANGE. If it lies
+ * in the text, the first call copies it or its page, with the document's allocator, and may give
+ * JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT. Copies last as the document's strings do, and add up to
+ * twice the text at most. Under JT_COPY_INPUT and from jt_parse_file none is needed.
  */
 JT_API jt_status jt_as_cstring(jt_value v, const char **out);
 
@@ -344,6 +351,11 @@ JT_API bool jt_bool_or(jt_value v, bool fallback);
 JT_API int64_t jt_int64_or(jt_value v, int64_t fallback);
 JT_API uint64_t jt_uint64_or(jt_value v, uint64_t fallback);
 JT_API double jt_double_or(jt_value v, double fallback);
+
+/*
+ * The same, but a lack of memory never gives the fallback. The copy is made even past max_memory,
+ * and if the allocator refuses it, this gives NULL and sets errno to ENOMEM, as strdup does.
+ */
 JT_API const char *jt_cstring_or(jt_value v, const char *fallback);
 
 /*

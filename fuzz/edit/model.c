@@ -110,8 +110,7 @@ void model_remove_at(node *container, size_t i)
         container->children[i] = container->children[i + 1];
 }
 
-/* Removes all members with this key but the last, which it returns if there is one. */
-static node *make_single(node *object, jt_str key)
+node *model_make_single(node *object, jt_str key)
 {
     node *last = NULL;
     for (size_t i = object->count; i-- > 0;) {
@@ -127,7 +126,7 @@ static node *make_single(node *object, jt_str key)
 
 void model_set(node *object, jt_str key, node *value)
 {
-    node *const old = make_single(object, key);
+    node *const old = model_make_single(object, key);
     value->key = key;
     if (old)
         model_replace(old, value);
@@ -137,7 +136,7 @@ void model_set(node *object, jt_str key, node *value)
 
 void model_remove(node *object, jt_str key)
 {
-    if (make_single(object, key))
+    if (model_make_single(object, key))
         model_remove_at(object, model_find(object, key));
 }
 
@@ -157,7 +156,7 @@ void model_merge(node *target, const node *patch)
             model_remove(target, member->key);
             continue;
         }
-        if (!make_single(target, member->key))
+        if (!model_make_single(target, member->key))
             model_set(target, member->key, allocate(sizeof(node)));
         model_merge(target->children[model_find(target, member->key)], member);
     }
@@ -192,6 +191,12 @@ void model_check(node *n, jt_value v)
     MUST(jt_status_of(n->handle) != JT_OK || memcmp(&n->handle, &v, sizeof v) == 0);
     n->handle = v;
     MUST(is_container(n) || !compare_values(n->scalar, v, 0));
+    if (n->type == JT_STRING) {
+        jt_str string = {0};
+        const char *const c = jt_cstring_or(v, NULL);
+        MUST(!jt_as_string(v, &string));
+        MUST(memchr(string.ptr, 0, string.len) ? !c : c && jt_str_equals(string, c));
+    }
     for (size_t i = 0; i < n->count; i++) {
         MUST(n->type == JT_ARRAY || same_key(n->children[i]->key, jt_key_at(v, i)));
         model_check(n->children[i], jt_at(v, i));

@@ -32,6 +32,9 @@ void model_set(node *object, jt_str key, node *value);
 void model_remove_at(node *container, size_t i);
 void model_remove(node *object, jt_str key);
 
+/* Removes all members with this key but the last, which it returns if there is one. */
+node *model_make_single(node *object, jt_str key);
+
 /* As the pseudocode of RFC 7396. */
 void model_merge(node *target, const node *patch);
 

@@ -11,13 +11,15 @@
 #include "support/allocator.h"
 #include "support/starve.h"
 
-enum { EDITS = 24, LARGEST_COPY = 60, LARGEST_INPUT = 600 };
+enum { EDITS = 24, LARGEST_COPY = 60, LARGEST_INPUT = 600, LONGEST_WAY = 64 };
 
 static const char extras_text[] =
     "[{\"\":0,\"a\":1,\"b\":2,\"c\":3,\"~/\":4,\"-\":5,\"0\":6,\"\\u0000\":7,\"\\u00e9\":8},"
     "null,true,false,-0,1.5,562949953421312,-9223372036854775808,18446744073709551615,1e999,"
     "18446744073709551616,\"\",\"text\",[],{},{\"a\":null,\"b\":{\"c\":null},\"b\":{\"a\":1}},"
-    "{\"a\":1,\"b\":2,\"a\":[3],\"c\":4,\"b\":5,\"a\":6}]";
+    "{\"a\":1,\"b\":2,\"a\":[3],\"c\":4,\"b\":5,\"a\":6},"
+    "{\"a\":{\"b\":1},\"b\":[],\"a\":{\"b\":[],\"b\":[2]},\"b\":[{\"c\":3}]},"
+    "[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19]]";
 
 typedef struct world {
     rng r;
@@ -35,6 +37,8 @@ typedef struct spot {
     bool is_dash;
     node *found;
     text pointer;
+    node *way[LONGEST_WAY]; /* the values that the pointer leads through, from root to parent */
+    size_t depth;
 } spot;
 
 typedef enum verb { SET, INSERT, REMOVE } verb;
@@ -58,12 +62,12 @@ static spot pick_spot(world *w, node *root)
 {
     spot s = {.found = root};
     text_add(&s.pointer, "");
-    while (s.found && !rng_one_in(&w->r, !s.parent ? 40 : 3)) {
+    while (s.found && s.depth < LONGEST_WAY && !rng_one_in(&w->r, !s.parent ? 40 : 3)) {
         node *const n = s.found;
         if (n->type != JT_ARRAY && n->type != JT_OBJECT && !rng_one_in(&w->r, 20))
             break;
         const jt_value keys = jt_at(w->sources[1], 0);
-        s.parent = n;
+        s.parent = s.way[s.depth++] = n;
         s.index = rng_below(&w->r, n->count + 1 + rng_one_in(&w->r, 4));
         s.is_dash = n->type == JT_ARRAY && s.index == n->count && rng_one_in(&w->r, 2);
         s.key = n->type == JT_OBJECT && s.index < n->count
@@ -154,6 +158,9 @@ static jt_status model_edit(node *root, const spot *s, verb what, node *value)
             return JT_ERR_NOT_FOUND;
         model_replace(s->found, value);
     }
+    for (size_t i = 1; i < s->depth; i++)
+        if (s->way[i - 1]->type == JT_OBJECT)
+            model_make_single(s->way[i - 1], s->way[i]->key);
     return JT_OK;
 }
 
@@ -192,9 +199,11 @@ static outcome edit_at_spot(world *w, node *root)
     const verb what = (verb)rng_below(&w->r, 3);
     spot s = pick_spot(w, root);
     const bool has_nul = strlen(s.pointer.bytes) != s.pointer.len;
-    const jt_status got = !s.parent || (!has_nul && rng_one_in(&w->r, 2))
-                              ? edit_by_pointer(w, s.pointer.bytes, what, item)
-                              : edit_by_handle(w, &s, what, item);
+    const bool by_pointer = !s.parent || (!has_nul && rng_one_in(&w->r, 2));
+    const jt_status got = by_pointer ? edit_by_pointer(w, s.pointer.bytes, what, item)
+                                     : edit_by_handle(w, &s, what, item);
+    if (!by_pointer)
+        s.depth = 0;
     text_free(&s.pointer);
     return (outcome){model_edit(root, &s, what, value), got};
 }
@@ -214,6 +223,18 @@ static outcome edit_by_position(world *w, node *root)
     }
     model_replace(n->children[i], value);
     return (outcome){JT_OK, jt_status_of(jt_set_at(w->doc, n->handle, i, item))};
+}
+
+/* Enough removals from one container for it to get holes. */
+static outcome thin_out(world *w, node *root)
+{
+    node *const n = pick_node(w, root);
+    for (size_t left = n->count / 2; left > 0 && !w->memory.fail_at; left--) {
+        const size_t i = rng_below(&w->r, n->count);
+        model_remove_at(n, i);
+        MUST(jt_remove_at(w->doc, n->handle, i) == JT_OK);
+    }
+    return (outcome){JT_OK, JT_OK};
 }
 
 static outcome merge(world *w, node *root)
@@ -320,7 +341,8 @@ static outcome patch(world *w, node *root)
 static void run_edits(world *w)
 {
     static outcome (*const edits[])(world *, node *) = {
-        edit_at_spot, edit_at_spot, edit_at_spot, edit_by_position, merge, compare, patch, patch};
+        edit_at_spot, edit_at_spot, edit_at_spot, edit_by_position, thin_out, merge,
+        compare,      patch,        patch};
     for (size_t i = 0; i < EDITS; i++) {
         model_check(w->root, jt_root(w->doc));
         const bool starved = rng_one_in(&w->r, 4);
@@ -328,7 +350,11 @@ static void run_edits(world *w)
             starve(w->doc, &w->memory, 8 * rng_below(&w->r, 40), rng_one_in(&w->r, 4));
         node *const next = model_clone(w->root, true);
         const jt_memory before = jt_doc_memory(w->doc);
-        const outcome o = RNG_PICK(&w->r, edits)(w, next);
+        const jt_status first_failure = jt_edit_status(w->doc, NULL);
+        outcome (*const edit)(world *, node *) = RNG_PICK(&w->r, edits);
+        const outcome o = edit(w, next);
+        MUST(jt_edit_status(w->doc, NULL) ==
+             (first_failure || edit == compare ? first_failure : o.got));
         MUST(o.got == o.expected || (starved && o.got == JT_ERR_NO_MEMORY));
         if (o.got == JT_OK)
             w->root = next;

@@ -4,6 +4,7 @@
  *   Failure   An edit that fails changes nothing, and keeps no memory. One that returns a value
  *             gives a missing one then, with the status as its reason: see jt_status_of. Every edit
  *             takes a missing value and passes the reason on, so edits chain as lookups do.
+ *             jt_edit_status tells the first that failed, so one check at the end will do.
  *   Validity  A jt_value stays valid, and shows later edits, until it or a container around it is
  *             removed, or a container around it is replaced. A value that is itself replaced reads
  *             as its replacement. A string ends when its value or member is removed or replaced.
@@ -40,7 +41,10 @@ JT_API jt_item jt_make_uint64(uint64_t value);
 /* The edit gives JT_ERR_RANGE for NaN or an infinity, unless the document has JT_ALLOW_NAN_INF. */
 JT_API jt_item jt_make_double(double value);
 
-/* The edit gives JT_ERR_ENCODING if a string, or a new key, is not UTF-8. */
+/*
+ * The edit gives JT_ERR_ENCODING if a string, or a new key, is not UTF-8. A document with
+ * JT_REPLACE_BAD_UNICODE reads such bytes as U+FFFD instead, in strings, keys and pointers.
+ */
 JT_API jt_item jt_make_string(const char *text);
 JT_API jt_item jt_make_stringn(const char *text, size_t len);
 
@@ -69,7 +73,7 @@ JT_API jt_value jt_set_root(jt_doc *doc, jt_item item);
 JT_API jt_value jt_set(jt_doc *doc, jt_value object, const char *key, jt_item item);
 JT_API jt_value jt_setn(jt_doc *doc, jt_value object, const char *key, size_t len, jt_item item);
 
-/* Replaces what jt_at(v, i) gives. O(1). */
+/* Replaces what jt_at(v, i) gives, as fast. */
 JT_API jt_value jt_set_at(jt_doc *doc, jt_value v, size_t i, jt_item item);
 
 /* Adds an element before element `i`, which may be jt_size. Linear in the way to the nearer end. */
@@ -81,19 +85,29 @@ JT_API jt_value jt_append(jt_doc *doc, jt_value array, jt_item item);
 /*
  * By JSON Pointer from `v`. All but the last step must exist. In an object both are jt_set. In an
  * array they are jt_set_at and jt_insert_at, and "-" appends. "" replaces `v` itself.
+ *
+ * An edit by pointer, like a patch, also removes the members that a key on its way hides. An edit
+ * of a value that you hold changes that one value, wherever it stands.
  */
 JT_API jt_value jt_set_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item);
 JT_API jt_value jt_insert_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item);
 
 /*
- * Removal keeps the order of the rest, in time linear in the way to the nearer end. By key or
- * pointer it takes every member with that key. JT_ERR_NOT_FOUND if there is nothing to remove, and
- * JT_ERR_ARGUMENT for the pointer "".
+ * Removal keeps the order of the rest, in O(log n) at most, amortised. By key or pointer it takes
+ * every member with that key. JT_ERR_NOT_FOUND if there is nothing to remove, and JT_ERR_ARGUMENT
+ * for the pointer "".
  */
 JT_API jt_status jt_remove(jt_doc *doc, jt_value object, const char *key);
 JT_API jt_status jt_removen(jt_doc *doc, jt_value object, const char *key, size_t len);
 JT_API jt_status jt_remove_at(jt_doc *doc, jt_value v, size_t i);
 JT_API jt_status jt_remove_pointer(jt_doc *doc, jt_value v, const char *pointer);
+
+/*
+ * The status of the first edit or patch of `doc` that failed since it was made or parsed into, or
+ * JT_OK. A removal that found nothing has failed. Unless it is NULL, *edit becomes the number of
+ * edits and patches before that one, or SIZE_MAX if none failed. A stream's record starts afresh.
+ */
+JT_API jt_status jt_edit_status(const jt_doc *doc, size_t *edit);
 
 /* ---- Comparing ------------------------------------------------------------------------------- */
 
@@ -113,7 +127,7 @@ JT_API jt_status jt_equal(jt_value a, jt_value b, bool *out);
 
 /* Both change `target` wholly or not at all. `patch` may be in any document, even in `target`. */
 
-/* JSON Merge Patch, RFC 7396. Linear in the patch and the objects that it changes. */
+/* JSON Merge Patch, RFC 7396. Nearly linear in the patch and the objects that it changes. */
 JT_API jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch);
 
 /*

@@ -71,7 +71,7 @@ static inline jt_iter jt_inline_iterate(jt_value v)
 static inline bool jt_inline_next(jt_iter *it)
 {
     if (__builtin_expect(it->next_ == it->end_, 0)) {
-        if (__builtin_expect(!it->container_, 1) || it->passed_ == jt_tape_count(it->container_))
+        if (__builtin_expect(!it->container_, 1) || it->passed_ >= jt_tape_count(it->container_))
             return false;
         const jt_tape_run run = jt_tape_run_from(it->container_, it->passed_, it->step_);
         it->passed_ += run.count;

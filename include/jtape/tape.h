@@ -65,10 +65,23 @@ typedef struct jt_tape_rope {
 
 #define JT_TAPE_DIRECTORY_SHIFT 8
 
+/*
+ * Where the children of a list with holes are. Its positions form groups, and `sums` is a Fenwick
+ * tree of the children in each group: sums[g] counts those in the last (g & -g) groups before g.
+ */
+typedef struct jt_tape_holes {
+    size_t positions;
+    size_t groups; /* a power of 2, and enough for all positions */
+    size_t *sums;
+} jt_tape_holes;
+
+#define JT_TAPE_GROUP 8
+
 /* An edited container points to each child's slot (a member's key), so that slots never move. */
 typedef struct jt_tape_edited {
     size_t count;
     uint64_t **children;
+    jt_tape_holes *holes; /* if set, NULLs may stand among the children */
 } jt_tape_edited;
 
 /*
@@ -180,6 +193,30 @@ static inline const jt_tape_strand *jt_tape_strand_of(const jt_tape_rope *rope, 
     return strand;
 }
 
+/* The length of list->children. */
+static inline size_t jt_tape_positions(const jt_tape_edited *list)
+{
+    return list->holes ? list->holes->positions : list->count;
+}
+
+/* Where child `i`, which exists, stands in list->children. */
+static inline size_t jt_tape_position(const jt_tape_edited *list, size_t i)
+{
+    if (__builtin_expect(!list->holes, 1))
+        return i;
+    size_t at = 0;
+    for (size_t step = list->holes->groups / 2; step > 0; step /= 2) {
+        if (list->holes->sums[at + step] <= i) {
+            at += step;
+            i -= list->holes->sums[at];
+        }
+    }
+    at *= JT_TAPE_GROUP;
+    while (!list->children[at] || i-- > 0)
+        at++;
+    return at;
+}
+
 /* The slot of element `i`, or of the key of member `i`. `step` is the words that a child takes. */
 static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step)
 {
@@ -189,8 +226,10 @@ static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step
         return (const uint64_t *)body + i * step;
     if (form == JT_TAPE_RUN)
         return ((const jt_tape_run *)body)->first + i * step;
-    if (form == JT_TAPE_EDITED)
-        return ((const jt_tape_edited *)body)->children[i];
+    if (form == JT_TAPE_EDITED) {
+        const jt_tape_edited *const list = (const jt_tape_edited *)body;
+        return list->children[jt_tape_position(list, i)];
+    }
     const jt_tape_strand *const strand = jt_tape_strand_of((const jt_tape_rope *)body, i);
     return strand->first + (i - strand->begin) * step;
 }

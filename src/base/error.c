@@ -23,7 +23,7 @@ const char *jt_status_name(jt_status status)
         [JT_ERR_UNKNOWN_KEY] = "unknown key",
         [JT_ERR_PATCH] = "malformed patch",
         [JT_ERR_PATCH_TEST] = "patch test failed",
-        [JT_ERR_NO_NUL] = "string not terminated: parse with JT_COPY_INPUT",
+        [JT_ERR_NO_NUL] = "string not terminated",
         [JT_ERR_JSONPATH] = "malformed JSONPath query",
         [JT_ERR_ARGUMENT] = "bad argument",
         [JT_ERR_NO_MEMORY] = "out of memory",

@@ -2,6 +2,7 @@
 #include "document/doc.h"
 
 #include "base/error.h"
+#include "document/cstrings.h"
 #include "engine/dispatch.h"
 #include "os/file.h"
 #include "os/spare.h"
@@ -84,7 +85,11 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     doc->settings = *settings;
     doc->settings.allocator = NULL;
     doc->edits = NULL;
-    doc->shares_tape = false;
+    atomic_init(&doc->cstrings, NULL);
+    doc->edits_before_failure = 0;
+    doc->edit_failure = JT_OK;
+    atomic_init(&doc->latch, false);
+    doc->has_extras = doc->shares_tape = false;
     doc->own_text = doc->terminated = (jt_buffer){0};
     doc->mapping = (jt_str){NULL, 0};
     doc->buffer_lead = settings->max_memory ? 0 : 64;
@@ -127,9 +132,20 @@ JT_COLD static void finish_trim(jt_doc *doc)
         release(doc, &doc->terminated);
 }
 
+void jt_doc_drop_extras_slowly(jt_doc *doc)
+{
+    if (doc->edits)
+        doc->free_edits(doc);
+    if (doc->cstrings)
+        jt_cstrings_end(doc);
+    doc->edits_before_failure = 0;
+    doc->edit_failure = JT_OK;
+    doc->has_extras = false;
+}
+
 static void drop_attachments(jt_doc *doc)
 {
-    jt_doc_drop_edits(doc);
+    jt_doc_drop_extras(doc);
     if (jt_unlikely(doc->mapping.ptr)) {
         jt_file_unmap(doc->mapping);
         doc->mapping = (jt_str){NULL, 0};
@@ -181,6 +197,8 @@ void jt_doc_release_idle(jt_doc *doc)
 {
     if (doc->pool.spare)
         jt_pool_trim(&doc->pool);
+    if (doc->cstrings)
+        jt_cstrings_trim(doc);
     jt_scratch_release(&doc->builder.scratch, &doc->pool);
     release_if_idle(doc, &doc->own_text);
     release_if_idle(doc, &doc->terminated);
@@ -213,7 +231,9 @@ jt_memory jt_doc_memory(const jt_doc *doc)
 {
     if (!doc)
         return (jt_memory){0, 0};
-    jt_memory memory = {doc->own_text.len + doc->terminated.len, doc->pool.heap.held};
+    jt_memory memory = jt_cstrings_memory(doc);
+    memory.used += doc->own_text.len + doc->terminated.len;
+    memory.reserved += doc->pool.heap.held;
     if (doc->root)
         for (const jt_builder *b = &doc->builder; b; b = b->sibling)
             memory.used += jt_sweep_bytes_used(b);

@@ -3,6 +3,7 @@
 #define JT_DOCUMENT_DOC_H
 
 #include "document/options.h"
+#include "os/latch.h"
 #include "tape/builder.h"
 
 /* A buffer from the document's heap, kept for reuse. */
@@ -29,8 +30,13 @@ struct jt_doc {
 
     /* What edits keep, and how to free it before the next parse. NULL until the first edit. */
     struct jt_edits *edits;
+    _Atomic(struct jt_cstrings *) cstrings; /* NULL until a string has to be copied */
     void (*free_edits)(jt_doc *doc);
-    bool shares_tape; /* a stream shows many records on it, one at a time */
+    size_t edits_before_failure; /* all edits so far, while none has failed */
+    jt_status edit_failure;      /* the first since the parse, or JT_OK */
+    jt_latch latch;              /* for readers that copy strings */
+    bool has_extras;             /* an edit was tried, or a string copied, since the parse */
+    bool shares_tape;            /* a stream shows many records on it, one at a time */
 
     jt_buffer own_text;   /* read from a file, or copied */
     jt_buffer terminated; /* with spans, the second copy that takes the NULs */
@@ -67,12 +73,13 @@ void jt_doc_release_idle(jt_doc *doc);
 /* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */
 bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity);
 
-static inline void jt_doc_drop_edits(jt_doc *doc)
+void jt_doc_drop_extras_slowly(jt_doc *doc);
+
+/* Ends what edits and readers have added to the parsed values. */
+static inline void jt_doc_drop_extras(jt_doc *doc)
 {
-    if (jt_unlikely(doc->edits)) {
-        doc->free_edits(doc);
-        doc->edits = NULL;
-    }
+    if (jt_unlikely(doc->has_extras))
+        jt_doc_drop_extras_slowly(doc);
 }
 
 static inline jt_value jt_value_at(const jt_doc *doc, const uint64_t *slot)

@@ -25,8 +25,12 @@ JT_ALWAYS_INLINE const uint64_t *jt_find_member(const jt_doc *doc, uint64_t obje
         }
         return NULL;
     }
-    for (size_t i = count; i-- > 0;) {
-        const uint64_t *const slot = jt_tape_child(object, i, step);
+    /* To step over the holes of an edited object is faster than to find each member by index. */
+    const jt_tape_edited *const list = jt_is_edited_container(object) ? jt_tape_body(object) : NULL;
+    for (size_t i = list ? jt_tape_positions(list) : count; i-- > 0;) {
+        const uint64_t *const slot = list ? list->children[i] : jt_tape_child(object, i, step);
+        if (!slot)
+            continue;
         const jt_str key = jt_tape_string(doc, *slot);
         if (key.len == key_len && test(key, wanted))
             return slot + slot_words;

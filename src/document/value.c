@@ -1,5 +1,7 @@
 /* Reading values. */
-#include "document/doc.h"
+#include <errno.h>
+
+#include "document/cstrings.h"
 #include "jtape/inline.h"
 #include "number/binary.h"
 #include "number/decimal.h"
@@ -47,8 +49,26 @@ jt_iter jt_iterate(jt_value v)
     return jt_inline_iterate(v);
 }
 
+JT_NOINLINE static bool next_in_any_form(jt_iter *it)
+{
+    return jt_inline_next(it);
+}
+
+/* The steps that need a search are kept out of line, so that the others have no registers to save.
+ */
 bool jt_next(jt_iter *it)
 {
+    if (jt_unlikely(it->next_ == it->end_)) {
+        if (!it->container_)
+            return false;
+        const jt_tape_edited *const list = jt_tape_body(it->container_);
+        if (!jt_is_edited_container(it->container_) || list->holes || it->passed_ >= list->count)
+            return next_in_any_form(it);
+        it->next_ = list->children[it->passed_++];
+        it->end_ = it->next_ + it->step_;
+    }
+    if (it->next_ == it->end_)
+        __builtin_unreachable();
     return jt_inline_next(it);
 }
 
@@ -62,19 +82,24 @@ jt_status jt_as_string(jt_value v, jt_str *out)
     return jt_inline_as_string(v, out);
 }
 
-jt_status jt_as_cstring(jt_value v, const char **out)
+static jt_status read_cstring(jt_value v, bool past_max_memory, const char **out)
 {
     jt_str text = {NULL, 0};
     const jt_status status = jt_inline_as_string(v, &text);
     if (status != JT_OK)
         return status;
-    /* Every string has a byte after it: its NUL, or else its closing quote in the text. */
+    /* A string is followed by its NUL, or else lies in the text, where it cannot hold one. */
     if (text.ptr[text.len] != 0)
-        return JT_ERR_NO_NUL;
+        return jt_cstrings_get(v.doc_, text, past_max_memory, out);
     if (strlen(text.ptr) != text.len)
         return JT_ERR_RANGE;
     *out = text.ptr;
     return JT_OK;
+}
+
+jt_status jt_as_cstring(jt_value v, const char **out)
+{
+    return read_cstring(v, false, out);
 }
 
 typedef struct integer {
@@ -190,10 +215,13 @@ double jt_double_or(jt_value v, double fallback)
     return fallback;
 }
 
+/* If max_memory could refuse, then a long string in a stranger's text could make this give NULL. */
 const char *jt_cstring_or(jt_value v, const char *fallback)
 {
-    jt_as_cstring(v, &fallback);
-    return fallback;
+    if (read_cstring(v, true, &fallback) != JT_ERR_NO_MEMORY || !v.slot_)
+        return fallback;
+    errno = ENOMEM;
+    return NULL;
 }
 
 jt_status jt_span(jt_value v, jt_range *out)

@@ -1,5 +1,6 @@
 #include "edit/change.h"
 
+#include "edit/holes.h"
 #include "edit/keys.h"
 #include "edit/scalar.h"
 
@@ -18,18 +19,51 @@ static jt_status prepare_change(jt_change *change, uint64_t *slot)
     return status;
 }
 
-/* The same, and room in the list for a child at `index`. */
+static jt_status reserve_hole(jt_change *change, uint64_t container, size_t index)
+{
+    jt_tape_holes *old = NULL;
+    const jt_status status = jt_holes_reserve(change->doc, jt_list_of(container), index, &old);
+    if (!old)
+        return status;
+    jt_keys_free(change->doc, jt_list_of(container));
+    jt_change_record(change, (jt_step){JT_STEP_PACKED, .holes = old, .container = container});
+    return jt_stack_reserve(&change->log, 1);
+}
+
+/* As prepare_change, and room in the list for a child at `index`. */
 static jt_status prepare_insertion(jt_change *change, uint64_t *slot, size_t index)
 {
-    jt_list_room old = {NULL, 0};
     jt_status status = prepare_change(change, slot);
-    if (!status)
-        status = jt_list_reserve(change->doc, jt_list_of(*slot), index, &old);
+    if (status)
+        return status;
+    if (jt_list_of(*slot)->head.holes)
+        return reserve_hole(change, *slot, index);
+    jt_list_room old = {NULL, 0};
+    status = jt_list_reserve(change->doc, jt_list_of(*slot), index, &old);
     if (!old.pointers)
         return status;
     jt_change_record(change, (jt_step){JT_STEP_GREW, .room = old.pointers, .container = *slot,
                                        .capacity = old.capacity});
     return jt_stack_reserve(&change->log, 1);
+}
+
+static bool needs_holes(const jt_list *list)
+{
+    return jt_holes_switch_is_due(list) && !list->head.holes;
+}
+
+/*
+ * Changes all positions in the list. The log has room. Without memory the list stays as it is for
+ * another while, because a removal is how a full document gets room.
+ */
+static void open_holes(jt_change *change, uint64_t container)
+{
+    jt_list *const list = jt_list_of(container);
+    if (jt_holes_open(change->doc, list)) {
+        jt_keys_free(change->doc, list);
+        jt_change_record(change, (jt_step){JT_STEP_HOLED, .container = container});
+    }
+    list->work = 0;
 }
 
 static jt_status hash_keys(jt_change *change, uint64_t *slot)
@@ -46,7 +80,8 @@ static jt_status hash_keys(jt_change *change, uint64_t *slot)
  * A parsed object has no place to count its scans, so the document counts too: a few edits leave
  * large objects as they are.
  */
-static jt_status find_key(jt_change *change, uint64_t *slot, jt_str key, jt_found_key *found)
+JT_ALWAYS_INLINE jt_status find_key(jt_change *change, uint64_t *slot, jt_str key,
+                                    jt_found_key *found)
 {
     jt_status status = JT_OK;
     if (jt_keys_need_long_scan(*slot) && ++change->doc->edits->long_scans > JT_SCANS_BEFORE_TABLE) {
@@ -83,94 +118,95 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
     *child = jt_tree_new_child(doc, container, key);
     if (!*child)
         return jt_store_failure(doc);
-    jt_link_child(doc, container, index, *child);
+    jt_list *const list = jt_list_of(container);
+    size_t position = index;
+    if (list->head.holes) {
+        position = jt_holes_insert(list, index, *child);
+        change->holes_due |= jt_holes_switch_is_due(list);
+    } else {
+        jt_list_insert(list, index, *child);
+    }
+    if (list->keys)
+        jt_keys_enter(doc, list, position);
     jt_change_record(change, (jt_step){JT_STEP_INSERTED, .slot = *child, .container = container,
-                                       .index = index});
+                                       .position = position});
     return JT_OK;
 }
 
-/* Leaves the object's table of keys to the caller. */
-static jt_status sweep(jt_change *change, uint64_t *slot, jt_member_test *goes, const void *context)
+/* `kind` is JT_STEP_REMOVED or JT_STEP_DROPPED. */
+JT_ALWAYS_INLINE jt_status remove_child(jt_change *change, uint64_t container, size_t position,
+                                        jt_step_kind kind)
 {
-    const jt_doc *const doc = change->doc;
-    jt_status status = prepare_change(change, slot);
-    const size_t start = change->log.count;
-    for (size_t i = 0; !status && i < jt_tape_count(*slot); i++) {
-        uint64_t *const member = jt_child_slot(doc, *slot, i);
-        const jt_value value = jt_value_at(doc, jt_child_value(doc, *slot, member));
-        if (!goes(context, jt_tape_string(doc, *member), value))
-            continue;
-        const size_t index = i - (change->log.count - start);
-        status = jt_stack_reserve(&change->log, 2);
-        if (!status)
-            jt_change_record(change, (jt_step){JT_STEP_REMOVED, .slot = member, .container = *slot,
-                                               .index = index});
-    }
-    if (status) {
-        change->log.count = start;
+    const jt_status status = jt_stack_reserve(&change->log, 1);
+    if (status)
         return status;
+    jt_list *const list = jt_list_of(container);
+    if (list->keys)
+        jt_keys_forget(change->doc, list, position);
+    uint64_t *child;
+    if (list->head.holes) {
+        child = jt_holes_remove(list, position);
+        change->holes_due |= jt_holes_switch_is_due(list);
+    } else {
+        child = jt_list_remove(list, position);
+        jt_holes_count_work(list, jt_min(position, list->head.count - position));
     }
-
-    jt_list *const list = jt_list_of(*slot);
-    const jt_step *const gone = (const jt_step *)(const void *)change->log.entries + start;
-    const size_t count = change->log.count - start;
-    for (size_t i = 0, passed = 0; i < list->head.count; i++) {
-        if (passed < count && list->head.children[i] == gone[passed].slot)
-            passed++;
-        else
-            list->head.children[i - passed] = list->head.children[i];
-    }
-    list->head.count -= count;
-    jt_change_record(change, (jt_step){JT_STEP_SWEPT, .container = *slot, .count = count});
+    jt_change_record(change,
+                     (jt_step){kind, .slot = child, .container = container, .position = position});
     return JT_OK;
-}
-
-jt_status jt_change_sweep(jt_change *change, uint64_t *slot, jt_member_test *goes,
-                          const void *context)
-{
-    const jt_status status = sweep(change, slot, goes, context);
-    if (!status)
-        jt_keys_free(change->doc, jt_list_of(*slot));
-    return status;
-}
-
-static bool is_hidden_by(const void *last, jt_str key, jt_value value)
-{
-    const jt_doc *const doc = value.doc_;
-    return value.slot_ - doc->head.slot_words != last && jt_member_has_key(doc, last, key);
-}
-
-static bool is_hidden(const void *object_slot, jt_str key, jt_value value)
-{
-    const jt_doc *const doc = value.doc_;
-    const jt_found_key last = jt_keys_find(doc, *(const uint64_t *)object_slot, key);
-    return last.member != value.slot_ - doc->head.slot_words;
 }
 
 /*
- * Removes the members that `last` hides, in one pass, since a hostile text may have very many. It
- * may as well repeat very many keys, and a pass for each would take quadratic time. So a change
- * that has passed over more members than an honest one would removes all that are hidden.
+ * Makes a list of the container at `place`, with holes if they are due, and gives the position of
+ * the child that was found there.
  */
-static jt_status remove_hidden(jt_change *change, uint64_t *slot, const uint64_t *last)
+JT_ALWAYS_INLINE jt_status prepare_removal(jt_change *change, jt_place place, jt_found_key *found,
+                                           size_t *position)
 {
-    enum { MOST_PASSED = 1 << 24 };
-    if (change->members_passed > MOST_PASSED && jt_tape_count(*slot) >= JT_LARGE_OBJECT) {
-        const jt_status status = jt_keys_table_of(*slot) ? JT_OK : hash_keys(change, slot);
-        return status ? status : jt_change_sweep(change, slot, is_hidden, slot);
+    jt_status status = prepare_change(change, place.slot);
+    if (!status && needs_holes(jt_list_of(*place.slot))) {
+        open_holes(change, *place.slot);
+        if (place.kind == JT_PLACE_KEY)
+            status = find_key(change, place.slot, place.key, found);
     }
-    change->members_passed += jt_tape_count(*slot);
-    const jt_status status = sweep(change, slot, is_hidden_by, last);
-    if (!status)
-        jt_keys_now_single(change->doc, jt_list_of(*slot), last);
+    if (status)
+        return status;
+    const jt_list *const list = jt_list_of(*place.slot);
+    *position = place.kind != JT_PLACE_KEY ? jt_tape_position(&list->head, place.index)
+                : list->head.holes         ? found->position
+                                           : jt_list_index(list, found->member);
+    return JT_OK;
+}
+
+/*
+ * Removes the members that the one found by key hides. Those of a parsed object stay intact: the
+ * caller may be iterating over an object that a pointer only leads through, and a stranger's text
+ * must not send that loop into freed memory. They are part of the text, so they cannot pile up.
+ */
+JT_COLD static jt_status remove_hidden(jt_change *change, jt_place place, jt_found_key *found)
+{
+    size_t position = 0;
+    jt_status status = prepare_removal(change, place, found, &position);
+    while (!status) {
+        jt_list *const list = jt_list_of(*place.slot);
+        position = jt_keys_earlier(change->doc, list, position, place.key);
+        if (position == JT_NO_POSITION) {
+            jt_keys_now_single(change->doc, list, place.key);
+            break;
+        }
+        status = remove_child(change, *place.slot, position,
+                              list->was_parsed ? JT_STEP_DROPPED : JT_STEP_REMOVED);
+        if (!status && needs_holes(list))
+            status = prepare_removal(change, place, found, &position);
+    }
     return status;
 }
 
 /* Checks a place other than JT_PLACE_SELF, and finds its child, if it has one. */
-static jt_status locate(jt_change *change, jt_place place, jt_found_key *found)
+JT_ALWAYS_INLINE jt_status locate(jt_change *change, jt_place place, jt_found_key *found)
 {
     const uint64_t word = *place.slot;
-    *found = (jt_found_key){NULL, false};
+    *found = (jt_found_key){0};
     if (!jt_tape_is_container(word))
         return JT_ERR_TYPE;
     if (place.kind == JT_PLACE_KEY)
@@ -196,6 +232,7 @@ jt_status jt_change_find(jt_change *change, jt_place place, uint64_t **slot)
     const jt_status status = locate(change, place, &found);
     if (status || !found.member)
         return status ? status : JT_ERR_NOT_FOUND;
+    change->met_repeat |= found.repeated;
     *slot = jt_child_value(change->doc, *place.slot, found.member);
     return JT_OK;
 }
@@ -208,7 +245,7 @@ jt_status jt_change_open(jt_change *change, jt_place place, uint64_t **slot)
     jt_found_key found;
     jt_status status = locate(change, place, &found);
     if (!status && found.repeated)
-        status = remove_hidden(change, place.slot, found.member);
+        status = remove_hidden(change, place, &found);
     if (!status && !found.member) {
         const size_t index = place.kind == JT_PLACE_KEY ? jt_tape_count(*place.slot) : place.index;
         status = insert_child(change, place, index, &found.member);
@@ -248,20 +285,15 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot)
     if (!status && !found.member)
         status = JT_ERR_NOT_FOUND;
     if (!status && found.repeated)
-        status = remove_hidden(change, place.slot, found.member);
+        status = remove_hidden(change, place, &found);
+    size_t position = 0;
     if (!status)
-        status = prepare_change(change, place.slot);
-    if (status)
-        return status;
-    const uint64_t container = *place.slot;
-    const size_t index = place.kind == JT_PLACE_KEY
-                             ? jt_list_index(jt_list_of(container), found.member)
-                             : place.index;
-    uint64_t *const child = jt_unlink_child(change->doc, container, index);
-    jt_change_record(
-        change, (jt_step){JT_STEP_REMOVED, .slot = child, .container = container, .index = index});
-    *slot = jt_child_value(change->doc, container, child);
-    return JT_OK;
+        status = prepare_removal(change, place, &found, &position);
+    if (!status)
+        status = remove_child(change, *place.slot, position, JT_STEP_REMOVED);
+    if (!status)
+        *slot = jt_child_value(change->doc, *place.slot, found.member);
+    return status;
 }
 
 jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b)
@@ -274,27 +306,40 @@ jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b)
     return JT_OK;
 }
 
-jt_status jt_change_shelter(jt_change *change, jt_value *v)
+/* Makes a value that lasts until the change ends. */
+static jt_status shelter_item(jt_change *change, jt_item item, jt_value *v)
 {
     jt_doc *const doc = change->doc;
-    if (!v->slot_)
-        return jt_tape_reason(*v);
-    if (v->doc_ != doc)
-        return JT_OK;
     jt_status status = jt_stack_reserve(&change->log, 1);
     if (status)
         return status;
-    /* The copy is an element that is in no array. */
+    /* It is an element that is in no array. */
     uint64_t *const slot = jt_tree_new_child(doc, JT_TAPE_ARRAY, JT_TAPE_NULL);
     if (!slot)
         return jt_store_failure(doc);
     jt_change_record(change,
                      (jt_step){JT_STEP_SHELTERED, .slot = slot, .container = JT_TAPE_ARRAY});
     jt_content content;
-    status = jt_tree_make(doc, jt_make_copy(*v), &content);
+    status = jt_tree_make(doc, item, &content);
     if (status)
         return status;
     jt_slot_store(doc, slot, content);
-    v->slot_ = slot;
+    *v = jt_value_at(doc, slot);
     return JT_OK;
+}
+
+jt_status jt_change_shelter(jt_change *change, jt_value *v)
+{
+    if (!v->slot_)
+        return jt_tape_reason(*v);
+    return v->doc_ == change->doc ? shelter_item(change, jt_make_copy(*v), v) : JT_OK;
+}
+
+jt_status jt_change_mend(jt_change *change, jt_str *text)
+{
+    if (jt_is_utf8(*text))
+        return JT_OK;
+    jt_value mended = {0};
+    const jt_status status = shelter_item(change, jt_make_stringn(text->ptr, text->len), &mended);
+    return status ? status : jt_as_string(mended, text);
 }

@@ -22,7 +22,7 @@ typedef struct jt_place {
 
 /* Each of these gives the slot of the value at `place`. */
 
-/* Changes nothing. */
+/* Changes nothing. Sets change->met_repeat if the value may hide others. */
 jt_status jt_change_find(jt_change *change, jt_place place, uint64_t **slot);
 
 /* Puts a null there if there is no value yet, and removes the members that the value hides. */
@@ -33,11 +33,6 @@ jt_status jt_change_put(jt_change *change, jt_place place, jt_item item, uint64_
 /* The slot lasts until the change ends. */
 jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot);
 
-/* Removes the members of the object in `slot` that pass a test, in one pass after all the tests. */
-typedef bool jt_member_test(const void *context, jt_str key, jt_value value);
-jt_status jt_change_sweep(jt_change *change, uint64_t *slot, jt_member_test *goes,
-                          const void *context);
-
 /* How many distinct keys the object in `slot` has. O(1), amortised. */
 jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count);
 
@@ -46,6 +41,9 @@ jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b);
 
 /* If `*v` is in the document, makes it a copy that later steps leave alone, until the end. */
 jt_status jt_change_shelter(jt_change *change, jt_value *v);
+
+/* For JT_REPLACE_BAD_UNICODE: makes a key or a pointer UTF-8, in a copy that lasts as long. */
+jt_status jt_change_mend(jt_change *change, jt_str *text);
 
 static inline jt_place jt_place_self(uint64_t *slot)
 {

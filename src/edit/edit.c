@@ -17,54 +17,68 @@ static size_t length_of(const char *text)
     return text ? strlen(text) : 0;
 }
 
-static jt_status begin_at(jt_change *change, jt_doc *doc, jt_value v, jt_place place)
+/* Checks and mends a key or a pointer. */
+JT_ALWAYS_INLINE jt_status take_name(jt_change *change, jt_str *name)
+{
+    if (!name->ptr || jt_is_negative_size(name->len))
+        return JT_ERR_ARGUMENT;
+    return change->doc->settings.flags & JT_REPLACE_BAD_UNICODE ? jt_change_mend(change, name)
+                                                                : JT_OK;
+}
+
+JT_ALWAYS_INLINE jt_status begin_at(jt_change *change, jt_doc *doc, jt_value v, jt_place *place)
 {
     const jt_status status = jt_change_begin(change, doc, v);
-    return !status && place.kind == JT_PLACE_KEY && !place.key.ptr ? JT_ERR_ARGUMENT : status;
+    return status || place->kind != JT_PLACE_KEY ? status : take_name(change, &place->key);
 }
 
-static jt_status begin_at_pointer(jt_change *change, jt_doc *doc, jt_value v, const char *pointer,
-                                  jt_place_kind in_array, jt_place *place)
+JT_ALWAYS_INLINE jt_status begin_at_pointer(jt_change *change, jt_doc *doc, jt_value v,
+                                            jt_str *pointer, jt_place_kind in_array,
+                                            jt_place *place)
 {
-    const jt_status status = jt_change_begin(change, doc, v);
-    if (status || !pointer)
-        return status ? status : JT_ERR_ARGUMENT;
-    return jt_path_resolve(change, jt_writable(v.slot_), (jt_str){pointer, strlen(pointer)},
-                           in_array, place);
+    jt_status status = jt_change_begin(change, doc, v);
+    if (!status)
+        status = take_name(change, pointer);
+    return status ? status
+                  : jt_path_resolve(change, jt_writable(v.slot_), *pointer, in_array, place);
 }
 
-static jt_value end_with_put(jt_change *change, jt_status status, jt_place place, jt_item item)
+static jt_value end_with_value(jt_change *change, jt_status status, const uint64_t *slot)
 {
-    uint64_t *slot = NULL;
-    status = jt_change_end(change, status ? status : jt_change_put(change, place, item, &slot));
-    return status ? jt_tape_missing(status) : jt_value_at(change->doc, slot);
-}
-
-static jt_status end_with_removal(jt_change *change, jt_status status, jt_place place)
-{
-    uint64_t *slot;
-    return jt_change_end(change, status ? status : jt_change_remove(change, place, &slot));
+    return jt_change_end(change, status) ? jt_tape_missing(status) : jt_value_at(change->doc, slot);
 }
 
 static jt_value put_item(jt_doc *doc, jt_value v, jt_place place, jt_item item)
 {
     jt_change change;
-    return end_with_put(&change, begin_at(&change, doc, v, place), place, item);
+    uint64_t *slot = NULL;
+    jt_status status = begin_at(&change, doc, v, &place);
+    if (!status)
+        status = jt_change_put(&change, place, item, &slot);
+    return end_with_value(&change, status, slot);
 }
 
 static jt_value put_at_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_place_kind in_array,
                                jt_item item)
 {
     jt_change change;
+    jt_str path = {pointer, length_of(pointer)};
     jt_place place = {0};
-    const jt_status status = begin_at_pointer(&change, doc, v, pointer, in_array, &place);
-    return end_with_put(&change, status, place, item);
+    uint64_t *slot = NULL;
+    jt_status status = begin_at_pointer(&change, doc, v, &path, in_array, &place);
+    if (!status)
+        status = jt_change_put(&change, place, item, &slot);
+    if (!status)
+        status = jt_path_drop_hidden(&change, jt_writable(v.slot_), path);
+    return end_with_value(&change, status, slot);
 }
 
 static jt_status remove_from(jt_doc *doc, jt_value v, jt_place place)
 {
     jt_change change;
-    return end_with_removal(&change, begin_at(&change, doc, v, place), place);
+    uint64_t *slot;
+    const jt_status status = begin_at(&change, doc, v, &place);
+    return jt_change_end(&change, status ? status : jt_change_remove(&change, place, &slot));
 }
 
 /* The slot where a parse keeps the root too. What a failed one left is not memory in use. */
@@ -140,7 +154,20 @@ jt_status jt_remove_at(jt_doc *doc, jt_value v, size_t i)
 jt_status jt_remove_pointer(jt_doc *doc, jt_value v, const char *pointer)
 {
     jt_change change;
+    jt_str path = {pointer, length_of(pointer)};
     jt_place place = {0};
-    const jt_status status = begin_at_pointer(&change, doc, v, pointer, JT_PLACE_INDEX, &place);
-    return end_with_removal(&change, status, place);
+    uint64_t *slot;
+    jt_status status = begin_at_pointer(&change, doc, v, &path, JT_PLACE_INDEX, &place);
+    if (!status)
+        status = jt_change_remove(&change, place, &slot);
+    if (!status)
+        status = jt_path_drop_hidden(&change, jt_writable(v.slot_), path);
+    return jt_change_end(&change, status);
+}
+
+jt_status jt_edit_status(const jt_doc *doc, size_t *edit)
+{
+    if (edit)
+        *edit = doc && doc->edit_failure ? doc->edits_before_failure : SIZE_MAX;
+    return doc ? doc->edit_failure : JT_ERR_ARGUMENT;
 }

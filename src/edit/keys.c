@@ -1,8 +1,10 @@
 #include "edit/keys.h"
 
+#include "edit/holes.h"
+
 /* One for each distinct key. */
 typedef struct entry {
-    uint64_t *member; /* NULL if the entry is free */
+    uintptr_t last; /* the reference_to its last member; 0 if the entry is free */
     uint64_t hash : 63;
     uint64_t repeated : 1;
 } entry;
@@ -11,60 +13,86 @@ typedef struct entry {
 
 /* Open addressing with linear probing. */
 typedef struct jt_member_table {
+    size_t size; /* in bytes */
     size_t mask;
     size_t used;
     jt_hash_seed seed;
+
+    /*
+     * In a list with holes: for each position, that of the member before it with the same key, as
+     * they stood when the table was built. No edit repeats a key, so later members need none.
+     */
+    size_t *earlier;
     entry entries[];
 } jt_member_table;
 
-static size_t table_size(size_t entries)
+/* With holes, a member's position never changes, and is what a removal needs to know. */
+static uintptr_t reference_to(const jt_list *list, size_t position)
 {
-    return sizeof(jt_member_table) + entries * sizeof(entry);
+    return list->head.holes ? position + 1 : (uintptr_t)list->head.children[position];
 }
 
-static jt_found_key scan(const jt_doc *doc, uint64_t object, jt_str key)
+static uint64_t *last_member(const jt_list *list, const entry *e)
 {
-    jt_found_key found = {NULL, false};
-    for (size_t i = jt_tape_count(object); i-- > 0 && !found.repeated;) {
-        uint64_t *const member = jt_child_slot(doc, object, i);
-        if (!jt_member_has_key(doc, member, key))
+    return list->head.holes ? list->head.children[e->last - 1] : (uint64_t *)e->last;
+}
+
+/* `list` is that of the object, or NULL if it is as parsed. */
+JT_ALWAYS_INLINE jt_found_key scan_members(const jt_doc *doc, uint64_t object, const jt_list *list,
+                                           jt_str key)
+{
+    jt_found_key found = {0};
+    for (size_t at = list ? jt_tape_positions(&list->head) : jt_tape_count(object); at-- > 0;) {
+        uint64_t *const member = list ? list->head.children[at] : jt_child_slot(doc, object, at);
+        if (!member || !jt_member_has_key(doc, member, key))
             continue;
-        found.repeated = found.member != NULL;
-        if (!found.member)
-            found.member = member;
+        if (found.member) {
+            found.repeated = true;
+            break;
+        }
+        found = (jt_found_key){member, at, false};
     }
     return found;
 }
 
-/* The key's entry, or else the free one where it would go, with its hash filled in. */
-static entry *probe_keys(const jt_doc *doc, jt_member_table *table, jt_str key)
+static jt_found_key scan(const jt_doc *doc, uint64_t object, jt_str key)
 {
+    return jt_is_edited_container(object) ? scan_members(doc, object, jt_list_of(object), key)
+                                          : scan_members(doc, object, NULL, key);
+}
+
+/* The key's entry, or else the free one where it would go, with its hash filled in. */
+JT_ALWAYS_INLINE entry *probe_keys(const jt_doc *doc, const jt_list *list, jt_str key)
+{
+    jt_member_table *const table = list->keys;
     const uint64_t hash = jt_hash(table->seed, key) & HASH_MASK;
     for (size_t i = hash;; i++) {
         entry *const e = &table->entries[i & table->mask];
-        if (!e->member) {
-            *e = (entry){NULL, hash & HASH_MASK, false};
+        if (!e->last) {
+            *e = (entry){0, hash & HASH_MASK, false};
             return e;
         }
-        if (e->hash == hash && jt_member_has_key(doc, e->member, key))
+        if (e->hash == hash && jt_member_has_key(doc, last_member(list, e), key))
             return e;
     }
 }
 
-static entry *entry_of(const jt_doc *doc, jt_member_table *table, const uint64_t *member)
+static jt_str key_at_position(const jt_doc *doc, const jt_list *list, size_t position)
 {
-    return probe_keys(doc, table, jt_tape_string(doc, *member));
+    return jt_tape_string(doc, *list->head.children[position]);
 }
 
-static void enter(const jt_doc *doc, jt_member_table *table, uint64_t *member)
+/* Returns the entry of the member's key, which leads to the member only if the key is new. */
+JT_ALWAYS_INLINE entry *enter(const jt_doc *doc, const jt_list *list, size_t position)
 {
-    entry *const e = entry_of(doc, table, member);
-    if (e->member) {
+    entry *const e = probe_keys(doc, list, key_at_position(doc, list, position));
+    if (e->last) {
         e->repeated = true;
     } else {
-        e->member = member;
-        table->used++;
+        e->last = reference_to(list, position);
+        list->keys->used++;
     }
+    return e;
 }
 
 /* Pulls back each later entry whose probe passes over the gap. */
@@ -72,14 +100,14 @@ static void erase(jt_member_table *table, const entry *e)
 {
     const size_t mask = table->mask;
     size_t gap = (size_t)(e - table->entries);
-    for (size_t i = (gap + 1) & mask; table->entries[i].member; i = (i + 1) & mask) {
+    for (size_t i = (gap + 1) & mask; table->entries[i].last; i = (i + 1) & mask) {
         const size_t home = table->entries[i].hash;
         if (((i - home) & mask) >= ((i - gap) & mask)) {
             table->entries[gap] = table->entries[i];
             gap = i;
         }
     }
-    table->entries[gap].member = NULL;
+    table->entries[gap].last = 0;
     table->used--;
 }
 
@@ -88,25 +116,36 @@ jt_status jt_keys_build_table(jt_doc *doc, jt_list *list)
     size_t entries = 8;
     while (entries < 2 * list->head.count)
         entries *= 2;
-    jt_member_table *const table = jt_store_take(doc, table_size(entries));
+    const size_t positions = jt_tape_positions(&list->head);
+    const size_t cleared = sizeof(jt_member_table) + entries * sizeof(entry);
+    const size_t size = cleared + (list->head.holes ? positions * sizeof(size_t) : 0);
+    jt_member_table *const table = jt_store_take(doc, size);
     if (!table)
         return jt_store_failure(doc);
-    memset(table, 0, table_size(entries));
+    memset(table, 0, cleared);
+    table->size = size;
     table->mask = entries - 1;
     table->seed = jt_store_seed(doc);
-    for (size_t i = list->head.count; i-- > 0;)
-        enter(doc, table, list->head.children[i]);
+    table->earlier = list->head.holes ? (size_t *)(table->entries + entries) : NULL;
     list->keys = table;
+    for (size_t at = 0; at < positions; at++) {
+        if (!list->head.children[at])
+            continue;
+        entry *const e = enter(doc, list, at);
+        if (table->earlier)
+            table->earlier[at] = e->repeated ? e->last - 1 : JT_NO_POSITION;
+        e->last = reference_to(list, at);
+    }
     return JT_OK;
 }
 
 jt_found_key jt_keys_find(const jt_doc *doc, uint64_t object, jt_str key)
 {
-    jt_member_table *const table = jt_keys_table_of(object);
-    if (!table)
+    if (!jt_keys_table_of(object))
         return scan(doc, object, key);
-    const entry *const e = probe_keys(doc, table, key);
-    return (jt_found_key){e->member, e->repeated};
+    const jt_list *const list = jt_list_of(object);
+    const entry *const e = probe_keys(doc, list, key);
+    return (jt_found_key){e->last ? last_member(list, e) : NULL, e->last - 1, e->repeated};
 }
 
 size_t jt_keys_count(const jt_doc *doc, uint64_t object)
@@ -121,57 +160,51 @@ size_t jt_keys_count(const jt_doc *doc, uint64_t object)
     return count;
 }
 
-void jt_link_child(jt_doc *doc, uint64_t container, size_t index, uint64_t *child)
+size_t jt_keys_earlier(const jt_doc *doc, jt_list *list, size_t position, jt_str key)
 {
-    jt_list *const list = jt_list_of(container);
-    jt_list_insert(list, index, child);
-    if (!list->keys)
-        return;
+    uint64_t *const *const members = list->head.children;
+    const size_t *const earlier = list->keys ? list->keys->earlier : NULL;
+    size_t at = position;
+    do
+        at = earlier ? earlier[at] : at - 1;
+    while (at != JT_NO_POSITION && !(members[at] && jt_member_has_key(doc, members[at], key)));
+    if (!earlier)
+        jt_holes_count_work(list, position - at);
+    return at;
+}
+
+void jt_keys_enter(jt_doc *doc, jt_list *list, size_t position)
+{
     /* An undo must not allocate, so a full table is dropped. The next search builds a larger one.
      */
     if (list->keys->used > list->keys->mask / 4 * 3)
         jt_keys_free(doc, list);
     else
-        enter(doc, list->keys, child);
+        enter(doc, list, position);
 }
 
-/* `member` has left the list, which has a table. */
-static void forget_member(const jt_doc *doc, jt_list *list, const uint64_t *member)
+void jt_keys_forget(const jt_doc *doc, jt_list *list, size_t position)
 {
-    entry *const e = entry_of(doc, list->keys, member);
-    if (e->member != member)
+    const jt_str key = key_at_position(doc, list, position);
+    entry *const e = probe_keys(doc, list, key);
+    if (e->last != reference_to(list, position))
         return;
-    jt_found_key hidden = {NULL, false};
-    if (e->repeated) {
-        const uint64_t object = jt_container_word(JT_TAPE_OBJECT, list, JT_TAPE_EDITED);
-        hidden = scan(doc, object, jt_tape_string(doc, *member));
-    }
-    if (hidden.member) {
-        e->member = hidden.member;
-        e->repeated = hidden.repeated;
-    } else {
+    const size_t hidden = e->repeated ? jt_keys_earlier(doc, list, position, key) : JT_NO_POSITION;
+    if (hidden == JT_NO_POSITION)
         erase(list->keys, e);
-    }
+    else
+        e->last = reference_to(list, hidden);
 }
 
-uint64_t *jt_unlink_child(const jt_doc *doc, uint64_t container, size_t index)
-{
-    jt_list *const list = jt_list_of(container);
-    uint64_t *const child = jt_list_remove(list, index);
-    if (list->keys)
-        forget_member(doc, list, child);
-    return child;
-}
-
-void jt_keys_now_single(const jt_doc *doc, jt_list *list, const uint64_t *member)
+void jt_keys_now_single(const jt_doc *doc, jt_list *list, jt_str key)
 {
     if (list->keys)
-        entry_of(doc, list->keys, member)->repeated = false;
+        probe_keys(doc, list, key)->repeated = false;
 }
 
 void jt_keys_free(jt_doc *doc, jt_list *list)
 {
     if (list->keys)
-        jt_store_give(doc, list->keys, table_size(list->keys->mask + 1));
+        jt_store_give(doc, list->keys, list->keys->size);
     list->keys = NULL;
 }

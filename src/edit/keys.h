@@ -6,6 +6,7 @@
 
 typedef struct jt_found_key {
     uint64_t *member; /* the last with the key, or NULL */
+    size_t position;  /* of that member, if the list has holes */
     bool repeated;    /* earlier ones may have it too */
 } jt_found_key;
 
@@ -23,7 +24,10 @@ static inline struct jt_member_table *jt_keys_table_of(uint64_t object)
 
 static inline bool jt_keys_need_long_scan(uint64_t object)
 {
-    return !jt_keys_table_of(object) && jt_tape_count(object) >= JT_LARGE_OBJECT;
+    if (!jt_is_edited_container(object))
+        return jt_tape_count(object) >= JT_LARGE_OBJECT;
+    const jt_list *const list = jt_list_of(object);
+    return !list->keys && jt_tape_positions(&list->head) >= JT_LARGE_OBJECT;
 }
 
 /* For the list of an object that has none. */
@@ -34,14 +38,24 @@ jt_found_key jt_keys_find(const jt_doc *doc, uint64_t object, jt_str key);
 /* The distinct keys of an object that needs no long scan. */
 size_t jt_keys_count(const jt_doc *doc, uint64_t object);
 
-/* These keep a list's table, if it has one, in step with the list. None needs memory. */
+#define JT_NO_POSITION SIZE_MAX
 
-/* As jt_list_insert. A member must not become the last of several with its key. */
-void jt_link_child(jt_doc *doc, uint64_t container, size_t index, uint64_t *child);
-uint64_t *jt_unlink_child(const jt_doc *doc, uint64_t container, size_t index);
+/*
+ * The position of the nearest member before `position` that has `key`, or JT_NO_POSITION. A member
+ * with that key stands at `position`, or did so until it was removed.
+ */
+size_t jt_keys_earlier(const jt_doc *doc, jt_list *list, size_t position, jt_str key);
 
-/* The members that `member` hid have all been removed. */
-void jt_keys_now_single(const jt_doc *doc, jt_list *list, const uint64_t *member);
+/* These two keep the table of a list that has one in step with it. They need no memory. */
+
+/* For a child that has just come to `position`. It is not the last of several with its key. */
+void jt_keys_enter(jt_doc *doc, jt_list *list, size_t position);
+
+/* For a child that is about to leave. */
+void jt_keys_forget(const jt_doc *doc, jt_list *list, size_t position);
+
+/* All members with this key but the last have been removed. */
+void jt_keys_now_single(const jt_doc *doc, jt_list *list, jt_str key);
 
 void jt_keys_free(jt_doc *doc, jt_list *list);
 

@@ -15,7 +15,7 @@ jt_status jt_list_new(jt_doc *doc, uint64_t like, size_t capacity, uint64_t *con
         jt_store_give(doc, list, sizeof *list);
         return jt_store_failure(doc);
     }
-    *list = (jt_list){.head = {0, room}, .room = room, .capacity = capacity};
+    *list = (jt_list){.head.children = room, .room = room, .capacity = capacity};
     *container = jt_container_word(jt_container_tag(like), list, JT_TAPE_EDITED);
     return JT_OK;
 }
@@ -37,6 +37,7 @@ jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
     for (size_t i = 0; i < count; i++)
         list->room[i] = jt_child_slot(doc, parsed, i);
     list->head.count = count;
+    list->was_parsed = true;
     return JT_OK;
 }
 
@@ -114,14 +115,6 @@ uint64_t *jt_list_remove(jt_list *list, size_t i)
         memmove(children + i, children + i + 1, pointer_bytes(list->head.count - i));
     }
     return child;
-}
-
-uint64_t **jt_list_extend(jt_list *list, size_t count)
-{
-    memmove(list->room, list->head.children, pointer_bytes(list->head.count));
-    list->head.children = list->room;
-    list->head.count += count;
-    return list->room;
 }
 
 size_t jt_list_index(const jt_list *list, const uint64_t *child)

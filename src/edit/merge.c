@@ -8,29 +8,6 @@ typedef struct level {
     uint64_t *target;
 } level;
 
-typedef struct both_sides {
-    jt_members patch, target;
-} both_sides;
-
-static bool is_removed_by_patch(const void *context, jt_str key, jt_value value)
-{
-    const both_sides *const sides = context;
-    const jt_type type = jt_type_of(jt_members_get(&sides->patch, key));
-    return type == JT_NULL ||
-           (type != JT_MISSING && jt_members_get(&sides->target, key).slot_ != value.slot_);
-}
-
-/* One by one, the removals of a large patch could take quadratic time. */
-static jt_status remove_all_at_once(jt_change *change, const level *l)
-{
-    both_sides sides = {.patch = l->patch};
-    jt_status status = jt_members_open(&sides.target, jt_value_at(change->doc, l->target));
-    if (!status)
-        status = jt_change_sweep(change, l->target, is_removed_by_patch, &sides);
-    jt_members_close(&sides.target);
-    return status;
-}
-
 /* Merges a value other than an object, or starts on an object. */
 static jt_status begin_merge(jt_change *change, jt_place place, jt_value patch, jt_stack *levels)
 {
@@ -47,8 +24,7 @@ static jt_status begin_merge(jt_change *change, jt_place place, jt_value patch, 
         return status;
     level *const entered = jt_stack_push(levels);
     entered->target = slot;
-    status = jt_members_open(&entered->patch, patch);
-    return !status && entered->patch.index ? remove_all_at_once(change, entered) : status;
+    return jt_members_open(&entered->patch, patch);
 }
 
 static void leave_level(jt_stack *levels)

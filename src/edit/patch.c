@@ -108,11 +108,25 @@ static jt_status find_target(patcher *p, jt_str pointer, const pointer_messages 
     return blame(p, about, status ? status : jt_change_find(&p->change, *place, slot));
 }
 
+/* These two edit at the place that `pointer` has just been resolved to. */
+
+static jt_status put_at(patcher *p, jt_str pointer, jt_place place, jt_item item, uint64_t **slot)
+{
+    const jt_status status = jt_change_put(&p->change, place, item, slot);
+    return status ? status : jt_path_drop_hidden(&p->change, p->target, pointer);
+}
+
+static jt_status remove_at(patcher *p, jt_str pointer, jt_place place, uint64_t **slot)
+{
+    const jt_status status = jt_change_remove(&p->change, place, slot);
+    return status ? status : jt_path_drop_hidden(&p->change, p->target, pointer);
+}
+
 static jt_status apply_add(patcher *p, jt_str path, jt_item item, uint64_t **slot)
 {
     jt_place place;
     const jt_status status = jt_path_resolve(&p->change, p->target, path, JT_PLACE_GAP, &place);
-    return blame(p, &about_path, status ? status : jt_change_put(&p->change, place, item, slot));
+    return blame(p, &about_path, status ? status : put_at(p, path, place, item, slot));
 }
 
 /* The value changes slots with a null, so that nothing is copied. */
@@ -129,7 +143,7 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
         return blame(p, &about_path, JT_ERR_POINTER);
     uint64_t *old_slot = NULL;
     uint64_t *new_slot = NULL;
-    jt_status status = jt_change_remove(&p->change, from, &old_slot);
+    jt_status status = remove_at(p, in->from, from, &old_slot);
     if (!status)
         status = apply_add(p, in->path, jt_make_null(), &new_slot);
     return status ? status : jt_change_swap(&p->change, old_slot, new_slot);
@@ -161,9 +175,9 @@ static jt_status carry_out(patcher *p, const instruction *in)
     case REMOVE:
         if (place.kind == JT_PLACE_SELF)
             return fail_patch(p, JT_ERR_PATCH, "the whole document cannot be removed");
-        return jt_change_remove(&p->change, place, &slot);
+        return remove_at(p, in->path, place, &slot);
     case REPLACE:
-        return jt_change_put(&p->change, place, jt_make_copy(in->value), &slot);
+        return put_at(p, in->path, place, jt_make_copy(in->value), &slot);
     case MOVE:
         return move(p, in, place);
     case COPY:

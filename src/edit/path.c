@@ -28,15 +28,15 @@ static jt_status place_in_object(jt_change *change, jt_pointer_token token, jt_p
     return JT_OK;
 }
 
-jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_place_kind in_array,
-                          jt_place *place)
+typedef jt_status path_step(jt_change *change, jt_place place, uint64_t **slot);
+
+JT_ALWAYS_INLINE jt_status follow_pointer(jt_change *change, uint64_t *slot, jt_str pointer,
+                                          jt_place_kind in_array, path_step *step, jt_place *place)
 {
     *place = jt_place_self(slot);
-    if (!jt_pointer_is_well_formed(pointer))
-        return JT_ERR_POINTER;
     while (pointer.len > 0) {
         const jt_pointer_token token = jt_pointer_take_token(&pointer);
-        jt_status status = jt_change_find(change, *place, &slot);
+        jt_status status = step(change, *place, &slot);
         if (status)
             return status;
         *place = (jt_place){.kind = pointer.len > 0 ? JT_PLACE_INDEX : in_array, .slot = slot};
@@ -46,4 +46,19 @@ jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_
             return status;
     }
     return JT_OK;
+}
+
+jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_place_kind in_array,
+                          jt_place *place)
+{
+    change->met_repeat = false;
+    return jt_pointer_is_well_formed(pointer)
+               ? follow_pointer(change, slot, pointer, in_array, jt_change_find, place)
+               : JT_ERR_POINTER;
+}
+
+jt_status jt_path_drop_hidden_slowly(jt_change *change, uint64_t *slot, jt_str pointer)
+{
+    jt_place last;
+    return follow_pointer(change, slot, pointer, JT_PLACE_INDEX, jt_change_open, &last);
 }

@@ -12,4 +12,15 @@
 jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_place_kind in_array,
                           jt_place *place);
 
+jt_status jt_path_drop_hidden_slowly(jt_change *change, uint64_t *slot, jt_str pointer);
+
+/*
+ * After an edit at the place that jt_path_resolve last gave, with the same arguments: removes the
+ * members that a key on the way hides, in which the old value would otherwise live on.
+ */
+static inline jt_status jt_path_drop_hidden(jt_change *change, uint64_t *slot, jt_str pointer)
+{
+    return change->met_repeat ? jt_path_drop_hidden_slowly(change, slot, pointer) : JT_OK;
+}
+
 #endif

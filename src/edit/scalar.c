@@ -45,7 +45,7 @@ static jt_status store_big_number(jt_doc *doc, uint64_t tag, const jt_tape_numbe
     return store_with_text(doc, tag, number, sizeof *number, word);
 }
 
-static bool is_utf8(jt_str text)
+bool jt_is_utf8(jt_str text)
 {
     const uint8_t *const bytes = (const uint8_t *)text.ptr;
     for (size_t at = 0, len; at < text.len; at += len) {
@@ -59,9 +59,43 @@ static bool is_utf8(jt_str text)
     return true;
 }
 
+/* Replaces bad bytes as a parse does, and returns the new length. `out` may be NULL. */
+static size_t mend_utf8(jt_str text, uint8_t *out)
+{
+    const uint8_t *const bytes = (const uint8_t *)text.ptr;
+    size_t mended = 0;
+    for (size_t at = 0, len; at < text.len; at += len) {
+        uint32_t code;
+        len = jt_read_character(bytes + at, text.len - at, &code);
+        if (len == 0) {
+            code = JT_REPLACEMENT_CHARACTER;
+            len = jt_utf8_start_length(bytes + at, text.len - at);
+        }
+        uint8_t unused[4];
+        mended += jt_put_utf8(out ? out + mended : unused, code);
+    }
+    return mended;
+}
+
+static jt_status store_mended(jt_doc *doc, jt_str text, uint64_t *word)
+{
+    const size_t len = mend_utf8(text, NULL);
+    jt_str *const record = jt_store_take(doc, sizeof *record + len + 1);
+    if (!record)
+        return jt_store_failure(doc);
+    uint8_t *const bytes = (uint8_t *)(record + 1);
+    bytes[mend_utf8(text, bytes)] = 0;
+    *record = (jt_str){(const char *)bytes, len};
+    *word = jt_edit_record_word(JT_TAPE_STRING_RECORD, record);
+    return JT_OK;
+}
+
 jt_status jt_scalar_string(jt_doc *doc, jt_str text, uint64_t *word)
 {
-    return is_utf8(text) ? store_string(doc, text, word) : JT_ERR_ENCODING;
+    if (jt_is_utf8(text))
+        return store_string(doc, text, word);
+    return doc->settings.flags & JT_REPLACE_BAD_UNICODE ? store_mended(doc, text, word)
+                                                        : JT_ERR_ENCODING;
 }
 
 jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word)

@@ -5,9 +5,11 @@
 #include "edit/slot.h"
 #include "edit/store.h"
 
+bool jt_is_utf8(jt_str text);
+
 /* Each leaves *word alone on failure. */
 
-/* Gives JT_ERR_ENCODING unless `text` is UTF-8. */
+/* A `text` that is not UTF-8 is mended under JT_REPLACE_BAD_UNICODE, or else JT_ERR_ENCODING. */
 jt_status jt_scalar_string(jt_doc *doc, jt_str text, uint64_t *word);
 jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word);
 jt_status jt_scalar_uint64(jt_doc *doc, uint64_t value, uint64_t *word);

@@ -1,5 +1,6 @@
 #include "edit/tree.h"
 
+#include "edit/holes.h"
 #include "edit/keys.h"
 #include "edit/scalar.h"
 
@@ -12,6 +13,7 @@ static void free_shell(jt_doc *doc, uint64_t word)
         jt_scalar_free(doc, word);
     } else if (jt_is_edited_container(word)) {
         jt_keys_free(doc, jt_list_of(word));
+        jt_holes_free(doc, jt_list_of(word)->head.holes);
         jt_list_free(doc, jt_list_of(word));
     }
 }
@@ -230,8 +232,9 @@ jt_status jt_tree_make(jt_doc *doc, jt_item item, jt_content *content)
     case ITEM_DOUBLE:
         return jt_scalar_double(doc, item.bits_, &content->word);
     case ITEM_STRING:
-        return item.ptr_ ? jt_scalar_string(doc, (jt_str){item.ptr_, item.bits_}, &content->word)
-                         : JT_ERR_ARGUMENT;
+        if (!item.ptr_ || jt_is_negative_size(item.bits_))
+            return JT_ERR_ARGUMENT;
+        return jt_scalar_string(doc, (jt_str){item.ptr_, item.bits_}, &content->word);
     case ITEM_COPY:
         return copy_tree(doc, jt_value_at(item.ptr_, (const uint64_t *)(uintptr_t)item.bits_),
                          content);

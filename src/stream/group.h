@@ -78,7 +78,7 @@ size_t jt_group_parse_first(jt_group *group, const jt_settings *settings, jt_str
 static inline jt_doc *jt_group_show(const jt_group *group, jt_str text, uint64_t root[2])
 {
     jt_doc *const doc = group->doc;
-    jt_doc_drop_edits(doc);
+    jt_doc_drop_extras(doc);
     doc->root = root;
     doc->text = text;
     doc->head.strings = text.ptr;

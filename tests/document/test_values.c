@@ -186,15 +186,13 @@ VALUE_TEST(a_c_string_is_terminated_and_whole)
     for (uint32_t flags = 0; flags <= (JT_KEEP_SPANS | JT_COPY_INPUT); flags++) {
         jt_doc *const doc = parse_valid(json.bytes, flags);
         const jt_value root = jt_root(doc);
-        const bool owned = flags & JT_COPY_INPUT;
         const char *c = NULL;
-        cr_assert_eq(jt_as_cstring(jt_at(root, 0), &c), owned ? JT_OK : JT_ERR_NO_NUL);
-        cr_assert(owned ? strcmp(c, "plain") == 0 : !c);
-        cr_assert_str_eq(jt_cstring_or(jt_at(root, 1), "none"), owned ? "" : "none");
+        cr_assert(jt_as_cstring(jt_at(root, 0), &c) == JT_OK && strcmp(c, "plain") == 0);
+        cr_assert_str_eq(jt_cstring_or(jt_at(root, 1), "none"), "");
         cr_assert_str_eq(jt_cstring_or(jt_at(root, 2), "none"), "a\n");
         cr_assert_eq(jt_as_cstring(jt_at(root, 3), &c), JT_ERR_RANGE);
         cr_assert(!jt_bool_or(jt_at(root, 4), true));
-        cr_assert_eq(strlen(jt_cstring_or(jt_at(root, 5), "")), owned ? 5000 : 0);
+        cr_assert_eq(strlen(jt_cstring_or(jt_at(root, 5), "")), 5000);
         cr_assert_str_eq(jt_cstring_or(jt_append(doc, root, jt_make_string("new")), ""), "new");
         jt_doc_free(doc);
     }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "edit/helpers.h"
+#include "jtape/stream.h"
 #include "support/compare.h"
 #include "support/text.h"
 
@@ -103,6 +104,8 @@ Test(edit, a_refused_edit_says_why_and_changes_nothing)
     EXPECT_REASON(jt_set(doc, root, NULL, null), JT_ERR_ARGUMENT);
     EXPECT_REASON(jt_set_pointer(doc, root, NULL, null), JT_ERR_ARGUMENT);
     EXPECT_REASON(jt_append(doc, a, jt_make_string(NULL)), JT_ERR_ARGUMENT);
+    EXPECT_REASON(jt_append(doc, a, jt_make_stringn("", SIZE_MAX)), JT_ERR_ARGUMENT);
+    EXPECT_REASON(jt_setn(doc, root, "", SIZE_MAX, null), JT_ERR_ARGUMENT);
     EXPECT_REASON(jt_append(doc, a, (jt_item){0}), JT_ERR_ARGUMENT);
 
     EXPECT_REASON(jt_set(doc, root, "\xFF", null), JT_ERR_ENCODING);
@@ -293,4 +296,65 @@ Test(edit, a_document_is_parsed_into_and_built_by_turns)
     }
     cr_assert_eq(jt_doc_memory(doc).reserved, reserved);
     jt_doc_free(doc);
+}
+
+Test(edit, the_first_failure_is_kept_until_the_next_parse)
+{
+    size_t edit = 0;
+    cr_assert(jt_edit_status(NULL, &edit) == JT_ERR_ARGUMENT && edit == SIZE_MAX);
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value root = jt_set_root(doc, jt_make_object());
+    jt_set(doc, root, "a", jt_make_null());
+    cr_assert(jt_edit_status(doc, &edit) == JT_OK && edit == SIZE_MAX);
+    jt_set(doc, root, "b", jt_make_string("\xFF"));
+    jt_set(doc, root, "c", jt_make_null());
+    jt_remove(doc, root, "d");
+    cr_assert(jt_edit_status(doc, &edit) == JT_ERR_ENCODING && edit == 2);
+
+    cr_assert_eq(jt_parse_into(doc, "[]", 2, NULL), JT_OK);
+    cr_assert_eq(jt_edit_status(doc, NULL), JT_OK);
+    jt_append(doc, jt_at(jt_root(doc), 0), jt_make_null());
+    cr_assert(jt_edit_status(doc, &edit) == JT_ERR_NOT_FOUND && edit == 0);
+    cr_assert_eq(jt_parse_into(doc, "[0]", 3, NULL), JT_OK);
+    jt_patch(doc, jt_root(doc), jt_root(doc), NULL, NULL);
+    cr_assert_eq(jt_edit_status(doc, NULL), JT_ERR_PATCH);
+    jt_doc_free(doc);
+}
+
+Test(edit, each_record_has_its_own_first_failure)
+{
+    text json = {0};
+    text_repeat(&json, "{}\n[]\n", 5000);
+    jt_stream *const stream = jt_stream_new_memory(json.bytes, json.len, NULL, NULL);
+    size_t count = 0;
+    for (jt_record r; jt_stream_next(stream, &r, NULL) == JT_OK; count++) {
+        jt_append(r.doc, r.root, jt_make_null());
+        cr_assert_eq(jt_edit_status(r.doc, NULL), count % 2 ? JT_OK : JT_ERR_TYPE);
+    }
+    cr_assert_eq(count, 10000);
+    jt_stream_free(stream);
+    text_free(&json);
+}
+
+Test(edit, bad_unicode_is_replaced_as_a_parse_would)
+{
+    static const char *const bad[] = {"\xFF",         "caf\xE9",       "\xE2\x82",
+                                      "\xED\xA0\x80", "\xF0\x9F\x98z", "\xC3\xA9\x80\xC0\xAF"};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        char json[64], pointer[32];
+        snprintf(json, sizeof json, "{\"%s\":\"%s\"}", bad[i], bad[i]);
+        snprintf(pointer, sizeof pointer, "/%s", bad[i]);
+        jt_doc *const parsed = parse_with(json, JT_REPLACE_BAD_UNICODE);
+        jt_doc *const doc = parse_with("{}", JT_REPLACE_BAD_UNICODE);
+        const jt_value root = jt_root(doc);
+        jt_set(doc, root, bad[i], jt_make_null());
+        jt_set(doc, root, bad[i], jt_make_bool(true));
+        jt_set_pointer(doc, root, pointer, jt_make_string(bad[i]));
+        cr_assert_null(compare_values(root, jt_root(parsed), 0));
+        cr_assert_eq(jt_remove(doc, root, bad[i]), JT_OK);
+        cr_assert_eq(jt_remove_pointer(parsed, jt_root(parsed), pointer), JT_OK);
+        cr_assert_eq(jt_size(root) + jt_size(jt_root(parsed)), 0);
+        jt_doc_free(doc);
+        jt_doc_free(parsed);
+    }
 }

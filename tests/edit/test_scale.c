@@ -162,7 +162,7 @@ Test(scale, a_patch_removes_many_repeated_keys_or_is_undone)
     expect_json(jt_root(doc), json.bytes);
     cr_assert_eq(jt_remove_at(removals, jt_root(removals), KEYS - 1), JT_OK);
     cr_assert_eq(jt_patch(doc, jt_root(doc), jt_root(removals), NULL, NULL), JT_OK);
-    expect_json(jt_root(doc), "{\"99999\":2}");
+    expect_json(jt_root(doc), "{\"99999\":0,\"99999\":1,\"99999\":2}");
     jt_doc_free(removals);
     jt_doc_free(doc);
     text_free(&patch);

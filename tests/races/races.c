@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "support/allocator.h"
 #include "support/compare.h"
@@ -20,7 +21,7 @@ enum { SHARED_TEXTS = 16, SHARED_TEXT_BYTES = 1500000 };
 #endif
 
 typedef struct crowd {
-    atomic_size_t arrived;
+    atomic_size_t started, arrived;
     text json;
     jt_doc *doc;
     jt_index *index;
@@ -50,6 +51,15 @@ static void expect_last_member(jt_value v)
     MUST(jt_as_int64(jt_at(v, 0), &value) == JT_OK && value == 7);
 }
 
+static void expect_cstrings(jt_value v, size_t first)
+{
+    jt_str string;
+    if (jt_as_string(v, &string) == JT_OK && !memchr(string.ptr, 0, string.len))
+        MUST(jt_str_equals(string, jt_cstring_or(v, "fallback")));
+    for (size_t i = 0; i < jt_size(v); i++)
+        expect_cstrings(jt_at(v, (first + i) % jt_size(v)), first);
+}
+
 static void read_document(const crowd *c, const jt_doc *doc, uint32_t flags)
 {
     const jt_value root = jt_root(doc);
@@ -75,12 +85,45 @@ static void *read_shared_document(void *argument)
 {
     crowd *const c = argument;
     wait_for_all(c);
+    expect_cstrings(jt_root(c->doc), 0);
     read_document(c, c->doc, JT_KEEP_SPANS);
     expect_last_member(jt_index_get(c->index, "last"));
     return NULL;
 }
 
-/* The counter has no lock, so this also shows that calls to an allocator never overlap. */
+/* Threads start at different places, two at each, so that they make copies and meet each other's.
+ */
+static void *read_shared_cstrings(void *argument)
+{
+    crowd *const c = argument;
+    const size_t first = c->started++ / 2 * 1009;
+    wait_for_all(c);
+    expect_cstrings(jt_root(c->doc), first);
+    MUST(jt_doc_memory(c->doc).used > c->json.len);
+    return NULL;
+}
+
+/* The counter has no lock, so these two also show that calls to an allocator never overlap. */
+
+static void share_cstrings(crowd *c)
+{
+    counter memory;
+    counter_init(&memory);
+    const jt_options opt = counter_options(&memory);
+    text_clear(&c->json);
+    for (int i = 0; i < 8000; i++)
+        text_printf(&c->json, "%c\"%0*d\"", i ? ',' : '[', i % 100, i);
+    text_add(&c->json, "]");
+    c->doc = jt_doc_new(&opt, NULL);
+    for (int round = 0; round < 4; round++) {
+        MUST(jt_parse_into(c->doc, c->json.bytes, c->json.len, NULL) == JT_OK);
+        run_together(c, read_shared_cstrings);
+    }
+    MUST(jt_doc_memory(c->doc).reserved == memory.bytes);
+    jt_doc_free(c->doc);
+    MUST(memory.blocks == 0);
+}
+
 static void parse_on_threads(const text *json, uint32_t flags)
 {
     counter memory;
@@ -114,6 +157,7 @@ int main(void)
     run_together(&c, read_shared_document);
     jt_index_free(c.index);
     jt_doc_free(c.doc);
+    share_cstrings(&c);
 
     for (uint32_t round = 0; round < SHARED_TEXTS; round++) {
         text_clear(&c.json);
