@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         }
         fuzz_expect_same(&c, opt.kernel, compare_errors(&err, &expected));
         if (oracle) {
-            const unsigned how = opt.flags & JT_KEEP_SPANS ? COMPARE_SPANS : 0;
+            const unsigned how = opt.flags & JT_KEEP_SPANS ? COMPARE_SPANS : COMPARE_ROUNDING;
             fuzz_expect_same(&c, opt.kernel, compare_values(jt_root(doc), jt_root(oracle), how));
             MUST(jt_doc_consumed(doc) == jt_doc_consumed(oracle));
         }

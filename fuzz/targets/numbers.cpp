@@ -12,6 +12,7 @@
 #include <fast_float/fast_float.h>
 
 #include "fuzz.h"
+#include "support/verify.h"
 
 namespace
 {
@@ -89,6 +90,9 @@ double check(const std::string &number)
                 err.status == JT_ERR_INTERNAL
                     ? err.message
                     : compare_number(jt_size(root) ? jt_at(root, 1) : root, valid, expected));
+            if (valid) /* which also knows whether it must remember that it was rounded */
+                fuzz_expect_same(&shown, jt_doc_kernel(doc),
+                                 verify_document(root, json.data(), json.size(), 0));
         }
     }
     return expected;
@@ -107,6 +111,19 @@ void check_halfway(double value, int short_digits)
     check(spelling);
 }
 
+/* A whole number and a tie between floats near `value`, in about as many digits as a double has. */
+void check_round_neighbours(double value, int digits)
+{
+    const float near = static_cast<float>(value);
+    const double tie = (static_cast<double>(near) + std::nextafter(near, INFINITY)) / 2;
+    for (const long double round :
+         {static_cast<long double>(tie), std::floor(value) * (1 + 0x1p-56L)}) {
+        char spelling[64];
+        snprintf(spelling, sizeof spelling, "%.*Lg", digits, round);
+        check(spelling);
+    }
+}
+
 } // namespace
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -123,6 +140,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const double value = is_new(number) ? check(number) : NAN;
         if (std::isfinite(std::nextafter(std::fabs(value), INFINITY)))
             check_halfway(value, short_digits);
+        if (std::fabs(value) < 1e38)
+            check_round_neighbours(value, short_digits - 1);
         at = end;
     }
     fuzz_case_free(&c);

@@ -29,12 +29,14 @@ extern "C" {
 #define JT_TAPE_TRUE (JT_TAPE_NULL + 3)
 #define JT_TAPE_INTEGER JT_TAPE_TAG(4) /* JT_TAPE_ZERO plus a value from -2^49 to 2^49 - 1 */
 #define JT_TAPE_ZERO JT_TAPE_TAG(5)
-#define JT_TAPE_INT64 JT_TAPE_TAG(6)       /* the address of any other int64_t */
-#define JT_TAPE_UINT64 JT_TAPE_TAG(7)      /* the address of a uint64_t past INT64_MAX */
-#define JT_TAPE_BIG_INTEGER JT_TAPE_TAG(8) /* the address of a jt_tape_number */
-#define JT_TAPE_BIG_DOUBLE JT_TAPE_TAG(9)  /* the same */
-#define JT_TAPE_ARRAY JT_TAPE_TAG(12)      /* an address times 4, and a form in the low 5 bits */
-#define JT_TAPE_OBJECT JT_TAPE_TAG(14)     /* the same */
+#define JT_TAPE_INT64 JT_TAPE_TAG(6)             /* the address of any other int64_t */
+#define JT_TAPE_UINT64 JT_TAPE_TAG(7)            /* the address of a uint64_t past INT64_MAX */
+#define JT_TAPE_BIG_INTEGER JT_TAPE_TAG(8)       /* the address of a jt_tape_number */
+#define JT_TAPE_BIG_DOUBLE JT_TAPE_TAG(9)        /* the same */
+#define JT_TAPE_MISLEADING JT_TAPE_TAG(10)       /* the same */
+#define JT_TAPE_MISLEADING_TYPED JT_TAPE_TAG(11) /* the same, from a parse with spans */
+#define JT_TAPE_ARRAY JT_TAPE_TAG(12)  /* an address times 4, and a form in the low 5 bits */
+#define JT_TAPE_OBJECT JT_TAPE_TAG(14) /* the same */
 #define JT_TAPE_DOUBLE JT_TAPE_TAG(16)
 
 /* Bit 48, above an address, marks a record that an edit made. */
@@ -86,7 +88,8 @@ typedef struct jt_tape_edited {
 
 /*
  * An integer past 64 bits, a double that overflows, or NaN or an infinity under their flag. Also
- * any double that an edit copied from another text with its spelling.
+ * any double that an edit copied from another text with its spelling. And a number whose nearest
+ * double would mislead: that is whole or halfway between two floats, and the number is not.
  */
 typedef struct jt_tape_number {
     jt_str text;

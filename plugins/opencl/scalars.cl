@@ -79,6 +79,7 @@ typedef struct {
     ulong digits; /* the first 19 that are significant */
     int exponent;
     uint dropped, last_dropped;
+    bool lost; /* one of those dropped was not 0 */
 } decimal;
 
 /* Returns how many there were. */
@@ -92,6 +93,7 @@ static int take_digits(cursor *c, decimal *d)
             d->exponent++;
             d->dropped++;
             d->last_dropped = c->byte - '0';
+            d->lost |= c->byte != '0';
         }
     }
     return c->at - first;
@@ -109,6 +111,26 @@ static bool take_exponent(cursor *c, decimal *d)
         value = min(value * 10 + (int)(c->byte - '0'), 100000);
     d->exponent += negative ? -value : value;
     return has_digits;
+}
+
+/* As in src/number/misleading.h, for the bits of zero or of a normal double. */
+static bool misleads(ulong bits, decimal d)
+{
+    const ulong significand = bits % (1UL << 52) + (1UL << 52);
+    const int highest = (int)(bits >> 52) - 1023, zeros = (int)lowest_bit(significand);
+    const int lowest = highest - 52 + zeros;
+    const bool is_tie = highest < -126 ? lowest == -150 : zeros == 28 && highest <= 127;
+    if (!is_tie && (lowest < 0 || highest > 52))
+        return false;
+    if (d.lost || abs(d.exponent) > 19)
+        return true;
+    ulong fives = 1;
+    for (uint left = abs(d.exponent); left > 0; left--)
+        fives *= 5;
+    const ulong binary = significand >> zeros, digits = d.digits >> lowest_bit(d.digits);
+    const ulong factor = d.exponent < 0 ? binary : digits,
+                product = d.exponent < 0 ? digits : binary;
+    return mul_hi(factor, fives) != 0 || factor * fives != product;
 }
 
 /* `word` is whole, or the tag for a record that holds `record`, or 0 if the host must decide. */
@@ -137,7 +159,7 @@ static scalar integer_scalar(decimal d, bool negative)
 static scalar read_number(cursor *c, global const ulong2 *powers)
 {
     scalar s = {0, 0};
-    decimal d = {0, 0, 0, 0};
+    decimal d = {0, 0, 0, 0, false};
     const bool negative = take(c, '-');
     if (!take(c, '0') && !take_digits(c, &d))
         return s;
@@ -155,7 +177,8 @@ static scalar read_number(cursor *c, global const ulong2 *powers)
     if (c->at == integer_end && (d.digits || !negative))
         return integer_scalar(d, negative);
     const ulong bits = eisel_lemire(d.digits, d.exponent, powers);
-    if (bits != UNDECIDED && (!d.dropped || bits == eisel_lemire(d.digits + 1, d.exponent, powers)))
+    if (bits != UNDECIDED && !misleads(bits, d) &&
+        (!d.lost || bits == eisel_lemire(d.digits + 1, d.exponent, powers)))
         s.word = bits * 2 + negative + DOUBLE_BIAS;
     return s;
 }

@@ -127,7 +127,8 @@ static comparand comparand_of(jt_value v)
     } else {
         jt_as_double(v, &n.nearest);
     }
-    jt_as_number_text(v, &n.text);
+    if (jt_record_tag(*v.slot_) != JT_TAPE_MISLEADING)
+        jt_as_number_text(v, &n.text);
     return n;
 }
 
@@ -175,6 +176,6 @@ jt_order jt_compare_numbers(jt_value a, jt_value b, const jt_spelling *b_spellin
 
     whole_text rooms[2];
     const jt_spelling p = spelling_of(&x, &rooms[0]);
-    const jt_spelling q = b_spelling ? *b_spelling : spelling_of(&y, &rooms[1]);
+    const jt_spelling q = b_spelling && y.text.ptr ? *b_spelling : spelling_of(&y, &rooms[1]);
     return compare_spellings(&p, &q);
 }

@@ -3,7 +3,9 @@
  *
  * An integer always keeps its digits, and any other number does where jt_as_number_text finds them.
  * Two numbers with digits compare as decimals, exactly. Of a double without them only its value is
- * known: it is that exact value beside an integer, and equals any double that rounds to it.
+ * known: it is that exact value beside an integer, and equals any double that rounds to it. Digits
+ * that are kept only because the double misleads do not count, so that a number still equals what
+ * it is printed as.
  */
 #ifndef JT_DOCUMENT_NUMBERS_H
 #define JT_DOCUMENT_NUMBERS_H

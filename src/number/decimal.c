@@ -11,6 +11,7 @@
 
 #include "number/binary.h"
 #include "number/decimal_exact.h"
+#include "number/misleading.h"
 #include "number/powers.h"
 
 enum { LARGEST_EXPONENT = 308 };
@@ -156,4 +157,15 @@ uint64_t jt_decimal_text_to_bits(const uint8_t *text, size_t len)
     const int64_t exponent = digits.exponent + (int64_t)(count - JT_DIGITS_IN_WORD);
     const estimate e = estimate_bits(jt_digits_take(&digits, JT_DIGITS_IN_WORD), exponent, true);
     return jt_likely(e.certain) ? e.bits : settle_text(e.bits, text, text + len);
+}
+
+bool jt_decimal_text_misleads(uint64_t bits, const uint8_t *text, size_t len)
+{
+    if (jt_likely(!jt_may_mislead(bits)))
+        return false;
+    jt_digit_reader digits = find_digits(text, text + len);
+    const uint64_t first =
+        jt_digits_take(&digits, jt_min(jt_digits_left(&digits), JT_DIGITS_IN_WORD));
+    return !jt_only_zeros_left(&digits) ||
+           jt_decimal_misleads(bits, first, digits.exponent + (int64_t)jt_digits_left(&digits));
 }

@@ -25,6 +25,17 @@ static inline size_t jt_digits_left(const jt_digit_reader *digits)
     return digits->whole_len + digits->fraction_len;
 }
 
+static inline bool jt_all_zeros(const uint8_t *p, size_t len)
+{
+    return len == 0 || (p[0] == '0' && memcmp(p, p + 1, len - 1) == 0);
+}
+
+static inline bool jt_only_zeros_left(const jt_digit_reader *digits)
+{
+    return jt_all_zeros(digits->whole, digits->whole_len) &&
+           jt_all_zeros(digits->fraction, digits->fraction_len);
+}
+
 /* Bytes from 0 to 9, the lowest the most significant. Joins them in twos, fours, then eight. */
 static inline uint64_t jt_digits_join(uint64_t bytes)
 {

@@ -91,11 +91,6 @@ uint64_t jt_decimal_settle(uint64_t below, uint64_t digits, int64_t exponent)
     return settle(below, &decimal, exponent, false);
 }
 
-static bool all_zeros(const uint8_t *p, size_t len)
-{
-    return len == 0 || (p[0] == '0' && memcmp(p, p + 1, len - 1) == 0);
-}
-
 uint64_t jt_decimal_settle_digits(uint64_t below, jt_digit_reader digits)
 {
     big decimal;
@@ -105,7 +100,6 @@ uint64_t jt_decimal_settle_digits(uint64_t below, jt_digit_reader digits)
         big_multiply_add(&decimal, jt_small_powers_of_ten[step], jt_digits_take(&digits, step));
         wanted -= step;
     }
-    const bool more = !all_zeros(digits.whole, digits.whole_len) ||
-                      !all_zeros(digits.fraction, digits.fraction_len);
+    const bool more = !jt_only_zeros_left(&digits);
     return settle(below, &decimal, digits.exponent + (int64_t)jt_digits_left(&digits), more);
 }

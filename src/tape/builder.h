@@ -119,6 +119,7 @@ static inline void *jt_builder_record(jt_builder *b, size_t size)
 uint64_t jt_builder_integer(jt_builder *b, uint64_t magnitude, bool negative);
 uint64_t jt_builder_big_number(jt_builder *b, uint64_t tag, jt_str text, uint64_t bits,
                                bool in_range);
+uint64_t jt_builder_misleading(jt_builder *b, jt_str text, uint64_t bits);
 uint64_t jt_builder_span(jt_builder *b, size_t offset, size_t len);
 
 /* A string that lies in the text at `offset`. `text` is the text's start. */

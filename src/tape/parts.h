@@ -53,6 +53,12 @@ static inline bool jt_is_big_number(uint64_t word)
     return word >= JT_TAPE_BIG_INTEGER && word < JT_TAPE_ARRAY;
 }
 
+/* Its record is a jt_tape_number that is no integer: see number/misleading.h. */
+static inline bool jt_is_misleading(uint64_t word)
+{
+    return word >= JT_TAPE_MISLEADING && word < JT_TAPE_ARRAY;
+}
+
 /* The bit between the tag and the address. */
 #define JT_MADE_BY_EDIT (JT_TAPE_ADDRESS_MASK + 1)
 

@@ -27,6 +27,12 @@ uint64_t jt_builder_big_number(jt_builder *b, uint64_t tag, jt_str text, uint64_
     return jt_record_word(tag, record);
 }
 
+uint64_t jt_builder_misleading(jt_builder *b, jt_str text, uint64_t bits)
+{
+    const uint64_t tag = b->slot_words == 2 ? JT_TAPE_MISLEADING_TYPED : JT_TAPE_MISLEADING;
+    return jt_builder_big_number(b, tag, text, bits | (uint64_t)(text.ptr[0] == '-') << 63, true);
+}
+
 uint64_t jt_builder_span(jt_builder *b, size_t offset, size_t len)
 {
     if (jt_span_fits(offset, len))

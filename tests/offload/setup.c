@@ -79,7 +79,7 @@ jt_gpu_report parse_and_compare(const char *json, size_t len, const jt_options *
 
     const char *difference = compare_errors(&err, &expected);
     if (!difference && oracle) {
-        const unsigned how = opt->flags & JT_KEEP_SPANS ? COMPARE_SPANS : 0;
+        const unsigned how = opt->flags & JT_KEEP_SPANS ? COMPARE_SPANS : COMPARE_ROUNDING;
         difference = compare_values(jt_root(doc), jt_root(oracle), how);
     }
     if (difference)

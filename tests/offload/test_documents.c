@@ -154,7 +154,7 @@ Test(documents, edits_reuse_and_trimming)
         edit(doc);
         if (round % 2)
             jt_doc_trim(doc);
-        cr_assert_null(compare_values(jt_root(doc), jt_root(expected), 0));
+        cr_assert_null(compare_values(jt_root(doc), jt_root(expected), COMPARE_ROUNDING));
     }
     cr_assert_eq(jt_parse_into(doc, "[1]", 3, NULL), JT_OK);
     jt_doc_trim(doc);

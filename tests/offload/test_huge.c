@@ -43,7 +43,7 @@ Test(huge, the_index_the_tape_and_an_error_past_4_gib)
     for (size_t round = 0; round < 2; round++) {
         cr_assert_eq(jt_parse_into(doc, all, len, NULL), JT_OK);
         cr_assert_eq(jt_doc_gpu_report(doc).tape_bytes, len);
-        cr_assert_null(compare_values(jt_root(doc), jt_root(expected), 0));
+        cr_assert_null(compare_values(jt_root(doc), jt_root(expected), COMPARE_ROUNDING));
     }
 
     all[len - PIECE / 2] = ':';

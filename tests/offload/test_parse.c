@@ -76,7 +76,7 @@ static void *parse_beside_others(void *argument)
         const jt_options off = with_gpu(JT_GPU_OFF, 0);
         jt_doc *const oracle = jt_parse(t->bytes, t->len, &off, NULL);
         const bool right = jt_doc_gpu_report(doc).path == JT_PATH_GPU &&
-                           !compare_values(jt_root(doc), jt_root(oracle), 0);
+                           !compare_values(jt_root(doc), jt_root(oracle), COMPARE_ROUNDING);
         jt_doc_free(oracle);
         jt_doc_free(doc);
         if (!right)

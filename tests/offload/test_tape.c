@@ -6,6 +6,7 @@
 #include "setup.h"
 #include "support/expect.h"
 #include "support/guard.h"
+#include "support/round_numbers.h"
 
 TestSuite(tape, .init = set_up);
 
@@ -198,10 +199,34 @@ Test(tape, the_depth_limit_is_exact_and_deep_ranges_go_to_the_cpu)
     }
 }
 
+/* Too many numbers that are left to the CPU would make it decline the range. */
+Test(tape, only_doubles_that_mislead_are_left_to_the_cpu)
+{
+    text exact = {0}, mixed = {0};
+    text_add(&exact, "[");
+    text_repeat(&exact,
+                "1.0,1e3,0.5,100.000,0.10000000149011612,16777217.0,1.000000000000000000e+00,"
+                "1700000000000001.0,7.00000000000000000000000,",
+                200);
+    text_add(&exact, "0.0]");
+    cr_assert(is_all_written(exact.bytes, 0));
+
+    rng r = {5};
+    for (size_t i = 0; i < 20000; i++) {
+        text_add(&mixed, i ? "," : "[");
+        add_nearly_round_number(&r, &mixed);
+        text_repeat(&mixed, " ", 128);
+    }
+    text_add(&mixed, "]");
+    cr_assert(is_all_written(mixed.bytes, 0));
+    text_free(&exact);
+    text_free(&mixed);
+}
+
 Test(tape, what_only_a_flag_allows_is_the_cpus_work)
 {
     use_small_windows(4096);
-    cr_assert(is_all_written("[NaN,-Infinity,1]", JT_ALLOW_NAN_INF));
+    cr_assert(is_all_written("[NaN,-Infinity,nan,-nan(ind),inf,+Inf,1]", JT_ALLOW_NAN_INF));
     cr_assert(is_all_written("[1,\"\\ud83d\\ude00\"]", LENIENT_FLAGS & ~JT_ALLOW_COMMENTS));
     cr_assert_not(is_all_written("[NaN]", 0));
     cr_assert_not(is_all_written("[1,]", JT_ALLOW_TRAILING_COMMAS));

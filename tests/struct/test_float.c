@@ -9,6 +9,7 @@
 #include "jtape/struct.h"
 #include "support/files.h"
 #include "support/must.h"
+#include "support/round_numbers.h"
 
 typedef struct reading {
     float value;
@@ -84,7 +85,7 @@ Test(floats, round_to_even_and_refuse_overflow)
     cr_assert(decoded("16777217") == 16777216.0f && decoded("16777219") == 16777220.0f);
     cr_assert(decoded("7e-46") == 0 && decoded("7.1e-46") == FLT_TRUE_MIN);
     cr_assert(decoded("1e-320") == 0 && decoded("3.4028235677973362e38") == FLT_MAX);
-    static const char *const too_large[] = {"3.4028235677973366e38", "-1e39", "1e308", "1e999"};
+    static const char *const too_large[] = {"3.4028235677973367e38", "-1e39", "1e308", "1e999"};
     for (size_t i = 0; i < 4; i++) {
         cr_assert(isnan(decoded(too_large[i])) && err.status == JT_ERR_RANGE);
         cr_assert(strstr(err.message, "expected a number in the range of a float, found "));
@@ -129,7 +130,7 @@ Test(floats, read_back_from_the_fewest_digits)
     check(bits_of((float)7.038531e-26));
 }
 
-/* By the text and by a value with spans, which must agree. Infinity if it is out of range. */
+/* By the text and by a value, which must agree. Infinity if it is out of range. */
 static uint32_t rounded_once(const char *json, size_t len)
 {
     static const jt_field keyed[] = {JT_FIELD("v", JT_AS_FLOAT(reading, value), JT_REQUIRED),
@@ -139,8 +140,7 @@ static uint32_t rounded_once(const char *json, size_t len)
     decoder = decoder ? decoder : jt_decoder_new(keyed, NULL, NULL);
     text_clear(&object);
     text_printf(&object, "{\"v\":%.*s}", (int)len, json);
-    const jt_options opt = {.flags = JT_KEEP_SPANS};
-    jt_doc *const doc = jt_parse(json, len, &opt, NULL);
+    jt_doc *const doc = jt_parse(json, len, NULL, NULL);
     reading a = {doc ? INFINITY : NAN}, b = a;
     jt_decode_text(decoder, object.bytes, object.len, &a, NULL);
     jt_decode(jt_root(doc), fields, &b, NULL);
@@ -149,11 +149,11 @@ static uint32_t rounded_once(const char *json, size_t len)
     return bits_of(a.value);
 }
 
-Test(floats, are_rounded_once_where_the_digits_are_at_hand)
+Test(floats, are_rounded_once)
 {
     cr_assert_eq(rounded_once("7.038531e-26", 12), 0x15ae43fd);
     cr_assert_eq(rounded_once("-3.4028235677973366e38", 22), bits_of(-FLT_MAX));
-    /* An integer keeps its digits without spans. As a double, this one is a tie. */
+    /* As a double, this integer is a tie. */
     cr_assert(decoded("1152921573326323713") == 0x1.000002p60f);
     cr_assert(decoded("-1152921573326323713") == -0x1.000002p60f);
 
@@ -168,6 +168,20 @@ Test(floats, are_rounded_once_where_the_digits_are_at_hand)
         memmove(json + 20, json + 122, len - 121);
         MUST(rounded_once(json, strlen(json)) == bits_of(strtof(json, NULL)));
     }
+}
+
+Test(floats, equal_strtof_around_ties_and_whole_numbers)
+{
+    rng r = {3};
+    text number = {0};
+    for (size_t i = 0; i < 100000; i++) {
+        text_clear(&number);
+        add_nearly_round_number(&r, &number);
+        const float expected = strtof(number.bytes, NULL);
+        if (isfinite(expected) && rounded_once(number.bytes, number.len) != bits_of(expected))
+            cr_assert_fail("%s is not %a", number.bytes, expected);
+    }
+    text_free(&number);
 }
 
 /* Each line has a number's bits as a half, a float and a double, and its text. */

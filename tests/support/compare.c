@@ -1,7 +1,9 @@
 #include "support/compare.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "jtape/tape.h"
 #include "support/must.h"
 
 static _Thread_local char difference[1024];
@@ -43,13 +45,27 @@ static reading read_value(jt_value v, bool with_digits)
     return r;
 }
 
+bool is_misleading(jt_value v)
+{
+    return v.slot_ && *v.slot_ >= JT_TAPE_MISLEADING && *v.slot_ < JT_TAPE_ARRAY;
+}
+
 static const char *compare_one(jt_value a, jt_value b, unsigned how)
 {
     if (jt_type_of(a) != jt_type_of(b))
         return "types differ";
     if (jt_size(a) != jt_size(b))
         return "sizes differ";
-    const reading x = read_value(a, how & COMPARE_SPANS), y = read_value(b, how & COMPARE_SPANS);
+    const bool misleads = is_misleading(a) || is_misleading(b);
+    const bool strict = how & (COMPARE_SPANS | COMPARE_ROUNDING);
+    if (strict && is_misleading(a) != is_misleading(b))
+        return "only one remembers that it was rounded";
+    if (misleads && !strict) {
+        const double p = jt_double_or(a, 0), q = jt_double_or(b, 1);
+        return p == q && !signbit(p) == !signbit(q) ? NULL : "values differ";
+    }
+    const bool with_digits = misleads || how & COMPARE_SPANS;
+    const reading x = read_value(a, with_digits), y = read_value(b, with_digits);
     if (memcmp(x.statuses, y.statuses, sizeof x.statuses) != 0)
         return "the getters' statuses differ";
     if (x.boolean != y.boolean || x.signed_integer != y.signed_integer ||
@@ -137,7 +153,8 @@ static const char *compare_with_parse(const jt_doc *doc, const jt_error *err, jt
 {
     jt_error other_error;
     jt_doc *const other = jt_parse(json.ptr, json.len, b, &other_error);
-    const unsigned how = a && b && (a->flags & b->flags & JT_KEEP_SPANS) ? COMPARE_SPANS : 0;
+    const unsigned how =
+        a && b && (a->flags & b->flags & JT_KEEP_SPANS) ? COMPARE_SPANS : COMPARE_ROUNDING;
     const char *what = compare_errors(err, &other_error);
     if (!what && err->status == JT_ERR_INTERNAL)
         what = err->message;

@@ -14,6 +14,15 @@ extern "C" {
 /* Also compare the span of each key and value, and the digits of each number. */
 #define COMPARE_SPANS 1u
 
+/*
+ * Also compare which numbers keep their text because their double misleads. COMPARE_SPANS implies
+ * it. Without either, such a number is the same as its double, which is how it is printed.
+ */
+#define COMPARE_ROUNDING 2u
+
+/* Whether it is such a number. With spans, no public function tells. */
+bool is_misleading(jt_value v);
+
 /* Types, order of members, the bytes of strings and the bits of numbers must all agree. */
 const char *compare_values(jt_value a, jt_value b, unsigned how);
 

@@ -176,9 +176,20 @@ static stretch change_punctuation(rng *r, const text *t, text *piece)
 /* What only the lenient flags accept. */
 static stretch use_extension(rng *r, const text *t, text *piece)
 {
-    static const char *const values[] = {
-        "NaN",     "Infinity",    "-Infinity",           "[1,]",       "{\"a\":1,}", "/* \" */0",
-        "0// ]\n", "\"\\ud800\"", "\"\\udc00\\ud800x\"", "\"caf\xE9\""};
+    static const char *const values[] = {"NaN",
+                                         "nan",
+                                         "-nan(ind)",
+                                         "+Inf",
+                                         "inf",
+                                         "Infinity",
+                                         "-Infinity",
+                                         "[1,]",
+                                         "{\"a\":1,}",
+                                         "/* \" */0",
+                                         "0// ]\n",
+                                         "\"\\ud800\"",
+                                         "\"\\udc00\\ud800x\"",
+                                         "\"caf\xE9\""};
     text_add(piece, RNG_PICK(r, values));
     return pick_value(r, t);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "support/compare.h"
 #include "support/must.h"
 #include "support/text.h"
 
@@ -119,6 +120,39 @@ static bool is_integer(jt_value v, const char *digits)
             (jt_as_number_text(v, &typed) == JT_OK && jt_str_equals(typed, digits)));
 }
 
+/* The digits before any exponent, without the zeros at either end. Returns their count. */
+static size_t keep_significant_digits(char *number)
+{
+    size_t count = 0;
+    for (const char *p = number; *p && *p != 'e' && *p != 'E'; p++)
+        if (*p >= (count ? '0' : '1') && *p <= '9')
+            number[count++] = *p;
+    while (count > 0 && number[count - 1] == '0')
+        count--;
+    number[count] = 0;
+    return count;
+}
+
+/* `nearest` is finite. The C library prints a double's every digit, so that shows what is exact. */
+static bool should_remember_rounding(const char *number, double nearest)
+{
+    const double size = fabs(nearest);
+    int exponent;
+    (void)frexp(size, &exponent);
+    const double in_float_steps = ldexp(size, exponent < -125 ? 149 : 24 - exponent);
+    const bool is_tie = exponent <= 128 && in_float_steps - floor(in_float_steps) == 0.5;
+    if (!is_tie && !(size < 0x1p53 && size == floor(size)))
+        return false;
+    char exact[160];
+    snprintf(exact, sizeof exact, "%.130e", size);
+    keep_significant_digits(exact);
+    char *const typed = strdup(number);
+    MUST(typed);
+    const bool remember = keep_significant_digits(typed) > 19 || strcmp(typed, exact) != 0;
+    free(typed);
+    return remember;
+}
+
 static bool take_number(reader *r, jt_value v)
 {
     const size_t start = r->at;
@@ -139,8 +173,11 @@ static bool take_number(reader *r, jt_value v)
     if (jt_type_of(v) != (integer ? JT_INTEGER : JT_DOUBLE) || (integer && !is_integer(v, digits)))
         return false;
     const double nearest = strtod(digits, NULL);
+    const bool misleads = !integer && !isinf(nearest) && should_remember_rounding(digits, nearest);
+    if (misleads != is_misleading(v))
+        return false;
     jt_str typed;
-    if ((isinf(nearest) || r->flags & JT_KEEP_SPANS) &&
+    if ((isinf(nearest) || misleads || r->flags & JT_KEEP_SPANS) &&
         (jt_as_number_text(v, &typed) || !jt_str_equals(typed, digits)))
         return false;
     double value;

@@ -23,8 +23,8 @@ uint32_t layout_flags(size_t i)
 static const char *compare_accepted(const jt_doc *doc, const jt_doc *oracle, const char *json,
                                     uint32_t flags)
 {
-    const char *const what =
-        compare_values(jt_root(doc), jt_root(oracle), flags & JT_KEEP_SPANS ? COMPARE_SPANS : 0);
+    const char *const what = compare_values(
+        jt_root(doc), jt_root(oracle), flags & JT_KEEP_SPANS ? COMPARE_SPANS : COMPARE_ROUNDING);
     if (what || jt_doc_consumed(doc) != jt_doc_consumed(oracle))
         return what ? what : "the bytes consumed differ";
     /* That also looks for the NUL after each string. */

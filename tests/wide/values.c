@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "number/shapes.h"
+#include "support/round_numbers.h"
 #include "support/verify.h"
 #include "wide/trial.h"
 
@@ -72,6 +73,8 @@ void check_numbers(void)
                 add_plain_number(&r, &json, longest[family]);
             else if (family == COUNT_OF(longest))
                 add_near_midpoint(&r, &json);
+            else if (family == COUNT_OF(longest) + 1 && round % 2)
+                add_nearly_round_number(&r, &json);
             else if (family == COUNT_OF(longest) + 1)
                 add_hard_number(&r, &json);
             else

@@ -1,6 +1,7 @@
 /* Numbers and bare words, a byte at a time. */
 #include "engine/scalar/scanner.h"
 #include "number/decimal.h"
+#include "number/misleading.h"
 #include "number/not_finite.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
@@ -41,7 +42,8 @@ static uint64_t number_word(jt_builder *b, jt_str text, bool integer)
 
     const uint64_t bits = jt_decimal_text_to_bits(digits, len);
     if (!integer && bits != JT_INFINITY_BITS)
-        return jt_double_word(bits, negative);
+        return jt_decimal_text_misleads(bits, digits, len) ? jt_builder_misleading(b, text, bits)
+                                                           : jt_double_word(bits, negative);
     return jt_builder_big_number(b, integer ? JT_TAPE_BIG_INTEGER : JT_TAPE_BIG_DOUBLE, text,
                                  negative ? bits | SIGN_BIT : bits, bits != JT_INFINITY_BITS);
 }

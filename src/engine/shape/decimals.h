@@ -1,7 +1,7 @@
 /*
- * Decimals without an exponent. Their syntax has been checked when they come here, so nothing can
- * fail any more, and it does not matter when they are converted. With FMA they wait in a queue, and
- * are converted four at a time.
+ * Decimals without an exponent. Their syntax has been checked when they come here, so only memory
+ * can fail any more, and it does not matter when they are converted. With FMA they wait in a queue,
+ * and are converted four at a time.
  */
 #ifndef JT_ENGINE_SHAPE_DECIMALS_H
 #define JT_ENGINE_SHAPE_DECIMALS_H
@@ -22,9 +22,10 @@ JT_ALWAYS_INLINE bool convert_decimal(decimal_text text, uint64_t *slot)
 {
     enum { MOST_DIGITS = 19 };
     const size_t point = text.point - text.negative, count = text.end - 1 - text.negative;
-    return jt_likely(count <= MOST_DIGITS) &&
-           decimal_word(nineteen_digits(text.start + text.negative, point, count),
-                        jt_digits.power[point], jt_digits.exponent[point], text.start, slot);
+    if (jt_unlikely(count > MOST_DIGITS))
+        return false;
+    const decimal_scale scale = plain_scale(point, count + 1, text.negative);
+    return decimal_word(nineteen_digits(text.start + text.negative, point, count), scale, slot);
 }
 
 #if VEC_BYTES >= 32
@@ -51,21 +52,22 @@ typedef struct decimal_queue {
     _Alignas(32) uint8_t digits[QUEUED_DECIMALS][32]; /* as values; the first is not yet 0 */
     double divisors[QUEUED_DECIMALS];
     uint64_t *slots[QUEUED_DECIMALS];
+    const uint8_t *texts[QUEUED_DECIMALS];
+    uint64_t spare; /* the slot of those that only fill up the last four */
     size_t count;
+    const jt_pass *pass;
 } decimal_queue;
 
-/* For one whose rounding the batch cannot decide: spells it out again, for the exact method. */
-JT_COLD static uint64_t queued_decimal_word(const decimal_queue *queue, size_t i)
+/* For the decimals from `first` on that have a bit in `lanes`: reads them again, one by one. */
+JT_COLD static void convert_exactly(const decimal_queue *queue, size_t first, uint64_t lanes)
 {
-    const uint64_t divisor = jt_load64(&queue->divisors[i]), negative = divisor >> 63;
-    size_t point = 1;
-    while (jt_load64(&jt_digits.divisor[negative][point]) != divisor)
-        point++;
-    uint8_t text[LONGEST_DECIMAL];
-    for (size_t j = 0; j < LONGEST_DECIMAL; j++)
-        text[j] = j == point ? '.' : (uint8_t)('0' + queue->digits[i][j + (j < point)]);
-    return jt_double_word(jt_decimal_text_to_bits(text + negative, sizeof text - negative),
-                          negative);
+    for (; lanes && first + lowest_bit(lanes) < queue->count; lanes &= lanes - 1) {
+        const size_t i = first + lowest_bit(lanes);
+        const uint8_t *const start = queue->texts[i];
+        const uint64_t others = non_digits(start + 1); /* the point, and then the end */
+        const size_t len = lowest_bit(others & (others - 1)) + 1;
+        *queue->slots[i] = any_number_word(queue->pass, (jt_str){(const char *)start, len});
+    }
 }
 
 /* Two decimals, as numbers of eight digits: A0 B0 A1 B1, and in the upper half C0 0 C1 0. */
@@ -116,15 +118,31 @@ JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t coun
         const __m128i first_two = _mm256_castsi256_si128(words),
                       last_two = _mm256_extracti128_si256(words, 1);
         _mm_storel_epi64((void *)queue->slots[i], first_two);
-        _mm_storel_epi64((void *)queue->slots[i + 1], _mm_unpackhi_epi64(first_two, first_two));
+        _mm_storeh_pi((void *)queue->slots[i + 1], _mm_castsi128_ps(first_two));
         _mm_storel_epi64((void *)queue->slots[i + 2], last_two);
-        _mm_storel_epi64((void *)queue->slots[i + 3], _mm_unpackhi_epi64(last_two, last_two));
+        _mm_storeh_pi((void *)queue->slots[i + 3], _mm_castsi128_ps(last_two));
 
-        const int decided =
-            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(one_way, other_way)));
-        if (jt_unlikely(decided != 0xF))
-            for (size_t j = i; j < i + 4; j++)
-                *queue->slots[j] = queued_decimal_word(queue, j);
+        /* All digits in `low` follow the point, and without them there are too few to be taken for
+         * whole. */
+        const __m256d value = _mm256_castsi256_pd(one_way);
+        const __m256d is_long = _mm256_cmp_pd(low, _mm256_setzero_pd(), _CMP_NEQ_OQ);
+        const __m256d false_integer = _mm256_and_pd(
+            is_long,
+            _mm256_cmp_pd(value, _mm256_round_pd(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC),
+                          _CMP_EQ_OQ));
+        const __m256d tie = _mm256_castsi256_pd(_mm256_cmpeq_epi64(
+            _mm256_slli_epi64(one_way, 63 - JT_FLOAT_TIE_ZEROS), _mm256_set1_epi64x(INT64_MIN)));
+        const __m256d undecided = _mm256_cmp_pd(value, _mm256_castsi256_pd(other_way), _CMP_NEQ_OQ);
+        const __m256d suspect = _mm256_or_pd(undecided, _mm256_or_pd(false_integer, tie));
+        if (jt_unlikely(!_mm256_testz_pd(suspect, suspect))) {
+            /* A tie such as 16777217.0 is exact: it leaves no remainder. */
+            const __m256d inexact =
+                _mm256_or_pd(is_long, _mm256_cmp_pd(_mm256_fnmadd_pd(value, divisor, high),
+                                                    _mm256_setzero_pd(), _CMP_NEQ_OQ));
+            convert_exactly(queue, i,
+                            (uint64_t)_mm256_movemask_pd(
+                                _mm256_and_pd(suspect, _mm256_or_pd(inexact, undecided))));
+        }
     }
 }
 
@@ -134,7 +152,7 @@ JT_NOINLINE static void empty_decimal_queue(decimal_queue *queue)
     for (size_t i = count; i % 4; i++) { /* the first one fills up the last four */
         memcpy(queue->digits[i], queue->digits[0], sizeof queue->digits[0]);
         queue->divisors[i] = queue->divisors[0];
-        queue->slots[i] = queue->slots[0];
+        queue->slots[i] = &queue->spare;
     }
     const uint32_t callers_state = float_state_enter();
     convert_decimals(queue, count);
@@ -148,7 +166,8 @@ JT_COLD static void empty_full_queue(decimal_queue *queue)
     empty_decimal_queue(queue);
 }
 
-/* Fills the slots that wait. That must come before they move, and before anything reads them. */
+/* Fills the slots that wait. That must come before they or their texts move, and before anything
+ * reads them. If it finds no memory, the pass fails at the end. */
 JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
 {
     if (queue->count)
@@ -159,12 +178,13 @@ JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
 JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uint64_t *slot)
 {
     const size_t i = queue->count;
-    const __m256i moved = _mm256_blendv_epi8(load32(text.start - 1), load32(text.start),
-                                             load32(jt_digits.zeros_then_ones + 31 - text.point));
+    const __m256i moved = blend32(load32(text.start - 1), load32(text.start),
+                                  load32(jt_digits.zeros_then_ones + 31 - text.point));
     _mm256_store_si256((void *)queue->digits[i],
                        _mm256_subs_epu8(moved, load32(jt_digits.zeros_then_ones + 32 - text.end)));
     queue->divisors[i] = jt_digits.divisor[text.negative][text.point];
     queue->slots[i] = slot;
+    queue->texts[i] = text.start;
     queue->count = i + 1;
     if (jt_unlikely(i + 1 == QUEUED_DECIMALS))
         empty_full_queue(queue);
@@ -176,6 +196,7 @@ JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uin
 /* Without FMA each is converted at once. */
 typedef struct decimal_queue {
     size_t count; /* always 0 */
+    const jt_pass *pass;
 } decimal_queue;
 
 JT_ALWAYS_INLINE void finish_decimals(const decimal_queue *queue)

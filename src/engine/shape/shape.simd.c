@@ -47,6 +47,7 @@ JT_ALWAYS_INLINE void use_table(follower *f)
 
 JT_COLD static void grow_table(follower *f)
 {
+    finish_decimals(&f->decimals); /* their texts may lie in the table's copy of the tail */
     if (f->pass->place.depth <= MOST_ENTERED_LANES && jt_shape_table_grow(f->builder))
         use_table(f);
 }
@@ -121,6 +122,7 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
     }
     follower f;
     f.decimals.count = 0;
+    f.decimals.pass = pass;
     f.pass = pass;
     f.builder = b;
     f.begin = place->offset;

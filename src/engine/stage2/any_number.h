@@ -6,6 +6,7 @@
 #include "engine/pass.h"
 #include "engine/stage2/digits.h"
 #include "number/decimal.h"
+#include "number/misleading.h"
 #include "number/not_finite.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
@@ -97,8 +98,14 @@ static inline uint64_t any_number_word(const jt_pass *pass, jt_str text)
 
     const uint64_t bits = exact ? jt_decimal_to_bits(digits, exponent)
                                 : jt_decimal_text_to_bits(first, (size_t)(end - first));
-    if (!integer && bits != JT_INFINITY_BITS)
-        return jt_double_word(bits, negative);
+    if (!integer && bits != JT_INFINITY_BITS) {
+        const bool misleads =
+            jt_unlikely(jt_may_mislead(bits)) &&
+            (exact ? jt_decimal_misleads(bits, digits, exponent)
+                   : jt_decimal_text_misleads(bits, first, (size_t)(end - first)));
+        return misleads ? jt_builder_misleading(pass->builder, text, bits)
+                        : jt_double_word(bits, negative);
+    }
     return jt_builder_big_number(pass->builder, integer ? JT_TAPE_BIG_INTEGER : JT_TAPE_BIG_DOUBLE,
                                  text, negative ? bits | SIGN_BIT : bits, bits != JT_INFINITY_BITS);
 }

@@ -16,6 +16,10 @@
 
 #define EXPONENT(d) JT_PRODUCT_EXPONENT(-BITS(d))
 
+/* With the point at the place for divisor d, a number is below 10^19 / d. A tape word has a sign in
+ * bit 0. */
+#define FRACTION(d) (((UINT64_C(1) << 54) - 1) >> BITS(10000000000000000000u / (d)) & ~UINT64_C(1))
+
 JT_OPAQUE_CONST jt_digit_tables jt_digits = {
     .zeros_then_ones = {TIMES_32('0'), TIMES_32(0xFF)},
     .pairs = {10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 1},
@@ -35,6 +39,8 @@ JT_OPAQUE_CONST jt_digit_tables jt_digits = {
     .zero_word = JT_TAPE_ZERO,
     .power = {0, EACH_DIVISOR(POWER)},
     .exponent = {0, EACH_DIVISOR(EXPONENT)},
+    .fraction_bits = {0, EACH_DIVISOR(FRACTION)},
+    .bits_if_short = {TIMES_8(UINT64_MAX), TIMES_8(UINT64_MAX), UINT64_MAX},
     .few_digits = {['0'] = 1, 8, TIMES_8(8)},
     .most_digits = {['0'] = 1, 18, TIMES_8(18)},
     .whole_digits = {['0'] = 1, 14, TIMES_8(14)},

@@ -11,7 +11,7 @@
  * The exponent that a product with a power from 2^e to 2^(e+1) starts from, in its place in a tape
  * word. It is one short of the bias, because the fraction's leading bit will add one.
  */
-#define JT_PRODUCT_EXPONENT(e) (((uint64_t)((e) + 1022 + 64) << 53) + JT_TAPE_DOUBLE)
+#define JT_PRODUCT_EXPONENT(e) (((uint64_t)((e) + 1022 + 64) + (JT_TAPE_DOUBLE >> 53)) << 53)
 
 typedef struct jt_digit_tables {
     /* The 32 bytes from place 32 - n are n times '0', and then 0xFF. */
@@ -40,6 +40,14 @@ typedef struct jt_digit_tables {
      */
     uint64_t power[19];
     uint64_t exponent[19];
+
+    /*
+     * A decimal cannot pass for an integer if its word has one of these bits. By the digits before
+     * its point, they are bits that are sure to stand for a fraction. By its length without the
+     * sign, they are all bits if it is too short for that (number/misleading.h).
+     */
+    uint64_t fraction_bits[19];
+    uint64_t bits_if_short[21];
 
     /* The most digits before the point, by the first of them: for a short integer, and at all. */
     uint8_t few_digits[256];

@@ -32,6 +32,15 @@ JT_ALWAYS_INLINE uint64_t many_digits(const uint8_t *p, size_t count)
     return (few_digits(p, count - 16) * 100000000 + middle) * 100000000 + last;
 }
 
+/* For an offset into a table. Left to itself, gcc builds each address apart, in scarce registers.
+ */
+JT_ALWAYS_INLINE ptrdiff_t negated(size_t place)
+{
+    ptrdiff_t minus = -(ptrdiff_t)place;
+    jt_forget(minus);
+    return minus;
+}
+
 /*
  * non_digits: a bit for each of the 32 bytes at `p` that is not a digit.
  *
@@ -49,6 +58,15 @@ JT_ALWAYS_INLINE __m256i load32(const void *p)
     return _mm256_loadu_si256(p);
 }
 
+/* Takes `b` where the mask has its top bit. For the intrinsic, gcc first compares the mask with 0.
+ */
+JT_ALWAYS_INLINE __m256i blend32(__m256i a, __m256i b, __m256i mask)
+{
+    __m256i blended;
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(blended) : "x"(a), "xm"(b), "x"(mask));
+    return blended;
+}
+
 JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
     const __m256i shifted = _mm256_add_epi8(load32(p), load32(jt_digits.past_nine));
@@ -58,9 +76,10 @@ JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 
 JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
 {
-    __m256i x = _mm256_blendv_epi8(load32(p), load32(p + 1),
-                                   load32(jt_digits.zeros_then_ones + 32 - point));
-    x = _mm256_subs_epu8(x, load32(jt_digits.zeros_then_ones + 32 - count));
+    const ptrdiff_t minus_point = negated(point), minus_end = negated(count + 1);
+    __m256i x =
+        blend32(load32(p), load32(p + 1), load32(jt_digits.zeros_then_ones + 32 + minus_point));
+    x = _mm256_subs_epu8(x, load32(jt_digits.zeros_then_ones + 33 + minus_end));
     x = _mm256_madd_epi16(_mm256_maddubs_epi16(x, load32(jt_digits.pairs)),
                           load32(jt_digits.fours));
     x = _mm256_madd_epi16(_mm256_packus_epi32(x, x), load32(jt_digits.eights));
@@ -109,22 +128,24 @@ JT_ALWAYS_INLINE __m128i load16(const void *p)
     return _mm_loadu_si128(p);
 }
 
-JT_ALWAYS_INLINE __m128i fours_of_half(const uint8_t *p, size_t point, size_t count, size_t half)
+JT_ALWAYS_INLINE __m128i fours_of_half(const uint8_t *p, ptrdiff_t minus_point, ptrdiff_t minus_end,
+                                       size_t half)
 {
     const uint8_t *const masks = jt_digits.zeros_then_ones + 32 + 16 * half;
-    __m128i x =
-        _mm_blendv_epi8(load16(p + 16 * half), load16(p + 16 * half + 1), load16(masks - point));
-    x = _mm_subs_epu8(x, load16(masks - count));
+    __m128i x = _mm_blendv_epi8(load16(p + 16 * half), load16(p + 16 * half + 1),
+                                load16(masks + minus_point));
+    x = _mm_subs_epu8(x, load16(masks + 1 + minus_end));
     x = _mm_maddubs_epi16(x, load16(jt_digits.pairs + 16 * half));
     return _mm_madd_epi16(x, load16(jt_digits.fours + 8 * half));
 }
 
 JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t count)
 {
-    const __m128i fours = fours_of_half(p, point, count, 0);
+    const ptrdiff_t minus_point = negated(point), minus_end = negated(count + 1);
+    const __m128i fours = fours_of_half(p, minus_point, minus_end, 0);
     const uint64_t eights = (uint64_t)_mm_cvtsi128_si64(
         _mm_madd_epi16(_mm_packus_epi32(fours, fours), load16(jt_digits.eights)));
-    const uint32_t three = (uint32_t)_mm_cvtsi128_si32(fours_of_half(p, point, count, 1));
+    const uint32_t three = (uint32_t)_mm_cvtsi128_si32(fours_of_half(p, minus_point, minus_end, 1));
     return (uint32_t)eights * jt_digits.ten_to_eleven + (eights >> 32) * 1000 + three;
 }
 

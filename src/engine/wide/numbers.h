@@ -3,7 +3,8 @@
  *
  * A batch takes integers of up to 14 characters, or 19 digits among others without a sign, and
  * decimals of up to 24 without an exponent, whose point is among their first eight. Any other is a
- * miss, and goes the two-pass engine's way, which also refuses what is no number.
+ * miss, and goes the two-pass engine's way, which also refuses what is no number. So is one
+ * whose double may mislead.
  *
  * In a batch with decimals, the digits stay where they are, at the left, with zeros after
  * them. The sign becomes a zero, and the whole part moves one place right, over the point:
@@ -213,6 +214,24 @@ JT_ALWAYS_INLINE __m512d divide_long(__m512d sixteen, __m512d rest, vec scale, u
     return more;
 }
 
+/*
+ * The decimals whose doubles may mislead (number/misleading.h): float ties with enough digits, and
+ * whole values although a digit past the fifteenth, and so past the point, is not 0.
+ */
+JT_ALWAYS_INLINE unsigned may_mislead(const number_vector *n, vec bits, vec truncated,
+                                      bool some_long)
+{
+    const __mmask8 long_enough =
+        _mm512_cmpgt_epi64_mask(n->bit_len, splat64(8 * (JT_FEWEST_MISLEADING_PLACES + 1)));
+    const __mmask8 ties = _mm512_mask_cmpeq_epi64_mask(
+        long_enough, _mm512_slli_epi64(bits, 63 - JT_FLOAT_TIE_ZEROS), splat64(SIGN_BIT));
+    if (!some_long)
+        return ties;
+    const vec whole = _mm512_castpd_si512(_mm512_cvt_roundepi64_pd(truncated, QUIETLY_NEAREST));
+    return ties |
+           _mm512_mask_cmpeq_epi64_mask((__mmask8)nonzero_elements(n->digits[2]), bits, whole);
+}
+
 /* Returns the misses. */
 JT_ALWAYS_INLINE unsigned finish_numbers(const number_vector *n, uint64_t *words, bool some_long)
 {
@@ -234,6 +253,7 @@ JT_ALWAYS_INLINE unsigned finish_numbers(const number_vector *n, uint64_t *words
     const vec tags =
         _mm512_mask_blend_epi64(n->negative, splat64(JT_TAPE_DOUBLE), splat64(JT_TAPE_DOUBLE + 1));
     const vec magnitude = _mm512_cvtt_roundpd_epi64(value, _MM_FROUND_NO_EXC);
+    missed |= may_mislead(n, bits, magnitude, some_long);
     const __mmask8 below_zero = _mm512_mask_test_epi64_mask(n->negative & n->integer, bits, bits);
     vec word = _mm512_add_epi64(_mm512_add_epi64(bits, bits), tags);
     word = _mm512_mask_add_epi64(word, (__mmask8)(n->integer & ~n->negative), zero, magnitude);

@@ -199,16 +199,22 @@ static inline uint8_t *past_number(uint8_t *p)
     return p;
 }
 
-/* Declines a number that overflows. */
+/*
+ * Declines a number that overflows, and one that its double would pass off as an integer. A float
+ * tie is no reason to: a float member is rounded from the text.
+ */
 JT_NOINLINE static uint8_t *read_any_double(uint8_t *p, uint64_t *word)
 {
     uint8_t *const end = past_number(p);
     if (!end)
         return NULL;
     const bool negative = *p == '-';
-    const uint64_t bits = jt_decimal_text_to_bits(p + negative, (size_t)(end - p - negative));
+    const size_t len = (size_t)(end - p - negative);
+    const uint64_t bits = jt_decimal_text_to_bits(p + negative, len);
     *word = jt_double_word(bits, negative);
-    return bits == JT_INFINITY_BITS ? NULL : end;
+    const bool false_integer =
+        jt_is_whole(jt_tape_double(*word)) && jt_decimal_text_misleads(bits, p + negative, len);
+    return bits == JT_INFINITY_BITS || false_integer ? NULL : end;
 }
 
 /* Any number, as the tape word of the nearest double. */
@@ -223,7 +229,7 @@ static DIRECT_INLINE uint8_t *read_double_word(uint8_t *start, uint64_t *word)
         const size_t end = lowest_bit(others & (others - has_point));
         if (jt_likely(end <= 20 && end != point + 1 && (p[end] | 0x20) != 'e' &&
                       decimal_word(nineteen_digits(p, point, end - has_point),
-                                   jt_digits.power[point], jt_digits.exponent[point], start, word)))
+                                   plain_scale(point, end, (size_t)(p - start)), word)))
             return p + end;
     }
     uint64_t rare = 0; /* apart, so that *word can live in a register */
