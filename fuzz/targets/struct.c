@@ -47,8 +47,7 @@ static void check_kept(jt_value given, jt_value encoded)
             else
                 check_kept(jt_getn(given, key.ptr, key.len), jt_getn(encoded, key.ptr, key.len));
         }
-    } else if ((type == JT_DOUBLE || jt_type_of(given) == JT_DOUBLE) &&
-               !jt_as_double(encoded, &b)) { /* an integer field takes the nearest double too */
+    } else if (type == JT_DOUBLE && !jt_as_double(encoded, &b)) {
         MUST(!jt_as_double(given, &a) && a == b);
     } else {
         MUST(!jt_equal(given, encoded, &equal) && equal);

@@ -27,13 +27,21 @@ static jt_doc *read_back(const fuzz_case *c, jt_str json, uint32_t flags)
     return doc;
 }
 
+static bool has_in_any_case(const fuzz_case *c, const char *word)
+{
+    for (size_t at = 0; at + strlen(word) <= c->len; at++)
+        if (strncasecmp(c->text + at, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
 static void check_document(const fuzz_case *c, jt_value root, const jt_write_options *opt)
 {
     text json = {0};
     jt_error err;
     if (jt_to_callback(root, collect, &json, opt, &err) != JT_OK) {
         MUST(err.status == JT_ERR_RANGE);
-        MUST(memmem(c->text, c->len, "NaN", 3) || memmem(c->text, c->len, "Infinity", 8));
+        MUST(has_in_any_case(c, "nan") || has_in_any_case(c, "inf"));
         text_free(&json);
         return;
     }

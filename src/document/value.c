@@ -132,6 +132,8 @@ JT_ALWAYS_INLINE jt_status read_integer(jt_value v, integer *out)
     } else if (jt_is_wide_integer(word)) {
         const uint64_t bits = *(const uint64_t *)jt_tape_record(word);
         *out = word < JT_TAPE_UINT64 ? from_int64((int64_t)bits) : (integer){bits, false};
+    } else if (jt_is_misleading(word)) {
+        return JT_ERR_RANGE;
     } else if (jt_is_big_number(word)) {
         return read_whole_double(((const jt_tape_number *)jt_tape_record(word))->nearest, out);
     } else {

@@ -120,7 +120,7 @@ static inline size_t jt_pass_space(jt_str text, size_t at)
 static inline bool jt_may_start_element(char c)
 {
     return c == '{' || c == '[' || c == '"' || (c >= '0' && c <= '9') || c == '-' || c == 't' ||
-           c == 'f' || c == 'n' || c == 'N' || c == 'I';
+           c == 'f' || c == 'n' || c == 'N' || c == 'I' || c == 'i' || c == '+';
 }
 
 /* Where the next element starts in the chunk's rest, if a plain gap leads to it; else 0. */

@@ -2,6 +2,7 @@
 
 #include "base/compressed.h"
 #include "base/error.h"
+#include "number/not_finite.h"
 
 /* One that no further text could mend. */
 static bool is_fault(jt_status status)
@@ -16,8 +17,11 @@ static bool is_settled(jt_str text, const jt_error *err)
     enum { LOOKAHEAD = 8 };
     if (!is_fault(err->status) || err->offset >= text.len)
         return false;
-    const char fault = text.ptr[err->offset];
-    return text.len - err->offset >= LOOKAHEAD || (err->offset > 0 && fault >= ' ' && fault <= '~');
+    const jt_str rest = {text.ptr + err->offset, text.len - err->offset};
+    if (jt_read_not_finite(rest).len == rest.len) /* its end decides how the fault is worded */
+        return false;
+    const char fault = rest.ptr[0];
+    return rest.len >= LOOKAHEAD || (err->offset > 0 && fault >= ' ' && fault <= '~');
 }
 
 /* The parser saw the end of its text, but the stream goes on. */

@@ -88,7 +88,7 @@ static JT_NOINLINE uint8_t *put_wide_number(jt_output *out, uint8_t *p, uint64_t
         return jt_put_uint64(p, *(const uint64_t *)record);
     const jt_tape_number *const number = record;
     if (word >= JT_TAPE_BIG_DOUBLE && number->in_range) {
-        /* A finite one is a double that an edit copied, along with its spelling. */
+        /* A finite one is a double that misleads, or that an edit copied with its spelling. */
         if (!jt_is_finite(number->nearest))
             return jt_put_not_finite(out, p, number->nearest);
         if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))

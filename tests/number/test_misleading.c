@@ -1,6 +1,7 @@
 /* Numbers whose nearest double is whole, or halfway between two floats, although they are not. */
 #include "engine/dispatch.h"
 #include "jtape/edit.h"
+#include "jtape/struct.h"
 #include "jtape/write.h"
 #include "support/expect.h"
 #include "support/round_numbers.h"
@@ -78,6 +79,41 @@ Test(misleading, every_engine_agrees_with_the_c_librarys_exact_digits)
         expect_valid(json.bytes, json.len, options_with(round / 4 % 2 ? JT_KEEP_SPANS : 0));
     }
     text_free(&json);
+}
+
+typedef struct counter {
+    int64_t n;
+} counter;
+
+/* By the getter, and into a field from the document and from the text, which must all agree. */
+static jt_status read_as_integer(const char *number, int64_t *value)
+{
+    static const jt_field fields[] = {JT_FIELD("n", JT_AS_INTEGER(counter, n), JT_REQUIRED),
+                                      JT_REFUSE_OTHER_KEYS};
+    char json[80];
+    snprintf(json, sizeof json, "{\"n\":%s}", number);
+    jt_doc *const doc = parse_valid(json, 0);
+    jt_decoder *const decoder = jt_decoder_new(fields, NULL, NULL);
+    counter from_doc = {*value}, from_text = {*value};
+    const jt_status status = jt_as_int64(jt_get(jt_root(doc), "n"), value);
+    cr_assert_eq(jt_decode(jt_root(doc), fields, &from_doc, NULL), status, "%s", number);
+    cr_assert_eq(jt_decode_text(decoder, json, strlen(json), &from_text, NULL), status, "%s",
+                 number);
+    cr_assert(from_doc.n == *value && from_text.n == *value, "%s", number);
+    jt_decoder_free(decoder);
+    jt_doc_free(doc);
+    return status;
+}
+
+Test(misleading, none_is_an_integer)
+{
+    int64_t value = 7;
+    for (size_t i = 0; i < COUNT_OF(misleading); i++)
+        cr_assert(read_as_integer(misleading[i], &value) == JT_ERR_RANGE && value == 7);
+    cr_assert(read_as_integer("100.000", &value) == JT_OK && value == 100);
+    cr_assert(read_as_integer("1.6777217e7", &value) == JT_OK && value == 16777217);
+    cr_assert(read_as_integer("1700000000000001.0", &value) == JT_OK && value == 1700000000000001);
+    cr_assert(read_as_integer("-3.000000000000000000000000", &value) == JT_OK && value == -3);
 }
 
 static bool are_equal(const char *pair, uint32_t flags)

@@ -127,8 +127,8 @@ Test(producers, streams_read_every_spelling_wherever_a_chunk_ends)
         snprintf(expected, sizeof expected, "%s;[1,2,%s];%s;", name, name, name);
         expect_read_at_any_split(json, LINES, expected);
         expect_read_at_any_split(json, CONCATENATED, expected);
-        snprintf(json, sizeof json, "[[1, %s],{\"a\":%s}]", typed, typed);
-        snprintf(expected, sizeof expected, "[1,%s];{\"a\":%s};", name, name);
+        snprintf(json, sizeof json, "[%s,%s,{\"a\":%s}]", typed, typed, typed);
+        snprintf(expected, sizeof expected, "%s;%s;{\"a\":%s};", name, name, name);
         expect_read_at_any_split(json, ELEMENTS, expected);
         expect_read_at_any_split(json, CHECK, "");
         expect_read_at_any_split(typed, CHECK, "");
@@ -143,7 +143,7 @@ Test(producers, without_the_flag_the_message_names_it)
         const jt_error err = expect_refused(json, strlen(json), options_with(0), JT_ERR_SYNTAX, 7);
         cr_assert(strstr(err.message, "nan, inf") && strstr(err.message, "--allow-nan-inf"), "%s",
                   json);
-        for (way how = CHECK; how <= LINES; how++)
+        for (way how = CHECK; how <= ELEMENTS; how++)
             expect_named_at_any_split(json, how, "--allow-nan-inf");
     }
 }

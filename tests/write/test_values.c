@@ -49,7 +49,8 @@ Test(values, numbers_keep_their_value_or_their_text)
                             "-18446744073709551616,-1.0E999,0.1]";
     expect_rewritten(json, 0, 0, 0, by_value);
     expect_rewritten(json, JT_KEEP_SPANS, 0, 0, by_value);
-    expect_rewritten(json, 0, JT_WRITE_NUMBERS_AS_TYPED, 0, by_value);
+    expect_rewritten("[1.10,1E+2,1e-999,-1.0E999]", 0, JT_WRITE_NUMBERS_AS_TYPED, 0,
+                     "[1.1,100.0,1e-999,-1.0E999]");
     expect_rewritten(json, JT_KEEP_SPANS, JT_WRITE_NUMBERS_AS_TYPED, 0, json);
     expect_rewritten(json, JT_KEEP_SPANS | JT_COPY_INPUT, JT_WRITE_NUMBERS_AS_TYPED, 0, json);
 }
