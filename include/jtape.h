@@ -161,7 +161,7 @@ typedef struct jt_options {
     uint32_t max_depth;            /* containers inside one another; JT_DEFAULT_MAX_DEPTH */
     uint32_t threads;              /* at most this many work on a large input; 1 */
     uint64_t max_memory;           /* bytes that a document may hold, spare room included */
-    const jt_allocator *allocator; /* malloc and free */
+    const jt_allocator *allocator; /* malloc, and mappings for large blocks */
     const char *kernel;            /* a jt_kernel_name; $JTAPE_KERNEL, or else the fastest */
     uint32_t gpu;                  /* JT_GPU_AUTO */
     uint64_t gpu_threshold;        /* JT_GPU_AUTO takes inputs from this size; as measured */
@@ -359,8 +359,9 @@ JT_API double jt_double_or(jt_value v, double fallback);
 JT_API const char *jt_cstring_or(jt_value v, const char *fallback);
 
 /*
- * A number as it was typed. Always there for an integer past 64 bits and for a double that
- * overflows; for other numbers it needs JT_KEEP_SPANS, or gives JT_ERR_NO_SPANS.
+ * A number as it was typed. Always there for an integer past 64 bits, a double that overflows, and
+ * one that rounding made whole or a tie between two floats. Other numbers need JT_KEEP_SPANS, or
+ * give JT_ERR_NO_SPANS. NaN and the infinities give NaN, Infinity or -Infinity.
  */
 JT_API jt_status jt_as_number_text(jt_value v, jt_str *out);
 

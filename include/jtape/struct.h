@@ -121,10 +121,7 @@ enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
 #define JT_AS_DOUBLE(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_DOUBLE_, double *)
 #define JT_AS_BOOL(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_BOOL_, bool *)
 
-/*
- * The nearest float. Of a double that was parsed without JT_KEEP_SPANS the digits are gone, so it
- * is then the float nearest to that double. Encoded with a float's digits: 0.1f as 0.1.
- */
+/* The float nearest to the text. Encoded with a float's digits: 0.1f as 0.1. */
 #define JT_AS_FLOAT(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_FLOAT_, float *)
 
 /* A jt_str, into a decoder's memory or a value's document. An optional {NULL, 0} is not encoded. */
