@@ -7,7 +7,7 @@ option(JT_NO_GPU "Leave out the code that loads the GPU plugin" OFF)
 option(JT_NO_THREADS "Leave out the code that starts threads" OFF)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.c)
-list(FILTER sources EXCLUDE REGEX "^src/(cli|view)/")
+list(FILTER sources EXCLUDE REGEX "^src/programs/")
 set(plain_sources ${sources})
 list(FILTER plain_sources EXCLUDE REGEX "\\.[a-z]+\\.c$")
 

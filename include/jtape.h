@@ -217,6 +217,17 @@ JT_API jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_err
 /* jt_parse_into for what is left to read of `fd`, taken as by jt_parse_file. Leaves `fd` open. */
 JT_API jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err);
 
+/*
+ * Reads up to `size` bytes, sets *len to their number, which is 0 only at the end, and returns 0.
+ * Or returns an errno value, which becomes that of a JT_ERR_IO. After EINTR it is called again. It
+ * runs only on the thread that has called jtape.
+ */
+typedef int jt_read_fn(void *context, char *buffer, size_t size, size_t *len);
+
+/* The same for all that `read` gives, as from a FILE, a TLS session or a decompressor. */
+JT_API jt_status jt_parse_callback_into(jt_doc *doc, jt_read_fn *read, void *context,
+                                        jt_error *err);
+
 /* Takes NULL too. Never reads the input, which may be gone already. */
 JT_API void jt_doc_free(jt_doc *doc);
 
@@ -233,6 +244,10 @@ typedef struct jt_memory {
 } jt_memory;
 
 JT_API jt_memory jt_doc_memory(const jt_doc *doc);
+
+/* Changes max_memory, as for the time of an edit. What the document holds already stays. 0 is none.
+ */
+JT_API void jt_doc_set_max_memory(jt_doc *doc, uint64_t max_memory);
 
 /*
  * The text of the last parse, even a failed one: what offsets refer to. {NULL, 0} if the document

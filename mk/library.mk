@@ -1,6 +1,6 @@
 # libjtape: every folder of src/ but the programs.
 
-LIB_SOURCES := $(filter-out src/cli/% src/view/%,$(sort $(shell find src -name '*.c')))
+LIB_SOURCES := $(filter-out src/programs/%,$(sort $(shell find src -name '*.c')))
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 STATIC_LIB := $(BUILD)/libjtape.a
 SHARED_LIB := $(BUILD)/libjtape.so

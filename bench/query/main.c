@@ -1,10 +1,15 @@
-/* `jtape query` against DuckDB and jq: a filter and three fields of each record of JSON Lines. */
+/*
+ * The command on records, as whole processes: a filter and three fields beside DuckDB and jq, and
+ * how each job scales from one thread to many.
+ */
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "bench/support/programs.h"
 #include "corpus/emit.h"
+#include "jtape/write.h"
 #include "os/workers.h"
 
 /* One question, as each program asks it. All three print tab-separated rows. */
@@ -12,6 +17,7 @@ typedef struct question {
     const char *input;
     corpus_text (*generate)(size_t bytes);
     const char *where, *fields[3];
+    const char *rare_text; /* for find */
     const char *jq;
     const char *sql_fields, *sql_columns, *sql_where;
 } question;
@@ -46,11 +52,30 @@ static corpus_text generate_tweets(size_t bytes)
     return corpus_generate("tweets", CORPUS_LINES, bytes, 1);
 }
 
+static const char *events_path;
+
+/* The elements of the array in that file, a line each. */
+static corpus_text load_events(size_t bytes)
+{
+    (void)bytes;
+    jt_doc *const doc = jt_parse_file(events_path, NULL, NULL);
+    jt_writer *const w = jt_writer_new(&(jt_write_options){.flags = JT_WRITE_LINES}, NULL);
+    for (jt_iter it = jt_iterate(jt_root(doc)); jt_next(&it);)
+        jt_write_value(w, it.value);
+    if (jt_writer_finish(w, NULL) != JT_OK || jt_writer_text(w).len == 0)
+        bench_fail("%s holds no array of events", events_path);
+    const corpus_text lines = {strdup(jt_writer_text(w).ptr), jt_writer_text(w).len};
+    jt_writer_free(w);
+    jt_doc_free(doc);
+    return lines;
+}
+
 static const question questions[] = {
     {"log",
      generate_log,
      "@.level == 'error'",
      {"$.ts", "$.http.status", "$.msg"},
+     "orders/77",
      "select(.level == \"error\") | [.ts, .http.status, .msg] | @tsv",
      "ts, http.status, msg",
      "ts: 'BIGINT', level: 'VARCHAR', msg: 'VARCHAR', http: 'STRUCT(status BIGINT)'",
@@ -59,10 +84,21 @@ static const question questions[] = {
      generate_tweets,
      "@.retweet_count > 100",
      {"$.id_str", "$.user.screen_name", "$.retweet_count"},
+     "7777",
      "select(.retweet_count > 100) | [.id_str, .user.screen_name, .retweet_count] | @tsv",
      "id_str, \"user\".screen_name, retweet_count",
      "id_str: 'VARCHAR', retweet_count: 'BIGINT', \"user\": 'STRUCT(screen_name VARCHAR)'",
      "retweet_count > 100"},
+    {"events",
+     load_events,
+     "@.type == 'PushEvent'",
+     {"$.created_at", "$.actor.login", "$.repo.name"},
+     "ChrisMissal",
+     "select(.type == \"PushEvent\") | [.created_at, .actor.login, .repo.name] | @tsv",
+     "created_at, actor.login, repo.name",
+     "type: 'VARCHAR', created_at: 'VARCHAR', actor: 'STRUCT(login VARCHAR)', repo: 'STRUCT(name "
+     "VARCHAR)'",
+     "type = 'PushEvent'"},
 };
 
 /* The input, which is each program's standard input too. DuckDB needs a name for it. */
@@ -109,6 +145,102 @@ static void race_on_threads(bench *b, const char *jtape, const question *q, FILE
         fclose(jobs[i].output);
 }
 
+/* ---- From one thread to many ----------------------------------------------------------------- */
+
+/* The same records as lines, as one array, and as files of about SMALL_FILE bytes. */
+typedef struct record_files {
+    FILE *lines, *array;
+    char folder[32];
+    size_t bytes, folder_bytes;
+} record_files;
+
+enum { SMALL_FILE = 32 << 10, MOST_SMALL_FILES = 20000 };
+
+static void write_small_files(record_files *files, corpus_text lines)
+{
+    snprintf(files->folder, sizeof files->folder, "/tmp/bench-XXXXXX");
+    if (!mkdtemp(files->folder))
+        bench_fail("cannot make a temporary folder");
+    size_t len = lines.len < SMALL_FILE ? lines.len : SMALL_FILE;
+    while (lines.data[len - 1] != '\n')
+        len++;
+    for (size_t i = 0; i < MOST_SMALL_FILES && files->folder_bytes < files->bytes; i++) {
+        char path[64];
+        snprintf(path, sizeof path, "%s/%zu", files->folder, i);
+        const int fd = open(path, O_WRONLY | O_CREAT, 0600);
+        bench_write_all(fd, (corpus_text){lines.data, len});
+        close(fd);
+        files->folder_bytes += len;
+    }
+}
+
+/* A large input repeats its first 50 MB, which no cache or predictor holds. */
+static record_files write_records(const question *q, size_t bytes)
+{
+    const corpus_text lines = q->generate(bytes < 50000000 ? bytes : 50000000);
+    record_files files = {bench_temporary(), bench_temporary(), "", 0, 0};
+    for (; files.bytes < bytes; files.bytes += lines.len)
+        bench_write_all(fileno(files.lines), lines);
+    write_small_files(&files, lines);
+    for (char *end = lines.data; (end = memchr(end, '\n', lines.len - (size_t)(end - lines.data)));)
+        *end = ',';
+    bench_write_all(fileno(files.array), (corpus_text){(char[]){'['}, 1});
+    for (size_t written = 0; written < bytes; written += lines.len)
+        bench_write_all(fileno(files.array), lines);
+    bench_write_all(fileno(files.array), (corpus_text){(char[]){'0', ']'}, 2});
+    free(lines.data);
+    sync(); /* or they are written out during a race */
+    return files;
+}
+
+/* `script` has the command in $0, and its number of threads in $1. The output is dropped. */
+static void race_scaling(bench *b, const char *const commands[2], const char *workload,
+                         const question *q, const char *script, FILE *input, size_t bytes,
+                         size_t threads)
+{
+    char many[24];
+    snprintf(many, sizeof many, "%zu", threads);
+    FILE *const nowhere = fopen("/dev/null", "w");
+    bench_job jobs[] = {{{"sh", "-c", script, commands[0], many}, input, nowhere},
+                        {{"sh", "-c", script, commands[0], "1"}, input, nowhere},
+                        {{"sh", "-c", script, commands[1], "1"}, input, nowhere},
+                        {{"sh", "-c", "cat | cat"}, input, nowhere}};
+    bench_contender list[3] = {{"jtape", bench_run_job, .context = &jobs[0]},
+                               {"jtape alone", bench_run_job, .context = &jobs[1]}};
+    size_t count = 2;
+    if (strcmp(workload, "pipe") == 0)
+        list[count++] = (bench_contender){"cat", bench_run_job, .context = &jobs[3]};
+    else if (commands[1])
+        list[count++] = (bench_contender){"other alone", bench_run_job, .context = &jobs[2]};
+    bench_race(b, workload, q->input, bytes, list, count);
+    fclose(nowhere);
+}
+
+static void race_all_jobs(bench *b, const char *const commands[2], const question *q,
+                          const record_files *files, size_t threads)
+{
+    char filter[256], find[64], folder[64];
+    snprintf(filter, sizeof filter, "query -r --where \"%s\" -e '%s' -e '%s' -e '%s'", q->where,
+             q->fields[0], q->fields[1], q->fields[2]);
+    snprintf(find, sizeof find, "find %s", q->rare_text);
+    snprintf(folder, sizeof folder, "--lines %s/*", files->folder);
+    const struct {
+        const char *workload, *before, *command, *operands;
+    } jobs[] = {{"lines", "", filter, "--lines"},  {"min", "", "min", "--lines"},
+                {"find", "", find, "--lines"},     {"check", "", "check", "--lines"},
+                {"each", "", filter, "--each ''"}, {"pipe", "cat |", filter, "--lines"},
+                {"files", "", filter, folder}};
+    for (size_t i = 0; i < BENCH_COUNT(jobs); i++) {
+        char script[512];
+        /* Status 1 is no match, as in a small input. */
+        snprintf(script, sizeof script, "%s \"$0\" %s --threads $1 %s; [ $? -le 1 ]",
+                 jobs[i].before, jobs[i].command, jobs[i].operands);
+        race_scaling(b, commands, jobs[i].workload, q, script,
+                     strcmp(jobs[i].workload, "each") ? files->lines : files->array,
+                     jobs[i].operands == folder ? files->folder_bytes : files->bytes, threads);
+    }
+}
+
 static void note_version(bench *b, const char *program)
 {
     const bench_job job = {{program, "--version"}, bench_temporary(), bench_temporary()};
@@ -126,14 +258,16 @@ int main(int argc, char **argv)
     const size_t cpus = jt_thread_count(JT_THREADS_ALL);
     char one_and_all[32];
     snprintf(one_and_all, sizeof one_and_all, cpus > 1 ? "1,%zu" : "%zu", cpus);
-    const char *size = "200M", *threads = one_and_all, *only = NULL;
+    const char *size = "200M", *threads = one_and_all, *only = NULL, *other = NULL;
     const bench_option options[] = {
         {"--size", "the bytes of each input", &size},
         {"--threads", "the numbers of threads to try, such as 1,4", &threads},
-        {"--input", "only log, or only tweets", &only},
+        {"--input", "only log, tweets or events", &only},
+        {"--events", "a file with an array of GitHub's events, to repeat as lines", &events_path},
+        {"--other", "another build of the command, to time on one thread", &other},
         {0},
     };
-    const bench_program program = {"query", "A filter and three fields of JSON Lines.", options};
+    const bench_program program = {"query", "The command on records.", options};
     bench *const b = bench_open(&program, argc, argv);
     note_version(b, "duckdb");
     note_version(b, "jq");
@@ -143,17 +277,20 @@ int main(int argc, char **argv)
     const size_t bytes = bench_read_size(&size);
 
     for (const question *q = questions; q < questions + BENCH_COUNT(questions); q++) {
-        if ((only && strcmp(only, q->input) != 0) || !bench_wants_workload(b, "filter") ||
+        if ((only && strcmp(only, q->input) != 0) || (q->generate == load_events && !events_path) ||
             bench_skip_if_late(b))
             continue;
-        const corpus_text lines = q->generate(bytes);
-        FILE *const file = bench_temporary();
-        bench_write_all(fileno(file), lines);
-        free(lines.data);
-        fsync(fileno(file)); /* or it is written out during the race */
-        for (const char *list = threads; *list;)
-            race_on_threads(b, jtape, q, file, lines.len, bench_read_size(&list));
-        fclose(file);
+        const record_files files = write_records(q, bytes);
+        size_t count = 1;
+        for (const char *list = threads; *list;) {
+            count = bench_read_size(&list);
+            if (bench_wants_workload(b, "filter"))
+                race_on_threads(b, jtape, q, files.lines, files.bytes, count);
+        }
+        race_all_jobs(b, (const char *const[]){jtape, other}, q, &files, count);
+        bench_succeeds(bench_start_program((const char *[]){"rm", "-r", files.folder, NULL}, 0, 1));
+        fclose(files.lines);
+        fclose(files.array);
     }
     return bench_close(b);
 }

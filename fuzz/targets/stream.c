@@ -1,6 +1,7 @@
 /*
  * Streams against a plain model: lines, concatenated documents, sequences, elements and checks,
- * from memory, a file or random chunks, on one thread or several.
+ * from memory, a file, a function or random chunks, record by record or as a job, on one thread or
+ * several.
  */
 #include <string.h>
 
@@ -18,7 +19,8 @@ static bool is_sequence(jt_str input)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const pointers[] = {"", "/0", "/a", "/a/1"};
-    static const source_kind kinds[] = {FROM_MEMORY, FROM_FILE, FROM_CHUNKS, FROM_CHUNKS};
+    static const source_kind kinds[] = {FROM_MEMORY, FROM_FILE, FROM_CHUNKS, FROM_CHUNKS,
+                                        FROM_FUNCTION};
     fuzz_case c = fuzz_case_read(data, size);
     rng r = {c.knobs ^ size};
     jt_options parse = fuzz_draw_options(&c);
@@ -43,7 +45,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const source from = {.kind = RNG_PICK(&r, kinds),
                          .checks = reader == 2,
                          .most = c.len / 16 + ((size_t)1 << rng_below(&r, 9)),
-                         .sizes = &r};
+                         .sizes = &r,
+                         .as_job = rng_one_in(&r, 2)};
     opt.flags = reader == 0 && concatenated ? JT_STREAM_CONCATENATED : 0;
     opt.max_record = has_limit ? 1 + rng_below(&r, c.len) : 0;
     if (has_range && reader == 0 && !concatenated) {
@@ -57,8 +60,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                                         : transcript_of_model(input, &opt);
     const char *const difference =
         transcript_difference(transcript_of(input, &opt, &from), &expected);
-    /* Only a descriptor converts UTF-16, so there it need only hold together. */
-    if (from.kind != FROM_FILE || c.len == 0 || (uint8_t)c.text[0] < 0xFE)
+    /* Only input that is read converts UTF-16, so there it need only hold together. */
+    if ((from.kind != FROM_FILE && from.kind != FROM_FUNCTION) || c.len == 0 ||
+        (uint8_t)c.text[0] < 0xFE)
         fuzz_expect_same(&c, "a stream", difference);
     MUST(memory.blocks == 0);
     text_free(&expected);

@@ -82,6 +82,13 @@ typedef struct jt_find_options {
 #define JT_FIND_OPTIONS_INIT JT_ZEROS_
 
 /*
+ * A quick look at the document's text, which needs no search and no spans. False only if a query
+ * for `text` would find nothing. It spares most of a stream's records their search.
+ */
+JT_API bool jt_search_may_match(const jt_doc *doc, const char *text, size_t len,
+                                const jt_find_options *opt);
+
+/*
  * The result of one query. It does not depend on the search, can be read by any number of threads
  * until the document's values end, and may be freed later.
  */

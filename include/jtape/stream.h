@@ -1,8 +1,8 @@
 /*
  * Streams of records: JSON Lines, documents that simply follow one another, or the elements of one
- * large document. The input comes from memory, from a file descriptor, or in chunks split at any
- * byte. Memory follows the largest record, not the stream. An input that starts with the byte 0x1E
- * is read as a JSON text sequence (RFC 7464), unless `elements` is set.
+ * large document. The input comes from memory, a file descriptor or a read function, or in chunks
+ * split at any byte. Memory follows the largest record, not the stream. An input that starts with
+ * the byte 0x1E is read as a JSON text sequence (RFC 7464), unless `elements` is set.
  *
  * A stream is for one thread at a time. Streams share nothing. That thread may be cancelled while
  * it waits for a descriptor, and the stream freed then. The child of a fork may read on or free it.
@@ -68,11 +68,12 @@ typedef struct jt_record {
     size_t offset; /* of the text, in the stream */
     size_t line;   /* on which the text starts, from 1 */
     jt_str key;    /* under `elements`, of an object's member; otherwise {NULL, 0} */
+    size_t index;  /* under `elements`, its place in the container, from 0; otherwise 0 */
 } jt_record;
 
 typedef struct jt_stream jt_stream;
 
-/* All three give a stream for jt_stream_free, or NULL on failure. */
+/* All four give a stream for jt_stream_free, or NULL on failure. */
 
 /* Reads `len` bytes, which must stay unchanged until the stream is freed. */
 JT_API jt_stream *jt_stream_new_memory(const char *json, size_t len, const jt_stream_options *opt,
@@ -83,6 +84,10 @@ JT_API jt_stream *jt_stream_new_memory(const char *json, size_t len, const jt_st
  * order mark is converted, and offsets then count the UTF-8.
  */
 JT_API jt_stream *jt_stream_new_fd(int fd, const jt_stream_options *opt, jt_error *err);
+
+/* The same for what `read` gives. If that returns EAGAIN, the stream gives JT_NEED_INPUT. */
+JT_API jt_stream *jt_stream_new_callback(jt_read_fn *read, void *context,
+                                         const jt_stream_options *opt, jt_error *err);
 
 /* Reads what jt_stream_push gives it. */
 JT_API jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err);
@@ -122,13 +127,70 @@ JT_API jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *
 JT_API jt_status jt_stream_check(jt_stream *stream, jt_record *around, jt_error *err);
 
 /*
- * Forgets the input so far, and keeps the options and the memory for another. A descriptor is read
- * from where it then stands. Any other stream takes chunks, as one from jt_stream_new does.
+ * Forgets the input so far, and keeps the options and the memory for another. A descriptor or a
+ * function is read from where it then stands. Any other stream takes chunks, as one from
+ * jt_stream_new does.
  */
 JT_API void jt_stream_reset(jt_stream *stream);
 
 /* Takes NULL too. With threads, call it before the input goes away: they may be reading ahead. */
 JT_API void jt_stream_free(jt_stream *stream);
+
+/* ---- Records on all cores -------------------------------------------------------------------- */
+
+/*
+ * A worker's output. What is written to it is delivered in the order of the records, in pieces. One
+ * write is never split between two pieces. Each piece comes with totals, a struct of yours that
+ * starts as zeros: counts that are added up on delivery are exact even if the job is stopped.
+ */
+typedef struct jt_sink jt_sink;
+
+/* A jt_write_fn, whose context is a jt_sink. Returns 0, or ECANCELED if the job has stopped. */
+JT_API int jt_sink_write(void *sink, const char *bytes, size_t len);
+
+/* Those of the present piece, which a write may end. The address stays the same. */
+JT_API void *jt_sink_totals(jt_sink *sink);
+
+/* Ends the present piece now, so that its totals say nothing of what is written next. */
+JT_API void jt_sink_end_piece(jt_sink *sink);
+
+/* Takes a piece of output, which may be empty. Returns false to stop the job. */
+typedef bool jt_deliver_fn(void *context, jt_str output, const void *totals);
+
+#define JT_MAX_TOTALS_SIZE 65536u
+
+typedef struct jt_stream_job {
+    /*
+     * Gets a record, or a fault if err->status is not JT_OK, as from jt_stream_next. Many workers
+     * run it at once, each with its own state. Returns false to stop the job after this record.
+     * Other workers may have gone ahead by then: their output and totals are dropped.
+     */
+    bool (*visit)(void *state, const jt_record *record, const jt_error *err, jt_sink *sink);
+
+    /* On any of the job's threads, but never on two at once. */
+    jt_deliver_fn *deliver;
+    size_t totals_size;
+
+    /*
+     * Make and free a worker's state, on the calling thread. Either may be NULL: the state is then
+     * `context`. If `open` returns NULL, the job has fewer workers. A worker keeps its sink.
+     */
+    void *(*open)(void *context, jt_sink *sink);
+    void (*close)(void *context, void *state);
+
+    void *context;
+} jt_stream_job;
+
+/*
+ * Visits the rest of the stream's records, on up to `threads` of its parse options. All output is
+ * delivered before the call waits for input. Returns:
+ *
+ *   JT_OK             when the input is over, or the job was stopped. The stream has then ended.
+ *   JT_NEED_INPUT     as jt_stream_next does. Call it again, and the same job goes on. Until it is
+ *                     over, only that, a push, a finish, a reset or a free may follow.
+ *   JT_ERR_NO_MEMORY  if the job could not start or go on. No record is passed over in silence.
+ */
+JT_API jt_status jt_stream_run(jt_stream *stream, const jt_stream_job *job, jt_error *err);
 
 #ifdef __cplusplus
 }

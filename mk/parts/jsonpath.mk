@@ -29,5 +29,5 @@ test-jsonpath: $(COMMAND) $(BUILD)/examples/query
 
 $(eval $(call bench_program,query))
 BENCH_GOALS += bench-query
-bench-query: $(COMMAND) ## jtape query on JSON Lines, beside DuckDB and jq if they are in the PATH
+bench-query: $(COMMAND) ## the command on records, from one thread to all, and beside DuckDB and jq if they are in the PATH
 test-benchmarks: $(COMMAND)

@@ -15,8 +15,8 @@ ISO_HEADERS := assert|ctype|errno|fenv|float|inttypes|limits|math|string|time|st
 COMPILER_HEADERS := cpuid|[a-z0-9]+intrin|arm_[a-z]+|simde/.*
 
 check-system-headers:
-	@! grep -rnE '^\s*#\s*include\s*<' include src --exclude-dir=os --exclude-dir=cli \
-	    --exclude-dir=view | \
+	@! grep -rnE '^\s*#\s*include\s*<' include src --exclude-dir=os \
+	    --exclude-dir=programs | \
 	    grep -vE '<($(ISO_HEADERS)|$(COMPILER_HEADERS))\.h>|<type_traits>' || \
 	    { echo "Only src/os may include a system's own headers." >&2; exit 1; }
 

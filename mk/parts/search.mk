@@ -5,7 +5,7 @@ PACKAGES += libncurses-dev tmux
 # ---- The viewer ----
 
 VIEWER := $(BUILD)/jtape-view
-VIEWER_SOURCES := $(wildcard src/view/*.c)
+VIEWER_SOURCES := $(wildcard src/programs/view/*.c)
 HAVE_NCURSESW := $(shell $(PKG_CONFIG) --exists ncursesw 2>/dev/null && echo yes)
 # Its -D flags ask for less than _GNU_SOURCE does.
 NCURSESW_FLAGS := $(if $(HAVE_NCURSESW),$(shell $(PKG_CONFIG) --cflags-only-I ncursesw))
@@ -41,7 +41,7 @@ endif
 
 test-search test-view: $(COMMAND)
 test-search: $(BUILD)/examples/search
-$(BUILD)/tests/view: $(call objects,src/view/searcher.c) $(CLI_FRAME)
+$(BUILD)/tests/view: $(call objects,src/programs/view/searcher.c) $(CLI_FRAME)
 
 $(BUILD)/tests/offload $(BUILD)/fuzz/search: $(call objects,tests/search/oracle.c)
 REPLAY_ROUNDS_search := 2000

@@ -10,7 +10,7 @@ $(BUILD)/fuzz/stream: $(call objects,tests/stream/transcript.c tests/stream/mode
 stream-races:
 	@$(MAKE) VARIANT=tsan replay-stream ROUNDS=6000
 
-STREAM_EXAMPLES := $(BUILD)/examples/lines $(BUILD)/examples/push $(BUILD)/examples/elements
+STREAM_EXAMPLES := $(addprefix $(BUILD)/examples/,lines push elements workers)
 
 test-stream: $(STREAM_EXAMPLES)
 

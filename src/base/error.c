@@ -1,5 +1,12 @@
 #include "base/error.h"
 
+const char jt_second_document_message[] =
+    "a second document after the first: read JSON Lines as a stream (--lines)";
+const char jt_sequence_message[] =
+    "this is a JSON text sequence (RFC 7464): read it as a stream (--lines)";
+const char jt_dotted_name_message[] = "a name with a dot needs brackets, as in ['a.b']";
+const char jt_hyphened_name_message[] = "a name with a hyphen needs brackets, as in ['a-b']";
+
 const char *jt_status_name(jt_status status)
 {
     static const char *const names[] = {

@@ -4,9 +4,9 @@
 
 #include "jtape.h"
 
-/* Streams and the command reword the messages that hold one of these, and find them by it. */
-#define JT_STREAM_ADVICE "a stream (--lines)"
-#define JT_ENGINE_VARIABLE "JTAPE_ENGINE"
+/* The messages that streams or the command reword. They are recognised by their address. */
+extern const char jt_second_document_message[], jt_sequence_message[], jt_dotted_name_message[],
+    jt_hyphened_name_message[];
 
 /* An error with no place in a text. A NULL message means the status's name. Returns `status`. */
 jt_status jt_error_set(jt_error *err, jt_status status, const char *message);

@@ -45,4 +45,11 @@ static inline size_t jt_heap_room(const jt_heap *heap)
     return heap->limit - heap->held;
 }
 
+/* For memory that lives beside `parent`, within the room that it leaves, and may outlive it. */
+static inline jt_heap jt_heap_beside(const jt_heap *parent)
+{
+    const size_t limit = parent->limit == SIZE_MAX ? SIZE_MAX : jt_heap_room(parent);
+    return (jt_heap){.allocator = parent->allocator, .limit = limit};
+}
+
 #endif

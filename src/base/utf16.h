@@ -18,13 +18,12 @@ static inline uint32_t jt_load_utf16_unit(const uint8_t *p, bool big_endian)
 }
 
 /*
- * Returns the length, and writes only if `out` is set. A lone surrogate or an odd last byte becomes
+ * Returns the length. A lone surrogate or an odd last byte becomes
  * 0xFF, which no UTF-8 has: so the parser reports it, or replaces it, in its turn.
  */
 static inline size_t jt_utf16_to_utf8(const uint8_t *text, size_t len, bool big_endian,
                                       uint8_t *out)
 {
-    uint8_t ignored[4];
     size_t written = 0;
     for (size_t at = 0; at < len; at += 2) {
         uint32_t code = len - at >= 2 ? jt_load_utf16_unit(text + at, big_endian) : 0xDC00;
@@ -33,7 +32,7 @@ static inline size_t jt_utf16_to_utf8(const uint8_t *text, size_t len, bool big_
             at += 2;
             code = jt_join_surrogates(code, jt_load_utf16_unit(text + at, big_endian));
         }
-        uint8_t *const to = out ? out + written : ignored;
+        uint8_t *const to = out + written;
         if (jt_is_surrogate(code)) {
             *to = 0xFF;
             written++;
@@ -43,8 +42,5 @@ static inline size_t jt_utf16_to_utf8(const uint8_t *text, size_t len, bool big_
     }
     return written;
 }
-
-/* For JT_ERR_ENCODING in a text that was converted. */
-#define JT_BAD_UTF16_MESSAGE "half of a UTF-16 character: the file is damaged or cut short"
 
 #endif

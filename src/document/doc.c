@@ -171,10 +171,8 @@ void jt_doc_start_tape(jt_doc *doc)
     jt_builder_start(&doc->builder, doc->head.slot_words, doc->settings.max_depth, len);
 }
 
-bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity)
+bool jt_doc_resize(jt_doc *doc, jt_buffer *buffer, size_t capacity)
 {
-    if (capacity <= buffer->capacity)
-        return true;
     if (buffer->len == 0)
         release(doc, buffer);
     const size_t lead = doc->buffer_lead;
@@ -238,6 +236,14 @@ jt_memory jt_doc_memory(const jt_doc *doc)
         for (const jt_builder *b = &doc->builder; b; b = b->sibling)
             memory.used += jt_sweep_bytes_used(b);
     return memory;
+}
+
+void jt_doc_set_max_memory(jt_doc *doc, uint64_t max_memory)
+{
+    if (!doc)
+        return;
+    doc->settings.max_memory = max_memory;
+    doc->pool.heap.limit = max_memory ? jt_max(max_memory, doc->pool.heap.held) : SIZE_MAX;
 }
 
 jt_str jt_doc_text(const jt_doc *doc)

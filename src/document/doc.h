@@ -3,15 +3,9 @@
 #define JT_DOCUMENT_DOC_H
 
 #include "document/options.h"
+#include "os/buffer.h"
 #include "os/latch.h"
 #include "tape/builder.h"
-
-/* A buffer from the document's heap, kept for reuse. */
-typedef struct jt_buffer {
-    char *bytes;
-    size_t len;
-    size_t capacity;
-} jt_buffer;
 
 /* Which path the last parse took. Zero at the start of each; the offload layer fills it in. */
 typedef struct jt_path {
@@ -70,8 +64,13 @@ void jt_doc_drop_tape(jt_doc *doc);
 /* Gives back the spare chunks, the engines' scratch, and the buffers that hold nothing. */
 void jt_doc_release_idle(jt_doc *doc);
 
-/* Grows one of the document's buffers to at least `capacity`, keeping its first `len` bytes. */
-bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity);
+/* Gives one of the document's buffers that capacity, keeping its first `len` bytes. */
+bool jt_doc_resize(jt_doc *doc, jt_buffer *buffer, size_t capacity);
+
+static inline bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacity)
+{
+    return capacity <= buffer->capacity || jt_doc_resize(doc, buffer, capacity);
+}
 
 void jt_doc_drop_extras_slowly(jt_doc *doc);
 

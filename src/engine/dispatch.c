@@ -52,13 +52,13 @@ jt_status jt_engine_read_preference(jt_error *err)
 {
     if (jt_likely(atomic_load_explicit(&engine_preference, memory_order_relaxed)))
         return JT_OK;
-    const char *const name = getenv(JT_ENGINE_VARIABLE);
+    const char *const name = getenv("JTAPE_ENGINE");
     jt_engine engine = name && *name ? JT_ENGINE_TWO_PASS : JT_ENGINE_ANY;
     while (engine != JT_ENGINE_ANY && strcmp(name, jt_engine_names(1u << engine)) != 0)
         if (++engine == JT_ENGINE_ANY)
-            return jt_error_set(err, JT_ERR_KERNEL,
-                                JT_ENGINE_VARIABLE
-                                " names an unknown engine: the engines are two-pass, wide, shape");
+            return jt_error_set(
+                err, JT_ERR_KERNEL,
+                "JTAPE_ENGINE names an unknown engine: the engines are two-pass, wide, shape");
     jt_engine_prefer(engine);
     return JT_OK;
 }

@@ -181,13 +181,13 @@ bool jt_query_read_bare_name(jt_query_reader *r, uint32_t *added)
         r->at++;
     const size_t end = r->at;
     if (jt_query_take(r, "\\.")) /* as kubectl spells it */
-        return jt_query_refuse(r, end, "a name with a dot needs brackets, as in ['a.b']");
+        return jt_query_refuse(r, end, jt_dotted_name_message);
     if (r->at == start)
         return jt_query_refuse(r, start,
                                "expected a name or * after the dot: write any other key as "
                                "['key'], and an index as [0]");
     if (jt_query_peek(r) == '-')
-        return jt_query_refuse(r, r->at, "a name with a hyphen needs brackets, as in ['a-b']");
+        return jt_query_refuse(r, r->at, jt_hyphened_name_message);
     *added = jt_query_add_register(r, json_quote);
     add_register_text(r, query_text_from(r, start));
     add_register_text(r, json_quote);

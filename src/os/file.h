@@ -29,8 +29,8 @@ ptrdiff_t jt_file_read(int fd, void *bytes, size_t len);
 /* The same at a place in a regular file, from any thread. The descriptor then needs a seek. */
 ptrdiff_t jt_file_read_at(int fd, void *bytes, size_t len, size_t position);
 
-/* Whether a read would return at once. */
-bool jt_file_is_ready(int fd);
+/* Whether a read would return at once, or comes to within `patience_ms`. */
+bool jt_file_is_ready(int fd, int patience_ms);
 
 /* After EAGAIN: waits for input. False if the descriptor does block, so that was its time limit. */
 bool jt_file_await(int fd);

@@ -1,14 +1,11 @@
-/* Reading files and pipes. */
+/* Parsing all of a file, a pipe, or what a read function gives. */
 #include <errno.h>
 #include <stdatomic.h>
 
-#include "base/compressed.h"
 #include "base/error.h"
-#include "base/utf16.h"
-#include "os/file.h"
 #include "os/workers.h"
 #include "parse/parse.h"
-#include "parse/utf16.h"
+#include "source/source.h"
 
 #ifdef JT_TINY
 #define FILE_PART_BYTES ((size_t)64)
@@ -62,23 +59,25 @@ static bool grow_own_text(jt_doc *doc)
     return jt_doc_reserve(doc, text, text->capacity + growth);
 }
 
-static jt_status read_to_end(jt_doc *doc, int fd, jt_error *err)
+static void read_to_end(jt_doc *doc, jt_source *source)
 {
     jt_buffer *const text = &doc->own_text;
-    /* The start of compressed data is enough for the parse to name it. */
-    while (!jt_compressed_format((jt_str){text->bytes, text->len})) {
-        if (text->len == text->capacity && !grow_own_text(doc))
-            return jt_error_set(err, doc->pool.heap.failure, NULL);
-        const ptrdiff_t got = jt_file_read(fd, text->bytes + text->len, text->capacity - text->len);
-        if (got == 0)
-            break;
-        if (got > 0)
-            text->len += (size_t)got;
-        else if (errno != EAGAIN || !jt_file_await(fd))
-            return jt_error_set_io(err, errno, "cannot read the file");
+    while (!source->ended && source->failure.status == JT_OK) {
+        const size_t room = text->capacity - text->len;
+        size_t got = 0;
+        if (room < jt_source_least_room(source)) {
+            if (!grow_own_text(doc))
+                jt_error_set(&source->failure, doc->pool.heap.failure, NULL);
+        } else if (!jt_source_read(source, text->bytes + text->len, room, true, &got) &&
+                   (source->read || !jt_file_await(source->fd))) {
+            jt_source_fail(source, EAGAIN);
+        }
+        text->len += got;
     }
+    /* The room was made for the UTF-16, which is mostly twice as long. */
+    if (source->encoding > JT_ENCODING_UTF8)
+        (void)jt_doc_resize(doc, text, text->len + 1);
     doc->text = (jt_str){text->bytes, text->len};
-    return JT_OK;
 }
 
 static bool map_text(jt_doc *doc, int fd, size_t start, size_t len)
@@ -104,56 +103,59 @@ static bool kept_memory_is_in_the_way(const jt_doc *doc, size_t len)
            sizeof *doc + capacity + len > heap->limit;
 }
 
-/* Asked only where the read costs nothing beside the rest. */
-static bool is_large_and_compressed(int fd, const jt_file_facts *file)
+/* Sets the document's text, or the source's failure. */
+static void load_text(jt_doc *doc, jt_source *source)
 {
-    char start[JT_MAGIC_BYTES];
-    if (file->left < FILE_PART_BYTES)
-        return false;
-    const ptrdiff_t got = jt_file_read_at(fd, start, sizeof start, file->position);
-    (void)jt_file_seek(fd, file->position); /* a regular file, to where it just was */
-    return got == sizeof start && jt_compressed_format((jt_str){start, sizeof start});
+    const size_t len = source->file.left, start = source->file.position;
+    const bool maps = doc->settings.flags & JT_MAP_FILE;
+    /* A look ahead would cost a small file a system call, and it is read at once anyway. */
+    const bool is_plain = (maps || len >= FILE_PART_BYTES) && jt_source_peek(source);
+    if (source->failure.status != JT_OK ||
+        (is_plain && maps && map_text(doc, source->fd, start, len)))
+        return;
+    if (len > 0 && kept_memory_is_in_the_way(doc, len))
+        jt_doc_release_idle(doc);
+    /* One byte more, for the read that finds the end. */
+    if (len > 0 && !jt_doc_reserve(doc, &doc->own_text, len + 1))
+        jt_error_set(&source->failure, doc->pool.heap.failure, NULL);
+    else if (is_plain && !read_on_threads(doc, source->fd, start, len))
+        jt_source_fail(source, errno);
+    else
+        read_to_end(doc, source);
 }
 
-static jt_status load_text(jt_doc *doc, int fd, jt_error *err)
-{
-    jt_file_facts file;
-    if (!jt_file_examine(fd, &file))
-        return jt_error_set_io(err, errno, "cannot read the file");
-    if (file.left > 0 && !is_large_and_compressed(fd, &file)) {
-        const size_t len = file.left;
-        if ((doc->settings.flags & JT_MAP_FILE) && map_text(doc, fd, file.position, len))
-            return JT_OK;
-        if (kept_memory_is_in_the_way(doc, len))
-            jt_doc_release_idle(doc);
-        /* One byte more, for the read that finds the end. */
-        if (!jt_doc_reserve(doc, &doc->own_text, len + 1))
-            return jt_error_set(err, doc->pool.heap.failure, NULL);
-        if (!read_on_threads(doc, fd, file.position, len))
-            return jt_error_set_io(err, errno, "cannot read the file");
-    }
-    return read_to_end(doc, fd, err);
-}
-
-jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err)
+static jt_status parse_source(jt_doc *doc, int fd, jt_read_fn *read, void *context, jt_error *err)
 {
     if (!doc)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
     jt_doc_reset(doc);
-    jt_status status = load_text(doc, fd, err);
-    if (status != JT_OK) {
+    jt_source source;
+    jt_source_start(&source, fd, read, context);
+    if (!jt_source_reads(&source))
+        jt_source_fail(&source, EBADF);
+    load_text(doc, &source);
+    if (source.failure.status != JT_OK) {
         jt_doc_reset(doc); /* so that a trim can give back the part that was read */
-        return status;
+        if (err)
+            *err = source.failure;
+        return source.failure.status;
     }
-    const bool utf16 = jt_has_utf16_mark((const uint8_t *)doc->text.ptr, doc->text.len);
-    if (utf16 && !jt_doc_convert_utf16(doc))
-        return jt_error_set(err, doc->pool.heap.failure, NULL);
     const uint32_t flags = doc->settings.flags;
     const bool terminate = (flags & JT_COPY_INPUT) || !(flags & (JT_ZERO_COPY | JT_MAP_FILE));
-    status = jt_doc_parse_text(doc, terminate, err);
-    if (utf16 && status == JT_ERR_ENCODING && err)
-        err->message = JT_BAD_UTF16_MESSAGE;
+    const jt_status status = jt_doc_parse_text(doc, terminate, err);
+    jt_source_explain(&source, err);
     return status;
+}
+
+jt_status jt_parse_fd_into(jt_doc *doc, int fd, jt_error *err)
+{
+    return parse_source(doc, fd, NULL, NULL, err);
+}
+
+jt_status jt_parse_callback_into(jt_doc *doc, jt_read_fn *read, void *context, jt_error *err)
+{
+    return read ? parse_source(doc, -1, read, context, err)
+                : jt_error_set(err, JT_ERR_ARGUMENT, "the read function is NULL");
 }
 
 static jt_status parse_path(jt_doc *doc, const char *path, jt_error *err)
@@ -178,6 +180,6 @@ jt_doc *jt_parse_file(const char *path, const jt_options *opt, jt_error *err)
         return NULL;
     }
     if (doc)
-        jt_doc_release_idle(doc); /* such as the UTF-16 that was converted */
+        jt_doc_release_idle(doc); /* it will parse no other text */
     return doc;
 }

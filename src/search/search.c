@@ -12,12 +12,6 @@ struct jt_matches {
     bool capped;
 };
 
-/* For memory that lives beside `parent` and may outlive it. */
-static jt_heap heap_beside(const jt_heap *parent)
-{
-    return (jt_heap){.allocator = parent->allocator, .limit = jt_heap_room(parent)};
-}
-
 static jt_status prepare_search(jt_search *search, jt_error *err)
 {
     if (!jt_decoded_gather(&search->decoded, search->doc, &search->heap))
@@ -38,7 +32,7 @@ jt_search *jt_search_new(const jt_doc *doc, const jt_options *opt, jt_error *err
     if (jt_spans_check(doc, err) != JT_OK)
         return NULL;
     jt_settings settings = doc->settings;
-    jt_heap heap = heap_beside(&doc->pool.heap);
+    jt_heap heap = jt_heap_beside(&doc->pool.heap);
     if (opt) {
         if (jt_settings_read(&settings, opt, err) != JT_OK)
             return NULL;
@@ -148,7 +142,7 @@ jt_matches *jt_search_find(jt_search *search, const char *text, size_t len,
     }
     if (jt_spans_check(search->doc, err) != JT_OK)
         return NULL;
-    jt_heap heap = heap_beside(&search->heap);
+    jt_heap heap = jt_heap_beside(&search->heap);
     jt_matches *const matches = jt_heap_allocate(&heap, sizeof *matches);
     if (!matches) {
         jt_heap_error(&heap, err);

@@ -1,7 +1,13 @@
-#include "stream/ahead.h"
-
+/*
+ * Parsing records ahead of jt_stream_next, on threads.
+ *
+ * The caller's thread cuts the input into batches of records, which a pipeline parses. It never
+ * waits for input: when no batch is ahead, the stream goes on by itself.
+ */
 #include "os/cancel.h"
+#include "os/pipeline.h"
 #include "os/workers.h"
+#include "stream/stream.h"
 #include "tape/parts.h"
 
 /* One thread cuts and delivers every record, so it could not keep more than these busy. */
@@ -24,9 +30,8 @@ typedef struct batch {
     size_t bytes;        /* of text, or of the carry that holds it */
     size_t used_entries; /* the most that it has had */
     size_t memory;       /* that its entries' documents held after the parse */
-    bool parsed;         /* under the lock */
 
-    /* Text that the splitter and the descriptor are done with, but these records are not. */
+    /* Text that the stream is done with, but these records are not. */
     jt_buffer carry;
     jt_buffer chunk;
     bool holds_chunk;
@@ -35,33 +40,21 @@ typedef struct batch {
     jt_group group;
 } batch;
 
-struct jt_ahead {
-    const jt_settings *settings;
-    jt_splitter *splitter;
-    jt_descriptor *descriptor;
-    jt_thread workers[MOST_THREADS];
-    size_t worker_count;
-    unsigned forks; /* as counted when they started */
+typedef struct jt_ahead {
+    jt_stream *stream;
 
-    /* The caller's alone. Batches are numbered from 0, and lie in the ring modulo its size. */
+    /* The caller's alone. */
     size_t oldest;
     jt_entry *next, *end; /* of the oldest, once it is being delivered */
     size_t bytes;
 
-    jt_mutex lock;
-    jt_cond work_queued;
-    jt_cond work_done;
-    size_t queued;
-    size_t taken;
-    bool closing;
-
-    size_t ring_size;
+    jt_pipeline pipeline;
     batch ring[];
-};
+} jt_ahead;
 
 static batch *batch_at(jt_ahead *a, size_t number)
 {
-    return &a->ring[number % a->ring_size];
+    return &a->ring[number % a->pipeline.ring_size];
 }
 
 /* ---- Any thread ------------------------------------------------------------------------------ */
@@ -85,24 +78,27 @@ static size_t memory_of_batch(const batch *b)
  */
 static size_t memory_for_batch(const jt_ahead *a)
 {
-    const size_t limit = a->settings->max_memory;
-    return limit ? BATCH_MEMORY + limit / a->ring_size : 8 * (size_t)BATCH_MEMORY;
+    const size_t limit = a->stream->settings.max_memory;
+    return limit ? BATCH_MEMORY + limit / a->pipeline.ring_size : 8 * (size_t)BATCH_MEMORY;
 }
 
 /* The records for which there is no room are left to the caller, who parses one at a time. */
-static void parse_batch(const jt_ahead *a, batch *b)
+static void parse_batch(void *context, size_t worker, size_t number)
 {
-    jt_settings settings = *a->settings;
+    (void)worker;
+    jt_ahead *const a = context;
+    batch *const b = batch_at(a, number);
+    jt_settings settings = a->stream->settings;
     /* A batch that fills the ring has the threads to itself. */
     if (b->bytes < RING_BYTES)
         settings.threads = 1;
     b->group.keeps_values = true;
     jt_group_end_values(&b->group);
     b->used_entries = jt_max(b->used_entries, b->count);
-    const size_t limit = a->settings->max_memory, most = memory_for_batch(a);
+    const size_t limit = a->stream->settings.max_memory, most = memory_for_batch(a);
     size_t memory = memory_of_batch(b);
     for (jt_entry *entry = b->entries; entry < b->entries + b->count; entry++) {
-        entry->status = JT_UNPARSED;
+        entry->state = JT_ENTRY_UNPARSED;
         if (jt_unlikely(memory >= most))
             continue;
         memory -= memory_of(entry);
@@ -110,36 +106,23 @@ static void parse_batch(const jt_ahead *a, batch *b)
         jt_entry_parse(entry, &b->group, &settings);
         memory += memory_of(entry);
         if (jt_unlikely(limit) && entry->doc)
-            jt_entry_set_limits(entry, a->settings); /* for the caller's edits */
-        if (jt_unlikely(settings.max_memory < limit && entry->status == JT_ERR_MEMORY_LIMIT))
-            entry->status = JT_UNPARSED;
+            jt_entry_set_limits(entry, &a->stream->settings); /* for the caller's edits */
+        if (jt_unlikely(settings.max_memory < limit && entry->state == JT_ENTRY_FAULT &&
+                        entry->err.status == JT_ERR_MEMORY_LIMIT))
+            entry->state = JT_ENTRY_UNPARSED;
     }
     b->memory = memory;
 }
 
-/* With the lock held. False if no batch is waiting. */
-static bool parse_one_batch(jt_ahead *a)
+/* The batch may be in any state, so its documents are never touched again, not even to free them.
+ */
+static void abandon_batch(void *context, size_t number)
 {
-    if (a->taken == a->queued)
-        return false;
-    batch *const b = batch_at(a, a->taken++);
-    jt_mutex_unlock(&a->lock);
-    parse_batch(a, b);
-    jt_mutex_lock(&a->lock);
-    b->parsed = true;
-    jt_cond_signal(&a->work_done);
-    return true;
-}
-
-static void *work_ahead(void *argument)
-{
-    jt_ahead *const a = argument;
-    jt_mutex_lock(&a->lock);
-    while (!a->closing)
-        if (!parse_one_batch(a))
-            jt_cond_wait(&a->work_queued, &a->lock);
-    jt_mutex_unlock(&a->lock);
-    return NULL;
+    batch *const b = batch_at(context, number);
+    for (jt_entry *entry = b->entries; entry < b->entries + BATCH_RECORDS; entry++)
+        *entry = (jt_entry){.frame = entry->frame, .state = JT_ENTRY_UNPARSED};
+    b->group.doc = NULL;
+    b->memory = 0;
 }
 
 /* ---- The caller's thread --------------------------------------------------------------------- */
@@ -148,13 +131,13 @@ static void *work_ahead(void *argument)
 static jt_status cut_batch(const jt_ahead *a, batch *b)
 {
     /* Under max_memory each record has a document of its own, and fewer fit BATCH_MEMORY. */
-    const size_t share = a->settings->max_memory ? 3 : 1;
-    jt_splitter *const splitter = a->splitter;
+    const size_t share = a->stream->settings.max_memory ? 3 : 1;
+    jt_splitter *const splitter = &a->stream->splitter;
     b->count = b->bytes = 0;
     b->holds_chunk = false;
     while (b->count < BATCH_RECORDS / share && b->bytes < BATCH_BYTES / share) {
         jt_frame *const frame = &b->entries[b->count].frame;
-        const jt_status status = jt_splitter_next(splitter, frame);
+        const jt_status status = jt_stream_cut(a->stream, frame);
         if (status != JT_OK)
             return status;
         /* At most once, since a batch ends with its chunk. */
@@ -167,38 +150,34 @@ static jt_status cut_batch(const jt_ahead *a, batch *b)
     return JT_OK;
 }
 
-/* The chunk goes to the last batch that has records in it, so that the next read leaves it alone.
- */
+/* The last batch with records in the chunk takes it over, so that the next read leaves it alone. */
 static bool read_on(jt_ahead *a)
 {
-    if (a->descriptor->fd < 0)
+    jt_stream *const s = a->stream;
+    if (s->source.fd < 0 || s->source.failure.status != JT_OK)
         return false;
-    if (a->queued > a->oldest) {
-        batch *const newest = batch_at(a, a->queued - 1);
+    if (a->pipeline.queued > a->oldest) {
+        batch *const newest = batch_at(a, a->pipeline.queued - 1);
         if (!newest->holds_chunk)
-            jt_buffer_take(&newest->chunk, &a->descriptor->chunk);
+            jt_buffer_take(&newest->chunk, &s->chunk);
         newest->holds_chunk = true;
     }
-    return jt_descriptor_feed(a->descriptor, a->splitter, false) == JT_OK;
+    return jt_stream_feed(s, false);
 }
 
 static void fill_ring(jt_ahead *a)
 {
+    jt_pipeline *const p = &a->pipeline;
+    const jt_splitter *const splitter = &a->stream->splitter;
     /* A line that never ends must not hold up the records before it. */
-    const size_t far_enough = a->splitter->offset + RING_BYTES;
-    while (a->queued - a->oldest < a->ring_size && a->bytes < RING_BYTES &&
-           a->splitter->offset < far_enough) {
-        batch *const b = batch_at(a, a->queued);
+    const size_t far_enough = splitter->offset + RING_BYTES;
+    while (p->queued - a->oldest < p->ring_size && a->bytes < RING_BYTES &&
+           splitter->offset < far_enough) {
+        batch *const b = batch_at(a, p->queued);
         const jt_status status = cut_batch(a, b);
         if (b->count > 0) {
             a->bytes += b->bytes;
-            jt_mutex_lock(&a->lock);
-            b->parsed = false;
-            /* The caller takes a lone batch sooner than a worker can wake. */
-            const bool shares = ++a->queued - a->oldest > 1;
-            jt_mutex_unlock(&a->lock);
-            if (shares)
-                jt_cond_signal(&a->work_queued);
+            jt_pipeline_queue(p, 1);
         }
         if (status == JT_END || (status == JT_NEED_INPUT && !read_on(a)))
             return;
@@ -224,10 +203,10 @@ static void retire_oldest(jt_ahead *a)
     if (b->memory > BATCH_MEMORY)
         shed_memory(b, BATCH_MEMORY);
     if (b->carry.capacity > KEPT_CARRY)
-        jt_buffer_release(&b->carry, a->splitter->heap);
+        jt_buffer_release(&b->carry, &a->stream->heap);
 }
 
-/* Or every entry of the ring would keep the memory of the caller's edits until its next turn. */
+/* Frees the caller's edits of a record now. Otherwise they would stay until its place is reused. */
 static void drop_edits(jt_entry *entry)
 {
     if (jt_unlikely(!entry->group && entry->doc && entry->doc->edits)) {
@@ -254,63 +233,21 @@ JT_ALWAYS_INLINE void fetch_ahead(const jt_ahead *a)
         __builtin_prefetch(children + at);
 }
 
-/*
- * The child of a fork has no workers, and goes on alone. A batch that one was parsing may be in any
- * state, so its documents are never touched again, not even to free them.
- */
-static void notice_fork(jt_ahead *a)
-{
-    if (a->forks == jt_fork_count())
-        return;
-    a->forks = jt_fork_count();
-    a->worker_count = 0;
-    a->lock = (jt_mutex)JT_MUTEX_INIT;
-    a->work_queued = a->work_done = (jt_cond)JT_COND_INIT;
-    for (size_t number = a->oldest; number < a->taken; number++) {
-        batch *const b = batch_at(a, number);
-        if (b->parsed)
-            continue;
-        for (jt_entry *entry = b->entries; entry < b->entries + BATCH_RECORDS; entry++)
-            *entry = (jt_entry){.frame = entry->frame, .status = JT_UNPARSED};
-        b->group.doc = NULL;
-        b->memory = 0;
-        b->parsed = true;
-    }
-}
-
 JT_NOINLINE static jt_entry *begin_next_batch(jt_ahead *a)
 {
-    notice_fork(a);
     if (a->next)
         retire_oldest(a);
+    /* Nothing here waits for input, and a batch that was cut must be queued. */
+    const int cancel_state = jt_cancel_put_off();
     fill_ring(a);
-    if (a->queued == a->oldest)
+    jt_cancel_restore(cancel_state);
+    if (a->pipeline.queued == a->oldest)
         return NULL;
-
+    jt_pipeline_await(&a->pipeline, a->oldest + 1);
     batch *const b = batch_at(a, a->oldest);
-    jt_mutex_lock(&a->lock);
-    while (!b->parsed)
-        if (!parse_one_batch(a))
-            jt_cond_wait(&a->work_done, &a->lock);
-    jt_mutex_unlock(&a->lock);
     a->next = b->entries + 1;
     a->end = b->entries + b->count;
     return b->entries;
-}
-
-jt_entry *jt_ahead_next(jt_ahead *a)
-{
-    if (a->next) {
-        drop_edits(a->next - 1);
-        fetch_ahead(a);
-    }
-    if (a->next != a->end)
-        return a->next++;
-    /* Nothing here waits for input, and a batch that was taken must be finished. */
-    const int cancel_state = jt_cancel_put_off();
-    jt_entry *const first = begin_next_batch(a);
-    jt_cancel_restore(cancel_state);
-    return first;
 }
 
 static size_t size_with(size_t ring_size)
@@ -318,50 +255,48 @@ static size_t size_with(size_t ring_size)
     return sizeof(jt_ahead) + ring_size * sizeof(batch);
 }
 
-jt_ahead *jt_ahead_new(const jt_settings *settings, jt_splitter *splitter,
-                       jt_descriptor *descriptor)
+/* Without memory for the threads' work, the stream goes on alone. */
+JT_COLD static bool start_ahead(jt_stream *s)
 {
-    const size_t threads = jt_min(jt_thread_count(settings->threads), MOST_THREADS);
+    static const jt_pipeline_steps steps = {.work = parse_batch, .abandon = abandon_batch};
+    const size_t threads = jt_min(jt_thread_count(s->settings.threads), MOST_THREADS);
     const size_t ring_size = jt_min(3 * threads, MOST_BATCHES);
-    jt_ahead *const a = jt_heap_allocate(splitter->heap, size_with(ring_size));
-    if (!a)
-        return NULL;
-    *a = (jt_ahead){.settings = settings,
-                    .splitter = splitter,
-                    .descriptor = descriptor,
-                    .forks = jt_fork_count(),
-                    .lock = JT_MUTEX_INIT,
-                    .work_queued = JT_COND_INIT,
-                    .work_done = JT_COND_INIT,
-                    .ring_size = ring_size};
-    memset(a->ring, 0, ring_size * sizeof(batch));
-    while (a->worker_count + 1 < threads &&
-           jt_thread_start(&a->workers[a->worker_count], work_ahead, a))
-        a->worker_count++;
-    return a;
+    s->ahead = jt_heap_allocate(&s->heap, size_with(ring_size));
+    if (!s->ahead) {
+        s->ahead_from = SIZE_MAX;
+        return false;
+    }
+    memset(s->ahead, 0, size_with(ring_size));
+    s->ahead->stream = s;
+    jt_pipeline_start(&s->ahead->pipeline, &steps, s->ahead, threads, ring_size);
+    return true;
 }
 
-void jt_ahead_free(jt_ahead *a)
+jt_entry *jt_ahead_next(jt_stream *s)
 {
+    if (jt_unlikely(!s->ahead) && !start_ahead(s))
+        return NULL;
+    jt_ahead *const a = s->ahead;
+    if (a->next) {
+        drop_edits(a->next - 1);
+        fetch_ahead(a);
+    }
+    return a->next != a->end ? a->next++ : begin_next_batch(a);
+}
+
+void jt_ahead_end(jt_stream *s)
+{
+    jt_ahead *const a = s->ahead;
+    s->ahead = NULL;
+    s->ahead_from = SIZE_MAX;
     if (!a)
         return;
-    notice_fork(a);
-    jt_mutex_lock(&a->lock);
-    a->closing = true;
-    jt_cond_broadcast(&a->work_queued);
-    jt_mutex_unlock(&a->lock);
-    for (size_t i = 0; i < a->worker_count; i++)
-        jt_thread_join(&a->workers[i]);
-
-    jt_heap *const heap = a->splitter->heap;
-    for (batch *b = a->ring; b < a->ring + a->ring_size; b++) {
+    jt_pipeline_end(&a->pipeline);
+    for (batch *b = a->ring; b < a->ring + a->pipeline.ring_size; b++) {
         shed_memory(b, 0);
-        jt_buffer_release(&b->carry, heap);
+        jt_buffer_release(&b->carry, &s->heap);
         jt_doc_free(b->group.doc);
-        jt_buffer_release(&b->chunk, heap);
+        jt_buffer_release(&b->chunk, &s->heap);
     }
-    jt_cond_destroy(&a->work_done);
-    jt_cond_destroy(&a->work_queued);
-    jt_mutex_destroy(&a->lock);
-    jt_heap_release(heap, a, size_with(a->ring_size));
+    jt_heap_release(&s->heap, a, size_with(a->pipeline.ring_size));
 }

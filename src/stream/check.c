@@ -2,10 +2,8 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "base/utf16.h"
-#include "os/file.h"
+#include "stream/check/survey.h"
 #include "stream/stream.h"
-#include "stream/survey.h"
 
 /* The checker reads the first bytes alone, so that a text in another format is refused at once. */
 static void check_chunk(jt_stream *s)
@@ -21,45 +19,40 @@ static void check_chunk(jt_stream *s)
     jt_splitter_advance(in, rest.len);
 }
 
-/* If that fails, the descriptor reads the same bytes, and meets the trouble itself. */
+/* If that fails, the source reads the same bytes, and meets the trouble itself. */
 static void check_file_on_threads(jt_stream *s)
 {
-    jt_descriptor *const d = &s->descriptor;
-    jt_file_facts file;
-    if (!s->threaded || s->surveyed || !d->regular || d->encoding != JT_ENCODING_UTF8 ||
-        !jt_file_examine(d->fd, &file))
+    jt_source *const source = &s->source;
+    if (!s->threaded || s->surveyed || source->encoding != JT_ENCODING_UTF8 ||
+        source->file.left <= s->splitter.offset)
         return;
     s->surveyed = true;
-    const size_t done = jt_survey_on_threads(
-        s->checker, &(jt_survey_text){.fd = d->fd, .position = file.position, .len = file.left});
-    if (!jt_file_seek(d->fd, file.position + done))
-        jt_error_set_io(&d->failure, errno, "cannot read the input");
+    const jt_survey_text rest = {.fd = source->fd,
+                                 .position = source->file.position + s->splitter.offset,
+                                 .len = source->file.left - s->splitter.offset};
+    if (!jt_file_seek(source->fd, rest.position + jt_survey_on_threads(s->checker, &rest)))
+        jt_source_fail(source, errno);
 }
 
-/* JT_OK once the checker has its verdict. */
-static jt_status check_input(jt_stream *s)
+/* False if there is no input yet. Otherwise the checker has its verdict, or the source has failed.
+ */
+static bool check_input(jt_stream *s)
 {
     jt_checker *const c = s->checker;
-    jt_descriptor *const d = &s->descriptor;
+    const bool waits = s->source.read || !(s->opt.flags & JT_STREAM_NO_WAIT);
     for (check_chunk(s); c->err.status == JT_OK && !s->splitter.last_chunk; check_chunk(s)) {
         check_file_on_threads(s);
-        if (c->err.status != JT_OK)
-            break;
-        jt_status status = d->fd < 0 ? JT_NEED_INPUT : jt_descriptor_feed(d, &s->splitter, false);
-        if (status == JT_NEED_INPUT) {
+        if (c->err.status == JT_OK && !jt_stream_feed(s, false)) {
             jt_checker_glance(c);
-            if (c->err.status != JT_OK)
-                break;
-            if (d->fd >= 0 && !(s->opt.flags & JT_STREAM_NO_WAIT))
-                status = jt_descriptor_feed(d, &s->splitter, true);
+            if (c->err.status == JT_OK && !(waits && jt_stream_feed(s, true)))
+                return false;
         }
-        if (status != JT_OK)
-            return status;
+        if (s->source.failure.status != JT_OK)
+            return true;
     }
     jt_checker_finish(c);
-    if (d->encoding >= JT_ENCODING_UTF16_LE && c->err.status == JT_ERR_ENCODING)
-        c->err.message = JT_BAD_UTF16_MESSAGE;
-    return JT_OK;
+    jt_source_explain(&s->source, &c->err);
+    return true;
 }
 
 static jt_status begin_check(jt_stream *s, jt_error *err)
@@ -86,17 +79,17 @@ jt_status jt_stream_check(jt_stream *stream, jt_record *around, jt_error *err)
         *around = (jt_record){.text = {"", 0}};
     if (!stream)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the stream is NULL");
-    jt_status status = stream->checking ? JT_OK : begin_check(stream, err);
+    const jt_status status = stream->checking ? JT_OK : begin_check(stream, err);
     if (status != JT_OK)
         return status;
-    status = stream->check_ended ? JT_OK : check_input(stream);
-    stream->check_ended = status == JT_OK;
+    stream->check_ended = stream->check_ended || check_input(stream);
     stream->chunk_lent = false;
-    if (status == JT_NEED_INPUT)
-        return jt_error_set(err, status, NULL);
+    if (!stream->check_ended)
+        return jt_error_set(err, JT_NEED_INPUT, NULL);
 
     const jt_checker *const c = stream->checker;
-    const jt_error *const verdict = status == JT_OK ? &c->err : &stream->descriptor.failure;
+    const jt_error *const verdict =
+        stream->source.failure.status != JT_OK ? &stream->source.failure : &c->err;
     if (around)
         *around = verdict->line ? (jt_record){.text = {c->excerpt, c->excerpt_len},
                                               .offset = c->excerpt_offset,

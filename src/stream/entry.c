@@ -1,6 +1,5 @@
 #include "stream/entry.h"
 
-#include "base/compressed.h"
 #include "base/error.h"
 #include "number/not_finite.h"
 
@@ -53,10 +52,8 @@ static void refuse_without_parse(const jt_frame *frame, jt_error *err)
         jt_error_set(err, JT_ERR_SYNTAX,
                      "no record separator (0x1E) comes before this line, though the input starts "
                      "with one: remove that, or start each record with one");
-    else if (frame->kind == JT_FRAME_COMPRESSED)
-        jt_error_set(err, JT_ERR_ENCODING, jt_compressed_format(frame->text));
     else
-        jt_error_set(err, JT_ERR_NO_MEMORY, NULL); /* the stream words a JT_FRAME_FAULT */
+        jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
 }
 
 /* Makes an error of what the parser found, if it is one. */
@@ -64,10 +61,12 @@ static void explain(jt_entry *entry)
 {
     const jt_frame *const frame = &entry->frame;
     jt_error *const err = &entry->err;
+    entry->state = JT_ENTRY_FAULT;
     if (frame->kind == JT_FRAME_TOO_LARGE && !is_fault(err->status))
         jt_error_set(err, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE);
-    else if (frame->kind == JT_FRAME_UNFINISHED && !is_settled(frame->text, err))
-        jt_error_set(err, JT_ERR_EMPTY, NULL);
+    else if (err->status == JT_ERR_EMPTY ||
+             (frame->kind == JT_FRAME_UNFINISHED && !is_settled(frame->text, err)))
+        entry->state = JT_ENTRY_NOTHING;
     else if (frame->kind == JT_FRAME_BARE && err->status == JT_ERR_TRUNCATED)
         refuse_unfinished_scalar(frame, err);
     else if (frame->kind == JT_FRAME_CUT_OFF && err->status == JT_OK)
@@ -80,7 +79,6 @@ static void explain(jt_entry *entry)
     err->offset += frame->offset;
     err->line = place.line;
     err->column = place.column;
-    entry->status = err->status;
 }
 
 static void parse_frame(jt_entry *entry, const jt_settings *settings)
@@ -96,6 +94,11 @@ static void parse_frame(jt_entry *entry, const jt_settings *settings)
 void jt_entry_parse_alone(jt_entry *entry, const jt_settings *settings)
 {
     entry->group = NULL;
+    if (entry->frame.kind == JT_FRAME_FAULT) {
+        entry->err = *entry->frame.fault;
+        entry->state = JT_ENTRY_FAULT;
+        return;
+    }
     if (entry->frame.kind < JT_FRAME_NO_MEMORY)
         parse_frame(entry, settings);
     else
@@ -107,7 +110,8 @@ void jt_entry_parse_alone(jt_entry *entry, const jt_settings *settings)
 void jt_entry_reword_advice(jt_entry *entry, jt_framing framing)
 {
     jt_error *const err = &entry->err;
-    if (framing == JT_FRAMING_ELEMENTS || !strstr(err->message, JT_STREAM_ADVICE))
+    if (framing == JT_FRAMING_ELEMENTS ||
+        (err->message != jt_second_document_message && err->message != jt_sequence_message))
         return;
     const char *const fault = entry->frame.text.ptr + (err->offset - entry->frame.offset);
     if (err->status != JT_ERR_TRAILING)

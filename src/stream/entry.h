@@ -4,32 +4,35 @@
 
 #include "stream/group.h"
 
-/* The status of an entry that the threads have left for the caller to parse. */
-#define JT_UNPARSED JT_NEED_INPUT
+typedef enum jt_entry_state {
+    JT_ENTRY_UNPARSED, /* the threads have left it to the caller */
+    JT_ENTRY_RECORD,
+    JT_ENTRY_FAULT,
+    JT_ENTRY_NOTHING /* white space or comments, or an unfinished record with no fault so far */
+} jt_entry_state;
 
 typedef struct jt_entry {
     jt_frame frame;
-    jt_status status;      /* JT_ERR_EMPTY if there is nothing to give the caller; or JT_UNPARSED */
+    jt_entry_state state;
     const jt_group *group; /* that has the record's values, or NULL if `doc` has */
     uint64_t root[2];      /* in the group */
     jt_doc *doc;           /* made at need, and reused */
     bool for_many;         /* that is so often that its engines should learn */
-    jt_error err;          /* if the status is an error; its place counts from the stream's start */
+    jt_error err;          /* of a fault; its place counts from the stream's start */
 } jt_entry;
 
 /* These two settings may differ from one parse to the next. The document holds no more already. */
 static inline void jt_entry_set_limits(jt_entry *entry, const jt_settings *settings)
 {
     entry->doc->settings.threads = settings->threads;
-    entry->doc->settings.max_memory = settings->max_memory;
-    entry->doc->pool.heap.limit = settings->max_memory ? settings->max_memory : SIZE_MAX;
+    jt_doc_set_max_memory(entry->doc, settings->max_memory);
 }
 
 void jt_entry_parse_alone(jt_entry *entry, const jt_settings *settings);
 
 static inline void jt_entry_parse(jt_entry *entry, jt_group *group, const jt_settings *settings)
 {
-    entry->status = JT_OK;
+    entry->state = JT_ENTRY_RECORD;
     entry->group = group;
     if (jt_unlikely(entry->frame.kind > JT_FRAME_BARE ||
                     !jt_group_parse(group, settings, &entry->frame, entry->root)))
@@ -39,7 +42,7 @@ static inline void jt_entry_parse(jt_entry *entry, jt_group *group, const jt_set
 /* In place of the parser's advice to read a text as lines, where that is already being done. */
 void jt_entry_reword_advice(jt_entry *entry, jt_framing framing);
 
-/* Of an entry whose status is JT_OK. Ends the use of the other entries of its group. */
+/* Of a record. Ends the use of the other entries of its group. */
 static inline jt_doc *jt_entry_document(jt_entry *entry)
 {
     return jt_likely(entry->group) ? jt_group_show(entry->group, entry->frame.text, entry->root)

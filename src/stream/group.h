@@ -6,8 +6,9 @@
 #ifndef JT_STREAM_GROUP_H
 #define JT_STREAM_GROUP_H
 
+#include "document/doc.h"
 #include "engine/engine.h"
-#include "stream/splitter.h"
+#include "stream/framing/splitter.h"
 
 /* All zero at first. Give it the records in their order, and free its document at the end. */
 typedef struct jt_group {

@@ -1,84 +1,46 @@
-/* Taking a stream's records: a descriptor or the caller feeds the splitter, and an entry parses. */
+/* jt_stream_next: from a stream's frames to its records and faults. */
 #include "base/error.h"
 #include "stream/stream.h"
 
-/* From this length, an unfinished record is looked at even while its input keeps coming. */
-#ifdef JT_TINY
-enum { LONG_RECORD = 300 };
-#else
-enum { LONG_RECORD = 256 << 10 };
-#endif
-
-/* Finds a frame for the stream's own entry, when the splitter has used up its chunk. */
-static jt_status read_until_frame(jt_stream *s)
-{
-    jt_splitter *const splitter = &s->splitter;
-    const bool reads = s->descriptor.fd >= 0;
-    const bool waits = reads && !(s->opt.flags & JT_STREAM_NO_WAIT);
-    jt_status status;
-    do {
-        /* A fault in an unfinished record should not have to wait for its end. */
-        if (jt_splitter_unfinished(splitter, LONG_RECORD, &s->entry.frame))
-            return JT_OK;
-        const bool looks = jt_splitter_follows_brackets(splitter);
-        status =
-            reads ? jt_descriptor_feed(&s->descriptor, splitter, waits && !looks) : JT_NEED_INPUT;
-        if (status == JT_NEED_INPUT && jt_splitter_unfinished(splitter, 0, &s->entry.frame))
-            return JT_OK;
-        if (status == JT_NEED_INPUT && waits && looks)
-            status = jt_descriptor_feed(&s->descriptor, splitter, true);
-        if (status != JT_OK)
-            return status;
-        status = jt_splitter_next(splitter, &s->entry.frame);
-    } while (status == JT_NEED_INPUT);
-    return status;
-}
-
-/* Without memory for the threads' work, the stream goes on alone. */
-JT_NOINLINE static jt_entry *take_from_threads(jt_stream *s)
-{
-    if (!s->ahead)
-        s->ahead = jt_ahead_new(&s->settings, &s->splitter, &s->descriptor);
-    if (s->ahead)
-        return jt_ahead_next(s->ahead);
-    s->ahead_from = SIZE_MAX;
-    return NULL;
-}
-
+/* JT_OK with an entry that is parsed. Else JT_NEED_INPUT, as after the source's failure, or JT_END.
+ */
 static inline jt_status next_entry(jt_stream *s, jt_entry **entry)
 {
-    jt_status status = JT_OK;
-    if (s->splitter.offset >= s->ahead_from && (*entry = take_from_threads(s))) {
-        if (jt_likely((*entry)->status != JT_UNPARSED))
-            return JT_OK;
-        s->entry.frame = (*entry)->frame;
-    } else {
-        status = jt_splitter_next(&s->splitter, &s->entry.frame);
+    while (jt_likely(!s->look_due)) {
+        if (s->splitter.offset >= s->ahead_from && (*entry = jt_ahead_next(s))) {
+            if (jt_likely((*entry)->state != JT_ENTRY_UNPARSED))
+                return JT_OK;
+            s->entry.frame = (*entry)->frame;
+            break;
+        }
+        const jt_status status = jt_stream_cut(s, &s->entry.frame);
+        if (jt_likely(status == JT_OK))
+            break;
+        if (status == JT_END || s->pauses || s->source.failure.status != JT_OK ||
+            !jt_stream_refill(s))
+            return status;
     }
-    if (jt_unlikely(status == JT_NEED_INPUT))
-        status = read_until_frame(s);
-    if (jt_likely(status == JT_OK))
-        jt_entry_parse(&s->entry, &s->group, &s->settings);
+    s->look_due = false;
+    jt_entry_parse(&s->entry, &s->group, &s->settings);
     *entry = &s->entry;
-    return status;
+    return JT_OK;
 }
 
 JT_NOINLINE static jt_status give_no_record(jt_stream *s, jt_status status, jt_record *record,
                                             jt_error *err)
 {
+    const jt_error *const failure = &s->source.failure;
     *record = (jt_record){.text = {"", 0}};
-    s->chunk_lent = false;
-    if (status == JT_END) {
-        jt_ahead_free(s->ahead);
-        s->ahead = NULL;
-        s->ahead_from = SIZE_MAX;
-    }
-    if (status == JT_END || status == JT_NEED_INPUT)
+    s->chunk_lent = s->pauses && s->lent.len > 0;
+    if (status == JT_END)
+        jt_ahead_end(s);
+    if (status == JT_END || failure->status == JT_OK)
         return jt_error_set(err, status, NULL);
     s->failed = true;
+    record->line = failure->line;
     if (err)
-        *err = s->descriptor.failure;
-    return status;
+        *err = *failure;
+    return failure->status;
 }
 
 static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_record *record,
@@ -88,7 +50,8 @@ static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_recor
                           .doc = doc,
                           .text = frame->text,
                           .offset = frame->offset,
-                          .line = frame->place.line};
+                          .line = frame->place.line,
+                          .index = frame->index};
     return jt_error_clear(err);
 }
 
@@ -109,31 +72,50 @@ JT_NOINLINE static jt_status give_error(jt_stream *s, jt_entry *entry, jt_record
 {
     const jt_frame *const frame = &entry->frame;
     *record = (jt_record){.text = frame->text, .offset = frame->offset, .line = frame->place.line};
-    if (entry->status == JT_ERR_TOO_LARGE || frame->kind == JT_FRAME_COMPRESSED)
+    if (entry->err.status == JT_ERR_TOO_LARGE)
         record->text.len = 0;
     s->failed = jt_splitter_follows_brackets(&s->splitter);
     jt_entry_reword_advice(entry, s->splitter.framing);
+    jt_source_explain(&s->source, &entry->err);
     if (err)
         *err = entry->err;
-    return entry->status;
+    return entry->err.status;
+}
+
+/* False if the entry holds neither a record nor a fault. */
+static inline bool give_entry(jt_stream *s, jt_entry *entry, jt_record *record, jt_error *err,
+                              jt_status *status)
+{
+    if (jt_likely(entry->state == JT_ENTRY_RECORD)) {
+        give_record(&entry->frame, jt_entry_document(entry), record, err);
+        *status = give_key(s, &entry->frame, record, err);
+        return true;
+    }
+    if (entry->state == JT_ENTRY_NOTHING ||
+        (s->elements && !jt_elements_explain(s->elements, &entry->frame, &entry->err)))
+        return false;
+    *status = give_error(s, entry, record, err);
+    return true;
+}
+
+bool jt_stream_give_frame(jt_stream *s, const jt_frame *frame, jt_record *record, jt_error *err)
+{
+    jt_status status;
+    s->entry.frame = *frame;
+    jt_entry_parse(&s->entry, &s->group, &s->settings);
+    return give_entry(s, &s->entry, record, err, &status);
 }
 
 JT_NOINLINE static jt_status next_of_any_kind(jt_stream *stream, jt_record *record, jt_error *err)
 {
     jt_entry *entry;
+    jt_status status;
     do {
-        const jt_status status = jt_unlikely(stream->failed) ? JT_END : next_entry(stream, &entry);
+        status = jt_unlikely(stream->failed) ? JT_END : next_entry(stream, &entry);
         if (jt_unlikely(status != JT_OK))
             return give_no_record(stream, status, record, err);
-        if (jt_unlikely(entry->status != JT_OK) && stream->elements)
-            entry->status = jt_elements_explain(stream->elements, &entry->frame, &entry->err);
-        /* A document that is empty is a fault, but a line is not. */
-    } while (jt_unlikely(entry->status == JT_ERR_EMPTY) && entry->frame.kind != JT_FRAME_FAULT);
-
-    if (jt_unlikely(entry->status != JT_OK))
-        return give_error(stream, entry, record, err);
-    give_record(&entry->frame, jt_entry_document(entry), record, err);
-    return give_key(stream, &entry->frame, record, err);
+    } while (jt_unlikely(!give_entry(stream, entry, record, err, &status)));
+    return status;
 }
 
 /* Most elements need no search for their end: the engines find it as they parse. */

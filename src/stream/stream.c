@@ -1,12 +1,10 @@
-/* The public face of streams: their life and their input. records.c and check.c read them. */
+/* A stream's life. */
 #include "stream/stream.h"
 
 #include "base/error.h"
 #include "base/pointer.h"
 #include "os/workers.h"
 #include "stream/locked_allocator.h"
-
-/* ---- Life ------------------------------------------------------------------------------------ */
 
 static const char *read_stream_options(jt_stream_options *opt, const jt_stream_options *given)
 {
@@ -24,18 +22,6 @@ static const char *read_stream_options(jt_stream_options *opt, const jt_stream_o
     return NULL;
 }
 
-/* Of all that a stream has, only its options and its memory outlast this. */
-static void start_input(jt_stream *s)
-{
-    jt_splitter_init(&s->splitter, &s->opt, &s->settings, &s->heap, s->elements);
-    if (s->elements)
-        jt_elements_start(s->elements);
-    jt_group_end_values(&s->group);
-    s->chunk_lent = s->failed = s->checking = false;
-    s->ahead_from =
-        s->threaded ? jt_min(s->opt.range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX;
-}
-
 static jt_status add_elements(jt_stream *s, const char *pointer, jt_error *err)
 {
     const jt_str text = {pointer, strlen(pointer)};
@@ -50,7 +36,24 @@ static jt_status add_elements(jt_stream *s, const char *pointer, jt_error *err)
     return JT_OK;
 }
 
-jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
+/* `s` is a block of `heap`. */
+static void init_stream(jt_stream *s, const jt_heap *heap, const jt_stream_options *opt,
+                        const jt_settings *settings)
+{
+    memset(s, 0, offsetof(jt_stream, group.lookahead.positions));
+    s->settings = *settings;
+    s->source.fd = -1;
+    s->opt = *opt;
+    s->opt.parse = NULL;
+    s->opt.elements = NULL;
+    s->entry.for_many = true;
+    s->heap = *heap;
+    if (settings->allocator)
+        s->settings.allocator = &s->heap.allocator;
+}
+
+static jt_stream *new_stream(int fd, jt_read_fn *read, void *context, const jt_stream_options *opt,
+                             jt_error *err)
 {
     jt_stream_options own;
     const char *const fault = read_stream_options(&own, opt);
@@ -76,25 +79,40 @@ jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
         jt_heap_error(&heap, err);
         return NULL;
     }
-
-    memset(s, 0, offsetof(jt_stream, group.lookahead.positions));
-    s->settings = settings;
-    s->descriptor.fd = -1;
-    s->opt = own;
-    s->opt.parse = NULL;
-    s->opt.elements = NULL;
+    init_stream(s, &heap, opt, &settings);
     s->threaded = threaded;
-    s->entry.for_many = true;
-    s->heap = heap;
-    if (settings.allocator)
-        s->settings.allocator = &s->heap.allocator;
+    s->source = (jt_source){.fd = fd, .read = read, .context = context};
     if (opt->elements && add_elements(s, opt->elements, err) != JT_OK) {
         jt_stream_free(s);
         return NULL;
     }
-    start_input(s);
+    jt_stream_start_input(s);
     jt_error_clear(err);
     return s;
+}
+
+jt_stream *jt_stream_new_reader(const jt_stream *s)
+{
+    jt_heap heap = jt_heap_beside(&s->heap);
+    jt_stream *const reader = jt_heap_allocate(&heap, sizeof *reader);
+    if (!reader)
+        return NULL;
+    init_stream(reader, &heap, &s->opt, &s->settings);
+    reader->settings.threads = 1;
+    if (s->elements && !(reader->elements = jt_elements_new_like(s->elements, &reader->heap))) {
+        jt_stream_free(reader);
+        return NULL;
+    }
+    jt_stream_start_input(reader);
+    reader->splitter.framing = s->splitter.framing;
+    reader->source.encoding = s->source.encoding;
+    reader->pauses = true;
+    return reader;
+}
+
+jt_stream *jt_stream_new(const jt_stream_options *opt, jt_error *err)
+{
+    return new_stream(-1, NULL, NULL, opt, err);
 }
 
 jt_stream *jt_stream_new_memory(const char *json, size_t len, const jt_stream_options *opt,
@@ -111,32 +129,41 @@ jt_stream *jt_stream_new_memory(const char *json, size_t len, const jt_stream_op
 
 jt_stream *jt_stream_new_fd(int fd, const jt_stream_options *opt, jt_error *err)
 {
-    if (fd < 0) {
-        jt_error_set(err, JT_ERR_ARGUMENT, "the file descriptor is negative");
-        return NULL;
-    }
-    jt_stream *const s = jt_stream_new(opt, err);
-    if (s)
-        jt_descriptor_init(&s->descriptor, fd, &s->splitter);
-    return s;
+    if (fd >= 0)
+        return new_stream(fd, NULL, NULL, opt, err);
+    jt_error_set(err, JT_ERR_ARGUMENT, "the file descriptor is negative");
+    return NULL;
+}
+
+jt_stream *jt_stream_new_callback(jt_read_fn *read, void *context, const jt_stream_options *opt,
+                                  jt_error *err)
+{
+    if (read)
+        return new_stream(-1, read, context, opt, err);
+    jt_error_set(err, JT_ERR_ARGUMENT, "the read function is NULL");
+    return NULL;
+}
+
+static void end_threads(jt_stream *s)
+{
+    if (s->end_job)
+        s->end_job(s);
+    jt_ahead_end(s);
 }
 
 void jt_stream_reset(jt_stream *stream)
 {
     if (!stream)
         return;
-    jt_ahead_free(stream->ahead);
-    stream->ahead = NULL;
-    start_input(stream);
-    if (stream->descriptor.fd >= 0)
-        jt_descriptor_init(&stream->descriptor, stream->descriptor.fd, &stream->splitter);
+    end_threads(stream);
+    jt_stream_start_input(stream);
 }
 
 void jt_stream_free(jt_stream *stream)
 {
     if (!stream)
         return;
-    jt_ahead_free(stream->ahead);
+    end_threads(stream);
     jt_elements_free(stream->elements);
     if (stream->checker)
         jt_checker_release(stream->checker);
@@ -144,33 +171,6 @@ void jt_stream_free(jt_stream *stream)
     jt_doc_free(stream->entry.doc);
     jt_doc_free(stream->group.doc);
     jt_buffer_release(&stream->splitter.carry, &stream->heap);
-    jt_buffer_release(&stream->descriptor.chunk, &stream->heap);
-    jt_buffer_release(&stream->descriptor.utf16, &stream->heap);
+    jt_buffer_release(&stream->chunk, &stream->heap);
     jt_heap_release(&stream->heap, stream, sizeof *stream);
-}
-
-/* ---- Input ----------------------------------------------------------------------------------- */
-
-jt_status jt_stream_push(jt_stream *stream, const char *chunk, size_t len, jt_error *err)
-{
-    if (!stream || (!chunk && len))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the chunk is NULL");
-    if (stream->descriptor.fd >= 0)
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream reads from a file descriptor");
-    if (stream->splitter.last_chunk)
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream's input is finished");
-    if (stream->chunk_lent)
-        return jt_error_set(err, JT_ERR_ARGUMENT,
-                            "the last chunk is still in use: take records until JT_NEED_INPUT");
-    if (len > 0) {
-        stream->splitter.rest = (jt_str){chunk, len};
-        stream->chunk_lent = true;
-    }
-    return jt_error_clear(err);
-}
-
-void jt_stream_finish(jt_stream *stream)
-{
-    if (stream && stream->descriptor.fd < 0)
-        stream->splitter.last_chunk = true;
 }

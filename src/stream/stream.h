@@ -1,19 +1,40 @@
-/* What a stream holds. */
+/*
+ * What a stream holds. Its input passes through these files:
+ *
+ *     input.c    takes chunks from the source, and has a framing cut them into frames
+ *     entry.c    parses a frame, alone or in its group
+ *     records.c  gives the records to jt_stream_next; on threads, ahead.c parses them first
+ *     job.c      or gives them to jt_stream_run's visitors, on threads a block (block.c) at a time
+ */
 #ifndef JT_STREAM_STREAM_H
 #define JT_STREAM_STREAM_H
 
-#include "stream/ahead.h"
-#include "stream/elements.h"
+#include "source/source.h"
+#include "stream/elements/elements.h"
+#include "stream/entry.h"
+
+/* Of a read, and of a block: enough to hide the system call, and few enough to stay in the cache.
+ */
+#ifdef JT_TINY
+enum { JT_CHUNK_BYTES = 211, JT_AHEAD_FROM_BYTES = 0 };
+#else
+enum { JT_CHUNK_BYTES = 256 << 10, JT_AHEAD_FROM_BYTES = 256 << 10 };
+#endif
 
 struct jt_stream {
     jt_splitter splitter;
     jt_entry entry;
     jt_settings settings;  /* for a record */
     jt_stream_options opt; /* without its pointers */
-    jt_descriptor descriptor;
     jt_elements *elements; /* NULL unless the options ask for them */
-    bool chunk_lent;
-    bool failed; /* no record can follow */
+
+    jt_source source;
+    jt_buffer chunk; /* what was read last, from jt_buffer_aligned on */
+    jt_str lent;     /* what was pushed, and the splitter has not had */
+    bool chunk_lent; /* the last chunk pushed is still in use */
+    bool pauses;     /* jt_stream_next takes no new chunk: a job does that */
+    bool look_due; /* the entry's frame is an unfinished record, to be parsed for an early fault */
+    bool failed;   /* no record can follow */
 
     jt_checker *checker; /* made by the first jt_stream_check */
     bool checking;
@@ -21,11 +42,59 @@ struct jt_stream {
     bool check_ended;
 
     bool threaded;
-    size_t ahead_from; /* the offset at which threads start; SIZE_MAX for never */
-    jt_ahead *ahead;
+    size_t ahead_from; /* the offset at which threads start to parse ahead; SIZE_MAX for never */
+    struct jt_ahead *ahead;
+    struct jt_job *job;
+    void (*end_job)(jt_stream *stream);
+    size_t leapt; /* bytes of this input that only a job's workers had to frame */
 
     jt_heap heap;
     jt_group group; /* last, since its positions need not be cleared */
 };
+
+/* ---- stream.c -------------------------------------------------------------------------------- */
+
+/* A stream without input, to read parts of `s` on another thread. NULL if there is no memory. */
+jt_stream *jt_stream_new_reader(const jt_stream *s);
+
+/* ---- input.c --------------------------------------------------------------------------------- */
+
+/* Of all that a stream has, only its options, its source and its memory outlast this. */
+void jt_stream_start_input(jt_stream *s);
+
+/* Fills `buffer` from the source, as jt_source_read does. */
+bool jt_stream_read(jt_stream *s, jt_buffer *buffer, jt_heap *heap, bool wait, jt_str *chunk);
+
+/* Gives the splitter its next chunk, which may be empty. False if there is no input yet. */
+bool jt_stream_feed(jt_stream *s, bool wait);
+
+/* The same, but waits as the options say, and may set `look_due` instead. */
+bool jt_stream_refill(jt_stream *s);
+
+jt_status jt_stream_cut_slowly(jt_stream *s, jt_frame *frame);
+
+/*
+ * JT_OK with a frame, whose text lies in the chunk or, until the next call, in the carry.
+ * JT_NEED_INPUT once the chunk is used up. Or JT_END.
+ */
+static inline jt_status jt_stream_cut(jt_stream *s, jt_frame *frame)
+{
+    if (jt_unlikely(!jt_splitter_peek_line(&s->splitter, s->splitter.rest.len, frame)))
+        return jt_stream_cut_slowly(s, frame);
+    jt_splitter_pass_line(&s->splitter, frame);
+    return JT_OK;
+}
+
+/* ---- records.c ------------------------------------------------------------------------------- */
+
+/* Parses a frame that another stream has cut. False if it holds neither a record nor a fault. */
+bool jt_stream_give_frame(jt_stream *s, const jt_frame *frame, jt_record *record, jt_error *err);
+
+/* ---- ahead.c --------------------------------------------------------------------------------- */
+
+/* The next record, valid until the next call. It may be unparsed. NULL if none is ahead. */
+jt_entry *jt_ahead_next(jt_stream *s);
+
+void jt_ahead_end(jt_stream *s);
 
 #endif

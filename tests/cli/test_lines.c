@@ -163,9 +163,9 @@ Test(each, says_what_is_wrong)
     expect("echo '{\"x\":1}' | jtape min --each /x", 1, "",
            "jtape: <stdin>: --each finds no array or object at '/x'\n");
     expect("echo '[1]' | jtape min --each /", 1, "", "jtape: <stdin>: *the root is ''\n");
-    expect(
-        "jtape min --each data d d", 2, "",
-        "jtape: --each takes a JSON Pointer, such as /data/items or '' for the root, not 'data'\n");
+    expect("jtape min --each data d d", 2, "",
+           "jtape: --each takes a JSON Pointer, such as /data/items or '' for the root, not "
+           "'data'\nTry *");
     expect("jtape min --each '' --skip-bad d", 2, "", "*--each does not go with*");
     expect("jtape min -i --each /data d", 2, "", "*would lose the document*");
 }

@@ -295,3 +295,44 @@ Test(utf16, utf32_is_not_taken_for_it)
                                     0);
     cr_assert(err.status == JT_ERR_ENCODING && strstr(err.message, "UTF-32"), "%s", err.message);
 }
+
+static int read_from_file(void *file, char *buffer, size_t size, size_t *len)
+{
+    *len = fread(buffer, 1, size < 7 ? size : 7, file);
+    return ferror(file) ? EIO : 0;
+}
+
+static jt_status parse_by_function(jt_doc *doc, const char *bytes, size_t len, jt_error *err)
+{
+    FILE *const file = fopen(scratch_file("read", bytes, len), len ? "r" : "a");
+    const jt_status status = jt_parse_callback_into(doc, read_from_file, file, err);
+    fclose(file);
+    return status;
+}
+
+Test(files, a_read_function_is_taken_as_a_file_is)
+{
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    jt_error err;
+    static const char utf16[] = "\xFF\xFE[\0\"\0=\xD8\0\xDE\"\0]\0";
+    cr_assert_eq(parse_by_function(doc, utf16, sizeof utf16 - 1, &err), JT_OK);
+    cr_expect_str_eq(jt_cstring_or(jt_at(jt_root(doc), 0), ""), "\xF0\x9F\x98\x80");
+    cr_expect(parse_by_function(doc, "\x1F\x8B\x08", 3, &err) == JT_ERR_ENCODING &&
+              strstr(err.message, "gzip"));
+    cr_expect(parse_by_function(doc, "", 0, &err) == JT_ERR_IO && err.os_errno == EIO);
+    cr_expect_eq(jt_parse_callback_into(doc, NULL, NULL, NULL), JT_ERR_ARGUMENT);
+    jt_doc_free(doc);
+}
+
+Test(files, a_changed_limit_holds_for_the_next_parse)
+{
+    text json = {0};
+    text_printf(&json, "[%100000d]", 1);
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    jt_doc_set_max_memory(doc, 50000);
+    cr_expect_eq(parse_by_function(doc, json.bytes, json.len, NULL), JT_ERR_MEMORY_LIMIT);
+    jt_doc_set_max_memory(doc, 0);
+    cr_expect_eq(parse_by_function(doc, json.bytes, json.len, NULL), JT_OK);
+    jt_doc_free(doc);
+    text_free(&json);
+}

@@ -114,7 +114,8 @@ def main():
         check_write(corpus, results)
         found = entries(results, "threads", "--size", "4M", "--threads", "1,2", "--files", "tweets*")
         assert workloads(found) == {"threads", "error", "bandwidth"}
-        assert workloads(entries(results, "query", "--size", "100K", "--threads", "1")) == {"filter"}
+        assert workloads(entries(results, "query", "--size", "100K", "--threads", "1")) == {
+            "filter", "lines", "min", "find", "check", "each", "pipe", "files"}
         assert workloads(entries(results, "struct", "--messages", 50)) == {"decode", "encode"}
     print("benchmarks: the generator, the checksums and the reports pass")
 

@@ -104,6 +104,8 @@ static const char *compare_matches(const oracle *o, const jt_matches *matches, j
             return "another hit in the node";
         ++*count;
     }
+    if (*count > 0 && !jt_search_may_match(o->doc, query.ptr, query.len, opt))
+        return "passed over at a glance";
     return jt_matches_count(matches) != *count ? "too many matches"
            : jt_matches_capped(matches)        ? "capped too early"
                                                : NULL;

@@ -153,3 +153,24 @@ Test(properties, public_files)
     NEED_DATA("bench");
     cr_expect_gt(each_file(data_path("bench"), "*.json", check_file, &(rng){4}), 0);
 }
+
+static bool may_match(const char *json, const char *query, uint32_t flags)
+{
+    jt_doc *const doc = jt_parse(json, strlen(json), NULL, NULL);
+    const bool may =
+        jt_search_may_match(doc, query, strlen(query), &(jt_find_options){.flags = flags});
+    jt_doc_free(doc);
+    return may;
+}
+
+Test(glance, passes_over_a_text_only_if_nothing_in_it_can_match)
+{
+    cr_expect_not(may_match("[\"hay\\n\\u00e9\\\\u0065\",1]", "needle", 0));
+    cr_expect_not(may_match("[\"NEEDLE\"]", "needle", 0));
+    cr_expect_not(may_match("1", "12", 0));
+    cr_expect(may_match("[\"NEEDLE\"]", "needle", JT_FIND_FOLD_CASE));
+    cr_expect(may_match("[\"n\\u0045edle\"]", "needle", JT_FIND_FOLD_CASE));
+    cr_expect(may_match("[\"need\\u006Ce\"]", "needle", 0));
+    cr_expect(may_match("[\"a\\/b\\tc\"]", "a/b", 0) && may_match("[\"a\\tc\"]", "a\tc", 0));
+    cr_expect(may_match("[\"caf\\u00e9\"]", "caf\xC3\xA9", 0) && may_match("12", "", 0));
+}

@@ -217,10 +217,9 @@ text transcript_of_model(jt_str input, const jt_stream_options *opt)
 {
     text out = {0};
     text_add(&out, "");
-    const jt_str start = {input.ptr, input.len < record_limit(opt) ? input.len : record_limit(opt)};
     if (opt && opt->elements)
         model_elements(input, opt, &out);
-    else if (jt_compressed_format(start))
+    else if (jt_compressed_format(input))
         text_add(&out, "bad 0 1: not UTF-8 at 0 1:1\n");
     else if (opt && opt->flags & JT_STREAM_CONCATENATED)
         model_documents(input, opt, &out);

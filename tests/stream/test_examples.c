@@ -32,3 +32,14 @@ Test(example, elements)
     cr_expect(strncmp(r.err.bytes, "2:1: unexpected end", 19) == 0, "%s", r.err.bytes);
     run_free(&r);
 }
+
+Test(example, workers)
+{
+    const char log[] = "{\"level\":\"error\",\"msg\":\"a\"}\n{\n{\"level\":\"info\",\"msg\":\"b\"}";
+    run_result r =
+        run_program((const char *[]){built_path("examples/workers"), NULL}, log, strlen(log));
+    cr_expect_eq(r.status, 1);
+    cr_expect_str_eq(r.out.bytes, "a\n");
+    cr_expect_str_eq(r.err.bytes, "2 good lines, 1 bad\n");
+    run_free(&r);
+}

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "stream/ahead.h"
+#include "stream/stream.h"
 #include "support/allocator.h"
 #include "support/text.h"
 

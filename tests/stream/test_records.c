@@ -30,6 +30,8 @@ static void expect_bytes(const jt_stream_options *opt, jt_str input, const char 
     }
     guard_free(&g);
     expect_same(transcript_of_file(input, opt), &expected, "a file", input);
+    expect_same(transcript_of(input, opt, &(source){FROM_FUNCTION, .most = 1, .as_job = true}),
+                &expected, "a job on a function", input);
     for (size_t size = 1; size <= input.len; size++)
         expect_same(transcript_of_pushes(input, opt, NULL, size), &expected, "chunks", input);
     text_free(&expected);
@@ -287,6 +289,10 @@ static void agree_with_model(uint32_t threads, size_t size, size_t rounds)
         expect_same(transcript_of_memory(input, &opt), &expected, "memory", input);
         expect_same(transcript_of_file(input, &opt), &expected, "a file", input);
         expect_same(transcript_of_pushes(input, &opt, &r, size / 10), &expected, "chunks", input);
+        for (source_kind kind = FROM_MEMORY; kind <= FROM_FUNCTION; kind++) {
+            const source from = {kind, .most = size / 2, .sizes = &(rng){round}, .as_job = true};
+            expect_same(transcript_of(input, &opt, &from), &expected, "a job", input);
+        }
         text_free(&expected);
     }
     text_free(&json);
@@ -302,7 +308,7 @@ Test(random, threads_give_the_same_records_in_order)
 #ifdef JT_TINY
     agree_with_model(4, 20000, 12);
 #else
-    agree_with_model(4, 700000, 5);
+    agree_with_model(4, 2700000, 3);
 #endif
 }
 

@@ -1,5 +1,6 @@
 #include "stream/transcript.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -84,6 +85,24 @@ static void check_value(const jt_record *record, const jt_stream_options *opt, j
     MUST(jt_root(record->doc).slot_ == record->root.slot_);
 }
 
+static void add_result(text *out, const jt_record *record, const jt_error *err,
+                       const jt_stream_options *opt, jt_doc **expected)
+{
+    MUST(err->message);
+    if (err->status == JT_OK) {
+        check_value(record, opt, expected);
+        add_record(out, record);
+        return;
+    }
+    MUST(!record->doc && jt_type_of(record->root) == JT_MISSING);
+    if (err->status == JT_NEED_INPUT || err->status == JT_END)
+        return;
+    if (opt && opt->elements)
+        add_documents_error(out, err);
+    else
+        add_error(out, record->offset, record->line, err);
+}
+
 jt_status transcribe(jt_stream *stream, const jt_stream_options *opt, text *out)
 {
     text_add(out, "");
@@ -91,22 +110,86 @@ jt_status transcribe(jt_stream *stream, const jt_stream_options *opt, text *out)
         jt_record record;
         jt_error err;
         const jt_status status = jt_stream_next(stream, &record, &err);
-        MUST(status == err.status && err.message);
-        if (status == JT_OK) {
-            check_value(&record, opt, &expected);
-            add_record(out, &record);
-            continue;
-        }
-        MUST(!record.doc && jt_type_of(record.root) == JT_MISSING);
+        MUST(status == err.status);
+        add_result(out, &record, &err, opt, &expected);
         if (status == JT_NEED_INPUT || status == JT_END) {
             jt_doc_free(expected);
             return status;
         }
-        if (opt && opt->elements)
-            add_documents_error(out, &err);
-        else
-            add_error(out, record.offset, record.line, &err);
     }
+}
+
+/* A job lasts over calls, and the tests run one at a time on each thread. */
+static _Thread_local struct transcribed_job {
+    const jt_stream_options *opt;
+    text *out;
+    size_t next_index;
+} transcribed_job;
+
+typedef struct scribe {
+    const jt_stream_options *opt;
+    jt_doc *expected;
+    text line;
+} scribe;
+
+typedef struct indices {
+    size_t first, count;
+} indices;
+
+static void *open_scribe(void *context, jt_sink *sink)
+{
+    scribe *const s = calloc(1, sizeof *s);
+    MUST(s && sink);
+    s->opt = ((const struct transcribed_job *)context)->opt;
+    return s;
+}
+
+static void close_scribe(void *context, void *state)
+{
+    scribe *const s = state;
+    MUST(context == &transcribed_job); /* so this is the calling thread */
+    jt_doc_free(s->expected);
+    text_free(&s->line);
+    free(s);
+}
+
+static bool visit_as_scribe(void *state, const jt_record *record, const jt_error *err,
+                            jt_sink *sink)
+{
+    scribe *const s = state;
+    indices *const seen = jt_sink_totals(sink);
+    if (s->opt && s->opt->elements && err->status == JT_OK) {
+        if (seen->count == 0 || record->index == 0)
+            *seen = (indices){record->index, 0};
+        MUST(record->index == seen->first + seen->count++);
+    }
+    text_clear(&s->line);
+    add_result(&s->line, record, err, s->opt, &s->expected);
+    jt_sink_write(sink, s->line.bytes, s->line.len);
+    return true;
+}
+
+static bool deliver_transcript(void *context, jt_str output, const void *totals)
+{
+    struct transcribed_job *const job = context;
+    const indices *const seen = totals;
+    MUST(seen->first == 0 || seen->first == job->next_index);
+    job->next_index = seen->count ? seen->first + seen->count : job->next_index;
+    text_append(job->out, output.ptr, output.len);
+    return true;
+}
+
+jt_status transcribe_job(jt_stream *stream, const jt_stream_options *opt, text *out)
+{
+    text_add(out, "");
+    transcribed_job.opt = opt;
+    transcribed_job.out = out;
+    const jt_stream_job job = {visit_as_scribe, deliver_transcript, sizeof(indices),
+                               open_scribe,     close_scribe,       &transcribed_job};
+    jt_error err;
+    const jt_status status = jt_stream_run(stream, &job, &err);
+    MUST(status == err.status && (status == JT_OK || status == JT_NEED_INPUT));
+    return status == JT_OK ? JT_END : status;
 }
 
 static jt_status transcribe_check(jt_stream *stream, jt_str input, text *out)
@@ -134,14 +217,14 @@ static jt_status transcribe_check(jt_stream *stream, jt_str input, text *out)
 typedef struct reading {
     jt_str input;
     const jt_stream_options *opt;
-    bool checks;
+    bool checks, as_job;
     text out;
 } reading;
 
 static jt_status read_on(reading *r, jt_stream *stream)
 {
     return r->checks ? transcribe_check(stream, r->input, &r->out)
-                     : transcribe(stream, r->opt, &r->out);
+                     : (r->as_job ? transcribe_job : transcribe)(stream, r->opt, &r->out);
 }
 
 static text read_to_the_end(reading *r, jt_stream *stream)
@@ -164,6 +247,34 @@ static text read_descriptor(reading *r)
     const text out = read_to_the_end(r, jt_stream_new_fd(fd, r->opt, NULL));
     MUST(close(fd) == 0);
     return out;
+}
+
+typedef struct function_input {
+    jt_str rest;
+    const source *from;
+} function_input;
+
+static int read_some(void *context, char *buffer, size_t size, size_t *len)
+{
+    function_input *const in = context;
+    const source *const from = in->from;
+    if (from->sizes && rng_one_in(from->sizes, 16))
+        return rng_one_in(from->sizes, 2) ? EINTR : EAGAIN;
+    const size_t wanted = from->sizes ? 1 + rng_below(from->sizes, from->most) : from->most;
+    *len = wanted < size ? wanted : size;
+    *len = *len < in->rest.len ? *len : in->rest.len;
+    memcpy(buffer, in->rest.ptr, *len);
+    in->rest = (jt_str){in->rest.ptr + *len, in->rest.len - *len};
+    return 0;
+}
+
+static text read_function(reading *r, const source *from)
+{
+    function_input in = {r->input, from};
+    jt_stream *const stream = jt_stream_new_callback(read_some, &in, r->opt, NULL);
+    while (stream && read_on(r, stream) == JT_NEED_INPUT)
+        continue;
+    return read_to_the_end(r, stream);
 }
 
 /* Each chunk lies at the very end of one block, and is overwritten as early as it may be. */
@@ -206,7 +317,9 @@ text transcript_of_pushes(jt_str input, const jt_stream_options *opt, rng *r, si
 
 text transcript_of(jt_str input, const jt_stream_options *opt, const source *from)
 {
-    reading r = {.input = input, .opt = opt, .checks = from->checks};
+    reading r = {.input = input, .opt = opt, .checks = from->checks, .as_job = from->as_job};
+    if (from->kind == FROM_FUNCTION)
+        return read_function(&r, from);
     if (from->kind == FROM_CHUNKS)
         return read_pushes(&r, from->sizes, from->first, from->most);
     return from->kind == FROM_FILE ? read_descriptor(&r) : read_memory(&r);

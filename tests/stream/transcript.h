@@ -18,6 +18,9 @@
 /* Appends until the stream has no record to give, and returns JT_NEED_INPUT or JT_END. */
 jt_status transcribe(jt_stream *stream, const jt_stream_options *opt, text *out);
 
+/* The same by jt_stream_run, whose JT_OK is given as JT_END. `opt` and `out` outlive the job. */
+jt_status transcribe_job(jt_stream *stream, const jt_stream_options *opt, text *out);
+
 /* All of these are for text_free. */
 text transcript_of_memory(jt_str input, const jt_stream_options *opt);
 text transcript_of_file(jt_str input, const jt_stream_options *opt);
@@ -25,14 +28,15 @@ text transcript_of_file(jt_str input, const jt_stream_options *opt);
 /* In chunks of `most` bytes, or of up to that if `r` is set. */
 text transcript_of_pushes(jt_str input, const jt_stream_options *opt, rng *r, size_t most);
 
-typedef enum source_kind { FROM_MEMORY, FROM_FILE, FROM_CHUNKS } source_kind;
+typedef enum source_kind { FROM_MEMORY, FROM_FILE, FROM_CHUNKS, FROM_FUNCTION } source_kind;
 
 typedef struct source {
     source_kind kind;
     bool checks;  /* with jt_stream_check, whose transcript is "ok" or its error */
     size_t first; /* the first chunk's size, or 0 for that of any other */
-    size_t most;
+    size_t most;  /* in a chunk, or from one call of the read function */
     rng *sizes;
+    bool as_job; /* with jt_stream_run */
 } source;
 
 text transcript_of(jt_str input, const jt_stream_options *opt, const source *from);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "view/searcher.h"
+#include "programs/view/searcher.h"
 
 static atomic_bool hold_next;
 static sem_t held, released;

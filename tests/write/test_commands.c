@@ -104,20 +104,23 @@ Test(commands, in_place_keeps_line_ends)
     expect_alone(": >f; jtape min -i --lines f; cat f", "", "");
 }
 
-Test(commands, in_place_keeps_the_line_ends_of_records_in_utf16)
+Test(commands, in_place_keeps_utf16_and_its_line_ends)
 {
     static const char *const ends[][2] = {{"\\r\\n", "\r\n"}, {"\\n", "\n"}};
     for (size_t i = 0; i < 8; i++) {
         const char *const *const end = ends[i % 2];
         const bool has_last = i & 2;
+        const char *const encoding = i & 4 ? "UTF-16BE" : "UTF-16LE";
         text script = {0}, expected = {0};
         /* One byte of U+0A0D is a newline's, and the other a CR's. */
         text_printf(&script,
-                    "printf '\\357\\273\\277\"\\340\\250\\215\"%s2%s' | iconv -f UTF-8 -t %s >f; "
-                    "echo [] >p; jtape patch -i --lines p f; cat f",
-                    end[0], has_last ? end[0] : "", i & 4 ? "UTF-16BE" : "UTF-16LE");
-        text_printf(&expected, "\"\xE0\xA8\x8D\"%s2%s", end[1], has_last ? end[1] : "");
-        expect_alone(script.bytes, expected.bytes, "jtape: f: it was UTF-16, and is now UTF-8\n");
+                    "printf '\\357\\273\\277\"\\340\\250\\215\\360\\237\\230\\200\"%s2%s' | iconv "
+                    "-f UTF-8 -t %s >f; "
+                    "echo [] >p; jtape patch -i --lines p f; iconv -t UTF-8 -f %s f",
+                    end[0], has_last ? end[0] : "", encoding, encoding);
+        text_printf(&expected, "\xEF\xBB\xBF\"\xE0\xA8\x8D\xF0\x9F\x98\x80\"%s2%s", end[1],
+                    has_last ? end[1] : "");
+        expect_alone(script.bytes, expected.bytes, "");
         text_free(&script);
         text_free(&expected);
     }
@@ -141,8 +144,6 @@ Test(commands, in_place_says_what_it_changed_beyond_the_layout)
     expect_alone(
         "printf '\"\\351\"\\n1\\n\"\\351\"\\n' >f; jtape min -i --lines --replace-bad-unicode f",
         "", "jtape: f: 2 bytes *");
-    expect_alone("printf '\\377\\3761\\0\\r\\0\\n\\0' >f; jtape min -i f; cat f", "1\r\n",
-                 "jtape: f: it was UTF-16, and is now UTF-8\n");
     expect_alone("echo '[ 1 ]' >f; ln f g; jtape min -i f; echo $?; cat f g", "0\n[1]\n[ 1 ]\n",
                  "jtape: f: replaced, but its 1 other hard link keeps the old text\n");
 }

@@ -10,9 +10,9 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "programs/jtape/in_place/in_place.h"
+/* The tests' `text` would be shadowed by the parameters above. */
 #include "cli/expect.h"
-#include "cli/replace.h"
-#include "cli/report.h"
 #include "support/files.h"
 
 static char *path;

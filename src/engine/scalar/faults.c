@@ -106,7 +106,7 @@ static const char *stray_byte(const jt_scanner *s)
     if (c == '\\')
         return "a backslash outside a string: remove it, or check the quotes before it";
     if (c == 0x1E && s->at <= jt_bom_length(s->text, s->len))
-        return "this is a JSON text sequence (RFC 7464): read it as " JT_STREAM_ADVICE;
+        return jt_sequence_message;
     if (c < ' ' && c != 0)
         return "a control character that is not JSON whitespace: remove it";
     return NULL;
@@ -162,7 +162,7 @@ static const char *after_the_root(const jt_scanner *s)
         return "a colon after the value: an object's members go inside { and }";
     if (c == '{' || c == '[' || c == '"' || c == '-' || jt_is_digit(c) || is_word(s, "true") ||
         is_word(s, "false") || is_word(s, "null"))
-        return "a second document after the first: read JSON Lines as " JT_STREAM_ADVICE;
+        return jt_second_document_message;
     return "unexpected text after the value";
 }
 

@@ -1,0 +1,24 @@
+#include <stdlib.h>
+
+#include "programs/jtape/input/input.h"
+
+static int run(jt_cli *cli)
+{
+    jt_cli_totals *const totals =
+        jt_cli_read(cli, &(jt_cli_task){0}, cli->operands, cli->operand_count);
+    const int status = totals->status;
+    free(totals);
+    return status;
+}
+
+const jt_cli_command jt_cli_command_check = {
+    .name = "check",
+    .operands = "[FILE...]",
+    .summary = "check that files are valid JSON",
+    .help = "Prints nothing for a valid file, and the first fault of each other one. A\n"
+            "document of any size takes a few megabytes, unless --reject-duplicates, -v,\n"
+            "--gpu on or --gpu-threshold asks for a whole parse.\n",
+    .max_operands = JT_CLI_ANY_NUMBER,
+    .common = JT_CLI_PARSES | JT_CLI_STREAMS,
+    .run = run,
+};

@@ -1,0 +1,25 @@
+#include "programs/jtape/in_place/in_place.h"
+
+static jt_cli_reformat_choices choices = {.style = JT_CLI_STYLE_INIT};
+
+static const jt_cli_option options[] = {JT_CLI_REFORMAT_OPTIONS(choices), {0}};
+
+static int run(jt_cli *cli)
+{
+    jt_write_options opt;
+    if (!jt_cli_apply_style(&choices.style, 0, cli, &opt))
+        return JT_CLI_TROUBLE;
+    return jt_cli_reformat(cli, &choices, &opt);
+}
+
+const jt_cli_command jt_cli_command_min = {
+    .name = "min",
+    .operands = "[FILE...]",
+    .summary = "print JSON without white space, a line for each document",
+    .help = JT_CLI_REFORMAT_HELP,
+    .max_operands = JT_CLI_ANY_NUMBER,
+    .common = JT_CLI_PARSES | JT_CLI_STREAMS,
+    .parse_flags = JT_KEEP_SPANS,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,94 @@
+/* Writing documents anew, as fmt, min and patch do, and replacing a file by the result. */
+#ifndef JT_CLI_IN_PLACE_H
+#define JT_CLI_IN_PLACE_H
+
+#include "programs/jtape/output/output.h"
+
+/* ---- rewrite.c: to standard output or in place ----------------------------------------------- */
+
+/* Edits an item, and may set a limit to its new text. Returns an exit status. */
+typedef int jt_cli_change_fn(const void *context, const jt_cli_item *item, uint64_t *max_size);
+
+typedef struct jt_cli_reformat_choices {
+    jt_cli_style style;
+    bool in_place;
+
+    /*
+     * If set, edits each item first; one that it refuses is not written. The command is then not
+     * there to format, so in place a file keeps its indentation, unless `style` sets one, its byte
+     * order mark, and the lack of a last newline.
+     */
+    jt_cli_change_fn *change;
+    const void *change_context;
+} jt_cli_reformat_choices;
+
+/* clang-format off */
+/* The entries of an option table that fill in a static jt_cli_reformat_choices. */
+#define JT_CLI_REFORMAT_OPTIONS(choices)                                                           \
+    {.name = "in-place", .letter = 'i', .flag = &(choices).in_place,                               \
+     .help = "replace each file, or on any error leave it as it is"},                              \
+    JT_CLI_STYLE_OPTIONS((choices).style)
+/* clang-format on */
+
+#define JT_CLI_REFORMAT_HELP                                                                       \
+    "Numbers stay as they were typed, and members stay in order. Strings keep their\n"             \
+    "value, and only the escapes that they need.\n"
+
+/* Writes each operand anew, with `opt` from jt_cli_apply_style. Returns the exit status. */
+int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices,
+                    const jt_write_options *opt);
+
+/* ---- layout.c: how a file is laid out, so that it can be written again in the same way ------- */
+
+enum { JT_CLI_RECORD_SEPARATOR = 0x1E };
+
+typedef struct jt_cli_layout {
+    const char *line_end; /* the first in the file: "\r\n", "\r", or else "\n" */
+    bool ends_in_line_end;
+    bool has_bom; /* that of UTF-8 */
+    bool is_utf16, is_big_endian;
+    bool is_sequence; /* RFC 7464: each record has JT_CLI_RECORD_SEPARATOR before it */
+} jt_cli_layout;
+
+/*
+ * Of the regular file at `path`. False, with errno set, on failure. The line ends of a whole
+ * document are then to be taken from its text.
+ */
+bool jt_cli_read_layout(const char *path, bool has_records, jt_cli_layout *layout);
+void jt_cli_read_line_ends(jt_str document, jt_cli_layout *layout);
+
+typedef struct jt_cli_indentation {
+    bool spread;    /* over several lines */
+    bool tabs;      /* or else spaces */
+    uint32_t width; /* how many a level, up to JT_WRITE_MAX_INDENT; may be 0 though spread */
+} jt_cli_indentation;
+
+/* Of a valid text without comments: that of its first line that stands further in than the root. */
+jt_cli_indentation jt_cli_indentation_of(jt_str text);
+
+/* ---- replace.c: the new text goes to a file beside the old, which is then renamed ------------ */
+
+/* Writes the new text, reports its own failures, and returns an exit status. */
+typedef int jt_cli_produce_fn(void *context, FILE *file);
+
+/*
+ * Replaces a regular file, or the one that a symbolic link leads to. If its owner, group, mode or
+ * access control list cannot be kept, if anything else fails, or if the file changes meanwhile, it
+ * is left as it was. It holds the file's flock from before the read until after the
+ * rename, so that commands on one file take turns. Warns of hard links and other attributes that
+ * stay behind. Returns the exit status.
+ */
+int jt_cli_replace(const char *path, jt_cli_produce_fn *produce, void *context);
+
+/* ---- draft.c: that new file, one at a time. No signal that can be caught leaves it behind ---- */
+
+/* `path` is absolute. Only its owner can read the draft. NULL, with errno set, on failure. */
+FILE *jt_cli_draft_open(const char *path);
+
+/* Renames the draft to `path`. False, with errno set, on failure. */
+bool jt_cli_draft_rename(const char *path);
+
+/* Removes the draft, if there is one. */
+void jt_cli_draft_remove(void);
+
+#endif

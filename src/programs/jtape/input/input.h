@@ -1,0 +1,147 @@
+/*
+ * Reading inputs, and having workers visit each document or record. A path of "-" is standard
+ * input.
+ *
+ *     inputs.c    the files, small ones side by side; and the way out of all results and messages
+ *     items.c     a worker's part: one document, or the records of a stream
+ *     entries.c   --entries
+ *     query.c     JSONPath, for --where and for `query`
+ */
+#ifndef JT_CLI_INPUT_H
+#define JT_CLI_INPUT_H
+
+#include "jtape/jsonpath.h"
+#include "jtape/write.h"
+#include "programs/jtape/args/args.h"
+
+/* A whole document or one record, valid until the visit returns. */
+typedef struct jt_cli_item {
+    jt_cli_source source;  /* its name, its text, and the sink for its results */
+    jt_cli_totals *totals; /* of that sink */
+    jt_doc *doc;
+    jt_value root;
+    size_t line;      /* on which a record starts; 1 for a whole document */
+    bool is_element;  /* of --each, where all records may share a line */
+    uint32_t threads; /* that the visit may use */
+    uint64_t index;   /* of an element in its container */
+} jt_cli_item;
+
+/* What a command does with its inputs. Workers run side by side, and only read `context`. */
+typedef struct jt_cli_task {
+    void *context;
+
+    /* Each worker has a state of its own, zero at first. `close` follows a failed `open` too. */
+    size_t state_size;
+    bool (*open)(void *state, void *context); /* false if there is no memory */
+    void (*close)(void *state);
+
+    /* Returns an exit status. JT_CLI_TROUBLE ends that input. NULL only checks the input. */
+    int (*visit)(void *state, const jt_cli_item *item);
+
+    /* After each input, with its totals. Returns an exit status. May be NULL. */
+    int (*finish)(void *context, const jt_cli_source *input, const jt_cli_totals *totals);
+
+    size_t columns;      /* in the totals */
+    uint64_t most_found; /* an input ends once more are found, and prints only so many lines */
+    bool escapes_itself; /* its results are safe for a terminal */
+    jt_write_fn *write;  /* takes the results, with `context`, in place of standard output */
+} jt_cli_task;
+
+/*
+ * Visits each input's document or records, or those of standard input if `count` is 0, and reports
+ * what cannot be read or parsed. Returns the totals of all, with the worst exit status, for free().
+ */
+jt_cli_totals *jt_cli_read(const jt_cli *cli, const jt_cli_task *task, const char *const *paths,
+                           size_t count);
+
+/* Reads one whole document, whatever its name, for jt_doc_free. Returns the exit status. */
+int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc);
+
+/* Whether jt_cli_read takes this input as records. */
+bool jt_cli_is_stream(const jt_cli *cli, const char *path);
+
+/* What messages call an input. */
+const char *jt_cli_input_name(const char *path);
+
+/* What a message says after the input's name: ": line 7", ": line 1, element 6", or nothing. */
+typedef struct jt_cli_item_place {
+    char text[64];
+} jt_cli_item_place;
+jt_cli_item_place jt_cli_place_of(const jt_cli_item *item);
+
+/* ---- query.c --------------------------------------------------------------------------------- */
+
+/* Workers share a query. */
+typedef struct jt_cli_query {
+    const char *text;
+    jt_jsonpath *path;
+} jt_cli_query;
+
+/* Compiles `count` queries or filters, and reports each malformed one. NULL on failure. */
+jt_cli_query *jt_cli_queries_new(const jt_cli *cli, const char *const *texts, size_t count,
+                                 bool are_filters);
+void jt_cli_queries_free(jt_cli_query *queries, size_t count);
+
+/* One worker's means to run a query. */
+typedef struct jt_cli_cursor {
+    const char *text;
+    jt_nodes *nodes; /* stands at the node being visited */
+    jt_nodes *scout; /* runs ahead; NULL if the query is singular */
+} jt_cli_cursor;
+
+/* One for each query. NULL if there is no memory. */
+jt_cli_cursor *jt_cli_cursors_new(const jt_cli *cli, const jt_cli_query *queries, size_t count);
+void jt_cli_cursors_free(jt_cli_cursor *cursors, size_t count);
+
+/* Returns an exit status. Any but JT_CLI_OK ends the search of that item. */
+typedef int jt_cli_node_fn(void *context, jt_value node);
+
+/* Visits each node of the item, and reports a failure of the search. Returns the exit status. */
+int jt_cli_query_each(const jt_cli_cursor *query, const jt_cli_item *item, jt_cli_node_fn *visit,
+                      void *context);
+
+/* Adds the number of nodes to *count, unless the search fails. Returns the exit status. */
+int jt_cli_query_count(const jt_cli_cursor *query, const jt_cli_item *item, uint64_t *count);
+
+/* Sets the node of a singular query or a filter, or a missing value. Returns the exit status. */
+int jt_cli_query_one(const jt_cli_cursor *query, const jt_cli_item *item, jt_value *node);
+
+/* ---- Within this folder ---------------------------------------------------------------------- */
+
+/* One input, from its opening to its last message. */
+typedef struct jt_cli_input {
+    const jt_cli *cli;
+    const jt_cli_task *task;
+    const jt_cli_query *filters;
+    jt_options parse; /* with this input's threads */
+    jt_cli_source source;
+    int fd;
+    jt_doc **doc; /* for a whole document; made at need, and reused */
+
+    /* How its workers' pieces are added up and passed on to the source's sink. */
+    jt_deliver_fn *deliver;
+    jt_cli_totals *totals;
+    size_t totals_size;
+    uint64_t lines; /* passed on, under `most_found` */
+    bool is_shown;  /* the sink leads straight to the console */
+    bool may_stall; /* it is no regular file */
+} jt_cli_input;
+
+/* These report what goes wrong, and deliver all else. They return an exit status. */
+int jt_cli_parse_document(jt_cli_input *input, bool may_be_records);
+int jt_cli_visit_document(jt_cli_input *input);
+int jt_cli_visit_records(jt_cli_input *input);
+
+/* --entries: each element as a document of its own, {"key": KEY or INDEX, "value": ELEMENT}. */
+typedef struct jt_cli_entries {
+    jt_writer *key_writer;
+    jt_doc *doc;
+    jt_cli_text text;
+} jt_cli_entries;
+
+/* Turns the item, an element, into its entry. `entries` starts as {0}. Returns the exit status. */
+int jt_cli_make_entry(jt_cli_entries *entries, const jt_options *parse, jt_str key,
+                      jt_cli_item *item);
+void jt_cli_entries_free(jt_cli_entries *entries);
+
+#endif

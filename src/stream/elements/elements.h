@@ -1,0 +1,186 @@
+/*
+ * Cutting one document into the children of the container at a JSON Pointer.
+ *
+ * The walk below follows only brackets, commas and the keys on the way, and judges nothing. Each
+ * byte goes to one of three that do. An element is parsed as a record. The text around the
+ * container goes to a checker, which sees the container empty. A second checker gets the gaps
+ * between the elements, but for plain ones, such as a comma and some spaces:
+ *
+ *     {"meta":1,"data":[ {"id":1}, {"id":2} ],"more":[]}
+ *     {"meta":1,"data":[                    ],"more":[]}      the outer checker
+ *                      [ null    , null     ]                 the inner one
+ *
+ * No element is given before all the text ahead of it has been found free of faults.
+ */
+#ifndef JT_STREAM_ELEMENTS_H
+#define JT_STREAM_ELEMENTS_H
+
+#include "base/pointer.h"
+#include "engine/scalar/open_keys.h"
+#include "stream/check/checker.h"
+#include "stream/framing/splitter.h"
+
+typedef enum jt_walk_state {
+    JT_WALK_AFTER_ELEMENT, /* straight after one, with nothing fed to the inner checker */
+    JT_WALK_IN_GAP,
+    JT_WALK_IN_KEY,
+    JT_WALK_IN_OTHER_VALUE,
+    JT_WALK_IN_ELEMENT,
+    JT_WALK_FAILING /* the text has a fault, and the checker gets all until it has worded it */
+} jt_walk_state;
+
+/* An open container on the way, with the pointer's token for it. The last is the one sought. */
+typedef struct jt_way_step {
+    jt_pointer_token token;
+    size_t commas_left; /* in an array, before the element that the token names; or SIZE_MAX */
+    bool in_object;
+    bool key_met;
+} jt_way_step;
+
+typedef struct jt_elements {
+    jt_walk_state state;
+    bool in_object;    /* the container sought is one */
+    bool after_string; /* the last element was one */
+    size_t last_len;   /* of the last element */
+    size_t count;      /* of the elements so far */
+
+    /* The splitter's place is as a frame's: see jt_frame_place. */
+    size_t uncounted;
+    size_t same_line_until; /* no newline lies between the splitter's offset and this one */
+
+    size_t depth;      /* how many of the steps are open */
+    bool wants_key;    /* the next token is one */
+    bool leads_on;     /* the next value is on the way */
+    jt_status outcome; /* JT_OK once the container is found; else why it may not be */
+
+    /* The key or the element that is being cut. */
+    size_t token_offset;
+    jt_location token_place;
+    jt_str key; /* as written. In the chunk, or with a NULL pointer at the start of the carry */
+
+    jt_error err;    /* of a JT_FRAME_FAULT */
+    jt_doc *key_doc; /* decodes keys; made at need */
+    jt_status key_failure;
+    jt_doc *member_doc; /* under JT_REJECT_DUPLICATES, holds `member_keys` */
+    jt_open_keys member_keys;
+
+    jt_heap *heap;
+    size_t size;   /* of this allocation, which ends with the pointer's text */
+    size_t tokens; /* one fewer than the steps */
+    jt_checker outer, inner;
+    jt_way_step steps[];
+} jt_elements;
+
+/* The pointer is well formed. NULL if out of memory. */
+jt_elements *jt_elements_new(jt_str pointer, const jt_settings *settings, jt_heap *heap);
+
+/* For the same pointer and settings. */
+jt_elements *jt_elements_new_like(const jt_elements *e, jt_heap *heap);
+
+/* Takes NULL too. */
+void jt_elements_free(jt_elements *e);
+
+/* For each input. */
+void jt_elements_start(jt_elements *e, jt_splitter *s);
+
+/* The max_depth of an element. */
+uint32_t jt_elements_depth_left(const jt_elements *e);
+
+/* As jt_stream_cut; and the part of an element that is in the carry, if the walk is in one. */
+jt_status jt_elements_next(jt_elements *e, jt_splitter *s, jt_frame *frame);
+bool jt_elements_unfinished(const jt_elements *e, const jt_splitter *s, jt_frame *frame);
+
+/*
+ * For a frame that has failed with `err`: gives the error as it is in the whole text. False if the
+ * frame is unfinished and it is too soon to say. The frame may be of another walk of the same
+ * input.
+ */
+bool jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *err);
+
+/*
+ * The value of a key as written, which lasts until the next call. False, with `key_failure` and
+ * `err` set, if it is not valid or there is no memory.
+ */
+bool jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err);
+
+/* Notes a key of the container. JT_OK, JT_ERR_DUPLICATE_KEY, or why there is no memory. */
+jt_status jt_elements_add_key(jt_elements *e, jt_str key);
+
+/* ---- Leaping over a run of elements: see stream/block.h ---------------------------------------
+ */
+
+/* The likely run in a block: from a comma between elements to just before another. */
+jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text);
+
+/* Whether the walk is after an element, and the next token stands `distance` bytes ahead. */
+bool jt_elements_may_leap(const jt_elements *e, const jt_splitter *s, size_t distance);
+
+/* Moves the walk past the run. Another walk, with a copy of the splitter, is to take its elements.
+ */
+void jt_elements_leap(jt_elements *e, jt_splitter *s, const jt_record_run *run, jt_elements *other);
+
+/* ---- The usual way from one element to the next ---------------------------------------------- */
+
+/* Passes a valid key, a colon and whitespace, from `at` in the chunk's rest. Else returns 0. */
+size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_str *key);
+
+/* Does for jt_elements_pass what takes more than an addition. */
+void jt_elements_count(jt_elements *e, jt_splitter *s, size_t len);
+
+static inline size_t jt_pass_space(jt_str text, size_t at)
+{
+    while (at < text.len && (uint8_t)text.ptr[at] <= ' ' && jt_is_json_space(text.ptr[at]))
+        at++;
+    return at;
+}
+
+/* A byte order mark must not, since a record's parse would pass over it. */
+static inline bool jt_may_start_element(char c)
+{
+    return c == '{' || c == '[' || c == '"' || (c >= '0' && c <= '9') || c == '-' || c == 't' ||
+           c == 'f' || c == 'n' || c == 'N' || c == 'I' || c == 'i' || c == '+';
+}
+
+/* Where the next element starts in the chunk's rest, if a plain gap leads to it; else 0. */
+static inline size_t jt_elements_peek(jt_elements *e, const jt_splitter *s, jt_str *key)
+{
+    const jt_str rest = s->rest;
+    if (jt_unlikely(e->state != JT_WALK_AFTER_ELEMENT))
+        return 0;
+    size_t at = jt_pass_space(rest, 0);
+    if (jt_unlikely(at == rest.len || rest.ptr[at] != ','))
+        return 0;
+    at = jt_pass_space(rest, at + 1);
+    if (e->in_object && !(at = jt_elements_peek_key(e, s, at, key)))
+        return 0;
+    return jt_likely(at < rest.len && jt_may_start_element(rest.ptr[at])) ? at : 0;
+}
+
+/* Moves the splitter, and its place, on by `len` bytes. */
+static inline void jt_elements_pass(jt_elements *e, jt_splitter *s, size_t len)
+{
+    if (jt_likely(s->offset + len <= e->same_line_until))
+        e->uncounted += len;
+    else
+        jt_elements_count(e, s, len);
+    jt_splitter_advance(s, len);
+}
+
+/* Takes the whole element that lies `start` bytes into the chunk's rest. Sets all but the key. */
+static inline void jt_elements_take(jt_elements *e, jt_splitter *s, size_t start, size_t len,
+                                    jt_frame *frame)
+{
+    jt_elements_pass(e, s, start);
+    frame->text = (jt_str){s->rest.ptr, len};
+    frame->room_after = s->rest.len - len;
+    frame->offset = s->offset;
+    frame->place = s->place;
+    frame->uncounted = (uint32_t)e->uncounted;
+    frame->index = e->count++;
+    e->state = JT_WALK_AFTER_ELEMENT;
+    e->after_string = s->rest.ptr[0] == '"';
+    e->last_len = len;
+    jt_elements_pass(e, s, len);
+}
+
+#endif
