@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "device/crosscheck.h"
+#include "device/device.h"
 #include "engine/kernel.h"
 #include "gpu_bench.h"
-#include "offload/crosscheck.h"
-#include "offload/device.h"
 #include "os/workers.h"
 
 #define CPU_WINDOW_BYTES 8192

@@ -1,7 +1,7 @@
 /* The device's index and segments against the CPU's, and a parse on it against the scalar kernel.
  */
-#include "offload/crosscheck.h"
-#include "offload/device.h"
+#include "device/crosscheck.h"
+#include "device/device.h"
 
 #include "fuzz.h"
 #include "support/compare.h"

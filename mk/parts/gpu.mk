@@ -13,8 +13,8 @@ CI_PACKAGES += oclgrind
 
 PLUGINDIR_FROM_BIN := $(or $(shell realpath -ms --relative-to='$(BINDIR)' '$(PLUGINDIR)' \
     2>/dev/null),../lib/jtape)
-LOADER_OBJECT := $(call objects,src/offload/loader.c)
-LOADER_PLACES := $(BUILD)/obj/src/offload/places
+LOADER_OBJECT := $(call objects,src/device/loader.c)
+LOADER_PLACES := $(BUILD)/obj/src/device/places
 
 # The file changes only when the places do.
 .PHONY: check-places

@@ -8,7 +8,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include "offload/plugin.h"
+#include "device/plugin.h"
 
 /* Constant once the device is started. */
 typedef struct jt_cl_device {

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#include "offload/plugin.h"
+#include "device/plugin.h"
 
 #define JT_CL_MAX_QUEUES 16
 

@@ -12,7 +12,7 @@
 #ifndef JT_OPENCL_HOLD_H
 #define JT_OPENCL_HOLD_H
 
-#include "offload/tape_plugin.h"
+#include "device/tape_plugin.h"
 #include "queue.h"
 
 /* From a task of jt_cl_run, before all else here. False only after jt_cl_fail. */

@@ -1,5 +1,5 @@
 /*
- * Stage 1 alone: the index that src/engine/stage1/window.h defines. It runs after `summarize` and
+ * Stage 1 alone: the index that src/engine/window.h defines. It runs after `summarize` and
  * `scan`, once the host knows the state before the chunk.
  */
 

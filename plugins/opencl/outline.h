@@ -2,8 +2,8 @@
 #ifndef JT_OPENCL_OUTLINE_H
 #define JT_OPENCL_OUTLINE_H
 
+#include "device/tape_plugin.h"
 #include "header.cl"
-#include "offload/tape_plugin.h"
 
 /*
  * Fills in the errand's outline, for a tape of up to `room` words. Gives JT_ERRAND_OUTLINED,

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 #include "commands.h"
-#include "offload/search_plugin.h"
+#include "device/search_plugin.h"
 #include "thread.h"
 
 #define WORDS_PER_ITEM 16

@@ -2,7 +2,7 @@
 #ifndef JT_OPENCL_TRAY_H
 #define JT_OPENCL_TRAY_H
 
-#include "engine/stage1/window.h"
+#include "engine/window.h"
 
 typedef struct jt_cl_tray {
     uint32_t *words; /* (positions up to the window's end << 1 | it has a fault) */

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "os/win64_gcc.h"
+#include "base/win64_gcc.h"
 
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "jtape needs a 64-bit little-endian machine");

@@ -2,7 +2,7 @@
 #ifndef JT_EDIT_STACK_H
 #define JT_EDIT_STACK_H
 
-#include "base/grow.h"
+#include "os/grow.h"
 #include "tape/arena.h"
 
 /* Why the pool has just refused memory. */

@@ -2,7 +2,7 @@
 #ifndef JT_ENGINE_KERNEL_H
 #define JT_ENGINE_KERNEL_H
 
-#include "engine/stage1/window.h"
+#include "engine/window.h"
 #include "jtape.h"
 
 /*

@@ -7,7 +7,7 @@
 #ifndef JT_ENGINE_LOOKAHEAD_H
 #define JT_ENGINE_LOOKAHEAD_H
 
-#include "engine/stage1/window.h"
+#include "engine/window.h"
 
 #ifdef JT_TINY
 enum { JT_LOOKAHEAD_BYTES = 256 };

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
-#include "offload/calibration.h"
-#include "offload/device.h"
+#include "device/calibration.h"
+#include "device/device.h"
 #include "os/clock.h"
 #include "os/workers.h"
 

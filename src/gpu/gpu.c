@@ -1,8 +1,8 @@
 /* The public functions about the device itself. */
 #include "base/error.h"
-#include "base/heap.h"
-#include "offload/calibration.h"
-#include "offload/policy.h"
+#include "device/calibration.h"
+#include "device/policy.h"
+#include "os/heap.h"
 
 jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err)
 {

@@ -2,11 +2,11 @@
  * Comparing values in a filter. Equality is jt_equal's, but that takes memory from the document for
  * each call and cannot be stopped. This works in the cursor's memory, and counts its steps.
  */
-#include "base/grow.h"
 #include "base/str.h"
 #include "document/key_table.h"
 #include "document/numbers.h"
 #include "jsonpath/cursor.h"
+#include "os/grow.h"
 
 /* ---- Scalars --------------------------------------------------------------------------------- */
 

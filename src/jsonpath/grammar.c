@@ -1,8 +1,8 @@
 #include "jsonpath/grammar.h"
 
 #include "base/assert.h"
-#include "base/grow.h"
 #include "base/unicode.h"
+#include "os/grow.h"
 
 bool jt_open_scope(jt_query_parser *p, jt_scope scope)
 {

@@ -1,8 +1,8 @@
 /* Making and freeing a compiled query. */
 #include "base/error.h"
-#include "base/grow.h"
 #include "document/options.h"
 #include "jsonpath/program.h"
+#include "os/grow.h"
 
 void jt_jsonpath_free(jt_jsonpath *path)
 {

@@ -1,8 +1,8 @@
 /* The cursor's walk through a document. */
 #include "base/error.h"
-#include "base/grow.h"
 #include "document/doc.h"
 #include "jsonpath/cursor.h"
+#include "os/grow.h"
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 

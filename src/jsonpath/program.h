@@ -18,8 +18,8 @@
 #ifndef JT_JSONPATH_PROGRAM_H
 #define JT_JSONPATH_PROGRAM_H
 
-#include "jsonpath/regexp.h"
 #include "jtape/jsonpath.h"
+#include "regexp/regexp.h"
 
 #define JT_NO_LINK UINT32_MAX
 

@@ -1,6 +1,6 @@
 /* The rules for a query, its segments and their selectors. */
-#include "base/grow.h"
 #include "jsonpath/grammar.h"
+#include "os/grow.h"
 
 static jt_subquery *query_being_read(jt_query_parser *p)
 {

@@ -2,7 +2,7 @@
 #ifndef JT_OS_BUFFER_H
 #define JT_OS_BUFFER_H
 
-#include "base/grow.h"
+#include "os/grow.h"
 
 typedef struct jt_buffer {
     char *bytes;

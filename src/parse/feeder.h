@@ -5,8 +5,8 @@
 #ifndef JT_PARSE_FEEDER_H
 #define JT_PARSE_FEEDER_H
 
-#include "offload/courier.h"
-#include "offload/offload.h"
+#include "device/courier.h"
+#include "device/offload.h"
 #include "parse/ranges.h"
 
 /* Set the first two, and leave the rest zero. */

@@ -2,7 +2,7 @@
 #ifndef JT_PARSE_THREADS_H
 #define JT_PARSE_THREADS_H
 
-#include "offload/offload.h"
+#include "device/offload.h"
 #include "parse/ranges.h"
 
 /* `threads` is as in jt_options, here and below. */

@@ -1,5 +1,5 @@
 /* From hits to nodes. */
-#include "base/grow.h"
+#include "os/grow.h"
 #include "search/search.h"
 
 bool jt_found_grow(const jt_query *query, jt_found_list *list)

@@ -1,6 +1,6 @@
 #include "search/decoded.h"
 
-#include "base/grow.h"
+#include "os/grow.h"
 #include "search/cursor.h"
 
 static bool append(jt_decoded *decoded, jt_heap *heap, const uint64_t *slot, size_t len)

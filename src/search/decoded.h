@@ -6,7 +6,7 @@
 #ifndef JT_SEARCH_DECODED_H
 #define JT_SEARCH_DECODED_H
 
-#include "base/heap.h"
+#include "os/heap.h"
 #include "search/slots.h"
 
 typedef struct jt_decoded_string {

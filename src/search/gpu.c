@@ -1,7 +1,7 @@
 #include "search/gpu.h"
 
 #include "base/compiler.h"
-#include "offload/policy.h"
+#include "device/policy.h"
 #include "os/workers.h"
 
 /*

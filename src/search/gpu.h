@@ -2,8 +2,8 @@
 #ifndef JT_SEARCH_GPU_H
 #define JT_SEARCH_GPU_H
 
+#include "device/search_plugin.h"
 #include "document/options.h"
-#include "offload/search_plugin.h"
 #include "search/pattern.h"
 
 typedef enum jt_resident_part {

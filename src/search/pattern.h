@@ -2,7 +2,7 @@
 #ifndef JT_SEARCH_PATTERN_H
 #define JT_SEARCH_PATTERN_H
 
-#include "base/heap.h"
+#include "os/heap.h"
 #include "search/sift.h"
 
 /* How often each byte occurs in a sample of a text. */

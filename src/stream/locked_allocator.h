@@ -5,7 +5,7 @@
 #ifndef JT_STREAM_LOCKED_ALLOCATOR_H
 #define JT_STREAM_LOCKED_ALLOCATOR_H
 
-#include "base/heap.h"
+#include "os/heap.h"
 
 /*
  * Puts the heap's allocator behind a lock, and takes a first block through it. NULL, with the

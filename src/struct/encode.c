@@ -1,6 +1,6 @@
 /* jt_encode. Like decoding, it keeps a level of the path for each open container. */
-#include "base/grow.h"
 #include "number/binary.h"
+#include "os/grow.h"
 #include "struct/float.h"
 #include "struct/report.h"
 #include "struct/table.h"

@@ -3,7 +3,7 @@
 #define JT_TAPE_ARENA_H
 
 #include "base/compiler.h"
-#include "base/heap.h"
+#include "os/heap.h"
 #include "os/thread.h"
 
 typedef struct jt_chunk jt_chunk;

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "base/grow.h"
+#include "os/grow.h"
 
 #define KNOWN_FLAGS                                                                                \
     (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES |            \

@@ -12,7 +12,7 @@
 #ifndef JT_WRITE_OUTPUT_H
 #define JT_WRITE_OUTPUT_H
 
-#include "base/heap.h"
+#include "os/heap.h"
 #include "write/escape.h"
 
 enum { JT_OUTPUT_ROOM = 160, JT_OUTPUT_FIRST_LEVELS = 16 };

@@ -1,7 +1,7 @@
 /* A merge sort: qsort is not stable, may be quadratic, and may pass over the caller's allocator. */
 #include "write/sort.h"
 
-#include "base/grow.h"
+#include "os/grow.h"
 #include "tape/word.h"
 
 /* The order of UTF-8 bytes is that of the code points. The first byte settles most cases. */

@@ -6,9 +6,9 @@
 
 #include "jsonpath/regexp_model.h"
 
-#include "jsonpath/categories.h"
-#include "jsonpath/regexp.h"
 #include "jtape/jsonpath.h"
+#include "regexp/categories.h"
+#include "regexp/regexp.h"
 #include "support/must.h"
 
 enum { MOST_CHARACTERS = 31, END = 0x110000 };

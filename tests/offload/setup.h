@@ -4,8 +4,8 @@
 
 #include <criterion/criterion.h>
 
+#include "device/device.h"
 #include "driver.h"
-#include "offload/device.h"
 #include "support/compare.h"
 #include "support/files.h"
 #include "support/generate.h"

@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "offload/calibration.h"
+#include "device/calibration.h"
 #include "setup.h"
 
 TestSuite(files, .init = set_up);

@@ -1,7 +1,7 @@
 /* Texts past 4 GiB. They take PoCL some minutes: make test-gpu-huge */
 #include <sys/mman.h>
 
-#include "offload/crosscheck.h"
+#include "device/crosscheck.h"
 #include "setup.h"
 
 #define PIECE (MIB)

@@ -1,5 +1,5 @@
 /* The device's positions against the CPU's stage 1. */
-#include "offload/crosscheck.h"
+#include "device/crosscheck.h"
 #include "setup.h"
 #include "support/guard.h"
 

@@ -4,9 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "device/calibration.h"
+#include "device/policy.h"
 #include "gpu/calibrate.h"
-#include "offload/calibration.h"
-#include "offload/policy.h"
 #include "os/thread.h"
 #include "setup.h"
 

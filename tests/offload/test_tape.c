@@ -2,7 +2,7 @@
 #include <math.h>
 #include <regex.h>
 
-#include "offload/crosscheck.h"
+#include "device/crosscheck.h"
 #include "setup.h"
 #include "support/expect.h"
 #include "support/guard.h"

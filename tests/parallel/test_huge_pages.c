@@ -2,9 +2,9 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "base/heap.h"
 #include "jtape/write.h"
 #include "mappings.h"
+#include "os/heap.h"
 #include "os/large_blocks.h"
 #include "support/text.h"
 

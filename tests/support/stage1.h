@@ -1,4 +1,4 @@
-/* Stage 1 of a kernel against the definition in stage1/window.h, followed a byte at a time. */
+/* Stage 1 of a kernel against the definition in engine/window.h, followed a byte at a time. */
 #ifndef SUPPORT_STAGE1_H
 #define SUPPORT_STAGE1_H
 

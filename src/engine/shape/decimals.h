@@ -6,7 +6,7 @@
 #ifndef JT_ENGINE_SHAPE_DECIMALS_H
 #define JT_ENGINE_SHAPE_DECIMALS_H
 
-#include "engine/stage2/numbers.h"
+#include "engine/tokens/numbers.h"
 
 /* The places of a decimal's point and of its end count from its start, which may be a minus. */
 typedef struct decimal_text {

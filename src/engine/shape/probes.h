@@ -2,8 +2,8 @@
 #ifndef JT_ENGINE_SHAPE_PROBES_H
 #define JT_ENGINE_SHAPE_PROBES_H
 
-#include "engine/stage2/byte_tables.h"
-#include "engine/stage2/digits.h"
+#include "engine/tokens/byte_tables.h"
+#include "engine/tokens/digits.h"
 
 enum { PROBE_BYTES = 32 };
 

@@ -6,8 +6,8 @@
 #define JT_ENGINE_SHAPE_STRINGS_H
 
 #include "engine/shape/follower.h"
-#include "engine/stage1/utf8.h"
-#include "engine/stage2/unicode_escapes.h"
+#include "engine/tokens/unicode_escapes.h"
+#include "engine/tokens/utf8.h"
 
 /* A string may run from the text on into the tail, so it has a view of its own. */
 typedef struct string_scan {

@@ -223,7 +223,7 @@ JT_ALWAYS_INLINE bool finish_container(const wide_window *w, const lane_filler *
     uint64_t *const slot = f->lane[-1].next;
     if (slot_words == 2 && jt_unlikely(span_length(w, f, slot) >> JT_SPAN_LENGTH_BITS))
         return false;
-    /* As in stage2/cursor.h, a rope's `first` of NULL makes this count far too large. */
+    /* As in two_pass/cursor.h, a rope's `first` of NULL makes this count far too large. */
     const uint64_t *const first = f->lane->first;
     const size_t is_object = code / CURLY_CODE % 2;
     const size_t count =

@@ -19,7 +19,7 @@
 #ifndef JT_ENGINE_WIDE_NUMBERS_H
 #define JT_ENGINE_WIDE_NUMBERS_H
 
-#include "engine/stage2/numbers.h"
+#include "engine/tokens/numbers.h"
 #include "engine/wide/gather.h"
 
 #define QUIETLY_NEAREST (_MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)

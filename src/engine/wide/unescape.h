@@ -2,8 +2,8 @@
 #ifndef JT_ENGINE_WIDE_UNESCAPE_H
 #define JT_ENGINE_WIDE_UNESCAPE_H
 
-#include "engine/stage1/escapes.h"
-#include "engine/stage2/unescape.h"
+#include "engine/tokens/escapes.h"
+#include "engine/tokens/unescape.h"
 #include "engine/wide/vectors.h"
 
 /* Both tables mark the bytes that they know with the top bit. */

@@ -1,6 +1,6 @@
 /* Following brackets and strings 64 bytes at a time. */
 #include "stream/framing/boundary.h"
-#include "engine/stage1/escapes.h"
+#include "engine/tokens/escapes.h"
 
 /* The hardware's own prefetching stops at the end of each page. A prefetch never faults. */
 enum { BOUNDARY_PREFETCH = 2048 };
@@ -14,11 +14,11 @@ JT_ALWAYS_INLINE block fold_brackets(block bytes)
 }
 
 /* Of one block's bytes, those outside strings. */
-typedef struct punctuation {
+typedef struct bracket_masks {
     uint64_t opening, closing, commas;
-} punctuation;
+} bracket_masks;
 
-JT_ALWAYS_INLINE punctuation find_punctuation(jt_nesting *s, const uint8_t *text)
+JT_ALWAYS_INLINE bracket_masks find_brackets(jt_nesting *s, const uint8_t *text)
 {
     __builtin_prefetch(text + BOUNDARY_PREFETCH);
     const block bytes = block_load(text), folded = fold_brackets(bytes);
@@ -26,9 +26,9 @@ JT_ALWAYS_INLINE punctuation find_punctuation(jt_nesting *s, const uint8_t *text
     const uint64_t quotes = and_not(block_equal(bytes, vec_splat('"')), escaped);
     const uint64_t in_string = prefix_xor(quotes) ^ (0 - s->in_string);
     s->in_string = in_string >> 63;
-    return (punctuation){and_not(block_equal(folded, vec_splat('{')), in_string),
-                         and_not(block_equal(folded, vec_splat('}')), in_string),
-                         and_not(block_equal(bytes, vec_splat(',')), in_string)};
+    return (bracket_masks){and_not(block_equal(folded, vec_splat('{')), in_string),
+                           and_not(block_equal(folded, vec_splat('}')), in_string),
+                           and_not(block_equal(bytes, vec_splat(',')), in_string)};
 }
 
 jt_outer_commas JT_SIMD_NAME(jt_find_outer_commas)(const uint8_t *text, size_t len)
@@ -36,7 +36,7 @@ jt_outer_commas JT_SIMD_NAME(jt_find_outer_commas)(const uint8_t *text, size_t l
     jt_outer_commas found = {0};
     jt_nesting s = {0}; /* its depth counts from the least so far */
     for (size_t at = 0; at < len; at += 64) {
-        const punctuation p = find_punctuation(&s, text + at);
+        const bracket_masks p = find_brackets(&s, text + at);
         const size_t closed = (size_t)__builtin_popcountll(p.closing);
         if (closed < s.depth) {
             s.depth += (size_t)__builtin_popcountll(p.opening) - closed;
@@ -68,7 +68,7 @@ size_t JT_SIMD_NAME(jt_follow_brackets)(jt_nesting *state, const uint8_t *text, 
 {
     jt_nesting s = *state;
     for (size_t at = 0; at < len; at += 64) {
-        const punctuation p = find_punctuation(&s, text + at);
+        const bracket_masks p = find_brackets(&s, text + at);
         const uint64_t opening = p.opening, closing = p.closing;
 
         /* Only a block that closes as many as are open needs its brackets in their order. */

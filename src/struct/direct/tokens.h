@@ -10,13 +10,13 @@
 #define JT_STRUCT_DIRECT_TOKENS_H
 
 #include "base/quotes.h"
-#include "engine/stage1/utf8.h"
+#include "engine/tokens/utf8.h"
 
 /* Their functions that write tape are not needed here. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#include "engine/stage2/numbers.h"
-#include "engine/stage2/unescape.h"
+#include "engine/tokens/numbers.h"
+#include "engine/tokens/unescape.h"
 #pragma GCC diagnostic pop
 
 /* With the sanitizers' checks in every inlined copy, this route takes many times as long to build.

@@ -1,7 +1,7 @@
 /* Work for Oclgrind to watch: `make oclgrind`. The argument is the size of a window. */
-#include "offload/crosscheck.h"
-#include "offload/device.h"
-#include "offload/tape_plugin.h"
+#include "device/crosscheck.h"
+#include "device/device.h"
+#include "device/tape_plugin.h"
 #include "support/generate.h"
 #include "support/must.h"
 

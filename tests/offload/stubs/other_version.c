@@ -1,5 +1,5 @@
 /* A plugin from a later release. */
-#include "offload/plugin.h"
+#include "device/plugin.h"
 
 JT_API jt_plugin_entry_fn jt_plugin_entry;
 

@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "offload/device.h"
+#include "device/device.h"
 #include "search/oracle.h"
 #include "support/generate.h"
 #include "support/guard.h"

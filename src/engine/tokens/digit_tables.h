@@ -1,0 +1,69 @@
+/*
+ * The constants of stage 2's number code. Out of the optimiser's sight they become memory operands;
+ * in it, gcc builds each anew for every number, in registers that the loop needs.
+ */
+#ifndef JT_ENGINE_TOKENS_DIGIT_TABLES_H
+#define JT_ENGINE_TOKENS_DIGIT_TABLES_H
+
+#include "tape/word.h"
+
+/*
+ * The exponent that a product with a power from 2^e to 2^(e+1) starts from, in its place in a tape
+ * word. It is one short of the bias, because the fraction's leading bit will add one.
+ */
+#define JT_PRODUCT_EXPONENT(e) (((uint64_t)((e) + 1022 + 64) + (JT_TAPE_DOUBLE >> 53)) << 53)
+
+typedef struct jt_digit_tables {
+    /* The 32 bytes from place 32 - n are n times '0', and then 0xFF. */
+    _Alignas(64) uint8_t zeros_then_ones[64];
+
+    /* How digits join into pairs, fours and eights. From place 16 on, only three digits count. */
+    int8_t pairs[32];
+    int16_t fours[16];
+    int16_t eights[16];
+
+    /* Add the first, and a signed comparison with the second tells digits from the rest. */
+    uint8_t past_nine[32];
+    uint8_t highest_other[32];
+
+    /* For shape/decimals.h. Its first digit counts as 0, and so do all from place 24 on. */
+    int8_t queued_pairs[32];
+    double divisor[2][16]; /* by the sign, and the place of the point */
+
+    uint64_t swar_masks[3], swar_factors[3];
+    uint64_t ten_to_eleven;
+    uint64_t zero_word;
+
+    /*
+     * For n digits before the point, and q = n - 19: the top 64 bits of 10^q, and its
+     * JT_PRODUCT_EXPONENT.
+     */
+    uint64_t power[19];
+    uint64_t exponent[19];
+
+    /*
+     * A decimal cannot pass for an integer if its word has one of these bits. By the digits before
+     * its point, they are bits that are sure to stand for a fraction. By its length without the
+     * sign, they are all bits if it is too short for that (number/misleading.h).
+     */
+    uint64_t fraction_bits[19];
+    uint64_t bits_if_short[21];
+
+    /* The most digits before the point, by the first of them: for a short integer, and at all. */
+    uint8_t few_digits[256];
+    uint8_t most_digits[256];
+    uint8_t whole_digits[256]; /* and for a decimal in the shape engine */
+
+    uint8_t in_number[256]; /* 1 for each byte that can be part of one */
+
+    /*
+     * 1 for a minus, and for either sign. A comparison would write only a register's low byte on
+     * x86, and so wait for all the work on the last number that used that register.
+     */
+    uint8_t is_minus[256];
+    uint8_t is_sign[256];
+} jt_digit_tables;
+
+extern JT_OPAQUE_CONST jt_digit_tables jt_digits __attribute__((visibility("hidden")));
+
+#endif

@@ -1,0 +1,97 @@
+/*
+ * Stage 2: from the index to the tape. It trusts the index, and checks the grammar.
+ *
+ * It sprints through the common cases in a loop that keeps its state in
+ * registers. Whatever stops the sprint is taken by one general step. Read reader.h, sprint.h,
+ * cursor.h and step.h in that order.
+ */
+#include "engine/two_pass/cursor.h"
+#include "engine/two_pass/step.h"
+
+#define SPRINT sprint_plain
+#define SPANS false
+#include "engine/two_pass/fast_loop.h"
+
+#define SPRINT sprint_with_spans
+#define SPANS true
+#include "engine/two_pass/fast_loop.h"
+
+static inline bool is_after_root(const reader *r, const jt_checkpoint *place)
+{
+    return r->lane->kind == JT_LANE_ROOT && place->expect == JT_EXPECT_SEPARATOR;
+}
+
+static bool cross_edge(reader *r, jt_pass *pass)
+{
+    pass->place.depth = 0;
+    const bool goes_on = jt_pass_cross_edge(pass);
+    r->lane = r->builder->lanes + pass->place.depth;
+    r->deepest = r->builder->deepest;
+    return goes_on;
+}
+
+static inline bool read_tokens(reader *r, jt_pass *pass)
+{
+    jt_checkpoint *const place = &pass->place;
+    if (!find_token(r, place))
+        return false;
+    for (;;) {
+        /* The place is on a token, or just after the root, within the window that is shown. */
+        jt_assert(place->offset - r->base <= (size_t)(r->bytes_end - r->bytes) + JT_READ_AHEAD);
+        /* Further on, every string and span needs a record. A pause is reached step by step. */
+        if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD &&
+                      place->offset < pass->pause))
+            (r->builder->slot_words == 1 ? sprint_plain : sprint_with_spans)(r, place);
+
+        if (jt_unlikely(r->builder->out_of_memory))
+            return false;
+        if (!is_after_root(r, place)) {
+            pass->paused = place->offset >= pass->pause && place->expect == JT_EXPECT_SEPARATOR;
+            if (jt_unlikely(pass->paused) || !find_token(r, place) || !step(r, place))
+                return false;
+        } else if (pass->flags & JT_ONE_VALUE) {
+            return true;
+        } else if (!find_token(r, place)) {
+            return false;
+        } else if (!pass->edges || !cross_edge(r, pass)) {
+            return place->offset == pass->end;
+        }
+    }
+}
+
+static inline bool read_range(jt_pass *pass)
+{
+    reader r;
+    reader_open(&r, pass);
+    /* A group in which stage 1 found fault has no bytes. */
+    const bool accepted = (!pass->lookahead || pass->lookahead->bytes) && read_tokens(&r, pass);
+    pass->place.depth = (size_t)(r.lane - r.builder->lanes);
+    if (accepted && pass->lookahead)
+        pass->lookahead->next = r.next;
+    reader_close(&r);
+    return accepted;
+}
+
+bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass);
+
+bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass)
+{
+    /*
+     * Nothing marks a record's end in the index of its group. So it is read as the first value of
+     * the group's rest. Unless only that was asked for, it must then end where the record does.
+     */
+    const jt_lookahead *const ahead = pass->lookahead;
+    const size_t record_end = pass->end;
+    const bool ends_anywhere = pass->flags & JT_ONE_VALUE;
+    if (ahead) {
+        pass->end = (size_t)(ahead->text + ahead->bytes - pass->text);
+        pass->flags |= JT_ONE_VALUE;
+    }
+    const bool accepted = read_range(pass);
+    if (!ahead || !accepted || ends_anywhere)
+        return accepted;
+    size_t end = pass->place.offset;
+    while (jt_unlikely(end < record_end) && jt_is_json_space((char)pass->text[end]))
+        end++;
+    return end == record_end;
+}

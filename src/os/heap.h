@@ -1,0 +1,55 @@
+/* The caller's allocator, with a count of what is held and a limit on it. Not thread-safe. */
+#ifndef JT_OS_HEAP_H
+#define JT_OS_HEAP_H
+
+#include "jtape.h"
+
+typedef struct jt_heap {
+    jt_allocator allocator;
+    size_t held;
+    size_t limit;
+    jt_status failure; /* why the last refusal: JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT */
+    bool for_output;   /* no tape word will point into it, and the caller may free() it */
+    bool too_high;     /* the last refusal was of an address that a tape word cannot hold */
+} jt_heap;
+
+/*
+ * NULL stands for malloc and, for large blocks, mappings; or for untagged pages where malloc tags.
+ * So only the heap can release its blocks. A limit of 0 is none.
+ */
+void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit);
+
+/* For text that goes to the caller: NULL always stands for malloc, and any address will do. */
+void jt_heap_init_for_output(jt_heap *heap, const jt_allocator *allocator);
+
+/* Fills `err` with the cause of the last refusal, and returns its status. */
+jt_status jt_heap_error(const jt_heap *heap, jt_error *err);
+
+/*
+ * Both return NULL and set `failure` when refused. A refused resize leaves the old block alone.
+ * Only a new block is sure to lie below 2^48: by the time that a resized one shows its address, the
+ * old one is gone and it is too late to refuse. So no tape word may point into a resized block.
+ */
+void *jt_heap_allocate(jt_heap *heap, size_t size);
+void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size);
+
+/* As jt_heap_allocate, for what the heap's own allocator has just given, or NULL. Checks no limit.
+ */
+void *jt_heap_adopt(jt_heap *heap, void *block, size_t size);
+
+/* `ptr` may be NULL, and may be the block that holds `heap` itself. */
+void jt_heap_release(jt_heap *heap, void *ptr, size_t size);
+
+static inline size_t jt_heap_room(const jt_heap *heap)
+{
+    return heap->limit - heap->held;
+}
+
+/* For memory that lives beside `parent`, within the room that it leaves, and may outlive it. */
+static inline jt_heap jt_heap_beside(const jt_heap *parent)
+{
+    const size_t limit = parent->limit == SIZE_MAX ? SIZE_MAX : jt_heap_room(parent);
+    return (jt_heap){.allocator = parent->allocator, .limit = limit};
+}
+
+#endif
