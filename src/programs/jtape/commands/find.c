@@ -37,22 +37,30 @@ typedef struct finder {
     jt_cli_pointer pointer;
 } finder;
 
-static void put(finder *f, const char *text)
+JT_ALWAYS_INLINE void put(finder *f, const char *text)
 {
     jt_cli_text_add(&f->line, text, strlen(text));
 }
 
 static void put_number(finder *f, uint64_t number, const char *then)
 {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, number);
-    put(f, digits);
+    char digits[20];
+    size_t first = sizeof digits;
+    do
+        digits[--first] = (char)('0' + number % 10);
+    while ((number /= 10) > 0);
+    jt_cli_text_add(&f->line, digits + first, sizeof digits - first);
     put(f, then);
 }
 
 /* Controls are escaped for a pipe too, so that a match is always one line with one tab. */
 static void put_glyphs(finder *f, jt_str text, jt_range part, jt_range marked, bool quoted)
 {
+    const jt_str shown = {text.ptr + part.offset, part.len};
+    if (marked.len == 0 && jt_cli_is_plain(shown)) {
+        jt_cli_text_add(&f->line, shown.ptr, shown.len);
+        return;
+    }
     bool marking = false;
     for (size_t at = part.offset; at < part.offset + part.len;) {
         const jt_cli_glyph glyph = jt_cli_snippet_glyph(text, at, quoted);

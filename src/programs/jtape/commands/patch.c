@@ -28,6 +28,7 @@ typedef struct patch_file {
     const char *name;
     jt_doc *doc;
     uint64_t max_memory; /* of each document, or 0 */
+    bool may_outgrow;    /* the growth allowed */
 } patch_file;
 
 /* Names the input, and then shows the operation at fault in the patch. */
@@ -81,8 +82,9 @@ static int apply(const void *context, const jt_cli_item *item, uint64_t *max_siz
         *max_size = UINT64_MAX;
 
     /* For the time of the patch, the growth stands in for --max-memory if it leaves less room. */
-    const uint64_t held = jt_doc_memory(item->doc).reserved;
-    const bool growth_binds = growth < (patch->max_memory ? patch->max_memory : UINT64_MAX) - held;
+    const uint64_t held = patch->may_outgrow ? jt_doc_memory(item->doc).reserved : 0;
+    const bool growth_binds =
+        patch->may_outgrow && growth < (patch->max_memory ? patch->max_memory : UINT64_MAX) - held;
     if (growth_binds)
         jt_doc_set_max_memory(item->doc, held + growth);
     size_t operation = SIZE_MAX;
@@ -93,7 +95,8 @@ static int apply(const void *context, const jt_cli_item *item, uint64_t *max_siz
     } else {
         jt_patch(item->doc, item->root, jt_root(patch->doc), &operation, &err);
     }
-    jt_doc_set_max_memory(item->doc, patch->max_memory);
+    if (growth_binds)
+        jt_doc_set_max_memory(item->doc, patch->max_memory);
 
     char message[128];
     if (err.status == JT_ERR_MEMORY_LIMIT && growth_binds) {
@@ -125,6 +128,17 @@ static bool looks_like_json_patch(jt_value patch)
     return false;
 }
 
+/* Any other operation adds only what the patch holds, which the default growth allows for. */
+static bool has_copy(jt_value patch)
+{
+    bool found = false;
+    for (jt_iter it = jt_iterate(patch); !found && jt_next(&it);) {
+        jt_str op = {0};
+        found = jt_as_string(jt_get(it.value, "op"), &op) == JT_OK && jt_str_equals(op, "copy");
+    }
+    return found;
+}
+
 /* A merge patch that is no object is valid, and takes the place of the whole document. */
 static int check_merge_patch(const patch_file *patch)
 {
@@ -151,10 +165,11 @@ static int run(jt_cli *cli)
     if (!jt_cli_apply_style(&choices.style, 0, cli, &opt))
         return JT_CLI_TROUBLE;
 
-    patch_file patch = {jt_cli_input_name(path), NULL, cli->parse.max_memory};
+    patch_file patch = {jt_cli_input_name(path), NULL, cli->parse.max_memory, false};
     int status = jt_cli_load(cli, path, &patch.doc);
     if (status == JT_CLI_OK && merge)
         status = check_merge_patch(&patch);
+    patch.may_outgrow = max_growth || has_copy(jt_root(patch.doc));
     choices.change = apply;
     choices.change_context = &patch;
     if (status == JT_CLI_OK)

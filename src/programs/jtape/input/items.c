@@ -250,7 +250,7 @@ static void report_no_container(const jt_cli_source *source, const char *pointer
 }
 
 /* False if the input is to be read no further. */
-static bool report_bad_record(const item_worker *w, jt_str text, jt_error err)
+JT_COLD static bool report_bad_record(const item_worker *w, jt_str text, jt_error err)
 {
     const jt_cli *const cli = w->input->cli;
     if (cli->stream.elements)
@@ -304,6 +304,17 @@ static bool visit_record(void *worker, const jt_record *record, const jt_error *
     return entry_status == JT_CLI_OK && status != JT_CLI_TROUBLE;
 }
 
+/* What visit_record does for a check, whose records are so quick that it would notice the rest. */
+static bool count_record(void *worker, const jt_record *record, const jt_error *err, jt_sink *sink)
+{
+    if (jt_unlikely(err->status != JT_OK))
+        return visit_record(worker, record, err, sink);
+    jt_cli_totals *const totals = ((item_worker *)worker)->item.totals;
+    totals->good++;
+    totals->reached = record->offset + record->text.len;
+    return true;
+}
+
 static void sum_up_records(const jt_cli_input *input, double started)
 {
     const jt_cli *const cli = input->cli;
@@ -327,7 +338,8 @@ static void sum_up_records(const jt_cli_input *input, double started)
 
 int jt_cli_visit_records(jt_cli_input *input)
 {
-    const jt_stream_job job = {.visit = visit_record,
+    const jt_stream_job job = {.visit = input->task->visit || input->cli->verbose ? visit_record
+                                                                                  : count_record,
                                .deliver = input->deliver,
                                .totals_size = input->totals_size,
                                .open = open_worker,

@@ -113,6 +113,9 @@ void jt_cli_rows_close(jt_cli_rows *rows);
 
 /* ---- snippet.c: what find and the viewer share ----------------------------------------------- */
 
+/* Whether each byte is shown as itself, in one column, in quotes or not. */
+bool jt_cli_is_plain(jt_str text);
+
 /* As jt_cli_glyph_at, with a quote or a backslash escaped too if the text is shown in quotes. */
 jt_cli_glyph jt_cli_snippet_glyph(jt_str text, size_t at, bool quoted);
 

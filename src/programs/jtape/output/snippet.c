@@ -5,6 +5,14 @@
 /* Combining marks take no column, so a run of them needs a bound of its own. */
 #define BYTES_PER_COLUMN 16
 
+bool jt_cli_is_plain(jt_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] < ' ' || text.ptr[i] > '~' || text.ptr[i] == '"' || text.ptr[i] == '\\')
+            return false;
+    return true;
+}
+
 jt_cli_glyph jt_cli_snippet_glyph(jt_str text, size_t at, bool quoted)
 {
     const char c = text.ptr[at];
@@ -50,6 +58,8 @@ static size_t end_after(jt_str text, size_t start, size_t columns, bool quoted)
 
 jt_range jt_cli_snippet(jt_str text, jt_range hit, size_t columns, bool quoted)
 {
+    if (text.len <= columns && jt_cli_is_plain(text))
+        return (jt_range){0, text.len};
     size_t start = 0, end = end_after(text, 0, columns, quoted);
     if (end < hit.offset + hit.len) {
         start = jt_cli_snippet_before(text, hit.offset, columns / 3, quoted);
