@@ -1,6 +1,6 @@
 /* These first: their parameters named `text` would shadow the tests' type. */
 #include "os/workers.h"
-#include "parse/ranges.h"
+#include "parse/threads.h"
 
 #include "schedule.h"
 

@@ -121,7 +121,7 @@ $(PORTS)/ucrt/check-ucrt.exe: tests/portable/check_ucrt.c $(PORTS)/ucrt/jtape.o
 	$(Q)$(PORT_CC_ucrt) -Iinclude -Itests $^ -nodefaultlibs -lmingw32 -lgcc -lmingwex -lucrt \
 	    -ladvapi32 -lkernel32 -o $@
 
-# First src/os/win32.h is held against the system's header. Then src/base/win64_gcc.h is given an
+# First src/os/win32.h is held against the system's header. Then src/base/compiler.h is given an
 # aligned move to rewrite, since Debian's gcc makes none of its own.
 port-windows: $(call port_programs,windows) $(PORTS)/ucrt/check-ucrt.exe
 	$(MINGW)-gcc -Werror -Iinclude -Isrc -include windows.h -fsyntax-only src/os/file_windows.c

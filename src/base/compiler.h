@@ -7,8 +7,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/win64_gcc.h"
-
 _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "jtape needs a 64-bit little-endian machine");
 
@@ -28,6 +26,28 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 #define JT_OPAQUE_CONST __attribute__((used))
 #else
 #define JT_OPAQUE_CONST const
+#endif
+
+/*
+ * On Windows gcc cannot align the stack beyond 16 bytes, yet it spills wider vectors with moves
+ * that fault unless they are aligned (its bug 54412). So the assembler is told to take each such
+ * move for the unaligned one, which is as fast. Its -muse-unaligned-vector-move does the same, but
+ * the single-file build has no flags.
+ */
+#if defined(_WIN64) && defined(__x86_64__) && !defined(__clang__)
+#define JT_UNALIGN(aligned, unaligned)                                                             \
+    ".macro " #aligned " operands:vararg\n" #unaligned " \\operands\n.endm\n"
+
+/* clang-format off */
+__asm__(".ifndef .Ljt_moves_are_unaligned\n"
+        ".set .Ljt_moves_are_unaligned, 1\n"
+        JT_UNALIGN(vmovaps, vmovups)
+        JT_UNALIGN(vmovapd, vmovupd)
+        JT_UNALIGN(vmovdqa, vmovdqu)
+        JT_UNALIGN(vmovdqa32, vmovdqu32)
+        JT_UNALIGN(vmovdqa64, vmovdqu64)
+        ".endif\n");
+/* clang-format on */
 #endif
 
 #define JT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,19 +1,6 @@
 #include "base/hash.h"
 
-#include <time.h>
-
 #include "base/compiler.h"
-#include "os/clock.h"
-#include "os/entropy.h"
-
-jt_hash_seed jt_hash_seed_new(void)
-{
-    jt_hash_seed seed;
-    if (jt_entropy(&seed, sizeof seed))
-        return seed;
-    /* A sandbox may forbid that call. The clock and the stack's address are hard to guess too. */
-    return (jt_hash_seed){(uint64_t)time(NULL) << 30 ^ jt_clock_ns(), (uintptr_t)&seed};
-}
 
 static inline uint64_t rotate(uint64_t x, unsigned bits)
 {

@@ -4,12 +4,10 @@
 
 #include "jtape.h"
 
+/* os/platform.h gives one that nobody can guess. */
 typedef struct jt_hash_seed {
     uint64_t k0, k1;
 } jt_hash_seed;
-
-/* A fresh seed from the operating system. Costs a system call. */
-jt_hash_seed jt_hash_seed_new(void);
 
 uint64_t jt_hash(jt_hash_seed seed, jt_str key);
 

@@ -4,8 +4,7 @@
 
 #include "jtape.h"
 
-/* The place after `text`, which starts at `place`. Unlike jt_locate, it counts a byte order mark.
- */
+/* The place after `text`, which starts at `place`. A byte order mark counts as a column. */
 jt_location jt_location_after(jt_location place, jt_str text);
 
 /* The place of what stands at `inner` in a text that starts at `outer`. */

@@ -16,7 +16,6 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "device/plugin.h"
-#include "os/cache.h"
 #include "os/process.h"
 
 static uint64_t hash_onto(uint64_t so_far, const void *bytes, size_t len)

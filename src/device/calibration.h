@@ -40,4 +40,8 @@ jt_gpu_thresholds jt_calibration_thresholds(const jt_calibration *calibration, s
 /* Makes it this process's calibration, and replaces the file. */
 jt_status jt_calibration_adopt(const jt_calibration *calibration, jt_error *err);
 
+/* From one or more timings of one thread count, in rising order of size. In gpu/calibrate.c. */
+jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count,
+                                     double start_seconds);
+
 #endif

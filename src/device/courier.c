@@ -1,6 +1,5 @@
 #include "device/courier.h"
 
-#include "device/device.h"
 #include "os/clock.h"
 #include "tape/sweep.h"
 
@@ -15,7 +14,7 @@
 bool jt_courier_open(jt_courier *c, const jt_plugin *plugin, const jt_producer *producer,
                      jt_text_range whole, bool pin_text)
 {
-    *c = (jt_courier){.device = plugin->tape,
+    *c = (jt_courier){.plugin = plugin,
                       .job = plugin->tape->begin(whole.text, whole.end, pin_text),
                       .producer = producer,
                       .text = whole.text,
@@ -26,24 +25,24 @@ bool jt_courier_open(jt_courier *c, const jt_plugin *plugin, const jt_producer *
 
 void jt_courier_close(jt_courier *c)
 {
-    c->device->end(c->job);
+    c->plugin->tape->end(c->job);
     c->job = NULL;
 }
 
 void jt_courier_send(jt_courier *c, jt_text_range range, void *tag)
 {
-    c->device->send(c->job, range.begin, range.end, range.cut_before, range.cut_after, tag);
+    c->plugin->tape->send(c->job, range.begin, range.end, range.cut_before, range.cut_after, tag);
     c->errands_out++;
 }
 
 /* ---- A place for the tape -------------------------------------------------------------------- */
 
-/* The plugin's threads stay behind in the parent, and so does the pin. */
-static void unpin_slab(void *hold)
+/* In the child of a fork there is nothing to do: the plugin's threads and pins stay behind. */
+static void unpin_slab(const jt_tape_slab *slab)
 {
-    const jt_plugin *const plugin = jt_device_plugin();
-    if (plugin)
-        plugin->tape->let_go(hold);
+    const jt_plugin *const plugin = slab->pinned_by;
+    if (!plugin->is_inherited())
+        plugin->tape->let_go(slab->pin);
 }
 
 /*
@@ -58,7 +57,8 @@ static bool take_slab(jt_courier *c, size_t needed)
     if (!slab)
         return false;
     if (slab->reused && !pool->heap.allocator.allocate) {
-        slab->pin = c->device->hold(slab->pin, slab->bytes, slab->size);
+        slab->pin = c->plugin->tape->hold(slab->pin, slab->bytes, slab->size);
+        slab->pinned_by = c->plugin;
         slab->unpin = unpin_slab;
     }
     c->slab = slab;
@@ -184,7 +184,7 @@ void *jt_courier_collect(jt_courier *c, bool wait, jt_segment *segment)
 {
     for (;;) {
         const uint64_t began = jt_clock_ns();
-        jt_errand *const errand = c->device->next(c->job, wait);
+        jt_errand *const errand = c->plugin->tape->next(c->job, wait);
         c->wait_ns += jt_clock_ns() - began;
         if (!errand)
             return NULL;
@@ -193,6 +193,6 @@ void *jt_courier_collect(jt_courier *c, bool wait, jt_segment *segment)
             return errand->tag;
         }
         choose_place(c, errand);
-        c->device->place(errand);
+        c->plugin->tape->place(errand);
     }
 }

@@ -9,7 +9,7 @@
 #include "engine/engine.h"
 
 typedef struct jt_courier {
-    const struct jt_plugin_tape *device;
+    const jt_plugin *plugin;
     jt_tape_job *job;
     const jt_producer *producer; /* whose builder gets the edges, and whose pool the tape */
     const uint8_t *text;

@@ -168,15 +168,14 @@ jt_device_answer jt_device_acquire(uint32_t mode)
     return jt_device_probe(mode);
 }
 
-const jt_plugin *jt_device_started(void)
+static bool start_was_tried(void)
 {
-    return jt_device_plugin() && !device_failure() ? the_device.loaded.plugin : NULL;
+    return the_device.stage == DEVICE_START_TRIED && !the_device.forked && the_device.loaded.plugin;
 }
 
-const jt_plugin *jt_device_plugin(void)
+const jt_plugin *jt_device_started(void)
 {
-    return the_device.stage == DEVICE_START_TRIED && !the_device.forked ? the_device.loaded.plugin
-                                                                        : NULL;
+    return start_was_tried() && !device_failure() ? the_device.loaded.plugin : NULL;
 }
 
 const jt_gpu_device *jt_device_listed(size_t i)
@@ -198,7 +197,7 @@ const char *jt_device_plugin_path(void)
 
 uint64_t jt_device_memory(void)
 {
-    return jt_device_plugin() ? the_device.loaded.plugin->memory() : 0;
+    return start_was_tried() ? the_device.loaded.plugin->memory() : 0;
 }
 
 uint64_t jt_device_start_ns(void)

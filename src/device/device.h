@@ -26,9 +26,6 @@ bool jt_device_has_plugin(void);
 /* The plugin, if its device is started, has not failed, and is this process's. Loads nothing. */
 const jt_plugin *jt_device_started(void);
 
-/* The same, even if the device has failed: for giving back what was taken from it. */
-const jt_plugin *jt_device_plugin(void);
-
 /* The devices, best first, as far as they have been listed. Loads nothing. */
 const jt_gpu_device *jt_device_listed(size_t i);
 

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "device/calibration.h"
-#include "os/cache.h"
 #include "os/process.h"
 
 #if JT_HAS_GPU

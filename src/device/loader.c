@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "os/library.h"
 #include "os/process.h"
 
 #if JT_HAS_GPU

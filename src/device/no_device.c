@@ -35,11 +35,6 @@ const jt_plugin *jt_device_started(void)
     return NULL;
 }
 
-const jt_plugin *jt_device_plugin(void)
-{
-    return NULL;
-}
-
 const jt_gpu_device *jt_device_listed(size_t i)
 {
     (void)i;

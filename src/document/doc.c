@@ -4,16 +4,16 @@
 #include "base/error.h"
 #include "document/cstrings.h"
 #include "engine/dispatch.h"
+#include "os/blocks.h"
 #include "os/file.h"
-#include "os/spare.h"
 #include "tape/sweep.h"
 
 /* Up to this size, a text's tape mostly fits in the document's own allocation. */
 enum { SMALL_TEXT = 4096 };
 
 /*
- * To allocate and free would take a fifth of the time of a text below this size. So all of those
- * get the same room, and with malloc the same block again and again.
+ * For a text below TINY_TEXT, malloc and free would take a fifth of the time. So all such documents
+ * have one size, and a thread keeps the block of the last for the next.
  */
 enum { TINY_TEXT = 512, TINY_ROOM = 1856 };
 
@@ -197,7 +197,9 @@ void jt_doc_release_idle(jt_doc *doc)
         jt_pool_trim(&doc->pool);
     if (doc->cstrings)
         jt_cstrings_trim(doc);
-    jt_scratch_release(&doc->builder.scratch, &doc->pool);
+    jt_scratch *const scratch = &doc->builder.scratch;
+    jt_heap_release(&doc->pool.heap, scratch->shapes, scratch->shapes_size);
+    *scratch = (jt_scratch){.for_many = scratch->for_many};
     release_if_idle(doc, &doc->own_text);
     release_if_idle(doc, &doc->terminated);
 }

@@ -72,6 +72,12 @@ static inline bool jt_doc_reserve(jt_doc *doc, jt_buffer *buffer, size_t capacit
     return capacity <= buffer->capacity || jt_doc_resize(doc, buffer, capacity);
 }
 
+/* For memory that a reader takes: the document's allocator, and the room that its limit leaves. */
+static inline jt_heap jt_doc_heap_beside(const jt_doc *doc)
+{
+    return jt_heap_beside(&doc->pool.heap);
+}
+
 void jt_doc_drop_extras_slowly(jt_doc *doc);
 
 /* Ends what edits and readers have added to the parsed values. */

@@ -1,4 +1,4 @@
-#include "engine/cpu.h"
+#include "engine/kernel.h"
 
 #ifdef __x86_64__
 

@@ -1,18 +1,42 @@
 #include "engine/cuts.h"
 
 #include "base/quotes.h"
+#include "simd/baseline.h"
+
+/* What holds of the next block's first byte. Each is 1 or 0. */
+typedef struct quote_scan {
+    uint64_t in_string;
+    uint64_t escaped;
+} quote_scan;
+
+/*
+ * A bit for each byte of the next block from a string's opening quote up to its closing one:
+ *
+ *     text      ["a\"b",""]
+ *     result    .11111..1..
+ *
+ * A backslash escapes outside strings too, where no valid text has one.
+ */
+JT_ALWAYS_INLINE uint64_t bytes_in_strings(quote_scan *scan, const uint8_t bytes[64])
+{
+    const uint64_t runs = jt_find_bytes(bytes, '\\') & ~scan->escaped;
+    const uint64_t quotes = jt_find_bytes(bytes, '"') & ~jt_find_escaped(runs, &scan->escaped);
+    const uint64_t in_string = jt_prefix_xor(quotes) ^ (0 - scan->in_string);
+    scan->in_string = in_string >> 63;
+    return in_string;
+}
 
 static bool is_one_of(uint8_t byte, const char *set)
 {
     return byte && strchr(set, byte);
 }
 
-static jt_quote_scan scan_from_offset(const uint8_t *text, size_t at, bool in_string)
+static quote_scan scan_from_offset(const uint8_t *text, size_t at, bool in_string)
 {
     size_t first = at;
     while (first > 0 && text[first - 1] == '\\')
         first--;
-    return (jt_quote_scan){in_string, (at - first) % 2};
+    return (quote_scan){in_string, (at - first) % 2};
 }
 
 /* The 64 bytes at `from`. Where the range has fewer, a copy of them in `spare`, with zeros after.
@@ -30,9 +54,9 @@ static size_t find_outside_strings(const uint8_t *text, size_t from, size_t to, 
                                    uint8_t wanted)
 {
     uint8_t spare[64];
-    for (jt_quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
+    for (quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
         const uint8_t *const bytes = block_in_range(text, from, to, spare);
-        const uint64_t found = jt_find_bytes(bytes, wanted) & ~jt_scan_strings(&scan, bytes);
+        const uint64_t found = jt_find_bytes(bytes, wanted) & ~bytes_in_strings(&scan, bytes);
         if (found)
             return from + (size_t)__builtin_ctzll(found);
     }
@@ -60,9 +84,9 @@ bool jt_guess_in_string(const uint8_t *text, size_t from, size_t to)
 bool jt_quotes_are_odd(const uint8_t *text, size_t from, size_t to)
 {
     uint8_t spare[64];
-    jt_quote_scan scan = scan_from_offset(text, from, false);
+    quote_scan scan = scan_from_offset(text, from, false);
     for (; from < to; from += 64)
-        jt_scan_strings(&scan, block_in_range(text, from, to, spare));
+        bytes_in_strings(&scan, block_in_range(text, from, to, spare));
     return scan.in_string;
 }
 
@@ -75,9 +99,9 @@ size_t jt_count_cuts(const uint8_t *text, size_t from, size_t to, bool in_string
 {
     uint8_t spare[64];
     size_t count = 0;
-    for (jt_quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
+    for (quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
         const uint8_t *const bytes = block_in_range(text, from, to, spare);
-        const uint64_t found = jt_find_bytes(bytes, ',') & ~jt_scan_strings(&scan, bytes);
+        const uint64_t found = jt_find_bytes(bytes, ',') & ~bytes_in_strings(&scan, bytes);
         count += (size_t)__builtin_popcountll(found);
     }
     return count;

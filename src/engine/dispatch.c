@@ -1,3 +1,4 @@
+/* Every choice of an engine is made here. */
 #include "engine/dispatch.h"
 
 #include <stdatomic.h>
@@ -5,9 +6,11 @@
 
 #include "base/error.h"
 #include "base/str.h"
+#include "base/unicode.h"
+#include "engine/shape/table.h"
 
 #ifdef JT_TINY
-enum { SHORT_TURN = 64, OUTGROWS_CACHE = 8192 };
+enum { SHORT_TURN = 64, OUTGROWS_CACHE = 8192, SHORTEST_TO_LEARN = 256, LARGE_TABLE_FROM = 1024 };
 #else
 /* How far the two-pass engine goes after a token that another left: a few of its windows. */
 enum { SHORT_TURN = 32768 };
@@ -17,16 +20,33 @@ enum { SHORT_TURN = 32768 };
  * waits for each, so where tokens are few the shape engine overtakes it.
  */
 enum { OUTGROWS_CACHE = 1 << 20 };
+
+/* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
+enum { SHORTEST_TO_LEARN = 131072 };
+
+/* For a text this long, the shape engine starts with its large table. */
+enum { LARGE_TABLE_FROM = 16384 };
 #endif
 
 /* A shorter text does not repay the start of the wide engine's loops. */
 enum { SHORTEST_FOR_WIDE = 512 };
 
+/* The wide engine pays for each byte, and the shape engine for each value. Here they are even. */
+enum { SPARSE_BYTES_A_TOKEN = 9 };
+
 /* An engine starts afresh at each edge of a segment, which is slow where edges crowd. */
 enum { MOST_STARTS_IN_A_TURN = 16 };
 
-/* Each time that an engine gives up, its rest doubles, up to this many times. */
-enum { MOST_STRIKES = 7 };
+/* Each time that an engine gives up, the back-off doubles, up to this many times. */
+enum { MOST_FAILURES = 7 };
+
+/*
+ * What the shape engine has learned may be why it gives up. After this many failures the back-off
+ * is long enough to pay for learning again, so each further try starts with an empty table.
+ */
+enum { FAILURES_TO_FORGET = 3 };
+
+/* ---- Names, and the preference --------------------------------------------------------------- */
 
 /* The preferred jt_engine plus one, or 0 before the environment is read. */
 static atomic_int engine_preference;
@@ -36,16 +56,16 @@ void jt_engine_prefer(jt_engine engine)
     atomic_store_explicit(&engine_preference, (int)engine + 1, memory_order_relaxed);
 }
 
+/* Each line doubles the list of names, for the next bit of jt_builder.engines. */
+#define UP_TO_TWO_PASS(before) before, before "+two-pass"
+#define UP_TO_SHAPE(before) UP_TO_TWO_PASS(before), UP_TO_TWO_PASS(before "+shape")
+#define UP_TO_WIDE(before) UP_TO_SHAPE(before), UP_TO_SHAPE(before "+wide")
+
 const char *jt_engine_names(unsigned engines)
 {
-    /* By the engines' bits; none is the scalar kernel. Without the device's, the prefix is cut. */
-    static const char *const names[] = {
-        "gpu+scalar", "gpu+two-pass",       "gpu+wide",       "gpu+wide+two-pass",
-        "gpu+shape",  "gpu+shape+two-pass", "gpu+wide+shape", "gpu+wide+shape+two-pass"};
-    if (engines == JT_DEVICE_ENGINE_BIT)
-        return "gpu";
-    return names[engines % JT_DEVICE_ENGINE_BIT] +
-           (engines & JT_DEVICE_ENGINE_BIT ? 0 : strlen("gpu+"));
+    static const char *const names[] = {UP_TO_WIDE(""), UP_TO_WIDE("+gpu")};
+    _Static_assert(JT_COUNT_OF(names) == 2 * JT_DEVICE_ENGINE_BIT, "an engine has no name");
+    return engines ? names[engines] + strlen("+") : "scalar";
 }
 
 jt_status jt_engine_read_preference(jt_error *err)
@@ -63,12 +83,20 @@ jt_status jt_engine_read_preference(jt_error *err)
     return JT_OK;
 }
 
-/* NULL for the two-pass engine, and for one that this kernel or CPU lacks. */
-static jt_advance_fn *engine_entry(const jt_kernel *kernel, jt_engine engine)
+/* ---- The choice ------------------------------------------------------------------------------ */
+
+bool jt_starts_with_bracket(jt_str text)
 {
-    if (engine == JT_ENGINE_WIDE)
-        return jt_kernel_wide(kernel);
-    return engine == JT_ENGINE_SHAPE ? kernel->shape : NULL;
+    size_t at = jt_bom_length((const uint8_t *)text.ptr, text.len);
+    while (at < text.len && jt_is_json_space(text.ptr[at]))
+        at++;
+    return at < text.len && (text.ptr[at] == '{' || text.ptr[at] == '[');
+}
+
+/* Whether it is one of the faster engines, and this kernel and CPU can run it. */
+static bool has_engine(const jt_kernel *kernel, jt_engine engine)
+{
+    return engine == JT_ENGINE_SHAPE || (engine == JT_ENGINE_WIDE && jt_kernel_wide(kernel));
 }
 
 /* `size` is what is known to be left of the range. */
@@ -76,16 +104,51 @@ static jt_engine fastest_engine(const jt_kernel *kernel, const jt_scratch *scrat
 {
     if (jt_kernel_wide(kernel))
         return size >= SHORTEST_FOR_WIDE ? JT_ENGINE_WIDE : JT_ENGINE_TWO_PASS;
-    return scratch->for_many || size >= JT_SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
+    return scratch->for_many || size >= SHORTEST_TO_LEARN ? JT_ENGINE_SHAPE : JT_ENGINE_TWO_PASS;
 }
 
 /* Makes the two-pass engine's next turn longer each time, so that tries which fail cost little. */
-static void rest_engine(jt_scratch *scratch, size_t taken)
+static void back_off(jt_scratch *scratch, size_t taken)
 {
-    const bool did_well = taken > (size_t)2 * SHORT_TURN << scratch->strikes;
-    scratch->strikes = (uint8_t)(did_well ? 1 : jt_min(scratch->strikes + 1u, MOST_STRIKES));
-    scratch->rest = (size_t)2 * SHORT_TURN << scratch->strikes;
+    const bool did_well = taken > (size_t)2 * SHORT_TURN << scratch->failures;
+    scratch->failures = (uint8_t)(did_well ? 1 : jt_min(scratch->failures + 1u, MOST_FAILURES));
+    scratch->back_off = (size_t)2 * SHORT_TURN << scratch->failures;
 }
+
+/* Runs the shape engine where it has no table yet. */
+JT_COLD static jt_halt start_learning(const jt_kernel *kernel, jt_pass *pass, bool insist)
+{
+    jt_builder *const b = pass->builder;
+    const size_t size = pass->end - pass->place.offset;
+    const bool large = size >= LARGE_TABLE_FROM;
+    if (!(large && jt_shape_table_start(b, JT_MANY_GAPS)) && !jt_shape_table_start(b, JT_FEW_GAPS))
+        return JT_HALT_TOO_SLOW;
+    /*
+     * Another text may never come, so one that would not repay the learning is left to the two-pass
+     * engine. But a short one is learned: if it outgrows the small table it must do so now, since a
+     * second text of its shape is promised to allocate nothing.
+     */
+    if (!large || size >= SHORTEST_TO_LEARN || insist)
+        return kernel->shape(pass, insist);
+    b->scratch.back_off = size;
+    return JT_HALT_AT_TOKEN;
+}
+
+/* Runs one of the faster engines. */
+JT_ALWAYS_INLINE jt_halt run_engine(const jt_kernel *kernel, jt_engine engine, jt_pass *pass,
+                                    bool insist)
+{
+    if (engine == JT_ENGINE_WIDE)
+        return jt_kernel_wide(kernel)(pass, insist);
+    jt_scratch *const scratch = &pass->builder->scratch;
+    const jt_halt halt = jt_likely(scratch->knows_shapes) ? kernel->shape(pass, insist)
+                                                          : start_learning(kernel, pass, insist);
+    if (jt_unlikely(halt == JT_HALT_TOO_SLOW) && scratch->failures >= FAILURES_TO_FORGET)
+        scratch->knows_shapes = false;
+    return halt;
+}
+
+/* ---- Taking turns ---------------------------------------------------------------------------- */
 
 static bool is_back_in_lane_0(const jt_pass *pass)
 {
@@ -109,19 +172,19 @@ JT_ALWAYS_INLINE bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_
     pass->pause = turn == SIZE_MAX || pass->lookahead || pass->source ? SIZE_MAX : from + turn;
     pass->builder->engines |= 1u << JT_ENGINE_TWO_PASS;
     const bool accepted = kernel->parse(pass);
-    scratch->rest -= jt_min(scratch->rest, pass->place.offset - from);
+    scratch->back_off -= jt_min(scratch->back_off, pass->place.offset - from);
     return accepted;
 }
 
-/* The wide engine lends a sparse text to the shape engine, and keeps it if that gives up. */
+/* A text that the wide engine found sparse goes to the shape engine, and back if that gives up. */
 JT_NOINLINE static jt_halt lend_to_shape(const jt_kernel *kernel, jt_pass *pass)
 {
     const size_t before = pass->place.offset;
-    const jt_halt halt = kernel->shape(pass, false);
+    const jt_halt halt = run_engine(kernel, JT_ENGINE_SHAPE, pass, false);
     pass->builder->engines |= (uint8_t)((pass->place.offset != before) << JT_ENGINE_SHAPE);
     if (halt != JT_HALT_TOO_SLOW)
         return halt;
-    pass->watch_for_sparse = false;
+    pass->sparse_from = 0;
     /* From any other place, the two-pass engine first has a short turn. */
     const bool after_value = pass->place.depth > 0 && pass->place.expect == JT_EXPECT_SEPARATOR;
     return after_value && !pass->builder->out_of_memory ? jt_kernel_wide(kernel)(pass, false)
@@ -134,11 +197,11 @@ JT_ALWAYS_INLINE bool advance_once(const jt_kernel *kernel, jt_engine engine, jt
 {
     jt_builder *const b = pass->builder;
     const size_t before = pass->place.offset;
-    jt_halt halt = engine_entry(kernel, engine)(pass, insist);
+    jt_halt halt = run_engine(kernel, engine, pass, insist);
     if (jt_unlikely(halt == JT_HALT_SPARSE))
         halt = lend_to_shape(kernel, pass);
     if (jt_unlikely(halt == JT_HALT_TOO_SLOW))
-        rest_engine(&b->scratch, pass->place.offset - from);
+        back_off(&b->scratch, pass->place.offset - from);
     b->engines |= (uint8_t)((pass->place.offset != before) << engine);
     /* With a lookahead, an engine may run on past the end of a record that is cut short. */
     return !b->out_of_memory && pass->place.offset <= pass->end;
@@ -170,11 +233,11 @@ static bool run_faster(const jt_kernel *kernel, jt_engine engine, jt_pass *pass,
     }
 }
 
-/* The engines relieve each other as often as need be. */
+/* Runs a faster engine and the two-pass engine in turns, to the end of the range. */
 JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_engine preferred)
 {
     const jt_scratch *const scratch = &pass->builder->scratch;
-    const bool insist = preferred != JT_ENGINE_ANY && engine_entry(kernel, preferred);
+    const bool insist = has_engine(kernel, preferred);
     /* Past that offset, every string and span needs a record. */
     if (jt_unlikely(preferred == JT_ENGINE_TWO_PASS || pass->source ||
                     pass->end >= JT_OFFSET_LIMIT / 2))
@@ -182,23 +245,24 @@ JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_en
 
     const size_t begin = pass->place.offset;
     /* The wide engine fetches the lines of a copy ahead, and so keeps its lead with one. */
-    pass->watch_for_sparse = pass->end - begin >= OUTGROWS_CACHE && !pass->copy;
+    if (pass->end - begin >= OUTGROWS_CACHE && !pass->copy)
+        pass->sparse_from = SPARSE_BYTES_A_TOKEN;
     for (;;) {
         /* One value may be far shorter than the text. It is taken to be as long as it has been. */
         const size_t at = pass->place.offset;
         const size_t size = pass->flags & JT_ONE_VALUE ? at - begin : pass->end - at;
-        const jt_engine engine = insist          ? preferred
-                                 : scratch->rest ? JT_ENGINE_TWO_PASS
-                                                 : fastest_engine(kernel, scratch, size);
+        const jt_engine engine = insist              ? preferred
+                                 : scratch->back_off ? JT_ENGINE_TWO_PASS
+                                                     : fastest_engine(kernel, scratch, size);
         bool accepted;
         if (engine != JT_ENGINE_TWO_PASS && run_faster(kernel, engine, pass, insist, &accepted))
             return accepted;
         /* What is too short for a faster engine will only get shorter. */
         const bool to_the_end =
-            engine == JT_ENGINE_TWO_PASS && !scratch->rest && !(pass->flags & JT_ONE_VALUE);
+            engine == JT_ENGINE_TWO_PASS && !scratch->back_off && !(pass->flags & JT_ONE_VALUE);
         pass->paused = false;
-        accepted =
-            run_two_pass(kernel, pass, to_the_end ? SIZE_MAX : jt_max(scratch->rest, SHORT_TURN));
+        accepted = run_two_pass(kernel, pass,
+                                to_the_end ? SIZE_MAX : jt_max(scratch->back_off, SHORT_TURN));
         if (!pass->paused)
             return accepted;
     }
@@ -212,11 +276,11 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
                     pass->source))
         return take_turns(kernel, pass, preferred);
 
-    /* A message or a record has one turn for each engine at most, and would notice the cost of
-     * more. */
+    /* A message or a record is too short to pay for that loop. Each engine gets one turn at most.
+     */
     const jt_scratch *const scratch = &pass->builder->scratch;
     const bool one_value = pass->flags & JT_ONE_VALUE;
-    const jt_engine engine = scratch->rest
+    const jt_engine engine = scratch->back_off
                                  ? JT_ENGINE_TWO_PASS
                                  : fastest_engine(kernel, scratch, one_value ? 0 : pass->end);
     if (engine != JT_ENGINE_TWO_PASS) {

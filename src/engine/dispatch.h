@@ -3,7 +3,10 @@
  *
  * The two-pass engine takes any text, and alone may refuse one. The others are faster on what they
  * recognise. Such an engine starts at pass->place, takes what it can, and leaves the place at a
- * checkpoint. It stops at the latest when it is back in lane 0.
+ * checkpoint. It stops at the latest when it is back in lane 0, and only reports why (jt_halt).
+ *
+ * A new engine needs a jt_engine, and in dispatch.c its name, its case in has_engine and
+ * run_engine, and a rule in fastest_engine.
  */
 #ifndef JT_ENGINE_DISPATCH_H
 #define JT_ENGINE_DISPATCH_H
@@ -13,20 +16,25 @@
 
 typedef enum jt_engine {
     JT_ENGINE_TWO_PASS,
-    JT_ENGINE_WIDE,
     JT_ENGINE_SHAPE,
+    JT_ENGINE_WIDE,
     JT_ENGINE_ANY /* as a preference: the one that is fastest for the text */
 } jt_engine;
 
 /* In jt_builder.engines, beside the bit of each jt_engine. */
 #define JT_DEVICE_ENGINE_BIT (1u << JT_ENGINE_ANY)
 
-#ifdef JT_TINY
-enum { JT_SHORTEST_TO_LEARN = 256 };
-#else
-/* A text that is shorter, and comes alone, does not repay the learning of its shapes. */
-enum { JT_SHORTEST_TO_LEARN = 131072 };
-#endif
+bool jt_starts_with_bracket(jt_str text);
+
+/*
+ * Whether a text is for the scalar engine, and not for jt_produce. Only that one reads comments.
+ * And under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks.
+ */
+static inline bool jt_needs_scalar_engine(const jt_kernel *kernel, uint32_t flags, jt_str text)
+{
+    return !kernel->parse || (flags & JT_ALLOW_COMMENTS) ||
+           ((flags & JT_ONE_VALUE) && !jt_starts_with_bracket(text));
+}
 
 /* Runs the engines from pass->place. True if they reached the end of the root. */
 bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass);

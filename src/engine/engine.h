@@ -59,7 +59,7 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
         .edges = NULL,
         .pause = 0,
         .paused = false,
-        .watch_for_sparse = false,
+        .sparse_from = 0,
         .copy = producer->copy,
         .copied = range.begin,
         .place = {range.begin, 0, JT_EXPECT_VALUE},

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "engine/cpu.h"
-#include "engine/wide/wide.h"
 
 #define DECLARE(name)                                                                              \
     jt_index_fn jt_index_##name;                                                                   \

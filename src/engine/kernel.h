@@ -1,4 +1,4 @@
-/* The kernels, and the choice among them. */
+/* The kernels, which of them this machine can run, and the choice among them. */
 #ifndef JT_ENGINE_KERNEL_H
 #define JT_ENGINE_KERNEL_H
 
@@ -29,15 +29,18 @@ struct jt_pass;
 /* The two-pass engine, from pass->place. True if it reached the end of the root. */
 typedef bool jt_parse_fn(struct jt_pass *pass);
 
-/* Why one of the faster engines stopped. dispatch.h says what they may do. */
+/* What a faster engine reports when it stops. dispatch.c decides what follows. */
 typedef enum jt_halt {
     JT_HALT_AT_TOKEN, /* it does not take what comes next: a fault, a rare form, or the end */
-    JT_HALT_SPARSE,   /* the wide one has found so few tokens that the shape engine should win */
-    JT_HALT_TOO_SLOW  /* on this text it loses to the two-pass engine, or has no memory */
+    JT_HALT_SPARSE,   /* the text has as few tokens as pass->sparse_from asks about */
+    JT_HALT_TOO_SLOW  /* on this text it loses to the two-pass engine */
 } jt_halt;
 
 /* With `insist`, it goes on even where it is slow. The place may be on whitespace. */
 typedef jt_halt jt_advance_fn(struct jt_pass *pass, bool insist);
+
+/* Only on x86-64. It keeps nothing between calls, and its working memory is on the stack. */
+jt_advance_fn jt_wide_advance;
 
 typedef struct jt_kernel {
     const char *name;
@@ -52,5 +55,28 @@ jt_advance_fn *jt_kernel_wide(const jt_kernel *kernel);
 
 /* By name; NULL means $JTAPE_KERNEL, or else the fastest. Fails with JT_ERR_KERNEL. */
 const jt_kernel *jt_kernel_choose(const char *name, jt_error *err);
+
+/* ---- cpu.c ----------------------------------------------------------------------------------- */
+
+/* The bit after the kernels': the avx512 kernel's wide engine needs more than the rest of it. */
+enum { JT_CPU_WIDE = JT_KERNEL_COUNT };
+
+/* Bit jt_kernel_id is set if the CPU has the instructions and the OS saves their registers. */
+uint32_t jt_cpu_kernels(void);
+
+#ifdef __x86_64__
+
+/* The registers that list an x86 CPU's features, by the leaf of CPUID that fills them. */
+typedef struct jt_x86_features {
+    unsigned basic_ecx;            /* 1 */
+    unsigned later_ebx, later_ecx; /* 7 */
+    unsigned extended_ecx;         /* 0x80000001 */
+    unsigned saved;                /* XCR0: what the OS saves when it switches threads */
+} jt_x86_features;
+
+/* What jt_cpu_kernels gives on such a CPU. */
+uint32_t jt_x86_kernels(const jt_x86_features *cpu);
+
+#endif
 
 #endif

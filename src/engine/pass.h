@@ -6,8 +6,52 @@
 #define JT_ENGINE_PASS_H
 
 #include "engine/copy.h"
-#include "engine/lookahead.h"
+#include "engine/window.h"
 #include "tape/checkpoint.h"
+
+/*
+ * Stage 1 run ahead, over a group of neighbouring records.
+ *
+ * Alone, a short record pays to start stage 1, and to copy and pad its tail. Here the group is one
+ * window, indexed where it lies, and each record reads on in the positions that the last one left.
+ */
+#ifdef JT_TINY
+enum { JT_LOOKAHEAD_BYTES = 256 };
+#else
+enum { JT_LOOKAHEAD_BYTES = 16384 };
+#endif
+
+typedef struct jt_lookahead {
+    const uint8_t *text;
+    size_t bytes;
+    const uint16_t *next, *last; /* the positions not yet taken; NULL until they are needed */
+    uint16_t positions[JT_LOOKAHEAD_BYTES + JT_POSITIONS_SLACK];
+} jt_lookahead;
+
+/*
+ * Begins a group with a record of `len` bytes, after which `room_after` more may be read. Returns
+ * the group's length, or 0 if the record does not fit one. Records that end before the group does
+ * may then be produced, in their order, until one is refused.
+ */
+static inline size_t jt_lookahead_start(jt_lookahead *ahead, const uint8_t *text, size_t len,
+                                        size_t room_after)
+{
+    if (room_after <= JT_READ_AHEAD)
+        return 0;
+    const size_t most = jt_min(len + room_after - JT_READ_AHEAD, JT_LOOKAHEAD_BYTES) &
+                        ~(size_t)(JT_BLOCK_BYTES - 1);
+    if (most <= len)
+        return 0;
+    /*
+     * The record that crosses a group's end is indexed twice. So a long one gets a group to itself,
+     * with a few positions to spare for stage 2's fast loop.
+     */
+    const size_t alone = jt_round_up(len + JT_BLOCK_BYTES, JT_BLOCK_BYTES);
+    ahead->text = text;
+    ahead->bytes = len < JT_LOOKAHEAD_BYTES / 5 ? most : jt_min(most, alone);
+    ahead->next = NULL;
+    return ahead->bytes;
+}
 
 typedef struct jt_edge_list jt_edge_list;
 
@@ -24,7 +68,8 @@ typedef struct jt_pass {
     /* The two-pass engine stops at the end of a value soon after this offset, and sets `paused`. */
     size_t pause;
     bool paused;
-    bool watch_for_sparse; /* the wide engine may stop with JT_HALT_SPARSE */
+    uint8_t
+        sparse_from; /* the bytes a token at which the wide engine reports JT_HALT_SPARSE, or 0 */
 
     uint8_t *copy; /* the producer's */
     size_t copied; /* the offset up to which it is made */

@@ -1,5 +1,4 @@
-#include "gpu/calibrate.h"
-
+/* jt_gpu_calibrate: timing the device against the CPU, and from timings to thresholds. */
 #include <stdlib.h>
 
 #include "base/error.h"

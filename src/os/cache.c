@@ -1,4 +1,3 @@
-#include "os/cache.h"
 
 #include "os/process.h"
 

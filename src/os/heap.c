@@ -1,20 +1,63 @@
 #include "os/heap.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/compiler.h"
 #include "base/error.h"
-#include "os/large_blocks.h"
-#include "os/memory.h"
+#include "os/blocks.h"
+#include "os/cancel.h"
 
 /* Tape words have room for 48 bits of address. */
 #define ADDRESS_LIMIT ((uintptr_t)1 << 48)
+
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/mman.h>
+
+static void *map_untagged(void *context, size_t size)
+{
+    (void)context;
+    void *const block =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return block == MAP_FAILED ? NULL : block;
+}
+
+static void unmap_untagged(void *context, void *ptr, size_t size)
+{
+    (void)context;
+    (void)munmap(ptr, size);
+}
+
+/*
+ * On aarch64, malloc may put a tag in the top byte of each pointer, and the CPU may then refuse any
+ * access without it. If so, this is an allocator of whole pages, which have no tags. Else NULL.
+ * Such a malloc keeps tag 0 for memory that is not in use, so one block tells.
+ */
+static const jt_allocator *default_allocator(void)
+{
+    static const jt_allocator pages = {.allocate = map_untagged, .release = unmap_untagged};
+    enum { UNKNOWN, PLAIN, TAGGED };
+    static atomic_int known;
+    int pointers = atomic_load_explicit(&known, memory_order_relaxed);
+    if (pointers == UNKNOWN) {
+        void *const probe = malloc(1);
+        if (!probe)
+            return NULL;
+        pointers = (uintptr_t)probe >> 56 ? TAGGED : PLAIN;
+        free(probe);
+        atomic_store_explicit(&known, pointers, memory_order_relaxed);
+    }
+    return pointers == TAGGED ? &pages : NULL;
+}
+#else
+#define default_allocator() NULL
+#endif
 
 void jt_heap_init(jt_heap *heap, const jt_allocator *allocator, size_t limit)
 {
     *heap = (jt_heap){.limit = limit ? limit : SIZE_MAX};
     if (!allocator)
-        allocator = jt_untagged_allocator();
+        allocator = default_allocator();
     if (allocator)
         heap->allocator = *allocator;
 }
@@ -42,7 +85,7 @@ static void *refuse(jt_heap *heap, jt_status why)
     return NULL;
 }
 
-/* Without an allocator, whether a block of this size is from os/large_blocks.h and not malloc. */
+/* Without an allocator, whether a block of this size is from large_blocks.c and not malloc. */
 static bool is_large_block(const jt_heap *heap, size_t size)
 {
     return size >= JT_LARGE_BLOCK && !heap->for_output;
@@ -131,4 +174,85 @@ void jt_heap_release(jt_heap *heap, void *ptr, size_t size)
         release_system_block(heap, ptr, size);
     else if (heap->allocator.release)
         heap->allocator.release(heap->allocator.context, ptr, size);
+}
+
+/* ---- Threads --------------------------------------------------------------------------------- */
+
+void jt_heap_share(jt_heap *heap, jt_heap_lock *lock)
+{
+    *lock = (jt_heap_lock){.mutex = JT_MUTEX_INIT, .forks = jt_fork_count()};
+    heap->lock = lock;
+}
+
+void jt_heap_unshare(jt_heap *heap)
+{
+    jt_mutex_destroy(&heap->lock->mutex);
+    heap->lock = NULL;
+}
+
+void jt_heap_enter(jt_heap *heap)
+{
+    jt_heap_lock *const lock = heap->lock;
+    if (!lock)
+        return;
+    if (lock->forks != jt_fork_count()) /* a thread of the parent may have held it */
+        jt_heap_share(heap, lock);
+    jt_mutex_lock(&lock->mutex);
+    lock->cancel_state = jt_cancel_put_off();
+}
+
+void jt_heap_leave(jt_heap *heap)
+{
+    if (!heap->lock)
+        return;
+    const int cancel_state = heap->lock->cancel_state;
+    jt_mutex_unlock(&heap->lock->mutex);
+    jt_cancel_restore(cancel_state);
+}
+
+/* The context of an allocator that passes each call to a shared heap, which holds this too. */
+typedef struct shared_allocator {
+    jt_heap heap;
+    jt_heap_lock lock;
+} shared_allocator;
+
+static void *shared_reallocate(void *context, void *ptr, size_t old_size, size_t size)
+{
+    jt_heap *const heap = &((shared_allocator *)context)->heap;
+    jt_heap_enter(heap);
+    void *const block = jt_heap_resize(heap, ptr, old_size, size);
+    jt_heap_leave(heap);
+    return block;
+}
+
+static void *shared_allocate(void *context, size_t size)
+{
+    return shared_reallocate(context, NULL, 0, size);
+}
+
+static void shared_release(void *context, void *ptr, size_t size)
+{
+    shared_allocator *const a = context;
+    jt_heap_enter(&a->heap);
+    jt_heap_release(&a->heap, ptr, size);
+    const bool was_last = a->heap.held == sizeof *a;
+    jt_heap_leave(&a->heap);
+    if (was_last) {
+        jt_heap_unshare(&a->heap);
+        jt_heap_release(&a->heap, a, sizeof *a);
+    }
+}
+
+void *jt_heap_allocate_for_threads(jt_heap *heap, size_t size)
+{
+    shared_allocator *const a = jt_heap_allocate(heap, sizeof *a);
+    if (!a)
+        return NULL;
+    a->heap = (jt_heap){.allocator = heap->allocator, .held = sizeof *a, .limit = SIZE_MAX};
+    jt_heap_share(&a->heap, &a->lock);
+    heap->allocator = (jt_allocator){shared_allocate, shared_reallocate, shared_release, a};
+    void *const block = jt_heap_allocate(heap, size);
+    if (!block)
+        shared_release(a, NULL, 0);
+    return block;
 }

@@ -1,16 +1,23 @@
-/* The caller's allocator, with a count of what is held and a limit on it. Not thread-safe. */
+/* The caller's allocator, with a count of what is held, a limit on it, and a lock for threads. */
 #ifndef JT_OS_HEAP_H
 #define JT_OS_HEAP_H
 
-#include "jtape.h"
+#include "os/thread.h"
+
+typedef struct jt_heap_lock {
+    jt_mutex mutex;
+    unsigned forks;   /* jt_fork_count, when the mutex was made */
+    int cancel_state; /* of the thread that holds it */
+} jt_heap_lock;
 
 typedef struct jt_heap {
     jt_allocator allocator;
     size_t held;
     size_t limit;
-    jt_status failure; /* why the last refusal: JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT */
-    bool for_output;   /* no tape word will point into it, and the caller may free() it */
-    bool too_high;     /* the last refusal was of an address that a tape word cannot hold */
+    jt_heap_lock *lock; /* NULL unless threads share the heap */
+    jt_status failure;  /* why the last refusal: JT_ERR_NO_MEMORY or JT_ERR_MEMORY_LIMIT */
+    bool for_output;    /* no tape word will point into it, and the caller may free() it */
+    bool too_high;      /* the last refusal was of an address that a tape word cannot hold */
 } jt_heap;
 
 /*
@@ -33,8 +40,7 @@ jt_status jt_heap_error(const jt_heap *heap, jt_error *err);
 void *jt_heap_allocate(jt_heap *heap, size_t size);
 void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size);
 
-/* As jt_heap_allocate, for what the heap's own allocator has just given, or NULL. Checks no limit.
- */
+/* Counts a block that the heap's own allocator has just given, or NULL. Checks no limit. */
 void *jt_heap_adopt(jt_heap *heap, void *block, size_t size);
 
 /* `ptr` may be NULL, and may be the block that holds `heap` itself. */
@@ -51,5 +57,26 @@ static inline jt_heap jt_heap_beside(const jt_heap *parent)
     const size_t limit = parent->limit == SIZE_MAX ? SIZE_MAX : jt_heap_room(parent);
     return (jt_heap){.allocator = parent->allocator, .limit = limit};
 }
+
+/* ---- Threads --------------------------------------------------------------------------------- */
+
+/* Between these two calls threads may use the heap, each within jt_heap_enter and jt_heap_leave. */
+void jt_heap_share(jt_heap *heap, jt_heap_lock *lock);
+void jt_heap_unshare(jt_heap *heap);
+
+/*
+ * Takes the lock of a shared heap, and does nothing for any other. The caller's allocator may have
+ * cancellation points, so a cancellation is put off meanwhile. The child of a fork finds it free.
+ */
+void jt_heap_enter(jt_heap *heap);
+void jt_heap_leave(jt_heap *heap);
+
+/*
+ * For threads that each have a heap of their own on one allocator. Takes a first block, and puts
+ * the allocator behind a shared heap, for `heap` and for all that copy its allocator. That lasts
+ * until the last block is released, since an index or a search of a record may outlive its stream.
+ * NULL, with the heap's `failure` set, if there is no memory.
+ */
+void *jt_heap_allocate_for_threads(jt_heap *heap, size_t size);
 
 #endif

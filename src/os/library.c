@@ -1,4 +1,4 @@
-#include "os/library.h"
+#include "os/process.h"
 
 #if JT_HAS_GPU
 

@@ -8,7 +8,7 @@
 #ifndef JT_OS_PLATFORM_H
 #define JT_OS_PLATFORM_H
 
-#include "jtape.h"
+#include "base/hash.h"
 
 /* Whether the library starts threads. The program's own may call it either way. */
 #ifdef JT_NO_THREADS
@@ -27,5 +27,8 @@
 #else
 #define JT_HAS_GPU 1
 #endif
+
+/* A seed that nobody can guess. Costs a system call. */
+jt_hash_seed jt_hash_seed_new(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the GPU path needs to know of the process. */
+/* What the GPU path asks of the process and the system. All of it exists only with JT_HAS_GPU. */
 #ifndef JT_OS_PROCESS_H
 #define JT_OS_PROCESS_H
 
@@ -31,4 +31,44 @@ static inline const char *jt_trusted_getenv(const char *name)
 }
 
 #endif
+
+/* ---- library.c: finding a shared library's file, and loading it ------------------------------ */
+
+enum { JT_LIBRARY_PATH_BYTES = 4096 };
+
+typedef struct jt_library {
+    const char *file; /* the name to look for */
+    char path[JT_LIBRARY_PATH_BYTES];
+    void *handle;
+} jt_library;
+
+/*
+ * Each of these says whether the file is there, and if so leaves its absolute name in `path`.
+ * An empty or relative folder would mean the working directory, so it is passed over.
+ */
+bool jt_library_find_in(jt_library *library, const char *folder);
+bool jt_library_find_in_list(jt_library *library, const char *folders_between_colons);
+
+/*
+ * In subfolders of the one that holds this code. A program may lie in a place such as /tmp, so a
+ * file that a stranger could have put there does not count. In a setuid program none does.
+ */
+bool jt_library_find_beside_self(jt_library *library, const char *const *subfolders, size_t count);
+
+/* Loads `path`. NULL, or the system's words for why not, which are to be copied at once. */
+const char *jt_library_open(jt_library *library);
+void jt_library_close(jt_library *library);
+
+/* NULL, or a function to cast to its true type. */
+typedef void jt_library_fn(void);
+jt_library_fn *jt_library_function(const jt_library *library, const char *name);
+
+/* ---- cache.c: small text files in the folder jtape of $XDG_CACHE_HOME or ~/.cache ------------ */
+
+/* Returns how many bytes it has read, at most `size`; 0 after any failure. It never waits. */
+size_t jt_cache_read(const char *name, char *bytes, size_t size);
+
+/* Returns 0 or an errno. A reader sees the old file or the new one, never a part. */
+int jt_cache_replace(const char *name, jt_str content);
+
 #endif

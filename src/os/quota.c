@@ -1,4 +1,4 @@
-#include "os/quota.h"
+#include "os/thread.h"
 
 #if JT_HAS_THREADS && defined(__linux__)
 

@@ -1,4 +1,4 @@
-#include "os/spare.h"
+#include "os/blocks.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

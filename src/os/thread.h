@@ -50,6 +50,15 @@ void jt_thread_join(const jt_thread *thread);
 size_t jt_usable_cpus(void);
 
 /*
+ * On Linux with threads: the lowest CPU quota of the process's control group and of those above it,
+ * rounded up, or SIZE_MAX. It reads versions 1 and 2. `process` is a folder like /proc/self.
+ */
+size_t jt_read_cpu_quota(const char *process);
+
+/* The same for this process, as it was at most a second ago. */
+size_t jt_cpu_quota(void);
+
+/*
  * A number that is different in the child of a fork. Whoever keeps threads or locks from one call
  * to the next notes it: once it has changed, the threads are gone and may have left a lock held.
  */

@@ -2,7 +2,6 @@
 
 #include "base/compiler.h"
 #include "os/cancel.h"
-#include "os/quota.h"
 #include "os/signals.h"
 
 #if JT_HAS_PTHREADS

@@ -1,4 +1,5 @@
-#include "parse/feeder.h"
+/* The thread that claims ranges for the device. */
+#include "parse/threads.h"
 
 #define DEVICE_STRETCH_BYTES ((size_t)512 << 10)
 

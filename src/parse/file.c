@@ -48,13 +48,19 @@ static bool read_on_threads(jt_doc *doc, int fd, size_t start, size_t len)
     return jt_file_seek(fd, start + doc->own_text.len);
 }
 
+/* A read cannot be tried again. So before one that might meet max_memory, all that is kept goes. */
+static void make_way_for(jt_doc *doc, size_t bytes)
+{
+    if (bytes > jt_heap_room(&doc->pool.heap) / 2)
+        jt_doc_release_idle(doc);
+}
+
 static bool grow_own_text(jt_doc *doc)
 {
     enum { FIRST_READ = 65536 };
     jt_buffer *const text = &doc->own_text;
     const size_t wanted = jt_max(text->capacity, FIRST_READ);
-    if (wanted > jt_heap_room(&doc->pool.heap) / 2)
-        jt_doc_release_idle(doc);
+    make_way_for(doc, wanted);
     const size_t growth = jt_min(wanted, jt_heap_room(&doc->pool.heap) / 2 + 1);
     return jt_doc_reserve(doc, text, text->capacity + growth);
 }
@@ -92,17 +98,6 @@ static bool map_text(jt_doc *doc, int fd, size_t start, size_t len)
     return true;
 }
 
-static bool kept_memory_is_in_the_way(const jt_doc *doc, size_t len)
-{
-    const jt_heap *const heap = &doc->pool.heap;
-    const size_t capacity = doc->own_text.capacity;
-    if (len >= capacity)
-        return len >= jt_heap_room(heap);
-    /* Without `reallocate` a buffer shrinks only by a copy, which must fit beside it. */
-    return heap->allocator.allocate && !heap->allocator.reallocate && capacity > len + 1 &&
-           sizeof *doc + capacity + len > heap->limit;
-}
-
 /* Sets the document's text, or the source's failure. */
 static void load_text(jt_doc *doc, jt_source *source)
 {
@@ -113,8 +108,11 @@ static void load_text(jt_doc *doc, jt_source *source)
     if (source->failure.status != JT_OK ||
         (is_plain && maps && map_text(doc, source->fd, start, len)))
         return;
-    if (len > 0 && kept_memory_is_in_the_way(doc, len))
-        jt_doc_release_idle(doc);
+    /* Without `reallocate`, a retry could not shrink a larger buffer: the copy might not fit. */
+    const jt_allocator *const a = &doc->pool.heap.allocator;
+    const size_t capacity = doc->own_text.capacity;
+    if (len >= capacity || (a->allocate && !a->reallocate && capacity > len + 1))
+        make_way_for(doc, len);
     /* One byte more, for the read that finds the end. */
     if (len > 0 && !jt_doc_reserve(doc, &doc->own_text, len + 1))
         jt_error_set(&source->failure, doc->pool.heap.failure, NULL);

@@ -6,29 +6,134 @@
 #include "parse/parse.h"
 
 #include "base/error.h"
-#include "base/str.h"
 #include "base/unicode.h"
 #include "device/offload.h"
 #include "engine/scalar/scalar.h"
+#include "os/workers.h"
 #include "parse/duplicates.h"
-#include "parse/own_text.h"
 #include "parse/threads.h"
 
-/* Under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks. */
-static bool starts_with_bracket(jt_str text)
+/* ---- A copy of the text, for strings that the document owns ---------------------------------- */
+
+#ifdef JT_TINY
+#define COPY_PART_BYTES ((size_t)64)
+#else
+#define COPY_PART_BYTES ((size_t)4 << 20)
+#endif
+
+/* With some room to spare, so that a slightly longer text needs no new buffer. */
+static bool make_room_for_text(jt_doc *doc, jt_buffer *buffer, size_t len)
 {
-    size_t at = jt_bom_length((const uint8_t *)text.ptr, text.len);
-    while (at < text.len && jt_is_json_space(text.ptr[at]))
-        at++;
-    return at < text.len && (text.ptr[at] == '{' || text.ptr[at] == '[');
+    const size_t roomy = doc->settings.max_memory ? len : jt_round_up(len + len / 16, 256);
+    return len <= buffer->capacity || jt_doc_reserve(doc, buffer, roomy);
 }
 
-static bool needs_scalar_kernel(const jt_doc *doc)
+/* Spans lead to the text as it was, so with them the NULs go into a second copy. */
+static jt_buffer *buffer_for_strings(jt_doc *doc)
 {
-    const uint32_t flags = doc->settings.flags;
-    return !doc->settings.kernel->parse || (flags & JT_ALLOW_COMMENTS) ||
-           ((flags & JT_ONE_VALUE) && !starts_with_bracket(doc->text));
+    return doc->settings.flags & JT_KEEP_SPANS ? &doc->terminated : &doc->own_text;
 }
+
+static size_t missing_room(const jt_buffer *buffer, size_t len)
+{
+    return len - jt_min(len, buffer->capacity);
+}
+
+/*
+ * Sets doc->copy, for the engines to fill as they go, unless the copy must wait until the parse has
+ * ended. False if there was no memory.
+ */
+static bool prepare_copy(jt_doc *doc)
+{
+    jt_buffer *const buffer = buffer_for_strings(doc);
+    const size_t len = doc->text.len;
+    const bool one_value = doc->settings.flags & JT_ONE_VALUE;
+    /*
+     * Under a limit, a copy must not take the memory without which the parse would not reach a
+     * fault in the text. So it waits, and the tape leaves room for it while it can. The length of
+     * one value is not known, and nor is that room. Such a parse spends nothing on speed, so that a
+     * new document does just what a retry would.
+     */
+    if (jt_unlikely(doc->settings.max_memory)) {
+        jt_pool *const pool = &doc->pool;
+        pool->keep_free = missing_room(buffer, len) +
+                          (buffer != &doc->own_text ? missing_room(&doc->own_text, len) : 0);
+        pool->frugal |= one_value && pool->keep_free;
+        if (len > buffer->capacity)
+            return true;
+    }
+    if (one_value)
+        return true;
+    if (!make_room_for_text(doc, buffer, len))
+        return false;
+    doc->copy = (uint8_t *)buffer->bytes;
+    return true;
+}
+
+/* The document read the text itself, and the NULs go right into it. */
+static bool copies_in_place(const jt_doc *doc)
+{
+    return (const char *)doc->copy == doc->text.ptr;
+}
+
+/* The engines will not finish the copy. If it is the text, its first `parsed` bytes are mended. */
+static void abandon_copy(jt_doc *doc, size_t parsed)
+{
+    if (copies_in_place(doc))
+        jt_restore_quotes(doc->copy, parsed);
+    doc->copy = NULL;
+}
+
+typedef struct late_copy {
+    uint8_t *copy;
+    const uint8_t *text;
+    size_t len;
+} late_copy;
+
+static void copy_part(void *context, size_t worker, size_t task)
+{
+    (void)worker;
+    const late_copy *const c = context;
+    const size_t from = task * COPY_PART_BYTES;
+    jt_copy_ending_strings(c->copy + from, c->text + from, jt_min(c->len - from, COPY_PART_BYTES));
+}
+
+/* For a parse that made no copy as it went. Takes as many threads as that did. */
+static bool copy_now(jt_doc *doc, jt_buffer *buffer, size_t len)
+{
+    if (!make_room_for_text(doc, buffer, len))
+        return false;
+    size_t threads = 0;
+    for (const jt_builder *b = &doc->builder; b; b = b->sibling)
+        threads++;
+    late_copy c = {(uint8_t *)buffer->bytes, (const uint8_t *)doc->text.ptr, len};
+    jt_run_tasks(threads, (len + COPY_PART_BYTES - 1) / COPY_PART_BYTES, copy_part, &c);
+    return true;
+}
+
+/* After a parse of `len` bytes: makes the copy, unless the engines have, and leads strings into it.
+ */
+static bool own_strings(jt_doc *doc, size_t len)
+{
+    jt_buffer *const strings = buffer_for_strings(doc), *const own = &doc->own_text;
+    if (!doc->copy && !copy_now(doc, strings, len))
+        return false;
+    if (doc->text.ptr != strings->bytes)
+        strings->len = len;
+    if (strings != own && doc->text.ptr != own->bytes) {
+        if (!make_room_for_text(doc, own, len))
+            return false;
+        memcpy(own->bytes, doc->text.ptr, len);
+        own->len = len;
+    }
+    for (const jt_builder *b = &doc->builder; b; b = b->sibling)
+        jt_builder_move_strings(b, doc->text.ptr, strings->bytes);
+    doc->head.strings = strings->bytes;
+    doc->text = strings != own ? (jt_str){own->bytes, own->len} : (jt_str){NULL, 0};
+    return true;
+}
+
+/* ---- Writing the tape ------------------------------------------------------------------------ */
 
 static jt_scalar_result parse_by_scalar(jt_doc *doc)
 {
@@ -40,7 +145,7 @@ static jt_scalar_result parse_by_scalar(jt_doc *doc)
 /* A SIMD kernel only says no. The scalar one says why. */
 JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
 {
-    jt_doc_abandon_copy(doc, stop.offset);
+    abandon_copy(doc, stop.offset);
     if (doc->builder.out_of_memory)
         return (jt_scalar_result){.status = doc->pool.heap.failure};
     /* A duplicate key may come before the checkpoint, and a replaced byte needs a tape. */
@@ -75,7 +180,7 @@ JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_offload *offload, jt_segment 
     const bool in_ranges =
         device || jt_threads_pay(doc->text.len, settings->flags, settings->threads);
     /* Threads and the device read text that another range has, so that must stay as it is. */
-    if (jt_unlikely(in_ranges || offload) && jt_doc_copies_in_place(doc))
+    if (jt_unlikely(in_ranges || offload) && copies_in_place(doc))
         doc->copy = NULL;
     const jt_producer producer = {.kernel = settings->kernel,
                                   .flags = settings->flags,
@@ -111,7 +216,8 @@ JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
     if (jt_unlikely(outcome == JT_OFFLOAD_FAILED))
         return (jt_scalar_result){.status = JT_ERR_GPU, .message = doc->path.detail};
     if (outcome == JT_OFFLOAD_DECLINED) {
-        if (jt_unlikely(needs_scalar_kernel(doc)))
+        if (jt_unlikely(
+                jt_needs_scalar_engine(doc->settings.kernel, doc->settings.flags, doc->text)))
             return parse_by_scalar(doc);
         produce_text(doc, NULL, &segment);
     }
@@ -123,9 +229,11 @@ JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
     if (status == JT_ERR_DUPLICATE_KEY)
         return explain_refusal(doc, segment.stop);
     if (jt_unlikely(status != JT_OK))
-        jt_doc_abandon_copy(doc, segment.stop.offset);
+        abandon_copy(doc, segment.stop.offset);
     return (jt_scalar_result){.status = status, .offset = segment.stop.offset};
 }
+
+/* ---- A whole parse --------------------------------------------------------------------------- */
 
 JT_COLD static jt_status fail(jt_doc *doc, jt_scalar_result result, jt_error *err)
 {
@@ -143,46 +251,39 @@ JT_COLD static jt_status fail(jt_doc *doc, jt_scalar_result result, jt_error *er
 JT_ALWAYS_INLINE jt_scalar_result fill(jt_doc *doc, bool terminate)
 {
     doc->copy = NULL;
-    if (terminate && !jt_doc_prepare_copy(doc))
+    if (terminate && !prepare_copy(doc))
         return (jt_scalar_result){.status = doc->pool.heap.failure};
     jt_scalar_result result = write_tape(doc);
-    if (terminate && result.status == JT_OK && !jt_doc_own_strings(doc, result.offset))
+    if (terminate && result.status == JT_OK && !own_strings(doc, result.offset))
         result.status = doc->pool.heap.failure;
     return result;
 }
 
-/* Memory that was kept from earlier texts, or spent on speed, must not cost a text its parse. */
-JT_COLD static jt_scalar_result fill_afresh(jt_doc *doc, bool terminate)
+/*
+ * The one rule for max_memory. What was kept from earlier texts, or spent on speed, must not cost a
+ * text its parse. So a parse that meets the limit frees all but its text, and tries once more.
+ */
+JT_COLD static jt_scalar_result retry_with_nothing_kept(jt_doc *doc, bool terminate)
 {
-    jt_doc_shed_memory(doc);
+    jt_buffer *const own = &doc->own_text;
+    const bool owns_text = doc->text.ptr == own->bytes;
+    if (!owns_text)
+        own->len = 0;
+    jt_doc_drop_tape(doc);
+    jt_doc_release_idle(doc);
+    if (owns_text && own->len > 0 && jt_doc_resize(doc, own, own->len))
+        doc->text.ptr = own->bytes;
     doc->pool.frugal = true;
-    jt_scalar_result result = fill(doc, terminate);
-    /* A tape takes more where there is more, and may have left none for the copy of a valid text.
-     */
-    if (result.status == JT_ERR_MEMORY_LIMIT && result.offset > 0 && terminate &&
-        !doc->builder.out_of_memory && jt_doc_reserve_copies(doc, result.offset))
-        result = fill(doc, terminate);
-    doc->pool.frugal = false;
-    return result;
-}
-
-static bool has_scratch(const jt_doc *doc)
-{
-    for (const jt_builder *b = &doc->builder; b; b = b->sibling)
-        if (b->scratch.shapes)
-            return true;
-    return false;
+    return fill(doc, terminate);
 }
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
-    /* A rest that earlier texts earned means another engine, which allocates in another order. */
-    const bool kept_memory =
-        doc->pool.heap.held > sizeof *doc + doc->own_room || doc->builder.scratch.rest;
     jt_scalar_result result = fill(doc, terminate);
-    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT) &&
-        (kept_memory || has_scratch(doc) || doc->path.taken == JT_PATH_GPU))
-        result = fill_afresh(doc, terminate);
+    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT))
+        result = retry_with_nothing_kept(doc, terminate);
+    doc->pool.keep_free = 0;
+    doc->pool.frugal = false;
     if (jt_unlikely(result.status != JT_OK))
         return fail(doc, result, err);
     doc->root = doc->builder.root;

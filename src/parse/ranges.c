@@ -1,4 +1,5 @@
-#include "parse/ranges.h"
+/* Claiming ranges of a text, and producing them on the CPU. */
+#include "parse/threads.h"
 
 #include "engine/cuts.h"
 
@@ -45,8 +46,7 @@ jt_share *jt_ranges_claim(jt_ranges *p, size_t stretches)
 
 void jt_ranges_produce(jt_ranges *p, size_t thread, jt_share *share)
 {
-    /* The root of a text without cuts belongs in the first builder, which nothing else uses then.
-     */
+    /* The root of a text without cuts belongs in the first builder. No other thread uses it. */
     const bool is_cut = share->range.cut_before || share->range.cut_after;
     jt_producer producer = *p->producer;
     producer.builder = p->builders[is_cut ? thread : 0];

@@ -2,7 +2,6 @@
 
 #include "engine/cuts.h"
 #include "os/workers.h"
-#include "parse/feeder.h"
 
 #define MIB ((size_t)1 << 20)
 
@@ -137,16 +136,15 @@ jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whol
     if (!prepare_ranges(&p, device, method))
         return joined;
 
-    /* The lock keeps the chunks equal, so it stays for the join's few records too. */
+    /* A shared heap gives chunks of equal size, so it stays shared for the join's records too. */
     jt_pool *const pool = producer->builder->arena.pool;
-    jt_mutex lock = JT_MUTEX_INIT;
-    pool->lock = &lock;
+    jt_heap_lock lock;
+    jt_heap_share(&pool->heap, &lock);
     /* Large chunks get huge pages, but each thread leaves part of one unused. */
     if (whole.end / p.threads >= 8 * MIB)
         pool->first_size = 4 * MIB;
     produce_shares(&p, device);
     joined = join_shares(&p, method);
-    pool->lock = NULL;
-    jt_mutex_destroy(&lock);
+    jt_heap_unshare(&pool->heap);
     return joined;
 }

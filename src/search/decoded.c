@@ -1,7 +1,6 @@
-#include "search/decoded.h"
-
+/* The decoded copy of the strings that do not read as they were typed. */
 #include "os/grow.h"
-#include "search/cursor.h"
+#include "search/search.h"
 
 static bool append(jt_decoded *decoded, jt_heap *heap, const uint64_t *slot, size_t len)
 {

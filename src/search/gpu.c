@@ -1,8 +1,7 @@
-#include "search/gpu.h"
-
-#include "base/compiler.h"
+/* Sifting on the GPU. */
 #include "device/policy.h"
 #include "os/workers.h"
+#include "search/search.h"
 
 /*
  * The sizes from which auto mode uploads. One CPU thread answers in about 0.1 ms a megabyte, and an

@@ -1,6 +1,5 @@
-#include "search/pattern.h"
-
-#include "base/compiler.h"
+/* Making a query ready for scanning. */
+#include "search/search.h"
 
 #define CASE_BIT 0x20
 

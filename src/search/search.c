@@ -32,7 +32,7 @@ jt_search *jt_search_new(const jt_doc *doc, const jt_options *opt, jt_error *err
     if (jt_spans_check(doc, err) != JT_OK)
         return NULL;
     jt_settings settings = doc->settings;
-    jt_heap heap = jt_heap_beside(&doc->pool.heap);
+    jt_heap heap = jt_doc_heap_beside(doc);
     if (opt) {
         if (jt_settings_read(&settings, opt, err) != JT_OK)
             return NULL;

@@ -1,5 +1,4 @@
-/* The fast part of a scan: passing over the places where a few chosen bytes of the query are not.
- */
+/* The fast part of a scan: passing over the places that lack a few chosen bytes of the query. */
 #ifndef JT_SEARCH_SIFT_H
 #define JT_SEARCH_SIFT_H
 

@@ -26,7 +26,7 @@ typedef struct shared_query {
     char *levels;         /* the same, `levels_stride` bytes apart */
     size_t levels_stride;
 
-    jt_mutex lock;       /* for the heap, and all below */
+    /* The lock of the query's heap guards these too. */
     size_t found;        /* distinct nodes in the finished pieces, at least */
     size_t finished_end; /* past the last of those pieces */
     size_t needed;       /* pieces from this one on cannot change the result */
@@ -36,22 +36,22 @@ typedef struct shared_query {
 static void finish_piece(shared_query *shared, size_t index, bool collected)
 {
     const size_t count = shared->pieces[index].count;
-    jt_mutex_lock(&shared->lock);
+    jt_heap_enter(shared->query.heap);
     /* Its first node may be an earlier piece's last. */
     shared->found += count - (count > 0 && index > 0);
     shared->finished_end = jt_max(shared->finished_end, index + 1);
     if (shared->found >= shared->query.wanted)
         shared->needed = jt_min(shared->needed, shared->finished_end);
     shared->failed |= !collected;
-    jt_mutex_unlock(&shared->lock);
+    jt_heap_leave(shared->query.heap);
 }
 
 static void search_piece(void *context, size_t worker, size_t index)
 {
     shared_query *const shared = context;
-    jt_mutex_lock(&shared->lock);
+    jt_heap_enter(shared->query.heap);
     const bool needed = index < shared->needed && !shared->failed;
-    jt_mutex_unlock(&shared->lock);
+    jt_heap_leave(shared->query.heap);
     if (!needed)
         return;
     /* A copy, since the workers' lists share cache lines. */
@@ -90,9 +90,7 @@ static bool collect_on_threads(const jt_query *query, size_t threads, size_t pie
     shared_query shared = {.query = *query,
                            .piece_bytes = piece_bytes,
                            .levels_stride = jt_levels_size(query->search) + CACHE_LINE,
-                           .lock = JT_MUTEX_INIT,
                            .needed = pieces};
-    shared.query.heap_lock = &shared.lock;
     const size_t size =
         pieces * sizeof(piece) + threads * (sizeof(jt_found_list) + shared.levels_stride);
     shared.pieces = jt_heap_allocate(query->heap, size);
@@ -102,13 +100,15 @@ static bool collect_on_threads(const jt_query *query, size_t threads, size_t pie
     shared.lists = (jt_found_list *)(shared.pieces + pieces);
     shared.levels = (char *)(shared.lists + threads);
 
+    jt_heap_lock lock;
+    jt_heap_share(query->heap, &lock);
     jt_run_tasks(threads, pieces, search_piece, &shared);
+    jt_heap_unshare(query->heap);
     const bool joined = !shared.failed && join_pieces(&shared, query, list);
 
     for (size_t worker = 0; worker < threads; worker++)
         jt_found_release(&shared.lists[worker], query->heap);
     jt_heap_release(query->heap, shared.pieces, size);
-    jt_mutex_destroy(&shared.lock);
     return joined;
 }
 

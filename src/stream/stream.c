@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/pointer.h"
 #include "os/workers.h"
-#include "stream/locked_allocator.h"
 
 static const char *read_stream_options(jt_stream_options *opt, const jt_stream_options *given)
 {
@@ -73,7 +72,7 @@ static jt_stream *new_stream(int fd, jt_read_fn *read, void *context, const jt_s
     jt_heap_init(&heap, settings.allocator, 0);
     const bool threaded = jt_thread_count(settings.threads) > 1;
     jt_stream *const s = threaded && settings.allocator
-                             ? jt_heap_lock_and_allocate(&heap, sizeof *s)
+                             ? jt_heap_allocate_for_threads(&heap, sizeof *s)
                              : jt_heap_allocate(&heap, sizeof *s);
     if (!s) {
         jt_heap_error(&heap, err);

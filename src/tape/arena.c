@@ -31,7 +31,7 @@ static void release_spare_chunks(jt_pool *pool, bool slabs)
         *link = chunk->next;
         const jt_tape_slab *const slab = (const jt_tape_slab *)(chunk + 1);
         if (slabs && slab->pin)
-            slab->unpin(slab->pin);
+            slab->unpin(slab);
         jt_heap_release(&pool->heap, chunk, chunk->size);
     }
 }
@@ -57,7 +57,7 @@ void *jt_pool_resize(jt_pool *pool, void *ptr, size_t old_size, size_t size)
 static size_t next_chunk_size(const jt_pool *pool)
 {
     const size_t so_far = pool->bytes_in_use;
-    if (pool->lock)
+    if (pool->heap.lock)
         return pool->first_size;
     return jt_max(pool->first_size, jt_max(jt_min(so_far + so_far / 2, LARGE_CHUNK), so_far / 8));
 }
@@ -73,14 +73,21 @@ static jt_chunk *take_spare_chunk(jt_pool *pool, size_t needed, bool is_slab)
     return chunk;
 }
 
+/* Once the copy cannot fit, the tape takes its room: the parse may still find a fault to report. */
+static size_t room_for_chunks(const jt_pool *pool, size_t needed)
+{
+    const size_t room = jt_heap_room(&pool->heap);
+    return room >= pool->keep_free + needed ? room - pool->keep_free : room;
+}
+
 static jt_chunk *new_chunk(jt_pool *pool, size_t needed, size_t wanted, bool is_slab)
 {
     /* The spare ones of its kind are all too small; kept, they would pile up as inputs grow. */
     release_spare_chunks(pool, is_slab);
-    if (jt_max(needed, wanted) > jt_heap_room(&pool->heap) / 2)
+    if (jt_max(needed, wanted) > room_for_chunks(pool, needed) / 2)
         jt_pool_trim(pool);
-    /* Near the limit take half of what is left: the text and other tables need room too. */
-    const size_t size = jt_max(needed, jt_min(wanted, jt_heap_room(&pool->heap) / 2));
+    /* Near the limit take half of what is left: other threads and tables need room too. */
+    const size_t size = jt_max(needed, jt_min(wanted, room_for_chunks(pool, needed) / 2));
     jt_chunk *const chunk = jt_heap_allocate(&pool->heap, size);
     if (chunk)
         *chunk = (jt_chunk){.size = size, .is_slab = is_slab};
@@ -107,12 +114,10 @@ jt_tape_slab *jt_pool_take_slab(jt_pool *pool, size_t needed, size_t wanted)
 {
     const size_t headers = sizeof(jt_chunk) + sizeof(jt_tape_slab), extra = headers + SLAB_PAGE;
     needed = jt_round_up(needed, SLAB_PAGE) + extra;
-    if (pool->lock)
-        jt_mutex_lock(pool->lock);
+    jt_heap_enter(&pool->heap);
     jt_chunk *const spare = take_spare_chunk(pool, needed, true);
     jt_chunk *const chunk = use_chunk(pool, spare ? spare : new_chunk(pool, needed, wanted, true));
-    if (pool->lock)
-        jt_mutex_unlock(pool->lock);
+    jt_heap_leave(&pool->heap);
     if (!chunk)
         return NULL;
     jt_tape_slab *const slab = (jt_tape_slab *)(chunk + 1);
@@ -129,11 +134,9 @@ jt_tape_slab *jt_pool_take_slab(jt_pool *pool, size_t needed, size_t wanted)
 void *jt_arena_allocate_slowly(jt_arena *arena, size_t size)
 {
     jt_pool *const pool = arena->pool;
-    if (pool->lock)
-        jt_mutex_lock(pool->lock);
+    jt_heap_enter(&pool->heap);
     jt_chunk *const chunk = take_chunk(pool, sizeof *chunk + size);
-    if (pool->lock)
-        jt_mutex_unlock(pool->lock);
+    jt_heap_leave(&pool->heap);
     if (!chunk)
         return NULL;
     uint8_t *const memory = (uint8_t *)(chunk + 1);

@@ -4,18 +4,17 @@
 
 #include "base/compiler.h"
 #include "os/heap.h"
-#include "os/thread.h"
 
 typedef struct jt_chunk jt_chunk;
 
-/* The chunks of one document. */
+/* The chunks of one document. While threads fill it, the lock of its heap guards all of this. */
 typedef struct jt_pool {
     jt_heap heap;
     jt_chunk *in_use;
     jt_chunk *spare;
     size_t bytes_in_use;
     size_t first_size; /* of the first chunk that this parse allocates */
-    jt_mutex *lock;    /* set while several threads fill the document */
+    size_t keep_free;  /* of the heap's room, for a copy of the text that is yet to be made */
     bool frugal;       /* memory is short, so none is spent on speed */
 } jt_pool;
 
@@ -31,8 +30,7 @@ static inline void jt_pool_init(jt_pool *pool, const jt_heap *heap)
 {
     pool->heap = *heap;
     pool->in_use = pool->spare = NULL;
-    pool->bytes_in_use = pool->first_size = 0;
-    pool->lock = NULL;
+    pool->bytes_in_use = pool->first_size = pool->keep_free = 0;
     pool->frugal = false;
 }
 
@@ -45,7 +43,8 @@ typedef struct jt_tape_slab {
     size_t size;
     bool reused;
     void *pin; /* or NULL */
-    void (*unpin)(void *pin);
+    const void *pinned_by;
+    void (*unpin)(const struct jt_tape_slab *slab);
 } jt_tape_slab;
 
 /* Of `wanted` bytes, or if a spare one or the limit suggests it, of at least `needed`. Or NULL. */

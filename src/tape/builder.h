@@ -15,7 +15,6 @@
 #define JT_TAPE_BUILDER_H
 
 #include "tape/arena.h"
-#include "tape/scratch.h"
 #include "tape/word.h"
 
 /* What a lane's open container is. Lane 0 holds the root alone. */
@@ -53,6 +52,21 @@ typedef struct jt_far_string {
     struct jt_far_string *previous;
 } jt_far_string;
 
+/*
+ * What the engines keep from one text to the next, all zero at first. None of it is needed: without
+ * it the two-pass engine writes the same values.
+ */
+typedef struct jt_scratch {
+    void *shapes; /* room for the shape engine's table, aligned to 8; NULL until it is asked for */
+    size_t shapes_size;
+    size_t slow_bytes; /* in a row, that the wide engine has been slow on */
+    size_t back_off;   /* bytes that the two-pass engine takes before another is tried again */
+    uint8_t failures;  /* how often a faster engine has given up of late */
+    bool knows_shapes; /* `shapes` holds a table */
+    bool for_many;     /* it serves text after text, so learning pays even on a short one */
+    bool in_arena;     /* it is a thread's, and goes with the tape */
+} jt_scratch;
+
 #define JT_OWN_LANES 8
 
 typedef struct jt_builder {
@@ -87,7 +101,7 @@ void jt_builder_start_beside(jt_builder *b, const jt_builder *first, size_t text
 static inline void jt_builder_forget_shapes(jt_builder *b)
 {
     b->scratch.knows_shapes = false;
-    b->scratch.rest = b->scratch.slow_bytes = b->scratch.strikes = 0;
+    b->scratch.back_off = b->scratch.slow_bytes = b->scratch.failures = 0;
 }
 
 /* Starts a tape, in the builder's arena, for a text of about `text_len` bytes. */

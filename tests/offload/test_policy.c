@@ -6,7 +6,6 @@
 
 #include "device/calibration.h"
 #include "device/policy.h"
-#include "gpu/calibrate.h"
 #include "os/thread.h"
 #include "setup.h"
 

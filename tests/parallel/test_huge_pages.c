@@ -4,8 +4,8 @@
 
 #include "jtape/write.h"
 #include "mappings.h"
+#include "os/blocks.h"
 #include "os/heap.h"
-#include "os/large_blocks.h"
 #include "support/text.h"
 
 static text ones(size_t count)

@@ -1,7 +1,7 @@
 /* The CPU quota of a container, read from a mock of /proc/self and of the cgroup mounts. */
 #include <criterion/criterion.h>
 
-#include "os/quota.h"
+#include "os/thread.h"
 #include "support/files.h"
 #include "support/run.h"
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "programs/view/searcher.h"
+#include "programs/view/viewer.h"
 
 static atomic_bool hold_next;
 static sem_t held, released;

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "engine/cpu.h"
 #include "engine/dispatch.h"
+#include "engine/kernel.h"
 #include "jtape/stream.h"
 #include "parse/threads.h"
 #include "support/allocator.h"

@@ -17,7 +17,7 @@
 JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
 {
     jt_lane *const lane = f->builder->lanes + place->depth;
-    trail t = {address_in(f->view, place->offset), lane->next, lane, f->gap};
+    shape_cursor t = {address_in(f->view, place->offset), lane->next, lane, f->gap};
     jt_gap *guess;
     parsed_gap missed;
     bool at_horizon = false;

@@ -2,8 +2,8 @@
 #ifndef JT_ENGINE_SHAPE_PROBES_H
 #define JT_ENGINE_SHAPE_PROBES_H
 
-#include "engine/tokens/byte_tables.h"
 #include "engine/tokens/digits.h"
+#include "engine/tokens/tables.h"
 
 enum { PROBE_BYTES = 32 };
 

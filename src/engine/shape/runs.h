@@ -27,7 +27,7 @@ JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t 
     if (gap > PROBE_BYTES)
         return (run_end){comma, out};
     const uint64_t gap_bits = ((uint64_t)1 << gap) - 1;
-    trail t = {.at = comma + gap, .out = out};
+    shape_cursor t = {.at = comma + gap, .out = out};
     while (t.at - gap < f->horizon) {
         const uint8_t *const reach = t.at + REACH;
         uint64_t others = non_digits(t.at + 1) | non_digits(t.at + 33) << 32;
@@ -70,7 +70,7 @@ JT_NOINLINE static run_end follow_run_with_spans(follower *f, const uint8_t *com
 }
 
 /* After a number in an array. A rope's `first` is NULL, so it counts as long. */
-JT_ALWAYS_INLINE void follow_more_numbers(trail *t, follower *f, bool spans)
+JT_ALWAYS_INLINE void follow_more_numbers(shape_cursor *t, follower *f, bool spans)
 {
     const size_t count =
         ((uintptr_t)t->out - (uintptr_t)t->lane->first) / (sizeof *t->out << spans);

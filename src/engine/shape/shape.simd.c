@@ -7,7 +7,7 @@
  * decimals.h and runs.h. This file runs follow.h's loop a stretch at a time.
  */
 #include "base/str.h"
-#include "engine/dispatch.h"
+#include "engine/kernel.h"
 #include "engine/shape/runs.h"
 
 #define FOLLOW follow_plain
@@ -19,20 +19,18 @@
 #include "engine/shape/follow.h"
 
 #ifdef JT_TINY
-enum { STRETCH_BYTES = 96, LARGE_TABLE_BYTES = 1024, FIRST_CREDIT = 512 };
+enum { STRETCH_BYTES = 96, FIRST_CREDIT = 512 };
 #else
 enum {
     STRETCH_BYTES = 8192,
-    LARGE_TABLE_BYTES = 16384, /* a text this long starts with the large table */
     FIRST_CREDIT = 200 * (PRICE_OF_SECOND_GUESS + PRICE_OF_MISS) /* to learn with */
 };
 #endif
 
 enum {
-    BRIEF_TRIES = 3,
-    BRIEF_CREDIT = FIRST_CREDIT / 8,
-    MOST_CREDIT = 4 * FIRST_CREDIT, /* so that a text that changes its ways is soon given up */
-    MOST_ENTERED_LANES = 1024       /* each start visits them all */
+    BRIEF_CREDIT = FIRST_CREDIT / 8, /* for the next try, after one that ended in debt */
+    MOST_CREDIT = 4 * FIRST_CREDIT,  /* so that a text that changes its ways is soon given up */
+    MOST_ENTERED_LANES = 1024        /* each start visits them all */
 };
 
 /* Nothing is known of the containers that are open, so all count as being in the root. */
@@ -48,7 +46,8 @@ JT_ALWAYS_INLINE void use_table(follower *f)
 JT_COLD static void grow_table(follower *f)
 {
     finish_decimals(&f->decimals); /* their texts may lie in the table's copy of the tail */
-    if (f->pass->place.depth <= MOST_ENTERED_LANES && jt_shape_table_grow(f->builder))
+    if (f->pass->place.depth <= MOST_ENTERED_LANES &&
+        jt_shape_table_start(f->builder, JT_MANY_GAPS))
         use_table(f);
 }
 
@@ -87,39 +86,15 @@ JT_COLD static void take_back_bare_value(jt_pass *pass, size_t begin)
     pass->place.expect = JT_EXPECT_VALUE;
 }
 
-/*
- * The first tries after this are brief, and keep what was learned. But that may be what stands in
- * the way, so once the rests are long enough to pay for it, each try starts anew.
- */
-JT_COLD static void end_in_debt(const follower *f)
-{
-    f->table->credit = BRIEF_CREDIT;
-    f->builder->scratch.knows_shapes = f->builder->scratch.strikes < BRIEF_TRIES;
-}
-
 jt_advance_fn JT_SIMD_NAME(jt_shape_advance);
 
+/* The builder has a table. */
 jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
 {
     jt_builder *const b = pass->builder;
     jt_checkpoint *const place = &pass->place;
     if (jt_unlikely(place->depth > MOST_ENTERED_LANES))
         return JT_HALT_TOO_SLOW;
-    if (jt_unlikely(!b->scratch.knows_shapes)) {
-        const size_t size = pass->end - place->offset;
-        if (!jt_shape_table_start(b, size >= LARGE_TABLE_BYTES))
-            return JT_HALT_TOO_SLOW;
-        jt_shape_table_of(b)->credit = FIRST_CREDIT;
-        /*
-         * Another text may never come, so this one is left if it would not repay the learning. Not
-         * a shorter one: if that outgrows the small table, it must do so now, and not allocate
-         * later.
-         */
-        if (size >= LARGE_TABLE_BYTES && size < JT_SHORTEST_TO_LEARN && !insist) {
-            b->scratch.rest = size;
-            return JT_HALT_AT_TOKEN;
-        }
-    }
     follower f;
     f.decimals.count = 0;
     f.decimals.pass = pass;
@@ -128,7 +103,7 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
     f.begin = place->offset;
     f.deepest = b->deepest;
     use_table(&f);
-    f.credit = f.table->credit;
+    f.credit = FIRST_CREDIT - f.table->spent;
 
     for (bool goes_on = true; goes_on && place->offset < pass->end;) {
         goes_on = follow_stretch(&f) && !b->out_of_memory && (f.credit >= 0 || insist);
@@ -143,9 +118,6 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
         place->offset < pass->end)
         take_back_bare_value(pass, f.begin);
 
-    f.table->credit = f.credit;
-    if (jt_likely(f.credit >= 0))
-        return JT_HALT_AT_TOKEN;
-    end_in_debt(&f);
-    return insist ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
+    f.table->spent = FIRST_CREDIT - (jt_likely(f.credit >= 0) ? f.credit : BRIEF_CREDIT);
+    return f.credit >= 0 || insist ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
 }

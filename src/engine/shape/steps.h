@@ -12,15 +12,15 @@
 #include "tape/parts.h"
 
 /* What stays in registers. */
-typedef struct trail {
+typedef struct shape_cursor {
     const uint8_t *at;
     uint64_t *out; /* stands for lane->next */
     jt_lane *lane;
     jt_gap *gap; /* the last one before `at` in this object, or before this array */
-} trail;
+} shape_cursor;
 
 /* Moves past a key or value that ends before `end`, whose word is seen to. */
-JT_ALWAYS_INLINE void end_slot(trail *t, follower *f, const uint8_t *end, bool spans)
+JT_ALWAYS_INLINE void end_slot(shape_cursor *t, follower *f, const uint8_t *end, bool spans)
 {
     if (spans) {
         const size_t offset = offset_in(f->view, t->at), len = (size_t)(end - t->at);
@@ -33,14 +33,14 @@ JT_ALWAYS_INLINE void end_slot(trail *t, follower *f, const uint8_t *end, bool s
     t->at = end;
 }
 
-JT_ALWAYS_INLINE void put_token(trail *t, follower *f, token taken, bool spans)
+JT_ALWAYS_INLINE void put_token(shape_cursor *t, follower *f, token taken, bool spans)
 {
     t->out[0] = taken.word;
     end_slot(t, f, taken.after, spans);
 }
 
 /* t->gap matches at `at`, and has a key. */
-JT_ALWAYS_INLINE void put_known_key(trail *t, const follower *f, bool spans)
+JT_ALWAYS_INLINE void put_known_key(shape_cursor *t, const follower *f, bool spans)
 {
     const uint64_t word = t->gap->key + jt_string_word((uintptr_t)t->at, 0) + f->string_bias;
     t->out[0] = word;
@@ -50,7 +50,7 @@ JT_ALWAYS_INLINE void put_known_key(trail *t, const follower *f, bool spans)
     t->at += t->gap->len;
 }
 
-JT_ALWAYS_INLINE bool follow_string(trail *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool follow_string(shape_cursor *t, follower *f, bool spans)
 {
     token string;
     if (!take_quoted(f, t->gap, t->at, &string))
@@ -60,7 +60,7 @@ JT_ALWAYS_INLINE bool follow_string(trail *t, follower *f, bool spans)
 }
 
 /* Two bits of the first letter choose among the three, without a branch. */
-JT_ALWAYS_INLINE bool follow_literal(trail *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool follow_literal(shape_cursor *t, follower *f, bool spans)
 {
     static const struct {
         char start[4][4];
@@ -115,7 +115,7 @@ JT_ALWAYS_INLINE bool common_integer_word(const follower *f, const uint8_t *p, s
 }
 
 /* The first byte is left out of `others`, so that the number's end does not wait for its sign. */
-JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool follow_number(shape_cursor *t, follower *f, bool spans)
 {
     const uint8_t *const p = t->at;
     const uint64_t others = non_digits(p + 1);
@@ -146,7 +146,7 @@ JT_ALWAYS_INLINE bool follow_number(trail *t, follower *f, bool spans)
  * Some keys never have more than one digit for a value. There, two bytes tell where the next gap
  * starts, at once. Elsewhere the test would be a branch that is hard to predict.
  */
-JT_ALWAYS_INLINE bool follow_member_number(trail *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool follow_member_number(shape_cursor *t, follower *f, bool spans)
 {
     if (!t->gap->had_long_number) {
         const uint64_t digit = (uint64_t)*t->at - '0';
@@ -164,7 +164,7 @@ JT_ALWAYS_INLINE bool follow_member_number(trail *t, follower *f, bool spans)
  * time, the place after it comes from `expected`, and the CPU runs on without waiting for the
  * count.
  */
-JT_ALWAYS_INLINE void pass_indent(trail *t, uint32_t *expected)
+JT_ALWAYS_INLINE void pass_indent(shape_cursor *t, uint32_t *expected)
 {
     if (*t->at > ' ')
         return;
@@ -187,7 +187,7 @@ JT_COLD static uint64_t *extend_lane(follower *f, jt_lane *lane, uint64_t *out)
 }
 
 /* For a key and its value, or an element. */
-JT_ALWAYS_INLINE bool find_room(trail *t, follower *f)
+JT_ALWAYS_INLINE bool find_room(shape_cursor *t, follower *f)
 {
     if (jt_likely(t->out < t->lane->limit))
         return true;
@@ -210,7 +210,7 @@ JT_COLD static jt_lane *deepen_lanes(follower *f, const jt_lane *lane)
 
 /* At an opening bracket. An empty container needs no lane, but counts for the depth all the same.
  */
-JT_ALWAYS_INLINE bool may_go_down(trail *t, follower *f)
+JT_ALWAYS_INLINE bool may_go_down(shape_cursor *t, follower *f)
 {
     if (jt_likely(t->lane != f->deepest))
         return true;
@@ -218,7 +218,7 @@ JT_ALWAYS_INLINE bool may_go_down(trail *t, follower *f)
     return t->lane != f->deepest;
 }
 
-JT_ALWAYS_INLINE void follow_down(trail *t, const follower *f, jt_lane_kind kind, bool spans)
+JT_ALWAYS_INLINE void follow_down(shape_cursor *t, const follower *f, jt_lane_kind kind, bool spans)
 {
     if (spans)
         t->out[1] = offset_in(f->view, t->at); /* until the span is known */
@@ -231,7 +231,7 @@ JT_ALWAYS_INLINE void follow_down(trail *t, const follower *f, jt_lane_kind kind
 }
 
 /* Just after a closing bracket. If it finds no memory, the pass fails at the end of the stretch. */
-JT_ALWAYS_INLINE void follow_up(trail *t, follower *f, uint64_t tag, bool spans)
+JT_ALWAYS_INLINE void follow_up(shape_cursor *t, follower *f, uint64_t tag, bool spans)
 {
     jt_lane *const lane = t->lane;
     lane->next = t->out;

@@ -43,8 +43,7 @@ typedef struct jt_gap {
     struct jt_gap *inner[2]; /* the first gaps of the objects in that value, likewise */
     uint32_t len;
 
-    /* Objects that begin with the same gap share their later ones. That first gap is their scope.
-     */
+    /* Objects that begin with the same gap share their later ones. That gap is their scope. */
     uint16_t scope;
     uint16_t same_hash;
     uint16_t later_blank, inner_blank;    /* of a scope; of any gap, for a first one */
@@ -56,7 +55,7 @@ typedef struct jt_gap {
 
 typedef struct jt_shape_table {
     size_t count, capacity;
-    ptrdiff_t credit; /* see follower.h */
+    ptrdiff_t spent; /* of the credit that a new table has: see follower.h */
     uint16_t by_hash[1 << JT_GAP_HASH_BITS];
 
     /* A range's last bytes are copied to just before `padding`, which is all NULs. */
@@ -74,11 +73,8 @@ static inline jt_shape_table *jt_shape_table_of(const jt_builder *b)
     return (jt_shape_table *)jt_round_up((uintptr_t)b->scratch.shapes, _Alignof(jt_shape_table));
 }
 
-/*
- * Gives the builder an empty table, a large one if that is asked for and can be had. False if there
- * is no memory for any.
- */
-bool jt_shape_table_start(jt_builder *b, bool large);
+/* Gives the builder an empty table for at least that many gaps. False if there is no memory. */
+bool jt_shape_table_start(jt_builder *b, size_t gaps);
 
 /* True if the table is a small one, and full. */
 static inline bool jt_shape_table_is_outgrown(const jt_shape_table *table)
@@ -86,15 +82,11 @@ static inline bool jt_shape_table_is_outgrown(const jt_shape_table *table)
     return table->count == JT_FEW_GAPS && table->capacity == JT_FEW_GAPS;
 }
 
-/* Replaces a small table by a large and empty one. False if that cannot be had. */
-bool jt_shape_table_grow(jt_builder *b);
-
 /* Adds a blank that is its own scope. The table is not full. */
 static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
 {
     jt_gap *const gap = &table->gaps[table->count], *const none = table->gaps;
-    /* Field by field: for a whole struct, gcc calls on a string instruction that is slow to start.
-     */
+    /* Field by field: gcc would clear a whole struct with `rep stos`, which is slow to start. */
     memset(gap->text, 0, sizeof gap->text);
     gap->mask = JT_NEVER_MATCHES;
     gap->key = JT_NO_WORD;

@@ -2,7 +2,7 @@
 #ifndef JT_ENGINE_TOKENS_DIGITS_H
 #define JT_ENGINE_TOKENS_DIGITS_H
 
-#include "engine/tokens/digit_tables.h"
+#include "engine/tokens/tables.h"
 #include "simd/simd.h"
 
 /*

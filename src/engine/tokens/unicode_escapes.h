@@ -3,8 +3,8 @@
 #define JT_ENGINE_TOKENS_UNICODE_ESCAPES_H
 
 #include "base/unicode.h"
-#include "engine/tokens/byte_tables.h"
 #include "engine/tokens/digits.h"
+#include "engine/tokens/tables.h"
 #include "jtape.h"
 
 /* What decode_unicode_run may read from its first backslash, and write. */

@@ -1,7 +1,7 @@
 /*
- * The sprint's steps. Each takes a token that lies within the window. One that returns false has
+ * The fast loop's steps. Each takes a token that lies within the window. One that returns false has
  * not moved, and leaves the token to step.h. None checks for a position or for room in the lane:
- * sprint.h says who has.
+ * fast_loop.h says who has.
  */
 #ifndef JT_ENGINE_TWO_PASS_CURSOR_H
 #define JT_ENGINE_TWO_PASS_CURSOR_H

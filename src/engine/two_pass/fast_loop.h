@@ -1,23 +1,24 @@
 /*
- * The sprint: stage 2's state machine for the common cases. It runs from pass->place until it meets
- * anything else, and leaves pass->place there. Included once for each variant, with these defined:
+ * The fast loop: stage 2's state machine for the common cases. It runs from pass->place until it
+ * meets anything else, and leaves pass->place there. Included once for each variant, with these
+ * defined:
  *
- *   SPRINT  the function's name
- *   SPANS   whether slots have spans
+ *   FAST_LOOP  the function's name
+ *   SPANS      whether slots have spans
  *
- * Before each member or element, may_add_child checks two bounds: that SPRINT_POSITIONS are left in
+ * Before each member or element, may_add_child checks two bounds: that MEMBER_POSITIONS are left in
  * the window, and that the lane has room for a key and a value. So the steps within one child check
  * neither. Every position lies in the window, and JT_READ_AHEAD bytes after it may be read, so no
  * step checks for the end of the text. Only brackets move `at` without taking a position, and
  * may_descend and ascend check it against the window's end themselves.
  *
- * Whatever fails a check, or is rare, or is wrong, ends the sprint on the token that it could not
- * take, with all before it on the tape. step.h then takes that one token, or refuses it.
+ * Whatever fails a check, or is rare, or is wrong, ends the fast loop on the token that it could
+ * not take, with all before it on the tape. step.h then takes that one token, or refuses it.
  *
  * Arrays and objects each have a copy of the steps for a value, so that the branch predictor learns
  * them apart.
  */
-JT_NOINLINE static void SPRINT(reader *r, jt_checkpoint *place)
+JT_NOINLINE static void FAST_LOOP(reader *r, jt_checkpoint *place)
 {
     cursor c = {r->bytes + (place->offset - r->base), r->bytes, r->next, r->lane->next, r->lane};
     jt_expect expect;
@@ -170,5 +171,5 @@ stop:
     c.lane->next = c.out;
 }
 
-#undef SPRINT
+#undef FAST_LOOP
 #undef SPANS

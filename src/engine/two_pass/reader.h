@@ -19,7 +19,7 @@ enum { WINDOW_BYTES = 8192, TAIL_BYTES = 512, FIRST_WINDOW_OF_ONE_VALUE = 256 };
 
 enum {
     END_MARK = 0x7F,     /* not whitespace, and the start of no token */
-    SPRINT_POSITIONS = 7 /* the most that one member takes: see has_positions */
+    MEMBER_POSITIONS = 7 /* the most that one member takes: see has_positions */
 };
 
 typedef struct reader {
@@ -29,7 +29,7 @@ typedef struct reader {
     size_t window_end;    /* the offset after the window */
     const uint16_t *next; /* the positions not yet taken */
     const uint16_t *last;
-    const uint16_t *nearly_last; /* below this, SPRINT_POSITIONS are left */
+    const uint16_t *nearly_last; /* below this, MEMBER_POSITIONS are left */
     uint64_t string_bias; /* turns an opening quote's address into its string's offset, in a word */
 
     jt_pass *pass;
@@ -55,7 +55,7 @@ static inline void show_window(reader *r, const uint8_t *bytes, jt_window window
     r->window_end += window.bytes;
     r->next = window.positions;
     r->last = window.positions + window.count;
-    r->nearly_last = r->last - jt_min(window.count, SPRINT_POSITIONS - 1);
+    r->nearly_last = r->last - jt_min(window.count, MEMBER_POSITIONS - 1);
     r->string_bias = jt_string_word(r->base + 1 - (uintptr_t)bytes, 0);
 }
 
@@ -145,8 +145,8 @@ JT_ALWAYS_INLINE bool read_tail(reader *r)
     if (!index_window(r, r->tail, &window))
         return false;
     r->tail[len] = END_MARK;
-    if (!r->exhausted && !r->carry.in_string) /* several times, to let the sprint reach it */
-        for (size_t i = 0; i < SPRINT_POSITIONS; i++)
+    if (!r->exhausted && !r->carry.in_string) /* several times, to let the fast loop reach it */
+        for (size_t i = 0; i < MEMBER_POSITIONS; i++)
             r->positions[window.count++] = (uint16_t)len;
     r->exhausted = true;
     show_window(r, r->tail, window);

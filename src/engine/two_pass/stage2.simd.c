@@ -1,18 +1,17 @@
 /*
  * Stage 2: from the index to the tape. It trusts the index, and checks the grammar.
  *
- * It sprints through the common cases in a loop that keeps its state in
- * registers. Whatever stops the sprint is taken by one general step. Read reader.h, sprint.h,
- * cursor.h and step.h in that order.
+ * A fast loop, which keeps its state in registers, takes the common cases. Whatever stops it is
+ * taken by one general step. Read reader.h, fast_loop.h, cursor.h and step.h in that order.
  */
 #include "engine/two_pass/cursor.h"
 #include "engine/two_pass/step.h"
 
-#define SPRINT sprint_plain
+#define FAST_LOOP fast_loop_plain
 #define SPANS false
 #include "engine/two_pass/fast_loop.h"
 
-#define SPRINT sprint_with_spans
+#define FAST_LOOP fast_loop_with_spans
 #define SPANS true
 #include "engine/two_pass/fast_loop.h"
 
@@ -41,7 +40,7 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
         /* Further on, every string and span needs a record. A pause is reached step by step. */
         if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD &&
                       place->offset < pass->pause))
-            (r->builder->slot_words == 1 ? sprint_plain : sprint_with_spans)(r, place);
+            (r->builder->slot_words == 1 ? fast_loop_plain : fast_loop_with_spans)(r, place);
 
         if (jt_unlikely(r->builder->out_of_memory))
             return false;

@@ -1,7 +1,7 @@
 /*
- * One token of any kind, wherever it lies: what the sprint leaves. That is a new window, block or
- * depth, a token across windows, a very long string, a large container, a lenient form, and every
- * fault. A step that fails leaves pass->place at or before its token.
+ * One token of any kind, wherever it lies: what the fast loop leaves. That is a new window, block
+ * or depth, a token across windows, a very long string, a large container, a lenient form, and
+ * every fault. A step that fails leaves pass->place at or before its token.
  */
 #ifndef JT_ENGINE_TWO_PASS_STEP_H
 #define JT_ENGINE_TWO_PASS_STEP_H

@@ -6,16 +6,13 @@
  * one window to the next. A window with a fault changes no lane, and is left to the two-pass
  * engine.
  */
-#include "engine/wide/wide.h"
+#include "engine/kernel.h"
 
 #include "engine/wide/atoms.h"
 #include "engine/wide/grammar.h"
 #include "engine/wide/lanes.h"
 #include "engine/wide/scan.h"
 #include "engine/wide/tokens.h"
-
-/* This engine pays for each byte, and the shape engine for each value. */
-enum { SPARSE_BYTES_A_TOKEN = 9 };
 
 typedef enum window_outcome {
     WINDOW_TAKEN,
@@ -145,17 +142,18 @@ typedef struct wide_tally {
     size_t begin, scanned, tokens;
 } wide_tally;
 
-/* After a window that was taken. JT_HALT_AT_TOKEN unless another engine would do better. */
+/* After a window that was taken. JT_HALT_AT_TOKEN unless there is something to report. */
 static jt_halt weigh_progress(const wide_window *w, wide_tally *t)
 {
     const size_t taken = w->pass->place.offset - t->begin;
     t->scanned += w->tokens < most_tokens(w) ? w->len : 64 * w->blocks;
     t->tokens += w->taken_tokens;
-    /* A string that crosses a window's end is scanned again, which long ones make dear. */
+    /* A string that crosses a window's end is scanned again, which is slow if many are long. */
     if (t->scanned > taken + taken / 8 + MOST_BYTES)
         return JT_HALT_TOO_SLOW;
-    const bool sparse = taken >= MOST_BYTES && taken >= t->tokens * SPARSE_BYTES_A_TOKEN;
-    return sparse && w->pass->watch_for_sparse ? JT_HALT_SPARSE : JT_HALT_AT_TOKEN;
+    const size_t sparse_from = w->pass->sparse_from;
+    const bool sparse = sparse_from && taken >= MOST_BYTES && taken >= t->tokens * sparse_from;
+    return sparse ? JT_HALT_SPARSE : JT_HALT_AT_TOKEN;
 }
 
 jt_halt jt_wide_advance(jt_pass *pass, bool insist)

@@ -1,8 +1,6 @@
 /* Drawing the rows that are on the screen, the status line and the prompt. */
 #include <curses.h>
-#include <string.h>
 
-#include "programs/view/terminal.h"
 #include "programs/view/viewer.h"
 
 #define LINES_BELOW_TREE 2
@@ -90,7 +88,7 @@ static size_t put_token(pen *p, jt_str text, size_t start, jt_range hit, size_t 
 {
     const bool quoted = style == JT_STYLE_STRING;
     const size_t marks = quoted ? 4 : 2; /* quotes and ellipses */
-    columns -= jt_view_min(columns, marks);
+    columns -= jt_min(columns, marks);
     const size_t skipped = start == AROUND_HIT ? 0 : start;
     jt_range part = jt_cli_snippet((jt_str){text.ptr + skipped, text.len - skipped},
                                    start == AROUND_HIT ? hit : (jt_range){0}, columns, quoted);
@@ -151,8 +149,8 @@ static void draw_row(jt_viewer *v, const jt_view_path *row, size_t line)
     pen p = start_line(line, is_cursor);
     /* Deep in a document the tree slides left, so that the cursor's row keeps room for its text. */
     const size_t levels = jt_view_width() / 3 / INDENT;
-    const size_t slid = v->cursor.depth - jt_view_min(v->cursor.depth, levels);
-    put_spaces(&p, INDENT * jt_view_min(row->depth - jt_view_min(row->depth, slid), 2 * levels));
+    const size_t slid = v->cursor.depth - jt_min(v->cursor.depth, levels);
+    put_spaces(&p, INDENT * jt_min(row->depth - jt_min(row->depth, slid), 2 * levels));
     const char *const mark = jt_view_is_open(&v->tree, value) ? "▾ " : "▸ ";
     put(&p, jt_size(value) > 0 ? mark : "  ", JT_STYLE_PLAIN);
     if (row->depth > 0)
@@ -172,7 +170,7 @@ static void draw_tree(jt_viewer *v)
     /* Leave no empty lines at the bottom while there are rows above the top. */
     jt_view_path_copy(row, &v->cursor);
     const size_t below = jt_view_go_down(&v->tree, row, height - 1);
-    const size_t above = jt_view_min(jt_view_max(v->cursor_row, height - 1 - below), height - 1);
+    const size_t above = jt_min(jt_max(v->cursor_row, height - 1 - below), height - 1);
     jt_view_path_copy(row, &v->cursor);
     v->cursor_row = jt_view_go_up(&v->tree, row, above);
     size_t line = 0;
@@ -216,7 +214,7 @@ static void draw_status(jt_viewer *v)
         jt_view_out_of_memory();
     const jt_str pointer = {v->pointer.bytes, v->pointer.len}, root = {"(root)", 6};
     pen p = start_line(jt_view_height(), true);
-    const size_t search_columns = jt_view_min(strlen(search), p.left);
+    const size_t search_columns = jt_min(strlen(search), p.left);
     put_tail(&p, pointer.len > 0 ? pointer : root, p.left - search_columns);
     put_spaces(&p, p.left - search_columns);
     put(&p, search, JT_STYLE_PLAIN);

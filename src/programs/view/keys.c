@@ -1,6 +1,5 @@
 /* What each key does. */
 #include <curses.h>
-#include <string.h>
 
 #include "programs/view/viewer.h"
 
@@ -17,7 +16,7 @@ static void move_down(jt_viewer *v, size_t rows)
 
 static void move_up(jt_viewer *v, size_t rows)
 {
-    v->cursor_row -= jt_view_min(v->cursor_row, jt_view_go_up(&v->tree, &v->cursor, rows));
+    v->cursor_row -= jt_min(v->cursor_row, jt_view_go_up(&v->tree, &v->cursor, rows));
 }
 
 /* Leaves the screen still if the row is on it, and else puts the row in its middle. */
@@ -26,7 +25,7 @@ static void jump(jt_viewer *v, size_t offset)
     const size_t height = jt_view_height();
     jt_view_path *const shown = &v->scratch;
     jt_view_path_copy(shown, &v->cursor);
-    jt_view_go_up(&v->tree, shown, jt_view_min(v->cursor_row, height - 1));
+    jt_view_go_up(&v->tree, shown, jt_min(v->cursor_row, height - 1));
     jt_view_go_to(&v->tree, &v->cursor, offset);
     const size_t target = jt_view_offset(&v->cursor);
     size_t row = 0;
@@ -297,6 +296,6 @@ bool jt_view_press(jt_viewer *v, int key)
         v->steps_owed = 0;
     }
     press_while_browsing(v, key);
-    v->cursor_row = jt_view_min(v->cursor_row, jt_view_height() - 1);
+    v->cursor_row = jt_min(v->cursor_row, jt_view_height() - 1);
     return key != 'q';
 }

@@ -2,12 +2,8 @@
 #include <curses.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "programs/jtape/console.h"
-#include "programs/jtape/input/input.h"
-#include "programs/view/terminal.h"
 #include "programs/view/viewer.h"
 
 static void interact(jt_viewer *v)

@@ -1,4 +1,4 @@
-#include "programs/view/searcher.h"
+#include "programs/view/viewer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "os/signals.h"
-#include "programs/jtape/console.h"
 
 struct jt_view_searcher {
     const jt_doc *doc;

@@ -1,4 +1,4 @@
-#include "programs/view/terminal.h"
+#include "programs/view/viewer.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -7,11 +7,8 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <term.h>
 #include <unistd.h>
-
-#include "programs/jtape/console.h"
 
 #define ESCAPE_DELAY_MS 25
 

@@ -1,9 +1,7 @@
-#include "programs/view/tree.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "programs/view/terminal.h"
+#include "programs/view/viewer.h"
 
 static jt_range span_of(jt_value value)
 {

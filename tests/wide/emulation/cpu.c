@@ -1,5 +1,5 @@
 /* Linked with --wrap=jt_cpu_kernels: the library then takes the emulated code for the CPU's own. */
-#include "engine/cpu.h"
+#include "engine/kernel.h"
 
 uint32_t __real_jt_cpu_kernels(void); // NOLINT(bugprone-reserved-identifier)
 uint32_t __wrap_jt_cpu_kernels(void); // NOLINT(bugprone-reserved-identifier)

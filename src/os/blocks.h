@@ -1,12 +1,16 @@
+/* Two kinds of block that are not simply taken from malloc and given back to it. */
+#ifndef JT_OS_BLOCKS_H
+#define JT_OS_BLOCKS_H
+
+#include "jtape.h"
+
+/* ---- large_blocks.c -------------------------------------------------------------------------- */
+
 /*
  * Large blocks in huge pages. First touching such a block in small pages costs more than parsing
  * into it. The request for huge pages cannot be taken back, so it is never made for malloc's
  * memory, which the program will use next: each block is a mapping of its own.
  */
-#ifndef JT_OS_LARGE_BLOCKS_H
-#define JT_OS_LARGE_BLOCKS_H
-
-#include "jtape.h"
 
 #define JT_LARGE_BLOCK ((size_t)4 << 20)
 
@@ -20,5 +24,19 @@
 void *jt_large_allocate(size_t size);
 void *jt_large_resize(void *block, size_t old_size, size_t size);
 void jt_large_release(void *block, size_t size);
+
+/* ---- spare.c --------------------------------------------------------------------------------- */
+
+/*
+ * Each thread may keep one block from malloc for its next use, which is quicker than to free it and
+ * ask again. A later thread takes over the block of one that has ended, and all are freed when the
+ * library is unloaded. All callers must want the same size.
+ */
+
+/* This thread's block, or a new one. NULL if there is no memory. */
+void *jt_spare_allocate(size_t size);
+
+/* Any thread's. */
+void jt_spare_release(void *block, size_t size);
 
 #endif

@@ -1,0 +1,24 @@
+/* The seed of a hash. */
+#include "os/clock.h"
+#include "os/platform.h"
+
+#if defined(__APPLE__)
+#include <sys/types.h>
+
+#include <sys/random.h>
+#elif !defined(_WIN32)
+#include <unistd.h>
+#endif
+
+jt_hash_seed jt_hash_seed_new(void)
+{
+    jt_hash_seed seed;
+#ifdef _WIN32
+    if (SystemFunction036(&seed, sizeof seed))
+#else
+    if (getentropy(&seed, sizeof seed) == 0)
+#endif
+        return seed;
+    /* A sandbox may forbid that call. The clock and the stack's address are hard to guess too. */
+    return (jt_hash_seed){(uint64_t)time(NULL) << 30 ^ jt_clock_ns(), (uintptr_t)&seed};
+}
