@@ -24,13 +24,18 @@ static inline jt_value jt_inline_at(jt_value v, size_t i)
     const uint64_t word = *v.slot_;
     if (__builtin_expect(!jt_tape_is_container(word), 0))
         return jt_tape_missing(JT_ERR_TYPE);
-    if (__builtin_expect(i >= jt_tape_count(word), 0))
-        return jt_tape_missing(JT_ERR_NOT_FOUND);
-    const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words;
-    if (word >= JT_TAPE_OBJECT)
-        v.slot_ = jt_tape_child(word, i, 2 * slot_words) + slot_words;
+    /* The two commonest forms come first, so that they pay nothing for ropes and edited lists. */
+    const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words, form = word & JT_TAPE_FORM_MASK;
+    const size_t is_object = word >= JT_TAPE_OBJECT;
+    const jt_tape_run *const run = (const jt_tape_run *)jt_tape_body(word);
+    if (__builtin_expect(form < JT_TAPE_RUN && i < form, 1))
+        v.slot_ = (const uint64_t *)jt_tape_body(word) + (is_object ? 2 * i + 1 : i) * slot_words;
+    else if (form == JT_TAPE_RUN && i < run->count)
+        v.slot_ = run->first + (is_object ? 2 * i + 1 : i) * slot_words;
+    else if (i < jt_tape_count(word))
+        v.slot_ = jt_tape_child(word, i, slot_words << is_object) + slot_words * is_object;
     else
-        v.slot_ = jt_tape_child(word, i, slot_words);
+        return jt_tape_missing(JT_ERR_NOT_FOUND);
     if (!v.slot_)
         __builtin_unreachable(); /* spares the next accessor its test */
     return v;

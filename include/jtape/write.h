@@ -147,6 +147,9 @@ JT_API jt_status jt_write_value(jt_writer *w, jt_value v);
  */
 JT_API jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message);
 
+/* For such code to take its memory where the writer does. NULL stands for malloc. */
+JT_API const jt_allocator *jt_writer_allocator(const jt_writer *w);
+
 /*
  * Drops the record that failed or is unfinished, if there is one, and clears the error, so that the
  * next record can follow the last finished one. Any status but JT_OK is the writer's error, which

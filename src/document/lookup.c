@@ -1,7 +1,7 @@
 /* Finding values by key and by JSON Pointer. */
 #include "base/pointer.h"
 #include "document/doc.h"
-#include "document/member.h"
+#include "document/members.h"
 #include "jtape/inline.h"
 
 /* `key_len` is the length of the key that `wanted` stands for. */

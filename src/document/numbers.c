@@ -1,5 +1,6 @@
 #include "document/numbers.h"
 
+#include "number/decimal.h"
 #include "tape/parts.h"
 
 static jt_order order_of(int64_t a, int64_t b)
@@ -75,37 +76,47 @@ static jt_order compare_spellings(const jt_spelling *a, const jt_spelling *b)
     return (jt_order)(a->sign * (scales != JT_EQUAL ? scales : compare_digits(a, b)));
 }
 
-/* ---- Spelling out a whole number that has no text -------------------------------------------- */
+/* ---- Spelling out a number that has no text -------------------------------------------------- */
 
-typedef struct whole_text {
-    char bytes[312]; /* the largest double has 309 digits */
-} whole_text;
+typedef struct digit_room {
+    char bytes[312]; /* the largest double has 309 digits, and a tie between floats at most 113 */
+} digit_room;
 
-/* Writes from the end of `room`. */
-static jt_str spell_whole(whole_text *room, bool negative, jt_binary value)
+/* Writes from the end of `room`. To halve a number is to take it five times, and move its point. */
+static jt_spelling spell_binary(digit_room *room, bool negative, jt_binary value)
 {
-    if (value.exponent < 0)
-        value = (jt_binary){value.exponent > -64 ? value.significand >> -value.exponent : 0, 0};
+    const int zeros = value.significand ? __builtin_ctzll(value.significand) : 0;
+    const int64_t exponent = value.significand ? value.exponent + zeros : 0;
     char *const end = room->bytes + sizeof room->bytes;
     char *start = end;
-    do
-        *--start = (char)('0' + value.significand % 10);
-    while ((value.significand /= 10) > 0);
+    for (uint64_t rest = value.significand >> zeros; rest > 0 || start == end; rest /= 10)
+        *--start = (char)('0' + rest % 10);
 
-    /* A digit shifted by 56, plus the carry, still fits in 64 bits. */
-    for (size_t left = (size_t)value.exponent, shift; left > 0; left -= shift) {
-        shift = jt_min(left, 56);
+    /* A digit times 2^56 or 5^19, plus the carry, still fits in 64 bits. */
+    for (size_t left = (size_t)(exponent < 0 ? -exponent : exponent), n; left > 0; left -= n) {
+        n = jt_min(left, exponent < 0 ? JT_DIGITS_IN_WORD : 56);
+        const uint64_t factor = exponent < 0 ? jt_small_powers_of_ten[n] >> n : (uint64_t)1 << n;
         uint64_t carry = 0;
         for (char *p = end; p > start || carry > 0; carry /= 10) {
             if (--p < start)
                 *--start = '0';
-            carry += (uint64_t)(*p - '0') << shift;
+            carry += (uint64_t)(*p - '0') * factor;
             *p = (char)('0' + carry % 10);
         }
     }
     if (negative)
         *--start = '-';
-    return (jt_str){start, (size_t)(end - start)};
+    jt_spelling spelling = jt_read_spelling((jt_str){start, (size_t)(end - start)});
+    spelling.point += exponent < 0 ? exponent : 0;
+    return spelling;
+}
+
+jt_order jt_compare_with_float_tie(jt_str number, uint64_t tie_bits)
+{
+    digit_room room;
+    const jt_spelling own = jt_read_spelling(number);
+    const jt_spelling tie = spell_binary(&room, own.sign < 0, jt_binary_of(tie_bits));
+    return (jt_order)(own.sign * compare_spellings(&own, &tie));
 }
 
 /* ---- All forms ------------------------------------------------------------------------------- */
@@ -141,7 +152,7 @@ static int64_t rank_of(double value)
 }
 
 /* A number without a text is whole here. */
-static jt_spelling spelling_of(const comparand *n, whole_text *room)
+static jt_spelling spelling_of(const comparand *n, digit_room *room)
 {
     if (n->text.ptr)
         return jt_read_spelling(n->text);
@@ -151,7 +162,7 @@ static jt_spelling spelling_of(const comparand *n, whole_text *room)
         const uint64_t bits = jt_load64(jt_tape_record(*n->value.slot_));
         value = (jt_binary){negative ? 0 - bits : bits, 0};
     }
-    return jt_read_spelling(spell_whole(room, negative, value));
+    return spell_binary(room, negative, value);
 }
 
 jt_order jt_compare_numbers(jt_value a, jt_value b, const jt_spelling *b_spelling)
@@ -174,7 +185,7 @@ jt_order jt_compare_numbers(jt_value a, jt_value b, const jt_spelling *b_spellin
     if (!has_integer && !(x.text.ptr && y.text.ptr))
         return JT_EQUAL;
 
-    whole_text rooms[2];
+    digit_room rooms[2];
     const jt_spelling p = spelling_of(&x, &rooms[0]);
     const jt_spelling q = b_spelling && y.text.ptr ? *b_spelling : spelling_of(&y, &rooms[1]);
     return compare_spellings(&p, &q);

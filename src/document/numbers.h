@@ -33,6 +33,9 @@ jt_spelling jt_read_spelling(jt_str text);
  */
 jt_order jt_compare_numbers(jt_value a, jt_value b, const jt_spelling *b_spelling);
 
+/* The size of a JSON number, whatever its sign, beside that of a double halfway between floats. */
+jt_order jt_compare_with_float_tie(jt_str number, uint64_t tie_bits);
+
 /* As opposed to a number that is only too large for a double. */
 static inline bool jt_is_nan_or_infinity(const jt_tape_number *number)
 {

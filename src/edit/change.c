@@ -1,8 +1,6 @@
 #include "edit/change.h"
 
-#include "edit/holes.h"
-#include "edit/keys.h"
-#include "edit/scalar.h"
+#include "edit/list.h"
 
 /* ---- Steps that no reader can see ------------------------------------------------------------ */
 
@@ -223,6 +221,12 @@ JT_ALWAYS_INLINE jt_status locate(jt_change *change, jt_place place, jt_found_ke
     return JT_OK;
 }
 
+static jt_status report_absence(jt_place place, uint64_t **slot)
+{
+    *slot = NULL;
+    return place.may_be_absent ? JT_OK : JT_ERR_NOT_FOUND;
+}
+
 jt_status jt_change_find(jt_change *change, jt_place place, uint64_t **slot)
 {
     *slot = place.slot;
@@ -231,7 +235,7 @@ jt_status jt_change_find(jt_change *change, jt_place place, uint64_t **slot)
     jt_found_key found;
     const jt_status status = locate(change, place, &found);
     if (status || !found.member)
-        return status ? status : JT_ERR_NOT_FOUND;
+        return status ? status : report_absence(place, slot);
     change->met_repeat |= found.repeated;
     *slot = jt_child_value(change->doc, *place.slot, found.member);
     return JT_OK;
@@ -283,7 +287,7 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot)
     jt_found_key found;
     jt_status status = locate(change, place, &found);
     if (!status && !found.member)
-        status = JT_ERR_NOT_FOUND;
+        return report_absence(place, slot);
     if (!status && found.repeated)
         status = remove_hidden(change, place, &found);
     size_t position = 0;
@@ -306,8 +310,7 @@ jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b)
     return JT_OK;
 }
 
-/* Makes a value that lasts until the change ends. */
-static jt_status shelter_item(jt_change *change, jt_item item, jt_value *v)
+jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v)
 {
     jt_doc *const doc = change->doc;
     jt_status status = jt_stack_reserve(&change->log, 1);
@@ -332,7 +335,7 @@ jt_status jt_change_shelter(jt_change *change, jt_value *v)
 {
     if (!v->slot_)
         return jt_tape_reason(*v);
-    return v->doc_ == change->doc ? shelter_item(change, jt_make_copy(*v), v) : JT_OK;
+    return v->doc_ == change->doc ? jt_change_make(change, jt_make_copy(*v), v) : JT_OK;
 }
 
 jt_status jt_change_mend(jt_change *change, jt_str *text)
@@ -340,6 +343,6 @@ jt_status jt_change_mend(jt_change *change, jt_str *text)
     if (jt_is_utf8(*text))
         return JT_OK;
     jt_value mended = {0};
-    const jt_status status = shelter_item(change, jt_make_stringn(text->ptr, text->len), &mended);
+    const jt_status status = jt_change_make(change, jt_make_stringn(text->ptr, text->len), &mended);
     return status ? status : jt_as_string(mended, text);
 }

@@ -1,9 +1,113 @@
-/* The steps that edits are made of. Each goes into the log of a change. */
+/* A change, and the steps that edits are made of. Each step goes into the log of its change. */
 #ifndef JT_EDIT_CHANGE_H
 #define JT_EDIT_CHANGE_H
 
-#include "edit/log.h"
-#include "edit/tree.h"
+#include "edit/list.h"
+#include "edit/store.h"
+#include "jtape/edit.h"
+
+/* ---- scalar.c: the words of strings and numbers that edits make, and their records ----------- */
+
+bool jt_is_utf8(jt_str text);
+
+/* Each leaves *word alone on failure. */
+
+/* A `text` that is not UTF-8 is mended under JT_REPLACE_BAD_UNICODE, or else JT_ERR_ENCODING. */
+jt_status jt_scalar_string(jt_doc *doc, jt_str text, uint64_t *word);
+jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word);
+jt_status jt_scalar_uint64(jt_doc *doc, uint64_t value, uint64_t *word);
+jt_status jt_scalar_double(jt_doc *doc, uint64_t bits, uint64_t *word);
+
+/* The double whose word is `original`, with a copy of the text that it was read from. */
+jt_status jt_scalar_typed_double(jt_doc *doc, uint64_t original, jt_str text, uint64_t *word);
+
+/* `original` is a word of `from` that is not a container. */
+jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uint64_t *word);
+
+/* Frees the record of any word but a container's, if an edit made it. */
+void jt_scalar_free(jt_doc *doc, uint64_t word);
+
+/* ---- tree.c: making and freeing whole values, without recursion ------------------------------ */
+
+/* The item as a value that is in no container yet. On failure nothing is left to free. */
+jt_status jt_tree_make(jt_doc *doc, jt_item item, jt_content *content);
+
+/* Frees a value that nothing leads to any more, parsed or made, and all in it. Needs no memory. */
+void jt_tree_free(jt_doc *doc, uint64_t word);
+
+/* The same for a child that was in `container`: its slots, its key and its value. */
+void jt_tree_free_child(jt_doc *doc, uint64_t container, uint64_t *child);
+
+/* A new child for `container`, whose value is null. A member takes over the word `key`. */
+uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, uint64_t key);
+
+/* ---- log.c ----------------------------------------------------------------------------------- */
+
+/*
+ * The steps of a change, which take effect together or not at all. Each is done at once and logged,
+ * and nothing is freed until the end: so undoing them needs no memory, and cannot fail. What a step
+ * builds for its own use is logged too, so that an undo gives back all the memory.
+ */
+
+typedef struct jt_change {
+    jt_doc *doc;
+    jt_stack log;
+    jt_stack key;    /* the bytes of a pointer's token, unescaped */
+    bool begun;      /* the store is open, and `before` is set */
+    bool visible;    /* a reader could tell that some step was taken */
+    bool holes_due;  /* some list that it changed should lose its holes */
+    bool met_repeat; /* the last pointer that was resolved leads through a repeated key */
+    jt_store_mark before;
+} jt_change;
+
+typedef enum jt_step_kind {
+    JT_STEP_REPLACED,
+    JT_STEP_INSERTED,
+    JT_STEP_REMOVED,
+    JT_STEP_DROPPED, /* removed, but left intact until the next parse */
+    JT_STEP_SWAPPED, /* the last that a reader can see */
+    JT_STEP_SHELTERED,
+    JT_STEP_CONVERTED, /* a parsed container became a list */
+    JT_STEP_GREW,      /* a list moved to a larger room */
+    JT_STEP_HOLED,     /* a list got holes */
+    JT_STEP_PACKED,    /* a list with holes moved to a room without */
+    JT_STEP_HASHED     /* a list got a table of keys */
+} jt_step_kind;
+
+typedef struct jt_step {
+    jt_step_kind kind;
+    union {
+        uint64_t *slot;       /* a child, for INSERTED, REMOVED and DROPPED */
+        uint64_t **room;      /* GREW: the old one */
+        jt_tape_holes *holes; /* PACKED: the old ones */
+    };
+    union {
+        jt_content old;  /* REPLACED, CONVERTED */
+        uint64_t *other; /* SWAPPED */
+        struct {
+            uint64_t container; /* a list's word, which never changes */
+            union {
+                size_t position; /* of the child, or of the hole that an insertion filled */
+                size_t capacity; /* GREW: of the old room */
+            };
+        };
+    };
+} jt_step;
+
+/* Checks that `target` is a value of `doc`. Whatever it returns, jt_change_end must follow. */
+jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target);
+
+/* Keeps the steps if `status` is JT_OK, or else undoes them and notes it. Returns `status`. */
+jt_status jt_change_end(jt_change *change, jt_status status);
+
+/* The log has room. */
+static inline void jt_change_record(jt_change *change, jt_step step)
+{
+    change->visible |= step.kind <= JT_STEP_SWAPPED;
+    *(jt_step *)jt_stack_push(&change->log) = step;
+}
+
+/* ---- change.c: the steps --------------------------------------------------------------------- */
 
 typedef enum jt_place_kind {
     JT_PLACE_SELF,  /* the value in `slot` */
@@ -15,6 +119,7 @@ typedef enum jt_place_kind {
 /* Where a step works. The step checks that the type and the index are right. */
 typedef struct jt_place {
     jt_place_kind kind;
+    bool may_be_absent; /* finding or removing a key that is not there gives NULL, and no error */
     uint64_t *slot;
     jt_str key;
     size_t index;
@@ -39,6 +144,9 @@ jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count)
 /* Exchanges the values of two slots, neither of which is inside the other. */
 jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b);
 
+/* Makes a value that is in no container, and lasts until the change ends. */
+jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v);
+
 /* If `*v` is in the document, makes it a copy that later steps leave alone, until the end. */
 jt_status jt_change_shelter(jt_change *change, jt_value *v);
 
@@ -53,6 +161,29 @@ static inline jt_place jt_place_self(uint64_t *slot)
 static inline jt_place jt_place_key(uint64_t *slot, jt_str key)
 {
     return (jt_place){.kind = JT_PLACE_KEY, .slot = slot, .key = key};
+}
+
+/* ---- path.c ---------------------------------------------------------------------------------- */
+
+/* From a JSON Pointer to a place. Unlike jt_pointer, it finds keys through the tables of edits. */
+
+/*
+ * Follows all of `pointer` but its last token, from the value in `slot`. `in_array` is what a last
+ * token that is an index stands for; "-" is always the gap at the end. The place's key lasts until
+ * the next call.
+ */
+jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_place_kind in_array,
+                          jt_place *place);
+
+jt_status jt_path_drop_hidden_slowly(jt_change *change, uint64_t *slot, jt_str pointer);
+
+/*
+ * After an edit at the place that jt_path_resolve last gave, with the same arguments: removes the
+ * members that a key on the way hides, in which the old value would otherwise live on.
+ */
+static inline jt_status jt_path_drop_hidden(jt_change *change, uint64_t *slot, jt_str pointer)
+{
+    return change->met_repeat ? jt_path_drop_hidden_slowly(change, slot, pointer) : JT_OK;
 }
 
 #endif

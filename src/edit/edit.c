@@ -1,5 +1,5 @@
 /* The public edits: each is a change of one step. */
-#include "edit/path.h"
+#include "edit/change.h"
 #include "edit/store.h"
 
 static jt_place at_key(jt_value object, const char *key, size_t len)

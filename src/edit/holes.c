@@ -1,4 +1,4 @@
-#include "edit/holes.h"
+#include "edit/list.h"
 
 /* Also records where the list lies, which is all that is left of it once it has moved. */
 typedef struct holes_record {

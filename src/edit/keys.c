@@ -1,6 +1,5 @@
-#include "edit/keys.h"
 
-#include "edit/holes.h"
+#include "edit/list.h"
 
 /* One for each distinct key. */
 typedef struct entry {

@@ -1,11 +1,10 @@
 /*
  * An edited container: pointers to its children, with spare room at both ends. A child's position
- * is where it stands in head.children. That is its index, unless the list has holes: see holes.h.
+ * is where it stands in head.children. That is its index, unless the list has holes.
  */
 #ifndef JT_EDIT_LIST_H
 #define JT_EDIT_LIST_H
 
-#include "edit/slot.h"
 #include "edit/store.h"
 #include "tape/parts.h"
 
@@ -33,7 +32,7 @@ void jt_list_free(jt_doc *doc, jt_list *list);
 /* Gives the parsed container in `slot` this form. No reader can tell. */
 jt_status jt_list_convert(jt_doc *doc, uint64_t *slot);
 
-/* All that follows is for lists without holes. */
+/* The rest of this part is for lists without holes. */
 
 typedef struct jt_list_room {
     uint64_t **pointers;
@@ -54,5 +53,121 @@ uint64_t *jt_list_remove(jt_list *list, size_t i);
 
 /* Of a child that is there. */
 size_t jt_list_index(const jt_list *list, const uint64_t *child);
+
+/* ---- holes.c --------------------------------------------------------------------------------- */
+
+/*
+ * Lists with holes. To close the gap after each of many removals would take quadratic time. So once
+ * that has cost as much as several passes over a list, a removal leaves a NULL, and readers find a
+ * child's position in O(log n). When the holes in turn have cost that much, they are closed.
+ *
+ * Undoing a step here puts every child back at its very position, so the log may hold positions.
+ * The members of an object never move. A list's table of keys must go when it gets or loses holes.
+ */
+
+/* To move or pass fewer than JT_SHORT_WAY pointers counts as no work. */
+#ifdef JT_TINY
+enum { JT_SHORT_WAY = 1, JT_PASSES_BEFORE_SWITCH = 1 };
+#else
+enum { JT_SHORT_WAY = 256, JT_PASSES_BEFORE_SWITCH = 16 };
+#endif
+
+static inline void jt_holes_count_work(jt_list *list, size_t pointers)
+{
+    if (pointers >= JT_SHORT_WAY)
+        list->work += pointers;
+}
+
+/* Whether a list without holes should get them, or one with holes should lose them. */
+static inline bool jt_holes_switch_is_due(const jt_list *list)
+{
+    return list->work > JT_PASSES_BEFORE_SWITCH * list->head.count;
+}
+
+/* For a list without holes. The spare room near its ends becomes holes. False if no memory. */
+bool jt_holes_open(jt_doc *doc, jt_list *list);
+
+/* The rest of this part is for lists with holes. */
+
+/* Needs no memory. */
+void jt_holes_close(jt_doc *doc, jt_list *list);
+
+/* `holes` may be NULL. */
+void jt_holes_free(jt_doc *doc, jt_tape_holes *holes);
+
+/* The second undoes the first. */
+uint64_t *jt_holes_remove(jt_list *list, size_t position);
+void jt_holes_restore(jt_list *list, size_t position, uint64_t *child);
+
+/*
+ * Makes room for a child at index `i`. If there is no hole between there and the nearer end, the
+ * list moves to a new room, without holes, and sets *old, which is then for one of the next two.
+ */
+jt_status jt_holes_reserve(jt_doc *doc, jt_list *list, size_t i, jt_tape_holes **old);
+void jt_holes_free_room(jt_doc *doc, jt_tape_holes *old);
+void jt_holes_move_back(jt_doc *doc, jt_list *list, jt_tape_holes *old);
+
+/* Inserts at index `i`, and returns the position of the hole that the children moved into. */
+size_t jt_holes_insert(jt_list *list, size_t i, uint64_t *child);
+void jt_holes_undo_insert(jt_list *list, size_t hole, const uint64_t *child);
+
+/* ---- keys.c ---------------------------------------------------------------------------------- */
+
+/* Finding members for edits. A large object that is searched again and again gets a hash table. */
+
+typedef struct jt_found_key {
+    uint64_t *member; /* the last with the key, or NULL */
+    size_t position;  /* of that member, if the list has holes */
+    bool repeated;    /* earlier ones may have it too */
+} jt_found_key;
+
+/* Hashing an object costs about as much as scanning it JT_SCANS_BEFORE_TABLE times. */
+#ifdef JT_TINY
+enum { JT_LARGE_OBJECT = 3, JT_SCANS_BEFORE_TABLE = 1 };
+#else
+enum { JT_LARGE_OBJECT = 32, JT_SCANS_BEFORE_TABLE = 8 };
+#endif
+
+static inline struct jt_member_table *jt_keys_table_of(uint64_t object)
+{
+    return jt_is_edited_container(object) ? jt_list_of(object)->keys : NULL;
+}
+
+static inline bool jt_keys_need_long_scan(uint64_t object)
+{
+    if (!jt_is_edited_container(object))
+        return jt_tape_count(object) >= JT_LARGE_OBJECT;
+    const jt_list *const list = jt_list_of(object);
+    return !list->keys && jt_tape_positions(&list->head) >= JT_LARGE_OBJECT;
+}
+
+/* For the list of an object that has none. */
+jt_status jt_keys_build_table(jt_doc *doc, jt_list *list);
+
+jt_found_key jt_keys_find(const jt_doc *doc, uint64_t object, jt_str key);
+
+/* The distinct keys of an object that needs no long scan. */
+size_t jt_keys_count(const jt_doc *doc, uint64_t object);
+
+#define JT_NO_POSITION SIZE_MAX
+
+/*
+ * The position of the nearest member before `position` that has `key`, or JT_NO_POSITION. A member
+ * with that key stands at `position`, or did so until it was removed.
+ */
+size_t jt_keys_earlier(const jt_doc *doc, jt_list *list, size_t position, jt_str key);
+
+/* These two keep the table of a list that has one in step with it. They need no memory. */
+
+/* For a child that has just come to `position`. It is not the last of several with its key. */
+void jt_keys_enter(jt_doc *doc, jt_list *list, size_t position);
+
+/* For a child that is about to leave. */
+void jt_keys_forget(const jt_doc *doc, jt_list *list, size_t position);
+
+/* All members with this key but the last have been removed. */
+void jt_keys_now_single(const jt_doc *doc, jt_list *list, jt_str key);
+
+void jt_keys_free(jt_doc *doc, jt_list *list);
 
 #endif

@@ -1,10 +1,8 @@
-#include "edit/log.h"
 
 #include "base/assert.h"
 #include "document/cstrings.h"
-#include "edit/holes.h"
-#include "edit/keys.h"
-#include "edit/tree.h"
+#include "edit/change.h"
+#include "edit/list.h"
 
 static void keep_step(jt_doc *doc, const jt_step *s)
 {

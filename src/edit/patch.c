@@ -1,7 +1,15 @@
 /* JSON Patch, RFC 6902. */
 #include "base/error.h"
-#include "edit/equal.h"
-#include "edit/path.h"
+#include "document/equal.h"
+#include "document/numbers.h"
+#include "edit/change.h"
+#include "number/print.h"
+
+#ifdef JT_TINY
+enum { LONG_NUMBER = 3 };
+#else
+enum { LONG_NUMBER = 256 };
+#endif
 
 typedef enum verb { ADD, REMOVE, REPLACE, MOVE, COPY, TEST, VERBS } verb;
 
@@ -13,8 +21,10 @@ typedef struct instruction {
 } instruction;
 
 typedef struct patcher {
+    jt_comparison comparison; /* first, so that its functions can find the rest */
     jt_change change;
-    jt_spellings spellings;
+    jt_stack spellings; /* of the long numbers that have been tested */
+    jt_value tested;    /* an object from the address of each one's text to its place there */
     uint64_t *target;
     const char *message; /* of the failure; NULL for the status's own */
 } patcher;
@@ -73,6 +83,89 @@ static jt_status read_operation(patcher *p, jt_value object, instruction *out)
     if (needs_value && jt_status_of(out->value))
         return fail_patch(p, JT_ERR_PATCH, "the operation needs a \"value\"");
     return JT_OK;
+}
+
+/* ---- Testing --------------------------------------------------------------------------------- */
+
+/*
+ * A value that is found may be far larger than the one that it equals, through hidden members and
+ * zeros in numbers, and a patch may test it again and again. So a test finds keys through the
+ * tables of edits, and reads each long number once. Its time is then linear in what it expects.
+ */
+
+static bool match_found_object(jt_comparison *c, jt_value expected, jt_value found)
+{
+    jt_change *const change = &((patcher *)c)->change;
+    if (!jt_members_fill(&c->members, expected)) {
+        c->failure = c->heap->failure;
+        return false;
+    }
+    jt_place place = {JT_PLACE_KEY, .may_be_absent = true, .slot = jt_writable(found.slot_)};
+    for (jt_iter it = jt_iterate(expected); jt_next(&it);) {
+        if (jt_members_hide(&c->members, it.value))
+            continue;
+        uint64_t *slot;
+        place.key = it.key;
+        c->failure = jt_change_find(change, place, &slot);
+        if (c->failure || !slot || !jt_match_children(c, it.value, jt_value_at(found.doc_, slot)))
+            return false;
+    }
+    size_t keys = jt_size(found);
+    if (keys != c->members.distinct)
+        c->failure = jt_change_count_keys(change, place.slot, &keys);
+    return !c->failure && keys == c->members.distinct;
+}
+
+/* No text is freed before the change ends, so its address stands for it. */
+static jt_status recall_spelling(patcher *p, jt_str text, const jt_spelling **spelling)
+{
+    uint8_t address[24];
+    const uint8_t *const end = jt_put_uint64(address, (uintptr_t)text.ptr);
+    const jt_str key = {(const char *)address, (size_t)(end - address)};
+    const bool was_visible = p->change.visible; /* no reader sees the edits of `tested` */
+    uint64_t *slot = NULL;
+    jt_status status = jt_stack_reserve(&p->spellings, 1);
+    if (!status && !p->tested.slot_)
+        status = jt_change_make(&p->change, jt_make_object(), &p->tested);
+    if (!status)
+        status = jt_change_open(&p->change, jt_place_key(jt_writable(p->tested.slot_), key), &slot);
+    p->change.visible = was_visible;
+    if (status)
+        return status;
+    if (*slot == JT_TAPE_NULL) {
+        *slot = jt_small_integer_word((int64_t)p->spellings.count);
+        *(jt_spelling *)jt_stack_push(&p->spellings) = jt_read_spelling(text);
+    }
+    *spelling = (const jt_spelling *)(void *)p->spellings.entries + jt_small_integer_of(*slot);
+    return JT_OK;
+}
+
+static bool match_found_number(jt_comparison *c, jt_value expected, jt_value found)
+{
+    const jt_spelling *spelling = NULL;
+    jt_str text;
+    if (jt_as_number_text(found, &text) == JT_OK && text.len >= LONG_NUMBER)
+        c->failure = recall_spelling((patcher *)c, text, &spelling);
+    return !c->failure && jt_compare_numbers(expected, found, spelling) == JT_EQUAL;
+}
+
+static jt_status test(patcher *p, jt_value found, jt_value expected)
+{
+    jt_comparison *const c = &p->comparison;
+    jt_pool *const pool = &p->change.doc->pool;
+    int64_t work = INT64_MAX;
+    jt_comparison_init(c, &pool->heap, &work);
+    c->match_objects = match_found_object;
+    c->match_numbers = match_found_number;
+    bool equal = jt_are_equal(c, expected, found);
+    if (c->failure == JT_ERR_MEMORY_LIMIT && pool->spare) { /* idle chunks took its room */
+        jt_pool_trim(pool);
+        equal = jt_are_equal(c, expected, found);
+    }
+    jt_comparison_release(c);
+    if (c->failure || equal)
+        return c->failure;
+    return fail_patch(p, JT_ERR_PATCH_TEST, "the test does not hold: \"path\" has another value");
 }
 
 /* ---- Carrying it out ------------------------------------------------------------------------- */
@@ -149,15 +242,6 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
     return status ? status : jt_change_swap(&p->change, old_slot, new_slot);
 }
 
-static jt_status test(patcher *p, jt_value found, jt_value expected)
-{
-    bool equal = false;
-    const jt_status status = jt_change_test(&p->change, &p->spellings, expected, found, &equal);
-    if (status || equal)
-        return status;
-    return fail_patch(p, JT_ERR_PATCH_TEST, "the test does not hold: \"path\" has another value");
-}
-
 static jt_status carry_out(patcher *p, const instruction *in)
 {
     uint64_t *slot = NULL;
@@ -192,8 +276,9 @@ jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operati
     patcher p;
     p.target = jt_writable(target.slot_);
     p.message = NULL;
-    p.spellings = (jt_spellings){0};
+    p.tested.slot_ = NULL;
     jt_status status = jt_change_begin(&p.change, doc, target);
+    jt_stack_init(&p.spellings, p.change.log.pool, sizeof(jt_spelling));
     if (!status)
         status = jt_change_shelter(&p.change, &patch);
     if (!status && jt_type_of(patch) != JT_ARRAY)
@@ -208,7 +293,7 @@ jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operati
         if (status)
             failed = i;
     }
-    jt_spellings_free(&p.spellings, doc);
+    jt_stack_free(&p.spellings);
     jt_change_end(&p.change, status);
     if (operation)
         *operation = failed;

@@ -1,4 +1,4 @@
-#include "edit/path.h"
+#include "edit/change.h"
 
 #include "base/pointer.h"
 

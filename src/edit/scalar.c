@@ -1,4 +1,4 @@
-#include "edit/scalar.h"
+#include "edit/change.h"
 
 #include "base/unicode.h"
 #include "document/numbers.h"

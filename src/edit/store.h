@@ -9,8 +9,149 @@
 #define JT_EDIT_STORE_H
 
 #include "base/hash.h"
+#include "base/str.h"
 #include "document/doc.h"
-#include "edit/stack.h"
+#include "os/grow.h"
+#include "tape/arena.h"
+
+/* ---- Slots ----------------------------------------------------------------------------------- */
+
+/* Slots, as edits see them. A child is an element's slot, or a key's with its value's after it. */
+
+/* What a slot holds. */
+typedef struct jt_content {
+    uint64_t word;
+    uint64_t span;
+} jt_content;
+
+/* Readers have a const view of the tape. An edit has the document to itself. */
+static inline void *jt_writable(const void *tape)
+{
+    return (void *)(uintptr_t)tape;
+}
+
+static inline jt_content jt_slot_load(const jt_doc *doc, const uint64_t *slot)
+{
+    return (jt_content){slot[0], doc->head.slot_words > 1 ? slot[1] : JT_NO_SPAN};
+}
+
+static inline void jt_slot_store(const jt_doc *doc, uint64_t *slot, jt_content content)
+{
+    slot[0] = content.word;
+    if (doc->head.slot_words > 1)
+        slot[1] = content.span;
+}
+
+static inline void jt_swap_slots(const jt_doc *doc, uint64_t *a, uint64_t *b)
+{
+    const jt_content content = jt_slot_load(doc, a);
+    jt_slot_store(doc, a, jt_slot_load(doc, b));
+    jt_slot_store(doc, b, content);
+}
+
+static inline size_t jt_child_size(const jt_doc *doc, uint64_t container)
+{
+    return jt_child_words(container, doc->head.slot_words) * sizeof(uint64_t);
+}
+
+static inline uint64_t *jt_child_slot(const jt_doc *doc, uint64_t container, size_t i)
+{
+    const size_t step = jt_child_words(container, doc->head.slot_words);
+    return jt_writable(jt_tape_child(container, i, step));
+}
+
+static inline uint64_t *jt_child_value(const jt_doc *doc, uint64_t container, uint64_t *child)
+{
+    return jt_tape_is_object(container) ? child + doc->head.slot_words : child;
+}
+
+static inline uint64_t *jt_value_slot_at(const jt_doc *doc, uint64_t container, size_t i)
+{
+    return jt_child_value(doc, container, jt_child_slot(doc, container, i));
+}
+
+/* The word of the empty container of this one's type. */
+static inline uint64_t jt_container_tag(uint64_t container)
+{
+    return jt_tape_is_object(container) ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
+}
+
+static inline bool jt_member_has_key(const jt_doc *doc, const uint64_t *member, jt_str key)
+{
+    return jt_same_bytes(jt_tape_string(doc, *member), key);
+}
+
+/* ---- Stacks ---------------------------------------------------------------------------------- */
+
+/* A stack of entries of one size, in place of recursion. A short one allocates nothing. */
+
+/* Why the pool has just refused memory. */
+static inline jt_status jt_pool_failure(const jt_pool *pool)
+{
+    return pool->heap.failure == JT_ERR_MEMORY_LIMIT ? JT_ERR_MEMORY_LIMIT : JT_ERR_NO_MEMORY;
+}
+
+/* Points into itself, so it must not be moved. */
+typedef struct jt_stack {
+    jt_pool *pool;
+    uint8_t *entries;
+    size_t entry_size;
+    size_t count;
+    size_t capacity; /* in bytes */
+    uint64_t own[128];
+} jt_stack;
+
+static inline void jt_stack_init(jt_stack *stack, jt_pool *pool, size_t entry_size)
+{
+    stack->pool = pool;
+    stack->entries = (uint8_t *)stack->own;
+    stack->entry_size = entry_size;
+    stack->count = 0;
+    stack->capacity = sizeof stack->own;
+}
+
+static inline void jt_stack_free(jt_stack *stack)
+{
+    if (stack->entries != (uint8_t *)stack->own) /* a stack that never grew may have no pool */
+        jt_heap_release(&stack->pool->heap, stack->entries, stack->capacity);
+}
+
+/* Makes room for `more` entries, which may move those that are there. */
+static inline jt_status jt_stack_reserve(jt_stack *stack, size_t more)
+{
+    const size_t needed = (stack->count + more) * stack->entry_size;
+    if (jt_likely(needed <= stack->capacity))
+        return JT_OK;
+    jt_heap *const heap = &stack->pool->heap;
+    const size_t wanted = jt_next_capacity(stack->capacity, needed);
+    if (wanted > jt_heap_room(heap))
+        jt_pool_trim(stack->pool);
+    uint8_t *const entries =
+        jt_grow_exactly(heap, stack->entries, stack->own, 1, &stack->capacity, wanted);
+    if (!entries)
+        return jt_pool_failure(stack->pool);
+    stack->entries = entries;
+    return JT_OK;
+}
+
+/* A new entry, for which there is room. */
+static inline void *jt_stack_push(jt_stack *stack)
+{
+    return stack->entries + stack->count++ * stack->entry_size;
+}
+
+static inline void *jt_stack_top(const jt_stack *stack)
+{
+    return stack->entries + (stack->count - 1) * stack->entry_size;
+}
+
+/* The entry stays readable until the next push. */
+static inline void *jt_stack_pop(jt_stack *stack)
+{
+    return stack->entries + --stack->count * stack->entry_size;
+}
+
+/* ---- The store ------------------------------------------------------------------------------- */
 
 enum { JT_SMALL_PIECE = 256, JT_SMALLEST_SLAB = 4000 };
 

@@ -1,8 +1,6 @@
-#include "edit/tree.h"
 
-#include "edit/holes.h"
-#include "edit/keys.h"
-#include "edit/scalar.h"
+#include "edit/change.h"
+#include "edit/list.h"
 
 /* ---- Freeing --------------------------------------------------------------------------------- */
 

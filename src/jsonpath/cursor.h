@@ -6,8 +6,7 @@
 #ifndef JT_JSONPATH_CURSOR_H
 #define JT_JSONPATH_CURSOR_H
 
-#include "base/hash.h"
-#include "document/member.h"
+#include "document/equal.h"
 #include "jsonpath/program.h"
 #include "jtape/inline.h"
 
@@ -32,7 +31,8 @@ typedef struct jt_register {
 /* A query inside a filter, while its frames are there. */
 typedef struct jt_inner_walk {
     const jt_filter_op *op;
-    size_t floor; /* the frames that were there before it */
+    const uint64_t *origin; /* the value that it starts from */
+    size_t floor;           /* the frames that were there before it */
     uint64_t count;
     const uint64_t *first;
 } jt_inner_walk;
@@ -54,12 +54,7 @@ struct jt_nodes {
     size_t walk_count;
     jt_inner_walk walks[JT_JSONPATH_MAX_NESTING]; /* each lies in a filter of its own */
 
-    /* For comparing containers. */
-    struct jt_value_pair *pairs;
-    size_t pair_count, pair_capacity;
-    uint64_t *key_cells;
-    size_t key_cell_capacity;
-    jt_hash_seed seed; /* drawn when the cells are first needed */
+    jt_comparison comparison;
 
     /* For patterns. The last one from the document stays compiled until the next start. */
     jt_regexp_memory regexp_memory;
@@ -75,7 +70,7 @@ struct jt_nodes {
 typedef enum jt_verdict {
     JT_VERDICT_NO,
     JT_VERDICT_YES,
-    JT_VERDICT_LATER, /* it has begun an inner walk */
+    JT_VERDICT_LATER, /* it needs an inner walk */
     JT_VERDICT_FAILED /* see `outcome` */
 } jt_verdict;
 
@@ -97,7 +92,7 @@ static inline jt_verdict jt_nodes_fail(jt_nodes *n, jt_status status, const char
     return JT_VERDICT_FAILED;
 }
 
-/* nodes.c. Takes the steps for comparing a long name with those keys that are as long. */
+/* Takes the steps for comparing a long name with those keys that are as long. */
 JT_COLD void jt_nodes_spend_on_name(jt_nodes *n, jt_value object, size_t len);
 
 /* The slot of the member with this name, or NULL, at a cost that follows the object's size. */
@@ -134,18 +129,10 @@ JT_ALWAYS_INLINE const uint64_t *jt_nodes_look_up(jt_nodes *n, const uint64_t *s
     return slot;
 }
 
-/* nodes.c. Applies a segment to a value next, if that has children. False on a failure. */
-bool jt_nodes_enter(jt_nodes *n, const uint64_t *slot, const jt_selector *segment);
-
-/* filter.c. Runs an expression from this op on, with the slot `current` as @. */
+/* Runs an expression from this op on, with the slot `current` as @. */
 jt_verdict jt_filter_run(jt_nodes *n, uint32_t first_op, const uint64_t *current);
 
 /* Ends the innermost walk, whose frames are gone, and goes on with the expression that began it. */
 jt_verdict jt_filter_resume(jt_nodes *n, const uint64_t *current);
-
-/* compare.c. Either value may be missing. */
-jt_verdict jt_filter_equal(jt_nodes *n, jt_value a, jt_value b);
-bool jt_filter_less(jt_nodes *n, jt_value a, jt_value b);
-void jt_filter_release_comparisons(jt_nodes *n);
 
 #endif

@@ -14,6 +14,13 @@ static void set_register_to_number(const jt_nodes *n, jt_register *result, uint6
 
 /* ---- Queries --------------------------------------------------------------------------------- */
 
+void jt_nodes_spend_on_name(jt_nodes *n, jt_value object, size_t len)
+{
+    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);)
+        if (it.key.len == len)
+            n->work -= (int64_t)(len / 64);
+}
+
 static void store_query_result(jt_nodes *n, const jt_filter_op *op, uint64_t count,
                                const uint64_t *first)
 {
@@ -39,9 +46,8 @@ JT_NOINLINE static jt_verdict begin_inner_query(jt_nodes *n, const jt_filter_op 
         return JT_VERDICT_YES;
     }
     jt_assert(n->walk_count < JT_JSONPATH_MAX_NESTING);
-    n->walks[n->walk_count++] = (jt_inner_walk){.op = op, .floor = n->depth};
-    return jt_nodes_enter(n, origin, &n->path->selectors[query->first_segment]) ? JT_VERDICT_LATER
-                                                                                : JT_VERDICT_FAILED;
+    n->walks[n->walk_count++] = (jt_inner_walk){.op = op, .origin = origin, .floor = n->depth};
+    return JT_VERDICT_LATER;
 }
 
 jt_verdict jt_filter_resume(jt_nodes *n, const uint64_t *current)
@@ -123,9 +129,15 @@ static jt_verdict run_pattern(jt_nodes *n, const jt_filter_op *op)
 static jt_verdict compare_any_values(jt_nodes *n, const jt_filter_op *op)
 {
     const jt_value a = n->registers[op->left].value, b = n->registers[op->right].value;
-    if (op->kind != JT_OP_EQUAL && jt_filter_less(n, a, b))
+    if (!a.slot_ || !b.slot_) /* Nothing equals only itself, and has no order */
+        return jt_verdict_of(op->kind != JT_OP_LESS && a.slot_ == b.slot_);
+    if (op->kind != JT_OP_EQUAL && jt_is_less(&n->comparison, a, b))
         return JT_VERDICT_YES;
-    return op->kind == JT_OP_LESS ? JT_VERDICT_NO : jt_filter_equal(n, a, b);
+    if (op->kind == JT_OP_LESS)
+        return JT_VERDICT_NO;
+    if (jt_are_equal(&n->comparison, a, b))
+        return JT_VERDICT_YES;
+    return n->comparison.failure ? jt_nodes_fail(n, n->comparison.failure, NULL) : JT_VERDICT_NO;
 }
 
 /* A pattern or a comparison, either of which may take as long as its values are large. */

@@ -4,6 +4,8 @@
 #include "jsonpath/program.h"
 #include "os/grow.h"
 
+_Static_assert(JT_REGEXP_MAX_NESTING == JT_JSONPATH_MAX_NESTING, "one limit is stated for both");
+
 void jt_jsonpath_free(jt_jsonpath *path)
 {
     if (!path)

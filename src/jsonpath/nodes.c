@@ -1,6 +1,6 @@
 /* The cursor's walk through a document. */
 #include "base/error.h"
-#include "document/doc.h"
+#include "document/room.h"
 #include "jsonpath/cursor.h"
 #include "os/grow.h"
 
@@ -31,13 +31,6 @@ static void offer_slice(jt_walk_frame *f, jt_value array)
         offer_children(f, start, step, (size_t)((distance - 1) / (step < 0 ? -step : step) + 1));
 }
 
-void jt_nodes_spend_on_name(jt_nodes *n, jt_value object, size_t len)
-{
-    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);)
-        if (it.key.len == len)
-            n->work -= (int64_t)(len / 64);
-}
-
 /* Sets out the children that the frame's selector offers. */
 static void begin_selector(jt_nodes *n, jt_walk_frame *f)
 {
@@ -60,7 +53,8 @@ static void begin_selector(jt_nodes *n, jt_walk_frame *f)
     }
 }
 
-bool jt_nodes_enter(jt_nodes *n, const uint64_t *slot, const jt_selector *segment)
+/* Applies a segment to a value next, if that has children. False on a failure. */
+static bool enter_value(jt_nodes *n, const uint64_t *slot, const jt_selector *segment)
 {
     if (jt_inline_size((jt_value){n->root.doc_, slot}) == 0)
         return true;
@@ -122,7 +116,7 @@ static jt_verdict move_top_frame(jt_nodes *n)
         return JT_VERDICT_NO;
     }
     if (!f->selector)
-        return jt_nodes_enter(n, f->child, f->segment) ? JT_VERDICT_NO : JT_VERDICT_FAILED;
+        return enter_value(n, f->child, f->segment) ? JT_VERDICT_NO : JT_VERDICT_FAILED;
     if (f->selector->kind == JT_SELECT_FILTER)
         return jt_filter_run(n, f->selector->first_op, f->child);
     return JT_VERDICT_YES;
@@ -134,8 +128,7 @@ static jt_verdict pass_node_on(jt_nodes *n)
     const uint64_t *const node = node_at_hand(n);
     const uint32_t next = n->depth ? n->frames[n->depth - 1].segment->next_segment : JT_NO_LINK;
     if (next != JT_NO_LINK)
-        return jt_nodes_enter(n, node, &n->path->selectors[next]) ? JT_VERDICT_NO
-                                                                  : JT_VERDICT_FAILED;
+        return enter_value(n, node, &n->path->selectors[next]) ? JT_VERDICT_NO : JT_VERDICT_FAILED;
     if (n->walk_count == 0)
         return JT_VERDICT_YES;
     jt_inner_walk *const walk = &n->walks[n->walk_count - 1];
@@ -145,6 +138,14 @@ static jt_verdict pass_node_on(jt_nodes *n)
     if (use == JT_FOR_ANY_NODE || (use == JT_FOR_ONLY_NODE && walk->count == 2))
         n->depth = walk->floor; /* more nodes would change nothing */
     return JT_VERDICT_NO;
+}
+
+/* A filter has just asked for the innermost walk. Gives LATER, unless that fails. */
+static jt_verdict start_inner_walk(jt_nodes *n)
+{
+    const jt_inner_walk *const walk = &n->walks[n->walk_count - 1];
+    const jt_selector *const segment = &n->path->selectors[walk->op->query.first_segment];
+    return enter_value(n, walk->origin, segment) ? JT_VERDICT_LATER : JT_VERDICT_FAILED;
 }
 
 /* Walks until the caller's next node is at hand (YES), or there is none (NO). */
@@ -160,6 +161,8 @@ static jt_verdict walk_to_next_node(jt_nodes *n)
             break;
         if (verdict == JT_VERDICT_YES)
             verdict = pass_node_on(n);
+        else if (verdict == JT_VERDICT_LATER)
+            verdict = start_inner_walk(n);
         if (verdict == JT_VERDICT_YES || verdict == JT_VERDICT_FAILED)
             return verdict;
     }
@@ -205,12 +208,14 @@ JT_ALWAYS_INLINE jt_status give_first_node(jt_nodes *n, jt_value *out, jt_error 
     jt_verdict verdict;
     if (n->path->is_filter) {
         verdict = jt_filter_run(n, 0, node);
+        if (verdict == JT_VERDICT_LATER)
+            verdict = start_inner_walk(n);
     } else if (query->is_singular) {
         node = jt_nodes_look_up(n, node, query);
         verdict = jt_verdict_of(node != NULL);
     } else {
         const jt_selector *const segment = &n->path->selectors[query->first_segment];
-        verdict = jt_nodes_enter(n, node, segment) ? JT_VERDICT_LATER : JT_VERDICT_FAILED;
+        verdict = enter_value(n, node, segment) ? JT_VERDICT_LATER : JT_VERDICT_FAILED;
     }
     return verdict == JT_VERDICT_LATER ? give_next_node(n, out, err)
                                        : give_node(n, verdict, node, out, err);
@@ -234,12 +239,9 @@ jt_status jt_nodes_next(jt_nodes *nodes, jt_value *out, jt_error *err)
 static uint64_t default_max_work(const jt_jsonpath *path, const jt_doc *doc)
 {
     enum { STEPS_FOR_ANY_DOCUMENT = 10 * 1000 * 1000 };
-    /* A document that keeps no text has only `consumed`; a stream's shared one has only `text`. */
-    uint64_t bytes = jt_max(doc->consumed, doc->text.len);
-    if (doc->edits)
-        bytes += doc->pool.heap.held;
     /* A byte earns fewer than 2^20 steps, so the product fits. */
-    return STEPS_FOR_ANY_DOCUMENT + path->steps_per_byte * jt_min(bytes, (uint64_t)1 << 42);
+    return STEPS_FOR_ANY_DOCUMENT +
+           path->steps_per_byte * jt_min(jt_doc_extent(doc), (uint64_t)1 << 42);
 }
 
 void jt_nodes_start(jt_nodes *nodes, jt_value root)
@@ -293,6 +295,7 @@ jt_nodes *jt_nodes_new(const jt_jsonpath *path, jt_error *err)
                         .outcome = JT_ERR_ARGUMENT,
                         .message = "call jt_nodes_start first",
                         .register_count = path->register_count};
+    jt_comparison_init(&nodes->comparison, &nodes->heap, &nodes->work);
     for (size_t i = 0; i < nodes->register_count; i++)
         nodes->registers[i] = (jt_register){.value = jt_at(jt_root(path->registers), i)};
     jt_error_clear(err);
@@ -304,7 +307,7 @@ void jt_nodes_free(jt_nodes *nodes)
     if (!nodes)
         return;
     jt_heap *const heap = &nodes->heap;
-    jt_filter_release_comparisons(nodes);
+    jt_comparison_release(&nodes->comparison);
     jt_regexp_release(&nodes->pattern, heap);
     jt_regexp_memory_release(&nodes->regexp_memory, heap);
     jt_release_array(heap, nodes->frames, NULL, sizeof *nodes->frames, nodes->frame_capacity);

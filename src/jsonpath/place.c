@@ -1,5 +1,6 @@
 /* The Normalized Path of a cursor's node. */
 #include "jsonpath/cursor.h"
+#include "number/print.h"
 
 /* Counts all that is put, and stores what fits. */
 typedef struct place_text {
@@ -17,14 +18,9 @@ static void put_in_place(place_text *t, const char *bytes, size_t len)
 
 static void put_index_in_place(place_text *t, uint64_t index)
 {
-    char text[24];
-    size_t at = sizeof text;
-    text[--at] = ']';
-    do
-        text[--at] = (char)('0' + index % 10);
-    while (index /= 10);
-    text[--at] = '[';
-    put_in_place(t, text + at, sizeof text - at);
+    uint8_t text[32] = "[";
+    const uint8_t *const end = jt_put_literal(jt_put_uint64(text + 1, index), "]");
+    put_in_place(t, (const char *)text, (size_t)(end - text));
 }
 
 static void put_escape_in_place(place_text *t, uint8_t byte)

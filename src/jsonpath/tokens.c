@@ -1,4 +1,4 @@
-#include "jsonpath/tokens.h"
+#include "jsonpath/program.h"
 
 #include "base/assert.h"
 #include "base/error.h"

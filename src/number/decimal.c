@@ -5,12 +5,11 @@
  * Here every approximation errs downwards: the table, the low bits dropped from the product, and
  * the digits past the 19th. So the true value lies in [product, product + slack), and rounds as the
  * product does unless the midpoint of two doubles lies in that range too. If one does, which takes
- * in every tie, decimal_exact.c decides.
+ * in every tie, an exact comparison decides.
  */
 #include "number/decimal.h"
 
 #include "number/binary.h"
-#include "number/decimal_exact.h"
 #include "number/misleading.h"
 #include "number/powers.h"
 
@@ -41,6 +40,114 @@ const uint64_t jt_small_powers_of_ten[JT_DIGITS_IN_WORD + 1] = {
     1000000000000000000u,
     10000000000000000000u,
 };
+
+/* ---- Rounding by exact comparison ------------------------------------------------------------ */
+
+/* The decimal lies between the doubles with the bits `below` and `below + 1`, and gets one. */
+
+/*
+ * No midpoint of two doubles has more than 768 significant digits, so of later digits it only
+ * matters whether any is not zero. The two sides of a comparison are nearly equal, and the larger
+ * of 10^779 and 2^54 * 5^(343 + 779 - 19) has 2,616 bits.
+ */
+enum { MAX_DIGITS = 41 * JT_DIGITS_IN_WORD, MAX_LIMBS = 44, FIVES_IN_WORD = 19 };
+
+typedef struct big {
+    size_t count;              /* at least 1; the last limb is not zero */
+    uint64_t limbs[MAX_LIMBS]; /* the least significant first */
+} big;
+
+static void big_set(big *n, uint64_t value)
+{
+    n->count = 1;
+    n->limbs[0] = value;
+}
+
+static void big_multiply_add(big *n, uint64_t factor, uint64_t addend)
+{
+    uint64_t carry = addend;
+    for (size_t i = 0; i < n->count; i++) {
+        const jt_uint128 product = (jt_uint128)n->limbs[i] * factor + carry;
+        n->limbs[i] = (uint64_t)product;
+        carry = (uint64_t)(product >> 64);
+    }
+    if (carry)
+        n->limbs[n->count++] = carry;
+}
+
+static void big_multiply_by_fives(big *n, size_t count)
+{
+    while (count) {
+        const size_t step = jt_min(count, FIVES_IN_WORD);
+        big_multiply_add(n, jt_small_powers_of_ten[step] >> step, 0);
+        count -= step;
+    }
+}
+
+static void big_multiply_by_twos(big *n, size_t count)
+{
+    big_multiply_add(n, (uint64_t)1 << count % 64, 0);
+    const size_t limbs = count / 64;
+    if (limbs) {
+        memmove(n->limbs + limbs, n->limbs, n->count * sizeof *n->limbs);
+        memset(n->limbs, 0, limbs * sizeof *n->limbs);
+        n->count += limbs;
+    }
+}
+
+static int big_compare(const big *a, const big *b)
+{
+    if (a->count != b->count)
+        return a->count < b->count ? -1 : 1;
+    for (size_t i = a->count; i--;)
+        if (a->limbs[i] != b->limbs[i])
+            return a->limbs[i] < b->limbs[i] ? -1 : 1;
+    return 0;
+}
+
+/* Rounds decimal * 10^exponent, or with `more` a value a hair above that. */
+static uint64_t settle(uint64_t below, big *decimal, int64_t exponent, bool more)
+{
+    const jt_binary lower = jt_binary_of(below);
+    big midpoint;
+    big_set(&midpoint, 2 * lower.significand + 1);
+
+    /* Each negative power moves to the other side, so that both sides are integers. */
+    if (exponent >= 0)
+        big_multiply_by_fives(decimal, (size_t)exponent);
+    else
+        big_multiply_by_fives(&midpoint, (size_t)-exponent);
+    const int64_t twos = exponent - (lower.exponent - 1);
+    if (twos >= 0)
+        big_multiply_by_twos(decimal, (size_t)twos);
+    else
+        big_multiply_by_twos(&midpoint, (size_t)-twos);
+
+    const int order = big_compare(decimal, &midpoint);
+    return below + (order > 0 || (order == 0 && (more || below & 1)));
+}
+
+JT_NOINLINE static uint64_t settle_word(uint64_t below, uint64_t digits, int64_t exponent)
+{
+    big decimal;
+    big_set(&decimal, digits);
+    return settle(below, &decimal, exponent, false);
+}
+
+JT_NOINLINE static uint64_t settle_digits(uint64_t below, jt_digit_reader digits)
+{
+    big decimal;
+    big_set(&decimal, 0);
+    for (size_t wanted = jt_min(jt_digits_left(&digits), MAX_DIGITS); wanted;) {
+        const size_t step = jt_min(wanted, JT_DIGITS_IN_WORD);
+        big_multiply_add(&decimal, jt_small_powers_of_ten[step], jt_digits_take(&digits, step));
+        wanted -= step;
+    }
+    const bool more = !jt_only_zeros_left(&digits);
+    return settle(below, &decimal, digits.exponent + (int64_t)jt_digits_left(&digits), more);
+}
+
+/* ---- Rounding by an estimate ----------------------------------------------------------------- */
 
 typedef struct estimate {
     uint64_t bits; /* if not `certain`, the lower of the two candidates */
@@ -89,7 +196,7 @@ JT_ALWAYS_INLINE estimate estimate_bits(uint64_t digits, int64_t exponent, bool 
 uint64_t jt_decimal_to_bits(uint64_t digits, int64_t exponent)
 {
     const estimate e = estimate_bits(digits, exponent, false);
-    return jt_likely(e.certain) ? e.bits : jt_decimal_settle(e.bits, digits, exponent);
+    return jt_likely(e.certain) ? e.bits : settle_word(e.bits, digits, exponent);
 }
 
 /* Of the bytes that a number may hold, only digits have bit 4 set. */
@@ -144,7 +251,7 @@ JT_ALWAYS_INLINE jt_digit_reader find_digits(const uint8_t *text, const uint8_t 
 /* Finds the digits again, which spares the common path from keeping them. */
 static JT_NOINLINE uint64_t settle_text(uint64_t below, const uint8_t *text, const uint8_t *end)
 {
-    return jt_decimal_settle_digits(below, find_digits(text, end));
+    return settle_digits(below, find_digits(text, end));
 }
 
 uint64_t jt_decimal_text_to_bits(const uint8_t *text, size_t len)

@@ -16,4 +16,73 @@ uint64_t jt_decimal_to_bits(uint64_t digits, int64_t exponent);
 /* A valid JSON number of any length, without its sign. Linear time; reads only these bytes. */
 uint64_t jt_decimal_text_to_bits(const uint8_t *text, size_t len);
 
+/* ---- The digits of a valid JSON number, read eight at a time --------------------------------- */
+
+enum { JT_DIGITS_IN_WORD = 19 }; /* any number of this many digits fits 64 bits */
+
+#define JT_EIGHT_ZEROS UINT64_C(0x3030303030303030)
+
+/* 10^0 to 10^19. */
+extern const uint64_t jt_small_powers_of_ten[JT_DIGITS_IN_WORD + 1]
+    __attribute__((visibility("hidden")));
+
+/* The significant digits that are still to be read: those before the point, then those after. */
+typedef struct jt_digit_reader {
+    const uint8_t *whole, *fraction;
+    size_t whole_len, fraction_len;
+    const uint8_t *end; /* of the bytes that may be read */
+    int64_t exponent;   /* the power of ten that the last digit stands for */
+} jt_digit_reader;
+
+static inline size_t jt_digits_left(const jt_digit_reader *digits)
+{
+    return digits->whole_len + digits->fraction_len;
+}
+
+static inline bool jt_all_zeros(const uint8_t *p, size_t len)
+{
+    return len == 0 || (p[0] == '0' && memcmp(p, p + 1, len - 1) == 0);
+}
+
+static inline bool jt_only_zeros_left(const jt_digit_reader *digits)
+{
+    return jt_all_zeros(digits->whole, digits->whole_len) &&
+           jt_all_zeros(digits->fraction, digits->fraction_len);
+}
+
+/* Bytes from 0 to 9, the lowest the most significant. Joins them in twos, fours, then eight. */
+static inline uint64_t jt_digits_join(uint64_t bytes)
+{
+    const uint64_t twos = (bytes * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    const uint64_t fours = (twos * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    return (fours * ((uint64_t)10000 << 32 | 1)) >> 32;
+}
+
+/* `value` with the `count` digits at `p` appended. */
+JT_ALWAYS_INLINE uint64_t jt_digits_append(uint64_t value, const uint8_t *p, size_t count,
+                                           const uint8_t *end)
+{
+    for (; count >= 8; count -= 8, p += 8)
+        value = value * 100000000 + jt_digits_join(jt_load64(p) ^ JT_EIGHT_ZEROS);
+    if (count > 2 && end - p >= 8)
+        return value * jt_small_powers_of_ten[count] +
+               jt_digits_join((jt_load64(p) ^ JT_EIGHT_ZEROS) << (64 - 8 * count));
+    for (; count; count--)
+        value = value * 10 + (*p++ & 15);
+    return value;
+}
+
+/* Takes the next `count` digits, which must be there and be at most JT_DIGITS_IN_WORD. */
+JT_ALWAYS_INLINE uint64_t jt_digits_take(jt_digit_reader *digits, size_t count)
+{
+    const size_t before = jt_min(count, digits->whole_len), after = count - before;
+    uint64_t value = jt_digits_append(0, digits->whole, before, digits->end);
+    value = jt_digits_append(value, digits->fraction, after, digits->end);
+    digits->whole += before;
+    digits->whole_len -= before;
+    digits->fraction += after;
+    digits->fraction_len -= after;
+    return value;
+}
+
 #endif

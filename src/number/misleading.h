@@ -15,7 +15,7 @@
 #define JT_NUMBER_MISLEADING_H
 
 #include "number/binary.h"
-#include "number/decimal_digits.h"
+#include "number/decimal.h"
 
 /* A tie between normal floats ends in a one, and then this many zeros. */
 enum { JT_FLOAT_TIE_ZEROS = 28, JT_FEWEST_MISLEADING_PLACES = 13 };

@@ -5,7 +5,6 @@
  *     x?    FORK past x, x                      x{1,3}   x, FORK to the end, x, FORK to the end, x
  *     x*    FORK to the end, x, FORK back to x
  */
-#include "jtape/jsonpath.h"
 #include "os/grow.h"
 #include "regexp/regexp_reader.h"
 
@@ -214,7 +213,7 @@ static const char *advice_on_group(const jt_regexp_reader *p)
 
 static bool read_whole_pattern(jt_regexp_reader *p)
 {
-    regexp_group groups[JT_JSONPATH_MAX_NESTING + 1]; /* the first is the pattern itself */
+    regexp_group groups[JT_REGEXP_MAX_NESTING + 1]; /* the first is the pattern itself */
     size_t depth = 0;
     bool is_read = begin_regexp_group(p, groups);
     while (is_read && p->rest.len > 0) {

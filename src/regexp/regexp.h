@@ -12,6 +12,8 @@
 #define JT_REGEXP_NO_WORD_BOUNDARY                                                                 \
     "I-Regexp has no \\b: write (^|[^A-Za-z0-9_]) before a word and ([^A-Za-z0-9_]|$) after it"
 
+enum { JT_REGEXP_MAX_NESTING = 64 }; /* groups inside one another */
+
 typedef enum jt_regexp_state_kind {
     /* These take a character, and lead to the next state. */
     JT_REGEXP_CHARACTER, /* the code point `operand` */

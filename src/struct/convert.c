@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 #include "jtape/inline.h"
-#include "struct/float.h"
+#include "number/print.h"
 
 /* Members are written with memcpy, since a packed struct may not align them. */
 JT_ALWAYS_INLINE jt_status put_member(jt_status status, char *member, const void *value,
@@ -63,13 +63,11 @@ JT_NOINLINE static jt_status convert_float(jt_value v, char *member)
     if (status)
         return status;
     /* The digits matter only at a tie. An integer has them even where it has no text. */
-    char spelled[24];
+    uint8_t spelled[24];
     jt_str digits = {NULL, 0};
     if (jt_float_is_tie(wide) && jt_as_number_text(v, &digits) && jt_type_of(v) == JT_INTEGER) {
         const uint64_t magnitude = jt_uint64_or(v, 0 - (uint64_t)jt_int64_or(v, 0));
-        digits.ptr = spelled;
-        digits.len =
-            (size_t)snprintf(spelled, sizeof spelled, "%llu", (unsigned long long)magnitude);
+        digits = (jt_str){(char *)spelled, (size_t)(jt_put_uint64(spelled, magnitude) - spelled)};
     }
     float narrow = 0;
     return put_member(jt_float_narrow(wide, digits, &narrow) ? JT_OK : JT_ERR_RANGE, member,

@@ -2,6 +2,8 @@
 #ifndef JT_STRUCT_CONVERT_H
 #define JT_STRUCT_CONVERT_H
 
+#include "base/compiler.h"
+#include "jtape.h"
 #include "jtape/inline.h"
 #include "struct/field.h"
 #include "tape/parts.h"
@@ -38,5 +40,21 @@ jt_status jt_convert_digits(jt_str text, const jt_storage *s, char *member);
 
 /* The value of an enum's name, or -1. */
 int64_t jt_enum_value(const jt_storage *s, jt_value v);
+
+/* ---- float.c --------------------------------------------------------------------------------- */
+
+/* Between float and double. A cast would round as the caller's rounding mode says. */
+
+/* Whether `value` lies exactly halfway between two floats. */
+bool jt_float_is_tie(double value);
+
+/*
+ * The nearest float. False, and *out left alone, if a finite `value` overflows. `digits` is the
+ * JSON number that was rounded to `value`, and decides a tie; with {NULL, 0} that goes to even.
+ */
+bool jt_float_narrow(double value, jt_str digits, float *out);
+
+/* The double of the shortest decimal that stands for a finite float: 0.1 for 0.1f. */
+double jt_float_widen(float value);
 
 #endif

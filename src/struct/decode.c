@@ -3,7 +3,6 @@
  * takes the stores back after a fault. Each open container is a level of the path, so nothing
  * recurses but a table that stands for a whole value, and that at most JT_MAX_TABLE_DEPTH times.
  */
-#include "struct/decode.h"
 
 #include "jtape/inline.h"
 #include "struct/convert.h"
@@ -201,9 +200,9 @@ static jt_status decode_items(jt_walker *w, jt_struct_level *level)
         const size_t i = level->taken++;
         char *const item = level->base + i * level->stride;
         jt_value v = level->container;
-        if (level->slots) { /* a map: each key's slot is just before its value's */
+        if (level->slots) { /* a map */
             v.slot_ = level->slots[i];
-            level->key = jt_tape_string(v.doc_, *(v.slot_ - jt_tape_head_of(v.doc_)->slot_words));
+            level->key = jt_key_of(v);
             if (w->storing)
                 memcpy(item + field->pointer_.name_offset_, &level->key, sizeof level->key);
         } else {

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "parse/parse.h"
-#include "struct/decode.h"
 #include "struct/report.h"
+#include "struct/walker.h"
 
 enum { FIRST_PLAN_CHUNK = 4096, TYPICAL_MESSAGE = 4096 };
 
@@ -114,7 +114,7 @@ JT_ALWAYS_INLINE bool decode_directly(const jt_decoder *decoder, jt_str text, vo
 static jt_status decode_into_arena(const jt_decoder *decoder, jt_value v, void *out,
                                    jt_struct_error *err)
 {
-    return jt_decode_with(&decoder->work.doc->builder.arena, decoder->seed, v, decoder->fields, out,
+    return jt_decode_with(jt_doc_arena(decoder->work.doc), decoder->seed, v, decoder->fields, out,
                           err);
 }
 
@@ -127,7 +127,7 @@ static jt_status parse_a_copy(jt_doc *doc, jt_str text, jt_error *err)
     jt_doc_reset(doc);
     jt_buffer *const copy = &doc->own_text;
     if (!jt_doc_reserve(doc, copy, text.len))
-        return jt_heap_error(&doc->pool.heap, err);
+        return jt_heap_error(jt_doc_heap(doc), err);
     copy->len = text.len;
     doc->text = (jt_str){memcpy(copy->bytes, text.ptr, text.len), text.len};
     return jt_doc_parse_text(doc, false, err);
@@ -165,22 +165,18 @@ JT_ALWAYS_INLINE jt_status attempt_decoding(const jt_decoder *decoder, decoder_i
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
-/* Leaves it as it was when new. */
 static void empty_store(jt_decoder_store *store)
 {
-    jt_doc_reset(store->doc);
-    jt_doc_release_idle(store->doc);
-    store->doc->pool.first_size = 0;
+    jt_doc_empty(store->doc);
     store->small_calls = 0;
 }
 
 /* Looks at what the store's last call used, before the next one starts. */
 JT_NOINLINE static void empty_if_oversized(jt_decoder_store *store)
 {
-    const jt_doc *const doc = store->doc;
-    const size_t in_chunks = doc->pool.bytes_in_use + doc->own_room - doc->builder.arena.left;
-    const size_t used = in_chunks + doc->own_text.len + doc->terminated.len;
-    store->small_calls = used < doc->pool.heap.held / SMALL_SHARE ? store->small_calls + 1 : 0;
+    const bool is_small =
+        jt_doc_bytes_taken(store->doc) < jt_doc_heap(store->doc)->held / SMALL_SHARE;
+    store->small_calls = is_small ? store->small_calls + 1 : 0;
     if (store->small_calls == MOST_SMALL_CALLS)
         empty_store(store);
 }
@@ -206,7 +202,7 @@ JT_NOINLINE static jt_status attempt_afresh(jt_decoder *decoder, decoder_input i
 JT_ALWAYS_INLINE jt_status decode_limited(jt_decoder *decoder, decoder_input in, void *out,
                                           jt_struct_error *err)
 {
-    jt_heap *const heap = &decoder->work.doc->pool.heap;
+    jt_heap *const heap = jt_doc_heap(decoder->work.doc);
     const size_t warm_limit = decoder->call_limit / WARM_SHARE;
     if (heap->held > sizeof(jt_doc) && heap->held <= warm_limit) {
         heap->limit = warm_limit;
@@ -225,7 +221,7 @@ JT_ALWAYS_INLINE jt_status decode_limited(jt_decoder *decoder, decoder_input in,
 JT_ALWAYS_INLINE jt_status decode_input(jt_decoder *decoder, decoder_input in, void *out,
                                         jt_struct_error *err)
 {
-    if (jt_unlikely(decoder->work.doc->pool.heap.held > ALWAYS_KEPT))
+    if (jt_unlikely(jt_doc_heap(decoder->work.doc)->held > ALWAYS_KEPT))
         empty_if_oversized(&decoder->work);
     const jt_status status = decoder->call_limit ? decode_limited(decoder, in, out, err)
                                                  : attempt_decoding(decoder, in, out, err);

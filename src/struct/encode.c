@@ -1,11 +1,10 @@
 /* jt_encode. Like decoding, it keeps a level of the path for each open container. */
 #include "number/binary.h"
+#include "number/print.h"
 #include "os/grow.h"
-#include "struct/float.h"
+#include "struct/convert.h"
 #include "struct/report.h"
 #include "struct/table.h"
-#include "write/integer.h"
-#include "write/output.h"
 
 enum { RECENT_TABLES = 8 };
 
@@ -13,6 +12,7 @@ typedef struct encoder {
     jt_writer *w;
     jt_struct_error *err;
     jt_struct_path path;
+    jt_heap heap;                    /* set once the path outgrows `first_levels` */
     jt_table checked[RECENT_TABLES]; /* so that an array's table is not checked for each element */
     jt_struct_level first_levels[JT_INLINE_LEVELS];
 } encoder;
@@ -157,11 +157,12 @@ static jt_struct_level *open_level(encoder *e, jt_status opened, const char *bas
     if (*status)
         return NULL;
     if (path->depth == path->capacity) {
-        jt_heap *const heap = jt_writer_heap(e->w);
+        if (path->levels == e->first_levels)
+            jt_heap_init_for_output(&e->heap, jt_writer_allocator(e->w));
         jt_struct_level *const levels =
-            jt_grow(heap, path->levels, e->first_levels, sizeof *levels, &path->capacity);
+            jt_grow(&e->heap, path->levels, e->first_levels, sizeof *levels, &path->capacity);
         if (!levels) {
-            *status = written(e, heap->failure);
+            *status = written(e, e->heap.failure);
             return NULL;
         }
         path->levels = levels;
@@ -347,9 +348,8 @@ static jt_status encode_whole(jt_writer *w, const jt_field *fields, const char *
         jt_struct_level *const level = &e.path.levels[e.path.depth - 1];
         status = level->next ? encode_members(&e, level) : encode_items(&e, level);
     }
-    if (w)
-        jt_release_array(jt_writer_heap(w), e.path.levels, e.first_levels, sizeof *e.path.levels,
-                         e.path.capacity);
+    jt_release_array(&e.heap, e.path.levels, e.first_levels, sizeof *e.path.levels,
+                     e.path.capacity);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "struct/float.h"
+#include "struct/convert.h"
 
 #include "document/numbers.h"
 #include "number/decimal.h"
@@ -37,57 +37,13 @@ bool jt_float_is_tie(double value)
     return jt_is_finite(value) && round_to_float(jt_bits_of(value) & INT64_MAX).was_tie;
 }
 
-/* A tie is 25 bits times 2^-150 to 2^103, which makes at most 113 significant digits. */
-enum { TIE_DIGITS = 120 };
-
-/* A tie's significant digits, the last first. Halving has the same ones as multiplying by 5. */
-static size_t spell_tie(jt_binary tie, uint8_t digits[TIE_DIGITS])
-{
-    enum { FACTORS_A_ROUND = 24 }; /* 10 * 5^24 fits in 64 bits */
-    const int zeros = __builtin_ctzll(tie.significand);
-    const int64_t exponent = tie.exponent + zeros;
-    size_t count = 0;
-    for (uint64_t rest = tie.significand >> zeros; rest; rest /= 10)
-        digits[count++] = (uint8_t)(rest % 10);
-    for (int64_t left = exponent < 0 ? -exponent : exponent; left > 0;) {
-        uint64_t factor = 1, carry = 0;
-        for (int i = 0; i < FACTORS_A_ROUND && left > 0; i++, left--)
-            factor *= exponent < 0 ? 5 : 2;
-        size_t i = 0;
-        for (; i < count || carry; i++, carry /= 10) {
-            carry += i < count ? digits[i] * factor : 0;
-            digits[i] = (uint8_t)(carry % 10);
-        }
-        count = i;
-    }
-    return count;
-}
-
-/*
- * Compares a number with the tie that it was rounded to. They agree to 15 digits, and no tie is
- * that near a power of ten, so their first digits stand for the same power.
- */
-static jt_order compare_with_tie(jt_str number, uint64_t tie_bits)
-{
-    uint8_t tie[TIE_DIGITS];
-    size_t left = spell_tie(jt_binary_of(tie_bits), tie);
-    const jt_spelling spelling = jt_read_spelling(number);
-    for (const char *p = spelling.first; p <= spelling.last || left > 0;) {
-        p += p < spelling.last && *p == '.';
-        const int own = p <= spelling.last ? *p++ - '0' : 0, other = left > 0 ? tie[--left] : 0;
-        if (own != other)
-            return own < other ? JT_LESS : JT_GREATER;
-    }
-    return JT_EQUAL;
-}
-
 /* Rounding twice errs only where the first rounding lands on a tie of the second. */
 static uint64_t round_once(uint64_t bits, jt_str digits)
 {
     const rounded twice = round_to_float(bits);
     if (!twice.was_tie || !digits.ptr || twice.below >= INFINITY_BITS)
         return twice.bits;
-    const jt_order order = compare_with_tie(digits, bits);
+    const jt_order order = jt_compare_with_float_tie(digits, bits);
     return order == JT_EQUAL ? twice.bits : twice.below + (order == JT_GREATER);
 }
 

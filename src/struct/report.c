@@ -1,10 +1,92 @@
 #include "struct/report.h"
-
 #include "base/pointer.h"
+#include "base/unicode.h"
 #include "number/binary.h"
-#include "struct/message.h"
+#include "number/print.h"
+#include "struct/field.h"
 #include "struct/table.h"
-#include "write/double.h"
+
+/* ---- One line of text for people, in a buffer of fixed size ---------------------------------- */
+
+/* It ends in an ellipsis, after a whole character, if it would pass `limit`; and then in a NUL. */
+typedef struct jt_message {
+    char *bytes;
+    size_t len;
+    size_t limit;
+    bool full;
+} jt_message;
+
+/* Lets it go on up to a higher limit, even if it was cut. */
+static inline void message_extend(jt_message *m, size_t limit)
+{
+    m->limit = limit;
+    m->full = false;
+}
+
+static void add_to_message(jt_message *m, const char *bytes, size_t len)
+{
+    static const char ellipsis[] = "...";
+    if (m->full)
+        return;
+    m->full = m->len + len + strlen(ellipsis) > m->limit;
+    if (m->full) {
+        bytes = ellipsis;
+        len = strlen(ellipsis);
+    }
+    memcpy(m->bytes + m->len, bytes, len);
+    m->len += len;
+    m->bytes[m->len] = 0;
+}
+
+static void message_add(jt_message *m, const char *text)
+{
+    add_to_message(m, text, strlen(text));
+}
+
+static void message_add_integer(jt_message *m, jt_wide value)
+{
+    char digits[24];
+    (void)snprintf(digits, sizeof digits, "%s%llu", value < 0 ? "-" : "",
+                   (unsigned long long)(value < 0 ? -value : value));
+    message_add(m, digits);
+}
+
+/* Controls, and what breaks a line or turns its direction. */
+static bool upsets_a_log(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x61C || code == 0x200E ||
+           code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+/*
+ * Text from strangers goes to logs, so controls are escaped. So are quotes and backslashes, unless
+ * it is a key: that is escaped as in a JSON Pointer.
+ */
+static void message_add_foreign(jt_message *m, jt_str text, bool is_key)
+{
+    const uint8_t *const bytes = (const uint8_t *)text.ptr;
+    for (size_t at = 0, size; at < text.len && !m->full; at += size) {
+        uint32_t code;
+        size = jt_read_character(bytes + at, text.len - at, &code);
+        const bool is_utf8 = size > 0; /* what is to be encoded may not be */
+        if (!is_utf8) {
+            size = 1;
+            code = bytes[at];
+        }
+        if (!is_utf8 || upsets_a_log(code)) {
+            char escape[12];
+            (void)snprintf(escape, sizeof escape, "\\u%04x", code);
+            message_add(m, escape);
+        } else if (is_key && jt_pointer_escape(text.ptr[at])) {
+            message_add(m, jt_pointer_escape(text.ptr[at]));
+        } else if (!is_key && (code == '"' || code == '\\')) {
+            message_add(m, code == '"' ? "\\\"" : "\\\\");
+        } else {
+            add_to_message(m, text.ptr + at, size);
+        }
+    }
+}
 
 /* Each part of a message is cut short where it would leave the next no room. */
 enum { PLACE_LIMIT = 150, EXPECTED_LIMIT = 220, MESSAGE_LIMIT = 255, QUOTE_LIMIT = 44 };
@@ -17,9 +99,9 @@ static void say_names(jt_message *m, const jt_storage *s)
     for (jt_wide value = 0; value <= s->max_; value++) {
         const char *const name = jt_enum_name(s, value);
         if (name) {
-            jt_message_add(m, separator);
-            jt_message_add(m, name);
-            jt_message_add(m, "\"");
+            message_add(m, separator);
+            message_add(m, name);
+            message_add(m, "\"");
             separator = ", \"";
         }
     }
@@ -28,9 +110,9 @@ static void say_names(jt_message *m, const jt_storage *s)
 /* `unit` is singular, and starts with a space. */
 static void say_amount(jt_message *m, jt_wide amount, const char *unit)
 {
-    jt_message_add_integer(m, amount);
-    jt_message_add(m, unit);
-    jt_message_add(m, amount == 1 ? "" : "s");
+    message_add_integer(m, amount);
+    message_add(m, unit);
+    message_add(m, amount == 1 ? "" : "s");
 }
 
 static void say_container(jt_message *m, const jt_field *field)
@@ -38,13 +120,13 @@ static void say_container(jt_message *m, const jt_field *field)
     const bool is_map = field->form_ == JT_FORM_MAP_;
     const jt_bounds count = jt_count_bounds(field);
     const bool has_most = count.max < INT32_MAX; /* more is the limit of a type, not of the API */
-    jt_message_add(m, is_map ? "an object" : "an array");
+    message_add(m, is_map ? "an object" : "an array");
     if (!has_most && count.min == 0)
         return;
-    jt_message_add(m, !has_most ? " of at least " : count.min == 0 ? " of at most " : " of ");
+    message_add(m, !has_most ? " of at least " : count.min == 0 ? " of at most " : " of ");
     if (has_most && count.min != 0 && count.min != count.max) {
-        jt_message_add_integer(m, count.min);
-        jt_message_add(m, " to ");
+        message_add_integer(m, count.min);
+        message_add(m, " to ");
     }
     say_amount(m, has_most ? count.max : count.min, is_map ? " member" : " element");
 }
@@ -68,18 +150,18 @@ static void say_expected(jt_message *m, const jt_storage *s)
         s = &inner.fields->value_;
     }
     if (jt_storage_is_integer(s)) {
-        jt_message_add(m, "an integer from ");
-        jt_message_add_integer(m, jt_storage_bounds(s).min);
-        jt_message_add(m, " to ");
-        jt_message_add_integer(m, jt_storage_bounds(s).max);
+        message_add(m, "an integer from ");
+        message_add_integer(m, jt_storage_bounds(s).min);
+        message_add(m, " to ");
+        message_add_integer(m, jt_storage_bounds(s).max);
     } else if (s->kind_ == JT_KIND_CHARS_) {
-        jt_message_add(m, "a string of at most ");
+        message_add(m, "a string of at most ");
         say_amount(m, (jt_wide)s->size_ - 1, " byte");
     } else if (s->kind_ == JT_KIND_ENUM_) {
         say_names(m, s);
     } else if (s->kind_ == JT_KIND_CUSTOM_) {
         const char *const expected = ((const jt_custom *)s->table_)->expected;
-        jt_message_add(m, expected ? expected : "another value");
+        message_add(m, expected ? expected : "another value");
     } else {
         static const char *const words[] = {[JT_KIND_DOUBLE_] = "a number in the range of a double",
                                             [JT_KIND_FLOAT_] = "a number in the range of a float",
@@ -87,7 +169,7 @@ static void say_expected(jt_message *m, const jt_storage *s)
                                             [JT_KIND_STR_] = "a string",
                                             [JT_KIND_VALUE_] = "a value",
                                             [JT_KIND_STRUCT_] = "an object"};
-        jt_message_add(m, words[s->kind_]);
+        message_add(m, words[s->kind_]);
     }
 }
 
@@ -123,14 +205,14 @@ static const char *subtler_expectation(jt_value v, const jt_storage *s)
 
 static void say_briefly(jt_message *m, const char *quote, jt_str text)
 {
-    jt_message_add(m, quote);
+    message_add(m, quote);
     if (m->full)
         return;
     m->limit = jt_max(jt_min(m->len + QUOTE_LIMIT, MESSAGE_LIMIT - 4), m->len + 3);
-    jt_message_add_foreign(m, text, false);
+    message_add_foreign(m, text, false);
     if (!m->full) {
         m->limit = MESSAGE_LIMIT;
-        jt_message_add(m, quote);
+        message_add(m, quote);
     }
 }
 
@@ -142,10 +224,10 @@ static void say_number(jt_message *m, jt_value v)
         say_briefly(m, "", text);
     } else if (jt_type_of(v) == JT_INTEGER) {
         const jt_wide unless_negative = jt_uint64_or(v, 0);
-        jt_message_add_integer(m, unless_negative ? unless_negative : jt_int64_or(v, 0));
+        message_add_integer(m, unless_negative ? unless_negative : jt_int64_or(v, 0));
     } else { /* finite, since any other double has its text */
         *jt_put_double(spelled, jt_bits_of(jt_double_or(v, 0))) = 0;
-        jt_message_add(m, (const char *)spelled);
+        message_add(m, (const char *)spelled);
     }
 }
 
@@ -155,9 +237,9 @@ static void say_string(jt_message *m, jt_fault fault, const jt_storage *s)
     jt_str text = {NULL, 0};
     jt_as_string(fault.value, &text);
     if (fault.status == JT_ERR_TYPE || !s) {
-        jt_message_add(m, "a string");
+        message_add(m, "a string");
     } else if (s->kind_ == JT_KIND_CHARS_) {
-        jt_message_add(m, "a string of ");
+        message_add(m, "a string of ");
         say_amount(m, text.len, " byte");
     } else {
         say_briefly(m, "\"", text);
@@ -169,21 +251,21 @@ static void say_found(jt_message *m, jt_fault fault, const jt_storage *s)
     const jt_type type = jt_type_of(fault.value);
     if (fault.is_absent || (type == JT_MISSING && !fault.number))
         return;
-    jt_message_extend(m, MESSAGE_LIMIT);
-    jt_message_add(m, ", found ");
+    message_extend(m, MESSAGE_LIMIT);
+    message_add(m, ", found ");
     if (fault.number) {
-        jt_message_add_integer(m, *fault.number);
+        message_add_integer(m, *fault.number);
     } else if (type == JT_ARRAY || type == JT_OBJECT) {
-        jt_message_add(m, type == JT_ARRAY ? "an array" : "an object");
+        message_add(m, type == JT_ARRAY ? "an array" : "an object");
         if (fault.status == JT_ERR_RANGE) {
-            jt_message_add(m, " of ");
-            jt_message_add_integer(m, jt_size(fault.value));
+            message_add(m, " of ");
+            message_add_integer(m, jt_size(fault.value));
         }
     } else if (type == JT_STRING) {
         say_string(m, fault, s);
     } else if (type == JT_NULL || type == JT_BOOL) {
         const bool truth = jt_bool_or(fault.value, false);
-        jt_message_add(m, type == JT_NULL ? "null" : truth ? "true" : "false");
+        message_add(m, type == JT_NULL ? "null" : truth ? "true" : "false");
     } else {
         say_number(m, fault.value);
     }
@@ -199,25 +281,25 @@ static jt_message begin_report(jt_struct_error *err, jt_fault fault, const char 
     for (size_t i = 0; fault.path && i < fault.path->depth && !m.full; i++) {
         const jt_struct_level *const level = &fault.path->levels[i];
         const jt_str key = jt_level_key(level);
-        jt_message_add(&m, "/");
+        message_add(&m, "/");
         if (key.ptr)
-            jt_message_add_foreign(&m, key, true);
+            message_add_foreign(&m, key, true);
         else
-            jt_message_add_integer(&m, level->taken - 1);
+            message_add_integer(&m, level->taken - 1);
     }
     err->status = fault.status;
     err->place_len = (uint32_t)m.len;
     err->value = fault.value;
-    jt_message_extend(&m, MESSAGE_LIMIT);
-    jt_message_add(&m, m.len ? ": " : "");
-    jt_message_add(&m, cause);
+    message_extend(&m, MESSAGE_LIMIT);
+    message_add(&m, m.len ? ": " : "");
+    message_add(&m, cause);
     return m;
 }
 
 static jt_message begin_expected(jt_struct_error *err, jt_fault fault)
 {
     jt_message m = begin_report(err, fault, fault.is_absent ? "missing: expected " : "expected ");
-    jt_message_extend(&m, fault.is_absent ? MESSAGE_LIMIT : EXPECTED_LIMIT);
+    message_extend(&m, fault.is_absent ? MESSAGE_LIMIT : EXPECTED_LIMIT);
     return m;
 }
 
@@ -234,7 +316,7 @@ jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_stora
         jt_message m = begin_expected(err, fault);
         const char *const subtler = subtler_expectation(fault.value, storage);
         if (subtler)
-            jt_message_add(&m, subtler);
+            message_add(&m, subtler);
         else
             say_expected(&m, storage);
         say_found(&m, fault, storage);
@@ -259,7 +341,7 @@ jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *pat
         return JT_ERR_ARGUMENT;
     jt_message m = begin_report(err, (jt_fault){.status = JT_ERR_ARGUMENT, .path = path}, fault);
     if (culprit && culprit->key_) {
-        jt_message_add(&m, ", in the field ");
+        message_add(&m, ", in the field ");
         say_briefly(&m, "\"", (jt_str){culprit->key_, strlen(culprit->key_)});
     }
     return JT_ERR_ARGUMENT;
@@ -271,12 +353,12 @@ jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause)
         return cause->status;
     jt_message m = begin_report(err, (jt_fault){.status = cause->status}, "");
     if (cause->line) {
-        jt_message_add_integer(&m, cause->line);
-        jt_message_add(&m, ":");
-        jt_message_add_integer(&m, cause->column);
-        jt_message_add(&m, ": ");
+        message_add_integer(&m, cause->line);
+        message_add(&m, ":");
+        message_add_integer(&m, cause->column);
+        message_add(&m, ": ");
     }
-    jt_message_add(&m, cause->message);
+    message_add(&m, cause->message);
     err->line = cause->line;
     err->column = cause->column;
     return cause->status;

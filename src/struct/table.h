@@ -2,7 +2,7 @@
 #ifndef JT_STRUCT_TABLE_H
 #define JT_STRUCT_TABLE_H
 
-#include "base/str.h"
+#include "document/members.h"
 #include "struct/field.h"
 
 typedef struct jt_table {
@@ -80,15 +80,6 @@ static inline const jt_indexed_table *jt_table_find(jt_table_cache *cache, const
         if ((--t)->table.fields == fields && t->table.struct_size == struct_size)
             return t;
     return jt_table_add(cache, fields, struct_size, spare);
-}
-
-/* A key's first and last bytes, which are all of them if it has up to eight. Reads no others. */
-JT_ALWAYS_INLINE uint64_t jt_key_ends(jt_str key)
-{
-    const uint8_t *const p = (const uint8_t *)key.ptr;
-    if (key.len >= 4)
-        return jt_load32(p) | (uint64_t)jt_load32(p + key.len - 4) << 32;
-    return key.len ? p[0] | (uint64_t)p[key.len / 2] << 8 | (uint64_t)p[key.len - 1] << 16 : 0;
 }
 
 JT_ALWAYS_INLINE size_t jt_table_bucket(uint64_t ends)

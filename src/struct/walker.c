@@ -1,7 +1,7 @@
 /* Opening a value's containers: objects for structs and maps, arrays for arrays and lists. */
 #include "struct/walker.h"
 
-#include "document/key_table.h"
+#include "document/members.h"
 #include "jtape/inline.h"
 #include "struct/convert.h"
 
@@ -164,27 +164,16 @@ char *jt_walker_allocate(jt_walker *w, jt_value v, const jt_field *field, char *
 /* The slots of the values that no later member with an equal key overrides. NULL if starved. */
 static const uint64_t **list_last_members(jt_walker *w, jt_value object, size_t *count)
 {
-    enum { FEW_MEMBERS = 16 };
-    const size_t members = jt_inline_size(object);
-    const uint64_t **const slots = jt_arena_allocate(w->arena, (members + 1) * sizeof *slots);
-    if (!slots)
+    const size_t size = (jt_inline_size(object) + 1) * sizeof(uint64_t *);
+    const uint64_t **const slots = jt_arena_allocate(w->arena, size);
+    jt_members members;
+    jt_members_init_in_arena(&members, w->arena, w->seed);
+    if (!slots || !jt_members_fill(&members, object))
         return NULL;
-    jt_key_table keys = {object, w->seed, jt_key_table_capacity(members), NULL};
-    bool may_repeat = members > 1;
-    if (members > FEW_MEMBERS) {
-        keys.cells = jt_arena_allocate(w->arena, keys.capacity * sizeof *keys.cells);
-        if (!keys.cells)
-            return NULL;
-        may_repeat = jt_key_table_fill(&keys);
-    }
     *count = 0;
-    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);) {
-        const jt_value last = !may_repeat  ? it.value
-                              : keys.cells ? jt_key_table_find(&keys, it.key)
-                                           : jt_getn(object, it.key.ptr, it.key.len);
-        if (last.slot_ == it.value.slot_)
-            slots[(*count)++] = last.slot_;
-    }
+    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);)
+        if (!jt_members_hide(&members, it.value))
+            slots[(*count)++] = it.value.slot_;
     return slots;
 }
 

@@ -1,11 +1,19 @@
-/* The state of one decoding of a value. */
+/* Decoding a value: the route that takes every table and value, and words every error. */
 #ifndef JT_STRUCT_WALKER_H
 #define JT_STRUCT_WALKER_H
 
 #include "base/hash.h"
+#include "jtape/struct.h"
 #include "struct/memory.h"
 #include "struct/report.h"
 #include "struct/table.h"
+#include "tape/arena.h"
+
+/* As jt_decode, with an arena for what lies behind pointers. `seed` is for the keys of maps. */
+jt_status jt_decode_with(jt_arena *arena, jt_hash_seed seed, jt_value v, const jt_field *fields,
+                         void *out, jt_struct_error *err);
+
+/* ---- The state of one decoding --------------------------------------------------------------- */
 
 enum { JT_WALKER_SLOTS = 256, JT_SLOTS_A_STORE = 8 };
 

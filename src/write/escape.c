@@ -1,4 +1,4 @@
-#include "write/escape_step.h"
+#include "write/escape.h"
 
 #include "base/unicode.h"
 

@@ -1,6 +1,6 @@
 /* Escaping a vector at a time: copy it whole, and step back to its first special byte, if any. */
+#include "write/escape.h"
 #include "engine/tokens/utf8.h"
-#include "write/escape_step.h"
 
 JT_ALWAYS_INLINE uint64_t bits_equal(vec v, uint8_t byte)
 {

@@ -54,7 +54,7 @@ typedef struct jt_output {
     size_t max_depth; /* that `levels` has room for */
     jt_level *levels;
 
-    jt_sorted_member *sorted; /* a stack of those not yet written: see sort.h */
+    jt_sorted_member *sorted; /* a stack of those not yet written: see sort.c */
     size_t sorted_count, sorted_capacity;
 
     jt_error error;
@@ -126,7 +126,60 @@ static inline bool jt_output_end_record(jt_output *out, uint8_t *p)
 /* Doubles max_depth. */
 bool jt_output_deepen(jt_output *out, const uint8_t *p);
 
-/* For the memory of code that writes through `w`, which is not NULL. */
-jt_heap *jt_writer_heap(jt_writer *w);
+/* ---- text.c ---------------------------------------------------------------------------------- */
+
+/* Pieces of text of any length. All return the cursor with JT_OUTPUT_ROOM to spare, or NULL. */
+
+uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes);
+
+/* Escaped and in quotes. `check` is JT_ESCAPE_CHECK_UTF8, or 0 for a string of a document. */
+uint8_t *jt_put_string(jt_output *out, uint8_t *p, jt_str s, uint32_t check);
+
+/* NaN or an infinity, as the options say. Unlike the others, it only uses the room that `p` has. */
+JT_COLD uint8_t *jt_put_not_finite(jt_output *out, uint8_t *p, double value);
+
+uint8_t *jt_put_long_line_break(jt_output *out, uint8_t *p, size_t spaces);
+
+/* A newline and the next line's indentation. */
+JT_ALWAYS_INLINE uint8_t *jt_put_line_break(jt_output *out, uint8_t *p, size_t spaces)
+{
+    if (jt_unlikely((ptrdiff_t)spaces >= out->limit - p))
+        return jt_put_long_line_break(out, p, spaces);
+    *p++ = '\n';
+    memcpy(p, out->blanks, sizeof out->blanks);
+    for (size_t done = sizeof out->blanks; done < spaces; done += sizeof out->blanks)
+        memcpy(p + done, out->blanks, sizeof out->blanks);
+    return p + spaces;
+}
+
+/* ---- sort.c: members in the order of their keys, for JT_WRITE_SORT_KEYS ---------------------- */
+
+/*
+ * Puts an object's members on the output's stack, with the first to be written on top. An inner
+ * object's are all taken before the outer one's next, so one stack serves every level. False after
+ * a failure, which is recorded at `p`.
+ */
+bool jt_stack_sorted_members(jt_output *out, const uint8_t *p, jt_value object);
+
+/* The slot of the next member's key. */
+static inline const uint64_t *jt_take_sorted_member(jt_output *out)
+{
+    return out->sorted[--out->sorted_count].slot;
+}
+
+/* ---- verbatim.c: checking the caller's own text, which is then written as it is -------------- */
+
+bool jt_is_json_number(jt_str text);
+
+/*
+ * Whether `text` is one JSON value that keeps the promises of the output's options. If not, the
+ * output has failed. `*checker` is a document to parse into, which is made when it is NULL.
+ */
+bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text);
+
+/* ---- walk.c: a value of a document, straight from its tape ----------------------------------- */
+
+/* Writes `v` at the output's depth. `p` has JT_OUTPUT_ROOM to spare, and so has the result. */
+uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v);
 
 #endif

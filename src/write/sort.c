@@ -1,18 +1,8 @@
 /* A merge sort: qsort is not stable, may be quadratic, and may pass over the caller's allocator. */
-#include "write/sort.h"
+#include "write/output.h"
 
+#include "document/members.h"
 #include "os/grow.h"
-#include "tape/word.h"
-
-/* The order of UTF-8 bytes is that of the code points. The first byte settles most cases. */
-static inline bool key_precedes(jt_str a, jt_str b)
-{
-    const size_t common = jt_min(a.len, b.len);
-    if (common > 0 && a.ptr[0] != b.ptr[0])
-        return (uint8_t)a.ptr[0] < (uint8_t)b.ptr[0];
-    const int order = memcmp(a.ptr, b.ptr, common);
-    return order ? order < 0 : a.len < b.len;
-}
 
 /* Merges each two neighbouring runs of `width` members, whose keys fall. Equal keys keep order. */
 static void merge_falling_runs(jt_sorted_member *to, const jt_sorted_member *from, size_t count,
@@ -22,7 +12,7 @@ static void merge_falling_runs(jt_sorted_member *to, const jt_sorted_member *fro
         const size_t middle = jt_min(start + width, count), end = jt_min(middle + width, count);
         for (size_t i = start, left = start, right = middle; i < end; i++) {
             const bool right_first =
-                left == middle || (right < end && key_precedes(from[left].key, from[right].key));
+                left == middle || (right < end && jt_precedes(from[left].key, from[right].key));
             to[i] = from[right_first ? right++ : left++];
         }
     }

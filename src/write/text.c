@@ -1,9 +1,9 @@
 /* Long texts go in pieces, so that a callback's buffer stays small. */
-#include "write/text.h"
+#include "write/output.h"
 
 #include "base/unicode.h"
 #include "number/binary.h"
-#include "write/literal.h"
+#include "number/print.h"
 
 uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
 {

@@ -1,4 +1,4 @@
-#include "write/verbatim.h"
+#include "write/output.h"
 
 #include "base/error.h"
 #include "base/str.h"

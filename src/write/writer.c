@@ -3,12 +3,8 @@
 #include "jtape/tape.h"
 #include "number/binary.h"
 #include "number/decimal.h"
-#include "write/double.h"
-#include "write/integer.h"
-#include "write/literal.h"
-#include "write/text.h"
-#include "write/verbatim.h"
-#include "write/walk.h"
+#include "number/print.h"
+#include "write/output.h"
 
 typedef enum due {
     DUE_TOP_VALUE,
@@ -81,9 +77,9 @@ void jt_writer_free(jt_writer *w)
     jt_heap_release(&w->out.heap, w, sizeof *w);
 }
 
-jt_heap *jt_writer_heap(jt_writer *w)
+const jt_allocator *jt_writer_allocator(const jt_writer *w)
 {
-    return &w->out.heap;
+    return w && w->out.own_allocator ? &w->out.heap.allocator : NULL;
 }
 
 void jt_writer_reset(jt_writer *w)

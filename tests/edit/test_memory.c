@@ -202,7 +202,10 @@ Test(memory, a_failed_patch_changes_nothing)
 
 Test(memory, a_failed_comparison_says_so)
 {
-    text json = subject();
+    text json = {0};
+    text_add(&json, "{");
+    add_members(&json, 100, "[]");
+    text_add(&json, "\"k0\":1}");
     counter memory;
     counter_init(&memory);
     const jt_options opt = counter_options(&memory);
@@ -217,7 +220,7 @@ Test(memory, a_failed_comparison_says_so)
         cr_assert_eq(status, same ? JT_OK : JT_ERR_NO_MEMORY);
         cr_assert_eq(memory.blocks, blocks);
     }
-    cr_assert_gt(failures, 3);
+    cr_assert_gt(failures, 2); /* of the table of keys and of the stack, and the success */
     jt_doc_free(a);
     jt_doc_free(b);
     text_free(&json);

@@ -374,7 +374,7 @@ bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
     const uint32_t flags = doc->settings.flags;
     direct d; /* large, so only what must be is set */
     d.job = job;
-    start_lexer(&d.lex, &doc->builder.arena);
+    start_lexer(&d.lex, jt_doc_arena(doc));
     d.copy = jt_arena_allocate(d.lex.arena, text.len + TEXT_PADDING);
     if (!d.copy || !copy_utf8_text(d.copy, (const uint8_t *)text.ptr, text.len))
         return false;

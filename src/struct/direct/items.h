@@ -2,10 +2,8 @@
 #ifndef JT_STRUCT_DIRECT_ITEMS_H
 #define JT_STRUCT_DIRECT_ITEMS_H
 
-#include "base/str.h"
+#include "document/members.h"
 #include "struct/direct/state.h"
-
-enum { FEW_MAP_KEYS = 12 };
 
 /* Zeroed room for more. An array has no more, and a list that outgrows its range is declined. */
 JT_NOINLINE static bool grow_items(direct *d, nest *n)
@@ -44,37 +42,14 @@ static DIRECT_INLINE void return_spare_room(direct *d, const nest *n)
     d->allowance += spare;
 }
 
-static inline jt_str map_key_of(const nest *n, size_t i)
-{
-    jt_str key;
-    memcpy(&key, n->items + i * n->step->size + n->step->field->pointer_.name_offset_, sizeof key);
-    return key;
-}
-
-/* False unless they are sure to. Many keys are told apart by their seeded hashes alone. */
+/* False also if memory is refused. */
 JT_NOINLINE static bool map_keys_differ(direct *d, const nest *n)
 {
-    if (n->count <= FEW_MAP_KEYS) {
-        for (size_t i = 1; i < n->count; i++)
-            for (size_t k = 0; k < i; k++)
-                if (jt_same_bytes(map_key_of(n, i), map_key_of(n, k)))
-                    return false;
-        return true;
-    }
-    const size_t capacity = 2 * n->count;
-    uint64_t *const cells = jt_arena_allocate(d->lex.arena, capacity * sizeof *cells);
-    if (!cells)
-        return false;
-    memset(cells, 0, capacity * sizeof *cells);
-    for (size_t i = 0; i < n->count; i++) {
-        const uint64_t hash = jt_hash(d->job->seed, map_key_of(n, i)) | 1;
-        size_t at = (size_t)((jt_uint128)hash * capacity >> 64);
-        for (; cells[at]; at = at + 1 == capacity ? 0 : at + 1)
-            if (cells[at] == hash)
-                return false;
-        cells[at] = hash;
-    }
-    return true;
+    const char *const first = n->items + n->step->field->pointer_.name_offset_;
+    jt_members keys;
+    jt_members_init_in_arena(&keys, d->lex.arena, d->job->seed);
+    return jt_members_fill_names(&keys, first, n->step->size, n->count) &&
+           keys.distinct == n->count;
 }
 
 /* Checks the count, and stores it and the pointer. */
@@ -96,7 +71,7 @@ static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
         return_spare_room(d, n);
     char *const items = n->count ? n->items : jt_items_allocate(d->lex.arena, 0, step->size);
     memcpy(n->base + step->offset, (const void *)&items, sizeof items);
-    return items && (step->form != JT_FORM_MAP_ || map_keys_differ(d, n));
+    return items && (step->form != JT_FORM_MAP_ || n->count < 2 || map_keys_differ(d, n));
 }
 
 #endif

@@ -2,10 +2,8 @@
 #ifndef JT_STRUCT_DIRECT_MEMBERS_H
 #define JT_STRUCT_DIRECT_MEMBERS_H
 
-#include "engine/engine.h"
 #include "struct/convert.h"
 #include "struct/direct/state.h"
-#include "struct/float.h"
 
 /* A string that the struct will point to. */
 static DIRECT_INLINE uint8_t *store_str(direct *d, uint8_t *p, char *member)
@@ -143,19 +141,10 @@ JT_NOINLINE static uint8_t *store_by_value(direct *d, const jt_plan_step *step, 
 {
     uint8_t *const end = skip_any_value(d, p);
     jt_doc *const doc = d->job->doc;
-    const jt_producer producer = {
-        .kernel = doc->settings.kernel, .flags = JT_KEEP_SPANS, .builder = &doc->builder};
-    jt_segment segment;
-    if (!end || !jt_produce(&producer,
-                            (jt_text_range){.text = (const uint8_t *)doc->text.ptr,
-                                            .begin = (size_t)(p - d->copy),
-                                            .end = (size_t)(end - d->copy)},
-                            &segment))
+    const jt_value v = {
+        doc, end ? jt_doc_add_value(doc, (size_t)(p - d->copy), (size_t)(end - d->copy)) : NULL};
+    if (!v.slot_)
         return NULL;
-    uint64_t *const slot = jt_builder_record(&doc->builder, sizeof doc->builder.root);
-    if (!slot)
-        return NULL;
-    const jt_value v = jt_value_at(doc, memcpy(slot, doc->builder.root, sizeof doc->builder.root));
     const jt_storage *const s = &step->field->value_;
     const jt_custom *const custom = s->table_;
     const jt_status status = s->kind_ == JT_KIND_CUSTOM_

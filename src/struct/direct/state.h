@@ -2,7 +2,7 @@
 #ifndef JT_STRUCT_DIRECT_STATE_H
 #define JT_STRUCT_DIRECT_STATE_H
 
-#include "struct/direct.h"
+#include "struct/decoder.h"
 #include "struct/direct/tokens.h"
 
 /* It declines deeper nesting, and under JT_REJECT_DUPLICATES more unknown keys in open objects. */

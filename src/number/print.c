@@ -6,13 +6,11 @@
  *
  * One product with the table decides nearly every double. The others take Schubfach's three.
  */
-#include "write/double.h"
 
+#include "number/print.h"
 #include "number/binary.h"
 #include "number/powers.h"
 #include "simd/baseline.h"
-#include "write/integer.h"
-#include "write/literal.h"
 
 /* Plain notation is for 0.000001 up to 9999999999999998.0. */
 enum { LOWEST_PLAIN_POINT = -5, HIGHEST_PLAIN_POINT = 16 };

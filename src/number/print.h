@@ -1,8 +1,24 @@
-/* Integers as text, eight digits at a time. */
-#ifndef JT_WRITE_INTEGER_H
-#define JT_WRITE_INTEGER_H
+/* Numbers as text, in integer arithmetic alone. */
+#ifndef JT_NUMBER_PRINT_H
+#define JT_NUMBER_PRINT_H
 
-#include "number/decimal_digits.h"
+#include "base/compiler.h"
+#include "number/decimal.h"
+
+/* Compiles to a store or two. Returns the end of the text, where it leaves a NUL. */
+JT_ALWAYS_INLINE uint8_t *jt_put_literal(uint8_t *p, const char *literal)
+{
+    memcpy(p, literal, strlen(literal) + 1);
+    return p + strlen(literal);
+}
+
+/*
+ * Writes the fewest digits that read back as the finite double with these bits, and of those the
+ * nearest. Returns the end of the text, and may store anything up to 32 bytes from `p`.
+ */
+uint8_t *jt_put_double(uint8_t *p, uint64_t bits);
+
+/* ---- Integers, eight digits at a time -------------------------------------------------------- */
 
 /* A number below 10^8 as eight bytes from 0 to 9. Splits it in two, in four, then in eight. */
 static inline uint64_t jt_digits_split(uint64_t value)

@@ -1,0 +1,55 @@
+/* A document as room for one call's own data, which ends when the document is reset. */
+#ifndef JT_DOCUMENT_ROOM_H
+#define JT_DOCUMENT_ROOM_H
+
+#include "document/doc.h"
+#include "engine/engine.h"
+
+static inline jt_arena *jt_doc_arena(jt_doc *doc)
+{
+    return &doc->builder.arena;
+}
+
+static inline jt_heap *jt_doc_heap(jt_doc *doc)
+{
+    return &doc->pool.heap;
+}
+
+/* Of all that it holds, the bytes that have been handed out since the last reset. */
+static inline size_t jt_doc_bytes_taken(const jt_doc *doc)
+{
+    const size_t in_chunks = doc->pool.bytes_in_use + doc->own_room - doc->builder.arena.left;
+    return in_chunks + doc->own_text.len + doc->terminated.len;
+}
+
+/* Leaves it as it was when new. */
+static inline void jt_doc_empty(jt_doc *doc)
+{
+    jt_doc_reset(doc);
+    jt_doc_release_idle(doc);
+    doc->pool.first_size = 0;
+}
+
+/* Adds the value from `begin` to `end` of doc->text to a tape that is started. NULL on a fault. */
+static inline const uint64_t *jt_doc_add_value(jt_doc *doc, size_t begin, size_t end)
+{
+    jt_builder *const builder = &doc->builder;
+    const jt_producer producer = {
+        .kernel = doc->settings.kernel, .flags = JT_KEEP_SPANS, .builder = builder};
+    const jt_text_range range = {
+        .text = (const uint8_t *)doc->text.ptr, .begin = begin, .end = end};
+    jt_segment segment;
+    uint64_t *const slot = jt_produce(&producer, range, &segment)
+                               ? jt_builder_record(builder, sizeof builder->root)
+                               : NULL;
+    return slot ? memcpy(slot, builder->root, sizeof builder->root) : NULL;
+}
+
+/* What a job on all of it has to go through: its text, and its memory if it has been edited. */
+static inline size_t jt_doc_extent(const jt_doc *doc)
+{
+    /* A document that keeps no text has only `consumed`; a stream's shared one has only `text`. */
+    return jt_max(doc->consumed, doc->text.len) + (doc->edits ? doc->pool.heap.held : 0);
+}
+
+#endif
