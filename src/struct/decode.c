@@ -228,8 +228,8 @@ static jt_status walk_value(jt_walker *w, jt_value v, const jt_field *fields, ch
     return status;
 }
 
-jt_status jt_decode_with(jt_arena *arena, jt_hash_seed seed, jt_value v, const jt_field *fields,
-                         void *out, jt_struct_error *err)
+jt_status jt_decode_with(jt_walker *w, jt_value v, const jt_field *fields, void *out,
+                         jt_struct_error *err)
 {
     if (!fields || !out)
         return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .value = v},
@@ -237,32 +237,30 @@ jt_status jt_decode_with(jt_arena *arena, jt_hash_seed seed, jt_value v, const j
     if (!v.slot_)
         return jt_report_cause(err, (jt_fault){.status = jt_status_of(v), .value = v},
                                jt_status_name(jt_status_of(v)));
-    jt_walker w; /* large, so only what must be is set */
-    w.path = (jt_struct_path){w.first_levels, 0, JT_INLINE_LEVELS};
-    w.err = err;
-    w.arena = arena;
-    w.seed = seed;
-    w.journaled = out;
-    w.journal = NULL;
-    w.allowance = arena->pool ? jt_unchecked_allowance(jt_doc_consumed(v.doc_)) : 0;
-    w.blank_size = 0;
-    w.slots_taken = w.tables.table_count = w.tables.key_count = 0;
+    jt_arena *const arena = w->arena;
+    w->path = (jt_struct_path){w->first_levels, 0, JT_INLINE_LEVELS};
+    w->err = err;
+    w->journaled = out;
+    w->journal = NULL;
+    w->allowance = arena->pool ? jt_unchecked_allowance(jt_doc_consumed(v.doc_)) : 0;
+    w->blank_size = 0;
+    w->slots_taken = w->tables.table_count = w->tables.key_count = 0;
 
-    jt_status status = walk_value(&w, v, fields, out);
-    if (!status && !w.storing) {
+    jt_status status = walk_value(w, v, fields, out);
+    if (!status && !w->storing) {
         /* All is checked now, so only a decoder can still fail, for lack of memory. */
-        w.journaled = arena->pool ? out : NULL;
-        w.allowance = SIZE_MAX;
-        status = walk_value(&w, v, fields, out);
-        if (!status && !w.storing) /* the items' size does not fit a size_t */
+        w->journaled = arena->pool ? out : NULL;
+        w->allowance = SIZE_MAX;
+        status = walk_value(w, v, fields, out);
+        if (!status && !w->storing) /* the items' size does not fit a size_t */
             status = jt_report_cause(err, (jt_fault){.status = JT_ERR_NO_MEMORY},
                                      jt_status_name(JT_ERR_NO_MEMORY));
     }
     if (!status)
         return jt_report_success(err);
     if (arena->pool)
-        jt_report_pointer(err, &w.path, arena);
-    jt_journal_take_back(w.journal);
+        jt_report_pointer(err, &w->path, arena);
+    jt_journal_take_back(w->journal);
     return status;
 }
 
@@ -270,5 +268,8 @@ jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_struct_err
 {
     uint64_t room[JOURNAL_WORDS];
     jt_arena on_stack = {NULL, (uint8_t *)room, sizeof room};
-    return jt_decode_with(&on_stack, (jt_hash_seed){0, 0}, v, fields, out, err);
+    jt_walker w;
+    w.arena = &on_stack;
+    w.seed = (jt_hash_seed){0, 0};
+    return jt_decode_with(&w, v, fields, out, err);
 }

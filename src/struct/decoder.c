@@ -111,11 +111,13 @@ JT_ALWAYS_INLINE bool decode_directly(const jt_decoder *decoder, jt_str text, vo
     return false;
 }
 
-static jt_status decode_into_arena(const jt_decoder *decoder, jt_value v, void *out,
-                                   jt_struct_error *err)
+JT_NOINLINE static jt_status decode_into_arena(const jt_decoder *decoder, jt_value v, void *out,
+                                               jt_struct_error *err)
 {
-    return jt_decode_with(jt_doc_arena(decoder->work.doc), decoder->seed, v, decoder->fields, out,
-                          err);
+    jt_walker w;
+    w.arena = jt_doc_arena(decoder->work.doc);
+    w.seed = decoder->seed;
+    return jt_decode_with(&w, v, decoder->fields, out, err);
 }
 
 /* The struct must outlast the caller's text, which the next request is often read over. */

@@ -29,40 +29,11 @@ static jt_status written(const encoder *e, jt_status status)
 }
 
 /* Members are read with memcpy, since a packed struct may not align them. */
-
-static jt_str load_str(const char *member)
-{
-    jt_str text;
-    memcpy(&text, member, sizeof text);
-    return text;
-}
-
-static jt_value load_value(const char *member)
-{
-    jt_value v;
-    memcpy(&v, member, sizeof v);
-    return v;
-}
-
-static double load_double(const char *member)
-{
-    double number;
-    memcpy(&number, member, sizeof number);
-    return number;
-}
-
-static float load_float(const char *member)
-{
-    float number;
-    memcpy(&number, member, sizeof number);
-    return number;
-}
+#define LOAD(type, member) (*(type *)memcpy((void *)&(type){0}, member, sizeof(type)))
 
 static const char *load_pointer(const jt_field *field, const char *base)
 {
-    const char *pointer;
-    memcpy((void *)&pointer, base + jt_field_bytes(field).offset, sizeof pointer);
-    return pointer;
+    return LOAD(const char *, base + jt_field_bytes(field).offset);
 }
 
 static jt_wide load_count(const jt_field *field, const char *base)
@@ -120,15 +91,15 @@ static jt_status encode_scalar(const encoder *e, const jt_storage *s, const char
 {
     switch (s->kind_) {
     case JT_KIND_DOUBLE_:
-        return encode_real(e, load_double(member));
+        return encode_real(e, LOAD(double, member));
     case JT_KIND_FLOAT_: {
-        const float number = load_float(member);
+        const float number = LOAD(float, member);
         return encode_real(e, jt_is_finite(number) ? jt_float_widen(number) : number);
     }
     case JT_KIND_BOOL_:
         return written(e, jt_write_bool(e->w, *member != 0));
     case JT_KIND_STR_: {
-        const jt_str text = load_str(member);
+        const jt_str text = LOAD(jt_str, member);
         if (!text.ptr && text.len > 0)
             return jt_report_element(e->err, fault_at(e, JT_ERR_RANGE), s);
         return written(e, jt_write_stringn(e->w, text.ptr ? text.ptr : "", text.len));
@@ -138,7 +109,7 @@ static jt_status encode_scalar(const encoder *e, const jt_storage *s, const char
             return jt_report_element(e->err, fault_at(e, JT_ERR_RANGE), s);
         return written(e, jt_write_string(e->w, member));
     case JT_KIND_VALUE_:
-        return written(e, jt_write_value(e->w, load_value(member)));
+        return written(e, jt_write_value(e->w, LOAD(jt_value, member)));
     case JT_KIND_CUSTOM_:
         return encode_custom(e, s, member);
     default:
@@ -273,8 +244,9 @@ JT_ALWAYS_INLINE bool is_left_out(const jt_field *field, const char *base)
         return load_count(field, base) == 0 && (is_null || jt_count_bounds(field).min > 0);
     const char *const member = base + field->value_.offset_;
     if (field->value_.kind_ == JT_KIND_STR_)
-        return !load_str(member).ptr;
-    return field->value_.kind_ == JT_KIND_VALUE_ && jt_type_of(load_value(member)) == JT_MISSING;
+        return !LOAD(jt_str, member).ptr;
+    return field->value_.kind_ == JT_KIND_VALUE_ &&
+           jt_type_of(LOAD(jt_value, member)) == JT_MISSING;
 }
 
 static bool is_present_null(const jt_field *field, const char *base)
@@ -319,7 +291,7 @@ static jt_status encode_items(encoder *e, jt_struct_level *level)
         const char *const item = level->base + level->taken++ * jt_field_item_size(field);
         jt_status status = JT_OK;
         if (is_map) {
-            const jt_str key = load_str(item + field->pointer_.name_offset_);
+            const jt_str key = LOAD(jt_str, item + field->pointer_.name_offset_);
             level->key = key.ptr || key.len > 0 ? key : (jt_str){"", 0};
             status = written(e, jt_write_keyn(e->w, level->key.ptr, level->key.len));
         }

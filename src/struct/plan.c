@@ -312,8 +312,8 @@ static bool arrange_steps(planner *p, jt_layout *layout, size_t count)
         const uint64_t bit = (uint64_t)1 << i % 64;
         step->number = (uint16_t)i;
         step->bit = i < 64 ? bit : 0;
-        step->has_chores = step->journals || jt_field_has_flag(step->field) || i >= 64 ||
-                           step->action == JT_READ_TAG;
+        step->is_slow = step->journals || jt_field_has_flag(step->field) || i >= 64 ||
+                        step->action == JT_READ_TAG;
         layout->required[i / 64] |= is_required ? bit : 0;
         layout->flagged[i / 64] |= jt_field_has_flag(step->field) ? bit : 0;
         layout->has_more_to_close |= jt_field_has_flag(step->field) || (is_required && i >= 64);
@@ -360,7 +360,7 @@ static bool plan_layout(planner *p, jt_layout *layout, bool journals)
             return false;
     if (jt_table_is_whole_value(table->fields)) {
         layout->whole = layout->steps;
-        layout->whole->has_chores = table->fields->presence_.need_ != JT_NEED_REQUIRED_;
+        layout->whole->is_slow = table->fields->presence_.need_ != JT_NEED_REQUIRED_;
         if (!is_faultless(p, idle_refusal_fault(layout)))
             return false;
         if (fields_share_bytes(layout->whole, 1))

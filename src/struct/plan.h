@@ -124,7 +124,8 @@ typedef struct jt_plan_step {
     uint8_t action; /* a jt_action */
     uint8_t form;   /* a jt_form_ */
     bool skips_null;
-    bool has_chores;       /* it has a flag or no bit, is a tag, or `journals` */
+    /* It has a presence flag, is past the 64th, chooses a union's case, or is saved for undo. */
+    bool is_slow;
     bool journals;         /* its struct is journaled piece by piece, flags and counts too */
     size_t offset, size;   /* of the member; for items and pointers, `size` is an item's */
     size_t kept;           /* the bytes at `offset` to keep in the journal first; mostly 0 */

@@ -9,19 +9,13 @@
 #include "struct/table.h"
 #include "tape/arena.h"
 
-/* As jt_decode, with an arena for what lies behind pointers. `seed` is for the keys of maps. */
-jt_status jt_decode_with(jt_arena *arena, jt_hash_seed seed, jt_value v, const jt_field *fields,
-                         void *out, jt_struct_error *err);
-
-/* ---- The state of one decoding --------------------------------------------------------------- */
-
 enum { JT_WALKER_SLOTS = 256, JT_SLOTS_A_STORE = 8 };
 
 typedef struct jt_walker {
     jt_struct_path path;
     jt_struct_error *err;
-    jt_arena *arena; /* a decoder's; or room on the stack, which has no pool */
-    jt_hash_seed seed;
+    jt_arena *arena;   /* a decoder's; or room on the stack, which has no pool */
+    jt_hash_seed seed; /* for the keys of maps */
 
     /*
      * The caller's struct while its members go into the journal, and else NULL. If the stack has no
@@ -40,6 +34,10 @@ typedef struct jt_walker {
     jt_table_cache tables;
     jt_struct_level first_levels[JT_INLINE_LEVELS];
 } jt_walker;
+
+/* As jt_decode. A walker is large, so the caller sets only its `arena` and its `seed`. */
+jt_status jt_decode_with(jt_walker *w, jt_value v, const jt_field *fields, void *out,
+                         jt_struct_error *err);
 
 static inline jt_fault jt_walker_fault(const jt_walker *w, jt_status status, jt_value v)
 {

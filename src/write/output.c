@@ -48,7 +48,7 @@ static void set_buffer(jt_output *out, uint8_t *buffer, size_t capacity)
     out->limit = buffer + capacity - JT_OUTPUT_ROOM;
 }
 
-jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
+jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err)
 {
     jt_write_options own;
@@ -73,7 +73,7 @@ jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
     out->sorted = NULL;
     out->sorted_capacity = 0;
     out->own_allocator = opt->allocator != NULL;
-    out->escape = jt_escape_scalar;
+    out->escape = kernel ? jt_escape_for(kernel) : NULL;
     out->levels = out->first_levels;
     out->max_depth = JT_OUTPUT_FIRST_LEVELS;
     jt_output_reset(out);

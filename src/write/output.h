@@ -66,8 +66,11 @@ typedef struct jt_output {
 /* A jt_write_fn for a FILE. jt_output_finish knows it, and flushes the file. */
 jt_write_fn jt_output_to_file;
 
-/* Checks the options, and takes a first buffer. After a failure there is nothing to close. */
-jt_status jt_output_open(jt_output *out, jt_write_fn *write, void *context,
+/*
+ * Checks the options, and takes a first buffer. After a failure there is nothing to close. `kernel`
+ * is NULL only if no string will be written.
+ */
+jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err);
 void jt_output_close(jt_output *out);
 void jt_output_reset(jt_output *out);

@@ -29,7 +29,7 @@ static jt_writer *create(jt_write_fn *write, void *context, const jt_write_optio
 {
     const jt_kernel *const kernel = jt_kernel_choose(NULL, err);
     jt_output out;
-    if (!kernel || jt_output_open(&out, write, context, opt, err) != JT_OK)
+    if (!kernel || jt_output_open(&out, kernel, write, context, opt, err) != JT_OK)
         return NULL;
     jt_writer *const w = jt_heap_allocate(&out.heap, sizeof *w);
     if (!w) {
@@ -39,7 +39,6 @@ static jt_writer *create(jt_write_fn *write, void *context, const jt_write_optio
     }
     w->out = out;
     w->out.levels = w->out.first_levels;
-    w->out.escape = jt_escape_for(kernel);
     w->due = DUE_TOP_VALUE;
     w->finished = false;
     w->after_record = out.flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING;

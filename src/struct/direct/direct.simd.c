@@ -105,7 +105,7 @@ static DIRECT_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_
                 return open_fields(d, top, step->by.layout, member) ? p : NULL;
             base = member;
             step = step->by.layout->whole;
-            if (jt_unlikely(step->has_chores)) {
+            if (jt_unlikely(step->is_slow)) {
                 const bool is_skipped = spells_null(p) && step->skips_null;
                 if (!flag_whole_value(d, step, base, is_skipped))
                     return NULL;
@@ -215,7 +215,8 @@ static DIRECT_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt
 }
 
 /* What few fields need before their value at `p` is read. Returns the next guess, or NULL. */
-JT_NOINLINE static jt_guess *do_chores(direct *d, jt_plan_step *step, uint8_t *p, bool is_skipped)
+JT_NOINLINE static jt_guess *prepare_slow_field(direct *d, jt_plan_step *step, uint8_t *p,
+                                                bool is_skipped)
 {
     nest *const n = d->top;
     const size_t word = step->number / 64;
@@ -300,7 +301,7 @@ static DIRECT_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
         guess = &step->next;
 
         const bool is_skipped = jt_unlikely(spells_null(p)) && step->skips_null;
-        if (jt_unlikely(step->has_chores) && !(guess = do_chores(d, step, p, is_skipped)))
+        if (jt_unlikely(step->is_slow) && !(guess = prepare_slow_field(d, step, p, is_skipped)))
             return NULL;
         p = is_skipped ? p + 4 : read_by_step(d, top, step, p, base);
     } while (jt_likely(p) && *top == n);
@@ -357,7 +358,7 @@ static bool open_root(direct *d)
     while (step->action == JT_READ_STRUCT && step->by.layout->whole) {
         base += step->offset;
         step = step->by.layout->whole;
-        if (step->has_chores && !flag_whole_value(d, step, base, false))
+        if (step->is_slow && !flag_whole_value(d, step, base, false))
             return false;
         if (step->kept && !keep_in_journal(d, base + step->offset, step->kept))
             return false;
