@@ -25,7 +25,7 @@ Test(witnesses, a_string_that_had_no_backslash_is_copied_unread)
     jt_doc_free(doc);
 }
 
-/* A vector is stored whole before its first byte is refused; the scalar code stores nothing. */
+/* A vector is stored whole before its first byte is refused; the scalar code stores one word. */
 Test(witnesses, an_output_escapes_with_the_vectors_of_its_kernel)
 {
     uint8_t bytes[128], written[JT_ESCAPE_GROWTH * sizeof bytes + 8];
@@ -35,9 +35,9 @@ Test(witnesses, an_output_escapes_with_the_vectors_of_its_kernel)
         const jt_kernel *const kernel = jt_kernel_choose(jt_kernel_name(k), NULL);
         jt_output out;
         cr_assert_eq(jt_output_open(&out, kernel, NULL, NULL, NULL, NULL), JT_OK);
-        written[1] = 0;
+        written[15] = 0;
         cr_assert_null(out.escape(written, bytes, bytes + sizeof bytes, JT_WRITE_ASCII));
-        cr_expect_eq(written[1] == 'a', strcmp(kernel->name, "scalar") != 0, "%s", kernel->name);
+        cr_expect_eq(written[15] == 'a', strcmp(kernel->name, "scalar") != 0, "%s", kernel->name);
         jt_output_close(&out);
     }
 }
