@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                          .most = c.len / 16 + ((size_t)1 << rng_below(&r, 9)),
                          .sizes = &r,
                          .as_job = rng_one_in(&r, 2)};
-    opt.flags = reader == 0 && concatenated ? JT_STREAM_CONCATENATED : 0;
+    opt.flags = reader != 2 && concatenated ? JT_STREAM_CONCATENATED : 0;
     opt.max_record = has_limit ? 1 + rng_below(&r, c.len) : 0;
     if (has_range && reader == 0 && !concatenated) {
         opt.range_start = rng_below(&r, c.len + 2);

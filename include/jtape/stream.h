@@ -51,6 +51,10 @@ typedef struct jt_stream_options {
      * the children of the array or object there. All the text is checked, and the first error ends
      * the stream. If no container is there, the text's end gives JT_ERR_NOT_FOUND or JT_ERR_TYPE.
      * The first member with a key of the pointer is entered; a second is JT_ERR_DUPLICATE_KEY.
+     *
+     * With JT_STREAM_CONCATENATED, they are those of one document after another. One with nothing
+     * or null at the pointer has none, and JT_ERR_NOT_FOUND comes only if no document had the
+     * container. Any other type is JT_ERR_TYPE at that document's end.
      */
     const char *elements;
 } jt_stream_options;
@@ -68,7 +72,7 @@ typedef struct jt_record {
     size_t offset; /* of the text, in the stream */
     size_t line;   /* on which the text starts, from 1 */
     jt_str key;    /* under `elements`, of an object's member; otherwise {NULL, 0} */
-    size_t index;  /* under `elements`, its place in the container, from 0; otherwise 0 */
+    size_t index;  /* under `elements`, its place in its container, from 0; otherwise 0 */
 } jt_record;
 
 typedef struct jt_stream jt_stream;
@@ -121,7 +125,7 @@ JT_API jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *
  * In place of jt_stream_next: checks that the input is one valid document, of any size and shape,
  * in a few megabytes. Returns JT_NEED_INPUT as above, and at last JT_OK or what jt_parse would.
  * `around` may be NULL. It gets the text around a fault, or else no text and the offset reached.
- * JT_REJECT_DUPLICATES needs the whole text and its tape, as a parse does.
+ * JT_REJECT_DUPLICATES keeps a copy of every key.
  * JT_ERR_ARGUMENT if the stream has a range or `elements`, is concatenated, or has given records.
  */
 JT_API jt_status jt_stream_check(jt_stream *stream, jt_record *around, jt_error *err);

@@ -39,4 +39,10 @@ typedef struct jt_segment {
     jt_checkpoint stop;
 } jt_segment;
 
+/*
+ * Whether a segment with these edges may follow `place`, whose brackets the lanes of `b` hold. If
+ * so, they become those that are open after it. Nothing may stay open after the one that `is_last`.
+ */
+bool jt_edges_match(jt_builder *b, jt_checkpoint *place, const jt_edge *edges, bool is_last);
+
 #endif

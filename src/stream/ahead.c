@@ -61,7 +61,7 @@ static batch *batch_at(jt_ahead *a, size_t number)
 
 static size_t memory_of(const jt_entry *entry)
 {
-    return entry->doc ? entry->doc->pool.heap.held : 0;
+    return entry->doc ? jt_doc_held(entry->doc) : 0;
 }
 
 static size_t memory_of_batch(const batch *b)

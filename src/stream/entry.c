@@ -1,26 +1,12 @@
 #include "stream/entry.h"
 
 #include "base/error.h"
-#include "number/not_finite.h"
 
 /* One that no further text could mend. */
 static bool is_fault(jt_status status)
 {
     return status != JT_OK && status < JT_ERR_NOT_FOUND && status != JT_ERR_TRUNCATED &&
            status != JT_ERR_EMPTY;
-}
-
-/* Only the next few bytes tell a stray character from text in another encoding. */
-static bool is_settled(jt_str text, const jt_error *err)
-{
-    enum { LOOKAHEAD = 8 };
-    if (!is_fault(err->status) || err->offset >= text.len)
-        return false;
-    const jt_str rest = {text.ptr + err->offset, text.len - err->offset};
-    if (jt_read_not_finite(rest).len == rest.len) /* its end decides how the fault is worded */
-        return false;
-    const char fault = rest.ptr[0];
-    return rest.len >= LOOKAHEAD || (err->offset > 0 && fault >= ' ' && fault <= '~');
 }
 
 /* The parser saw the end of its text, but the stream goes on. */
@@ -64,8 +50,7 @@ static void explain(jt_entry *entry)
     entry->state = JT_ENTRY_FAULT;
     if (frame->kind == JT_FRAME_TOO_LARGE && !is_fault(err->status))
         jt_error_set(err, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE);
-    else if (err->status == JT_ERR_EMPTY ||
-             (frame->kind == JT_FRAME_UNFINISHED && !is_settled(frame->text, err)))
+    else if (err->status == JT_ERR_EMPTY)
         entry->state = JT_ENTRY_NOTHING;
     else if (frame->kind == JT_FRAME_BARE && err->status == JT_ERR_TRUNCATED)
         refuse_unfinished_scalar(frame, err);
@@ -87,7 +72,7 @@ static void parse_frame(jt_entry *entry, const jt_settings *settings)
     if (!entry->doc && !(entry->doc = jt_doc_create(settings, text.len, &entry->err)))
         return;
     jt_entry_set_limits(entry, settings);
-    entry->doc->builder.scratch.for_many = entry->for_many;
+    jt_doc_set_for_many(entry->doc, entry->for_many);
     jt_parse_into(entry->doc, text.ptr, text.len, &entry->err);
 }
 

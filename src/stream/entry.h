@@ -8,7 +8,7 @@ typedef enum jt_entry_state {
     JT_ENTRY_UNPARSED, /* the threads have left it to the caller */
     JT_ENTRY_RECORD,
     JT_ENTRY_FAULT,
-    JT_ENTRY_NOTHING /* white space or comments, or an unfinished record with no fault so far */
+    JT_ENTRY_NOTHING /* white space or comments */
 } jt_entry_state;
 
 typedef struct jt_entry {

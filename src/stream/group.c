@@ -3,9 +3,9 @@
 /* Nothing may be needed beyond an engine on the CPU, nor a limit on one record's memory. */
 static bool suits_groups(const jt_settings *settings)
 {
-    const uint32_t other_work = JT_COPY_INPUT | JT_REJECT_DUPLICATES | JT_ALLOW_COMMENTS;
-    return settings->kernel->parse && !(settings->flags & other_work) &&
-           settings->gpu != JT_GPU_ON && !settings->max_memory;
+    const uint32_t other_work = JT_COPY_INPUT | JT_REJECT_DUPLICATES;
+    return !jt_needs_scalar_engine(settings->kernel, settings->flags, (jt_str){"", 0}) &&
+           !(settings->flags & other_work) && settings->gpu != JT_GPU_ON && !settings->max_memory;
 }
 
 /* Makes the group that of `text`, which stands at `offset` in the stream. */
@@ -13,20 +13,14 @@ static bool open_group(jt_group *group, const jt_settings *settings, jt_str text
 {
     if (!group->doc && !(group->doc = jt_doc_create(settings, JT_LOOKAHEAD_BYTES, NULL)))
         return false;
-    jt_doc *const doc = group->doc;
     if (!group->has_tape) {
-        jt_doc_reset(doc);
-        doc->shares_tape = doc->builder.scratch.for_many = true;
-        doc->text = text;
-        jt_doc_start_tape(doc);
+        group->producer = jt_doc_start_producer(group->doc, text);
+        group->doc->shares_tape = true;
         group->has_tape = group->keeps_values;
     }
     group->end = offset + text.len;
     group->usable = true;
-    group->producer = (jt_producer){.kernel = settings->kernel,
-                                    .flags = settings->flags,
-                                    .builder = &doc->builder,
-                                    .lookahead = &group->lookahead};
+    group->producer.lookahead = &group->lookahead;
     return true;
 }
 

@@ -6,9 +6,8 @@
 #ifndef JT_STREAM_GROUP_H
 #define JT_STREAM_GROUP_H
 
-#include "document/doc.h"
-#include "engine/engine.h"
-#include "stream/framing/splitter.h"
+#include "document/producer.h"
+#include "stream/framing/framing.h"
 
 /* All zero at first. Give it the records in their order, and free its document at the end. */
 typedef struct jt_group {
@@ -62,8 +61,8 @@ static inline bool jt_group_parse(jt_group *group, const jt_settings *settings,
         return false;
     if (jt_unlikely(!jt_group_parse_within(group, text)))
         return false;
-    root[0] = group->doc->builder.root[0];
-    root[1] = group->doc->builder.root[1];
+    root[0] = jt_doc_produced_root(group->doc)[0];
+    root[1] = jt_doc_produced_root(group->doc)[1];
     return true;
 }
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "stream/stream.h"
 
-/* From this length, an unfinished record is looked at even while its input keeps coming. */
+/* From this length, an unfinished record is checked even while its input keeps coming. */
 #ifdef JT_TINY
 enum { LONG_RECORD = 300 };
 #else
@@ -38,7 +38,7 @@ void jt_stream_start_input(jt_stream *s)
         jt_elements_start(s->elements, &s->splitter);
     jt_group_end_values(&s->group);
     s->lent = (jt_str){"", 0};
-    s->chunk_lent = s->pauses = s->look_due = s->failed = s->checking = false;
+    s->chunk_lent = s->pauses = s->failed = s->checking = false;
     s->leapt = 0;
     s->ahead_from =
         s->threaded ? jt_min(s->opt.range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX;
@@ -80,26 +80,39 @@ bool jt_stream_feed(jt_stream *s, bool wait)
     return true;
 }
 
-/*
- * A fault in an unfinished document or element should not have to wait for its end. So one of
- * `least` bytes is parsed whenever it is short and has grown, or long and has doubled, which takes
- * linear time in all.
- */
-static bool plan_look(jt_stream *s, size_t least)
+bool jt_stream_make_checker(jt_stream *s)
 {
-    enum { SHORT_DOCUMENT = 256 };
+    if (!s->checker && (s->checker = jt_heap_allocate(&s->heap, sizeof *s->checker)))
+        jt_checker_init(s->checker, &s->settings, &s->heap);
+    return s->checker;
+}
+
+/*
+ * A fault in an unfinished document or element should not have to wait for its end. So a checker
+ * follows one that is long, or whose input has `paused`. At a fault the input is ended, and the
+ * record's parse then finds and words it. True if so, or if there is a fault between elements.
+ */
+static bool finds_early_fault(jt_stream *s, bool paused)
+{
     jt_splitter *const splitter = &s->splitter;
-    const size_t len = splitter->carry.len;
-    if (!jt_splitter_follows_brackets(splitter) || len < least || len == splitter->looked_at ||
-        (len > SHORT_DOCUMENT && len < 2 * splitter->looked_at))
+    if (paused && s->elements && jt_checker_pause(&s->elements->checker))
+        return true;
+    const jt_str text = s->elements ? jt_elements_unfinished(s->elements, splitter)
+                                    : (jt_str){splitter->carry.bytes, splitter->carry.len};
+    if (text.len < (paused ? 1 : LONG_RECORD) || !jt_stream_make_checker(s))
         return false;
-    splitter->looked_at = len;
-    s->entry.frame = (jt_frame){.text = {splitter->carry.bytes, len},
-                                .offset = splitter->offset - len,
-                                .place = splitter->place,
-                                .kind = JT_FRAME_UNFINISHED};
-    s->look_due = !s->elements || jt_elements_unfinished(s->elements, splitter, &s->entry.frame);
-    return s->look_due;
+    jt_checker *const c = s->checker;
+    if (splitter->checked == 0) {
+        c->settings.flags &= ~JT_REJECT_DUPLICATES; /* which would keep it from leaping */
+        jt_checker_start(c, 0, (jt_location){1, 1}, s->elements);
+    }
+    jt_checker_feed(c, (jt_str){text.ptr + splitter->checked, text.len - splitter->checked});
+    splitter->checked = text.len;
+    if (paused)
+        jt_checker_pause(c);
+    const bool found = c->err.status != JT_OK && c->err.status < JT_ERR_ARGUMENT;
+    splitter->last_chunk |= found;
+    return found;
 }
 
 bool jt_stream_refill(jt_stream *s)
@@ -107,7 +120,7 @@ bool jt_stream_refill(jt_stream *s)
     const bool waits = s->source.read || !(s->opt.flags & JT_STREAM_NO_WAIT);
     if (!jt_splitter_follows_brackets(&s->splitter))
         return jt_stream_feed(s, waits);
-    return plan_look(s, LONG_RECORD) || jt_stream_feed(s, false) || plan_look(s, 0) ||
+    return finds_early_fault(s, false) || jt_stream_feed(s, false) || finds_early_fault(s, true) ||
            (waits && jt_stream_feed(s, true));
 }
 

@@ -6,7 +6,7 @@
  */
 static inline jt_status next_entry(jt_stream *s, jt_entry **entry)
 {
-    while (jt_likely(!s->look_due)) {
+    for (;;) {
         if (s->splitter.offset >= s->ahead_from && (*entry = jt_ahead_next(s))) {
             if (jt_likely((*entry)->state != JT_ENTRY_UNPARSED))
                 return JT_OK;
@@ -20,7 +20,6 @@ static inline jt_status next_entry(jt_stream *s, jt_entry **entry)
             !jt_stream_refill(s))
             return status;
     }
-    s->look_due = false;
     jt_entry_parse(&s->entry, &s->group, &s->settings);
     *entry = &s->entry;
     return JT_OK;
@@ -59,12 +58,14 @@ static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_recor
 static inline jt_status give_key(jt_stream *s, const jt_frame *frame, jt_record *record,
                                  jt_error *err)
 {
-    if (!s->elements || !frame->key.ptr ||
-        jt_elements_read_key(s->elements, frame->key, &record->key, err))
+    const jt_status status = s->elements && frame->key.ptr
+                                 ? jt_elements_read_key(s->elements, frame->key, &record->key)
+                                 : JT_OK;
+    if (jt_likely(status == JT_OK))
         return JT_OK;
     *record = (jt_record){.text = frame->text, .offset = frame->offset, .line = frame->place.line};
     s->failed = true;
-    return s->elements->key_failure;
+    return jt_error_set(err, status, NULL);
 }
 
 JT_NOINLINE static jt_status give_error(jt_stream *s, jt_entry *entry, jt_record *record,
@@ -91,9 +92,10 @@ static inline bool give_entry(jt_stream *s, jt_entry *entry, jt_record *record, 
         *status = give_key(s, &entry->frame, record, err);
         return true;
     }
-    if (entry->state == JT_ENTRY_NOTHING ||
-        (s->elements && !jt_elements_explain(s->elements, &entry->frame, &entry->err)))
+    if (entry->state == JT_ENTRY_NOTHING)
         return false;
+    if (s->elements)
+        jt_elements_explain(s->elements, &entry->frame, &entry->err);
     *status = give_error(s, entry, record, err);
     return true;
 }
@@ -141,7 +143,8 @@ JT_NOINLINE static jt_status next_element(jt_stream *stream, jt_record *record, 
         return next_of_any_kind(stream, record, err);
     }
     jt_elements_take(elements, splitter, start, len, &frame);
-    give_record(&frame, jt_group_show(group, frame.text, group->doc->builder.root), record, err);
+    give_record(&frame, jt_group_show(group, frame.text, jt_doc_produced_root(group->doc)), record,
+                err);
     return give_key(stream, &frame, record, err);
 }
 
@@ -160,6 +163,6 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
         return stream->elements ? next_element(stream, record, err)
                                 : next_of_any_kind(stream, record, err);
     jt_splitter_pass_line(splitter, &frame);
-    return give_record(&frame, jt_group_show(group, frame.text, group->doc->builder.root), record,
-                       err);
+    return give_record(&frame, jt_group_show(group, frame.text, jt_doc_produced_root(group->doc)),
+                       record, err);
 }

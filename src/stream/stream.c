@@ -14,10 +14,8 @@ static const char *read_stream_options(jt_stream_options *opt, const jt_stream_o
         return "the range ends before it starts";
     if ((opt->range_start || opt->range_end) && opt->flags & JT_STREAM_CONCATENATED)
         return "a range needs lines: concatenated documents can be found only from the start";
-    if (opt->elements &&
-        (opt->range_start || opt->range_end || opt->flags & JT_STREAM_CONCATENATED))
-        return "elements are those of one whole document: give no range, nor "
-               "JT_STREAM_CONCATENATED";
+    if (opt->elements && (opt->range_start || opt->range_end))
+        return "a range needs lines: elements can be found only from the start";
     return NULL;
 }
 
@@ -28,7 +26,8 @@ static jt_status add_elements(jt_stream *s, const char *pointer, jt_error *err)
         return jt_error_set(err, JT_ERR_POINTER,
                             "elements (--each) needs a JSON Pointer, such as /data/items, or an "
                             "empty one for the root");
-    s->elements = jt_elements_new(text, &s->settings, &s->heap);
+    s->elements =
+        jt_elements_new(text, s->opt.flags & JT_STREAM_CONCATENATED, &s->settings, &s->heap);
     if (!s->elements)
         return jt_heap_error(&s->heap, err);
     s->settings.max_depth = jt_elements_depth_left(s->elements);

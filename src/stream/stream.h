@@ -5,6 +5,7 @@
  *     entry.c    parses a frame, alone or in its group
  *     records.c  gives the records to jt_stream_next; on threads, ahead.c parses them first
  *     job.c      or gives them to jt_stream_run's visitors, on threads a block (block.c) at a time
+ *     verdict.c  gives the chunks to a checker instead, for jt_stream_check
  */
 #ifndef JT_STREAM_STREAM_H
 #define JT_STREAM_STREAM_H
@@ -33,12 +34,11 @@ struct jt_stream {
     jt_str lent;     /* what was pushed, and the splitter has not had */
     bool chunk_lent; /* the last chunk pushed is still in use */
     bool pauses;     /* jt_stream_next takes no new chunk: a job does that */
-    bool look_due; /* the entry's frame is an unfinished record, to be parsed for an early fault */
-    bool failed;   /* no record can follow */
+    bool failed;     /* no record can follow */
 
-    jt_checker *checker; /* made by the first jt_stream_check */
+    jt_checker *checker; /* for jt_stream_check, or for an unfinished record; made at need */
     bool checking;
-    bool surveyed; /* threads have had their turn at the file */
+    bool checked_in_parallel; /* threads have had their turn at the file */
     bool check_ended;
 
     bool threaded;
@@ -68,8 +68,11 @@ bool jt_stream_read(jt_stream *s, jt_buffer *buffer, jt_heap *heap, bool wait, j
 /* Gives the splitter its next chunk, which may be empty. False if there is no input yet. */
 bool jt_stream_feed(jt_stream *s, bool wait);
 
-/* The same, but waits as the options say, and may set `look_due` instead. */
+/* The same, but waits as the options say. At a fault in an unfinished record it ends the input. */
 bool jt_stream_refill(jt_stream *s);
+
+/* False if there is no memory for `checker`. */
+bool jt_stream_make_checker(jt_stream *s);
 
 jt_status jt_stream_cut_slowly(jt_stream *s, jt_frame *frame);
 

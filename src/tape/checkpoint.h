@@ -18,4 +18,13 @@ typedef struct jt_checkpoint {
     jt_expect expect;
 } jt_checkpoint;
 
+/* Notes one more open bracket, within max_depth, and writes no tape. False if out of memory. */
+static inline bool jt_checkpoint_enter(jt_checkpoint *place, jt_builder *b, jt_lane_kind kind)
+{
+    if (b->lanes + place->depth == b->deepest && !jt_builder_deepen(b))
+        return false;
+    b->lanes[++place->depth].kind = kind;
+    return true;
+}
+
 #endif

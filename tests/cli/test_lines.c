@@ -153,6 +153,19 @@ Test(each, entries_have_the_keys_or_the_indices)
     expect("jtape min --entries d", 2, "", "*needs --each*");
 }
 
+Test(each, reads_documents_one_after_another)
+{
+    given("d", "{\"data\":[1,2]}\n{\"data\":null}\n{\"data\":[3]}\n{\"next\":null}\n");
+    expect("jtape min --each /data --lines d", 0, "1\n2\n3\n", "");
+    expect("tr -d '\\n' <d | jtape get --each /data --concatenated --entries /key", 0, "0\n1\n0\n",
+           "");
+    expect("jtape min --each /date --lines d", 1, "",
+           "jtape: d: --each finds nothing at '/date'\n");
+    expect("(cat d; echo '{\"data\":[4,]}') | jtape min --each /data --lines", 1, "1\n2\n3\n4\n",
+           "<stdin>:5:12: a trailing comma*");
+    expect("jtape min --each /data d", 1, "1\n2\n", "d:2:1: a second document*");
+}
+
 Test(each, says_what_is_wrong)
 {
     given("d", "{\"data\":[1,\n2 3]}");

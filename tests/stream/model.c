@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/compressed.h"
+#include "base/locate.h"
 #include "stream/transcript.h"
 #include "support/must.h"
 
@@ -83,7 +84,10 @@ typedef struct walk {
     size_t fault; /* of a whole parse, or the input's length: all before it is valid */
     jt_doc *doc;  /* parses one value */
     size_t limit;
-    jt_error err; /* the walk's own */
+    jt_error err;
+    bool is_open; /* there is an error, but which one is not laid down */
+    size_t start; /* of the document */
+    jt_location place;
     text *out;
 } walk;
 
@@ -117,7 +121,8 @@ static bool take_value(walk *w, jt_str *value)
 static bool stop_at(walk *w, jt_status status, jt_str token)
 {
     const size_t offset = (size_t)(token.ptr - w->input.ptr);
-    const jt_location place = jt_locate(w->input.ptr, w->input.len, offset);
+    const jt_location place = jt_location_within(
+        w->place, jt_locate(w->input.ptr + w->start, w->input.len - w->start, offset - w->start));
     w->err = (jt_error){status, 0, offset, place.line, place.column, "--each"};
     return false;
 }
@@ -186,29 +191,88 @@ static bool walk_value(walk *w, const char *pointer) /* NOLINT(misc-no-recursion
     return goes_on;
 }
 
+/* Whether the pointer leads to or through null. The root does not count. */
+static bool meets_null(jt_value root, const char *pointer)
+{
+    text start = {0};
+    bool met = false;
+    while (*pointer) {
+        const size_t len = 1 + strcspn(pointer + 1, "/");
+        text_append(&start, pointer, len);
+        pointer += len;
+        met |= jt_type_of(jt_pointer(root, start.bytes)) == JT_NULL;
+    }
+    text_free(&start);
+    return met;
+}
+
+/* Adds the elements of the walk's document, and notes its error. Returns its length. */
+static size_t model_document(walk *w, const jt_stream_options *opt, jt_status *found)
+{
+    const size_t start = w->start;
+    const bool many = opt->flags & JT_STREAM_CONCATENATED;
+    const jt_str rest = {w->input.ptr + start, w->input.len - start};
+    jt_options scalar = scalar_options(opt);
+    scalar.flags |= many ? JT_ONE_VALUE : 0;
+    jt_error err;
+    jt_doc *const whole = jt_parse(rest.ptr, rest.len, &scalar, &err);
+    const size_t len = jt_doc_consumed(whole);
+    w->at = start + (rest.len >= 3 && memcmp(rest.ptr, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    /* Either the limit or a fault may be met first. So may a wrong type, if the root is a scalar.
+     */
+    w->is_open = !whole && opt->max_record && err.status != JT_ERR_EMPTY;
+    w->fault = w->input.len;
+    w->is_open |= many && err.status != JT_ERR_EMPTY && find_token(w) &&
+                  !is_one_of(w->input.ptr[w->at], "[{");
+    w->fault = start + (whole ? len : err.offset);
+    walk_value(w, opt->elements);
+
+    const jt_value value = jt_pointer(jt_root(whole), opt->elements);
+    *found = jt_type_of(value) >= JT_ARRAY                       ? JT_OK
+             : many && meets_null(jt_root(whole), opt->elements) ? JT_ERR_NOT_FOUND
+             : jt_type_of(value)                                 ? JT_ERR_TYPE
+                                                                 : jt_status_of(value);
+    if (whole && many && (*found == JT_ERR_TYPE || w->is_open))
+        err = (jt_error){JT_ERR_TYPE, .line = 1, .column = 1};
+    if (err.status && !w->err.status) {
+        const jt_location place = jt_location_within(w->place, (jt_location){err.line, err.column});
+        w->err =
+            (jt_error){err.status, 0, start + err.offset, place.line, place.column, err.message};
+    }
+    jt_doc_free(whole);
+    return len;
+}
+
 static void model_elements(jt_str input, const jt_stream_options *opt, text *out)
 {
+    const bool many = opt->flags & JT_STREAM_CONCATENATED;
+    const char *const gap = input.len > 0 && input.ptr[0] == '\x1E' ? " \n\r\t\x1E" : " \n\r\t";
     jt_options scalar = scalar_options(opt);
-    jt_error err;
-    jt_doc *const whole = jt_parse(input.ptr, input.len, &scalar, &err);
     scalar.flags |= JT_ONE_VALUE;
     walk w = {.input = input,
-              .at = input.len >= 3 && memcmp(input.ptr, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0,
-              .fault = whole ? input.len : err.offset,
+              .place = {1, 1},
               .doc = jt_doc_new(&scalar, NULL),
               .limit = record_limit(opt),
               .out = out};
-    walk_value(&w, opt->elements);
-    const jt_value found = jt_pointer(jt_root(whole), opt->elements);
-    if (whole && jt_type_of(found) < JT_ARRAY)
-        err = (jt_error){.status = jt_type_of(found) ? JT_ERR_TYPE : jt_status_of(found)};
-    /* Either the limit or a fault may be met first. */
-    if (!whole && opt->max_record)
+    jt_status outcome = JT_END, found;
+    size_t at = 0;
+    do {
+        for (; many && at < input.len && is_one_of(input.ptr[at], gap); at++)
+            w.place = jt_location_after(w.place, (jt_str){input.ptr + at, 1});
+        w.start = at;
+        const size_t len = model_document(&w, opt, &found);
+        w.place = jt_location_within(w.place, jt_locate(input.ptr + at, len, len));
+        outcome = outcome == JT_OK || w.err.status ? outcome : found;
+        at += len;
+    } while (many && !w.err.status);
+
+    if (w.is_open)
         text_add(out, "bad*\n");
-    else if (w.err.status || err.status)
-        add_documents_error(out, w.err.status ? &w.err : &err);
+    else if (w.err.status && !(many && w.err.status == JT_ERR_EMPTY))
+        add_documents_error(out, &w.err);
+    else if (outcome != JT_OK && outcome != JT_END)
+        add_documents_error(out, &(jt_error){.status = outcome});
     jt_doc_free(w.doc);
-    jt_doc_free(whole);
 }
 
 /* ---- Any stream ------------------------------------------------------------------------------ */

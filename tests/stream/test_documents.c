@@ -103,6 +103,43 @@ Test(elements, need_a_container_and_one_way_to_it)
     expect("/d", "{\"e\":0,\"e\":0,\"d\":[1]}", "ok 18 1 1\n");
 }
 
+static void expect_of_many(const char *pointer, const char *json, const char *transcript)
+{
+    expect_under((jt_stream_options){JT_STREAM_CONCATENATED, .elements = pointer}, options_with(0),
+                 json, transcript);
+}
+
+Test(elements, of_concatenated_documents_follow_one_another)
+{
+    expect_of_many("", "[1,2][3]\n\xEF\xBB\xBF{\"a\":4} ",
+                   "ok 1 1 1\nok 3 1 2\nok 6 1 3\nok 17 2 a=4\n");
+    expect_of_many("", " \n", "");
+    expect_of_many("", "\x1E[1]\n\x1E[2]\n", "ok 2 1 1\nok 7 2 2\n");
+    expect_of_many("", "[1]\n [2,]", "ok 1 1 1\nok 6 2 2\nbad: syntax error at 8 2:5*\n");
+    expect_of_many("", "[1],[2]", "ok 1 1 1\nbad: syntax error at 3 1:4*\n");
+    expect_of_many("", "[1][", "ok 1 1 1\nbad: text cut short at 4 1:5*\n");
+}
+
+Test(elements, one_of_many_documents_may_lack_them_but_not_have_another_type)
+{
+    expect_of_many("/d", "{}{\"d\":[1]}{\"d\":null}{\"d\":[2]}{}", "ok 8 1 1\nok 27 1 2\n");
+    expect_of_many("/d", "{\"e\":[1]}{\"d\":null}", "bad: not found at 0 0:0\n");
+    expect_of_many("/d", "{\"d\":[1]}\n{\"d\":\"null\"}{\"d\":[2]}",
+                   "ok 6 1 1\nbad: wrong type at 10 2:1\n");
+    expect_of_many("", "[1] null [2]", "ok 1 1 1\nbad: wrong type at 4 1:5\n");
+}
+
+Test(elements, are_numbered_within_their_document)
+{
+    const jt_stream_options opt = {JT_STREAM_CONCATENATED, .elements = ""};
+    jt_stream *const stream = jt_stream_new_memory("[0,1,2][][0,1]", 14, &opt, NULL);
+    size_t count = 0;
+    for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK; count++)
+        cr_expect_eq(record.index, jt_uint64_or(record.root, 9));
+    cr_expect_eq(count, 5);
+    jt_stream_free(stream);
+}
+
 Test(elements, have_the_limits_of_the_document_and_of_records)
 {
     const jt_stream_options inner = {.elements = "/0"};
@@ -126,6 +163,9 @@ static const jt_str awkward[] = {
     BYTES("   [1.5.]"),
     BYTES("   [0,-01]"),
     BYTES("   [1e5e]"),
+    BYTES("   [100.200e300,10.20.30]"),
+    BYTES("   [10e20e30]"),
+    BYTES("   {\"\\u00e9a\":{\"b\":1},\"b\":2,\"\xC3\xA9\\u0061\":3}"),
     BYTES("   [1,-Infinity,NaN,-inf]"),
     BYTES("   [1,True]"),
     BYTES("   [1,truefalse]"),
@@ -160,10 +200,11 @@ static const jt_str awkward[] = {
 
 Test(split, awkward_texts_get_the_errors_of_a_whole_parse)
 {
-    for (size_t i = 0; i < 2 * COUNT_OF(awkward); i++) {
-        const jt_options parse = options_with(i % 2 ? LENIENT_FLAGS : 0);
-        agree_at_every_split(awkward[i / 2], NULL, &parse);
-        agree_at_every_split(awkward[i / 2], "", &parse);
+    static const uint32_t flags[] = {0, LENIENT_FLAGS, JT_REJECT_DUPLICATES};
+    for (size_t i = 0; i < 3 * COUNT_OF(awkward); i++) {
+        const jt_options parse = options_with(flags[i % 3]);
+        agree_at_every_split(awkward[i / 3], NULL, &parse);
+        agree_at_every_split(awkward[i / 3], "", &parse);
     }
 }
 
@@ -318,6 +359,7 @@ Test(large, a_document_of_any_shape_takes_bounded_memory)
         {NULL, "[", "{\"a\":[1,2.5]},", "0]"},
         {NULL, "\"", "a\\n\xC3\xA9", "\""},
         {NULL, "1", "0", ".5"},
+        {NULL, "1.5e", "0", ""},
         {NULL, "[", " \n", "]"},
         {NULL, "/*", "* ", "*/1"},
         {NULL, "{\"", "key", "\":1}"},

@@ -234,21 +234,22 @@ Test(job, gives_what_one_thread_does_in_any_framing)
         uint32_t flags;
     } ways[] = {{"[", ",", "]", "", 0},
                 {"{\"d\":{", " ,\r\n", "},\"e\":[1,2,3]}", "/d", 0},
+                {"[]\n[", "\n,", "][1,2]", "", JT_STREAM_CONCATENATED},
                 {"", " ", "", NULL, JT_STREAM_CONCATENATED},
                 {"\x1E", "\n\x1E", "\n", NULL, 0},
                 {"", "\n", "", NULL, 0}};
     rng r = {7};
-    for (size_t round = 0; round < (JT_CHUNK_BYTES < 1000 ? 400 : 10); round++) {
+    for (size_t round = 0; round < (JT_CHUNK_BYTES < 1000 ? 400 : 12); round++) {
         const size_t way = round % JT_COUNT_OF(ways);
         text_clear(&json);
         text_add(&json, ways[way].start);
         generate_children(&r, ways[way].between, way == 1);
         text_add(&json, ways[way].end);
-        if (round & 1)
+        if (round / JT_COUNT_OF(ways) & 1)
             json.bytes[json.len / 2 + rng_below(&r, json.len / 2)] = "\",]}[x\\"[rng_below(&r, 7)];
-        jt_options parse = {.flags = round & 2 ? JT_KEEP_SPANS : 0};
+        jt_options parse = {.flags = rng_one_in(&r, 2) ? JT_KEEP_SPANS : 0};
         jt_stream_options opt = {ways[way].flags, &parse, .elements = ways[way].elements};
-        if (way >= 3 && round & 4) {
+        if (way >= 4 && rng_one_in(&r, 2)) {
             opt.range_start = rng_below(&r, json.len / 8);
             opt.range_end = json.len - rng_below(&r, json.len / 8);
         }
@@ -263,4 +264,48 @@ Test(job, gives_what_one_thread_does_in_any_framing)
         }
         text_free(&expected);
     }
+}
+
+static bool write_excerpt(void *state, const jt_record *record, const jt_error *err, jt_sink *sink)
+{
+    (void)state;
+    if (err->status != JT_OK)
+        jt_sink_write(sink, record->text.ptr, record->text.len);
+    return true;
+}
+
+static bool append_output(void *out, jt_str output, const void *totals)
+{
+    (void)totals;
+    text_append(out, output.ptr, output.len);
+    return true;
+}
+
+Test(job, the_text_around_a_fault_between_elements_is_the_same_wherever_blocks_end)
+{
+    text excerpt = {0};
+    for (size_t i = 0; i < 24; i++) {
+        const size_t fault = (size_t)8 * JT_CHUNK_BYTES + (i / 2 * JT_EXCERPT_BYTES / 3) -
+                             (size_t)2 * JT_EXCERPT_BYTES;
+        text_clear(&json);
+        text_add(&json, "[");
+        for (size_t n = 0; json.len < (size_t)10 * JT_CHUNK_BYTES; n++) {
+            if (json.len <= fault && json.len + 40 > fault)
+                text_printf(&json, "%*s", (int)(fault - json.len + 1), ",");
+            text_printf(&json, "[%20zu],", n);
+        }
+        const int fd = open(scratch_file("array", json.bytes, json.len), O_RDONLY);
+        const jt_stream_options opt = {.parse = &(jt_options){.threads = i % 2 ? 3 : 1},
+                                       .elements = ""};
+        jt_stream *const stream = jt_stream_new_fd(fd, &opt, NULL);
+        text_clear(&excerpt);
+        jt_stream_run(stream, &(jt_stream_job){write_excerpt, append_output, .context = &excerpt},
+                      NULL);
+        cr_expect(excerpt.len == (size_t)2 * JT_EXCERPT_BYTES &&
+                      !memcmp(excerpt.bytes, json.bytes + fault - JT_EXCERPT_BYTES, excerpt.len),
+                  "case %zu", i);
+        jt_stream_free(stream);
+        close(fd);
+    }
+    text_free(&excerpt);
 }

@@ -243,12 +243,10 @@ Test(options, null_is_handled)
     jt_stream_free(stream);
 }
 
-Test(options, elements_and_checks_are_of_one_whole_document)
+Test(options, elements_and_checks_start_at_the_start)
 {
     jt_stream_options opt = {.elements = "data"};
     cr_expect_eq(refusal(&opt), JT_ERR_POINTER);
-    opt = (jt_stream_options){.flags = JT_STREAM_CONCATENATED, .elements = ""};
-    cr_expect_eq(refusal(&opt), JT_ERR_ARGUMENT);
     opt = (jt_stream_options){.range_start = 1, .elements = ""};
     cr_expect_eq(refusal(&opt), JT_ERR_ARGUMENT);
 

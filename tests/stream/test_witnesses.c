@@ -116,3 +116,56 @@ Test(witness, a_job_has_workers_and_its_splitter_leaps)
         jt_stream_free(stream);
     }
 }
+
+/* Returns the checker of a stream that has checked some blocks of such elements. */
+static const jt_checker *check_array_of(const char *element, const jt_options *parse,
+                                        jt_stream **stream)
+{
+    text_clear(&json);
+    text_add(&json, "[");
+    text_repeat(&json, element, (size_t)24 * JT_CHUNK_BYTES / strlen(element));
+    text_add(&json, "0]");
+    *stream =
+        jt_stream_new_memory(json.bytes, json.len, &(jt_stream_options){.parse = parse}, NULL);
+    cr_assert_eq(jt_stream_check(*stream, NULL, NULL), JT_OK);
+    return (*stream)->checker;
+}
+
+Test(witness, a_check_leaps)
+{
+    if (!jt_kernel_name(1))
+        cr_skip_test("leaps need a SIMD kernel");
+    /* In the second, a guess takes the string's commas for cuts. */
+    text misleading = {0};
+    text_add(&misleading, "\"");
+    text_repeat(&misleading, "1,", JT_STRETCH_BYTES / 20);
+    text_add(&misleading, "\",");
+    const char *const elements[] = {"{\"a\":[1,\"],\"]},", misleading.bytes};
+    for (size_t i = 0; i < 2; i++) {
+        jt_stream *stream;
+        cr_expect_gt(check_array_of(elements[i], NULL, &stream)->leapt, json.len / 10 * 9);
+        jt_stream_free(stream);
+    }
+    text_free(&misleading);
+}
+
+static void *allocate_and_wait(void *context, size_t size)
+{
+    (void)context;
+    meet_another_thread();
+    return malloc(size);
+}
+
+Test(witness, a_check_takes_the_leaps_of_other_threads)
+{
+    if (!jt_kernel_name(1))
+        cr_skip_test("leaps need a SIMD kernel");
+    caller = pthread_self();
+    const jt_allocator allocator = {allocate_and_wait, NULL, release, NULL};
+    jt_stream *stream;
+    const jt_checker *const checker = check_array_of(
+        "{\"a\":[1,2]},", &(jt_options){.threads = 3, .allocator = &allocator}, &stream);
+    cr_expect_gt(checker->leapt_in_parallel, json.len / 2);
+    cr_expect(another_thread_worked);
+    jt_stream_free(stream);
+}

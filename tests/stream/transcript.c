@@ -1,3 +1,5 @@
+#include "stream/check/check.h" /* first, since a type of the tests would shadow its parameters */
+
 #include "stream/transcript.h"
 
 #include <errno.h>
@@ -210,6 +212,7 @@ static jt_status transcribe_check(jt_stream *stream, jt_str input, text *out)
         MUST(status == JT_OK ? around.offset == input.len
                              : err.offset - around.offset <= around.text.len);
         MUST(memcmp(around.text.ptr, input.ptr + around.offset, around.text.len) == 0);
+        MUST(!err.line || err.offset - around.offset == jt_min(err.offset, JT_EXCERPT_BYTES));
     }
     return JT_END;
 }

@@ -6,14 +6,18 @@
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
-static bool scan_digits(jt_scanner *s, const char *if_none)
+static inline bool scan_digits(jt_scanner *s, jt_inside part, const char *if_none)
 {
     if (jt_peek(s, 0) == JT_END_OF_TEXT)
         return jt_refuse_cut_short(s, "unexpected end: the text is cut short inside a number");
     if (!jt_is_digit(jt_peek(s, 0)))
         return jt_refuse(s, JT_ERR_NUMBER, s->at, if_none);
+    const size_t first = s->at;
     while (jt_is_digit(jt_peek(s, 0)))
         s->at++;
+    /* Not at a first digit, which may prove to be a leading zero. */
+    if (s->goes_on && s->at - first > 1)
+        jt_set_mark(s, s->at - 1, part);
     return true;
 }
 
@@ -51,24 +55,26 @@ static uint64_t number_word(jt_builder *b, jt_str text, bool integer)
 bool jt_scan_number(jt_scanner *s, uint64_t *word)
 {
     const size_t start = s->at;
-    if (jt_peek(s, 0) == '-')
-        s->at++;
-    if (jt_peek(s, 0) == '0' && jt_is_digit(jt_peek(s, 1)))
-        return jt_refuse(s, JT_ERR_NUMBER, s->at + 1,
-                         "a number with a leading zero: remove the zero, or make it a string");
-    if (!scan_digits(s, "expected a digit after the minus sign"))
+    const jt_inside from = s->inside;
+    if (from == JT_INSIDE_NOTHING) {
+        s->at += jt_peek(s, 0) == '-';
+        if (jt_peek(s, 0) == '0' && jt_is_digit(jt_peek(s, 1)))
+            return jt_refuse(s, JT_ERR_NUMBER, s->at + 1,
+                             "a number with a leading zero: remove the zero, or make it a string");
+    }
+    if (!scan_digits(s, from ? from : JT_INSIDE_INTEGER, "expected a digit after the minus sign"))
         return false;
     const size_t integer_end = s->at;
-    if (jt_peek(s, 0) == '.') {
+    if (jt_peek(s, 0) == '.' && from < JT_INSIDE_FRACTION) {
         s->at++;
-        if (!scan_digits(s, "expected a digit after the decimal point"))
+        if (!scan_digits(s, JT_INSIDE_FRACTION, "expected a digit after the decimal point"))
             return false;
     }
-    if (jt_peek(s, 0) == 'e' || jt_peek(s, 0) == 'E') {
+    if ((jt_peek(s, 0) == 'e' || jt_peek(s, 0) == 'E') && from < JT_INSIDE_EXPONENT) {
         s->at++;
         if (jt_peek(s, 0) == '+' || jt_peek(s, 0) == '-')
             s->at++;
-        if (!scan_digits(s, "expected a digit in the exponent"))
+        if (!scan_digits(s, JT_INSIDE_EXPONENT, "expected a digit in the exponent"))
             return false;
     }
     if (s->writing)

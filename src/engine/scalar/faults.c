@@ -22,9 +22,16 @@ static const char *other_format(const uint8_t *t, size_t len)
     return NULL;
 }
 
+/* A fault there may be a sign of another format, or of a prefix. */
+static bool is_near_start(size_t offset, bool lacks_start)
+{
+    return offset < 4 && !lacks_start;
+}
+
 bool jt_refuse(jt_scanner *s, jt_status status, size_t offset, const char *message)
 {
-    const char *const format = offset < 4 ? other_format(s->text, s->len) : NULL;
+    const char *const format =
+        is_near_start(offset, s->lacks_start) ? other_format(s->text, s->len) : NULL;
     s->result.status = format ? JT_ERR_ENCODING : status;
     s->result.offset = offset;
     s->result.message = format ? format : message;
@@ -73,7 +80,7 @@ static bool is_script_guard(const jt_scanner *s)
     static const char *const guards[] = {")]}",      "])}",      "while(1)", "while (1)", "for(;;)",
                                          "for (;;)", "throw 1;", "{}&&",     "{} &&",     "&&"};
     const size_t mark = jt_bom_length(s->text, s->len), len = s->len - mark;
-    for (size_t i = 0; s->at < 4 && i < JT_COUNT_OF(guards); i++) {
+    for (size_t i = 0; is_near_start(s->at, s->lacks_start) && i < JT_COUNT_OF(guards); i++) {
         const size_t whole = strlen(guards[i]), first_record = strcspn(guards[i], " ]");
         if ((len >= whole || len == first_record) &&
             memcmp(s->text + mark, guards[i], jt_min(len, whole)) == 0)
@@ -217,11 +224,27 @@ bool jt_refuse_unexpected(jt_scanner *s, jt_expect expected, jt_lane_kind inside
     if (stray || trailing)
         return jt_refuse(s, status, s->at, stray ? stray : after_the_root(s));
 
-    jt_scanner probe = *s;
-    probe.flags = 0;
-    bool replaced;
-    if (jt_peek(s, 0) >= 0x80 && !jt_scan_utf8(&probe, &replaced))
+    const uint8_t *const here = s->text + s->at;
+    if (*here >= 0x80 && jt_utf8_start_length(here, s->len - s->at) != jt_utf8_length(*here))
         return jt_refuse(s, JT_ERR_ENCODING, s->at,
                          "a byte that is not UTF-8: if the text is Latin-1, convert it to UTF-8");
     return jt_refuse(s, status, s->at, not_expected(s, expected, inside));
+}
+
+/* Elsewhere than near the start, the functions above read on only to the end of a word or sign. */
+bool jt_fault_is_settled(jt_str text, size_t fault, const jt_scalar_state *state)
+{
+    if (text.len - fault >= JT_FAULT_LOOKAHEAD)
+        return true;
+    /* After an opening bracket, another format would have a NUL, and a guard a closing brace. */
+    const bool opens = text.len > 1 && (text.ptr[0] == '[' || text.ptr[0] == '{') &&
+                       text.ptr[1] != 0 && text.ptr[1] != '}';
+    if (is_near_start(fault, state->lacks_start) && !opens)
+        return false;
+    for (size_t at = fault; at < text.len; at++) {
+        const uint8_t c = (uint8_t)text.ptr[at];
+        if (c < 0x80 && !is_letter(c) && !strchr("+-()/`", c))
+            return true;
+    }
+    return false;
 }

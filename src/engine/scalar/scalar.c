@@ -1,6 +1,5 @@
 /* The scalar kernel's grammar. Each step takes one token, and says what is expected next. */
 #include "base/unicode.h"
-#include "engine/scalar/open_keys.h"
 #include "engine/scalar/scanner.h"
 
 typedef struct parser {
@@ -8,8 +7,8 @@ typedef struct parser {
     size_t depth;
     jt_expect expect;
     bool may_close; /* a closing bracket may stand where a key or an element is expected */
-    size_t token;   /* where the last token or comment began */
     jt_open_keys keys;
+    size_t key_len; /* see jt_scalar_state */
 } parser;
 
 static jt_lane *lane_of(const parser *p)
@@ -22,22 +21,29 @@ static bool unexpected(parser *p)
     return jt_refuse_unexpected(&p->scan, p->expect, lane_of(p)->kind);
 }
 
-static bool skip_comment(jt_scanner *s)
+/* From inside a comment. A last star may be half of its end, so the mark stays before that. */
+static bool skip_comment(jt_scanner *s, jt_inside kind)
 {
-    const bool block = jt_peek(s, 1) == '*';
-    for (s->at += 2; s->at < s->len;) {
+    const bool block = kind == JT_INSIDE_BLOCK_COMMENT;
+    while (s->at < s->len) {
         const int c = jt_peek(s, 0);
         bool replaced;
         if (block ? c == '*' && jt_peek(s, 1) == '/' : c == '\n' || c == '\r') {
             s->at += block ? 2 : 0;
             return true;
         }
-        if (c < 0x80)
+        if (c < 0x80) {
+            if (block && c == '*' && s->at + 1 == s->len)
+                break;
             s->at++;
-        else if (!jt_scan_utf8(s, &replaced))
+        } else if (!jt_scan_utf8(s, &replaced)) {
+            jt_set_mark(s, s->at, kind);
             return false;
+        }
     }
-    return !block || jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
+    jt_set_mark(s, s->at, kind);
+    return (!block && !s->goes_on) ||
+           jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
 }
 
 static bool skip_space(parser *p)
@@ -49,7 +55,7 @@ static bool skip_space(parser *p)
             s->at++;
             continue;
         }
-        p->token = s->at;
+        jt_set_mark(s, s->at, JT_INSIDE_NOTHING);
         if (c != '/' || !(s->flags & JT_ALLOW_COMMENTS))
             return true;
         const int second = jt_peek(s, 1);
@@ -57,10 +63,9 @@ static bool skip_space(parser *p)
             return jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
         if (second != '/' && second != '*')
             return true;
-        if (!skip_comment(s))
+        s->at += 2;
+        if (!skip_comment(s, second == '*' ? JT_INSIDE_BLOCK_COMMENT : JT_INSIDE_LINE_COMMENT))
             return false;
-        if (second == '/' && s->at == s->len) /* a longer text might go on with the comment */
-            return true;
     }
 }
 
@@ -142,8 +147,31 @@ static bool take_value(parser *p, int c)
     } else if (!jt_scan_word(s, &word)) {
         return s->result.status == JT_OK && unexpected(p);
     }
+    /* More digits may follow, or "inity" after "inf". */
+    if (jt_unlikely(s->goes_on) && s->at == s->len && c != '"')
+        return jt_refuse_cut_short(s, NULL);
     p->expect = JT_EXPECT_SEPARATOR;
     return put(p, word, start);
+}
+
+/* The key has just been read, from `start` on. False if its object has it already. */
+static bool note_key(parser *p, uint64_t word, size_t start)
+{
+    jt_scanner *const s = &p->scan;
+    if (s->in_pieces) { /* it is read once more, into a copy that outlasts the piece */
+        jt_set_mark(s, s->at = start, JT_INSIDE_NOTHING);
+        p->key_len = 0;
+        s->writing = true;
+        jt_scan_string(s, &word);
+        s->writing = false;
+    }
+    if (word == JT_NO_WORD) /* the memory ran out, or jt_scalar_resume ignores keys */
+        return !s->builder->out_of_memory;
+    const jt_str key = word < JT_TAPE_STRING_RECORD
+                           ? (jt_str){(const char *)s->text + start + 1, s->at - start - 2}
+                           : *(const jt_str *)jt_tape_record(word);
+    return jt_open_keys_add(&p->keys, s->builder, key, p->depth) ||
+           jt_refuse(s, JT_ERR_DUPLICATE_KEY, start, JT_DUPLICATE_KEY_MESSAGE);
 }
 
 static bool take_key(parser *p, int c)
@@ -153,18 +181,16 @@ static bool take_key(parser *p, int c)
         return close_container(p);
     if (c != '"')
         return unexpected(p);
-    const size_t start = s->at;
+    const size_t start = s->at - p->key_len;
     uint64_t word = JT_NO_WORD;
-    if (!make_room_in_lane(p) || !jt_scan_string(s, &word) || !put(p, word, start))
+    if (!make_room_in_lane(p) || !jt_scan_string(s, &word) || !put(p, word, start)) {
+        p->key_len = s->flags & JT_REJECT_DUPLICATES ? s->mark - start : 0;
+        return false;
+    }
+    if (s->flags & JT_REJECT_DUPLICATES && !note_key(p, word, start))
         return false;
     p->expect = JT_EXPECT_COLON;
-    if (!s->writing || !(s->flags & JT_REJECT_DUPLICATES))
-        return true;
-    const jt_str key = word < JT_TAPE_STRING_RECORD
-                           ? (jt_str){(const char *)s->text + start + 1, s->at - start - 2}
-                           : *(const jt_str *)jt_tape_record(word);
-    return jt_open_keys_add(&p->keys, s->builder, key, p->depth) ||
-           jt_refuse(s, JT_ERR_DUPLICATE_KEY, start, JT_DUPLICATE_KEY_MESSAGE);
+    return true;
 }
 
 static bool take_colon(parser *p, int c)
@@ -198,6 +224,11 @@ static bool take_all(parser *p)
         [JT_EXPECT_SEPARATOR] = take_separator,
     };
     jt_scanner *const s = &p->scan;
+    /* The rest of a token that was cut goes to its step as if that had just seen its first byte. */
+    if (s->inside && !(s->inside > JT_INSIDE_STRING
+                           ? skip_comment(s, s->inside)
+                           : steps[p->expect](p, s->inside == JT_INSIDE_STRING ? '"' : '0')))
+        return false;
     while (p->depth > 0 || p->expect != JT_EXPECT_SEPARATOR)
         if (!skip_space(p) || !steps[p->expect](p, jt_peek(s, 0)))
             return false;
@@ -213,37 +244,54 @@ static bool follows_opener(jt_str text, jt_checkpoint place)
     return at > 0 && (text.ptr[at - 1] == '[' || text.ptr[at - 1] == '{');
 }
 
-static jt_scalar_result run(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from,
-                            bool writing, jt_scalar_stop *stop)
+static jt_scalar_result run(parser *p)
 {
-    parser p = {
-        .scan = {(const uint8_t *)text.ptr, text.len, from.offset, flags, writing, b, {0}},
-        .depth = from.depth,
-        .expect = from.expect,
-        .may_close = (flags & JT_ALLOW_TRAILING_COMMAS) || follows_opener(text, from),
-    };
-    if (take_all(&p))
-        p.scan.result.offset = p.scan.at;
+    const jt_builder *const b = p->scan.builder;
+    if (take_all(p))
+        p->scan.result.offset = p->scan.at;
     else if (b->out_of_memory)
         return (jt_scalar_result){.status = b->arena.pool->heap.failure};
-    if (stop)
-        *stop = (jt_scalar_stop){{p.token, p.depth, p.expect}, p.scan.at, p.may_close};
-    return p.scan.result;
+    return p->scan.result;
+}
+
+static parser parser_at(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from)
+{
+    return (parser){
+        .scan = {(const uint8_t *)text.ptr, text.len, from.offset, flags, .builder = b},
+        .depth = from.depth,
+        .expect = from.expect,
+    };
 }
 
 jt_scalar_result jt_scalar_parse(jt_builder *b, jt_str text, uint32_t flags)
 {
     const size_t start = jt_bom_length((const uint8_t *)text.ptr, text.len);
-    return run(b, text, flags, (jt_checkpoint){start, 0, JT_EXPECT_VALUE}, true, NULL);
+    parser p = parser_at(b, text, flags, (jt_checkpoint){start, 0, JT_EXPECT_VALUE});
+    p.scan.writing = true;
+    return run(&p);
 }
 
 jt_scalar_result jt_scalar_resume(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from)
 {
-    return run(b, text, flags, from, false, NULL);
+    parser p = parser_at(b, text, flags, from);
+    p.may_close = (flags & JT_ALLOW_TRAILING_COMMAS) || follows_opener(text, from);
+    return run(&p);
 }
 
-jt_scalar_result jt_scalar_resume_part(jt_builder *b, jt_str text, uint32_t flags,
-                                       jt_checkpoint from, jt_scalar_stop *stop)
+jt_scalar_result jt_scalar_continue(jt_builder *b, jt_str text, uint32_t flags, bool goes_on,
+                                    jt_scalar_state *state)
 {
-    return run(b, text, flags, from, false, stop);
+    parser p = parser_at(b, text, flags, state->place);
+    jt_scanner *const s = &p.scan;
+    jt_set_mark(s, s->at, state->inside);
+    s->in_pieces = true;
+    s->goes_on = goes_on;
+    s->lacks_start = state->lacks_start;
+    p.may_close = state->may_close;
+    p.keys = state->keys;
+    p.key_len = state->key_len;
+    const jt_scalar_result result = run(&p);
+    *state = (jt_scalar_state){
+        {s->mark, p.depth, p.expect}, s->inside, p.may_close, s->lacks_start, p.keys, p.key_len};
+    return result;
 }

@@ -5,6 +5,7 @@
 #ifndef JT_ENGINE_SCALAR_SCALAR_H
 #define JT_ENGINE_SCALAR_SCALAR_H
 
+#include "engine/scalar/open_keys.h"
 #include "tape/checkpoint.h"
 
 typedef struct jt_scalar_result {
@@ -20,15 +21,45 @@ jt_scalar_result jt_scalar_parse(jt_builder *b, jt_str text, uint32_t flags);
 /* Finds the first fault after a checkpoint, writing no values and ignoring duplicate keys. */
 jt_scalar_result jt_scalar_resume(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from);
 
-/* How far the scalar kernel got in a text that has no fault, but may be cut short. */
-typedef struct jt_scalar_stop {
-    jt_checkpoint place; /* before the token or comment that the end cuts, or else at the end */
-    size_t read;         /* before the character, escape or word that the end cuts, likewise */
-    bool may_close;      /* a closing bracket may stand in place of the key or element expected */
-} jt_scalar_stop;
+/* ---- A text that comes in pieces ------------------------------------------------------------- */
 
-/* As jt_scalar_resume, for a text that may go on. A number at its very end counts as whole. */
-jt_scalar_result jt_scalar_resume_part(jt_builder *b, jt_str text, uint32_t flags,
-                                       jt_checkpoint from, jt_scalar_stop *stop);
+/* The kind of token or comment that the end of a piece has cut. */
+typedef enum jt_inside {
+    JT_INSIDE_NOTHING,
+    JT_INSIDE_INTEGER,
+    JT_INSIDE_FRACTION,
+    JT_INSIDE_EXPONENT,
+    JT_INSIDE_STRING,
+    JT_INSIDE_LINE_COMMENT,
+    JT_INSIDE_BLOCK_COMMENT
+} jt_inside;
+
+/* A checkpoint that may lie inside a token or a comment. All zero is the start of a text. */
+typedef struct jt_scalar_state {
+    jt_checkpoint place;
+    jt_inside inside;
+    bool may_close; /* a closing bracket may stand in place of the key or element expected */
+    bool
+        lacks_start; /* the text is from the middle of one, so no format shows in its first bytes */
+
+    /* Under JT_REJECT_DUPLICATES. The keys are copies, in the builder's arena. */
+    jt_open_keys keys;
+    size_t key_len; /* bytes of an unfinished key that lie before the place */
+} jt_scalar_state;
+
+/*
+ * Finds the first fault after `state`, writing no values. The text must still have `key_len` bytes
+ * before the place, and four more. If it `goes_on`, a last number or word is JT_ERR_TRUNCATED too.
+ * The state moves on to just before the fault, or before the character, escape or word that the end
+ * cuts, so a call with a longer text reads only a few bytes again.
+ */
+jt_scalar_result jt_scalar_continue(jt_builder *b, jt_str text, uint32_t flags, bool goes_on,
+                                    jt_scalar_state *state);
+
+/* The words for a fault depend on no more than this many bytes from it on. */
+enum { JT_FAULT_LOOKAHEAD = 12 };
+
+/* Whether the fault that jt_scalar_continue found would get the same words in any longer text. */
+bool jt_fault_is_settled(jt_str text, size_t fault, const jt_scalar_state *state);
 
 #endif

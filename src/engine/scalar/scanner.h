@@ -14,7 +14,18 @@ typedef struct jt_scanner {
     bool writing; /* false when only looking for a fault */
     jt_builder *builder;
     jt_scalar_result result;
+
+    /* For jt_scalar_continue. */
+    bool in_pieces, goes_on, lacks_start;
+    size_t mark;      /* where to go on from, should the text end in the present token */
+    jt_inside inside; /* at the mark */
 } jt_scanner;
+
+static inline void jt_set_mark(jt_scanner *s, size_t at, jt_inside inside)
+{
+    s->mark = at;
+    s->inside = inside;
+}
 
 /* The byte `ahead` places on, or JT_END_OF_TEXT. */
 static inline int jt_peek(const jt_scanner *s, size_t ahead)
@@ -28,8 +39,9 @@ static inline bool jt_is_digit(int c)
 }
 
 /*
- * Each reads the token at `at` and moves past it, or records the fault and returns false. They give
- * a word only when `writing`, and it is JT_NO_WORD if the memory ran out.
+ * Each reads the token at `at`, or the rest of the one that the scanner is `inside`, and moves past
+ * it; or it records the fault and returns false. They give a word only when `writing`, and it is
+ * JT_NO_WORD if the memory ran out.
  */
 bool jt_scan_string(jt_scanner *s, uint64_t *word);
 bool jt_scan_number(jt_scanner *s, uint64_t *word);

@@ -133,14 +133,20 @@ static void put_text(decoded *out, const jt_scanner *s, size_t from)
     out->len += s->at - from;
 }
 
-/* From the opening quote to just past the closing one. */
+/* Whether a byte stands for itself in a string: one of ASCII from the space on, but for two. */
+static const char plain_bytes[256] =
+    "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+    " !\0#$%&'()*+,-./0123456789:;<=>?"
+    "@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\0]^_"
+    "`abcdefghijklmnopqrstuvwxyz{|}~\x7F";
+
+/* From inside the string to just past its closing quote. */
 static bool decode(jt_scanner *s, decoded *out)
 {
-    for (s->at++;;) {
+    for (;;) {
         const size_t from = s->at;
         size_t at = from;
-        while (at < s->len && s->text[at] >= ' ' && s->text[at] < 0x80 && s->text[at] != '"' &&
-               s->text[at] != '\\')
+        while (at < s->len && plain_bytes[s->text[at]])
             at++;
         s->at = at;
         put_text(out, s, from);
@@ -169,17 +175,20 @@ bool jt_scan_string(jt_scanner *s, uint64_t *word)
 {
     const size_t quote = s->at;
     decoded out = {0};
-    if (!decode(s, &out))
+    s->at += s->inside == JT_INSIDE_NOTHING;
+    if (!decode(s, &out)) {
+        jt_set_mark(s, s->at, JT_INSIDE_STRING);
         return false;
+    }
     if (!s->writing)
         return true;
-    if (!out.differs) {
+    if (!out.differs && !s->in_pieces) {
         *word = jt_builder_string(s->builder, s->text, quote + 1, out.len);
         return true;
     }
     *word = JT_NO_WORD;
     out = (decoded){.bytes = jt_builder_begin_string(s->builder, out.len)};
-    s->at = quote;
+    s->at = quote + 1;
     if (out.bytes && decode(s, &out))
         *word = jt_builder_end_string(s->builder, out.bytes, out.len);
     return true;

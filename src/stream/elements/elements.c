@@ -1,11 +1,10 @@
-/* The life of a walk to the elements, its place in the text, keys, and errors. walk.c has the rest.
- */
+/* A walk's life, its place in the text, runs, keys and errors. Its steps are in walk.c. */
 #include "stream/elements/elements.h"
 
-#include "base/error.h"
 #include "engine/cuts.h"
 
-jt_elements *jt_elements_new(jt_str pointer, const jt_settings *settings, jt_heap *heap)
+jt_elements *jt_elements_new(jt_str pointer, bool concatenated, const jt_settings *settings,
+                             jt_heap *heap)
 {
     size_t tokens = 0;
     for (size_t i = 0; i < pointer.len; i++)
@@ -14,20 +13,11 @@ jt_elements *jt_elements_new(jt_str pointer, const jt_settings *settings, jt_hea
     jt_elements *const e = jt_heap_allocate(heap, size);
     if (!e)
         return NULL;
-    memset(e, 0, offsetof(jt_elements, outer));
-    e->heap = heap;
-    e->size = size;
-    e->tokens = tokens;
+    *e = (jt_elements){.heap = heap, .size = size, .tokens = tokens, .concatenated = concatenated};
     pointer.ptr = memcpy(e->steps + tokens + 1, pointer.ptr, pointer.len);
     for (size_t i = 0; i < tokens; i++)
-        e->steps[i].token = jt_pointer_take_token(&pointer);
-
-    jt_checker_init(&e->outer, settings, heap);
-    /* The inner one has the container for its root. It is never used if that lies too deep. */
-    jt_settings inner = *settings;
-    inner.max_depth = tokens < inner.max_depth ? inner.max_depth - (uint32_t)tokens : 1;
-    inner.flags &= ~JT_REJECT_DUPLICATES;
-    jt_checker_init(&e->inner, &inner, heap);
+        e->steps[i] = (jt_way_step){.token = jt_pointer_take_token(&pointer)};
+    jt_checker_init(&e->checker, settings, heap);
     return e;
 }
 
@@ -35,34 +25,31 @@ jt_elements *jt_elements_new_like(const jt_elements *e, jt_heap *heap)
 {
     const char *const pointer = (const char *)(e->steps + e->tokens + 1);
     return jt_elements_new((jt_str){pointer, (size_t)((const char *)e + e->size - pointer)},
-                           &e->outer.settings, heap);
+                           e->concatenated, &e->checker.settings, heap);
 }
 
 void jt_elements_free(jt_elements *e)
 {
     if (!e)
         return;
-    jt_checker_release(&e->outer);
-    jt_checker_release(&e->inner);
+    jt_checker_release(&e->checker);
     jt_doc_free(e->key_doc);
-    jt_doc_free(e->member_doc);
     jt_heap_release(e->heap, e, e->size);
 }
 
 void jt_elements_start(jt_elements *e, jt_splitter *s)
 {
     s->framing = JT_FRAMING_ELEMENTS;
-    memset(e, 0, offsetof(jt_elements, err));
-    e->state = JT_WALK_IN_GAP;
+    memset(e, 0, offsetof(jt_elements, heap));
+    e->state = e->concatenated ? JT_WALK_BETWEEN_DOCUMENTS : JT_WALK_IN_GAP;
     e->leads_on = true;
-    e->outcome = JT_ERR_NOT_FOUND;
-    e->member_keys = (jt_open_keys){0};
-    jt_checker_start(&e->outer, "", 0, (jt_location){1, 1});
+    jt_checker_start(&e->checker, 0, s->place, false);
 }
 
 uint32_t jt_elements_depth_left(const jt_elements *e)
 {
-    return e->inner.settings.max_depth - 1;
+    const uint32_t most = e->checker.settings.max_depth;
+    return e->tokens < most ? most - (uint32_t)e->tokens - 1 : 0;
 }
 
 /* ---- The place ------------------------------------------------------------------------------- */
@@ -90,6 +77,28 @@ void jt_elements_count(jt_elements *e, jt_splitter *s, size_t len)
     e->same_line_until = s->offset + (size_t)((!next ? limit : next < end ? end : next) - rest);
 }
 
+jt_location jt_elements_exact_place(jt_elements *e, jt_splitter *s)
+{
+    s->place = jt_location_after(s->place, (jt_str){s->rest.ptr - e->uncounted, e->uncounted});
+    e->uncounted = 0;
+    return s->place;
+}
+
+void jt_elements_skip_checker(jt_elements *e, jt_splitter *s)
+{
+    const jt_location place = jt_elements_exact_place(e, s);
+    const size_t len = s->offset - jt_checker_end(&e->checker);
+    if (!e->checker.faulty)
+        jt_checker_skip(&e->checker, s->offset, place, (jt_str){s->rest.ptr - len, len});
+}
+
+/* Starts the checker afresh, at a value in the container. */
+static void put_checker_inside(jt_elements *e, bool in_object, size_t offset, jt_location place)
+{
+    jt_checker_start(&e->checker, offset, place, true);
+    jt_checker_enter(&e->checker, in_object ? JT_LANE_OBJECT : JT_LANE_ARRAY, e->tokens + 1);
+}
+
 /* ---- Runs ------------------------------------------------------------------------------------ */
 
 /*
@@ -99,8 +108,9 @@ void jt_elements_count(jt_elements *e, jt_splitter *s, size_t len)
 jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text)
 {
     const uint8_t *const bytes = (const uint8_t *)text.ptr;
-    if (!s->boundary.find_outer_commas)
+    if (!s->boundary.find_outer_commas || text.len <= JT_EXCERPT_BYTES)
         return (jt_record_run){0};
+    text.len -= JT_EXCERPT_BYTES; /* so that the excerpt for a fault in the run lies in the block */
     const size_t from = jt_find_cut(bytes, 0, text.len, jt_guess_in_string(bytes, 0, text.len));
     const jt_outer_commas commas = s->boundary.find_outer_commas(
         bytes + from, (text.len - from) & ~(size_t)(JT_BLOCK_BYTES - 1));
@@ -113,22 +123,24 @@ jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text)
 
 bool jt_elements_may_leap(const jt_elements *e, const jt_splitter *s, size_t distance)
 {
-    const bool keeps_keys = e->in_object && e->outer.settings.flags & JT_REJECT_DUPLICATES;
+    const bool keeps_keys = e->in_object && e->checker.settings.flags & JT_REJECT_DUPLICATES;
     return e->state == JT_WALK_AFTER_ELEMENT && !keeps_keys &&
            jt_pass_space(s->rest, 0) == distance;
 }
 
 void jt_elements_leap(jt_elements *e, jt_splitter *s, const jt_record_run *run, jt_elements *other)
 {
-    memcpy(other, e, offsetof(jt_elements, err));
-    other->steps[e->tokens].in_object = e->in_object;
-    other->steps[e->tokens].commas_left = SIZE_MAX;
+    memcpy(other, e, offsetof(jt_elements, heap));
+    other->steps[e->tokens] = e->steps[e->tokens];
+    jt_elements_skip_checker(e, s);
+    put_checker_inside(other, e->in_object, s->offset, s->place);
+    jt_checker_skip(&other->checker, s->offset, s->place,
+                    (jt_str){e->checker.window.bytes, e->checker.window.len});
+
     const size_t space = jt_pass_space(s->rest, 0);
-    s->place =
-        jt_location_after(s->place, (jt_str){s->rest.ptr - e->uncounted, e->uncounted + space});
+    s->place = jt_location_after(s->place, (jt_str){s->rest.ptr, space});
     s->place = jt_location_within(s->place, run->extent);
     jt_splitter_advance(s, space + run->end - run->begin);
-    e->uncounted = 0;
     e->count += run->count;
 }
 
@@ -139,51 +151,31 @@ static inline bool stands_for_itself(char c)
     return (uint8_t)c >= ' ' && (uint8_t)c < 0x80 && c != '\\' && c != '"';
 }
 
-static bool decode_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err)
+static jt_status decode_key(jt_elements *e, jt_str written, jt_str *key)
 {
-    jt_error own;
-    if (!e->key_doc && (e->key_doc = jt_doc_create(&e->inner.settings, written.len, &own))) {
+    jt_error err;
+    if (!e->key_doc && (e->key_doc = jt_doc_create(&e->checker.settings, written.len, &err))) {
         e->key_doc->settings.threads = 1;
         e->key_doc->settings.gpu = JT_GPU_OFF;
     }
-    if (e->key_doc && jt_parse_into(e->key_doc, written.ptr, written.len, &own) == JT_OK)
-        return jt_as_string(jt_root(e->key_doc), key) == JT_OK;
-    e->key_failure = own.status;
-    if (err)
-        *err = own;
-    return false;
+    if (!e->key_doc || jt_parse_into(e->key_doc, written.ptr, written.len, &err) != JT_OK)
+        return err.status;
+    return jt_as_string(jt_root(e->key_doc), key);
 }
 
-bool jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err)
+jt_status jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key)
 {
     for (size_t at = 1; at + 1 < written.len; at++)
         if (!stands_for_itself(written.ptr[at]))
-            return decode_key(e, written, key, err);
+            return decode_key(e, written, key);
     *key = (jt_str){written.ptr + 1, written.len - 2};
-    return true;
-}
-
-jt_status jt_elements_add_key(jt_elements *e, jt_str key)
-{
-    jt_error err;
-    if (!e->member_doc && !(e->member_doc = jt_doc_create(&e->inner.settings, 0, &err)))
-        return err.status;
-    jt_builder *const b = &e->member_doc->builder;
-    if (e->member_keys.count == 0) {
-        jt_doc_reset(e->member_doc);
-        jt_doc_start_tape(e->member_doc);
-    }
-    char *const copy = jt_builder_record(b, key.len + 1);
-    if (copy &&
-        jt_open_keys_add(&e->member_keys, b, (jt_str){memcpy(copy, key.ptr, key.len), key.len}, 0))
-        return JT_OK;
-    return b->out_of_memory ? e->member_doc->pool.heap.failure : JT_ERR_DUPLICATE_KEY;
+    return JT_OK;
 }
 
 size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_str *key)
 {
     const jt_str rest = s->rest;
-    if (at == rest.len || rest.ptr[at] != '"' || e->outer.settings.flags & JT_REJECT_DUPLICATES)
+    if (at == rest.len || rest.ptr[at] != '"' || e->checker.settings.flags & JT_REJECT_DUPLICATES)
         return 0;
     const size_t limit = jt_min(rest.len, at + s->max_record);
     size_t end = at + 1;
@@ -196,7 +188,7 @@ size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_
         return 0;
     *key = (jt_str){rest.ptr + at, end + 1 - at};
     jt_str decoded;
-    if (end != plain_end && !decode_key(e, *key, &decoded, NULL))
+    if (end != plain_end && decode_key(e, *key, &decoded) != JT_OK)
         return 0;
     at = jt_pass_space(rest, end + 1);
     return at < rest.len && rest.ptr[at] == ':' ? jt_pass_space(rest, at + 1) : 0;
@@ -204,34 +196,16 @@ size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
-bool jt_elements_unfinished(const jt_elements *e, const jt_splitter *s, jt_frame *frame)
-{
-    if (e->state != JT_WALK_IN_ELEMENT)
-        return false;
-    *frame = (jt_frame){.text = {s->carry.bytes + e->key.len, s->carry.len - e->key.len},
-                        .offset = e->token_offset,
-                        .place = e->token_place,
-                        .key = {e->in_object ? s->carry.bytes : NULL, e->key.len},
-                        .kind = JT_FRAME_UNFINISHED};
-    return true;
-}
-
-/* The walk is either in this very element, or will go no further, so the inner checker is free. */
-bool jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *err)
+void jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *err)
 {
     /* These do not depend on what is around the element. */
     if (frame->kind == JT_FRAME_FAULT || err->status >= JT_ERR_DUPLICATE_KEY)
-        return true;
-
-    jt_checker *const c = &e->inner;
-    jt_checker_start(c, frame->key.ptr ? "{\"\":" : " [0,", frame->offset, jt_frame_place(frame));
+        return;
+    jt_checker *const c = &e->checker;
+    put_checker_inside(e, frame->key.ptr, frame->offset, jt_frame_place(frame));
     jt_checker_feed(c, frame->text);
-    if (frame->kind == JT_FRAME_BARE)
+    if (frame->kind == JT_FRAME_BARE) /* any byte that ends it gives the same error */
         jt_checker_feed(c, (jt_str){" ", 1});
-    if (frame->kind == JT_FRAME_UNFINISHED)
-        jt_checker_look(c);
-    else
-        jt_checker_finish(c);
+    jt_checker_finish(c);
     *err = c->err;
-    return err->status != JT_OK;
 }

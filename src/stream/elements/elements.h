@@ -1,31 +1,31 @@
 /*
- * Cutting one document into the children of the container at a JSON Pointer.
+ * Cutting a document into the children of the container at a JSON Pointer.
  *
- * The walk below follows only brackets, commas and the keys on the way, and judges nothing. Each
- * byte goes to one of three that do. An element is parsed as a record. The text around the
- * container goes to a checker, which sees the container empty. A second checker gets the gaps
- * between the elements, but for plain ones, such as a comma and some spaces:
+ * The walk follows only brackets, commas and the keys on the way, and judges nothing. An element is
+ * parsed as a record. All other text goes to a checker, which skips the elements, and with them
+ * any plain gaps between them, such as a comma and some spaces:
  *
  *     {"meta":1,"data":[ {"id":1}, {"id":2} ],"more":[]}
- *     {"meta":1,"data":[                    ],"more":[]}      the outer checker
- *                      [ null    , null     ]                 the inner one
+ *     {"meta":1,"data":[                    ],"more":[]}      what the checker reads
  *
- * No element is given before all the text ahead of it has been found free of faults.
+ * The checker may lag behind the walk. It catches up before an element is given, so none is given
+ * after a fault; and at the end of each chunk, so all that it has yet to get lies in the chunk.
  */
 #ifndef JT_STREAM_ELEMENTS_H
 #define JT_STREAM_ELEMENTS_H
 
 #include "base/pointer.h"
-#include "engine/scalar/open_keys.h"
-#include "stream/check/checker.h"
-#include "stream/framing/splitter.h"
+#include "stream/check/check.h"
+#include "stream/framing/framing.h"
 
 typedef enum jt_walk_state {
-    JT_WALK_AFTER_ELEMENT, /* straight after one, with nothing fed to the inner checker */
+    JT_WALK_AFTER_ELEMENT, /* straight after one, which the checker is yet to skip */
+    JT_WALK_AT_ELEMENT,
+    JT_WALK_IN_ELEMENT, /* whose start is in the carry */
+    JT_WALK_BETWEEN_DOCUMENTS,
     JT_WALK_IN_GAP,
     JT_WALK_IN_KEY,
     JT_WALK_IN_OTHER_VALUE,
-    JT_WALK_IN_ELEMENT,
     JT_WALK_FAILING /* the text has a fault, and the checker gets all until it has worded it */
 } jt_walk_state;
 
@@ -39,40 +39,44 @@ typedef struct jt_way_step {
 
 typedef struct jt_elements {
     jt_walk_state state;
-    bool in_object;    /* the container sought is one */
-    bool after_string; /* the last element was one */
-    size_t last_len;   /* of the last element */
-    size_t count;      /* of the elements so far */
+    bool in_object;  /* the container sought is one */
+    size_t last_len; /* of the last element */
+    size_t count;    /* of the container's elements so far */
 
     /* The splitter's place is as a frame's: see jt_frame_place. */
     size_t uncounted;
     size_t same_line_until; /* no newline lies between the splitter's offset and this one */
 
-    size_t depth;      /* how many of the steps are open */
-    bool wants_key;    /* the next token is one */
-    bool leads_on;     /* the next value is on the way */
-    jt_status outcome; /* JT_OK once the container is found; else why it may not be */
+    size_t depth;    /* how many of the steps are open */
+    bool wants_key;  /* the next token is one */
+    bool leads_on;   /* the next value is on the way */
+    bool wrong_type; /* a value on the way is one that the pointer cannot enter */
+    bool found;      /* the container, in any document so far */
+    bool had_document;
+    bool is_sequence; /* the input starts with a record separator */
+
+    size_t document_offset;
+    jt_location document_place;
+    size_t mark_len; /* of the document's byte order mark, so far */
 
     /* The key or the element that is being cut. */
     size_t token_offset;
     jt_location token_place;
     jt_str key; /* as written. In the chunk, or with a NULL pointer at the start of the carry */
 
-    jt_error err;    /* of a JT_FRAME_FAULT */
-    jt_doc *key_doc; /* decodes keys; made at need */
-    jt_status key_failure;
-    jt_doc *member_doc; /* under JT_REJECT_DUPLICATES, holds `member_keys` */
-    jt_open_keys member_keys;
-
+    /* From here on, a new input changes nothing but the checker's state. */
     jt_heap *heap;
     size_t size;   /* of this allocation, which ends with the pointer's text */
     size_t tokens; /* one fewer than the steps */
-    jt_checker outer, inner;
+    bool concatenated;
+    jt_doc *key_doc; /* decodes keys; made at need */
+    jt_checker checker;
     jt_way_step steps[];
 } jt_elements;
 
 /* The pointer is well formed. NULL if out of memory. */
-jt_elements *jt_elements_new(jt_str pointer, const jt_settings *settings, jt_heap *heap);
+jt_elements *jt_elements_new(jt_str pointer, bool concatenated, const jt_settings *settings,
+                             jt_heap *heap);
 
 /* For the same pointer and settings. */
 jt_elements *jt_elements_new_like(const jt_elements *e, jt_heap *heap);
@@ -86,28 +90,33 @@ void jt_elements_start(jt_elements *e, jt_splitter *s);
 /* The max_depth of an element. */
 uint32_t jt_elements_depth_left(const jt_elements *e);
 
-/* As jt_stream_cut; and the part of an element that is in the carry, if the walk is in one. */
+/* As jt_stream_cut. */
 jt_status jt_elements_next(jt_elements *e, jt_splitter *s, jt_frame *frame);
-bool jt_elements_unfinished(const jt_elements *e, const jt_splitter *s, jt_frame *frame);
+
+/* The part of an element that is in the carry, or no text if the walk is not in one. */
+static inline jt_str jt_elements_unfinished(const jt_elements *e, const jt_splitter *s)
+{
+    return e->state == JT_WALK_IN_ELEMENT
+               ? (jt_str){s->carry.bytes + e->key.len, s->carry.len - e->key.len}
+               : (jt_str){"", 0};
+}
 
 /*
- * For a frame that has failed with `err`: gives the error as it is in the whole text. False if the
- * frame is unfinished and it is too soon to say. The frame may be of another walk of the same
- * input.
+ * For a frame that has failed with `err`: gives the error as it is in the whole text. The frame may
+ * be of another walk of the same input. This walk cannot go on afterwards.
  */
-bool jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *err);
+void jt_elements_explain(jt_elements *e, const jt_frame *frame, jt_error *err);
 
-/*
- * The value of a key as written, which lasts until the next call. False, with `key_failure` and
- * `err` set, if it is not valid or there is no memory.
- */
-bool jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key, jt_error *err);
+/* The value of a key as written, which lasts until the next call. */
+jt_status jt_elements_read_key(jt_elements *e, jt_str written, jt_str *key);
 
-/* Notes a key of the container. JT_OK, JT_ERR_DUPLICATE_KEY, or why there is no memory. */
-jt_status jt_elements_add_key(jt_elements *e, jt_str key);
+/* Brings the splitter's place up to date, as must be done before the chunk is given back. */
+jt_location jt_elements_exact_place(jt_elements *e, jt_splitter *s);
 
-/* ---- Leaping over a run of elements: see stream/block.h ---------------------------------------
- */
+/* Brings the checker up to the walk, which has passed only elements and plain gaps since. */
+void jt_elements_skip_checker(jt_elements *e, jt_splitter *s);
+
+/* ---- Leaping over a run of elements: see stream/block.h -------------------------------------- */
 
 /* The likely run in a block: from a comma between elements to just before another. */
 jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text);
@@ -178,7 +187,6 @@ static inline void jt_elements_take(jt_elements *e, jt_splitter *s, size_t start
     frame->uncounted = (uint32_t)e->uncounted;
     frame->index = e->count++;
     e->state = JT_WALK_AFTER_ELEMENT;
-    e->after_string = s->rest.ptr[0] == '"';
     e->last_len = len;
     jt_elements_pass(e, s, len);
 }

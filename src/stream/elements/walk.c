@@ -1,91 +1,98 @@
-/*
- * The walk through a document to its elements: see elements.h. Each step below returns GO_ON, or
- * what jt_elements_next is to return.
- */
+/* The walk through a document to its elements: see elements.h. */
 #include "base/error.h"
+#include "source/source.h"
 #include "stream/elements/elements.h"
 
-#define GO_ON JT_ERR_EMPTY
+/* The checker lags by about this much at most, so a fault ends the walk soon, and is in the cache.
+ */
+enum { WALK_SLICE = JT_STRETCH_BYTES / 2 };
 
 static bool is_inside(const jt_elements *e)
 {
     return e->depth > e->tokens;
 }
 
-static jt_checker *checker_here(jt_elements *e)
+/* Feeds the checker all that the walk has passed. False if there is a fault. */
+static bool check_so_far(jt_elements *e, const jt_splitter *s)
 {
-    return is_inside(e) ? &e->inner : &e->outer;
+    jt_checker *const c = &e->checker;
+    const size_t len = c->err.status == JT_OK ? s->offset - jt_checker_end(c) : 0;
+    jt_checker_feed(c, (jt_str){s->rest.ptr - len, len});
+    if (c->faulty)
+        e->state = JT_WALK_FAILING;
+    return !c->faulty;
 }
 
-static void check_and_pass(jt_elements *e, jt_splitter *s, size_t len)
+static void refuse_at(jt_elements *e, size_t offset, jt_location place, jt_status status,
+                      const char *message)
 {
-    jt_checker_feed(checker_here(e), (jt_str){s->rest.ptr, len});
-    jt_elements_pass(e, s, len);
-}
-
-/* Must be called before the chunk is given back. */
-static jt_location exact_place(jt_elements *e, jt_splitter *s)
-{
-    s->place = jt_location_after(s->place, (jt_str){s->rest.ptr - e->uncounted, e->uncounted});
-    e->uncounted = 0;
-    return s->place;
-}
-
-/* ---- The end --------------------------------------------------------------------------------- */
-
-/* Ends the stream with e->err. */
-static jt_status give_fault(jt_elements *e, jt_splitter *s, jt_str around, size_t offset,
-                            jt_frame *frame)
-{
-    *frame = (jt_frame){.text = around,
-                        .offset = offset,
-                        .place = {e->err.line, 1},
-                        .kind = JT_FRAME_FAULT,
-                        .fault = &e->err};
-    e->state = JT_WALK_FAILING;
-    s->ended = true;
-    return JT_OK;
-}
-
-static jt_status give_checkers_fault(jt_elements *e, jt_splitter *s, jt_frame *frame)
-{
-    const jt_checker *const c = checker_here(e);
-    e->err = c->err;
-    return give_fault(e, s, (jt_str){c->excerpt, c->excerpt_len}, c->excerpt_offset, frame);
-}
-
-static jt_status start_failing(jt_elements *e)
-{
-    e->state = JT_WALK_FAILING;
-    return GO_ON;
+    jt_checker *const c = &e->checker;
+    jt_checker_refuse(c, status, message);
+    c->err.offset = c->excerpt_offset = offset;
+    c->err.line = place.line;
+    c->err.column = place.column;
 }
 
 /* At the key that is being cut, unless a fault comes before its end. */
-static jt_status fail_at_key(jt_elements *e, jt_splitter *s, jt_status status, const char *message,
-                             jt_frame *frame)
+static void fail_at_key(jt_elements *e, const jt_splitter *s, jt_status status, const char *message)
 {
-    if (!jt_checker_look(checker_here(e)))
-        return start_failing(e);
-    jt_error_set(&e->err, status, message);
-    e->err.offset = e->token_offset;
-    e->err.line = e->token_place.line;
-    e->err.column = e->token_place.column;
-    return give_fault(e, s, (jt_str){"", 0}, e->token_offset, frame);
+    if (check_so_far(e, s))
+        refuse_at(e, e->token_offset, e->token_place, status, message);
 }
 
-static jt_status end_input(jt_elements *e, jt_splitter *s, jt_frame *frame)
+/* ---- Documents ------------------------------------------------------------------------------- */
+
+static const char wrong_type_message[] =
+    "the pointer of elements (--each) leads to no array or object, but to or through another type";
+
+static void find_document(jt_elements *e, jt_splitter *s)
 {
-    jt_checker_finish(checker_here(e));
-    if (checker_here(e)->err.status != JT_OK)
-        return give_checkers_fault(e, s, frame);
-    if (e->outcome == JT_OK)
-        return jt_splitter_end(s);
-    jt_error_set(&e->err, e->outcome,
-                 e->outcome == JT_ERR_TYPE
-                     ? "the pointer of elements (--each) leads to no array or object, but to or "
-                       "through another type"
-                     : "the document has nothing at the pointer of elements (--each)");
-    return give_fault(e, s, (jt_str){"", 0}, s->offset, frame);
+    e->is_sequence |= s->offset == 0 && s->rest.ptr[0] == JT_RECORD_SEPARATOR;
+    const size_t gap =
+        e->is_sequence && s->rest.ptr[0] == JT_RECORD_SEPARATOR ? 1 : jt_pass_space(s->rest, 0);
+    jt_elements_pass(e, s, gap);
+    if (gap > 0)
+        return;
+    e->state = JT_WALK_IN_GAP;
+    e->leads_on = true;
+    e->count = e->mark_len = 0;
+    e->document_offset = s->offset;
+    e->document_place = jt_elements_exact_place(e, s);
+    jt_checker_start(&e->checker, s->offset, s->place, false);
+}
+
+/* After any value on the way, or beside it. */
+static void end_way_value(jt_elements *e, const jt_splitter *s)
+{
+    e->state = JT_WALK_IN_GAP;
+    e->wants_key = e->leads_on = false;
+    if (e->depth > 0 || !e->concatenated || !check_so_far(e, s))
+        return;
+    e->state = JT_WALK_BETWEEN_DOCUMENTS;
+    e->had_document = true;
+    if (e->wrong_type)
+        refuse_at(e, e->document_offset, e->document_place, JT_ERR_TYPE, wrong_type_message);
+}
+
+static void end_input(jt_elements *e, const jt_splitter *s)
+{
+    jt_checker *const c = &e->checker;
+    if (e->state != JT_WALK_BETWEEN_DOCUMENTS) {
+        jt_checker_finish(c);
+        if (c->err.status == JT_OK)
+            end_way_value(e, s);
+        else if (c->err.status == JT_ERR_EMPTY && e->concatenated) /* only comments were left */
+            jt_error_clear(&c->err);
+    }
+    if (c->err.status != JT_OK || e->found || (e->concatenated && !e->had_document))
+        return;
+    if (e->wrong_type)
+        jt_checker_refuse(c, JT_ERR_TYPE, wrong_type_message);
+    else
+        jt_checker_refuse(c, JT_ERR_NOT_FOUND,
+                          e->concatenated
+                              ? "no document has anything at the pointer of elements (--each)"
+                              : "the document has nothing at the pointer of elements (--each)");
 }
 
 /* A member's key must outlast the chunk. */
@@ -96,19 +103,15 @@ static bool carry_key(jt_elements *e, jt_splitter *s)
     return !key.ptr || jt_buffer_append(&s->carry, s->heap, key, s->max_record + 1);
 }
 
-static jt_status end_chunk(jt_elements *e, jt_splitter *s, jt_frame *frame)
+static void end_chunk(jt_elements *e, jt_splitter *s)
 {
+    jt_elements_exact_place(e, s);
+    if (e->state != JT_WALK_BETWEEN_DOCUMENTS)
+        check_so_far(e, s);
     if (s->last_chunk)
-        return end_input(e, s, frame);
-    exact_place(e, s);
-    jt_checker_glance(checker_here(e));
-    if (checker_here(e)->err.status != JT_OK)
-        return give_checkers_fault(e, s, frame);
-    if (checker_here(e)->faulty)
-        e->state = JT_WALK_FAILING;
-    if (!carry_key(e, s))
-        return fail_at_key(e, s, JT_ERR_NO_MEMORY, NULL, frame) == JT_OK ? JT_OK : JT_NEED_INPUT;
-    return JT_NEED_INPUT;
+        end_input(e, s);
+    else if (!carry_key(e, s))
+        fail_at_key(e, s, JT_ERR_NO_MEMORY, NULL);
 }
 
 /* ---- Keys ------------------------------------------------------------------------------------ */
@@ -117,7 +120,7 @@ static void begin_token(jt_elements *e, jt_splitter *s, jt_walk_state state)
 {
     e->state = state;
     e->token_offset = s->offset;
-    e->token_place = exact_place(e, s);
+    e->token_place = jt_elements_exact_place(e, s);
 }
 
 static void forget_key(jt_elements *e, jt_splitter *s)
@@ -126,62 +129,53 @@ static void forget_key(jt_elements *e, jt_splitter *s)
     s->carry.len = 0;
 }
 
-static jt_status end_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
+static void compare_key_on_way(jt_elements *e, jt_splitter *s)
 {
-    e->state = JT_WALK_IN_GAP;
-    if (is_inside(e) && !(e->outer.settings.flags & JT_REJECT_DUPLICATES))
-        return GO_ON;
     jt_str key;
-    if (!jt_elements_read_key(e, e->key.ptr ? e->key : (jt_str){s->carry.bytes, e->key.len}, &key,
-                              NULL))
-        return fail_at_key(e, s, e->key_failure, NULL, frame);
-    if (is_inside(e)) {
-        const jt_status status = jt_elements_add_key(e, key);
-        return status == JT_OK
-                   ? GO_ON
-                   : fail_at_key(e, s, status,
-                                 status == JT_ERR_DUPLICATE_KEY ? JT_DUPLICATE_KEY_MESSAGE : NULL,
-                                 frame);
-    }
+    const jt_status status =
+        jt_elements_read_key(e, e->key.ptr ? e->key : (jt_str){s->carry.bytes, e->key.len}, &key);
     jt_way_step *const step = &e->steps[e->depth - 1];
-    e->leads_on = key.len == step->token.key_len && jt_pointer_token_is(key, step->token.text);
+    e->leads_on = status == JT_OK && key.len == step->token.key_len &&
+                  jt_pointer_token_is(key, step->token.text);
     forget_key(e, s);
-    if (e->leads_on && step->key_met)
-        return fail_at_key(e, s, JT_ERR_DUPLICATE_KEY,
-                           "a key on the way to the elements (--each) occurs twice, and only its "
-                           "first value was read",
-                           frame);
+    if (status != JT_OK)
+        fail_at_key(e, s, status, NULL);
+    else if (e->leads_on && step->key_met)
+        fail_at_key(e, s, JT_ERR_DUPLICATE_KEY,
+                    "a key on the way to the elements (--each) occurs twice, and only its first "
+                    "value was read");
     step->key_met |= e->leads_on;
-    return GO_ON;
 }
 
-static jt_status cut_key(jt_elements *e, jt_splitter *s, jt_frame *frame)
+static void cut_key(jt_elements *e, jt_splitter *s)
 {
     /* No byte of a key takes more than the six of a \u escape. */
     const size_t most = is_inside(e) ? s->max_record : 6 * e->steps[e->depth - 1].token.key_len + 2;
     const size_t room = most - e->key.len, seen = jt_min(s->rest.len, room + 1);
     const size_t end = jt_boundary_find(&s->boundary, s->rest.ptr, seen), len = jt_min(end, seen);
     const jt_str part = {s->rest.ptr, len};
-    check_and_pass(e, s, len);
-    if (len > room && is_inside(e))
-        return fail_at_key(e, s, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE, frame);
-    if (len > room) { /* it is not the key on the way */
+    const bool whole = end != JT_NO_BOUNDARY, in_chunk = whole && e->key.len == 0;
+    jt_elements_pass(e, s, len);
+    e->state = whole ? JT_WALK_IN_GAP : JT_WALK_IN_KEY;
+    if (len > room && is_inside(e)) {
+        fail_at_key(e, s, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE);
+    } else if (len > room) { /* it is not the key on the way */
         forget_key(e, s);
-        e->state = end == JT_NO_BOUNDARY ? JT_WALK_IN_OTHER_VALUE : JT_WALK_IN_GAP;
-        return GO_ON;
+        e->state = whole ? JT_WALK_IN_GAP : JT_WALK_IN_OTHER_VALUE;
+    } else if (!in_chunk && !jt_buffer_append(&s->carry, s->heap, part, most)) {
+        fail_at_key(e, s, JT_ERR_NO_MEMORY, NULL);
+    } else {
+        e->key = (jt_str){in_chunk ? part.ptr : NULL, e->key.len + len};
+        if (whole && !is_inside(e))
+            compare_key_on_way(e, s);
     }
-    const bool in_chunk = e->key.len == 0 && end != JT_NO_BOUNDARY;
-    if (!in_chunk && !jt_buffer_append(&s->carry, s->heap, part, most))
-        return fail_at_key(e, s, JT_ERR_NO_MEMORY, NULL, frame);
-    e->key = (jt_str){in_chunk ? part.ptr : NULL, e->key.len + len};
-    return end == JT_NO_BOUNDARY ? GO_ON : end_key(e, s, frame);
 }
 
 /* ---- Elements -------------------------------------------------------------------------------- */
 
-/* The element began in an earlier chunk, or goes on in a later one: it joins its key in the carry.
- */
-static jt_status carry_element(jt_elements *e, jt_splitter *s, size_t len, jt_frame *frame)
+/* The element began in an earlier chunk, or `goes_on` in a later: it joins its key in the carry. */
+static jt_status carry_element(jt_elements *e, jt_splitter *s, size_t len, bool goes_on,
+                               jt_frame *frame)
 {
     if (e->state != JT_WALK_IN_ELEMENT)
         begin_token(e, s, JT_WALK_IN_ELEMENT);
@@ -191,17 +185,16 @@ static jt_status carry_element(jt_elements *e, jt_splitter *s, size_t len, jt_fr
         !jt_buffer_append(&s->carry, s->heap, (jt_str){s->rest.ptr, len}, s->max_record + 1))
         return jt_splitter_refuse(s, JT_FRAME_NO_MEMORY, frame);
     jt_elements_pass(e, s, len);
-    if (frame->kind == JT_FRAME_UNFINISHED) {
-        exact_place(e, s);
+    if (goes_on) {
+        jt_elements_skip_checker(e, s);
         return JT_NEED_INPUT;
     }
     frame->key = (jt_str){e->in_object ? s->carry.bytes : NULL, e->key.len};
-    frame->text = (jt_str){s->carry.bytes + e->key.len, s->carry.len - e->key.len};
+    frame->text = jt_elements_unfinished(e, s);
     frame->index = e->count++;
     s->carry_given = true;
-    s->looked_at = 0;
+    s->checked = 0;
     e->state = JT_WALK_AFTER_ELEMENT;
-    e->after_string = frame->text.len > 0 && frame->text.ptr[0] == '"';
     e->last_len = frame->text.len;
     return JT_OK;
 }
@@ -215,79 +208,51 @@ static jt_status cut_element(jt_elements *e, jt_splitter *s, jt_frame *frame)
     *frame = (jt_frame){.key = e->key};
     if (len > room)
         frame->kind = JT_FRAME_TOO_LARGE;
+    else if (end == JT_NO_BOUNDARY && !s->last_chunk)
+        return carry_element(e, s, len, true, frame);
     else if (end == JT_NO_BOUNDARY)
-        frame->kind = s->last_chunk ? JT_FRAME_CUT_OFF : JT_FRAME_UNFINISHED;
+        frame->kind = JT_FRAME_CUT_OFF;
     else if (jt_boundary_is_bare(&s->boundary))
         frame->kind = JT_FRAME_BARE;
     s->ended = frame->kind == JT_FRAME_TOO_LARGE || frame->kind == JT_FRAME_CUT_OFF;
 
-    if (s->carry.len > 0 || frame->kind == JT_FRAME_UNFINISHED)
-        return carry_element(e, s, jt_min(len, room), frame);
+    if (s->carry.len > 0)
+        return carry_element(e, s, jt_min(len, room), false, frame);
     jt_elements_take(e, s, 0, jt_min(len, room), frame);
     return JT_OK;
 }
 
-static jt_status leave_element(jt_elements *e, jt_splitter *s, jt_frame *frame)
+static void leave_element(jt_elements *e, jt_splitter *s)
 {
     e->key = (jt_str){NULL, 0};
     jt_boundary_restart(&s->boundary);
     const size_t start = jt_elements_peek(e, s, &e->key);
-    if (start > 0) {
+    if (jt_likely(start > 0)) {
         jt_elements_pass(e, s, start);
-        return cut_element(e, s, frame);
+        e->state = JT_WALK_AT_ELEMENT;
+        return;
     }
-    static const char *const stand_ins[2][2] = {{"[null", " [\"\""}, {"{\"\":null", "{\"\":\"\""}};
     e->key = (jt_str){NULL, 0};
     e->state = JT_WALK_IN_GAP;
-    jt_checker_start(&e->inner, stand_ins[e->in_object][e->after_string], s->offset,
-                     exact_place(e, s));
-    return GO_ON;
+    jt_elements_skip_checker(e, s);
 }
 
 /* ---- Containers on the way ------------------------------------------------------------------- */
 
-static jt_status descend_on_way(jt_elements *e, jt_splitter *s)
+static void descend_on_way(jt_elements *e, bool object)
 {
-    const bool object = s->rest.ptr[0] == '{';
-    check_and_pass(e, s, 1);
-    if (e->depth == e->tokens && !jt_checker_look(&e->outer))
-        return start_failing(e);
     jt_way_step *const step = &e->steps[e->depth++];
     step->in_object = e->wants_key = object;
     step->key_met = false;
     step->commas_left = SIZE_MAX;
     if (is_inside(e)) {
         e->in_object = object;
-        e->outcome = JT_OK;
-        const char *const stand_in = object ? "   {" : "   [";
-        jt_checker_start(&e->inner, stand_in + (s->offset == 1 ? 3 : 0), s->offset,
-                         exact_place(e, s));
+        e->found = true;
     } else if (!object && !jt_pointer_read_index(step->token.text, &step->commas_left)) {
-        e->outcome = JT_ERR_TYPE;
+        e->wrong_type = true;
         step->commas_left = SIZE_MAX;
     }
     e->leads_on = step->commas_left == 0;
-    return GO_ON;
-}
-
-static jt_status ascend_on_way(jt_elements *e, jt_splitter *s)
-{
-    e->wants_key = e->leads_on = false;
-    if (!is_inside(e)) {
-        e->depth -= e->depth > 0;
-        check_and_pass(e, s, 1);
-        return GO_ON;
-    }
-    /* Both checkers get this bracket. */
-    const jt_str bracket = {s->rest.ptr, 1};
-    jt_checker_skip_to(&e->outer, s->offset, exact_place(e, s));
-    check_and_pass(e, s, 1);
-    if (!jt_checker_look(&e->inner))
-        return start_failing(e);
-    forget_key(e, s);
-    e->depth--;
-    jt_checker_feed(&e->outer, bracket);
-    return GO_ON;
 }
 
 static void take_comma(jt_elements *e, jt_way_step *step)
@@ -298,84 +263,100 @@ static void take_comma(jt_elements *e, jt_way_step *step)
 }
 
 /* At a token that is a child of the innermost container on the way, or stands between those. */
-static jt_status take_way_token(jt_elements *e, jt_splitter *s, jt_frame *frame)
+static void take_way_token(jt_elements *e, jt_splitter *s)
 {
     const char c = s->rest.ptr[0];
-    if (c == ']' || c == '}')
-        return ascend_on_way(e, s);
-    if (c == ',' || c == ':') {
+    if (c == ']' || c == '}') {
+        jt_elements_pass(e, s, 1);
+        forget_key(e, s);
+        e->depth -= e->depth > 0;
+        end_way_value(e, s);
+    } else if (c == ',' || c == ':') {
+        jt_elements_pass(e, s, 1);
         if (c == ',' && e->depth > 0)
             take_comma(e, &e->steps[e->depth - 1]);
-        check_and_pass(e, s, 1);
-        return GO_ON;
-    }
-    if (e->wants_key) {
+    } else if (e->wants_key) {
         e->wants_key = false;
         forget_key(e, s);
         begin_token(e, s, c == '"' ? JT_WALK_IN_KEY : JT_WALK_FAILING);
-        return GO_ON;
+    } else if (is_inside(e)) {
+        const bool is_due = check_so_far(e, s) && e->checker.state.place.expect == JT_EXPECT_VALUE;
+        e->state = is_due && jt_may_start_element(c) ? JT_WALK_AT_ELEMENT : JT_WALK_FAILING;
+    } else if (e->leads_on && (c == '[' || c == '{')) {
+        jt_elements_pass(e, s, 1);
+        descend_on_way(e, c == '{');
+    } else {
+        e->state = JT_WALK_IN_OTHER_VALUE;
     }
-    if (is_inside(e))
-        return jt_checker_look(&e->inner) && e->inner.expect == JT_EXPECT_VALUE &&
-                       jt_may_start_element(c)
-                   ? cut_element(e, s, frame)
-                   : start_failing(e);
-    const bool leads_on = e->leads_on;
-    e->leads_on = false;
-    if (leads_on && (c == '[' || c == '{'))
-        return descend_on_way(e, s);
-    if (leads_on)
-        e->outcome = JT_ERR_TYPE;
-    e->state = JT_WALK_IN_OTHER_VALUE;
-    return GO_ON;
 }
 
-static jt_status cross_gap(jt_elements *e, jt_splitter *s, jt_frame *frame)
+static void cross_gap(jt_elements *e, jt_splitter *s)
 {
     /* A byte order mark takes no column. If this is none, the checker will find a fault here. */
-    if (s->offset < 3 && s->place.column + e->uncounted == 1 && s->place.line == 1 &&
-        s->rest.ptr[0] == "\xEF\xBB\xBF"[s->offset]) {
-        jt_checker_feed(&e->outer, (jt_str){s->rest.ptr, 1});
+    if (s->offset - e->document_offset == e->mark_len && e->mark_len < 3 &&
+        s->rest.ptr[0] == "\xEF\xBB\xBF"[e->mark_len]) {
+        e->mark_len++;
         jt_splitter_advance(s, 1);
-        return GO_ON;
+        return;
     }
     const size_t gap = jt_boundary_pass_gap(&s->boundary, s->rest.ptr, s->rest.len);
-    check_and_pass(e, s, jt_min(gap, s->rest.len));
-    return gap == JT_NO_BOUNDARY ? GO_ON : take_way_token(e, s, frame);
+    jt_elements_pass(e, s, jt_min(gap, s->rest.len));
+    if (gap != JT_NO_BOUNDARY)
+        take_way_token(e, s);
 }
 
-/* A slice at a time, so that a fault ends the walk soon, and the checker reads from the cache. */
-static jt_status pass_other_value(jt_elements *e, jt_splitter *s)
+static void pass_other_value(jt_elements *e, jt_splitter *s)
 {
-    const size_t seen = jt_min(s->rest.len, 1 << 16);
-    const size_t end = e->state == JT_WALK_FAILING
-                           ? JT_NO_BOUNDARY
-                           : jt_boundary_find(&s->boundary, s->rest.ptr, seen);
-    check_and_pass(e, s, jt_min(end, seen));
+    const size_t seen = jt_min(s->rest.len, WALK_SLICE);
+    const size_t end = jt_boundary_find(&s->boundary, s->rest.ptr, seen), len = jt_min(end, seen);
+    /* One of many documents may have null for "no elements". No other valid value ends in an l. */
+    if (e->leads_on && len > 0)
+        e->wrong_type = !e->concatenated || e->depth == 0 || s->rest.ptr[len - 1] != 'l';
+    jt_elements_pass(e, s, len);
     if (end != JT_NO_BOUNDARY)
-        e->state = JT_WALK_IN_GAP;
-    return GO_ON;
+        end_way_value(e, s);
 }
 
-static jt_status take_walk_step(jt_elements *e, jt_splitter *s, jt_frame *frame)
+/* Outside the elements, with some of the chunk left. */
+static void take_walk_step(jt_elements *e, jt_splitter *s)
 {
-    if (jt_likely(e->state == JT_WALK_AFTER_ELEMENT))
-        return leave_element(e, s, frame);
-    if (e->state == JT_WALK_IN_ELEMENT)
-        return cut_element(e, s, frame);
-    if (checker_here(e)->err.status != JT_OK)
-        return give_checkers_fault(e, s, frame);
-    if (s->rest.len == 0)
-        return end_chunk(e, s, frame);
-    if (e->state == JT_WALK_IN_GAP)
-        return cross_gap(e, s, frame);
-    return e->state == JT_WALK_IN_KEY ? cut_key(e, s, frame) : pass_other_value(e, s);
+    if (e->state == JT_WALK_BETWEEN_DOCUMENTS)
+        find_document(e, s);
+    else if (s->offset - jt_checker_end(&e->checker) >= WALK_SLICE)
+        check_so_far(e, s);
+    else if (e->state == JT_WALK_IN_GAP)
+        cross_gap(e, s);
+    else if (e->state == JT_WALK_IN_KEY)
+        cut_key(e, s);
+    else if (e->state == JT_WALK_IN_OTHER_VALUE)
+        pass_other_value(e, s);
+    else
+        jt_elements_pass(e, s, jt_min(s->rest.len, WALK_SLICE));
+}
+
+static bool is_at_element(const jt_elements *e)
+{
+    return e->state == JT_WALK_AT_ELEMENT || e->state == JT_WALK_IN_ELEMENT;
 }
 
 jt_status jt_elements_next(jt_elements *e, jt_splitter *s, jt_frame *frame)
 {
-    jt_status status;
-    while ((status = take_walk_step(e, s, frame)) == GO_ON)
-        continue;
-    return status;
+    const jt_checker *const c = &e->checker;
+    if (jt_likely(e->state == JT_WALK_AFTER_ELEMENT))
+        leave_element(e, s);
+    while (!is_at_element(e) && c->err.status == JT_OK && s->rest.len > 0)
+        take_walk_step(e, s);
+    if (jt_likely(is_at_element(e)))
+        return cut_element(e, s, frame);
+    if (c->err.status == JT_OK)
+        end_chunk(e, s);
+    if (c->err.status == JT_OK)
+        return s->last_chunk ? jt_splitter_end(s) : JT_NEED_INPUT;
+    *frame = (jt_frame){.text = c->excerpt,
+                        .offset = c->excerpt_offset,
+                        .place = {c->err.line, 1},
+                        .kind = JT_FRAME_FAULT,
+                        .fault = &c->err};
+    s->ended = true;
+    return JT_OK;
 }

@@ -1,4 +1,4 @@
-#include "stream/framing/boundary.h"
+#include "stream/framing/framing.h"
 
 enum {
     AT_START, /* where a byte order mark may stand */

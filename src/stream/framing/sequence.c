@@ -3,7 +3,7 @@
  * newline. No value can hold the separator, so a bad record never swallows the next.
  */
 #include "source/source.h"
-#include "stream/framing/splitter.h"
+#include "stream/framing/framing.h"
 
 void jt_sequence_start(jt_splitter *s)
 {

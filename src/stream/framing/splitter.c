@@ -1,4 +1,4 @@
-#include "stream/framing/splitter.h"
+#include "stream/framing/framing.h"
 
 void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, const jt_settings *settings,
                       jt_heap *heap)
@@ -176,6 +176,6 @@ jt_status jt_documents_next(jt_splitter *s, jt_frame *frame)
     s->ended = len > room || boundary == JT_NO_BOUNDARY;
     move_place_past(s, frame->text);
     jt_boundary_restart(&s->boundary);
-    s->looked_at = 0;
+    s->checked = 0;
     return JT_OK;
 }

@@ -46,7 +46,8 @@ const jt_cli_option jt_cli_stream_table[] = {
     {"concatenated", .help = "read documents that follow one another freely",
      .flag = &given.concatenated},
     {"each", .value = "POINTER",
-     .help = "read the children of the array or object there;\n'' is the whole document",
+     .help = "read the children of the array or object there;\n'' is the whole document. With "
+             "--lines or\n--concatenated, those of each document",
      .text = &given.each},
     {"entries", .help = "with --each: read {\"key\": K, \"value\": V} for each",
      .flag = &given.entries},
@@ -117,7 +118,9 @@ bool jt_cli_apply_common(jt_cli *cli)
     cli->where = given.where;
     cli->max_work = given.max_work;
 
-    cli->stream.flags = given.concatenated ? JT_STREAM_CONCATENATED : 0;
+    /* Lines are concatenated documents too. */
+    cli->stream.flags =
+        given.concatenated || (given.each && given.lines) ? JT_STREAM_CONCATENATED : 0;
     cli->stream.max_record = given.max_record;
     cli->stream.elements = given.each;
     cli->lines = given.lines || given.concatenated || given.range || given.skip_bad;
@@ -126,8 +129,8 @@ bool jt_cli_apply_common(jt_cli *cli)
         jt_cli_error("--concatenated does not go with --lines, --range or --skip-bad");
         return false;
     }
-    if (given.each && cli->lines) {
-        jt_cli_error("--each does not go with --lines, --concatenated, --range or --skip-bad");
+    if (given.each && (given.range || given.skip_bad)) {
+        jt_cli_error("--each does not go with --range or --skip-bad");
         return false;
     }
     if (given.each && !jt_pointer_is_well_formed((jt_str){given.each, strlen(given.each)})) {

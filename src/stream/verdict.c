@@ -2,7 +2,6 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "stream/check/survey.h"
 #include "stream/stream.h"
 
 /* The checker reads the first bytes alone, so that a text in another format is refused at once. */
@@ -10,12 +9,12 @@ static void check_chunk(jt_stream *s)
 {
     jt_splitter *const in = &s->splitter;
     const jt_str rest = in->rest;
-    size_t done = jt_min(rest.len, JT_SURVEY_STRETCH);
-    jt_survey_alone(s->checker, (jt_str){rest.ptr, done});
+    size_t done = jt_min(rest.len, JT_STRETCH_BYTES);
+    jt_checker_feed(s->checker, (jt_str){rest.ptr, done});
     if (s->threaded)
-        done += jt_survey_on_threads(
-            s->checker, &(jt_survey_text){.bytes = rest.ptr + done, .len = rest.len - done});
-    jt_survey_alone(s->checker, (jt_str){rest.ptr + done, rest.len - done});
+        done += jt_check_in_parallel(
+            s->checker, &(jt_check_text){.bytes = rest.ptr + done, .len = rest.len - done});
+    jt_checker_feed(s->checker, (jt_str){rest.ptr + done, rest.len - done});
     jt_splitter_advance(in, rest.len);
 }
 
@@ -23,14 +22,14 @@ static void check_chunk(jt_stream *s)
 static void check_file_on_threads(jt_stream *s)
 {
     jt_source *const source = &s->source;
-    if (!s->threaded || s->surveyed || source->encoding != JT_ENCODING_UTF8 ||
+    if (!s->threaded || s->checked_in_parallel || source->encoding != JT_ENCODING_UTF8 ||
         source->file.left <= s->splitter.offset)
         return;
-    s->surveyed = true;
-    const jt_survey_text rest = {.fd = source->fd,
-                                 .position = source->file.position + s->splitter.offset,
-                                 .len = source->file.left - s->splitter.offset};
-    if (!jt_file_seek(source->fd, rest.position + jt_survey_on_threads(s->checker, &rest)))
+    s->checked_in_parallel = true;
+    const jt_check_text rest = {.fd = source->fd,
+                                .position = source->file.position + s->splitter.offset,
+                                .len = source->file.left - s->splitter.offset};
+    if (!jt_file_seek(source->fd, rest.position + jt_check_in_parallel(s->checker, &rest)))
         jt_source_fail(source, errno);
 }
 
@@ -43,8 +42,7 @@ static bool check_input(jt_stream *s)
     for (check_chunk(s); c->err.status == JT_OK && !s->splitter.last_chunk; check_chunk(s)) {
         check_file_on_threads(s);
         if (c->err.status == JT_OK && !jt_stream_feed(s, false)) {
-            jt_checker_glance(c);
-            if (c->err.status == JT_OK && !(waits && jt_stream_feed(s, true)))
+            if (!jt_checker_pause(c) && !(waits && jt_stream_feed(s, true)))
                 return false;
         }
         if (s->source.failure.status != JT_OK)
@@ -62,14 +60,11 @@ static jt_status begin_check(jt_stream *s, jt_error *err)
         return jt_error_set(err, JT_ERR_ARGUMENT,
                             "a check is of one whole document: use a new or reset stream, without "
                             "a range, elements or JT_STREAM_CONCATENATED");
-    if (!s->checker) {
-        if (!(s->checker = jt_heap_allocate(&s->heap, sizeof *s->checker)))
-            return jt_heap_error(&s->heap, err);
-        jt_checker_init(s->checker, &s->settings, &s->heap);
-    }
-    jt_checker_start(s->checker, "", 0, (jt_location){1, 1});
+    if (!jt_stream_make_checker(s))
+        return jt_heap_error(&s->heap, err);
+    jt_checker_start(s->checker, 0, (jt_location){1, 1}, false);
     s->checking = s->failed = true;
-    s->check_ended = s->surveyed = false;
+    s->check_ended = s->checked_in_parallel = false;
     return JT_OK;
 }
 
@@ -91,7 +86,7 @@ jt_status jt_stream_check(jt_stream *stream, jt_record *around, jt_error *err)
     const jt_error *const verdict =
         stream->source.failure.status != JT_OK ? &stream->source.failure : &c->err;
     if (around)
-        *around = verdict->line ? (jt_record){.text = {c->excerpt, c->excerpt_len},
+        *around = verdict->line ? (jt_record){.text = c->excerpt,
                                               .offset = c->excerpt_offset,
                                               .line = verdict->line}
                                 : (jt_record){.text = {"", 0}, .offset = jt_checker_end(c)};
