@@ -9,13 +9,6 @@
 #include "engine/cuts.h"
 #include "engine/engine.h"
 
-struct jt_edge_list {
-    jt_edge **end; /* the link after the last closing edge */
-    size_t closed;
-    bool has_loose_children;
-    bool lost_edge; /* fails the segment, even if its pass reached the end */
-};
-
 static bool insert_edge(jt_edge **link, jt_builder *b, jt_edge edge)
 {
     jt_edge *const record = jt_builder_record(b, sizeof *record);
@@ -84,9 +77,10 @@ bool jt_pass_cross_edge(jt_pass *pass)
                             (jt_edge){NULL, JT_EDGE_CLOSES, none, 0, ++pass->place.offset, NULL});
 }
 
-/* The containers that are open at the segment's end, innermost first. */
-static bool add_open_edges(const jt_edge_list *list, jt_builder *b, size_t depth)
+bool jt_edge_list_finish(const jt_edge_list *list, jt_builder *b, size_t depth)
 {
+    if (list->lost_edge)
+        return false;
     for (; depth > 0; depth--) {
         jt_edge edge = {.kind = JT_EDGE_OPENS, .children = jt_builder_close(b, &b->lanes[depth])};
         uint64_t *const slot = b->lanes[depth - 1].next;
@@ -101,57 +95,5 @@ static bool add_open_edges(const jt_edge_list *list, jt_builder *b, size_t depth
         if (edge.children == JT_NO_WORD || !insert_edge(list->end, b, edge))
             return false;
     }
-    return true;
-}
-
-void jt_produce_between_cuts(const jt_kernel *kernel, jt_pass *pass, bool cut_before,
-                             jt_segment *segment)
-{
-    jt_builder *const b = pass->builder;
-    jt_edge_list list = {.end = &segment->edges};
-    if (cut_before) {
-        pass->place.expect = JT_EXPECT_SEPARATOR;
-        pass->edges = &list;
-    }
-    /* An engine takes the end of the range for a text cut short, so only its place tells. */
-    jt_dispatch(kernel, pass);
-    pass->edges = NULL;
-
-    const bool parsed = pass->place.offset == pass->end &&
-                        pass->place.expect == JT_EXPECT_SEPARATOR && !b->out_of_memory &&
-                        !list.lost_edge && add_open_edges(&list, b, pass->place.depth);
-    b->root[0] = JT_TAPE_NULL; /* it is no part of the tape, but a sweep will see it */
-    segment->state = parsed                  ? JT_SEGMENT_PARSED
-                     : pass->unclosed_string ? JT_SEGMENT_ENDS_IN_STRING
-                                             : JT_SEGMENT_REFUSED;
-}
-
-static jt_lane_kind lane_kind_of(const jt_edge *edge)
-{
-    return jt_tape_is_object(edge->children) ? JT_LANE_OBJECT : JT_LANE_ARRAY;
-}
-
-/*
- * The engines have checked all within a segment, so only three things are left to check: that every
- * closing edge has an open bracket, that their kinds agree, and that the depth is within the limit
- * once it is counted from the root. The opening edges come last, and need no check: their parent's
- * edge counts them in its nesting, or else the engine has counted from the root.
- */
-bool jt_edges_match(jt_builder *b, jt_checkpoint *place, const jt_edge *edges, bool is_last)
-{
-    jt_checkpoint after = *place;
-    const jt_edge *edge = edges;
-    for (; edge && edge->kind != JT_EDGE_OPENS; edge = edge->next) {
-        if (b->lanes[after.depth].kind != lane_kind_of(edge) ||
-            after.depth + edge->nesting > b->max_depth)
-            return false;
-        after.depth -= edge->kind == JT_EDGE_CLOSES;
-    }
-    if (is_last && (edge || after.depth > 0))
-        return false;
-    for (; edge; edge = edge->next)
-        if (edge->kind != JT_EDGE_OPENS || !jt_checkpoint_enter(&after, b, lane_kind_of(edge)))
-            return false;
-    *place = after;
     return true;
 }

@@ -39,6 +39,17 @@ typedef struct jt_segment {
     jt_checkpoint stop;
 } jt_segment;
 
+/* The edges of a range that is being parsed. */
+struct jt_edge_list {
+    jt_edge **end; /* the link after the last closing edge */
+    size_t closed;
+    bool has_loose_children;
+    bool lost_edge; /* fails the segment, even if its pass reached the end */
+};
+
+/* Adds the `depth` containers that are open at the range's end. False if an edge was lost. */
+bool jt_edge_list_finish(const struct jt_edge_list *list, jt_builder *b, size_t depth);
+
 /*
  * Whether a segment with these edges may follow `place`, whose brackets the lanes of `b` hold. If
  * so, they become those that are open after it. Nothing may stay open after the one that `is_last`.
