@@ -55,6 +55,15 @@ bool jt_is_less(jt_comparison *c, jt_value a, jt_value b)
 
 /* ---- Containers ------------------------------------------------------------------------------ */
 
+/* The value of a child that exists. */
+JT_ALWAYS_INLINE jt_value child_at(jt_value container, size_t i)
+{
+    const size_t slot_words = container.doc_->head.slot_words;
+    const size_t step = jt_child_words(*container.slot_, slot_words);
+    return jt_value_at(container.doc_,
+                       jt_tape_child(*container.slot_, i, step) + step - slot_words);
+}
+
 static bool put_off(jt_comparison *c, jt_value a, jt_value b)
 {
     if (c->pair_count == c->pair_capacity) {
@@ -105,7 +114,7 @@ static bool match_objects(jt_comparison *c, jt_value a, jt_value b)
 
     size_t matched = 0;
     for (size_t i = jt_tape_count(*larger.slot_); i-- > 0;) {
-        const jt_value value = jt_inline_at(larger, i);
+        const jt_value value = child_at(larger, i);
         const jt_str key = jt_key_of(value);
         bool is_hidden;
         const jt_value partner = {smaller.doc_, jt_members_take(table, key, &is_hidden)};
@@ -136,7 +145,7 @@ bool jt_are_equal(jt_comparison *c, jt_value a, jt_value b)
             c->pair_count--;
             equal = c->match_objects(c, a, b);
         } else if (i < jt_tape_count(*a.slot_)) {
-            equal = jt_match_children(c, jt_inline_at(a, i), jt_inline_at(b, i));
+            equal = jt_match_children(c, child_at(a, i), child_at(b, i));
         } else {
             c->pair_count--;
         }

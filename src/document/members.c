@@ -121,17 +121,23 @@ bool jt_members_fill(jt_members *m, jt_value object)
     return true;
 }
 
-bool jt_members_fill_names(jt_members *m, const char *first, size_t stride, size_t count)
+JT_ALWAYS_INLINE bool enter_names(jt_members *m, cell_array t, const char *name, size_t stride)
 {
-    m->doc = NULL;
-    m->count = m->distinct = count;
-    const bool are_many = jt_members_are_many(m);
-    if (are_many && !clear_for_many(m))
-        return false;
-    const cell_array t = are_many ? cells_of(m, NULL, true) : clear_for_few(m, NULL);
-    for (const char *name = first; count-- > 0; name += stride)
+    for (size_t left = m->count; left > 0; left--, name += stride)
         enter_member(m, t, key_of_member(NULL, name), name);
     return true;
+}
+
+JT_NOINLINE static bool fill_many_names(jt_members *m, const char *first, size_t stride)
+{
+    return clear_for_many(m) && enter_names(m, cells_of(m, NULL, true), first, stride);
+}
+
+bool jt_members_fill_names(jt_members *m, const char *first, size_t stride, size_t count)
+{
+    m->count = m->distinct = count;
+    return jt_members_are_many(m) ? fill_many_names(m, first, stride)
+                                  : enter_names(m, clear_for_few(m, NULL), first, stride);
 }
 
 /* ---- Searching ------------------------------------------------------------------------------- */
