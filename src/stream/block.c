@@ -5,21 +5,31 @@
 /* A record this long spans so many blocks that the other workers have nothing to do meanwhile. */
 enum { LONG_ENOUGH_FOR_THREADS = 16 * JT_CHUNK_BYTES };
 
-static jt_record_run scan_lines(jt_str text)
+static jt_location extent_by_scalar(jt_str text)
 {
-    jt_record_run run = {.extent = jt_location_after((jt_location){1, 1}, text)};
-    for (run.end = run.extent.line > 1 ? text.len : 0; run.end && text.ptr[run.end - 1] != '\n';)
-        run.end--;
-    return run;
+    return jt_location_after((jt_location){1, 1}, text);
 }
+
+#define EXTENT_ENTRY(name) jt_extent_##name,
 
 void jt_block_scan(jt_stream_block *b, jt_str text)
 {
-    jt_stream *const reader = b->reader;
+    static jt_extent_fn *const extents[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(EXTENT_ENTRY)
+                                                               extent_by_scalar};
+    const jt_stream *const reader = b->reader;
+    jt_extent_fn *const extent_of = extents[reader->settings.kernel->id];
+    jt_record_run run = {0};
+    if (reader->elements) {
+        run = jt_elements_scan(&reader->splitter, text);
+        run.extent = extent_of((jt_str){text.ptr + run.begin, run.end - run.begin});
+    } else if (reader->splitter.framing == JT_FRAMING_LINES) {
+        run.extent = extent_of(text);
+        for (run.end = run.extent.line > 1 ? text.len : 0;
+             run.end && text.ptr[run.end - 1] != '\n';)
+            run.end--;
+    }
     b->text = text;
-    b->run = reader->elements ? jt_elements_scan(&reader->splitter, text)
-             : reader->splitter.framing == JT_FRAMING_LINES ? scan_lines(text)
-                                                            : (jt_record_run){0};
+    b->run = run;
 }
 
 /* The reader goes on from where the splitter stands, and stops at `end`. */

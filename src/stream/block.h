@@ -30,6 +30,11 @@ typedef struct jt_stream_block {
     jt_buffer file_text;
 } jt_stream_block;
 
+/* The place after a text that starts at line 1, column 1. */
+typedef jt_location jt_extent_fn(jt_str text);
+#define JT_DECLARE_EXTENT(name) jt_extent_fn jt_extent_##name;
+JT_EACH_SIMD_KERNEL(JT_DECLARE_EXTENT)
+
 /* Finds the run in `text`. Any number of threads may do this at once. */
 void jt_block_scan(jt_stream_block *b, jt_str text);
 

@@ -33,8 +33,8 @@ static inline void jt_group_end_values(jt_group *group)
 JT_ALWAYS_INLINE void jt_group_prefetch(const char *record)
 {
 #pragma GCC unroll 6
-    for (size_t block = 0; block < 6; block++)
-        __builtin_prefetch(record + JT_LOOKAHEAD_BYTES + block * JT_BLOCK_BYTES, 0, 2);
+    for (size_t line = 0; line < 6; line++)
+        __builtin_prefetch(record + JT_LOOKAHEAD_BYTES + line * JT_BLOCK_BYTES, 0, 2);
 }
 
 /* For a record that ends before the group does. True if it is valid, and the builder's root. */

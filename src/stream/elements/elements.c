@@ -116,9 +116,7 @@ jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text)
         bytes + from, (text.len - from) & ~(size_t)(JT_BLOCK_BYTES - 1));
     if (commas.count < 2)
         return (jt_record_run){0};
-    const jt_str run = {text.ptr + from + commas.first, commas.last - commas.first};
-    return (jt_record_run){from + commas.first, from + commas.last, commas.count - 1,
-                           jt_location_after((jt_location){1, 1}, run)};
+    return (jt_record_run){from + commas.first, from + commas.last, .count = commas.count - 1};
 }
 
 bool jt_elements_may_leap(const jt_elements *e, const jt_splitter *s, size_t distance)
