@@ -1,5 +1,4 @@
-/* The syntax of a JSON Pointer (RFC 6901): tokens, each after a slash, with ~0 for ~ and ~1 for /.
- */
+/* JSON Pointers (RFC 6901): tokens, each after a slash, with ~0 for ~ and ~1 for /. */
 #ifndef JT_BASE_POINTER_H
 #define JT_BASE_POINTER_H
 

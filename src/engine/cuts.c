@@ -39,8 +39,7 @@ static quote_scan scan_from_offset(const uint8_t *text, size_t at, bool in_strin
     return (quote_scan){in_string, (at - first) % 2};
 }
 
-/* The 64 bytes at `from`. Where the range has fewer, a copy of them in `spare`, with zeros after.
- */
+/* The 64 bytes at `from`; or if the range has fewer, a copy in `spare` that ends in zeros. */
 static const uint8_t *block_in_range(const uint8_t *text, size_t from, size_t to, uint8_t spare[64])
 {
     if (to - from >= 64)

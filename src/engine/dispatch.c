@@ -276,8 +276,7 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
                     pass->source))
         return take_turns(kernel, pass, preferred);
 
-    /* A message or a record is too short to pay for that loop. Each engine gets one turn at most.
-     */
+    /* A message or a record is too short to pay for that loop: each engine gets one turn. */
     const jt_scratch *const scratch = &pass->builder->scratch;
     const bool one_value = pass->flags & JT_ONE_VALUE;
     const jt_engine engine = scratch->back_off

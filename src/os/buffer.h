@@ -21,8 +21,7 @@ static inline bool jt_buffer_grow(jt_buffer *buffer, jt_heap *heap, size_t capac
     return bytes != NULL;
 }
 
-/* The same for `more` bytes at the end. The room doubles, but not past `most` while that will do.
- */
+/* The same for `more` bytes at the end. The room doubles, but stops at `most` if that fits. */
 static inline bool jt_buffer_make_room(jt_buffer *buffer, jt_heap *heap, size_t more, size_t most)
 {
     const size_t needed = buffer->len + more;

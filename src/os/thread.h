@@ -64,6 +64,8 @@ size_t jt_cpu_quota(void);
  */
 unsigned jt_fork_count(void);
 
+#if JT_HAS_THREADS || JT_HAS_PTHREADS
+
 void jt_mutex_lock(jt_mutex *mutex);
 void jt_mutex_unlock(jt_mutex *mutex);
 void jt_mutex_destroy(jt_mutex *mutex);
@@ -73,5 +75,17 @@ void jt_cond_wait(jt_cond *cond, jt_mutex *mutex);
 void jt_cond_signal(jt_cond *cond);
 void jt_cond_broadcast(jt_cond *cond);
 void jt_cond_destroy(jt_cond *cond);
+
+#else /* there is nobody to exclude or to wait for */
+
+#define jt_mutex_lock(mutex) ((void)(mutex))
+#define jt_mutex_unlock(mutex) ((void)(mutex))
+#define jt_mutex_destroy(mutex) ((void)(mutex))
+#define jt_cond_wait(cond, mutex) ((void)(cond), (void)(mutex))
+#define jt_cond_signal(cond) ((void)(cond))
+#define jt_cond_broadcast(cond) ((void)(cond))
+#define jt_cond_destroy(cond) ((void)(cond))
+
+#endif
 
 #endif

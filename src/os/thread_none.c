@@ -24,42 +24,4 @@ unsigned jt_fork_count(void)
     return 0;
 }
 
-#if !JT_HAS_PTHREADS
-
-void jt_mutex_lock(jt_mutex *mutex)
-{
-    (void)mutex;
-}
-
-void jt_mutex_unlock(jt_mutex *mutex)
-{
-    (void)mutex;
-}
-
-void jt_mutex_destroy(jt_mutex *mutex)
-{
-    (void)mutex;
-}
-
-void jt_cond_wait(jt_cond *cond, jt_mutex *mutex)
-{
-    (void)cond, (void)mutex;
-}
-
-void jt_cond_signal(jt_cond *cond)
-{
-    (void)cond;
-}
-
-void jt_cond_broadcast(jt_cond *cond)
-{
-    (void)cond;
-}
-
-void jt_cond_destroy(jt_cond *cond)
-{
-    (void)cond;
-}
-
-#endif
 #endif

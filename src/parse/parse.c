@@ -111,8 +111,7 @@ static bool copy_now(jt_doc *doc, jt_buffer *buffer, size_t len)
     return true;
 }
 
-/* After a parse of `len` bytes: makes the copy, unless the engines have, and leads strings into it.
- */
+/* After a parse of `len` bytes: makes the copy if it is still due, and points strings at it. */
 static bool own_strings(jt_doc *doc, size_t len)
 {
     jt_buffer *const strings = buffer_for_strings(doc), *const own = &doc->own_text;

@@ -1,10 +1,10 @@
 /* jt_search_may_match: a token can hold the query only as it is typed, or by way of an escape. */
 #include "document/doc.h"
+#include "engine/tokens/tables.h"
 #include "jtape/search.h"
 #include "search/sift.h"
 
-/* Whether four bytes from all along the query stand anywhere in the text, as they would in a hit.
- */
+/* Whether four bytes from all along the query stand somewhere in the text, as in a hit. */
 static bool passes_probes(const jt_doc *doc, jt_str query, bool folds)
 {
     jt_probe probes[JT_PROBES];
@@ -22,10 +22,8 @@ static bool passes_probes(const jt_doc *doc, jt_str query, bool folds)
 /* The character of the valid escape at `p`, or 0x80 for any past ASCII. */
 static uint8_t escaped_character(const char *p)
 {
-    static const char controls[128] = {
-        ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t'};
     if (p[1] != 'u')
-        return (uint8_t)(controls[p[1] & 0x7F] ? controls[p[1] & 0x7F] : p[1]);
+        return jt_bytes.escaped[(uint8_t)p[1]];
     if (p[2] != '0' || p[3] != '0' || p[4] > '7')
         return 0x80;
     return (uint8_t)((p[4] - '0') << 4 | ((p[5] & 0xF) + (p[5] > '9' ? 9 : 0)));

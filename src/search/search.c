@@ -69,14 +69,6 @@ jt_gpu_report jt_search_gpu_report(const jt_search *search)
                   : (jt_gpu_report){.path = JT_PATH_OFF, .reason = "there is no search"};
 }
 
-static const char *read_find_options(jt_find_options *opt, const jt_find_options *given)
-{
-    *opt = given ? *given : (jt_find_options){0};
-    if (opt->flags & ~KNOWN_FLAGS)
-        return "jt_find_options.flags has a flag that this version of jtape lacks";
-    return NULL;
-}
-
 /* Returns false if the heap refuses. If the device fails, it is given up, and the list is void. */
 static bool collect_by_gpu(jt_search *search, jt_query *query, jt_found_list *list)
 {
@@ -132,10 +124,13 @@ static jt_status run_query(jt_search *search, jt_str text, const jt_find_options
 jt_matches *jt_search_find(jt_search *search, const char *text, size_t len,
                            const jt_find_options *opt, jt_error *err)
 {
-    jt_find_options own;
-    const char *const fault = !search            ? "the search is NULL"
-                              : !text && len > 0 ? "the text to find is NULL"
-                                                 : read_find_options(&own, opt);
+    const jt_find_options own = opt ? *opt : (jt_find_options){0};
+    const char *const fault =
+        !search            ? "the search is NULL"
+        : !text && len > 0 ? "the text to find is NULL"
+        : own.flags & ~KNOWN_FLAGS
+            ? "jt_find_options.flags has a flag that this version of jtape lacks"
+            : NULL;
     if (fault) {
         jt_error_set(err, JT_ERR_ARGUMENT, fault);
         return NULL;

@@ -6,6 +6,7 @@
  *   text + 2   o p   t a p e            xor 'p'   x 0 x x x 0 x     or: 0 where both agree
  */
 #include "search/sift.h"
+#include "base/assert.h"
 #include "simd/simd.h"
 
 /* The hardware's own prefetching stops at the end of each page. */
@@ -23,6 +24,7 @@ jt_candidates JT_SIMD_NAME(jt_sift)(void *context, const uint8_t *text, size_t f
         fold[p] = vec_splat(probes[p].fold);
     }
     for (; from + 64 <= end; from += 64) {
+        jt_witness("sifted block");
         __builtin_prefetch(shifted[0] + jt_min(from + PREFETCH_DISTANCE, end - 1));
         block differences;
         FOR_EACH_VEC (i) {

@@ -1,4 +1,5 @@
 /* One query on several threads: each takes pieces of the text, and their lists are joined. */
+#include "base/assert.h"
 #include "os/workers.h"
 #include "search/search.h"
 
@@ -54,6 +55,7 @@ static void search_piece(void *context, size_t worker, size_t index)
     jt_heap_leave(shared->query.heap);
     if (!needed)
         return;
+    jt_witness("searched piece");
     /* A copy, since the workers' lists share cache lines. */
     jt_found_list list = shared->lists[worker];
     const size_t first = list.count, from = index * shared->piece_bytes;

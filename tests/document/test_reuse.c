@@ -141,3 +141,51 @@ Test(reuse, under_a_limit_a_used_document_takes_what_a_new_one_does)
     }
     cr_assert_gt(accepted, 200);
 }
+
+/* Near the limit a chunk takes half of what is left, and this copy needs more than half. */
+Test(reuse, the_tape_leaves_room_for_the_copy_of_the_text)
+{
+    text dense = array_of("0,", LARGE), json = array_of("\"a string of text\",", LARGE);
+    for (uint32_t one_value = 0; one_value <= JT_ONE_VALUE; one_value += JT_ONE_VALUE) {
+        jt_options opt = options_with(JT_COPY_INPUT | one_value);
+        jt_doc *const unlimited = jt_parse(json.bytes, json.len, &opt, NULL);
+        const size_t used = jt_doc_memory(unlimited).used;
+        jt_doc_free(unlimited);
+        for (opt.max_memory = used + used / 4; opt.max_memory < 2 * used;
+             opt.max_memory += used / 16) {
+            jt_doc *const doc = jt_doc_new(&opt, NULL);
+            cr_assert_eq(parse_from(doc, FROM_MEMORY, &json), JT_OK, "%zu of %zu", used,
+                         (size_t)opt.max_memory);
+            cr_assert_eq(parse_from(doc, FROM_MEMORY, &dense), JT_ERR_MEMORY_LIMIT);
+            cr_assert_eq(parse_from(doc, FROM_MEMORY, &json), JT_OK);
+            jt_doc_free(doc);
+        }
+    }
+    text_free(&dense);
+    text_free(&json);
+}
+
+Test(reuse, a_small_document_is_one_allocation)
+{
+    text json = array_of("\"a string of text\",", 2000);
+    counter c;
+    counter_init(&c);
+    const jt_options opt = counter_options(&c);
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+    cr_assert(doc && c.calls == 1, "%zu calls", c.calls);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+Test(reuse, a_thread_keeps_the_block_of_a_tiny_document_from_malloc)
+{
+    jt_doc *doc = jt_parse("[1]", 3, NULL, NULL);
+    const uintptr_t address = (uintptr_t)doc;
+    const size_t size = jt_doc_memory(doc).reserved;
+    jt_doc_free(doc);
+    void *volatile const rival = malloc(size); /* it would get a block that was freed */
+    doc = jt_parse("[2]", 3, NULL, NULL);
+    cr_assert_eq((uintptr_t)doc, address);
+    jt_doc_free(doc);
+    free(rival);
+}

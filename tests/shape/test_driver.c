@@ -108,6 +108,25 @@ Test(driver, keys_that_never_repeat_go_to_two_pass_and_shapes_get_another_chance
     text_free(&regular);
 }
 
+Test(driver, more_keys_than_the_small_table_holds_get_the_large_one)
+{
+    const jt_options opt = narrowest_kernel(options_with(0));
+    jt_engine_prefer(JT_ENGINE_SHAPE);
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    text json = {0};
+    text_add(&json, "{\"a\":1}");
+    expect_reuse(doc, &json, &opt, "shape");
+    const size_t with_small_table = jt_doc_memory(doc).reserved;
+    json.len--;
+    for (size_t i = 0; i < 100; i++)
+        text_printf(&json, ",\"a%zu\":1", i);
+    text_add(&json, "}");
+    expect_reuse(doc, &json, &opt, "shape");
+    cr_assert_gt(jt_doc_memory(doc).reserved, with_small_table);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
 /* The two-pass engine takes the NaN and some way beyond, and hands back in the middle of the text.
  */
 Test(driver, handovers_at_every_sort_of_place, .init = insist_on_shapes)

@@ -90,6 +90,7 @@ JT_ALWAYS_INLINE __m256 eights_of_two(const uint8_t *first, const uint8_t *secon
 JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t count)
 {
     for (size_t i = 0; i < count; i += 4) {
+        jt_witness("four decimals");
         const __m256 front = eights_of_two(queue->digits[i], queue->digits[i + 1]);
         const __m256 back = eights_of_two(queue->digits[i + 2], queue->digits[i + 3]);
         const __m256i a_and_c = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0x88));

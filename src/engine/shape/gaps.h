@@ -13,8 +13,7 @@ enum { MOST_LATER_GAPS = 128, MOST_INNER_GAPS = 32 };
 
 enum { MOST_SAME_HASH = 4 }; /* so that keys made to collide cost no more than others */
 
-/* Most gaps need one probe. The second overlaps it by a byte, and so never gives JT_NEVER_MATCHES.
- */
+/* Most gaps need one probe. The second overlaps it by a byte, so it never sets bit 63. */
 JT_ALWAYS_INLINE bool gap_matches(const jt_gap *gap, const uint8_t *p)
 {
     const uint64_t unmatched = and_not(gap->mask, probe_equal(p, gap->text));
@@ -165,6 +164,7 @@ JT_ALWAYS_INLINE jt_gap *learn_gap(follower *f, const parsed_gap *parsed, jt_gap
 JT_NOINLINE static jt_gap *take_missed_gap(follower *f, const uint8_t *start, jt_gap *before,
                                            bool first, parsed_gap *parsed)
 {
+    jt_witness("missed gap");
     parsed_gap gap;
     if (!parse_gap(f, start, first, &gap))
         return NULL;

@@ -48,6 +48,7 @@ JT_ALWAYS_INLINE run_end follow_run(follower *f, const uint8_t *comma, uint64_t 
                 goto stop;
             }
             end_slot(&t, f, t.at + len, spans);
+            jt_witness("number in a run");
             t.at += gap;
             others >>= len + gap;
         } while (t.at < reach);

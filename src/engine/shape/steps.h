@@ -151,6 +151,7 @@ JT_ALWAYS_INLINE bool follow_member_number(shape_cursor *t, follower *f, bool sp
     if (!t->gap->had_long_number) {
         const uint64_t digit = (uint64_t)*t->at - '0';
         if (jt_likely(digit <= 9 && !jt_digits.in_number[t->at[1]])) {
+            jt_witness("one digit");
             put_token(t, f, (token){jt_digits.zero_word + digit, t->at + 1}, spans);
             return true;
         }
@@ -208,8 +209,7 @@ JT_COLD static jt_lane *deepen_lanes(follower *f, const jt_lane *lane)
     return b->lanes + depth;
 }
 
-/* At an opening bracket. An empty container needs no lane, but counts for the depth all the same.
- */
+/* At an opening bracket. An empty container needs no lane, but still counts for the depth. */
 JT_ALWAYS_INLINE bool may_go_down(shape_cursor *t, follower *f)
 {
     if (jt_likely(t->lane != f->deepest))

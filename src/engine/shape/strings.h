@@ -81,8 +81,7 @@ JT_ALWAYS_INLINE const uint8_t *pass_utf8(const uint8_t *in, const uint8_t *limi
     }
 }
 
-/* Takes the escapes in the vector at `in`, up to anything else that is special. NULL at a bad one.
- */
+/* Decodes the vector at `in`, up to a special byte that is no escape. NULL at a bad escape. */
 JT_ALWAYS_INLINE const uint8_t *decode_vector(const uint8_t *in, const uint8_t *limit,
                                               uint8_t **out, uint32_t flags)
 {
@@ -199,6 +198,7 @@ JT_NOINLINE static token decode_string(follower *f, const uint8_t *first, const 
 /* The string whose first byte is at `first`. All from there to `in` is known to be plain. */
 JT_NOINLINE static token take_any_string(follower *f, const uint8_t *first, const uint8_t *in)
 {
+    jt_witness("general string");
     string_scan s = {in, f->view};
     f->credit -= PRICE_OF_ODD_STRING;
     for (;;) {

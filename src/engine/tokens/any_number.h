@@ -2,6 +2,7 @@
 #ifndef JT_ENGINE_TOKENS_ANY_NUMBER_H
 #define JT_ENGINE_TOKENS_ANY_NUMBER_H
 
+#include "base/assert.h"
 #include "base/str.h"
 #include "engine/pass.h"
 #include "engine/tokens/digits.h"
@@ -63,6 +64,7 @@ static inline bool take_exponent(const uint8_t *p, const uint8_t *end, int64_t *
 /* JT_NO_WORD unless all of `text`, which is not empty, is a number. */
 static inline uint64_t any_number_word(const jt_pass *pass, jt_str text)
 {
+    jt_witness("general number");
     const bool negative = text.ptr[0] == '-';
     const uint8_t *const first = (const uint8_t *)text.ptr + negative;
     const uint8_t *const end = (const uint8_t *)text.ptr + text.len;

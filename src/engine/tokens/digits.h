@@ -32,8 +32,7 @@ JT_ALWAYS_INLINE uint64_t many_digits(const uint8_t *p, size_t count)
     return (few_digits(p, count - 16) * 100000000 + middle) * 100000000 + last;
 }
 
-/* For an offset into a table. Left to itself, gcc builds each address apart, in scarce registers.
- */
+/* Hides an offset into a table, so that gcc does not spend a register on each address. */
 JT_ALWAYS_INLINE ptrdiff_t negated(size_t place)
 {
     ptrdiff_t minus = -(ptrdiff_t)place;
@@ -58,8 +57,7 @@ JT_ALWAYS_INLINE __m256i load32(const void *p)
     return _mm256_loadu_si256(p);
 }
 
-/* Takes `b` where the mask has its top bit. For the intrinsic, gcc first compares the mask with 0.
- */
+/* Takes `b` where the mask has its top bit. With the intrinsic, gcc adds a needless comparison. */
 JT_ALWAYS_INLINE __m256i blend32(__m256i a, __m256i b, __m256i mask)
 {
     __m256i blended;

@@ -2,6 +2,7 @@
 #ifndef JT_ENGINE_TOKENS_UNICODE_ESCAPES_H
 #define JT_ENGINE_TOKENS_UNICODE_ESCAPES_H
 
+#include "base/assert.h"
 #include "base/unicode.h"
 #include "engine/tokens/digits.h"
 #include "engine/tokens/tables.h"
@@ -31,6 +32,7 @@ JT_ALWAYS_INLINE uint32_t read_hex4(const uint8_t *p)
 /* One \u escape or pair of them. Returns the byte after it, or NULL. */
 JT_ALWAYS_INLINE const uint8_t *decode_unicode(const uint8_t *in, uint8_t **out, uint32_t flags)
 {
+    jt_witness("single escape");
     uint32_t code = read_hex4(in + 2);
     in += 6;
     if (jt_unlikely(code >= 0xD800)) {

@@ -21,8 +21,7 @@ typedef struct classifier {
     vec spaces, punctuation, space, quote, backslash;
 } classifier;
 
-/* No two bytes of a class share a low nibble, so a byte is in it if it finds itself in the table.
- */
+/* No two bytes of a class share a low nibble, so a member finds itself in the table. */
 JT_ALWAYS_INLINE classifier classifier_new(void)
 {
     static const uint8_t spaces[16] = {[0] = ' ', [0x9] = '\t', [0xA] = '\n', [0xD] = '\r'};

@@ -93,8 +93,7 @@ JT_ALWAYS_INLINE vec take_two(vec *bits, vec bases)
     return _mm256_add_epi16(exponents, bases);
 }
 
-/* The next eight positions of part i, in the low half of rows[i], and of part i + 4, in the high.
- */
+/* rows[i] gets the next eight positions of part i, and in its high half those of part i + 4. */
 JT_ALWAYS_INLINE void take_eight(vec *bits, vec bases, vec rows[4])
 {
     const vec a = take_two(bits, bases);

@@ -45,6 +45,7 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
         if (jt_unlikely(r->builder->out_of_memory))
             return false;
         if (!is_after_root(r, place)) {
+            jt_witness("general step");
             pass->paused = place->offset >= pass->pause && place->expect == JT_EXPECT_SEPARATOR;
             if (jt_unlikely(pass->paused) || !find_token(r, place) || !step(r, place))
                 return false;

@@ -91,8 +91,7 @@ JT_NOINLINE static bool prepare_brackets(wide_window *w, size_t *count)
     return ready_lanes(w, nesting);
 }
 
-/* For spans. Each block's share of the brackets' row is dealt out to the first bytes of its tokens.
- */
+/* For spans. Spreads each block's bits of the brackets' row over the first bytes of its tokens. */
 JT_NOINLINE static void list_bracket_offsets(wide_window *w)
 {
     uint16_t *out = w->bracket_offsets;

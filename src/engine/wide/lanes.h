@@ -28,8 +28,7 @@ typedef struct lane_filler {
 
 typedef enum filling { FILLING_GOES_ON, FILLED, FILLING_STOPPED, FILLING_FAILED } filling;
 
-/* The two codes of an array leaf, if what follows it suits a lane of this kind. None suit lane 0.
- */
+/* The two codes of an array leaf, if what follows suits a lane of this kind (never lane 0). */
 JT_ALWAYS_INLINE size_t array_leaf_codes(size_t kind)
 {
     return ('[' | ']' << 8) + (kind - JT_LANE_ARRAY) * (THEN_OBJECT << 8);

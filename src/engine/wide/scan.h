@@ -139,8 +139,7 @@ JT_ALWAYS_INLINE void mark_tokens(wide_window *w, size_t at, const byte_classes 
     w->by_byte.busy_blocks[at / GROUP_BYTES] = (uint8_t)nonzero_elements(starts | ends);
 }
 
-/* False if the bytes show a fault: bad UTF-8, a control byte, or a quote right after a bare word.
- */
+/* False at a fault: bad UTF-8, a control byte, or a quote right after a bare word. */
 JT_NOINLINE static bool scan_bytes(wide_window *w)
 {
     byte_rows *const rows = &w->by_byte;

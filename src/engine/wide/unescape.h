@@ -19,8 +19,7 @@ static const uint8_t hex_digits[128] = {
     ['a'] = 0x8A, 0x8B, 0x8C, 0x8D, 0x8E, 0x8F};
 /* clang-format on */
 
-/* Read from memory, through a pointer that gcc cannot see through: it would build them every time.
- */
+/* Constants behind a pointer that gcc cannot see through. Otherwise it builds them at each use. */
 typedef struct escape_constants {
     uint32_t backslashes, letters_u, known;
     uint32_t past_one_byte, past_two_bytes, surrogate_bits, surrogate;

@@ -28,8 +28,7 @@ enum {
     GROUP_BYTES = 512,            /* eight blocks of 64 bytes: a bit for each byte fills a vector */
     FIRST_BYTES = MOST_BYTES / 2, /* before it is known how dense the text is */
     MOST_BLOCKS = MOST_BYTES / 64,
-    /* A window is full once it has MOST_TOKENS, which it finds out after a group. It takes no more.
-     */
+    /* After each group, a window checks whether it has MOST_TOKENS. If so, it takes no more. */
     TOKEN_ROOM = MOST_TOKENS + GROUP_BYTES,
     /* Where the grammar holds, no two atoms are neighbours. Lists are written 32 entries a time. */
     ATOM_ROOM = MOST_TOKENS / 2 + 32,
