@@ -28,14 +28,22 @@ Test(costs, a_flood_of_closing_brackets_takes_little_memory)
     }
 }
 
+/* Enough that each pass over it is shared among threads. */
+static text nine_megabytes(void)
+{
+    text json = {0};
+    text_add(&json, "[");
+    for (size_t i = 0; i < 9000; i++)
+        text_printf(&json, "\"text%1000s\",", "");
+    text_add(&json, "0]");
+    return json;
+}
+
 Test(costs, threads_end_the_strings_as_they_parse)
 {
     if (!jt_kernel_name(1))
         cr_skip_test("the scalar kernel parses on one thread");
-    text json = {0};
-    text_add(&json, "[");
-    text_repeat(&json, "\"some text\",", HALF / 8);
-    text_add(&json, "0]");
+    text json = nine_megabytes();
     jt_options opt = options_with(JT_COPY_INPUT);
     opt.threads = 2;
     opt.gpu = JT_GPU_OFF;
@@ -46,16 +54,6 @@ Test(costs, threads_end_the_strings_as_they_parse)
     cr_assert_eq(thread_starts_asked - asked, 1, "no second round for the NULs");
     jt_doc_free(doc);
     text_free(&json);
-}
-
-static text nine_megabytes(void)
-{
-    text json = {0};
-    text_add(&json, "[");
-    for (size_t i = 0; i < 9000; i++)
-        text_printf(&json, "\"text%1000s\",", "");
-    text_add(&json, "0]");
-    return json;
 }
 
 static size_t starts_for_file(const char *path, uint32_t flags)

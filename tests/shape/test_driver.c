@@ -108,6 +108,26 @@ Test(driver, keys_that_never_repeat_go_to_two_pass_and_shapes_get_another_chance
     text_free(&regular);
 }
 
+Test(driver, an_engine_that_keeps_giving_up_is_tried_less_and_less)
+{
+    enum { MESSAGES = 500 };
+    const jt_options opt = narrowest_kernel(options_with(0));
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    text map = {0};
+    size_t tries = 0;
+    for (size_t message = 0; message < MESSAGES; message++) {
+        text_clear(&map);
+        for (size_t i = 0; i < 200; i++)
+            text_printf(&map, "%c\"k%zu_%zu\":0", i ? ',' : '{', message, i);
+        text_add(&map, "}");
+        cr_assert_eq(jt_parse_into(doc, map.bytes, map.len, NULL), JT_OK);
+        tries += strstr(jt_doc_engines(doc), "shape") != NULL;
+    }
+    cr_assert(tries > 1 && tries < MESSAGES / 3, "%zu tries", tries);
+    jt_doc_free(doc);
+    text_free(&map);
+}
+
 Test(driver, more_keys_than_the_small_table_holds_get_the_large_one)
 {
     const jt_options opt = narrowest_kernel(options_with(0));
