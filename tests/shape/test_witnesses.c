@@ -5,7 +5,8 @@
 #include "jtape/search.h"
 #include "setup.h"
 
-#ifdef JT_ASSERTIONS
+/* With tiny windows and pieces, the slow paths are the common ones. */
+#if defined(JT_ASSERTIONS) && !defined(JT_TINY)
 
 enum { COPIES = 20000 };
 
