@@ -47,22 +47,17 @@ static bool prepare_copy(jt_doc *doc)
 {
     jt_buffer *const buffer = buffer_for_strings(doc);
     const size_t len = doc->text.len;
-    const bool one_value = doc->settings.flags & JT_ONE_VALUE;
     /*
      * Under a limit, a copy must not take the memory without which the parse would not reach a
-     * fault in the text. So it waits, and the tape leaves room for it while it can. The length of
-     * one value is not known, and nor is that room. Such a parse spends nothing on speed, so that a
-     * new document does just what a retry would.
+     * fault in the text. So it waits, and the tape leaves room for it while it can.
      */
     if (jt_unlikely(doc->settings.max_memory)) {
-        jt_pool *const pool = &doc->pool;
-        pool->keep_free = missing_room(buffer, len) +
-                          (buffer != &doc->own_text ? missing_room(&doc->own_text, len) : 0);
-        pool->frugal |= one_value && pool->keep_free;
+        doc->pool.keep_free = missing_room(buffer, len) +
+                              (buffer != &doc->own_text ? missing_room(&doc->own_text, len) : 0);
         if (len > buffer->capacity)
             return true;
     }
-    if (one_value)
+    if (doc->settings.flags & JT_ONE_VALUE) /* its length is not known yet */
         return true;
     if (!make_room_for_text(doc, buffer, len))
         return false;
@@ -258,10 +253,7 @@ JT_ALWAYS_INLINE jt_scalar_result fill(jt_doc *doc, bool terminate)
     return result;
 }
 
-/*
- * The one rule for max_memory. What was kept from earlier texts, or spent on speed, must not cost a
- * text its parse. So a parse that meets the limit frees all but its text, and tries once more.
- */
+/* The one remedy for a parse that has met max_memory: free all but the text, and try again. */
 JT_COLD static jt_scalar_result retry_with_nothing_kept(jt_doc *doc, bool terminate)
 {
     jt_buffer *const own = &doc->own_text;
@@ -270,19 +262,28 @@ JT_COLD static jt_scalar_result retry_with_nothing_kept(jt_doc *doc, bool termin
         own->len = 0;
     jt_doc_drop_tape(doc);
     jt_doc_release_idle(doc);
-    if (owns_text && own->len > 0 && jt_doc_resize(doc, own, own->len))
+    /* A new document reads a file into one byte more than it needs. */
+    if (owns_text && own->len > 0 && own->capacity > own->len + 1 &&
+        jt_doc_resize(doc, own, own->len + 1))
         doc->text.ptr = own->bytes;
-    doc->pool.frugal = true;
     return fill(doc, terminate);
 }
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
+    const bool is_new = doc->pool.heap.held == sizeof *doc + doc->own_room;
     jt_scalar_result result = fill(doc, terminate);
-    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT))
-        result = retry_with_nothing_kept(doc, terminate);
+    /* A used document starts over as a new one, and so takes every text that a new one takes. */
+    if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT)) {
+        if (!is_new)
+            result = retry_with_nothing_kept(doc, terminate);
+        /* A new one tries once more, with no memory spent on speed. */
+        doc->pool.frugal = true;
+        if (result.status == JT_ERR_MEMORY_LIMIT)
+            result = retry_with_nothing_kept(doc, terminate);
+        doc->pool.frugal = false;
+    }
     doc->pool.keep_free = 0;
-    doc->pool.frugal = false;
     if (jt_unlikely(result.status != JT_OK))
         return fail(doc, result, err);
     doc->root = doc->builder.root;

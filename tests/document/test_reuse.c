@@ -142,6 +142,32 @@ Test(reuse, under_a_limit_a_used_document_takes_what_a_new_one_does)
     cr_assert_gt(accepted, 200);
 }
 
+/* The engines allocate in different orders, so near the limit either may be the one that fits. */
+Test(reuse, under_a_limit_a_used_document_gets_the_engine_of_a_new_one)
+{
+    enum { LIMIT = 408507 };
+    jt_options opt = {.max_memory = LIMIT};
+    text dense = array_of("0,", LIMIT / 8);
+    for (size_t k = 0; (opt.kernel = jt_kernel_name(k)); k++) {
+        jt_doc *const used = jt_doc_new(&opt, NULL);
+        size_t accepted = 0, refused = 0;
+        for (size_t size = LIMIT / 4; size < LIMIT / 2; size += LIMIT / 200) {
+            text json = array_of("{\"a\":1,\"bb\":\"x\\ty long enough here\"},", size);
+            jt_doc *const fresh = jt_doc_new(&opt, NULL);
+            const bool fits = parse_from(fresh, FROM_MEMORY, &json) == JT_OK;
+            ++*(fits ? &accepted : &refused);
+            cr_assert_eq(parse_from(used, FROM_MEMORY, &dense), JT_OK);
+            cr_assert(!fits || parse_from(used, FROM_MEMORY, &json) == JT_OK, "%s, %zu bytes",
+                      opt.kernel, json.len);
+            jt_doc_free(fresh);
+            text_free(&json);
+        }
+        cr_assert(accepted > 0 && refused > 0);
+        jt_doc_free(used);
+    }
+    text_free(&dense);
+}
+
 /* Near the limit a chunk takes half of what is left, and this copy needs more than half. */
 Test(reuse, the_tape_leaves_room_for_the_copy_of_the_text)
 {
