@@ -1,6 +1,6 @@
 /*
  * jtape: a JSON parser for C. This header covers parsing and reading. The other parts have a header
- * each under <jtape/...>: stream.h, jsonpath.h, write.h, edit.h, struct.h, search.h and gpu.h.
+ * each under <jtape/...>, such as stream.h, write.h and struct.h.
  *
  * Rules that hold everywhere, unless a function says otherwise:
  *
@@ -78,6 +78,8 @@ typedef enum jt_status {
     JT_ERR_PATCH_TEST = 27,  /* a JSON Patch "test" does not hold */
     JT_ERR_NO_NUL = 28,      /* no call gives it */
     JT_ERR_JSONPATH = 29,    /* a malformed JSONPath query */
+    JT_ERR_SCHEMA = 30,      /* a malformed JSON Schema, or one of another dialect */
+    JT_ERR_INVALID = 31,     /* the value does not satisfy its schema */
 
     /* The call could not do its work: 40 to 59. */
     JT_ERR_ARGUMENT = 40,     /* a bad argument or option, or calls in the wrong order */
@@ -87,7 +89,7 @@ typedef enum jt_status {
     JT_ERR_KERNEL = 44,       /* an unknown kernel or engine, or a kernel this CPU lacks */
     JT_ERR_GPU = 45,          /* JT_GPU_ON, and no device could do the work */
     JT_ERR_INTERNAL = 46,     /* a bug in jtape: please report it with the input */
-    JT_ERR_WORK_LIMIT = 47,   /* a query would take more steps than it is allowed */
+    JT_ERR_WORK_LIMIT = 47,   /* a query or a schema would take too many steps */
 
     /* A stream has no record to give: 60 and up. */
     JT_NEED_INPUT = 60,

@@ -32,6 +32,8 @@ const char *jt_status_name(jt_status status)
         [JT_ERR_PATCH_TEST] = "patch test failed",
         [JT_ERR_NO_NUL] = "string not terminated",
         [JT_ERR_JSONPATH] = "malformed JSONPath query",
+        [JT_ERR_SCHEMA] = "malformed schema",
+        [JT_ERR_INVALID] = "not valid under the schema",
         [JT_ERR_ARGUMENT] = "bad argument",
         [JT_ERR_NO_MEMORY] = "out of memory",
         [JT_ERR_MEMORY_LIMIT] = "memory limit reached",

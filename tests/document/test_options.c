@@ -110,6 +110,8 @@ Test(errors, statuses_keep_their_numbers_and_each_has_its_own_name)
                                          JT_ERR_PATCH_TEST,
                                          JT_ERR_NO_NUL,
                                          [29] = JT_ERR_JSONPATH,
+                                         [30] = JT_ERR_SCHEMA,
+                                         [31] = JT_ERR_INVALID,
                                          [40] = JT_ERR_ARGUMENT,
                                          JT_ERR_NO_MEMORY,
                                          JT_ERR_MEMORY_LIMIT,
