@@ -8,9 +8,9 @@ VARIANT_FLAGS_coverage := -O1 -DJT_TINY -fprofile-instr-generate -fcoverage-mapp
 
 # The targets for the parser, and all that stands between jt_parse and the tape.
 PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer shape simdjson threads wide)
-PARSER_CODE := $(wildcard src/engine/*/* src/number/decimal* src/tape/*) src/document/key_table.c \
-    $(addprefix src/engine/,copy.c cuts.c dispatch.c edges.c engine.h pass.h) \
-    $(addprefix src/parse/,duplicates.c join.c own_text.c parse.c ranges.c threads.c)
+PARSER_CODE := $(wildcard src/engine/*/* src/number/decimal* src/tape/*) src/document/members.c \
+    $(addprefix src/engine/,copy.c cuts.c dispatch.c edges.c engine.h pass.h segment.c) \
+    $(addprefix src/parse/,duplicates.c join.c parse.c ranges.c threads.c)
 
 CI_GOALS += check-plantable
 
