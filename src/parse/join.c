@@ -54,8 +54,7 @@ static bool take_edge(jt_builder *b, open_container **top, const jt_edge *edge)
         return add_children(b, open, edge->children);
     }
     open_container *const open = *top;
-    jt_assert(open);
-    if (!add_children(b, open, edge->children))
+    if (!open || !add_children(b, open, edge->children))
         return false;
     if (edge->kind == JT_EDGE_ADDS)
         return true;

@@ -95,11 +95,11 @@ bool jt_stream_make_checker(jt_stream *s)
 static bool finds_early_fault(jt_stream *s, bool paused)
 {
     jt_splitter *const splitter = &s->splitter;
-    if (paused && s->elements && jt_checker_pause(&s->elements->checker))
-        return true;
     const jt_str text = s->elements ? jt_elements_unfinished(s->elements, splitter)
                                     : (jt_str){splitter->carry.bytes, splitter->carry.len};
-    if (text.len < (paused ? 1 : LONG_RECORD) || !jt_stream_make_checker(s))
+    if (text.len == 0)
+        return paused && s->elements && jt_checker_pause(&s->elements->checker);
+    if ((!paused && text.len < LONG_RECORD) || !jt_stream_make_checker(s))
         return false;
     jt_checker *const c = s->checker;
     if (splitter->checked == 0) {
