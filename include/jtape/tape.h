@@ -42,6 +42,7 @@ extern "C" {
 /* Bit 48, above an address, marks a record that an edit made. */
 #define JT_TAPE_ADDRESS_MASK (((uint64_t)1 << 48) - 1)
 #define JT_TAPE_LENGTH_BITS 12
+#define JT_TAPE_PLAIN 1 /* in the address of a string's record: see jt_tape_is_plain_record */
 
 /* A form below JT_TAPE_RUN is the count of children, and the address is that of the first. */
 enum { JT_TAPE_RUN = 29, JT_TAPE_ROPE = 30, JT_TAPE_EDITED = 31, JT_TAPE_FORM_MASK = 31 };
@@ -122,12 +123,21 @@ static inline jt_status jt_tape_reason(jt_value missing)
 
 static inline const void *jt_tape_record(uint64_t word)
 {
-    return (const void *)(uintptr_t)(word & JT_TAPE_ADDRESS_MASK);
+    return (const void *)(uintptr_t)(word & (JT_TAPE_ADDRESS_MASK - JT_TAPE_PLAIN));
 }
 
 static inline bool jt_tape_is_string(uint64_t word)
 {
     return word < JT_TAPE_NULL;
+}
+
+/*
+ * For a string's word: whether an edit made it, and found only ASCII that JSON need not escape. The
+ * bytes then follow their jt_str at once, and may be read in whole blocks of 16, at least one.
+ */
+static inline bool jt_tape_is_plain_record(uint64_t word)
+{
+    return word >= JT_TAPE_STRING_RECORD && (word & JT_TAPE_PLAIN);
 }
 
 static inline bool jt_tape_is_small_integer(uint64_t word)
