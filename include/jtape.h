@@ -151,6 +151,8 @@ typedef struct jt_allocator {
 #define JT_ZERO_COPY 0x100u
 /* Files: as JT_ZERO_COPY, and map a regular file. If it shrinks meanwhile, expect SIGBUS. */
 #define JT_MAP_FILE 0x200u
+/* Accept JSON5, and so comments, trailing commas, NaN and Infinity. With the scalar kernel. */
+#define JT_ALLOW_JSON5 0x400u
 
 #define JT_DEFAULT_MAX_DEPTH 10000u
 #define JT_THREADS_ALL 0xFFFFFFFFu /* one thread for each CPU that the process may use */
@@ -378,7 +380,8 @@ JT_API const char *jt_cstring_or(jt_value v, const char *fallback);
 /*
  * A number as it was typed. Always there for an integer past 64 bits, a double that overflows, and
  * one that rounding made whole or a tie between two floats. Other numbers need JT_KEEP_SPANS, or
- * give JT_ERR_NO_SPANS. NaN and the infinities give NaN, Infinity or -Infinity.
+ * give JT_ERR_NO_SPANS. NaN and the infinities give NaN, Infinity or -Infinity. A number that only
+ * JSON5 has gives its text in JSON: 0.5 for .5, and 255 for 0xFF.
  */
 JT_API jt_status jt_as_number_text(jt_value v, jt_str *out);
 
