@@ -12,23 +12,38 @@
 enum { SMALL_TEXT = 4096 };
 
 /*
- * For a text below TINY_TEXT, malloc and free would take a fifth of the time. So all such documents
- * have one size, and a thread keeps the block of the last for the next.
+ * For a message, malloc and free would take a third of the time. So the smallest documents come in
+ * a few sizes, each with twice the room of the last, and a thread keeps a spare block of each.
  */
-enum { TINY_TEXT = 512, TINY_ROOM = 1856 };
+enum { LEAST_ROOM = 1152, MOST_SPARE_ROOM = LEAST_ROOM << (JT_SPARE_KINDS - 1) };
 
 static bool uses_spare_block(const jt_heap *heap, size_t own_room)
 {
-    return own_room == TINY_ROOM && !heap->allocator.allocate;
+    return own_room - 1 < MOST_SPARE_ROOM && !heap->allocator.allocate;
 }
 
-static size_t own_room_for(const jt_settings *settings, size_t slot_words, size_t text_len)
+static size_t spare_kind(size_t room)
 {
-    if (text_len > SMALL_TEXT || settings->max_memory)
+    _Static_assert(JT_SPARE_KINDS == 3, "one comparison for each further kind");
+    return (size_t)(room > LEAST_ROOM) + (room > 2 * LEAST_ROOM);
+}
+
+JT_ALWAYS_INLINE size_t room_for_text(const jt_settings *settings, size_t text_len)
+{
+    if (text_len > SMALL_TEXT)
         return 0;
-    if (text_len < TINY_TEXT && slot_words == 1)
-        return TINY_ROOM;
-    return jt_builder_starting_room(slot_words, text_len) + text_len / 2 + 512;
+    const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
+    const size_t room = text_len * slot_words * (settings->flags & JT_COPY_INPUT ? 3 : 2) + 384;
+    if (jt_likely(room <= MOST_SPARE_ROOM))
+        return (size_t)LEAST_ROOM << spare_kind(room);
+    const size_t for_lanes = jt_builder_starting_room(slot_words, text_len) + text_len / 2 + 512;
+    return jt_round_up(jt_max(room, for_lanes), 8);
+}
+
+/* This room does not depend on the text, so that a used document takes all that a new one takes. */
+static size_t room_under_limit(size_t max_memory)
+{
+    return max_memory / 12 >= MOST_SPARE_ROOM ? MOST_SPARE_ROOM : 0;
 }
 
 const char *jt_version(void)
@@ -67,20 +82,21 @@ static void forget_text(jt_doc *doc)
     drop_tape(doc);
 }
 
-jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err)
+JT_ALWAYS_INLINE jt_doc *create_with_room(const jt_settings *settings, size_t own_room,
+                                          jt_error *err)
 {
-    const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
-    const size_t own_room = own_room_for(settings, slot_words, text_len);
+    const size_t size = sizeof(jt_doc) + own_room;
     jt_heap heap;
     jt_heap_init(&heap, settings->allocator, settings->max_memory);
-    const size_t size = sizeof(jt_doc) + own_room;
-    jt_doc *const doc = uses_spare_block(&heap, own_room)
-                            ? jt_heap_adopt(&heap, jt_spare_allocate(size), size)
-                            : jt_heap_allocate(&heap, size);
-    if (!doc) {
+    jt_doc *const doc =
+        uses_spare_block(&heap, own_room)
+            ? jt_heap_adopt(&heap, jt_spare_allocate(spare_kind(own_room), size), size)
+            : jt_heap_allocate(&heap, size);
+    if (jt_unlikely(!doc)) {
         jt_heap_error(&heap, err);
         return NULL;
     }
+    const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
     doc->head = (jt_tape_head){NULL, slot_words};
     doc->settings = *settings;
     doc->settings.allocator = NULL;
@@ -102,15 +118,29 @@ jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *er
     return doc;
 }
 
-jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
+jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err)
+{
+    return create_with_room(settings, settings->max_memory ? 0 : room_for_text(settings, text_len),
+                            err);
+}
+
+jt_doc *jt_doc_create_by_options(const jt_options *opt, size_t text_len, jt_error *err)
 {
     jt_settings settings;
-    if (jt_settings_read(&settings, opt, err) != JT_OK)
+    if (jt_unlikely(jt_settings_read(&settings, opt, err) != JT_OK))
+        return NULL;
+    const size_t room = settings.max_memory ? room_under_limit(settings.max_memory)
+                                            : room_for_text(&settings, text_len);
+    return create_with_room(&settings, room, err);
+}
+
+jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
+{
+    jt_doc *const doc = jt_doc_create_by_options(opt, SMALL_TEXT, err);
+    if (!doc)
         return NULL;
     jt_error_clear(err);
-    jt_doc *const doc = jt_doc_create(&settings, SMALL_TEXT, err);
-    if (doc)
-        doc->builder.scratch.for_many = true;
+    doc->builder.scratch.for_many = true;
     return doc;
 }
 
@@ -222,7 +252,7 @@ void jt_doc_free(jt_doc *doc)
         jt_doc_release_idle(doc);
     }
     if (uses_spare_block(&doc->pool.heap, doc->own_room))
-        jt_spare_release(doc, sizeof *doc + doc->own_room);
+        jt_spare_release(spare_kind(doc->own_room), doc, sizeof *doc + doc->own_room);
     else
         jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
 }

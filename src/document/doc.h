@@ -52,6 +52,19 @@ struct jt_doc {
 /* As jt_doc_new, from settings that are checked already, with room for a text of `text_len`. */
 jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err);
 
+/* The same from a caller's options. */
+jt_doc *jt_doc_create_by_options(const jt_options *opt, size_t text_len, jt_error *err);
+
+/*
+ * Whether max_memory leaves room for any text of `len` bytes, up to JT_SHORT_BYTES, on any engine.
+ * Only then may the short engine run, so that it never decides whether a text meets the limit.
+ */
+static inline bool jt_limit_spares_short_text(const jt_settings *settings, size_t len)
+{
+    const size_t needed = 32768 + len * (settings->flags & JT_KEEP_SPANS ? 64 : 32);
+    return jt_likely(!settings->max_memory) || settings->max_memory >= needed;
+}
+
 /* Ends all values, and forgets the text. */
 void jt_doc_reset(jt_doc *doc);
 

@@ -11,6 +11,7 @@
 
 #ifdef JT_TINY
 enum { SHORT_TURN = 64, OUTGROWS_CACHE = 8192, SHORTEST_TO_LEARN = 256, LARGE_TABLE_FROM = 1024 };
+enum { SHORT_BEATS_TWO_PASS = 24, SHORT_BEATS_SHAPE = 12, SHORT_BEATS_WIDE = 16 };
 #else
 /* How far the two-pass engine goes after a token that another left: a few of its windows. */
 enum { SHORT_TURN = 32768 };
@@ -26,6 +27,9 @@ enum { SHORTEST_TO_LEARN = 131072 };
 
 /* For a text this long, the shape engine starts with its large table. */
 enum { LARGE_TABLE_FROM = 16384 };
+
+/* Up to these lengths the short engine is faster than each of the others. */
+enum { SHORT_BEATS_TWO_PASS = JT_SHORT_BYTES, SHORT_BEATS_SHAPE = 1280, SHORT_BEATS_WIDE = 1280 };
 #endif
 
 /* A shorter text does not repay the start of the wide engine's loops. */
@@ -51,8 +55,24 @@ enum { FAILURES_TO_FORGET = 3 };
 /* The preferred jt_engine plus one, or 0 before the environment is read. */
 static atomic_int engine_preference;
 
+_Atomic uint32_t jt_longest_for_short[JT_KERNEL_COUNT][2];
+
+static uint32_t longest_for_short(const jt_kernel *kernel, jt_engine preferred, bool for_many)
+{
+    if (preferred != JT_ENGINE_ANY)
+        return preferred == JT_ENGINE_SHORT ? JT_SHORT_BYTES : 0;
+    if (jt_kernel_wide(kernel))
+        return SHORT_BEATS_WIDE;
+    return for_many ? SHORT_BEATS_SHAPE : SHORT_BEATS_TWO_PASS;
+}
+
 void jt_engine_prefer(jt_engine engine)
 {
+    for (size_t id = 0; id != JT_KERNEL_scalar; id++)
+        for (int for_many = 0; for_many < 2; for_many++)
+            atomic_store_explicit(&jt_longest_for_short[id][for_many],
+                                  longest_for_short(jt_kernel_by_id(id), engine, for_many),
+                                  memory_order_relaxed);
     atomic_store_explicit(&engine_preference, (int)engine + 1, memory_order_relaxed);
 }
 
@@ -60,10 +80,11 @@ void jt_engine_prefer(jt_engine engine)
 #define UP_TO_TWO_PASS(before) before, before "+two-pass"
 #define UP_TO_SHAPE(before) UP_TO_TWO_PASS(before), UP_TO_TWO_PASS(before "+shape")
 #define UP_TO_WIDE(before) UP_TO_SHAPE(before), UP_TO_SHAPE(before "+wide")
+#define UP_TO_SHORT(before) UP_TO_WIDE(before), UP_TO_WIDE(before "+short")
 
 const char *jt_engine_names(unsigned engines)
 {
-    static const char *const names[] = {UP_TO_WIDE(""), UP_TO_WIDE("+gpu")};
+    static const char *const names[] = {UP_TO_SHORT(""), UP_TO_SHORT("+gpu")};
     _Static_assert(JT_COUNT_OF(names) == 2 * JT_DEVICE_ENGINE_BIT, "an engine has no name");
     return engines ? names[engines] + strlen("+") : "scalar";
 }
@@ -78,7 +99,7 @@ jt_status jt_engine_read_preference(jt_error *err)
         if (++engine == JT_ENGINE_ANY)
             return jt_error_set(
                 err, JT_ERR_KERNEL,
-                "JTAPE_ENGINE names an unknown engine: the engines are two-pass, wide, shape");
+                "JTAPE_ENGINE names an unknown engine: the engines are two-pass, wide, shape, short");
     jt_engine_prefer(engine);
     return JT_OK;
 }

@@ -5,11 +5,15 @@
  * recognise. Such an engine starts at pass->place, takes what it can, and leaves the place at a
  * checkpoint. It stops at the latest when it is back in lane 0, and only reports why (jt_halt).
  *
+ * The short engine takes no turns. It gets a whole text before any other, and takes all or nothing.
+ *
  * A new engine needs a jt_engine, and in dispatch.c its name, its case in has_engine and
  * run_engine, and a rule in fastest_engine.
  */
 #ifndef JT_ENGINE_DISPATCH_H
 #define JT_ENGINE_DISPATCH_H
+
+#include <stdatomic.h>
 
 #include "engine/kernel.h"
 #include "engine/pass.h"
@@ -18,6 +22,7 @@ typedef enum jt_engine {
     JT_ENGINE_TWO_PASS,
     JT_ENGINE_SHAPE,
     JT_ENGINE_WIDE,
+    JT_ENGINE_SHORT,
     JT_ENGINE_ANY /* as a preference: the one that is fastest for the text */
 } jt_engine;
 
@@ -34,6 +39,19 @@ static inline bool jt_needs_scalar_engine(const jt_kernel *kernel, uint32_t flag
 {
     return !kernel->parse || (flags & JT_ALLOW_COMMENTS) ||
            ((flags & JT_ONE_VALUE) && !jt_starts_with_bracket(text));
+}
+
+/* The longest text for the short engine, by kernel and by jt_scratch.for_many. See dispatch.c. */
+extern _Atomic uint32_t jt_longest_for_short[JT_KERNEL_COUNT][2]
+    __attribute__((visibility("hidden")));
+
+/* Whether a whole text of `len` bytes goes to jt_produce_short first. */
+static inline bool jt_short_suits(const jt_kernel *kernel, uint32_t flags, size_t len,
+                                  bool for_many)
+{
+    const _Atomic uint32_t *const longest = &jt_longest_for_short[kernel->id][for_many];
+    return len - 1 < atomic_load_explicit(longest, memory_order_relaxed) &&
+           !(flags & JT_ALLOW_COMMENTS);
 }
 
 /* Runs the engines from pass->place. True if they reached the end of the root. */

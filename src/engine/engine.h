@@ -1,10 +1,12 @@
 /*
  * The one seam of the core: a range of text goes in, and a segment comes out. Whole texts, the
- * shares of threads, and the records of streams all reach the tape through jt_produce.
+ * shares of threads, and the records of streams all reach the tape through jt_produce. A short
+ * whole text may go through jt_produce_short instead.
  */
 #ifndef JT_ENGINE_ENGINE_H
 #define JT_ENGINE_ENGINE_H
 
+#include "base/str.h"
 #include "engine/dispatch.h"
 #include "engine/pass.h"
 #include "engine/segment.h"
@@ -76,6 +78,24 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
     jt_forget(offset);
     segment->stop = (jt_checkpoint){offset, pass.place.depth, pass.place.expect};
     return segment->state == JT_SEGMENT_PARSED;
+}
+
+/*
+ * Adds the values of a whole text that jt_short_suits to a builder, whose lanes need not be started.
+ * Returns the bytes consumed. Or 0, with no word of why: the text is then for jt_produce.
+ */
+JT_ALWAYS_INLINE size_t jt_produce_short(const jt_kernel *kernel, uint32_t flags, jt_builder *b,
+                                         jt_str text)
+{
+    size_t end = kernel->short_text[b->slot_words - 1](b, (const uint8_t *)text.ptr, text.len);
+    b->engines |= 1u << JT_ENGINE_SHORT;
+    if (jt_likely(end == text.len) || !end)
+        return end;
+    if (flags & JT_ONE_VALUE) /* only the scalar engine says where a root scalar ends */
+        return jt_tape_is_container(b->root[0]) ? end : 0;
+    while (end < text.len && jt_is_json_space(text.ptr[end]))
+        end++;
+    return end == text.len ? end : 0;
 }
 
 #endif

@@ -8,13 +8,14 @@
 #define DECLARE(name)                                                                              \
     jt_index_fn jt_index_##name;                                                                   \
     jt_parse_fn jt_stage2_##name;                                                                  \
+    jt_short_fn jt_short_##name, jt_short_with_spans_##name; \
     jt_advance_fn jt_shape_advance_##name;
 JT_EACH_SIMD_KERNEL(DECLARE)
 
 #define DESCRIBE(name)                                                                             \
-    {#name, JT_KERNEL_##name, jt_index_##name, jt_stage2_##name, jt_shape_advance_##name},
+    {#name, JT_KERNEL_##name, jt_index_##name, jt_stage2_##name, jt_shape_advance_##name, {jt_short_##name, jt_short_with_spans_##name}},
 static const jt_kernel kernels[JT_KERNEL_COUNT] = {
-    JT_EACH_SIMD_KERNEL(DESCRIBE){"scalar", JT_KERNEL_scalar, NULL, NULL, NULL}};
+    JT_EACH_SIMD_KERNEL(DESCRIBE){.name = "scalar", .id = JT_KERNEL_scalar}};
 
 /* Threads that race to fill these in all store the same thing. */
 static atomic_uint_least32_t usable_kernels;
@@ -38,6 +39,11 @@ jt_advance_fn *jt_kernel_wide(const jt_kernel *kernel)
 #endif
     (void)kernel;
     return NULL;
+}
+
+const jt_kernel *jt_kernel_by_id(size_t id)
+{
+    return &kernels[id];
 }
 
 const char *jt_kernel_name(size_t i)

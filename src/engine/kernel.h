@@ -42,16 +42,30 @@ typedef jt_halt jt_advance_fn(struct jt_pass *pass, bool insist);
 /* Only on x86-64. It keeps nothing between calls, and its working memory is on the stack. */
 jt_advance_fn jt_wide_advance;
 
+/* The most that the short engine takes. With spans, it is half the bytes. */
+enum { JT_SHORT_BYTES = 4096, JT_SHORT_DEPTH = 64 };
+
+/*
+ * The short engine, on 1 to JT_SHORT_BYTES bytes. It uses the builder's arena and none of its lanes.
+ * Returns the end of the first value, which is then the builder's root; or 0 if it declines.
+ */
+struct jt_builder;
+typedef size_t jt_short_fn(struct jt_builder *b, const uint8_t *text, size_t len);
+
 typedef struct jt_kernel {
     const char *name;
     jt_kernel_id id;
     jt_index_fn *index; /* all NULL for the scalar kernel, which has no stages */
     jt_parse_fn *parse;
     jt_advance_fn *shape;
+    jt_short_fn *short_text[2]; /* without spans, and with them */
 } jt_kernel;
 
 /* The wide engine. NULL unless it is the avx512 kernel, and the CPU has what more that needs. */
 jt_advance_fn *jt_kernel_wide(const jt_kernel *kernel);
+
+/* Any kernel, whether or not this CPU runs it. */
+const jt_kernel *jt_kernel_by_id(size_t id);
 
 /* By name; NULL means $JTAPE_KERNEL, or else the fastest. Fails with JT_ERR_KERNEL. */
 const jt_kernel *jt_kernel_choose(const char *name, jt_error *err);

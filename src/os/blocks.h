@@ -28,15 +28,16 @@ void jt_large_release(void *block, size_t size);
 /* ---- spare.c --------------------------------------------------------------------------------- */
 
 /*
- * Each thread may keep one block from malloc for its next use, which is quicker than to free it and
- * ask again. A later thread takes over the block of one that has ended, and all are freed when the
- * library is unloaded. All callers must want the same size.
+ * Each thread may keep one block of each kind from malloc for its next use, which is quicker than to
+ * free it and ask again. A later thread takes over the blocks of one that has ended, and all are
+ * freed when the library is unloaded. All blocks of one kind must have the same size.
  */
+enum { JT_SPARE_KINDS = 3 };
 
 /* This thread's block, or a new one. NULL if there is no memory. */
-void *jt_spare_allocate(size_t size);
+void *jt_spare_allocate(size_t kind, size_t size);
 
 /* Any thread's. */
-void jt_spare_release(void *block, size_t size);
+void jt_spare_release(size_t kind, void *block, size_t size);
 
 #endif

@@ -24,7 +24,7 @@
 enum { SPARE_SLOT_BITS = 9, SPARE_SLOTS = 1 << SPARE_SLOT_BITS, SPARE_PROBES = 8 };
 
 typedef struct spare_slot {
-    _Alignas(64) _Atomic(void *) block; /* in a cache line of its own */
+    _Alignas(64) _Atomic(void *) blocks[JT_SPARE_KINDS]; /* in a cache line of its own */
 } spare_slot;
 
 static spare_slot spare_slots[SPARE_SLOTS];
@@ -54,9 +54,9 @@ static inline spare_slot *own_spare_slot(void)
 }
 
 /* Whoever empties a slot does so by an exchange, since at exit its owner may still be parsing. */
-static void *empty_spare_slot(spare_slot *slot)
+static void *empty_spare_slot(spare_slot *slot, size_t kind)
 {
-    return atomic_exchange_explicit(&slot->block, NULL, memory_order_acquire);
+    return atomic_exchange_explicit(&slot->blocks[kind], NULL, memory_order_acquire);
 }
 
 /* A plugin's other destructors may run later, and free documents. Those blocks are not kept. */
@@ -65,41 +65,44 @@ __attribute__((destructor)) static void free_spare_blocks(void)
     spares_are_closed = true;
     for (size_t i = 0; i < SPARE_SLOTS; i++) {
         if (atomic_load_explicit(&spare_owners[i], memory_order_relaxed))
-            free(empty_spare_slot(&spare_slots[i]));
+            for (size_t kind = 0; kind < JT_SPARE_KINDS; kind++)
+                free(empty_spare_slot(&spare_slots[i], kind));
     }
 }
 
-void *jt_spare_allocate(size_t size)
+void *jt_spare_allocate(size_t kind, size_t size)
 {
     spare_slot *const slot = own_spare_slot();
-    void *const block = slot ? empty_spare_slot(slot) : NULL;
+    void *const block = slot ? empty_spare_slot(slot, kind) : NULL;
     if (jt_unlikely(!block))
         return malloc(size);
     ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
 }
 
-void jt_spare_release(void *block, size_t size)
+void jt_spare_release(size_t kind, void *block, size_t size)
 {
     spare_slot *const slot = own_spare_slot();
-    if (!slot || atomic_load_explicit(&slot->block, memory_order_relaxed) ||
+    if (!slot || atomic_load_explicit(&slot->blocks[kind], memory_order_relaxed) ||
         atomic_load_explicit(&spares_are_closed, memory_order_relaxed)) {
         free(block);
         return;
     }
     ASAN_POISON_MEMORY_REGION(block, size);
-    atomic_store_explicit(&slot->block, block, memory_order_release);
+    atomic_store_explicit(&slot->blocks[kind], block, memory_order_release);
 }
 
 #else
 
-void *jt_spare_allocate(size_t size)
+void *jt_spare_allocate(size_t kind, size_t size)
 {
+    (void)kind;
     return malloc(size);
 }
 
-void jt_spare_release(void *block, size_t size)
+void jt_spare_release(size_t kind, void *block, size_t size)
 {
+    (void)kind;
     (void)size;
     free(block);
 }

@@ -290,34 +290,3 @@ jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
     doc->consumed = result.offset;
     return jt_error_clear(err);
 }
-
-static jt_status parse_memory(jt_doc *doc, const char *json, size_t len, jt_error *err)
-{
-    if (jt_unlikely(!json && len))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the text is NULL");
-    if (jt_unlikely(jt_is_negative_size(len)))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the text's length is negative");
-    doc->text = (jt_str){json ? json : "", len};
-    return jt_doc_parse_text(doc, doc->settings.flags & JT_COPY_INPUT, err);
-}
-
-jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err)
-{
-    if (jt_unlikely(!doc))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
-    jt_doc_reset(doc);
-    return parse_memory(doc, json, len, err);
-}
-
-jt_doc *jt_parse(const char *json, size_t len, const jt_options *opt, jt_error *err)
-{
-    jt_settings settings;
-    if (jt_settings_read(&settings, opt, err) != JT_OK)
-        return NULL;
-    jt_doc *const doc = jt_doc_create(&settings, len, err);
-    if (doc && parse_memory(doc, json, len, err) != JT_OK) {
-        jt_doc_free(doc);
-        return NULL;
-    }
-    return doc;
-}

@@ -107,6 +107,14 @@ static inline void jt_builder_forget_shapes(jt_builder *b)
 /* Starts a tape, in the builder's arena, for a text of about `text_len` bytes. */
 void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t text_len);
 
+/* Enough for the short engine, which puts all children into records. The builder has no tape. */
+static inline void jt_builder_start_without_lanes(jt_builder *b, size_t max_depth)
+{
+    b->max_depth = max_depth;
+    b->out_of_memory = false;
+    b->engines = 0;
+}
+
 /* Readies the lane after `deepest`, which is below max_depth. May move all the lanes. */
 bool jt_builder_deepen(jt_builder *b);
 

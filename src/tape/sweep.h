@@ -7,7 +7,8 @@
 /* Gets some slots that lie side by side. False ends the sweep. */
 typedef bool jt_sweep_fn(void *context, const uint64_t *first, const uint64_t *end);
 
-/* Over one builder's slots, in no set order. False if `visit` was. */
+/* Over one builder's slots, in no set order. False if `visit` was.
+ * A builder without lanes has only its root. */
 bool jt_sweep(const jt_builder *b, jt_sweep_fn *visit, void *context);
 
 /* Makes slots that were written elsewhere part of the builder's sweep. Sets block->previous. */

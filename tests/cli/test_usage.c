@@ -52,7 +52,7 @@ Test(usage, mistakes_exit_with_2)
     expect("jtape check --concatenated --skip-bad", 2, "", "*does not go with*");
     expect("jtape check --kernel z80", 2, "", "jtape: --kernel 'z80': *scalar\n");
     expect("JTAPE_KERNEL=z80 jtape check", 2, "", "jtape: JTAPE_KERNEL 'z80': *scalar\n");
-    expect("JTAPE_ENGINE=steam jtape check", 2, "", "jtape: JTAPE_ENGINE names *shape\n");
+    expect("JTAPE_ENGINE=steam jtape check", 2, "", "jtape: JTAPE_ENGINE names *shape*\n");
 }
 
 Test(usage, options_stand_anywhere)

@@ -1,6 +1,7 @@
 /* Every kernel on random texts and against guard pages, and the choice among them. */
 #include <stdlib.h>
 
+#include "engine/dispatch.h"
 #include "kernels/checks.h"
 #include "support/expect.h"
 #include "support/files.h"
@@ -16,6 +17,16 @@ Test(kernels, agree_on_random_texts)
 {
     for (size_t k = 0; jt_kernel_name(k); k++)
         expect_clean(check_random_texts(jt_kernel_name(k), UNLESS_SANITIZED(4000, 600)));
+}
+
+/* Left to themselves, the kernels give most of these texts to the short engine. */
+Test(kernels, agree_on_short_texts_in_the_two_pass_engine)
+{
+    jt_engine_prefer(JT_ENGINE_TWO_PASS);
+    for (size_t k = 0; jt_kernel_name(k + 1); k++) {
+        expect_clean(check_random_texts(jt_kernel_name(k), UNLESS_SANITIZED(3000, 400)));
+        expect_clean(check_guarded_lengths(jt_kernel_name(k)));
+    }
 }
 
 Test(kernels, agree_deep_inside_long_texts)

@@ -4,6 +4,9 @@
  */
 #include <string.h>
 
+#ifndef ONLY_PUBLIC_API
+#include "engine/dispatch.h"
+#endif
 #include "jtape.h"
 #include "kernels/checks.h"
 #include "support/files.h"
@@ -32,9 +35,18 @@ int main(int argc, char **argv)
         passed &= report(kernel, "random texts", check_random_texts(kernel, 2000));
         passed &= report(kernel, "long texts", check_long_texts(kernel));
         passed &= report(kernel, "guard pages", check_guarded_lengths(kernel));
-        /* A reused document learns shapes. AVX-512 has an engine that it may like better. */
-        const bool learns = strcmp(kernel, "scalar") != 0 && strcmp(kernel, "avx512") != 0;
-        passed &= report(kernel, "records", check_records(kernel, learns ? "shape" : NULL, 60));
+        const bool is_scalar = strcmp(kernel, "scalar") == 0;
+        passed &= report(kernel, "records", check_records(kernel, is_scalar ? NULL : "short", 60));
+#ifndef ONLY_PUBLIC_API /* the short engine has taken most of those texts */
+        if (!is_scalar) {
+            jt_engine_prefer(JT_ENGINE_TWO_PASS);
+            passed &= report(kernel, "two-pass", check_random_texts(kernel, 1000));
+            passed &= report(kernel, "two-pass, guards", check_guarded_lengths(kernel));
+            jt_engine_prefer(JT_ENGINE_SHAPE);
+            passed &= report(kernel, "shape", check_records(kernel, "shape", 60));
+            jt_engine_prefer(JT_ENGINE_ANY);
+        }
+#endif
         if (suite)
             passed &= report(kernel, "JSONTestSuite", check_json_test_suite(kernel, suite));
     }

@@ -26,6 +26,13 @@ static void add_orders(text *json, size_t count, const char *between)
                     i, i, between);
 }
 
+/* A text must be longer than the short engine takes. */
+#ifdef JT_TINY
+#define UNLESS_TINY(real, tiny) (tiny)
+#else
+#define UNLESS_TINY(real, tiny) (real)
+#endif
+
 static text orders(size_t count)
 {
     text json = {0};
@@ -47,7 +54,7 @@ static void expect_fresh(const text *json, const jt_options *opt, const char *en
 Test(driver, shapes_are_learned_from_a_long_text_or_for_many)
 {
     const jt_options opt = narrowest_kernel(options_with(0));
-    text few = orders(2), many = orders(4000);
+    text few = orders(UNLESS_TINY(100, 2)), many = orders(4000);
     expect_fresh(&few, &opt, "two-pass");
     expect_fresh(&many, &opt, "shape");
     jt_doc *const doc = jt_doc_new(&opt, NULL);
@@ -92,7 +99,7 @@ Test(driver, the_environment_names_an_engine)
 Test(driver, keys_that_never_repeat_go_to_two_pass_and_shapes_get_another_chance)
 {
     const jt_options opt = narrowest_kernel(options_with(0));
-    text map = {0}, regular = orders(10);
+    text map = {0}, regular = orders(UNLESS_TINY(100, 10));
     text_add(&map, "{");
     for (size_t i = 0; i < 15000; i++)
         text_printf(&map, "\"k%zu\":0,", i);

@@ -101,7 +101,7 @@ static void check_slow_messages(void)
 {
     text json = {0};
     text_add(&json, "[");
-    text_repeat(&json, "1e5,", 200);
+    text_repeat(&json, "1e5,", 600);
     text_add(&json, "0]");
     const jt_options opt = wide_options(0);
     jt_doc *const doc = jt_doc_new(&opt, NULL);
@@ -138,7 +138,7 @@ void check_choices(void)
 {
     jt_engine_prefer(JT_ENGINE_ANY);
     text small = document_of(100), large = document_of(3 * sizes.most_bytes);
-    expect_taken(&small, 0, "two-pass");
+    expect_taken(&small, 0, sizes.most_bytes < 4096 ? "two-pass" : "short");
     expect_taken(&large, 0, "wide");
     check_handover("\"", "a", "\",", 0);
     check_handover("[1,],", "", "", JT_ALLOW_TRAILING_COMMAS | JT_KEEP_SPANS);

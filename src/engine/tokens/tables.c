@@ -26,6 +26,7 @@ JT_OPAQUE_CONST jt_digit_tables jt_digits = {
     .pairs = {10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 1},
     .fours = {100, 1, 100, 1, 100, 1, 100, 1, 10, 1},
     .eights = {10000, 1, 10000, 1, 0, 0, 0, 0, 1},
+    .ones_then_zeros = {TWICE(EIGHT(0xFF)), TWICE(EIGHT('0'))},
     .past_nine = {TIMES_32(0x80 - '0')},
     .highest_other = {TIMES_32(0x80 + 9)},
     .queued_pairs = {0,  1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1,
@@ -51,12 +52,21 @@ JT_OPAQUE_CONST jt_digit_tables jt_digits = {
 };
 
 #define NONE 0x80 /* a shuffle gives 0 for it */
+#define FOUR(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
 
 JT_OPAQUE_CONST jt_byte_tables jt_bytes = {
     .quote = {EIGHT(EIGHT('"'))},
     .backslash = {EIGHT(EIGHT('\\'))},
     .space = {EIGHT(EIGHT(' '))},
     .last_control = {EIGHT(EIGHT(0x1F))},
+    .bit_one = {EIGHT(EIGHT(2))},
+    .past_flipped_quote = {EIGHT(EIGHT(('"' ^ 2) + 1))},
+    .lowers_digits = {EIGHT(EIGHT('0' ^ 0x80))},
+    .lowered_nine = {EIGHT(EIGHT(0x80 + 9))},
+    .literals = {{FOUR('f', 'a', 'l', 's') | (uint64_t)'e' << 32, 0xFFFFFFFFFF, JT_TAPE_FALSE, 5},
+                 {FOUR('n', 'u', 'l', 'l'), 0xFFFFFFFF, JT_TAPE_NULL, 4},
+                 {FOUR('t', 'r', 'u', 'e'), 0xFFFFFFFF, JT_TAPE_TRUE, 4},
+                 {.spelling = 1}},
     .whitespace = {TWICE(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0)},
 
     .pick_two = {TWICE(2, 3, 4, 5, 8, 9, 10, 11, 0, 1, NONE, NONE, 6, 7, NONE, NONE)},

@@ -22,6 +22,9 @@ typedef struct jt_digit_tables {
     int16_t fours[16];
     int16_t eights[16];
 
+    /* The 16 bytes from place n are 0xFF, and then n times '0'. */
+    uint8_t ones_then_zeros[32];
+
     /* Add the first, and a signed comparison with the second tells digits from the rest. */
     uint8_t past_nine[32];
     uint8_t highest_other[32];
@@ -52,7 +55,7 @@ typedef struct jt_digit_tables {
     /* The most digits before the point, by the first of them: for a short integer, and at all. */
     uint8_t few_digits[256];
     uint8_t most_digits[256];
-    uint8_t whole_digits[256]; /* and for a decimal in the shape engine */
+    uint8_t whole_digits[256]; /* and in the shape engine and the lexer */
 
     uint8_t in_number[256]; /* 1 for each byte that can be part of one */
 
@@ -66,10 +69,19 @@ typedef struct jt_digit_tables {
 
 extern JT_OPAQUE_CONST jt_digit_tables jt_digits __attribute__((visibility("hidden")));
 
+/* The first eight bytes of a text that starts with null, true or false, under `mask`. */
+typedef struct jt_literal {
+    uint64_t spelling, mask, word, len;
+} jt_literal;
+
 typedef struct jt_byte_tables {
     /* One byte, repeated. */
     _Alignas(64) uint8_t quote[64];
     uint8_t backslash[64], space[64], last_control[64];
+    uint8_t bit_one[64], past_flipped_quote[64];
+    uint8_t lowers_digits[64], lowered_nine[64]; /* an xor makes digits the lowest signed bytes */
+
+    jt_literal literals[4]; /* by bits 3 and 4 of the first byte */
 
     uint8_t whitespace[32]; /* each such byte at the place of its low nibble, in both halves */
 

@@ -1,0 +1,2 @@
+#define HANDLER jtape_handle
+#include "handler.h"

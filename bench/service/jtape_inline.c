@@ -1,0 +1,3 @@
+#define JT_INLINE
+#define HANDLER jtape_inline_handle
+#include "handler.h"

@@ -1,0 +1,182 @@
+/* The short engine's working memory, and how it takes one scalar or closes one container. */
+#ifndef JT_ENGINE_SHORT_VALUES_H
+#define JT_ENGINE_SHORT_VALUES_H
+
+#include "engine/kernel.h"
+#include "engine/tokens/lexer.h"
+
+/* Small containers move to the arena word by word, and others in rounds of this many bytes. */
+enum { FEW_CHILD_WORDS = 8, MOVE_ROUND = VEC_BYTES == 16 ? 64 : 128 };
+
+/*
+ * The slots of all open containers' children. Each takes two bytes of text with its separator, but
+ * for an opening bracket, and the last slot. A move reads on past them.
+ */
+enum { WAITING_WORDS = JT_SHORT_BYTES / 2 + 2 * (JT_SHORT_DEPTH + 1) + MOVE_ROUND / 8 };
+
+/* On the stack. What is seldom needed lies here too, so that the loop has registers enough. */
+typedef struct short_text {
+    uint8_t stops[LEXER_MAP_BYTES(JT_SHORT_BYTES)], others[LEXER_MAP_BYTES(JT_SHORT_BYTES)];
+    jt_builder *volatile builder;
+    volatile size_t len, depth_left;
+    uint8_t before[LEXER_BEFORE];
+    _Alignas(VEC_BYTES) uint8_t copy[JT_SHORT_BYTES + LEXER_AFTER];
+} short_text;
+
+/* The place in the text, and the next free slot among those that wait. */
+typedef struct short_cursor {
+    size_t at;
+    uint64_t *top;
+    bool spans; /* a constant */
+} short_cursor;
+
+typedef struct short_token {
+    uint64_t word;
+    size_t end; /* 0 if it is declined */
+} short_token;
+
+JT_ALWAYS_INLINE swept_text swept(const short_text *t)
+{
+    return swept_by_offset(t->copy, t->stops, t->others);
+}
+
+/* Takes the key or scalar that lies between the cursor and `end`. */
+JT_ALWAYS_INLINE void push_slot(short_cursor *c, uint64_t word, size_t end)
+{
+    *c->top++ = word;
+    if (c->spans)
+        *c->top++ = jt_span_word(c->at, end - c->at);
+    c->at = end;
+}
+
+JT_ALWAYS_INLINE bool push_token(short_cursor *c, short_token token)
+{
+    push_slot(c, token.word, token.end);
+    return jt_likely(token.end);
+}
+
+/* Makes sure that `size` bytes of the arena are left, without taking them. */
+JT_COLD static bool find_arena(jt_arena *arena, size_t size)
+{
+    size = jt_round_up(size, 8);
+    if (size <= arena->left)
+        return true;
+    if (!jt_arena_allocate_slowly(arena, size))
+        return false;
+    arena->next -= size;
+    arena->left += size;
+    return true;
+}
+
+/* ---- Scalars --------------------------------------------------------------------------------- */
+
+/* Beyond the length that it has in the text: its record, the slack, and a NUL, rounded up. */
+enum { DECODED_EXTRA = sizeof(jt_str) + LEXER_OVERWRITE + 8 };
+
+JT_NOINLINE static bool find_arena_for_string(const short_text *t, size_t first)
+{
+    const size_t size = end_of_string(swept(t), first) - first + DECODED_EXTRA;
+    return size <= t->builder->arena.left || find_arena(&t->builder->arena, size);
+}
+
+/* A string whose bytes start at `first`, decoded into the arena. */
+JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
+{
+    jt_builder *const b = t->builder;
+    if (jt_unlikely(b->arena.left < t->len - first + DECODED_EXTRA) &&
+        !find_arena_for_string(t, first))
+        return (short_token){0, 0};
+    uint8_t *const bytes = b->arena.next + sizeof(jt_str), *out = bytes;
+    const size_t quote = unescape_swept(swept(t), first, &out);
+    if (jt_unlikely(!quote))
+        return (short_token){0, 0};
+    return (short_token){jt_builder_end_string(b, bytes, (size_t)(out - bytes)), quote + 1};
+}
+
+/* A string whose first stop is no quote or backslash. Without escapes, it stays in the text. */
+JT_NOINLINE static short_token utf8_token(const short_text *t, size_t first, size_t stop)
+{
+    stop = past_utf8(swept(t), stop);
+    if (jt_unlikely(!stop))
+        return (short_token){0, 0};
+    return t->copy[stop] == '"' ? (short_token){jt_string_word(first, stop - first), stop + 1}
+                                : escaped_token(t, first);
+}
+
+JT_ALWAYS_INLINE bool push_string(const short_text *t, short_cursor *c)
+{
+    _Static_assert(JT_SHORT_BYTES <= JT_STRING_LENGTH_LIMIT, "every length fits a word");
+    const size_t first = c->at + 1, stop = next_stop(swept(t), first);
+    if (jt_likely(t->copy[stop] == '"')) {
+        push_slot(c, jt_string_word(first, stop - first), stop + 1);
+        return true;
+    }
+    return push_token(c,
+                      t->copy[stop] == '\\' ? escaped_token(t, first) : utf8_token(t, first, stop));
+}
+
+/* A number of any form, read as the two-pass engine does. */
+JT_NOINLINE static short_token unusual_number_token(const short_text *t, size_t at)
+{
+    jt_pass pass; /* these two fields are all that the readers of numbers use */
+    pass.builder = t->builder;
+    pass.flags = 0;
+    const size_t len = past_number_bytes(swept(t), at) - at;
+    uint64_t word;
+    if (len - 1 >= 31 || !common_number_word(&pass, t->copy + at, len, &word))
+        word = rarer_number_word(&pass, t->copy + at, len);
+    return (short_token){word, word == JT_NO_WORD ? 0 : at + len};
+}
+
+/* `others` has that map's bits from the first digit on. False leaves the cursor alone. */
+JT_ALWAYS_INLINE bool push_usual_number(const short_text *t, short_cursor *c, uint64_t others,
+                                        size_t negative)
+{
+    uint64_t word;
+    const size_t len = usual_number(t->copy + c->at + negative, others, negative, &word);
+    if (jt_likely(len))
+        push_slot(c, word, c->at + negative + len);
+    return len;
+}
+
+JT_ALWAYS_INLINE bool push_number(const short_text *t, short_cursor *c, size_t negative)
+{
+    const uint64_t others = bits_from(swept(t).others, c->at + negative);
+    return jt_likely(push_usual_number(t, c, others, negative)) ||
+           push_token(c, unusual_number_token(t, c->at));
+}
+
+/* ---- Containers ------------------------------------------------------------------------------ */
+
+/* Moves the children from `first` to `end` to the arena. Their container's word, or JT_NO_WORD. */
+JT_ALWAYS_INLINE uint64_t move_children(jt_builder *b, const uint64_t *first, const uint64_t *end,
+                                        uint64_t tag, bool spans)
+{
+    const size_t size = (size_t)((const char *)end - (const char *)first);
+    const size_t count = size / (8 * jt_child_words(tag, spans ? 2 : 1));
+    if (jt_unlikely(b->arena.left < size + MOVE_ROUND) && !find_arena(&b->arena, size + MOVE_ROUND))
+        return JT_NO_WORD;
+    uint64_t *const to = jt_arena_take(&b->arena, size);
+    b->record_bytes += size;
+    if (size <= FEW_CHILD_WORDS * 8) {
+        /* A wider load would have to wait until the stores of these words are done. */
+#pragma GCC unroll 8
+        for (size_t i = 0; i < FEW_CHILD_WORDS; i++)
+            ((volatile uint64_t *)to)[i] = first[i];
+        return jt_container_word(tag, to, count);
+    }
+    for (size_t done = 0; done < size; done += MOVE_ROUND) {
+        jt_forget(done); /* or gcc makes a call of memcpy of this */
+#pragma GCC unroll 4
+        for (size_t i = 0; i < MOVE_ROUND; i += VEC_BYTES)
+            vec_store((uint8_t *)to + done + i, vec_load((const uint8_t *)first + done + i));
+    }
+    if (jt_likely(count < JT_TAPE_RUN))
+        return jt_container_word(tag, to, count);
+    jt_tape_run *const run = jt_arena_take(&b->arena, sizeof *run);
+    b->record_bytes += sizeof *run;
+    *run = (jt_tape_run){count, to};
+    return jt_container_word(tag, run, JT_TAPE_RUN);
+}
+
+#endif
