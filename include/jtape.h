@@ -159,6 +159,8 @@ typedef struct jt_allocator {
 
 enum { JT_GPU_AUTO = 0, JT_GPU_OFF = 1, JT_GPU_ON = 2 }; /* see <jtape/gpu.h> */
 
+typedef struct jt_selection jt_selection; /* see <jtape/select.h> */
+
 /* Zero is every field's default, and a NULL jt_options means all defaults. Calls copy it. */
 typedef struct jt_options {
     uint32_t flags;                /* unknown ones are refused */
@@ -169,6 +171,7 @@ typedef struct jt_options {
     const char *kernel;            /* a jt_kernel_name; $JTAPE_KERNEL, or else the fastest */
     uint32_t gpu;                  /* JT_GPU_AUTO */
     uint64_t gpu_threshold;        /* JT_GPU_AUTO takes inputs from this size; as measured */
+    const jt_selection *select;    /* a parse keeps only what this selects; all */
 } jt_options;
 
 #define JT_OPTIONS_INIT JT_ZEROS_

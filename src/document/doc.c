@@ -229,6 +229,8 @@ void jt_doc_release_idle(jt_doc *doc)
         jt_cstrings_trim(doc);
     jt_scratch *const scratch = &doc->builder.scratch;
     jt_heap_release(&doc->pool.heap, scratch->shapes, scratch->shapes_size);
+    if (scratch->automaton)
+        jt_heap_release(&doc->pool.heap, scratch->automaton, scratch->automaton_size);
     *scratch = (jt_scratch){.for_many = scratch->for_many};
     release_if_idle(doc, &doc->own_text);
     release_if_idle(doc, &doc->terminated);

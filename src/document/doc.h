@@ -19,6 +19,7 @@ struct jt_doc {
     uint64_t *root; /* NULL if there is none */
     jt_str text;
     size_t consumed;
+    size_t text_offset; /* only with a selection: see jt_doc_text_offset */
     jt_settings settings;
     jt_path path;
 

@@ -31,6 +31,7 @@ jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_er
         .gpu_threshold = opt->gpu_threshold,
         .max_memory = opt->max_memory,
         .allocator = opt->allocator,
+        .select = opt->select,
         .kernel = jt_kernel_choose(opt->kernel, err),
     };
     return settings->kernel ? jt_engine_read_preference(err) : JT_ERR_KERNEL;

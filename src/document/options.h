@@ -13,6 +13,7 @@ typedef struct jt_settings {
     size_t max_memory;             /* 0 if not given */
     const jt_allocator *allocator; /* the caller's own struct, or NULL: do not keep it */
     const jt_kernel *kernel;
+    const jt_selection *select; /* or NULL */
 } jt_settings;
 
 /* Leaves `err` alone on success. */

@@ -18,8 +18,10 @@ static inline jt_producer jt_doc_start_producer(jt_doc *doc, jt_str text)
     jt_doc_set_for_many(doc, true);
     doc->text = text;
     jt_doc_start_tape(doc);
-    return (jt_producer){
-        .kernel = doc->settings.kernel, .flags = doc->settings.flags, .builder = &doc->builder};
+    return (jt_producer){.kernel = doc->settings.kernel,
+                         .flags = doc->settings.flags,
+                         .builder = &doc->builder,
+                         .select = doc->settings.select};
 }
 
 /* The slot of the last whole text that a producer has parsed. */

@@ -76,15 +76,21 @@ void jt_engine_prefer(jt_engine engine)
     atomic_store_explicit(&engine_preference, (int)engine + 1, memory_order_relaxed);
 }
 
+jt_engine jt_engine_preferred(void)
+{
+    return (jt_engine)(atomic_load_explicit(&engine_preference, memory_order_relaxed) - 1);
+}
+
 /* Each line doubles the list of names, for the next bit of jt_builder.engines. */
 #define UP_TO_TWO_PASS(before) before, before "+two-pass"
 #define UP_TO_SHAPE(before) UP_TO_TWO_PASS(before), UP_TO_TWO_PASS(before "+shape")
 #define UP_TO_WIDE(before) UP_TO_SHAPE(before), UP_TO_SHAPE(before "+wide")
 #define UP_TO_SHORT(before) UP_TO_WIDE(before), UP_TO_WIDE(before "+short")
+#define UP_TO_AUTOMATON(before) UP_TO_SHORT(before), UP_TO_SHORT(before "+automaton")
 
 const char *jt_engine_names(unsigned engines)
 {
-    static const char *const names[] = {UP_TO_SHORT(""), UP_TO_SHORT("+gpu")};
+    static const char *const names[] = {UP_TO_AUTOMATON(""), UP_TO_AUTOMATON("+gpu")};
     _Static_assert(JT_COUNT_OF(names) == 2 * JT_DEVICE_ENGINE_BIT, "an engine has no name");
     return engines ? names[engines] + strlen("+") : "scalar";
 }
@@ -97,9 +103,9 @@ jt_status jt_engine_read_preference(jt_error *err)
     jt_engine engine = name && *name ? JT_ENGINE_TWO_PASS : JT_ENGINE_ANY;
     while (engine != JT_ENGINE_ANY && strcmp(name, jt_engine_names(1u << engine)) != 0)
         if (++engine == JT_ENGINE_ANY)
-            return jt_error_set(
-                err, JT_ERR_KERNEL,
-                "JTAPE_ENGINE names an unknown engine: the engines are two-pass, wide, shape, short");
+            return jt_error_set(err, JT_ERR_KERNEL,
+                                "JTAPE_ENGINE names an unknown engine: the engines are two-pass, "
+                                "wide, shape, short, automaton");
     jt_engine_prefer(engine);
     return JT_OK;
 }
@@ -291,8 +297,7 @@ JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_en
 
 bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
 {
-    const jt_engine preferred =
-        (jt_engine)(atomic_load_explicit(&engine_preference, memory_order_relaxed) - 1);
+    const jt_engine preferred = jt_engine_preferred();
     if (jt_unlikely(pass->end > SHORT_TURN || preferred != JT_ENGINE_ANY || pass->edges ||
                     pass->source))
         return take_turns(kernel, pass, preferred);

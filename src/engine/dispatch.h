@@ -23,7 +23,8 @@ typedef enum jt_engine {
     JT_ENGINE_SHAPE,
     JT_ENGINE_WIDE,
     JT_ENGINE_SHORT,
-    JT_ENGINE_ANY /* as a preference: the one that is fastest for the text */
+    JT_ENGINE_AUTOMATON, /* only with a selection: see pick.c */
+    JT_ENGINE_ANY        /* as a preference: the one that is fastest for the text */
 } jt_engine;
 
 /* In jt_builder.engines, beside the bit of each jt_engine. */
@@ -59,6 +60,8 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass);
 
 /* For the whole process, in place of $JTAPE_ENGINE: that engine runs wherever it can. */
 void jt_engine_prefer(jt_engine engine);
+
+jt_engine jt_engine_preferred(void);
 
 /* Reads $JTAPE_ENGINE, the first time. Fails with JT_ERR_KERNEL if it names no engine. */
 jt_status jt_engine_read_preference(jt_error *err);

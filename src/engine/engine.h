@@ -10,6 +10,7 @@
 #include "engine/dispatch.h"
 #include "engine/pass.h"
 #include "engine/segment.h"
+#include "engine/selection.h"
 
 /* What one thread writes tape with, range after range. */
 typedef struct jt_producer {
@@ -24,6 +25,8 @@ typedef struct jt_producer {
      * It may be the text itself, if no other thread reads that.
      */
     uint8_t *copy;
+
+    const jt_selection *select; /* or NULL. If set, no range is cut, and `copy` is NULL */
 } jt_producer;
 
 /*
@@ -47,6 +50,10 @@ void jt_produce_between_cuts(const jt_kernel *kernel, jt_pass *pass, bool cut_be
 JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range range,
                                  jt_segment *segment)
 {
+    if (jt_unlikely(producer->select)) {
+        const jt_text_range whole = range; /* a copy, so that `range` may stay in registers */
+        return producer->select->produce(producer, &whole, segment);
+    }
     jt_builder *const b = producer->builder;
     b->lanes->next = b->root;
     /* Every field is named, or gcc clears the whole with a `rep stos`, which is slow to start. */
@@ -81,8 +88,8 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
 }
 
 /*
- * Adds the values of a whole text that jt_short_suits to a builder, whose lanes need not be started.
- * Returns the bytes consumed. Or 0, with no word of why: the text is then for jt_produce.
+ * Adds the values of a whole text that jt_short_suits to a builder, whose lanes need not be
+ * started. Returns the bytes consumed. Or 0, with no word of why: the text is then for jt_produce.
  */
 JT_ALWAYS_INLINE size_t jt_produce_short(const jt_kernel *kernel, uint32_t flags, jt_builder *b,
                                          jt_str text)

@@ -31,15 +31,19 @@ JT_ALWAYS_INLINE bool parse_short_text(jt_doc *doc, const char *json, size_t len
     doc->head.strings = json;
     doc->text = (jt_str){json, len};
     if (!jt_short_suits(settings->kernel, settings->flags, len, doc->builder.scratch.for_many) ||
-        jt_unlikely(!json || jt_offload_possible(doc) || !jt_limit_spares_short_text(settings, len)))
+        jt_unlikely(!json || jt_offload_possible(doc) ||
+                    !jt_limit_spares_short_text(settings, len)))
         return false;
     jt_builder_start_without_lanes(&doc->builder, settings->max_depth);
     doc->consumed = jt_produce_short(settings->kernel, settings->flags, &doc->builder, doc->text);
     doc->root = doc->builder.root;
     if (jt_likely(doc->consumed) &&
         (jt_likely(!(settings->flags & JT_REJECT_DUPLICATES)) || jt_doc_check_keys(doc) == JT_OK) &&
-        (!(settings->flags & JT_COPY_INPUT) || copy_short_text(doc)))
+        (!(settings->flags & JT_COPY_INPUT) || copy_short_text(doc))) {
+        if (jt_unlikely(settings->select))
+            settings->select->prune(settings->select->root, doc->root, &doc->head);
         return true;
+    }
     jt_doc_reset(doc);
     return false;
 }

@@ -271,6 +271,8 @@ JT_COLD static jt_scalar_result retry_with_nothing_kept(jt_doc *doc, bool termin
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
 {
+    if (jt_unlikely(doc->settings.select))
+        return doc->settings.select->parse_text(doc, terminate, err);
     const bool is_new = doc->pool.heap.held == sizeof *doc + doc->own_room;
     jt_scalar_result result = fill(doc, terminate);
     /* A used document starts over as a new one, and so takes every text that a new one takes. */

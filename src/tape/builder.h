@@ -59,6 +59,10 @@ typedef struct jt_far_string {
 typedef struct jt_scratch {
     void *shapes; /* room for the shape engine's table, aligned to 8; NULL until it is asked for */
     size_t shapes_size;
+    struct jt_automaton *automaton; /* the table of a selection's automaton, or NULL */
+    size_t automaton_size;
+    int32_t automaton_credit; /* see engine/pick.c, as for the next */
+    uint32_t bytes_pruned;
     size_t slow_bytes; /* in a row, that the wide engine has been slow on */
     size_t back_off;   /* bytes that the two-pass engine takes before another is tried again */
     uint8_t failures;  /* how often a faster engine has given up of late */

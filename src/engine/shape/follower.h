@@ -7,9 +7,9 @@
 #ifndef JT_ENGINE_SHAPE_FOLLOWER_H
 #define JT_ENGINE_SHAPE_FOLLOWER_H
 
-#include "engine/shape/decimals.h"
-#include "engine/shape/probes.h"
 #include "engine/shape/table.h"
+#include "engine/tokens/decimals.h"
+#include "engine/tokens/probes.h"
 
 /* The text itself, or its tail. */
 typedef struct text_view {

@@ -29,7 +29,7 @@ typedef struct jt_digit_tables {
     uint8_t past_nine[32];
     uint8_t highest_other[32];
 
-    /* For shape/decimals.h. Its first digit counts as 0, and so do all from place 24 on. */
+    /* For tokens/decimals.h. Its first digit counts as 0, and so do all from place 24 on. */
     int8_t queued_pairs[32];
     double divisor[2][16]; /* by the sign, and the place of the point */
 

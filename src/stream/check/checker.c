@@ -11,6 +11,7 @@ void jt_checker_init(jt_checker *c, const jt_settings *settings, jt_heap *heap)
 {
     *c = (jt_checker){.settings = *settings, .heap = heap};
     c->settings.flags &= ~(JT_KEEP_SPANS | JT_COPY_INPUT);
+    c->settings.select = NULL;
 }
 
 void jt_checker_release(jt_checker *c)

@@ -3,8 +3,8 @@
  * can fail any more, and it does not matter when they are converted. With FMA they wait in a queue,
  * and are converted four at a time.
  */
-#ifndef JT_ENGINE_SHAPE_DECIMALS_H
-#define JT_ENGINE_SHAPE_DECIMALS_H
+#ifndef JT_ENGINE_TOKENS_DECIMALS_H
+#define JT_ENGINE_TOKENS_DECIMALS_H
 
 #include "engine/tokens/numbers.h"
 

@@ -1,6 +1,6 @@
 /* Looking at the 32 bytes from a place. Each answer has a bit for a byte. */
-#ifndef JT_ENGINE_SHAPE_PROBES_H
-#define JT_ENGINE_SHAPE_PROBES_H
+#ifndef JT_ENGINE_TOKENS_PROBES_H
+#define JT_ENGINE_TOKENS_PROBES_H
 
 #include "engine/tokens/digits.h"
 #include "engine/tokens/tables.h"
