@@ -141,6 +141,29 @@ JT_API jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len);
 /* A value of any document, with all that is inside it. */
 JT_API jt_status jt_write_value(jt_writer *w, jt_value v);
 
+/* Where the next value's text goes, and what the options ask of it. */
+typedef struct jt_write_room {
+    char *start;
+    size_t size;     /* at least what was asked for. All of it may be overwritten */
+    size_t depth;    /* the containers that are open around the value */
+    uint32_t flags;  /* the writer's */
+    uint32_t indent; /* spaces a level, or tabs under JT_WRITE_TABS; 0 is compact */
+} jt_write_room;
+
+/*
+ * For an encoder that makes a whole value's text itself, in the writer's buffer. jt_writer_reserve
+ * gives room for `size` bytes, after any comma and line break. To get more, call it again: the room
+ * may move, with its first `keep` bytes. jt_writer_commit then makes the first `len` bytes the next
+ * value. They are not checked, so they must be JSON as the options want it.
+ *
+ * Nothing is written before the commit, and any other call gives the room up. So after a fault, or
+ * if jt_writer_reserve returns false, write the value with the calls above, which tell what is
+ * wrong. It is false if no value is due, memory or max_size is short, or the text is too long to
+ * hold back from a file or a callback.
+ */
+JT_API bool jt_writer_reserve(jt_writer *w, size_t size, size_t keep, jt_write_room *room);
+JT_API jt_status jt_writer_commit(jt_writer *w, size_t len);
+
 /*
  * Makes `status`, which is not JT_OK, the writer's error unless it has one. For code that finds it
  * cannot write its part. `message` must be static; NULL stands for the status's name.

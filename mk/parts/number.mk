@@ -7,10 +7,13 @@ CI_GOALS += check-powers
 .PHONY: powers check-powers
 powers:
 	tools/make-powers > src/number/powers.c
+	tools/make-layouts > src/number/layouts.c
 
 check-powers:
 	@tools/make-powers | cmp - src/number/powers.c || \
 	    { echo "src/number/powers.c is out of date: run 'make powers'" >&2; exit 1; }
+	@tools/make-layouts | cmp - src/number/layouts.c || \
+	    { echo "src/number/layouts.c is out of date: run 'make powers'" >&2; exit 1; }
 
 # A locale with a decimal comma, which the tests find through LOCPATH.
 $(BUILD)/locale/comma/LC_NUMERIC:

@@ -12,6 +12,20 @@
 #include "number/powers.h"
 #include "simd/baseline.h"
 
+/* clang-format off */
+#define UNITS(f, a, b) f(a, b, 0), f(a, b, 1), f(a, b, 2), f(a, b, 3), f(a, b, 4), \
+                       f(a, b, 5), f(a, b, 6), f(a, b, 7), f(a, b, 8), f(a, b, 9)
+#define TENS(f, a) UNITS(f, a, 0), UNITS(f, a, 1), UNITS(f, a, 2), UNITS(f, a, 3), UNITS(f, a, 4), \
+                   UNITS(f, a, 5), UNITS(f, a, 6), UNITS(f, a, 7), UNITS(f, a, 8), UNITS(f, a, 9)
+#define HUNDREDS(f) TENS(f, 0), TENS(f, 1), TENS(f, 2), TENS(f, 3), TENS(f, 4), \
+                    TENS(f, 5), TENS(f, 6), TENS(f, 7), TENS(f, 8), TENS(f, 9)
+#define PADDED(a, b, c) (0x303030 | (a) | (b) << 8 | (c) << 16)
+#define SHORTEST(a, b, c) ((a) ? PADDED(a, b, c) | 3 << 24 : (b) ? PADDED(b, c, 0) | 2 << 24 \
+                                                                 : PADDED(c, 0, 0) | 1 << 24)
+/* clang-format on */
+
+const jt_digit_triples jt_three_digits = {{HUNDREDS(SHORTEST)}, {HUNDREDS(PADDED)}};
+
 /* Plain notation is for 0.000001 up to 9999999999999998.0. */
 enum { LOWEST_PLAIN_POINT = -5, HIGHEST_PLAIN_POINT = 16 };
 

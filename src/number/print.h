@@ -5,6 +5,22 @@
 #include "base/compiler.h"
 #include "number/decimal.h"
 
+enum {
+    JT_NUMBER_ROOM = 32,  /* a function here may store anything up to this many bytes from `p` */
+    JT_DOUBLE_LENGTH = 25 /* the longest text of a double, such as -0.0000012345678901234567 */
+};
+
+/* Stores of any alignment. */
+static inline void jt_store16(uint8_t *p, uint16_t bytes)
+{
+    memcpy(p, &bytes, sizeof bytes);
+}
+
+static inline void jt_store32(uint8_t *p, uint32_t bytes)
+{
+    memcpy(p, &bytes, sizeof bytes);
+}
+
 /* Compiles to a store or two. Returns the end of the text, where it leaves a NUL. */
 JT_ALWAYS_INLINE uint8_t *jt_put_literal(uint8_t *p, const char *literal)
 {
@@ -14,11 +30,11 @@ JT_ALWAYS_INLINE uint8_t *jt_put_literal(uint8_t *p, const char *literal)
 
 /*
  * Writes the fewest digits that read back as the finite double with these bits, and of those the
- * nearest. Returns the end of the text, and may store anything up to 32 bytes from `p`.
+ * nearest. Returns the end of the text. number/print_simd.h has a faster way for most doubles.
  */
 uint8_t *jt_put_double(uint8_t *p, uint64_t bits);
 
-/* ---- Integers, eight digits at a time -------------------------------------------------------- */
+/* ---- Integers -------------------------------------------------------------------------------- */
 
 /* A number below 10^8 as eight bytes from 0 to 9. Splits it in two, in four, then in eight. */
 static inline uint64_t jt_digits_split(uint64_t value)
@@ -42,45 +58,48 @@ static inline void jt_store_digits(uint8_t *p, uint64_t digits)
     memcpy(p, &digits, sizeof digits);
 }
 
-/* The two digits of a number below 100, as text. */
-static inline uint32_t jt_digit_pair(uint64_t value)
+/* The text of each number below 1000. */
+typedef struct jt_digit_triples {
+    uint32_t shortest[1000]; /* its length is the fourth byte */
+    uint32_t padded[1000];   /* three digits */
+} jt_digit_triples;
+
+extern const jt_digit_triples jt_three_digits __attribute__((visibility("hidden")));
+
+#define JT_SHORT_INTEGER_LIMIT 1000000000u
+
+JT_ALWAYS_INLINE uint8_t *jt_put_under_1000(uint8_t *p, uint64_t value)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    return jt_load16(pairs + 2 * value);
+    const uint32_t digits = jt_three_digits.shortest[value];
+    jt_store32(p, digits);
+    return p + (digits >> 24);
 }
 
-/* `value` is below 10^8. */
+/* `value` is below JT_SHORT_INTEGER_LIMIT, up to which the factors divide exactly. */
 JT_ALWAYS_INLINE uint8_t *jt_put_short_integer(uint8_t *p, uint64_t value)
 {
-    if (value < 10) {
-        *p = (uint8_t)('0' + value);
-        return p + 1;
+    if (value < 1000)
+        return jt_put_under_1000(p, value);
+    const uint64_t thousands = value * 274877907 >> 38;
+    if (value < 1000000) {
+        p = jt_put_under_1000(p, thousands);
+    } else {
+        const uint64_t millions = value * 1125899907 >> 50;
+        p = jt_put_under_1000(p, millions) + 3;
+        jt_store32(p - 3, jt_three_digits.padded[thousands - millions * 1000]);
     }
-    if (value < 10000) {
-        const uint32_t pairs =
-            jt_digit_pair((uint32_t)value / 100) | jt_digit_pair((uint32_t)value % 100) << 16;
-        const unsigned len = 2u + (value >= 100) + (value >= 1000);
-        const uint32_t text = pairs >> 8 * (4 - len);
-        memcpy(p, &text, sizeof text);
-        return p + len;
-    }
-    const uint64_t digits = jt_digits_split(value);
-    const unsigned zeros = (unsigned)__builtin_ctzll(digits) / 8;
-    jt_store_digits(p, digits >> 8 * zeros);
-    return p + 8 - zeros;
+    jt_store32(p, jt_three_digits.padded[value - thousands * 1000]);
+    return p + 3;
 }
 
 /* Both return the end of the text, and may store anything up to 24 bytes from `p`. */
 JT_ALWAYS_INLINE uint8_t *jt_put_uint64(uint8_t *p, uint64_t value)
 {
     const uint64_t eight = 100000000;
-    if (value < eight)
+    if (value < JT_SHORT_INTEGER_LIMIT)
         return jt_put_short_integer(p, value);
     const uint64_t upper = value / eight;
-    if (upper < eight) {
+    if (upper < JT_SHORT_INTEGER_LIMIT) {
         p = jt_put_short_integer(p, upper);
     } else {
         p = jt_put_short_integer(p, upper / eight);

@@ -113,8 +113,11 @@ static bool fail_io(jt_output *out, int os_errno)
     return false;
 }
 
-/* Gives the callback the text up to the offset `end`, and moves what follows to the front. */
-static bool pass_on(jt_output *out, size_t end)
+/*
+ * Gives the callback the text up to the offset `end`. Moves what follows to the front, with `keep`
+ * bytes past the cursor.
+ */
+static bool pass_on(jt_output *out, size_t end, size_t keep)
 {
     const uint8_t *rest = out->buffer;
     while (out->passed_on < end) {
@@ -126,15 +129,15 @@ static bool pass_on(jt_output *out, size_t end)
         rest += len;
     }
     const size_t left = (size_t)(out->cursor - rest);
-    if (left > 0)
-        memmove(out->buffer, rest, left);
+    if (left + keep > 0)
+        memmove(out->buffer, rest, left + keep);
     out->cursor = out->buffer + left;
     return true;
 }
 
 static void flush(jt_output *out)
 {
-    if (!pass_on(out, out->finished) || out->write != jt_output_to_file)
+    if (!pass_on(out, out->finished, 0) || out->write != jt_output_to_file)
         return;
     errno = 0;
     if (fflush(out->context) != 0)
@@ -172,30 +175,47 @@ uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, cons
 }
 
 /* Passes on the finished records, and the unfinished one too if it is too long to hold back. */
-static bool empty_buffer(jt_output *out)
+static bool empty_buffer(jt_output *out, size_t keep)
 {
     const size_t end = offset_of(out, out->cursor);
     /* Its last byte stays, so that max_size has room for the newline that ends a dropped record. */
-    return pass_on(out, end - out->finished > CALLBACK_CAPACITY ? end - 1 : out->finished);
+    return pass_on(out, end - out->finished > CALLBACK_CAPACITY ? end - 1 : out->finished, keep);
+}
+
+/* No text within the limits asks for a larger buffer. */
+static size_t largest_capacity(const jt_output *out)
+{
+    const size_t most = jt_min(out->max_size, out->write ? CALLBACK_CAPACITY : PTRDIFF_MAX / 2);
+    return most + JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
 }
 
 static bool grow_buffer(jt_output *out, size_t needed)
 {
-    /* No text within a limit asks for more room than `slack` past it. */
-    const size_t slack = JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
-    const size_t most = out->write ? jt_min(out->max_size, CALLBACK_CAPACITY) : out->max_size;
-    size_t wanted = jt_next_capacity(out->capacity, needed);
-    if (wanted > slack && wanted - slack > most)
-        wanted = most + slack;
+    const size_t wanted = jt_min(jt_next_capacity(out->capacity, needed), largest_capacity(out));
     const size_t used = (size_t)(out->cursor - out->buffer);
     uint8_t *const buffer =
         jt_grow_exactly(&out->heap, out->buffer, NULL, 1, &out->capacity, wanted);
-    if (!buffer) {
-        jt_output_fail(out, out->cursor, JT_ERR_NO_MEMORY, NULL);
+    if (!buffer)
         return false;
-    }
     set_buffer(out, buffer, wanted);
     out->cursor = buffer + used;
+    return true;
+}
+
+bool jt_output_try_room(jt_output *out, size_t size, size_t keep)
+{
+    if (size > largest_capacity(out) || offset_of(out, out->cursor) > out->max_size)
+        return false;
+    const size_t room = size + JT_OUTPUT_ROOM;
+    if (out->write && (size_t)(out->cursor - out->buffer) + room > CALLBACK_CAPACITY &&
+        !empty_buffer(out, keep))
+        return false;
+    const size_t needed = (size_t)(out->cursor - out->buffer) + room;
+    if (needed > out->capacity && (needed > largest_capacity(out) || !grow_buffer(out, needed)))
+        return false;
+    /* Only a record that is being held back may use what lies past CALLBACK_CAPACITY. */
+    if (out->write && out->capacity > CALLBACK_CAPACITY)
+        out->limit = out->buffer + jt_max(needed, CALLBACK_CAPACITY) - JT_OUTPUT_ROOM;
     return true;
 }
 
@@ -204,15 +224,8 @@ uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size)
     if (offset_of(out, p) > out->max_size)
         return jt_output_fail(out, p, JT_ERR_TOO_LARGE, NULL);
     out->cursor = out->buffer + (p - out->buffer);
-    const size_t room = size + JT_OUTPUT_ROOM;
-    if (out->write && (size_t)(p - out->buffer) + room > CALLBACK_CAPACITY && !empty_buffer(out))
-        return NULL;
-    const size_t needed = (size_t)(out->cursor - out->buffer) + room;
-    if (needed > out->capacity && !grow_buffer(out, needed))
-        return NULL;
-    /* Only a record that is being held back may use what lies past CALLBACK_CAPACITY. */
-    if (out->write && out->capacity > CALLBACK_CAPACITY)
-        out->limit = out->buffer + jt_max(needed, CALLBACK_CAPACITY) - JT_OUTPUT_ROOM;
+    if (!jt_output_try_room(out, size, 0))
+        return jt_output_fail(out, out->cursor, JT_ERR_NO_MEMORY, NULL);
     return out->cursor;
 }
 

@@ -13,7 +13,7 @@
 #define JT_WRITE_OUTPUT_H
 
 #include "os/heap.h"
-#include "write/escape.h"
+#include "escape/escape.h"
 
 enum { JT_OUTPUT_ROOM = 160, JT_OUTPUT_FIRST_LEVELS = 16 };
 
@@ -99,6 +99,12 @@ JT_COLD uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status stat
 
 /* Makes room for `size` bytes, and JT_OUTPUT_ROOM more. `size` is at most JT_OUTPUT_PIECE. */
 uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size);
+
+/*
+ * Makes room for `size` bytes at the cursor, whose first `keep` stay and are not passed on. Only a
+ * callback that fails is an error: any other false leaves the output as good as it was.
+ */
+bool jt_output_try_room(jt_output *out, size_t size, size_t keep);
 
 #ifdef JT_TINY
 enum { JT_OUTPUT_PIECE = 96 };

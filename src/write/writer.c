@@ -326,6 +326,54 @@ jt_status jt_write_value(jt_writer *w, jt_value v)
     return end_value(w, p ? jt_put_value(&w->out, p, v) : NULL);
 }
 
+/* The comma and the line break before the next value. */
+static size_t separator_length(const jt_writer *w)
+{
+    const bool new_line = w->out.indent && w->due >= DUE_FIRST_ELEMENT;
+    return (w->due == DUE_ELEMENT) + (new_line ? 1 + w->out.depth * w->out.indent : 0);
+}
+
+static bool fits_at_cursor(const jt_output *out, size_t size)
+{
+    return out->cursor <= out->limit && size <= (size_t)(out->limit - out->cursor);
+}
+
+bool jt_writer_reserve(jt_writer *w, size_t size, size_t keep, jt_write_room *room)
+{
+    if (status_of(w) != JT_OK || w->due > DUE_ELEMENT || jt_is_negative_size(size) || keep > size)
+        return false;
+    jt_output *const out = &w->out;
+    const size_t before = separator_length(w);
+    w->finished = false;
+    if (!fits_at_cursor(out, before + size) &&
+        !jt_output_try_room(out, before + size, keep ? before + keep : 0))
+        return false;
+    uint8_t *const start = out->cursor + before;
+    *room = (jt_write_room){(char *)start, (size_t)(out->limit - start), out->depth, out->flags,
+                            out->indent};
+    return true;
+}
+
+jt_status jt_writer_commit(jt_writer *w, size_t len)
+{
+    if (status_of(w) != JT_OK)
+        return status_of(w);
+    if (w->due > DUE_ELEMENT)
+        return out_of_order(w);
+    jt_output *const out = &w->out;
+    const size_t before = separator_length(w), comma = w->due == DUE_ELEMENT;
+    uint8_t *const p = out->cursor;
+    if (len == 0 || jt_is_negative_size(len) || !fits_at_cursor(out, before + len))
+        return jt_writer_fail(w, JT_ERR_ARGUMENT, "the text is empty, or longer than its room");
+    if (comma)
+        *p = ',';
+    if (before > comma) {
+        p[comma] = '\n';
+        memset(p + comma + 1, out->blanks[0], before - comma - 1);
+    }
+    return end_value(w, p + before + len);
+}
+
 jt_status jt_writer_finish(jt_writer *w, jt_error *err)
 {
     if (!w)

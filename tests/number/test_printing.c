@@ -4,17 +4,22 @@
 #include <string.h>
 
 #include "jtape/write.h"
+#include "number/print.h"
 #include "oracle.h"
+#include "printers.h"
 #include "support/rng.h"
 #include "surroundings.h"
 
 #define INFINITE (0x7FFull << 52)
 
 static jt_writer *writer;
+static const printer *kernels[JT_KERNEL_COUNT];
 
 static void open_writer(void)
 {
     cr_assert(writer = jt_writer_new(NULL, NULL));
+    for (size_t k = 0; jt_kernel_name(k); k++)
+        kernels[k] = printer_of(k);
 }
 
 static void close_writer(void)
@@ -32,8 +37,43 @@ static void expect_written(const char *expected)
     jt_writer_reset(writer);
 }
 
+static void expect_printed(const uint8_t *start, const uint8_t *end, const char *expected, size_t k)
+{
+    const jt_str printed = {(const char *)start, (size_t)(end - start)};
+    if (!jt_str_equals(printed, expected))
+        cr_assert_fail("%s wrote " JT_STR_FMT " for %s", jt_kernel_name(k), JT_STR_ARG(printed),
+                       expected);
+}
+
+enum { MOST_IN_A_ROW = 150 };
+
+/* Gathers doubles, and checks them in rows of every length. */
+static void expect_in_a_row(double value, const char *expected)
+{
+    static double values[MOST_IN_A_ROW];
+    static char row[MOST_IN_A_ROW * (JT_DOUBLE_LENGTH + 1) + 1], *end = row;
+    static size_t count, rows;
+    values[count++] = value;
+    end = stpcpy(stpcpy(end, expected), ",");
+    if (count <= (rows + 11) % MOST_IN_A_ROW)
+        return;
+    uint8_t printed[sizeof row + JT_NUMBER_ROOM];
+    for (size_t k = 0; kernels[k]; k++)
+        expect_printed(printed, kernels[k]->put_doubles(printed, values, count), row, k);
+    rows++;
+    count = 0;
+    end = row;
+}
+
 static void expect_double(double value, const char *expected)
 {
+    uint8_t printed[JT_NUMBER_ROOM];
+    const uint64_t bits = jt_load64(&value);
+    size_t k = 0;
+    for (; kernels[k]; k++)
+        expect_printed(printed, kernels[k]->put_double(printed, bits), expected, k);
+    expect_printed(printed, jt_put_double(printed, bits), expected, k);
+    expect_in_a_row(value, expected);
     jt_write_double(writer, value);
     expect_written(expected);
 }
@@ -144,9 +184,14 @@ static void check_integer(uint64_t value)
 {
     char expected[24];
     snprintf(expected, sizeof expected, "%" PRIu64, value);
+    uint8_t printed[JT_NUMBER_ROOM];
+    for (size_t k = 0; kernels[k]; k++)
+        expect_printed(printed, kernels[k]->put_uint64(printed, value), expected, k);
     jt_write_uint64(writer, value);
     expect_written(expected);
     snprintf(expected, sizeof expected, "%" PRId64, (int64_t)(0 - value));
+    for (size_t k = 0; kernels[k]; k++)
+        expect_printed(printed, kernels[k]->put_int64(printed, (int64_t)(0 - value)), expected, k);
     jt_write_int64(writer, (int64_t)(0 - value));
     expect_written(expected);
 }

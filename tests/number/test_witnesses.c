@@ -20,6 +20,7 @@ static size_t exact_steps;
 #undef jt_small_powers_of_ten
 #define jt_small_powers_of_ten (exact_steps++, copy_of_small_powers)
 #define jt_put_double copy_of_put_double
+#define jt_three_digits copy_of_three_digits
 #include "number/print.c" /* NOLINT(bugprone-suspicious-include) */
 
 enum { NUMBERS = 10000, RARELY = NUMBERS / 100 };

@@ -5,7 +5,7 @@
 #include "model.h"
 #include "support/guard.h"
 #include "support/rng.h"
-#include "write/escape.h"
+#include "escape/escape.h"
 
 static jt_escape_fn *escape_of(size_t k)
 {
@@ -17,7 +17,7 @@ static void check_escaped(jt_str s)
     static const uint32_t modes[] = {0, JT_ESCAPE_CHECK_UTF8, JT_WRITE_ASCII, JT_WRITE_HTML_SAFE,
                                      JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_ESCAPE_CHECK_UTF8};
     const uint8_t *const in = (const uint8_t *)s.ptr;
-    uint8_t *const out = malloc(JT_ESCAPE_GROWTH * s.len + 8);
+    uint8_t *const out = malloc(JT_ESCAPE_GROWTH * s.len + JT_ESCAPE_SLACK);
     text expected = {0};
     for (size_t m = 0; m < sizeof modes / sizeof *modes; m++) {
         text_clear(&expected);
@@ -76,7 +76,7 @@ Test(escape, refuses_the_same_sequences_as_the_parser)
 {
     static const uint8_t later[] = {'a', 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2};
     jt_doc *const doc = jt_doc_new(NULL, NULL);
-    uint8_t in[160], out[sizeof in * JT_ESCAPE_GROWTH + 8];
+    uint8_t in[160], out[sizeof in * JT_ESCAPE_GROWTH + JT_ESCAPE_SLACK];
     size_t valid = 0;
     for (size_t n = 0; n < 128 * 1000; n++) {
         const uint8_t bytes[4] = {(uint8_t)(128 + n / 1000), later[n / 100 % 10],

@@ -28,7 +28,7 @@ Test(witnesses, a_string_that_had_no_backslash_is_copied_unread)
 /* A vector is stored whole before its first byte is refused; the scalar code stores one word. */
 Test(witnesses, an_output_escapes_with_the_vectors_of_its_kernel)
 {
-    uint8_t bytes[128], written[JT_ESCAPE_GROWTH * sizeof bytes + 8];
+    uint8_t bytes[128], written[JT_ESCAPE_GROWTH * sizeof bytes + JT_ESCAPE_SLACK];
     memset(bytes, 'a', sizeof bytes);
     bytes[0] = 0xFF;
     for (size_t k = 0; jt_kernel_name(k); k++) {

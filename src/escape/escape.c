@@ -1,12 +1,28 @@
-#include "write/escape.h"
+#include "escape/escape.h"
 
 #include "base/unicode.h"
 
 /* clang-format off */
-const uint8_t jt_escape_letters[256] = {
-    'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'b', 't', 'n', 'u', 'f', 'r', 'u', 'u',
-    'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u',
-    ['"'] = '"', ['\\'] = '\\',
+#define EIGHT(word) {word, word, word, word, word, word, word, word}
+#define LETTER(c) {'\\', c, [7] = 2}
+#define CODE(high, low) {'\\', 'u', '0', '0', high, low, [7] = 6}
+
+JT_OPAQUE_CONST jt_escape_tables jt_escape_constants = {
+    .flip = EIGHT(0x8282828282828282),
+    .bound = EIGHT(0xA1A1A1A1A1A1A1A1),
+    .backslash = EIGHT(0x5C5C5C5C5C5C5C5C),
+    .filler = EIGHT(0x2020202020202020),
+    .dword_masks = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1},
+    .escapes = {
+        CODE('0', '0'), CODE('0', '1'), CODE('0', '2'), CODE('0', '3'),
+        CODE('0', '4'), CODE('0', '5'), CODE('0', '6'), CODE('0', '7'),
+        LETTER('b'),    LETTER('t'),    LETTER('n'),    CODE('0', 'b'),
+        LETTER('f'),    LETTER('r'),    CODE('0', 'e'), CODE('0', 'f'),
+        CODE('1', '0'), CODE('1', '1'), CODE('1', '2'), CODE('1', '3'),
+        CODE('1', '4'), CODE('1', '5'), CODE('1', '6'), CODE('1', '7'),
+        CODE('1', '8'), CODE('1', '9'), CODE('1', 'a'), CODE('1', 'b'),
+        CODE('1', 'c'), CODE('1', 'd'), CODE('1', 'e'), CODE('1', 'f'),
+        ['"'] = LETTER('"'), ['\\'] = LETTER('\\')},
 };
 /* clang-format on */
 

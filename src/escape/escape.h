@@ -1,18 +1,23 @@
-/* Escaping the inside of a string. */
-#ifndef JT_WRITE_ESCAPE_H
-#define JT_WRITE_ESCAPE_H
+/* Escaping the inside of a string, for the writer and the encoder of structs. */
+#ifndef JT_ESCAPE_ESCAPE_H
+#define JT_ESCAPE_ESCAPE_H
 
 #include "engine/kernel.h"
 #include "jtape/write.h"
+#include "number/print.h"
 
 /* The flags are JT_WRITE_ASCII, JT_WRITE_HTML_SAFE, and this for text from outside a document. */
 #define JT_ESCAPE_CHECK_UTF8 0x80000000u
 
-enum { JT_ESCAPE_GROWTH = 6 }; /* the most that one byte can become */
+enum {
+    JT_ESCAPE_GROWTH = 6, /* the most that one byte can become */
+    JT_ESCAPE_SLACK = 72  /* what may be stored past the text's end */
+};
 
 /*
- * Reads only the bytes from `text` to `end`. `p` has room for JT_ESCAPE_GROWTH times as many, and 8
- * more. Returns the end of what was written. With any flag, gives NULL if the text is not UTF-8.
+ * Reads only the bytes from `text` to `end`. `p` has room for JT_ESCAPE_GROWTH times as many, and
+ * JT_ESCAPE_SLACK more. Returns the end of what was written. With any flag, gives NULL if the text
+ * is not UTF-8.
  */
 typedef uint8_t *jt_escape_fn(uint8_t *p, const uint8_t *text, const uint8_t *end, uint32_t flags);
 
@@ -39,8 +44,21 @@ typedef struct jt_escaping {
     const uint8_t *text;
 } jt_escaping;
 
-/* For each byte, the letter of its escape, or 0 if JSON lets it stand. */
-extern const uint8_t jt_escape_letters[256] __attribute__((visibility("hidden")));
+/* A load costs less than the way in which gcc would build a vector of equal bytes. */
+typedef struct jt_escape_tables {
+    /* With `flip`, control characters and the quote are the signed bytes below `bound`. */
+    _Alignas(64) uint64_t flip[8];
+    uint64_t bound[8], backslash[8], filler[8];
+    int32_t dword_masks[32]; /* sixteen of all ones, then zeros */
+    char escapes[256][8];    /* a byte's escape, with its length last; 0 if JSON lets it stand */
+} jt_escape_tables;
+
+extern JT_OPAQUE_CONST jt_escape_tables jt_escape_constants __attribute__((visibility("hidden")));
+
+JT_ALWAYS_INLINE size_t jt_escape_length(uint8_t byte)
+{
+    return (uint8_t)jt_escape_constants.escapes[byte][7];
+}
 
 /* Takes the whole run of characters past ASCII that starts here. */
 jt_escaping jt_escape_wide(jt_escaping at, const uint8_t *end, uint32_t flags);
@@ -57,21 +75,20 @@ static inline uint8_t *jt_escape_unit(uint8_t *p, uint32_t unit)
 /* Without flags only what JSON demands is special; with any, so is every byte past ASCII. */
 JT_ALWAYS_INLINE bool jt_is_special(uint8_t byte, uint32_t flags)
 {
-    return jt_escape_letters[byte] || (flags && byte >= 0x80) ||
+    return jt_escape_length(byte) || (flags && byte >= 0x80) ||
            (flags & JT_WRITE_HTML_SAFE && (byte == '<' || byte == '>' || byte == '&'));
 }
 
 /* The next byte is special. */
 JT_ALWAYS_INLINE jt_escaping jt_escape_special(jt_escaping at, const uint8_t *end, uint32_t flags)
 {
-    const uint8_t byte = *at.text, letter = jt_escape_letters[byte];
+    const uint8_t byte = *at.text;
     if (flags && byte >= 0x80)
         return jt_escape_wide(at, end, flags);
-    if (letter == 'u' || letter == 0)
+    if (flags && jt_escape_length(byte) == 0)
         return (jt_escaping){jt_escape_unit(at.p, byte), at.text + 1};
-    at.p[0] = '\\';
-    at.p[1] = letter;
-    return (jt_escaping){at.p + 2, at.text + 1};
+    memcpy(at.p, jt_escape_constants.escapes[byte], 8);
+    return (jt_escaping){at.p + jt_escape_length(byte), at.text + 1};
 }
 
 /* The top bit of the first byte below `bound`, and perhaps of later ones. */
