@@ -6,8 +6,23 @@ CLI_FRAME := $(call objects,$(filter-out src/programs/jtape/commands/%,$(CLI_SOU
 
 PRODUCTS += $(COMMAND)
 
+# Without these two the command names compressed input, and does not read it.
+PACKAGES += zlib1g-dev libzstd-dev zstd python3
+CLI_LIBS := $(if $(and $(call have_header,zlib.h),$(call have_header,zstd.h)),-lz -lzstd)
+UNPACK_OBJECT := $(call objects,src/programs/jtape/input/unpack.c)
+$(UNPACK_OBJECT): OBJECT_FLAGS += $(if $(CLI_LIBS),-DJT_CLI_UNPACKS)
+TIDY_FLAGS += $(if $(CLI_LIBS),-DJT_CLI_UNPACKS)
+TEST_LIBS_view += $(CLI_LIBS)
+TEST_LIBS_write += $(CLI_LIBS)
+
+# Changes when they come or go.
+$(UNPACK_OBJECT): $(BUILD)/cli-libs.txt
+$(BUILD)/cli-libs.txt: FORCE_PEERS
+	@mkdir -p $(@D)
+	@echo '$(CLI_LIBS)' | cmp -s - $@ || echo '$(CLI_LIBS)' >$@
+
 $(COMMAND): $(call objects,$(CLI_SOURCES)) $(STATIC_LIB)
 	$(SAY) LD $@
-	$(Q)$(LINK) $^ $(JT_LIBS) -o $@
+	$(Q)$(LINK) $^ $(CLI_LIBS) $(JT_LIBS) -o $@
 
 test-cli: $(COMMAND)

@@ -15,7 +15,7 @@ $(call objects,$(filter-out %/searcher.c,$(VIEWER_SOURCES))): | need-ncursesw
 
 $(VIEWER): $(call objects,$(VIEWER_SOURCES)) $(CLI_FRAME) $(STATIC_LIB)
 	$(SAY) LD $@
-	$(Q)$(LINK) $^ $(shell $(PKG_CONFIG) --libs ncursesw) $(JT_LIBS) -o $@
+	$(Q)$(LINK) $^ $(shell $(PKG_CONFIG) --libs ncursesw) $(CLI_LIBS) $(JT_LIBS) -o $@
 
 .PHONY: need-ncursesw install-viewer
 need-ncursesw:

@@ -211,6 +211,8 @@ static void end_job(jt_stream *s)
 static void finish_blocks(jt_job *job)
 {
     job->is_over = !jt_pipeline_await(&job->pipeline, job->pipeline.queued);
+    if (job->is_over) /* workers may still be in a step, until end_job */
+        return;
     job->memory = NULL;
     job->reads_file = job->skips_blocks = false;
     jt_group_end_values(&job->stream->group);

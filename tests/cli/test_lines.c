@@ -39,6 +39,15 @@ Test(lines, skip_bad_reports_each_and_still_fails)
            "<stdin>:2:1: *--max-record*");
 }
 
+Test(lines, skip_bad_shows_the_first_few_unless_all_are_asked_for)
+{
+    expect("yes x | head -n 99 >x; echo 1 >>x; jtape min --skip-bad x 2>&1 | grep -v '^ '", 0,
+           "x:1:1: *x:5:1: expected a value*quotes\n1\njtape: x: skipped 99 of 100 records\n"
+           "jtape: x: only the first 5 are shown: --all-errors shows each\n",
+           "");
+    expect("jtape min --skip-bad --all-errors x 2>&1 | grep -c '^x:'", 0, "99\n", "");
+}
+
 Test(lines, skip_bad_stops_at_trouble_that_every_line_would_meet)
 {
     expect("jtape info --gpu off | grep -q 'ernel: *scalar' && echo 1 && exit 2; "
@@ -101,13 +110,13 @@ Test(lines, a_long_job_shows_progress_on_a_terminal_alone)
 
 Test(lines, compressed_data_is_named_and_not_read_on)
 {
-    given("z", "\x28\xB5\x2F\xFD\n1\n");
+    given("z", "\x04\x22\x4D\x18\n1\n");
     given("b", "BZh9");
     given("x", "\xFD\x37\x7A\x58\x5A");
-    expect("jtape get --skip-bad '' z", 2, "", "z:1:1: this is zstd data*zstd -dc\n");
+    expect("jtape get --skip-bad '' z", 2, "", "z:1:1: this is LZ4 data*lz4 -dc\n");
     expect("{ cat b; yes; } | jtape check", 1, "", "<stdin>:1:1: this is bzip2 data*");
     expect("{ cat x; yes; } | jtape min", 1, "", "<stdin>:1:1: this is xz data*");
-    expect("truncate -s 9M z; jtape min --max-memory 1M z", 1, "", "z:1:1: this is zstd data*");
+    expect("truncate -s 9M z; jtape min --max-memory 1M z", 1, "", "z:1:1: this is LZ4 data*");
 }
 
 Test(lines, the_record_after_a_rotated_logs_nuls_is_kept)
@@ -163,6 +172,8 @@ Test(each, reads_documents_one_after_another)
            "jtape: d: --each finds nothing at '/date'\n");
     expect("(cat d; echo '{\"data\":[4,]}') | jtape min --each /data --lines", 1, "1\n2\n3\n4\n",
            "<stdin>:5:12: a trailing comma*");
+    expect("cp d d.jsonl; jtape min --each /data d.jsonl", 0, "1\n2\n3\n", "");
+    expect("jtape min --each /data/0 d.jsonl", 1, "", "d.jsonl:1:1: *no array or object*");
     expect("jtape min --each /data d", 1, "1\n2\n", "d:2:1: a second document*");
 }
 

@@ -55,10 +55,10 @@ build_everything() {
 
 unpack_packages() {
     local deb name
-    for name in libjtape2.0 jtape; do
-        [[ $(dpkg-deb -f "$work/debs/${name}"_*.deb Depends) =~ ^libc6\ \([^,]*$ ]] ||
-            fail "the package $name needs more than libc"
-    done
+    [[ $(dpkg-deb -f "$work"/debs/libjtape2.0_*.deb Depends) =~ ^libc6\ \([^,]*$ ]] ||
+        fail "the library's package needs more than libc"
+    [[ $(dpkg-deb -f "$work"/debs/jtape_*.deb Depends | sed 's/ ([^)]*)//g') == 'libc6, libzstd1, zlib1g' ]] ||
+        fail "the command's package needs more than libc, zlib and libzstd, or less"
     for name in libjtape-dev jtape-view libjtape-{opencl,jansson,json-c,cjson}; do
         compgen -G "$work/debs/${name}_*.deb" >/dev/null || fail "there is no package $name"
     done

@@ -72,6 +72,7 @@ int jt_cli_exit_status(jt_status status);
 typedef struct jt_cli_totals {
     bool is_message;    /* the piece is for standard error */
     char indented_root; /* '{' or '[', if its bad line is like the first of an indented document */
+    bool ends_report;   /* the messages of a bad record, which follow its count, are over */
     int status;
     uint64_t good, bad;           /* records */
     uint64_t bad_lines;           /* more than `bad` if a sequence's records span lines */

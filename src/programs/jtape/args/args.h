@@ -54,6 +54,8 @@ enum {
 
 #define JT_CLI_ANY_NUMBER SIZE_MAX
 
+enum { JT_CLI_BAD_RECORDS_SHOWN = 5 }; /* of each input, without --all-errors */
+
 /* One run of a command. The command may change `parse` before it reads. */
 typedef struct jt_cli {
     char *const *args; /* as typed after the command's name; ends with NULL */
@@ -65,7 +67,7 @@ typedef struct jt_cli {
     bool takes_records; /* the command has JT_CLI_STREAMS */
     bool lines;         /* asked for by an option: see jt_cli_is_stream */
     bool entries;
-    bool skip_bad;
+    bool skip_bad, all_errors;
     bool verbose;
     bool timing;
 

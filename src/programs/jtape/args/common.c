@@ -8,7 +8,7 @@ static struct {
     jt_cli_texts where;
     uint64_t max_work;
     bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
-    bool verbose, timing, lines, concatenated, entries, skip_bad;
+    bool verbose, timing, lines, concatenated, entries, skip_bad, all_errors;
     uint64_t max_depth, max_memory, threads, gpu_threshold, gpu_budget, max_record;
     const char *kernel, *gpu, *range, *each;
 } given = {.gpu_threshold = UINT64_MAX};
@@ -54,8 +54,9 @@ const jt_cli_option jt_cli_stream_table[] = {
     {"range", .value = "START:END",
      .help = "read only the lines that begin in these bytes;\neither end may be left out",
      .text = &given.range},
-    {"skip-bad", .help = "report each bad line, go on, and fail at the end",
-     .flag = &given.skip_bad},
+    {"skip-bad", .help = "go on after bad lines, and fail at the end", .flag = &given.skip_bad},
+    {"all-errors", .help = "with --skip-bad: report each, not just the first 5",
+     .flag = &given.all_errors},
     {"max-record", .value = "SIZE", .help = "refuse a longer record (default 256M)",
      .number = &given.max_record, .min = 1},
     {"where", .value = "FILTER", .texts = &given.where,
@@ -125,6 +126,7 @@ bool jt_cli_apply_common(jt_cli *cli)
     cli->stream.elements = given.each;
     cli->lines = given.lines || given.concatenated || given.range || given.skip_bad;
     cli->skip_bad = given.skip_bad;
+    cli->all_errors = given.all_errors;
     if (given.concatenated && (given.lines || given.range || given.skip_bad)) {
         jt_cli_error("--concatenated does not go with --lines, --range or --skip-bad");
         return false;

@@ -311,7 +311,7 @@ static int run(jt_cli *cli)
                               open_finder,
                               close_finder,
                               search_item,
-                              finish_input,
+                              .finish = finish_input,
                               .most_found = given.max,
                               .escapes_itself = !given.json};
     jt_cli_totals *const totals =

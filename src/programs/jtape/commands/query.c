@@ -4,14 +4,18 @@
 
 #include "programs/jtape/output/output.h"
 
-static bool raw, paths, counts;
+static bool raw, paths, counts, csv, exact_cells, objects;
 static jt_cli_texts columns;
 static jt_cli_style style = JT_CLI_STYLE_INIT;
 
 static const jt_cli_option options[] = {
-    {"column", 'e', .value = "PATH", .texts = &columns,
+    {"column", 'e', .value = "[NAME=]PATH", .texts = &columns,
      .help = "print a row for each document or record, with a\ncolumn for each -e; no other PATH "
              "is then given"},
+    {"csv", .flag = &csv, .help = "print the rows as CSV, with a header"},
+    {"exact-cells", .flag = &exact_cells,
+     .help = "with --csv: put no ' before a string that a\nspreadsheet would run as a formula"},
+    {"objects", .flag = &objects, .help = "print each row as a JSON object"},
     {"raw", 'r', .flag = &raw,
      .help = "print a string bare, without quotes or escapes;\nwith -e, separate columns by tabs"},
     {"paths", .help = "print each node's Normalized Path, not its value", .flag = &paths},
@@ -25,6 +29,7 @@ typedef struct lister {
     const jt_cli *cli;
     const jt_cli_query *queries;
     size_t query_count;
+    const jt_str *keys;
     jt_write_options opt;
 
     /* A worker's own. */
@@ -72,12 +77,22 @@ static int list_item(void *state, const jt_cli_item *item)
                   : jt_cli_query_each(l->cursors, item, print_node, l);
 }
 
+static jt_cli_row_format row_format(void)
+{
+    if (csv)
+        return exact_cells ? JT_CLI_EXACT_CSV : JT_CLI_CSV;
+    return objects ? JT_CLI_OBJECTS : raw ? JT_CLI_TABS : JT_CLI_ARRAYS;
+}
+
 static bool open_lister(void *state, void *context)
 {
     lister *const l = state;
     *l = *(const lister *)context;
     l->cursors = jt_cli_cursors_new(l->cli, l->queries, l->query_count);
-    l->rows = (jt_cli_rows){.columns = l->cursors, .column_count = columns.count, .with_tabs = raw};
+    l->rows = (jt_cli_rows){.columns = l->cursors,
+                            .column_count = columns.count,
+                            .format = row_format(),
+                            .keys = l->keys};
     l->printer.raw = raw;
     return l->cursors && (columns.count > 0 ? jt_cli_rows_open(&l->rows, &l->opt)
                                             : jt_cli_printer_open(&l->printer, &l->opt));
@@ -110,6 +125,12 @@ static const char *objection_to_options(const jt_cli *cli, const jt_write_option
 {
     if (columns.count == 0 && cli->operand_count == 0)
         return "give a query, such as '$.items[*].id', or columns with -e";
+    if ((csv || objects) && columns.count == 0)
+        return "--csv and --objects print rows: give their columns with -e";
+    if (csv + objects + raw > 1)
+        return "give only one of --csv, --objects and --raw";
+    if (exact_cells && !csv)
+        return "--exact-cells needs --csv";
     if (paths && counts)
         return "--paths does not go with --count";
     if (columns.count > 0 && (paths || counts || opt->indent > 0))
@@ -134,6 +155,71 @@ static int check_operands(const jt_cli *cli)
     return JT_CLI_OK;
 }
 
+/* ---- The names of columns -------------------------------------------------------------------- */
+
+/* Leaves only the query in `*column`. Without a NAME, "$.user.id" is named "user.id". */
+static jt_str take_name(const char **column)
+{
+    const char *const text = *column, *const equals = text[0] == '$' ? NULL : strstr(text, "=$");
+    if (equals) {
+        *column = equals + 1;
+        return (jt_str){text, (size_t)(equals - text)};
+    }
+    const size_t root = strncmp(text, "$.", 2) == 0 && text[2] != '.' ? 2 : 0;
+    return (jt_str){text + root, strlen(text + root)};
+}
+
+/* Makes the names JSON strings, a line each in the writer. Returns an exit status. */
+static int make_keys(jt_str *names, jt_writer *writer)
+{
+    for (size_t i = 0; i < columns.count; i++)
+        jt_write_stringn(writer, names[i].ptr, names[i].len);
+    jt_error err;
+    if (jt_writer_finish(writer, &err) != JT_OK)
+        return jt_cli_error("the name of a column: %s", err.message);
+    const char *line = jt_writer_text(writer).ptr;
+    for (size_t i = 0; i < columns.count; line += names[i++].len + 1)
+        names[i] = (jt_str){line, strcspn(line, "\n")};
+    return JT_CLI_OK;
+}
+
+/* A reader would keep only one of two columns with the same name. Returns an exit status. */
+static int check_names(const jt_str *names)
+{
+    for (size_t i = 0; (csv || objects) && i < columns.count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (names[i].len == names[j].len &&
+                memcmp(names[i].ptr, names[j].ptr, names[i].len) == 0)
+                return jt_cli_error("two columns are named '" JT_STR_FMT
+                                    "': name one with -e NAME=PATH",
+                                    JT_STR_ARG(names[i]));
+    return JT_CLI_OK;
+}
+
+static int list(const jt_cli *cli, jt_str *names, const jt_write_options *opt)
+{
+    const size_t count = columns.count ? columns.count : 1, first_file = columns.count ? 0 : 1;
+    jt_cli_query *const queries =
+        jt_cli_queries_new(cli, columns.count ? columns.items : cli->operands, count, false);
+    jt_writer *const key_writer = objects ? jt_writer_new(opt, NULL) : NULL;
+    int status = queries ? check_names(names) : JT_CLI_TROUBLE;
+    if (status == JT_CLI_OK && (csv || objects))
+        status =
+            csv ? jt_cli_print_header(row_format(), names, count) : make_keys(names, key_writer);
+    if (status == JT_CLI_OK) {
+        lister l = {cli, queries, count, names, .opt = *opt};
+        const jt_cli_task task = {&l,           sizeof l,  open_lister,
+                                  close_lister, list_item, .columns = columns.count};
+        jt_cli_totals *const totals =
+            jt_cli_read(cli, &task, cli->operands + first_file, cli->operand_count - first_file);
+        status = sum_up(cli, totals);
+        free(totals);
+    }
+    jt_writer_free(key_writer);
+    jt_cli_queries_free(queries, count);
+    return status;
+}
+
 static int run(jt_cli *cli)
 {
     jt_write_options opt;
@@ -145,19 +231,13 @@ static int run(jt_cli *cli)
     if (check_operands(cli) != JT_CLI_OK)
         return JT_CLI_TROUBLE;
 
-    const size_t count = columns.count ? columns.count : 1, first_file = columns.count ? 0 : 1;
-    jt_cli_query *const queries =
-        jt_cli_queries_new(cli, columns.count ? columns.items : cli->operands, count, false);
-    if (!queries)
-        return JT_CLI_TROUBLE;
-    lister l = {cli, queries, count, .opt = opt};
-    const jt_cli_task task = {&l,           sizeof l,  open_lister,
-                              close_lister, list_item, .columns = columns.count};
-    jt_cli_totals *const totals =
-        jt_cli_read(cli, &task, cli->operands + first_file, cli->operand_count - first_file);
-    const int status = sum_up(cli, totals);
-    free(totals);
-    jt_cli_queries_free(queries, count);
+    jt_str *const names = calloc(columns.count + 1, sizeof *names);
+    if (!names)
+        return jt_cli_error("out of memory");
+    for (size_t i = 0; i < columns.count; i++)
+        names[i] = take_name(&columns.items[i]);
+    const int status = list(cli, names, &opt);
+    free(names);
     return status;
 }
 

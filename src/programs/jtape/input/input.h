@@ -4,11 +4,15 @@
  *
  *     inputs.c    the files, small ones side by side; and the way out of all results and messages
  *     items.c     a worker's part: one document, or the records of a stream
+ *     unpack.c    gzip and zstd
  *     entries.c   --entries
  *     query.c     JSONPath, for --where and for `query`
  */
 #ifndef JT_CLI_INPUT_H
 #define JT_CLI_INPUT_H
+
+#include <inttypes.h>
+#include <sys/types.h>
 
 #include "jtape/jsonpath.h"
 #include "jtape/write.h"
@@ -18,6 +22,8 @@
 typedef struct jt_cli_item {
     jt_cli_source source;  /* its name, its text, and the sink for its results */
     jt_cli_totals *totals; /* of that sink */
+    size_t input_number;   /* among the operands */
+    size_t offset;         /* of a record in its input */
     jt_doc *doc;
     jt_value root;
     size_t line;      /* on which a record starts; 1 for a whole document */
@@ -25,6 +31,8 @@ typedef struct jt_cli_item {
     uint32_t threads; /* that the visit may use */
     uint64_t index;   /* of an element in its container */
 } jt_cli_item;
+
+typedef struct jt_cli_input jt_cli_input;
 
 /* What a command does with its inputs. Workers run side by side, and only read `context`. */
 typedef struct jt_cli_task {
@@ -37,6 +45,9 @@ typedef struct jt_cli_task {
 
     /* Returns an exit status. JT_CLI_TROUBLE ends that input. NULL only checks the input. */
     int (*visit)(void *state, const jt_cli_item *item);
+
+    /* May take a document that could be large, to read it in pieces. False if it leaves it. */
+    bool (*read_in_pieces)(void *context, jt_cli_input *input, int *status);
 
     /* After each input, with its totals. Returns an exit status. May be NULL. */
     int (*finish)(void *context, const jt_cli_source *input, const jt_cli_totals *totals);
@@ -60,6 +71,12 @@ int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc);
 /* Whether jt_cli_read takes this input as records. */
 bool jt_cli_is_stream(const jt_cli *cli, const char *path);
 
+/* Whether the name ends so, in any case, but for a last .gz or .zst. */
+bool jt_cli_has_extension(const char *path, const char *extension);
+
+bool jt_cli_is_named_lines(const char *path);
+bool jt_cli_is_standard_input(const char *path);
+
 /* What messages call an input. */
 const char *jt_cli_input_name(const char *path);
 
@@ -67,7 +84,17 @@ const char *jt_cli_input_name(const char *path);
 typedef struct jt_cli_item_place {
     char text[64];
 } jt_cli_item_place;
-jt_cli_item_place jt_cli_place_of(const jt_cli_item *item);
+
+static inline jt_cli_item_place jt_cli_place_of(const jt_cli_item *item)
+{
+    jt_cli_item_place place = {""};
+    if (item->is_element)
+        snprintf(place.text, sizeof place.text, ": line %zu, element %" PRIu64, item->line,
+                 item->index);
+    else if (item->source.is_record)
+        snprintf(place.text, sizeof place.text, ": line %zu", item->line);
+    return place;
+}
 
 /* ---- query.c --------------------------------------------------------------------------------- */
 
@@ -106,16 +133,19 @@ int jt_cli_query_count(const jt_cli_cursor *query, const jt_cli_item *item, uint
 /* Sets the node of a singular query or a filter, or a missing value. Returns the exit status. */
 int jt_cli_query_one(const jt_cli_cursor *query, const jt_cli_item *item, jt_value *node);
 
-/* ---- Within this folder ---------------------------------------------------------------------- */
+/* ---- One input ------------------------------------------------------------------------------- */
 
-/* One input, from its opening to its last message. */
-typedef struct jt_cli_input {
+typedef enum jt_cli_packing { JT_CLI_PLAIN, JT_CLI_GZIP, JT_CLI_ZSTD } jt_cli_packing;
+typedef struct jt_cli_unpacker jt_cli_unpacker;
+
+/* From its opening to its last message. */
+struct jt_cli_input {
     const jt_cli *cli;
     const jt_cli_task *task;
     const jt_cli_query *filters;
     jt_options parse; /* with this input's threads */
     jt_cli_source source;
-    int fd;
+    size_t number;
     jt_doc **doc; /* for a whole document; made at need, and reused */
 
     /* How its workers' pieces are added up and passed on to the source's sink. */
@@ -124,8 +154,30 @@ typedef struct jt_cli_input {
     size_t totals_size;
     uint64_t lines; /* passed on, under `most_found` */
     bool is_shown;  /* the sink leads straight to the console */
+    bool mutes;     /* the messages of a bad record are being left out */
+
+    int fd;
+    off_t position; /* at which a regular file is taken up */
     bool may_stall; /* it is no regular file */
-} jt_cli_input;
+    bool is_small;  /* a plain one of a few megabytes at most */
+    bool may_be_utf16;
+    jt_cli_packing packing;
+    jt_cli_unpacker *unpacker; /* if set, the text comes only from jt_cli_read_input */
+    bool waits;                /* that waits for a pipe, and does not give EAGAIN */
+    uint64_t most_unpacked;    /* or 0 */
+    char fault[200];           /* in the packed data, or empty */
+};
+
+/* Finds out how an input that was just opened is packed. Returns 0, or an errno value. */
+int jt_cli_look_at_input(jt_cli_input *input);
+
+/* A jt_read_fn, for any input. */
+int jt_cli_read_input(void *input, char *buffer, size_t size, size_t *len);
+
+/* Puts the cause into an error that came from jt_cli_read_input. */
+void jt_cli_explain_read(const jt_cli_input *input, jt_error *err);
+
+void jt_cli_close_input(jt_cli_input *input);
 
 /* These report what goes wrong, and deliver all else. They return an exit status. */
 int jt_cli_parse_document(jt_cli_input *input, bool may_be_records);

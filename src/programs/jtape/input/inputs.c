@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,46 +11,46 @@
 /* A file up to this size is one worker's. A larger one waits for its turn, and gets all threads. */
 enum { SMALL_FILE = 8 << 20, KEPT_OUTPUT = 1 << 20, FILES_A_THREAD = 4 };
 
-static bool is_standard_input(const char *path)
+/* Without opening it, since that may wait for a pipe's writer. Zeros if it is not there. */
+static struct stat examine_input(jt_cli_input *input, const char *path)
 {
-    return strcmp(path, "-") == 0;
-}
-
-const char *jt_cli_input_name(const char *path)
-{
-    return is_standard_input(path) ? "<stdin>" : path;
-}
-
-bool jt_cli_is_stream(const jt_cli *cli, const char *path)
-{
-    const char *const dot = strrchr(path, '.');
-    return cli->takes_records &&
-           (cli->lines || (dot && (!strcasecmp(dot, ".jsonl") || !strcasecmp(dot, ".ndjson"))));
-}
-
-/* Sets the input's name and descriptor. False, with the cause reported, if there is none. */
-static bool open_input(jt_cli_input *input, const char *path)
-{
+    struct stat file = {0};
+    const int unknown =
+        jt_cli_is_standard_input(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file);
     input->source.name = jt_cli_input_name(path);
-    input->fd = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
-                                        : open(path, O_RDONLY | O_CLOEXEC);
+    input->may_stall = !unknown && !S_ISREG(file.st_mode);
+    return file;
+}
+
+/* Returns 0, or an errno value. */
+static int open_input(jt_cli_input *input, const char *path)
+{
+    input->fd = jt_cli_is_standard_input(path)
+                    ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
+                    : open(path, O_RDONLY | O_CLOEXEC);
     if (input->fd < 0)
-        jt_cli_tell(input->source.sink, "%s: %s", input->source.name, strerror(errno));
+        return errno;
+    input->position = jt_cli_is_standard_input(path) ? lseek(input->fd, 0, SEEK_CUR) : 0;
 #ifdef F_SETPIPE_SZ
-    else if (input->may_stall) /* fewer switches to the writer and back; harmless if no pipe */
+    if (input->may_stall) /* fewer switches to the writer and back; harmless if it is no pipe */
         fcntl(input->fd, F_SETPIPE_SZ, 1 << 20);
 #endif
-    return input->fd >= 0;
+    const int failure = jt_cli_look_at_input(input);
+    if (failure)
+        jt_cli_close_input(input);
+    return failure;
 }
 
 int jt_cli_load(const jt_cli *cli, const char *path, jt_doc **doc)
 {
-    jt_cli_input input = {.cli = cli, .parse = cli->parse, .doc = doc, .may_stall = true};
+    jt_cli_input input = {.cli = cli, .parse = cli->parse, .doc = doc};
     *doc = NULL;
-    if (!open_input(&input, path))
-        return JT_CLI_TROUBLE;
+    examine_input(&input, path);
+    const int failure = open_input(&input, path);
+    if (failure)
+        return jt_cli_error("%s: %s", input.source.name, strerror(failure));
     const int status = jt_cli_parse_document(&input, false);
-    close(input.fd);
+    jt_cli_close_input(&input);
     if (status != JT_CLI_OK) {
         jt_doc_free(*doc);
         *doc = NULL;
@@ -101,6 +100,11 @@ static bool deliver_to_input(void *context, jt_str output, const void *piece)
     jt_cli_totals *const sum = input->totals;
     jt_sink *const sink = input->source.sink;
     add_totals(sum, more, task->columns);
+    if (more->bad > 0)
+        input->mutes = sum->bad > JT_CLI_BAD_RECORDS_SHOWN && !input->cli->all_errors;
+    input->mutes &= !more->ends_report;
+    if (input->mutes && more->is_message)
+        return true;
     if (task->most_found && !more->is_message)
         output = within_most_lines(input, output);
     if (output.len > 0 && more->is_message)
@@ -169,10 +173,13 @@ static int read_records(jt_cli_input *input, const struct stat *file)
     if (input->task->visit && is_also_output(file))
         return jt_cli_tell(input->source.sink, "%s: this input is also the output, and is not read",
                            input->source.name);
+    const jt_stream_options *const opt = &input->cli->stream;
+    if (input->packing != JT_CLI_PLAIN && opt->range_end)
+        return jt_cli_tell(input->source.sink, "%s: --range cannot split compressed data",
+                           input->source.name);
     if (!input->is_shown)
         return jt_cli_visit_records(input);
-    const jt_stream_options *const opt = &input->cli->stream;
-    const uint64_t size = S_ISREG(file->st_mode) ? (uint64_t)file->st_size : 0;
+    const uint64_t size = !input->unpacker ? (uint64_t)file->st_size : 0;
     const uint64_t end = opt->range_end && opt->range_end < size ? opt->range_end : size;
     jt_cli_progress_start(end > opt->range_start ? end - opt->range_start : 0);
     const int status = jt_cli_visit_records(input);
@@ -189,31 +196,40 @@ static void read_input(void *context, size_t worker, size_t number)
     input.source.sink = &w->sink;
     input.totals = memset(w->input_totals, 0, input.totals_size);
 
-    /* Opening a pipe may wait, or take what is meant for an earlier reader. */
-    struct stat file = {0};
-    const int unknown = is_standard_input(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file);
-    input.may_stall = !unknown && !S_ISREG(file.st_mode);
-    const bool is_small =
-        !input.may_stall && !is_standard_input(path) && file.st_size <= SMALL_FILE;
-    input.is_shown = !is_small || all->pipeline.thread_count == 0;
+    input.number = number;
+
+    /* Only one thread can unpack a file, so even a large packed one is taken beside others. */
+    const struct stat file = examine_input(&input, path);
+    const bool opens_in_turn = input.may_stall || jt_cli_is_standard_input(path);
+    int failure = opens_in_turn ? 0 : open_input(&input, path);
+    const bool is_packed = input.packing != JT_CLI_PLAIN;
+    input.is_small = !opens_in_turn && !is_packed && file.st_size <= SMALL_FILE;
+    input.is_shown = !(input.is_small || is_packed) || all->pipeline.thread_count == 0;
     input.parse.threads = input.is_shown ? input.parse.threads : all->threads_a_worker;
     jt_doc *large_doc = NULL;
-    input.doc = is_small ? &w->doc : &large_doc;
+    input.doc = input.is_small ? &w->doc : &large_doc;
     w->sink.pieces = &all->ring[number % all->pipeline.ring_size];
-    w->sink.most = input.is_shown ? 0 : KEPT_OUTPUT + 2 * (size_t)file.st_size;
+    w->sink.most =
+        input.is_shown ? 0 : KEPT_OUTPUT + 2 * (size_t)(is_packed ? SMALL_FILE : file.st_size);
     w->sink.pipeline = &all->pipeline;
     w->sink.number = number;
-    if (input.is_shown && !jt_sink_flush(&w->sink))
+    if (input.is_shown && !jt_sink_flush(&w->sink)) {
+        if (!opens_in_turn && !failure)
+            jt_cli_close_input(&input);
         return;
-    if (input.is_shown)
-        w->sink.pipeline = NULL;
-
-    int status = JT_CLI_TROUBLE;
-    if (open_input(&input, path)) {
-        status = jt_cli_is_stream(input.cli, path) ? read_records(&input, &file)
-                                                   : jt_cli_visit_document(&input);
-        close(input.fd);
     }
+    w->sink.pipeline = input.is_shown ? NULL : &all->pipeline;
+    failure = opens_in_turn ? open_input(&input, path) : failure;
+
+    int status = failure ? jt_cli_tell(&w->sink, "%s: %s", input.source.name, strerror(failure))
+                 : is_packed && input.task->write
+                     ? jt_cli_tell(&w->sink,
+                                   "%s: not replaced: it is compressed, and would be left unpacked",
+                                   input.source.name)
+                 : jt_cli_is_stream(input.cli, path) ? read_records(&input, &file)
+                                                     : jt_cli_visit_document(&input);
+    if (!failure)
+        jt_cli_close_input(&input);
     input.totals->status = jt_cli_worse(input.totals->status, status);
     if (input.task->finish)
         status = input.task->finish(input.task->context, &input.source, input.totals);

@@ -8,17 +8,6 @@
 #include "os/sink.h"
 #include "programs/jtape/input/input.h"
 
-jt_cli_item_place jt_cli_place_of(const jt_cli_item *item)
-{
-    jt_cli_item_place place = {""};
-    if (item->is_element)
-        snprintf(place.text, sizeof place.text, ": line %zu, element %" PRIu64, item->line,
-                 item->index);
-    else if (item->source.is_record)
-        snprintf(place.text, sizeof place.text, ": line %zu", item->line);
-    return place;
-}
-
 /* `started` is from jt_cli_now. */
 static void note_time(const jt_cli_input *input, const char *phase, size_t bytes, double started)
 {
@@ -35,6 +24,14 @@ static void withhold_advice(jt_error *err)
         err->message = "a second document after the first, where only one is wanted";
     else if (err->message == jt_sequence_message)
         err->message = "this is a JSON text sequence, where one document is wanted";
+}
+
+/* It gives JT_NEED_INPUT rather than wait for a pipe, so that it finishes what it has. */
+static jt_stream *open_stream(jt_cli_input *input, const jt_stream_options *opt, jt_error *err)
+{
+    input->waits = false;
+    return input->unpacker ? jt_stream_new_callback(jt_cli_read_input, input, opt, err)
+                           : jt_stream_new_fd(input->fd, opt, err);
 }
 
 static void await_input(const jt_cli_input *input)
@@ -75,6 +72,7 @@ static void *open_worker(void *context, jt_sink *sink)
     w->item = (jt_cli_item){.source = input->source,
                             .threads = input->source.is_record ? 1 : input->parse.threads,
                             .totals = jt_sink_totals(sink),
+                            .input_number = input->number,
                             .is_element = cli->stream.elements != NULL};
     w->item.source.sink = sink;
     w->filters = jt_cli_cursors_new(cli, input->filters, cli->where.count);
@@ -140,7 +138,12 @@ int jt_cli_parse_document(jt_cli_input *input, bool may_be_records)
     jt_error err;
     if (!*input->doc && !(*input->doc = jt_doc_new(&input->parse, &err)))
         return jt_cli_failure(input->source.sink, input->source.name, &err);
-    jt_parse_fd_into(*input->doc, input->fd, &err);
+    input->most_unpacked = input->parse.max_memory ? 0 : JT_DEFAULT_MAX_RECORD;
+    if (input->unpacker)
+        jt_parse_callback_into(*input->doc, jt_cli_read_input, input, &err);
+    else
+        jt_parse_fd_into(*input->doc, input->fd, &err);
+    jt_cli_explain_read(input, &err);
     input->source.text = jt_doc_text(*input->doc);
     if (input->source.text.len > 0 || err.status < JT_ERR_ARGUMENT)
         describe_parse(input, *input->doc, started);
@@ -162,17 +165,18 @@ static bool needs_a_parse(const jt_cli *cli)
            cli->parse.gpu_threshold || cli->verbose;
 }
 
-static int check_in_pieces(const jt_cli_input *input)
+static int check_in_pieces(jt_cli_input *input)
 {
     const double started = jt_cli_now();
     jt_record around = {0};
     jt_error err;
     jt_stream *const stream =
-        jt_stream_new_fd(input->fd, &(jt_stream_options){.parse = &input->parse}, &err);
+        open_stream(input, &(jt_stream_options){.parse = &input->parse}, &err);
     while (stream && jt_stream_check(stream, &around, &err) == JT_NEED_INPUT)
         await_input(input);
     if (stream && err.status != JT_ERR_IO)
         note_time(input, "read and check", err.line ? err.offset : around.offset, started);
+    jt_cli_explain_read(input, &err);
     jt_cli_source source = input->source;
     source.text = around.text;
     source.text_offset = around.offset;
@@ -210,7 +214,12 @@ int jt_cli_visit_document(jt_cli_input *input)
 {
     if (!input->task->visit && !needs_a_parse(input->cli))
         return check_in_pieces(input);
-    int status = jt_cli_parse_document(input, input->cli->takes_records);
+    const jt_cli_task *const task = input->task;
+    int status;
+    if (task->read_in_pieces && !input->is_small &&
+        task->read_in_pieces(task->context, input, &status))
+        return status;
+    status = jt_cli_parse_document(input, input->cli->takes_records);
     if (status != JT_CLI_OK || !input->task->visit)
         return status;
     warn_of_array(input);
@@ -253,25 +262,29 @@ static void report_no_container(const jt_cli_source *source, const char *pointer
 JT_COLD static bool report_bad_record(const item_worker *w, jt_str text, jt_error err)
 {
     const jt_cli *const cli = w->input->cli;
+    jt_sink *const sink = w->item.source.sink;
+    jt_cli_totals *const totals = w->item.totals;
+    const bool compressed = err.status == JT_ERR_ENCODING && text.len == 0;
+    const bool of_all_input = compressed || err.status == JT_ERR_IO || err.status == JT_ERR_GPU;
+    totals->status = jt_cli_worse(totals->status, jt_cli_exit_status(err.status));
+    if (!of_all_input) {
+        totals->bad++;
+        totals->bad_lines += jt_locate(text.ptr, text.len, text.len - (text.len > 0)).line;
+    }
+
+    jt_cli_explain_read(w->input, &err);
     if (cli->stream.elements)
         withhold_advice(&err);
-    if (cli->stream.elements && (err.status == JT_ERR_NOT_FOUND || err.status == JT_ERR_TYPE))
+    if (err.line == 0 && (err.status == JT_ERR_NOT_FOUND || err.status == JT_ERR_TYPE))
         report_no_container(&w->item.source, cli->stream.elements, err.status);
     else
         jt_cli_report(&w->item.source, &err);
-
-    jt_cli_totals *const totals = w->item.totals;
-    totals->status = jt_cli_worse(totals->status, jt_cli_exit_status(err.status));
-    const bool compressed = err.status == JT_ERR_ENCODING && text.len == 0;
-    if (compressed || err.status == JT_ERR_IO || err.status == JT_ERR_GPU) /* of all the input */
-        return false;
-    totals->bad++;
-    totals->bad_lines += jt_locate(text.ptr, text.len, text.len - (text.len > 0)).line;
+    totals->ends_report = true;
     if (err.status == JT_ERR_TRUNCATED && !(cli->stream.flags & JT_STREAM_CONCATENATED) &&
         !cli->stream.elements && strchr("{[,", text.ptr[text.len - 1]))
         totals->indented_root = text.ptr[0] == '[' ? '[' : '{';
-    jt_sink_end_piece(w->item.source.sink);
-    return cli->skip_bad;
+    jt_sink_end_piece(sink);
+    return cli->skip_bad && !of_all_input;
 }
 
 static bool visit_record(void *worker, const jt_record *record, const jt_error *err, jt_sink *sink)
@@ -294,6 +307,7 @@ static bool visit_record(void *worker, const jt_record *record, const jt_error *
     }
     item->doc = record->doc;
     item->root = record->root;
+    item->offset = record->offset;
     item->line = record->line;
     item->index = record->index;
     const int entry_status =
@@ -328,6 +342,9 @@ static void sum_up_records(const jt_cli_input *input, double started)
     else if (cli->skip_bad && t->bad)
         jt_cli_tell(sink, "%s: skipped %" PRIu64 " of %" PRIu64 " records", name, t->bad,
                     t->good + t->bad);
+    if (t->bad > JT_CLI_BAD_RECORDS_SHOWN && !cli->all_errors)
+        jt_cli_tell(sink, "%s: only the first %d are shown: --all-errors shows each", name,
+                    JT_CLI_BAD_RECORDS_SHOWN);
     note_time(input, "read, parse and command", t->good ? t->reached - cli->stream.range_start : 0,
               started);
     if (cli->verbose)
@@ -347,11 +364,13 @@ int jt_cli_visit_records(jt_cli_input *input)
                                .context = input};
     jt_stream_options opt = input->cli->stream;
     opt.parse = &input->parse;
+    if (opt.elements && jt_cli_is_named_lines(input->source.name))
+        opt.flags |= JT_STREAM_CONCATENATED;
     input->source.is_record = true;
     input->source.lines_are_relative = opt.range_start > 0;
     const double started = jt_cli_now();
     jt_error err;
-    jt_stream *const stream = jt_stream_new_fd(input->fd, &opt, &err);
+    jt_stream *const stream = open_stream(input, &opt, &err);
     while (stream && jt_stream_run(stream, &job, &err) == JT_NEED_INPUT)
         await_input(input);
     jt_stream_free(stream);

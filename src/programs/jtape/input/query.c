@@ -6,15 +6,15 @@
 #include "programs/jtape/input/input.h"
 
 /*
- * The library's advice on a name that needs brackets ends with an example. This writes it into
- * `advice` with the name that was typed instead: ['ca.crt'] for .ca\.crt. False for other errors.
+ * For an error at the hyphen of .a-b or the backslash of .ca\.crt, writes advice with the name that
+ * was typed: ['ca.crt']. False for other errors.
  */
 static bool advise_on_name(char *advice, size_t size, const char *query, const jt_error *err)
 {
     if (err->message != jt_dotted_name_message && err->message != jt_hyphened_name_message)
         return false;
-    size_t len = (size_t)(strrchr(err->message, '[') - err->message) + strlen("['");
-    snprintf(advice, size, "%s", err->message);
+    size_t len = (size_t)snprintf(advice, size, "a name with a %s needs brackets, as in ['",
+                                  query[err->offset] == '-' ? "hyphen" : "dot");
     const char *p = query + err->offset;
     while (p[-1] != '.') /* the error lies in a name that follows a dot */
         p--;

@@ -91,11 +91,20 @@ void jt_cli_printer_close(jt_cli_printer *printer);
 
 /* ---- rows.c: a row for each item, with a column for each of several queries ------------------ */
 
-/* Set the first three fields, and leave the rest zero. It must not move while it is open. */
+typedef enum jt_cli_row_format {
+    JT_CLI_ARRAYS,
+    JT_CLI_OBJECTS,
+    JT_CLI_TABS,
+    JT_CLI_CSV,      /* RFC 4180, in which no string can be taken for a formula */
+    JT_CLI_EXACT_CSV /* the same, with every string as it is */
+} jt_cli_row_format;
+
+/* Set the first four fields, and leave the rest zero. It must not move while it is open. */
 typedef struct jt_cli_rows {
     const jt_cli_cursor *columns;
     size_t column_count;
-    bool with_tabs; /* rather than as a JSON array */
+    jt_cli_row_format format;
+    const jt_str *keys; /* of objects: each column's name as a JSON string */
 
     /* Private. */
     jt_cli_printer printer;
@@ -108,6 +117,9 @@ bool jt_cli_rows_open(jt_cli_rows *rows, const jt_write_options *opt);
 
 /* Returns an exit status. */
 int jt_cli_print_row(jt_cli_rows *rows, const jt_cli_item *item);
+
+/* Prints the first row of CSV. Returns an exit status. */
+int jt_cli_print_header(jt_cli_row_format format, const jt_str *names, size_t count);
 
 void jt_cli_rows_close(jt_cli_rows *rows);
 
