@@ -298,7 +298,7 @@ static void visit_rest_of_chunk(jt_job *job)
 {
     job_worker *const w = job->workers[0];
     jt_record record;
-    jt_error err;
+    jt_error err = {0};
     bool goes_on = true;
     while (goes_on && !w->sink.stopped &&
            jt_stream_next(job->stream, &record, &err) < JT_NEED_INPUT)

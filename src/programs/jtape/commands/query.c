@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/str.h"
 #include "programs/jtape/output/output.h"
 
 static bool raw, paths, counts, csv, exact_cells, objects;
@@ -188,8 +189,7 @@ static int check_names(const jt_str *names)
 {
     for (size_t i = 0; (csv || objects) && i < columns.count; i++)
         for (size_t j = 0; j < i; j++)
-            if (names[i].len == names[j].len &&
-                memcmp(names[i].ptr, names[j].ptr, names[i].len) == 0)
+            if (jt_same_bytes(names[i], names[j]))
                 return jt_cli_error("two columns are named '" JT_STR_FMT
                                     "': name one with -e NAME=PATH",
                                     JT_STR_ARG(names[i]));

@@ -172,7 +172,7 @@ struct jt_cli_input {
 int jt_cli_look_at_input(jt_cli_input *input);
 
 /* A jt_read_fn, for any input. */
-int jt_cli_read_input(void *input, char *buffer, size_t size, size_t *len);
+int jt_cli_read_input(void *context, char *buffer, size_t size, size_t *len);
 
 /* Puts the cause into an error that came from jt_cli_read_input. */
 void jt_cli_explain_read(const jt_cli_input *input, jt_error *err);

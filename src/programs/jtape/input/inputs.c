@@ -262,7 +262,7 @@ static void read_all(all_inputs *all, size_t count)
     static const jt_pipeline_steps steps = {.work = read_input, .drain = drain_input};
     const size_t size = all->common.totals_size;
     const size_t all_threads = jt_thread_count(all->common.parse.threads);
-    const size_t threads = jt_min(jt_min(all_threads, JT_PIPELINE_THREADS), count);
+    const size_t threads = jt_max(1, jt_min(jt_min(all_threads, JT_PIPELINE_THREADS), count));
     all->threads_a_worker = (uint32_t)(all_threads / threads);
     const size_t ring_size = FILES_A_THREAD * threads;
     for (size_t i = 0; i < threads; i++)

@@ -275,7 +275,8 @@ JT_COLD static bool report_bad_record(const item_worker *w, jt_str text, jt_erro
     jt_cli_explain_read(w->input, &err);
     if (cli->stream.elements)
         withhold_advice(&err);
-    if (err.line == 0 && (err.status == JT_ERR_NOT_FOUND || err.status == JT_ERR_TYPE))
+    if (cli->stream.elements && err.line == 0 &&
+        (err.status == JT_ERR_NOT_FOUND || err.status == JT_ERR_TYPE))
         report_no_container(&w->item.source, cli->stream.elements, err.status);
     else
         jt_cli_report(&w->item.source, &err);

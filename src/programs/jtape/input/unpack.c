@@ -108,7 +108,8 @@ static int read_packed(jt_cli_input *input, char *buffer, size_t size, size_t *l
 {
     jt_cli_unpacker *const u = input->unpacker;
     const char *const name = input->packing == JT_CLI_GZIP ? "gzip" : "zstd";
-    ZSTD_outBuffer out = {buffer, size, 0};
+    ZSTD_outBuffer out = {.size = size};
+    out.dst = buffer;
     while (out.pos < size && !input->fault[0]) {
         const size_t taken = u->at, given = out.pos;
         const char *const damage =

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/str.h"
+
 static const jt_cli_moment never = {UINT64_MAX, 0, 0};
 
 static bool is_earlier(const jt_cli_moment *a, const jt_cli_moment *b)
@@ -25,7 +27,8 @@ static jt_cli_path *path_at(jt_cli_paths *tree, jt_cli_path **link, jt_str key)
         tree->count++;
         (*link)->first = (*link)->example_at = never;
         (*link)->key_len = key.len;
-        memcpy((*link)->key, key.ptr, key.len);
+        if (key.len > 0)
+            memcpy((*link)->key, key.ptr, key.len);
     }
     return *link;
 }
@@ -121,7 +124,7 @@ static bool looks_like_data(jt_str key)
 
 static bool has_key(const jt_cli_path *member, jt_str key)
 {
-    return member->key_len == key.len && memcmp(member->key, key.ptr, key.len) == 0;
+    return jt_same_bytes((jt_str){member->key, member->key_len}, key);
 }
 
 jt_cli_path *jt_cli_member_path(jt_cli_paths *tree, jt_cli_path *object, jt_str key)
