@@ -1,7 +1,7 @@
 # JSONPath: the table of Unicode categories, and what its tests need.
 
 UNICODE_CATEGORIES ?= /usr/share/unicode/extracted/DerivedGeneralCategory.txt
-CATEGORY_TABLE := src/regexp/categories.c
+CATEGORY_TABLE := src/base/categories.c
 
 CI_PACKAGES += python3 unicode-data
 CI_GOALS += check-categories

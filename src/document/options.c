@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "engine/dispatch.h"
 
-#define KNOWN_FLAGS (2 * JT_MAP_FILE - 1)
+#define KNOWN_FLAGS (2 * JT_ALLOW_JSON5 - 1)
 
 static const char *fault_in_options(const jt_options *opt)
 {
@@ -24,7 +24,9 @@ jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_er
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
     *settings = (jt_settings){
-        .flags = opt->flags,
+        .flags = opt->flags & JT_ALLOW_JSON5
+                     ? opt->flags | JT_ALLOW_COMMENTS | JT_ALLOW_TRAILING_COMMAS
+                     : opt->flags,
         .max_depth = opt->max_depth ? opt->max_depth : JT_DEFAULT_MAX_DEPTH,
         .threads = opt->threads,
         .gpu = opt->gpu,

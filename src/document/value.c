@@ -260,6 +260,8 @@ jt_status jt_as_number_text(jt_value v, jt_str *out)
     jt_range span = {0};
     const jt_status status = jt_span(v, &span);
     if (status == JT_OK)
-        *out = (jt_str){v.doc_->text.ptr + span.offset, span.len};
+        *out = jt_span_is_respelled(v.slot_[1])
+                   ? ((const jt_respelled_span *)jt_tape_record(v.slot_[1]))->json
+                   : (jt_str){v.doc_->text.ptr + span.offset, span.len};
     return status;
 }

@@ -1,8 +1,8 @@
 /* Running a pattern's automaton over a text. */
 #include "base/assert.h"
+#include "base/categories.h"
 #include "base/unicode.h"
 #include "os/grow.h"
-#include "regexp/categories.h"
 #include "regexp/regexp.h"
 
 /* Three arrays side by side. A round enters no state twice, so neither list outgrows the states. */

@@ -31,6 +31,11 @@ jt_search *jt_search_new(const jt_doc *doc, const jt_options *opt, jt_error *err
 {
     if (jt_spans_check(doc, err) != JT_OK)
         return NULL;
+    if (doc->settings.flags & JT_ALLOW_JSON5) {
+        jt_error_set(err, JT_ERR_ARGUMENT,
+                     "JSON5 cannot be searched: write it as JSON (jtape fmt), and search that");
+        return NULL;
+    }
     jt_settings settings = doc->settings;
     jt_heap heap = jt_doc_heap_beside(doc);
     if (opt) {

@@ -67,6 +67,12 @@ static jt_stream *new_stream(int fd, jt_read_fn *read, void *context, const jt_s
         jt_error_set(err, JT_ERR_ARGUMENT, "a stream takes neither JT_ONE_VALUE nor JT_MAP_FILE");
         return NULL;
     }
+    if (settings.flags & JT_ALLOW_JSON5) {
+        jt_error_set(
+            err, JT_ERR_ARGUMENT,
+            "JSON5 (JT_ALLOW_JSON5, --json5) is read as one whole document, not as records");
+        return NULL;
+    }
     jt_heap heap;
     jt_heap_init(&heap, settings.allocator, 0);
     const bool threaded = jt_thread_count(settings.threads) > 1;

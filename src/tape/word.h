@@ -14,6 +14,19 @@
 #define JT_SPAN_RECORD ((uint64_t)1 << 63)
 #define JT_NO_SPAN 0
 
+/* Beside JT_SPAN_RECORD: the record is this one, of a number that only JSON5 has. */
+#define JT_SPAN_RESPELLED ((uint64_t)1 << 62)
+
+typedef struct jt_respelled_span {
+    jt_range range;
+    jt_str json; /* the same number as JSON spells it */
+} jt_respelled_span;
+
+static inline bool jt_span_is_respelled(uint64_t span)
+{
+    return span >= (JT_SPAN_RECORD | JT_SPAN_RESPELLED);
+}
+
 /* `bits` are those of a finite double without its sign. */
 static inline uint64_t jt_double_word(uint64_t bits, bool negative)
 {

@@ -27,10 +27,11 @@ static void expect_report(const char *json, const char *report)
 
 Test(report, has_the_place_the_cause_and_a_caret)
 {
-    expect_report("{\r\n\t\"a\": 'b',\r\n\"c\": 1}",
-                  "f:2:7: single quotes are not JSON: use double quotes\n"
-                  "   \"a\": 'b',\n"
-                  "        ^\n");
+    expect_report(
+        "{\r\n\t\"a\": 'b',\r\n\"c\": 1}",
+        "f:2:7: single quotes are not JSON: use double quotes, or JT_ALLOW_JSON5 (--json5)\n"
+        "   \"a\": 'b',\n"
+        "        ^\n");
     expect_report("[1, 2", "f:1:6: *\n  [1, 2\n       ^\n");
     expect_report("\xEF\xBB\xBF[x]", "f:1:2: *\n  [x]\n   ^\n");
 }

@@ -6,8 +6,8 @@
 
 #include "jsonpath/regexp_model.h"
 
+#include "base/categories.h"
 #include "jtape/jsonpath.h"
-#include "regexp/categories.h"
 #include "regexp/regexp.h"
 #include "support/must.h"
 

@@ -1,7 +1,7 @@
 /* match and search. */
+#include "base/categories.h"
 #include "jsonpath/helpers.h"
 #include "jsonpath/regexp_model.h"
-#include "regexp/categories.h"
 
 /* Both are the insides of JSON strings. The pattern is tried as a literal and from the document. */
 static jt_status apply(const char *function, const char *pattern, const char *subject)

@@ -33,7 +33,7 @@ static bool read_uint64(const uint8_t *digits, size_t len, uint64_t *value)
     return true;
 }
 
-static uint64_t number_word(jt_builder *b, jt_str text, bool integer)
+JT_ALWAYS_INLINE uint64_t number_word(jt_builder *b, jt_str text, bool integer)
 {
     const bool negative = text.ptr[0] == '-';
     const uint8_t *const digits = (const uint8_t *)text.ptr + negative;
@@ -52,6 +52,11 @@ static uint64_t number_word(jt_builder *b, jt_str text, bool integer)
                                  negative ? bits | SIGN_BIT : bits, bits != JT_INFINITY_BITS);
 }
 
+uint64_t jt_number_word(jt_builder *b, jt_str text, bool integer)
+{
+    return number_word(b, text, integer);
+}
+
 bool jt_scan_number(jt_scanner *s, uint64_t *word)
 {
     const size_t start = s->at;
@@ -59,8 +64,7 @@ bool jt_scan_number(jt_scanner *s, uint64_t *word)
     if (from == JT_INSIDE_NOTHING) {
         s->at += jt_peek(s, 0) == '-';
         if (jt_peek(s, 0) == '0' && jt_is_digit(jt_peek(s, 1)))
-            return jt_refuse(s, JT_ERR_NUMBER, s->at + 1,
-                             "a number with a leading zero: remove the zero, or make it a string");
+            return jt_refuse(s, JT_ERR_NUMBER, s->at + 1, JT_LEADING_ZERO_MESSAGE);
     }
     if (!scan_digits(s, from ? from : JT_INSIDE_INTEGER, "expected a digit after the minus sign"))
         return false;

@@ -100,8 +100,8 @@ static const char *stray_byte(const jt_scanner *s)
         return "JSON has no comments: remove it, or use JT_ALLOW_COMMENTS (--allow-comments)";
     if (c == '#')
         return "JSON has no # comments: remove it";
-    if (c == '\'')
-        return "single quotes are not JSON: use double quotes";
+    if (c == '\'' && !(s->flags & JT_ALLOW_JSON5))
+        return "single quotes are not JSON: use double quotes, or JT_ALLOW_JSON5 (--json5)";
     if (starts_with(s, "```"))
         return "a Markdown code fence is not JSON: remove the lines of backticks";
     if (starts_with(s, "\xE2\x80") && jt_peek(s, 2) >= 0x98 && jt_peek(s, 2) <= 0x9F)
@@ -121,6 +121,9 @@ static const char *stray_byte(const jt_scanner *s)
 
 static const char *not_a_value(const jt_scanner *s, jt_lane_kind inside)
 {
+    if (is_not_finite(s) && s->flags & JT_ALLOW_JSON5)
+        return "JSON5 spells these NaN and Infinity: write that, or use JT_ALLOW_NAN_INF "
+               "(--allow-nan-inf)";
     if (is_not_finite(s))
         return "JSON has no NaN or Infinity (nan, inf): write null, or use JT_ALLOW_NAN_INF "
                "(--allow-nan-inf)";
@@ -141,13 +144,16 @@ static const char *not_a_value(const jt_scanner *s, jt_lane_kind inside)
     return "expected a value";
 }
 
-static const char *not_a_key(int c)
+static const char *not_a_key(const jt_scanner *s)
 {
+    const int c = jt_peek(s, 0);
+    if (s->flags & JT_ALLOW_JSON5)
+        return "expected a key: one that is no identifier needs quotes";
     if (c == '}')
         return "a trailing comma before this '}': remove it, or use JT_ALLOW_TRAILING_COMMAS "
                "(--allow-trailing-commas)";
     if (is_letter(c) || jt_is_digit(c) || c >= 0x80)
-        return "an unquoted key: put it in double quotes";
+        return "an unquoted key: put it in double quotes, or use JT_ALLOW_JSON5 (--json5)";
     return "expected a key in double quotes";
 }
 
@@ -193,7 +199,7 @@ static const char *not_expected(const jt_scanner *s, jt_expect expected, jt_lane
     case JT_EXPECT_VALUE:
         return not_a_value(s, inside);
     case JT_EXPECT_KEY:
-        return not_a_key(jt_peek(s, 0));
+        return not_a_key(s);
     case JT_EXPECT_COLON:
         return "expected ':' after the key";
     default:

@@ -1,5 +1,5 @@
 /* The scalar kernel's grammar. Each step takes one token, and says what is expected next. */
-#include "base/unicode.h"
+#include "base/json5.h"
 #include "engine/scalar/scanner.h"
 
 typedef struct parser {
@@ -36,6 +36,9 @@ static bool skip_comment(jt_scanner *s, jt_inside kind)
             if (block && c == '*' && s->at + 1 == s->len)
                 break;
             s->at++;
+        } else if (!block && s->flags & JT_ALLOW_JSON5 &&
+                   jt_starts_with_line_separator(s->text + s->at, s->len - s->at)) {
+            return true;
         } else if (!jt_scan_utf8(s, &replaced)) {
             jt_set_mark(s, s->at, kind);
             return false;
@@ -46,7 +49,7 @@ static bool skip_comment(jt_scanner *s, jt_inside kind)
            jt_refuse_cut_short(s, "unexpected end: the text is cut short in a comment");
 }
 
-static bool skip_space(parser *p)
+JT_ALWAYS_INLINE bool skip_space(parser *p)
 {
     jt_scanner *const s = &p->scan;
     for (;;) {
@@ -77,7 +80,7 @@ static bool make_room_in_lane(parser *p)
 }
 
 /* Writes the slot of a key or value that began at `start` and has just been read. */
-static bool put(parser *p, uint64_t word, size_t start)
+static inline bool put(parser *p, uint64_t word, size_t start)
 {
     if (!p->scan.writing)
         return true;
@@ -235,6 +238,74 @@ static bool take_all(parser *p)
     return (s->flags & JT_ONE_VALUE) || (skip_space(p) && (s->at == s->len || unexpected(p)));
 }
 
+/* ---- JSON5: other tokens, in the same grammar ------------------------------------------------ */
+
+static bool skip_json5_space(parser *p)
+{
+    jt_scanner *const s = &p->scan;
+    for (size_t len = 1; len > 0; s->at += len) {
+        if (!skip_space(p))
+            return false;
+        len = jt_json5_space_length(s->text + s->at, s->len - s->at);
+    }
+    return true;
+}
+
+static bool take_json5_key(parser *p, int c)
+{
+    jt_scanner *const s = &p->scan;
+    if (c == '}')
+        return close_container(p);
+    const size_t start = s->at;
+    uint64_t word;
+    if (!make_room_in_lane(p) || !jt_scan_json5_string(s, true, &word))
+        return s->result.status == JT_OK && unexpected(p);
+    p->expect = JT_EXPECT_COLON;
+    return put(p, word, start) && (!(s->flags & JT_REJECT_DUPLICATES) || note_key(p, word, start));
+}
+
+static bool take_json5_value(parser *p, int c)
+{
+    jt_scanner *const s = &p->scan;
+    if (c == '[' || c == '{' || c == ']')
+        return take_value(p, c);
+    const size_t start = s->at;
+    uint64_t word, span = JT_NO_SPAN;
+    if (lane_of(p)->kind == JT_LANE_ARRAY && !make_room_in_lane(p))
+        return false;
+    /* Words come before numbers, since JT_ALLOW_NAN_INF adds some that start with a sign. */
+    const bool may_be_word = (c != '-' && c != '+') || starts_nan_or_infinity(jt_peek(s, 1));
+    const bool found = c == '"' || c == '\''
+                           ? jt_scan_json5_string(s, false, &word)
+                           : (may_be_word && jt_scan_word(s, &word)) ||
+                                 (!s->result.status && jt_scan_json5_number(s, &word, &span));
+    if (!found)
+        return s->result.status == JT_OK && unexpected(p);
+    p->expect = JT_EXPECT_SEPARATOR;
+    if (!put(p, word, start))
+        return false;
+    if (span != JT_NO_SPAN && s->builder->slot_words == 2)
+        lane_of(p)->next[-1] = span;
+    return true;
+}
+
+static bool take_all_json5(parser *p)
+{
+    static bool (*const steps[])(parser *, int) = {
+        [JT_EXPECT_VALUE] = take_json5_value,
+        [JT_EXPECT_KEY] = take_json5_key,
+        [JT_EXPECT_COLON] = take_colon,
+        [JT_EXPECT_SEPARATOR] = take_separator,
+    };
+    jt_scanner *const s = &p->scan;
+    while (p->depth > 0 || p->expect != JT_EXPECT_SEPARATOR)
+        if (!skip_json5_space(p) || !steps[p->expect](p, jt_peek(s, 0)))
+            return false;
+    return (s->flags & JT_ONE_VALUE) || (skip_json5_space(p) && (s->at == s->len || unexpected(p)));
+}
+
+/* ---- The entries ----------------------------------------------------------------------------- */
+
 /* No checkpoint lies in a text with comments, so only whitespace can stand between. */
 static bool follows_opener(jt_str text, jt_checkpoint place)
 {
@@ -247,7 +318,7 @@ static bool follows_opener(jt_str text, jt_checkpoint place)
 static jt_scalar_result run(parser *p)
 {
     const jt_builder *const b = p->scan.builder;
-    if (take_all(p))
+    if (p->scan.flags & JT_ALLOW_JSON5 ? take_all_json5(p) : take_all(p))
         p->scan.result.offset = p->scan.at;
     else if (b->out_of_memory)
         return (jt_scalar_result){.status = b->arena.pool->heap.failure};

@@ -15,7 +15,7 @@ typedef struct jt_scalar_result {
     bool replaced_bytes; /* JT_REPLACE_BAD_UNICODE met bytes that are not UTF-8 */
 } jt_scalar_result;
 
-/* Parses a whole text into a builder just started. */
+/* Parses a whole text into a builder just started. The others do not take JT_ALLOW_JSON5. */
 jt_scalar_result jt_scalar_parse(jt_builder *b, jt_str text, uint32_t flags);
 
 /* Finds the first fault after a checkpoint, writing no values and ignoring duplicate keys. */

@@ -38,6 +38,14 @@ static inline bool jt_is_digit(int c)
     return c >= '0' && c <= '9';
 }
 
+/* The value of a hexadecimal digit, or -1. */
+static inline int jt_hex_value(int c)
+{
+    if (jt_is_digit(c))
+        return c - '0';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
 /*
  * Each reads the token at `at`, or the rest of the one that the scanner is `inside`, and moves past
  * it; or it records the fault and returns false. They give a word only when `writing`, and it is
@@ -48,6 +56,19 @@ bool jt_scan_number(jt_scanner *s, uint64_t *word);
 
 /* For true, false, null, and NaN and its kin. If it is none of them, no fault is recorded. */
 bool jt_scan_word(jt_scanner *s, uint64_t *word);
+
+/*
+ * The same for JSON5, which is always read whole and written. Where no such token starts, they
+ * record no fault. The first takes an unquoted key too, if a key is due. The second sets *span for
+ * a number that JSON spells otherwise.
+ */
+bool jt_scan_json5_string(jt_scanner *s, bool is_key, uint64_t *word);
+bool jt_scan_json5_number(jt_scanner *s, uint64_t *word, uint64_t *span);
+
+/* `text` is a JSON number, and an `integer` if it has neither a point nor an exponent. */
+uint64_t jt_number_word(jt_builder *b, jt_str text, bool integer);
+
+#define JT_LEADING_ZERO_MESSAGE "a number with a leading zero: remove the zero, or make it a string"
 
 /* One character from 0x80 up. Sets `replaced` if it is ill-formed and a flag forgives that. */
 bool jt_scan_utf8(jt_scanner *s, bool *replaced);

@@ -1,5 +1,5 @@
 /* Strings, a character at a time. */
-#include "base/unicode.h"
+#include "base/json5.h"
 #include "engine/scalar/scanner.h"
 
 static bool cut_short(jt_scanner *s)
@@ -25,15 +25,6 @@ bool jt_scan_utf8(jt_scanner *s, bool *replaced)
     return true;
 }
 
-static int hex_value(int c)
-{
-    if (jt_is_digit(c))
-        return c - '0';
-    if (c >= 'a' && c <= 'f')
-        return c - 'a' + 10;
-    return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
-}
-
 typedef enum unit_found { UNIT_WHOLE, UNIT_CUT_SHORT, UNIT_NONE } unit_found;
 
 /* Looks for \uXXXX, `ahead` places on. */
@@ -44,10 +35,10 @@ static unit_found peek_unit(const jt_scanner *s, size_t ahead, uint32_t *unit)
         const int c = jt_peek(s, ahead + i);
         if (c == JT_END_OF_TEXT)
             return UNIT_CUT_SHORT;
-        if (i < 2 ? c != "\\u"[i] : hex_value(c) < 0)
+        if (i < 2 ? c != "\\u"[i] : jt_hex_value(c) < 0)
             return UNIT_NONE;
         if (i >= 2)
-            *unit = *unit * 16 + (uint32_t)hex_value(c);
+            *unit = *unit * 16 + (uint32_t)jt_hex_value(c);
     }
     return UNIT_WHOLE;
 }
@@ -82,7 +73,7 @@ static bool scan_unicode_escape(jt_scanner *s, uint32_t *code)
     return true;
 }
 
-static bool scan_escape(jt_scanner *s, uint32_t *code)
+JT_ALWAYS_INLINE bool scan_escape(jt_scanner *s, uint32_t *code)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     const int c = jt_peek(s, 1);
@@ -191,5 +182,123 @@ bool jt_scan_string(jt_scanner *s, uint64_t *word)
     s->at = quote + 1;
     if (out.bytes && decode(s, &out))
         *word = jt_builder_end_string(s->builder, out.bytes, out.len);
+    return true;
+}
+
+/* ---- JSON5 ----------------------------------------------------------------------------------- */
+
+static bool scan_byte_escape(jt_scanner *s, uint32_t *code)
+{
+    *code = 0;
+    for (size_t i = 2; i < 4; i++) {
+        const int digit = jt_hex_value(jt_peek(s, i));
+        if (jt_peek(s, i) == JT_END_OF_TEXT)
+            return cut_short(s);
+        if (digit < 0)
+            return jt_refuse(s, JT_ERR_STRING, s->at,
+                             "\\x needs two hex digits: for a backslash, write \\\\");
+        *code = *code * 16 + (uint32_t)digit;
+    }
+    s->at += 4;
+    return true;
+}
+
+/* A backslash continues the line, starts an escape, or else stands before a plain character. */
+static bool decode_json5_escape(jt_scanner *s, decoded *out)
+{
+    const int c = jt_peek(s, 1);
+    uint32_t code = (uint32_t)c;
+    out->differs = true;
+    if (c == '\n' || c == '\r') {
+        s->at += c == '\r' && jt_peek(s, 2) == '\n' ? 3 : 2;
+        return true;
+    }
+    if (c >= 0x80) {
+        s->at += jt_starts_with_line_separator(s->text + s->at + 1, s->len - s->at - 1) ? 4 : 1;
+        return true;
+    }
+    if (jt_is_digit(c) && (c != '0' || jt_is_digit(jt_peek(s, 2))))
+        return jt_refuse(s, JT_ERR_STRING, s->at,
+                         "JSON5 has no octal escapes: write \\xXX, or \\\\ for a backslash");
+    if (c == 'x' || c == JT_END_OF_TEXT || (c && strchr("bfnrtu", c))) {
+        if (!(c == 'x' ? scan_byte_escape(s, &code) : scan_escape(s, &code)))
+            return false;
+    } else {
+        code = c == '0' ? 0 : c == 'v' ? '\v' : code;
+        s->at += 2;
+    }
+    put_code(out, code);
+    return true;
+}
+
+/* From the opening quote. A string `differs` unless JSON would have it just so. */
+static bool decode_json5_string(jt_scanner *s, decoded *out)
+{
+    const int quote = s->text[s->at++];
+    out->differs = quote != '"';
+    for (int c; (c = jt_peek(s, 0)) != quote;) {
+        const size_t from = s->at;
+        bool replaced = false;
+        if (c == JT_END_OF_TEXT)
+            return cut_short(s);
+        if (c == '\n' || c == '\r')
+            return refuse_control(s, c);
+        if (c == '\\' ? !decode_json5_escape(s, out) : c >= 0x80 && !jt_scan_utf8(s, &replaced))
+            return false;
+        s->at += s->at == from;
+        out->differs |= c < ' ';
+        if (replaced)
+            put_code(out, JT_REPLACEMENT_CHARACTER);
+        else if (c != '\\')
+            put_text(out, s, from);
+    }
+    s->at++;
+    return true;
+}
+
+/* False, with no fault recorded, if no key starts here. */
+static bool decode_unquoted_key(jt_scanner *s, decoded *out)
+{
+    while (s->at < s->len) {
+        const size_t from = s->at;
+        uint32_t code;
+        if (s->text[from] != '\\') {
+            const size_t len = jt_read_character(s->text + from, s->len - from, &code);
+            if (len == 0 && jt_utf8_length(s->text[from]) > 0 &&
+                jt_utf8_start_length(s->text + from, s->len - from) == s->len - from)
+                return cut_short(s);
+            if (len == 0 || !jt_is_json5_key_character(code, out->len == 0))
+                break;
+            s->at += len;
+        } else if (!scan_unicode_escape(s, &code)) {
+            return false;
+        } else if (!jt_is_json5_key_character(code, out->len == 0)) {
+            return jt_refuse(s, JT_ERR_STRING, from,
+                             "an unquoted key cannot have this character: put the key in quotes");
+        }
+        put_code(out, code);
+    }
+    return out->len > 0;
+}
+
+/* Only what is a JSON string without escapes stays in the text, since readers rely on that. */
+bool jt_scan_json5_string(jt_scanner *s, bool is_key, uint64_t *word)
+{
+    const size_t start = s->at;
+    const bool is_quoted = jt_peek(s, 0) == '"' || jt_peek(s, 0) == '\'';
+    bool (*const decoder)(jt_scanner *, decoded *) =
+        is_quoted ? decode_json5_string : decode_unquoted_key;
+    decoded out = {0};
+    if (!(is_quoted || is_key) || !decoder(s, &out))
+        return false;
+    if (!out.differs) {
+        *word = jt_builder_string(s->builder, s->text, start + 1, out.len);
+        return true;
+    }
+    out = (decoded){.bytes = jt_builder_begin_string(s->builder, out.len)};
+    s->at = start;
+    if (!out.bytes || !decoder(s, &out))
+        return false;
+    *word = jt_builder_end_string(s->builder, out.bytes, out.len);
     return true;
 }

@@ -30,5 +30,7 @@ bool jt_cli_apply_style(const jt_cli_style *style, uint32_t default_indent, jt_c
                  (style->html_safe ? JT_WRITE_HTML_SAFE : 0);
     if (style->nan_inf)
         cli->parse.flags |= JT_ALLOW_NAN_INF;
-    return add_nan_inf_flag(style->nan_inf ? style->nan_inf : "keep", &opt->flags);
+    /* JSON5 has NaN too, but what is printed from it is to be JSON. */
+    const char *const by_default = cli->parse.flags & JT_ALLOW_NAN_INF ? "keep" : "refuse";
+    return add_nan_inf_flag(style->nan_inf ? style->nan_inf : by_default, &opt->flags);
 }

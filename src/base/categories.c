@@ -1,5 +1,5 @@
 /* Made by tools/make-categories from Unicode 15.0.0: do not edit. */
-#include "regexp/categories.h"
+#include "base/categories.h"
 
 /* clang-format off */
 const uint32_t jt_category_runs[] = {

@@ -1,6 +1,6 @@
 /* Unicode's general categories. */
-#ifndef JT_REGEXP_CATEGORIES_H
-#define JT_REGEXP_CATEGORIES_H
+#ifndef JT_BASE_CATEGORIES_H
+#define JT_BASE_CATEGORIES_H
 
 #include "base/compiler.h"
 
