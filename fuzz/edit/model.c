@@ -77,6 +77,14 @@ size_t model_size(const node *n)
     return size;
 }
 
+bool model_holds(const node *n, const node *inner)
+{
+    for (size_t i = 0; i < n->count; i++)
+        if (model_holds(n->children[i], inner))
+            return true;
+    return n == inner;
+}
+
 size_t model_find(const node *object, jt_str key)
 {
     size_t found = object->count;

@@ -21,6 +21,9 @@ node *model_of(jt_value v);
 node *model_clone(const node *n, bool with_handles);
 size_t model_size(const node *n);
 
+/* Whether `inner` is `n`, or lies inside it. */
+bool model_holds(const node *n, const node *inner);
+
 /* The index of the last member with this key, or `count`. */
 size_t model_find(const node *object, jt_str key);
 

@@ -1,6 +1,7 @@
 /*
- * Random edits and patches of the input, some of them short of memory. After each, the document
- * must equal a simple model, and every value looked up earlier must still be the same value.
+ * Random edits, moves and patches of the input and of detached values, some of them short of
+ * memory. After each, the document must equal a simple model, and every value looked up earlier
+ * must still be the same value.
  */
 #include <math.h>
 #include <string.h>
@@ -8,15 +9,18 @@
 #include "edit/model.h"
 #include "fuzz.h"
 #include "jtape/edit.h"
+#include "jtape/write.h"
 #include "support/allocator.h"
 #include "support/starve.h"
 
-enum { EDITS = 24, LARGEST_COPY = 60, LARGEST_INPUT = 600, LONGEST_WAY = 64 };
+enum { EDITS = 24, LARGEST_COPY = 60, LARGEST_INPUT = 600, LONGEST_WAY = 64, MOST_DETACHED = 6 };
 
 static const char extras_text[] =
-    "[{\"\":0,\"a\":1,\"b\":2,\"c\":3,\"~/\":4,\"-\":5,\"0\":6,\"\\u0000\":7,\"\\u00e9\":8},"
+    "[{\"\":0,\"a\":1,\"b\":2,\"c\":3,\"~/\":4,\"-\":5,\"0\":6,\"\\u0000\":7,\"\\u00e9\":8,"
+    "\"fifteen letters\":9,\"sixteen  letters\":10,\"a \\\" in a long key\":11},"
     "null,true,false,-0,1.5,562949953421312,-9223372036854775808,18446744073709551615,1e999,"
-    "18446744073709551616,\"\",\"text\",[],{},{\"a\":null,\"b\":{\"c\":null},\"b\":{\"a\":1}},"
+    "18446744073709551616,\"\",\"text\",\"\\\\\",\"text of more than two blocks, plain\","
+    "\"text of more than\\ttwo blocks, not plain\",[],{},{\"a\":null,\"b\":{\"c\":null},\"b\":{\"a\":1}},"
     "{\"a\":1,\"b\":2,\"a\":[3],\"c\":4,\"b\":5,\"a\":6},"
     "{\"a\":{\"b\":1},\"b\":[],\"a\":{\"b\":[],\"b\":[2]},\"b\":[{\"c\":3}]},"
     "[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19]]";
@@ -25,7 +29,8 @@ typedef struct world {
     rng r;
     counter memory;
     jt_doc *doc;
-    node *root;
+    node *all;           /* an array of the root and then the detached values */
+    node *next;          /* a clone of that, which the edit in hand changes */
     jt_value sources[2]; /* the input and the extras, never edited */
 } world;
 
@@ -88,6 +93,11 @@ static node *pick_node(world *w, node *n)
     return n;
 }
 
+static node *pick_outermost(world *w, const node *all)
+{
+    return all->children[rng_one_in(&w->r, 2) ? 0 : rng_below(&w->r, all->count)];
+}
+
 static jt_value pick_source(world *w)
 {
     jt_value v = RNG_PICK(&w->r, w->sources);
@@ -99,7 +109,7 @@ static jt_value pick_source(world *w)
 /* From the document itself, or from another. */
 static jt_value pick_value(world *w, node **model)
 {
-    const node *const own = pick_node(w, w->root);
+    const node *const own = pick_node(w, pick_outermost(w, w->all));
     if (rng_one_in(&w->r, 3) && model_size(own) <= LARGEST_COPY) {
         *model = model_clone(own, false);
         return own->handle;
@@ -127,10 +137,28 @@ static jt_item item_of(world *w, jt_value v)
         return jt_make_double(number);
     if (type == JT_BOOL && !jt_as_bool(v, &truth))
         return jt_make_bool(truth);
+    if ((type == JT_ARRAY || type == JT_OBJECT) && jt_size(v) == 0)
+        return type == JT_ARRAY ? jt_make_array() : jt_make_object();
     return type == JT_NULL ? jt_make_null() : jt_make_copy(v);
 }
 
 /* ---- The model's side ------------------------------------------------------------------------ */
+
+/* Takes the value out of `n`, with the handles inside it, and leaves a null. */
+static node *model_lift(const world *w, node *n)
+{
+    node *const value = model_clone(n, true);
+    value->handle = (jt_value){0};
+    model_replace(n, model_of(jt_at(w->sources[1], 1)));
+    return value;
+}
+
+static void model_end_if_detached(const world *w, const node *n)
+{
+    for (size_t i = 1; i < w->next->count; i++)
+        if (w->next->children[i] == n)
+            model_remove_at(w->next, i);
+}
 
 static jt_status model_edit(node *root, const spot *s, verb what, node *value)
 {
@@ -164,19 +192,32 @@ static jt_status model_edit(node *root, const spot *s, verb what, node *value)
     return JT_OK;
 }
 
-/* ---- Edits: each changes the model `root`, and says what the library should and did give ------
- */
+/* ---- Edits ----------------------------------------------------------------------------------- */
 
+/* Each changes `root`, one of the children of w->next, and says what it should and did give. */
 typedef struct outcome {
     jt_status expected, got;
 } outcome;
 
-static jt_status edit_by_pointer(const world *w, const char *pointer, verb what, jt_item item)
+static jt_status edit_by_pointer(const world *w, jt_value root, const char *pointer, verb what,
+                                 jt_item item)
 {
     if (what == REMOVE)
-        return jt_remove_pointer(w->doc, jt_root(w->doc), pointer);
+        return jt_remove_pointer(w->doc, root, pointer);
+    if (!*pointer && root.slot_ == jt_root(w->doc).slot_ && what == SET)
+        return jt_status_of(jt_set_root(w->doc, item));
     return jt_status_of(
-        (what == SET ? jt_set_pointer : jt_insert_pointer)(w->doc, jt_root(w->doc), pointer, item));
+        (what == SET ? jt_set_pointer : jt_insert_pointer)(w->doc, root, pointer, item));
+}
+
+/* A key that is a literal takes a path of its own. */
+static jt_value set_member(jt_doc *doc, jt_value object, jt_str key, jt_item item)
+{
+    if (jt_str_equals(key, "a"))
+        return jt_set(doc, object, "a", item);
+    if (jt_str_equals(key, "fifteen letters"))
+        return jt_set(doc, object, "fifteen letters", item);
+    return jt_setn(doc, object, key.ptr, key.len, item);
 }
 
 static jt_status edit_by_handle(const world *w, const spot *s, verb what, jt_item item)
@@ -184,12 +225,26 @@ static jt_status edit_by_handle(const world *w, const spot *s, verb what, jt_ite
     const jt_value parent = s->parent->handle;
     if (s->parent->type == JT_OBJECT)
         return what == REMOVE ? jt_removen(w->doc, parent, s->key.ptr, s->key.len)
-                              : jt_status_of(jt_setn(w->doc, parent, s->key.ptr, s->key.len, item));
+                              : jt_status_of(set_member(w->doc, parent, s->key, item));
     if (what == REMOVE)
         return jt_remove_at(w->doc, parent, s->index);
     if (s->is_dash)
         return jt_status_of(jt_append(w->doc, parent, item));
     return jt_status_of((what == SET ? jt_set_at : jt_insert_at)(w->doc, parent, s->index, item));
+}
+
+/* Uses up the spot's pointer. An edit by handle has no way, on which it would drop members. */
+static jt_status edit_either_way(world *w, const node *root, spot *s, verb what, jt_item item)
+{
+    const bool has_nul = strlen(s->pointer.bytes) != s->pointer.len;
+    const bool by_pointer = !s->parent || (!has_nul && rng_one_in(&w->r, 2));
+    const jt_status got = by_pointer
+                              ? edit_by_pointer(w, root->handle, s->pointer.bytes, what, item)
+                              : edit_by_handle(w, s, what, item);
+    if (!by_pointer)
+        s->depth = 0;
+    text_free(&s->pointer);
+    return got;
 }
 
 static outcome edit_at_spot(world *w, node *root)
@@ -198,14 +253,68 @@ static outcome edit_at_spot(world *w, node *root)
     const jt_item item = item_of(w, pick_value(w, &value));
     const verb what = (verb)rng_below(&w->r, 3);
     spot s = pick_spot(w, root);
-    const bool has_nul = strlen(s.pointer.bytes) != s.pointer.len;
-    const bool by_pointer = !s.parent || (!has_nul && rng_one_in(&w->r, 2));
-    const jt_status got = by_pointer ? edit_by_pointer(w, s.pointer.bytes, what, item)
-                                     : edit_by_handle(w, &s, what, item);
-    if (!by_pointer)
-        s.depth = 0;
-    text_free(&s.pointer);
+    const jt_status got = edit_either_way(w, root, &s, what, item);
     return (outcome){model_edit(root, &s, what, value), got};
+}
+
+static outcome move_to_spot(world *w, node *root)
+{
+    node *const source = pick_node(w, pick_outermost(w, w->next));
+    const verb what = rng_one_in(&w->r, 2) ? SET : INSERT;
+    spot s = pick_spot(w, root);
+    const jt_status got = edit_either_way(w, root, &s, what, jt_make_move(source->handle));
+    if (s.parent && model_holds(source, s.parent))
+        return (outcome){JT_ERR_ARGUMENT, got};
+    const jt_status expected = model_edit(root, &s, what, model_lift(w, source));
+    if (source != root)
+        model_end_if_detached(w, source);
+    return (outcome){expected, got};
+}
+
+/* Makes a detached value, from an item or by a move, or else ends one. */
+static outcome detach_or_discard(world *w, node *root)
+{
+    node *const n = pick_node(w, root);
+    if (w->next->count > MOST_DETACHED || rng_one_in(&w->r, 4)) {
+        const bool is_detached = n == root && root != w->next->children[0];
+        model_end_if_detached(w, n);
+        return (outcome){is_detached ? JT_OK : JT_ERR_ARGUMENT, jt_discard(w->doc, n->handle)};
+    }
+    node *value;
+    jt_item item = item_of(w, pick_value(w, &value));
+    if (rng_one_in(&w->r, 3)) {
+        item = jt_make_move(n->handle);
+        value = model_lift(w, n);
+        model_end_if_detached(w, n);
+    }
+    value->handle = jt_new(w->doc, item);
+    model_insert(w->next, w->next->count, value);
+    return (outcome){JT_OK, jt_status_of(value->handle)};
+}
+
+/* Additions in a row, as in building. The later ones go into the containers among the earlier. */
+static outcome fill(world *w, node *root)
+{
+    const jt_value extras = w->sources[1], keys = jt_at(extras, 0);
+    node *n = pick_node(w, root);
+    for (size_t left = rng_below(&w->r, 24); left > 0 && !w->memory.fail_at; left--) {
+        const jt_value v = jt_at(extras, rng_below(&w->r, jt_size(extras)));
+        const jt_str key = jt_key_at(keys, rng_below(&w->r, jt_size(keys)));
+        if (jt_size(v) > 0 || (n->type != JT_ARRAY && n->type != JT_OBJECT))
+            continue;
+        node *value = model_of(v);
+        if (n->type == JT_ARRAY) {
+            value->handle = jt_append(w->doc, n->handle, item_of(w, v));
+            model_insert(n, n->count, value);
+        } else {
+            value->handle = set_member(w->doc, n->handle, key, item_of(w, v));
+            model_set(n, key, value);
+        }
+        MUST(!jt_status_of(value->handle));
+        if (value->type == JT_ARRAY || value->type == JT_OBJECT)
+            n = n->children[n->type == JT_ARRAY ? n->count - 1 : model_find(n, key)];
+    }
+    return (outcome){JT_OK, JT_OK};
 }
 
 /* Reaches the members that later ones hide, too. */
@@ -272,7 +381,8 @@ static bool starts_with(const text *t, const text *start)
 static jt_status model_move_or_copy(world *w, node *root, const spot *from, bool move, text *path)
 {
     node *const before = model_clone(root, true);
-    node *const value = model_clone(from->found, false);
+    node *const value = model_clone(from->found, move);
+    value->handle = (jt_value){0};
     if (move && from->parent)
         model_edit(root, from, REMOVE, NULL);
     spot to = pick_spot(w, root);
@@ -330,7 +440,7 @@ static outcome patch(world *w, node *root)
     for (size_t left = 1 + rng_below(&w->r, 8); left > 0 && !expected; left--)
         expected = draw_operation(w, root, doc, jt_append(doc, operations, jt_make_object()));
     size_t failed;
-    const jt_status got = jt_patch(w->doc, jt_root(w->doc), operations, &failed, NULL);
+    const jt_status got = jt_patch(w->doc, root->handle, operations, &failed, NULL);
     MUST(got != expected || failed == (got ? jt_size(operations) - 1 : SIZE_MAX));
     jt_doc_free(doc);
     return (outcome){expected, got};
@@ -338,31 +448,54 @@ static outcome patch(world *w, node *root)
 
 /* ---- The run --------------------------------------------------------------------------------- */
 
+static void check_all(const world *w)
+{
+    model_check(w->all->children[0], jt_root(w->doc));
+    for (size_t i = 1; i < w->all->count; i++)
+        model_check(w->all->children[i], w->all->children[i]->handle);
+}
+
+/* The writer trusts what edits have found out about their strings. */
+static void check_written(jt_value v)
+{
+    size_t len = 0;
+    char *const json = jt_to_json(v, &len, NULL, NULL);
+    MUST(json);
+    jt_doc *const again = jt_parse(json, len, NULL, NULL);
+    char *const second = jt_to_json(jt_root(again), NULL, NULL, NULL);
+    MUST(second && strcmp(json, second) == 0);
+    free(second);
+    jt_doc_free(again);
+    free(json);
+}
+
 static void run_edits(world *w)
 {
     static outcome (*const edits[])(world *, node *) = {
-        edit_at_spot, edit_at_spot, edit_at_spot, edit_by_position, thin_out, merge,
-        compare,      patch,        patch};
+        edit_at_spot, edit_at_spot, edit_at_spot, edit_by_position, thin_out,     merge,
+        compare,      patch,        patch,        move_to_spot,     move_to_spot, detach_or_discard,
+        fill,         fill};
     for (size_t i = 0; i < EDITS; i++) {
-        model_check(w->root, jt_root(w->doc));
+        check_all(w);
         const bool starved = rng_one_in(&w->r, 4);
         if (starved)
             starve(w->doc, &w->memory, 8 * rng_below(&w->r, 40), rng_one_in(&w->r, 4));
-        node *const next = model_clone(w->root, true);
-        const jt_memory before = jt_doc_memory(w->doc);
+        w->next = model_clone(w->all, true);
+        const size_t held = w->memory.bytes;
         const jt_status first_failure = jt_edit_status(w->doc, NULL);
         outcome (*const edit)(world *, node *) = RNG_PICK(&w->r, edits);
-        const outcome o = edit(w, next);
+        const outcome o = edit(w, pick_outermost(w, w->next));
         MUST(jt_edit_status(w->doc, NULL) ==
              (first_failure || edit == compare ? first_failure : o.got));
         MUST(o.got == o.expected || (starved && o.got == JT_ERR_NO_MEMORY));
         if (o.got == JT_OK)
-            w->root = next;
-        else
-            MUST(jt_doc_memory(w->doc).used <= before.used && w->memory.bytes <= before.reserved);
+            w->all = w->next;
+        else if (edit == patch || edit == merge)
+            MUST(w->memory.bytes <= held);
         stop_starving(&w->memory);
     }
-    model_check(w->root, jt_root(w->doc));
+    check_all(w);
+    check_written(jt_root(w->doc));
 }
 
 static void edit_document(world *w, const fuzz_case *c, uint32_t flags, bool built)
@@ -375,6 +508,8 @@ static void edit_document(world *w, const fuzz_case *c, uint32_t flags, bool bui
                : !jt_parse_into(w->doc, c->text, c->len, NULL));
     run_edits(w);
     if (built) { /* all that edits took, they must give back */
+        for (size_t i = 1; i < w->all->count; i++)
+            MUST(!jt_discard(w->doc, w->all->children[i]->handle));
         MUST(!jt_status_of(jt_set_root(w->doc, jt_make_null())));
         MUST(jt_doc_memory(w->doc).used <= 2 * sizeof(uint64_t));
     }
@@ -416,7 +551,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < c.len; i++)
         w.r.state = w.r.state * 31 + (uint8_t)c.text[i];
 
-    if (input && model_size(w.root = model_of(w.sources[0])) <= LARGEST_INPUT) {
+    node *const root = model_of(w.sources[0]);
+    if (input && model_size(root) <= LARGEST_INPUT) {
+        w.all = model_of((jt_value){0});
+        model_insert(w.all, 0, root);
         uint32_t flags = rng_one_in(&w.r, 2) ? spans : 0;
         flags |= rng_one_in(&w.r, 2) ? JT_COPY_INPUT : 0;
         edit_document(&w, &c, flags, rng_one_in(&w.r, 3));

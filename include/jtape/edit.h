@@ -1,9 +1,9 @@
 /*
  * Changing a document, building one, comparing values, and patches.
  *
- *   Failure   An edit that fails changes nothing, and keeps no memory. One that returns a value
- *             gives a missing one then, with the status as its reason: see jt_status_of. Every edit
- *             takes a missing value and passes the reason on, so edits chain as lookups do.
+ *   Failure   An edit that fails changes no value. One that returns a value gives a missing one
+ *             then, with the status as its reason: see jt_status_of. Every edit takes a missing
+ *             value and passes the reason on, so edits chain as lookups do.
  *             jt_edit_status tells the first that failed, so one check at the end will do.
  *   Validity  A jt_value stays valid, and shows later edits, until it or a container around it is
  *             removed, or a container around it is replaced. A value that is itself replaced reads
@@ -28,8 +28,7 @@ extern "C" {
 
 /* What an edit is to put in. It holds no memory, and only refers to its string or value. */
 typedef struct jt_item {
-    uint64_t kind_; /* all private */
-    const void *ptr_;
+    uint64_t kind_; /* both private */
     uint64_t bits_;
 } jt_item;
 
@@ -59,12 +58,26 @@ JT_API jt_item jt_make_object(void);
  */
 JT_API jt_item jt_make_copy(jt_value v);
 
+/*
+ * The value itself, from anywhere in the same document, without a copy. The edit returns it in its
+ * new place, and what you hold inside it stays valid. `v` ends if it was detached, and otherwise
+ * reads as null until you remove it. The edit gives JT_ERR_ARGUMENT if the target lies inside `v`.
+ * To learn that it passes over `v`, unless the target is the root or is detached.
+ */
+JT_API jt_item jt_make_move(jt_value v);
+
 /* ---- Edits ----------------------------------------------------------------------------------- */
 
 /* These return the value that was put in. */
 
 /* Replaces the root, or gives one to a document that has none, such as one from jt_doc_new. */
 JT_API jt_value jt_set_root(jt_doc *doc, jt_item item);
+
+/*
+ * Makes a detached value: one that is in no container, and is read and edited like any other. It
+ * ends when jt_make_move attaches it, with jt_discard, or with the document's other values.
+ */
+JT_API jt_value jt_new(jt_doc *doc, jt_item item);
 
 /*
  * Replaces a member's value, or adds the member at the end. Where the key is there several times,
@@ -102,6 +115,9 @@ JT_API jt_status jt_removen(jt_doc *doc, jt_value object, const char *key, size_
 JT_API jt_status jt_remove_at(jt_doc *doc, jt_value v, size_t i);
 JT_API jt_status jt_remove_pointer(jt_doc *doc, jt_value v, const char *pointer);
 
+/* Ends a detached value and all in it. JT_ERR_ARGUMENT for any other value. */
+JT_API jt_status jt_discard(jt_doc *doc, jt_value v);
+
 /*
  * The status of the first edit or patch of `doc` that failed since it was made or parsed into, or
  * JT_OK. A removal that found nothing has failed. Unless it is NULL, *edit becomes the number of
@@ -131,8 +147,8 @@ JT_API jt_status jt_equal(jt_value a, jt_value b, bool *out);
 JT_API jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch);
 
 /*
- * JSON Patch, RFC 6902, with pointers that start from `target`. "move" counts as a removal for the
- * values that you hold. Gives JT_ERR_PATCH or JT_ERR_POINTER for a malformed patch,
+ * JSON Patch, RFC 6902, with pointers that start from `target`. "move" is a removal and then
+ * jt_make_move. Gives JT_ERR_PATCH or JT_ERR_POINTER for a malformed patch,
  * JT_ERR_NOT_FOUND or JT_ERR_TYPE for a path that leads nowhere, and JT_ERR_PATCH_TEST. Unless it
  * is NULL, *operation becomes the index of the operation that failed, or SIZE_MAX if none did.
  *
@@ -141,6 +157,41 @@ JT_API jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch);
  */
 JT_API jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operation,
                           jt_error *err);
+
+/* ---- Private --------------------------------------------------------------------------------- */
+
+/*
+ * jt_set is a macro too, so that the compiler can measure and check a short key that is a literal.
+ * Such a key travels in two words: its bytes, zeros, and its length in the last byte.
+ */
+JT_API jt_value jt_set_short_(jt_doc *doc, const uint64_t *object, uint64_t low, uint64_t high,
+                              jt_item item);
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+static inline __attribute__((always_inline)) uint64_t jt_key_half_(const char *key, size_t len,
+                                                                   size_t at)
+{
+#define JT_BYTE_(i) (at + (i) < len ? (key[at + (i)] & UINT64_C(127)) << 8 * (i) : 0)
+    return JT_BYTE_(0) | JT_BYTE_(1) | JT_BYTE_(2) | JT_BYTE_(3) | JT_BYTE_(4) | JT_BYTE_(5) |
+           JT_BYTE_(6) | JT_BYTE_(7);
+#undef JT_BYTE_
+}
+
+static inline __attribute__((always_inline)) jt_value jt_set_(jt_doc *doc, jt_value object,
+                                                              const char *key, jt_item item)
+{
+    const size_t len = key ? __builtin_strlen(key) : 0;
+    if (__builtin_constant_p(len) && len > 0 && len < 16 &&
+        __builtin_strspn(key, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                              "0123456789_-.:@$ ") == len &&
+        __builtin_expect(object.slot_ && object.doc_ == doc, 1))
+        return jt_set_short_(doc, object.slot_, jt_key_half_(key, len, 0),
+                             jt_key_half_(key, len, 8) | len << 56, item);
+    return jt_setn(doc, object, key, len, item);
+}
+
+#define jt_set(...) jt_set_(__VA_ARGS__)
+#endif
 
 #ifdef __cplusplus
 }

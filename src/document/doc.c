@@ -266,7 +266,7 @@ jt_memory jt_doc_memory(const jt_doc *doc)
     jt_memory memory = jt_cstrings_memory(doc);
     memory.used += doc->own_text.len + doc->terminated.len;
     memory.reserved += doc->pool.heap.held;
-    if (doc->root)
+    if (doc->root || doc->edits)
         for (const jt_builder *b = &doc->builder; b; b = b->sibling)
             memory.used += jt_sweep_bytes_used(b);
     return memory;

@@ -9,8 +9,12 @@ static jt_status prepare_change(jt_change *change, uint64_t *slot)
 {
     const jt_content parsed = {*slot, JT_NO_SPAN};
     jt_status status = jt_stack_reserve(&change->log, 2);
-    if (status || jt_is_edited_container(*slot))
+    if (status)
         return status;
+    if (jt_is_edited_container(*slot)) {
+        jt_list_of(*slot)->draft_limit = 0; /* its children may move, or get holes */
+        return JT_OK;
+    }
     status = jt_list_convert(change->doc, slot);
     if (!status)
         jt_change_record(change, (jt_step){JT_STEP_CONVERTED, .slot = slot, .old = parsed});
@@ -106,14 +110,13 @@ jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count)
 static jt_status insert_child(jt_change *change, jt_place place, size_t index, uint64_t **child)
 {
     jt_doc *const doc = change->doc;
-    uint64_t key = JT_TAPE_NULL;
-    jt_status status = prepare_insertion(change, place.slot, index);
-    if (!status && place.kind == JT_PLACE_KEY)
-        status = jt_scalar_string(doc, place.key, &key);
+    if (!jt_is_utf8(place.key))
+        return JT_ERR_ENCODING;
+    const jt_status status = prepare_insertion(change, place.slot, index);
     if (status)
         return status;
     const uint64_t container = *place.slot;
-    *child = jt_tree_new_child(doc, container, key);
+    *child = jt_tree_new_child(doc, container, place.key);
     if (!*child)
         return jt_store_failure(doc);
     jt_list *const list = jt_list_of(container);
@@ -124,6 +127,7 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
     } else {
         jt_list_insert(list, index, *child);
     }
+    jt_filter_add(&list->filter, jt_text_load(place.key));
     if (list->keys)
         jt_keys_enter(doc, list, position);
     jt_change_record(change, (jt_step){JT_STEP_INSERTED, .slot = *child, .container = container,
@@ -300,13 +304,19 @@ jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot)
     return status;
 }
 
-jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b)
+/* The value changes slots with a null. What it replaces may hold `from`, and is freed with that. */
+jt_status jt_change_move(jt_change *change, jt_place place, uint64_t *from, uint64_t **slot)
 {
-    const jt_status status = jt_stack_reserve(&change->log, 1);
+    jt_status status = jt_change_open(change, place, slot);
+    if (status || *slot == from)
+        return status;
+    status = jt_change_put(change, jt_place_self(*slot), jt_make_null(), slot);
+    if (!status)
+        status = jt_stack_reserve(&change->log, 1);
     if (status)
         return status;
-    jt_swap_slots(change->doc, a, b);
-    jt_change_record(change, (jt_step){JT_STEP_SWAPPED, .slot = a, .other = b});
+    jt_swap_slots(change->doc, from, *slot);
+    jt_change_record(change, (jt_step){JT_STEP_SWAPPED, .slot = from, .other = *slot});
     return JT_OK;
 }
 
@@ -317,7 +327,7 @@ jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v)
     if (status)
         return status;
     /* It is an element that is in no array. */
-    uint64_t *const slot = jt_tree_new_child(doc, JT_TAPE_ARRAY, JT_TAPE_NULL);
+    uint64_t *const slot = jt_tree_new_child(doc, JT_TAPE_ARRAY, (jt_str){NULL, 0});
     if (!slot)
         return jt_store_failure(doc);
     jt_change_record(change,

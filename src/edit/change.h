@@ -6,6 +6,43 @@
 #include "edit/store.h"
 #include "jtape/edit.h"
 
+/* ---- Items ----------------------------------------------------------------------------------- */
+
+/* The low bits of an item's kind_. 0 is left out, so that a zeroed item is refused. */
+enum {
+    JT_ITEM_WORD = 1,  /* bits_ is the value's word, which needs no record */
+    JT_ITEM_CONTAINER, /* bits_ is JT_TAPE_ARRAY or JT_TAPE_OBJECT */
+    JT_ITEM_INT64,
+    JT_ITEM_UINT64,
+    JT_ITEM_NOT_FINITE,
+    JT_ITEM_STRING, /* bits_ is its address, and the rest of kind_ its length */
+    JT_ITEM_COPY,   /* bits_ is a value's slot, and the rest of kind_ its document */
+    JT_ITEM_MOVE    /* the same */
+};
+
+enum { JT_ITEM_KIND_BITS = 8 };
+
+static inline uint8_t jt_item_kind(jt_item item)
+{
+    return (uint8_t)item.kind_;
+}
+
+static inline bool jt_item_is_value(jt_item item)
+{
+    return jt_item_kind(item) >= JT_ITEM_COPY;
+}
+
+static inline jt_str jt_item_string(jt_item item)
+{
+    return (jt_str){(const char *)(uintptr_t)item.bits_, item.kind_ >> JT_ITEM_KIND_BITS};
+}
+
+static inline jt_value jt_item_value(jt_item item)
+{
+    return jt_value_at((const jt_doc *)(uintptr_t)(item.kind_ >> JT_ITEM_KIND_BITS),
+                       (const uint64_t *)(uintptr_t)item.bits_);
+}
+
 /* ---- scalar.c: the words of strings and numbers that edits make, and their records ----------- */
 
 bool jt_is_utf8(jt_str text);
@@ -14,9 +51,8 @@ bool jt_is_utf8(jt_str text);
 
 /* A `text` that is not UTF-8 is mended under JT_REPLACE_BAD_UNICODE, or else JT_ERR_ENCODING. */
 jt_status jt_scalar_string(jt_doc *doc, jt_str text, uint64_t *word);
-jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word);
-jt_status jt_scalar_uint64(jt_doc *doc, uint64_t value, uint64_t *word);
-jt_status jt_scalar_double(jt_doc *doc, uint64_t bits, uint64_t *word);
+jt_status jt_scalar_wide_integer(jt_doc *doc, uint64_t tag, uint64_t bits, uint64_t *word);
+jt_status jt_scalar_not_finite(jt_doc *doc, uint64_t bits, uint64_t *word);
 
 /* The double whose word is `original`, with a copy of the text that it was read from. */
 jt_status jt_scalar_typed_double(jt_doc *doc, uint64_t original, jt_str text, uint64_t *word);
@@ -29,7 +65,7 @@ void jt_scalar_free(jt_doc *doc, uint64_t word);
 
 /* ---- tree.c: making and freeing whole values, without recursion ------------------------------ */
 
-/* The item as a value that is in no container yet. On failure nothing is left to free. */
+/* An item other than a move, as a value in no container. On failure nothing is left to free. */
 jt_status jt_tree_make(jt_doc *doc, jt_item item, jt_content *content);
 
 /* Frees a value that nothing leads to any more, parsed or made, and all in it. Needs no memory. */
@@ -38,15 +74,49 @@ void jt_tree_free(jt_doc *doc, uint64_t word);
 /* The same for a child that was in `container`: its slots, its key and its value. */
 void jt_tree_free_child(jt_doc *doc, uint64_t container, uint64_t *child);
 
-/* A new child for `container`, whose value is null. A member takes over the word `key`. */
-uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, uint64_t key);
+/*
+ * A new child for `container`, whose value is null. A member is one piece: its two slots, and the
+ * record of `key`, which is not checked.
+ */
+uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, jt_str key);
+
+/* JT_ERR_ARGUMENT if `slot` lies inside the value `word`. Linear in that value. */
+jt_status jt_tree_check_outside(jt_doc *doc, uint64_t word, const uint64_t *slot);
+
+/* ---- detached.c: the slots of values that are in no container -------------------------------- */
+
+/* A slot that holds null, or NULL. The change that it is taken in must not be undone. */
+uint64_t *jt_detached_new(jt_doc *doc);
+
+/* For any slot of a document whose store is open. */
+bool jt_is_detached(const jt_doc *doc, const uint64_t *slot);
+
+/* Frees the slot and its value. */
+void jt_detached_end(jt_doc *doc, uint64_t *slot);
+
+/* ---- edit.c ---------------------------------------------------------------------------------- */
+
+/* jt_setn, for all that add.c leaves. */
+jt_value jt_set_with_log(jt_doc *doc, jt_value object, jt_str key, jt_item item);
+
+/* For jt_edit_status. */
+static inline void jt_count_edit(jt_doc *doc, jt_status status)
+{
+    if (jt_unlikely(doc->edit_failure))
+        return;
+    if (status)
+        doc->edit_failure = status;
+    else
+        doc->edits_before_failure++;
+}
 
 /* ---- log.c ----------------------------------------------------------------------------------- */
 
 /*
  * The steps of a change, which take effect together or not at all. Each is done at once and logged,
  * and nothing is freed until the end: so undoing them needs no memory, and cannot fail. What a step
- * builds for its own use is logged too, so that an undo gives back all the memory.
+ * builds for its own use is logged too. Otherwise refused patches, which may grow any list or table
+ * up to max_memory, would leave the document full.
  */
 
 typedef struct jt_change {
@@ -135,14 +205,17 @@ jt_status jt_change_open(jt_change *change, jt_place place, uint64_t **slot);
 
 jt_status jt_change_put(jt_change *change, jt_place place, jt_item item, uint64_t **slot);
 
+/*
+ * Puts the value in the slot `from` there, and leaves a null in its stead, unless the two are the
+ * same. `place` does not lie inside that value.
+ */
+jt_status jt_change_move(jt_change *change, jt_place place, uint64_t *from, uint64_t **slot);
+
 /* The slot lasts until the change ends. */
 jt_status jt_change_remove(jt_change *change, jt_place place, uint64_t **slot);
 
 /* How many distinct keys the object in `slot` has. O(1), amortised. */
 jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count);
-
-/* Exchanges the values of two slots, neither of which is inside the other. */
-jt_status jt_change_swap(jt_change *change, uint64_t *a, uint64_t *b);
 
 /* Makes a value that is in no container, and lasts until the change ends. */
 jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v);

@@ -1,4 +1,4 @@
-/* The public edits: each is a change of one step. */
+/* The public edits, but for the fast path in add.c: each is a change of one step. */
 #include "edit/change.h"
 #include "edit/store.h"
 
@@ -43,9 +43,39 @@ JT_ALWAYS_INLINE jt_status begin_at_pointer(jt_change *change, jt_doc *doc, jt_v
                   : jt_path_resolve(change, jt_writable(v.slot_), *pointer, in_array, place);
 }
 
-static jt_value end_with_value(jt_change *change, jt_status status, const uint64_t *slot)
+/* Nothing has the root or a detached value inside it, so a move to those need not read `v`. */
+static jt_status check_move(jt_doc *doc, jt_value v, jt_place place, bool to_new_slot)
 {
-    return jt_change_end(change, status) ? jt_tape_missing(status) : jt_value_at(change->doc, slot);
+    if (!v.slot_ || v.doc_ != doc)
+        return v.slot_ ? JT_ERR_ARGUMENT : jt_tape_reason(v);
+    if (place.slot == v.slot_)
+        return place.kind == JT_PLACE_SELF ? JT_OK : JT_ERR_ARGUMENT;
+    if (to_new_slot || place.slot == doc->root || place.slot == doc->builder.root || jt_is_detached(doc, place.slot))
+        return JT_OK;
+    return jt_tree_check_outside(doc, *v.slot_, place.slot);
+}
+
+static jt_status put_or_move(jt_change *change, jt_place place, bool to_new_slot, jt_item item, uint64_t **slot)
+{
+    if (jt_item_kind(item) != JT_ITEM_MOVE)
+        return jt_change_put(change, place, item, slot);
+    const jt_value v = jt_item_value(item);
+    const jt_status status = check_move(change->doc, v, place, to_new_slot);
+    return status ? status : jt_change_move(change, place, jt_writable(v.slot_), slot);
+}
+
+/* `item` has gone to `slot`, if all went well. A detached value that was moved ends. */
+static jt_value end_with_value(jt_change *change, jt_status status, jt_item item,
+                               const uint64_t *slot)
+{
+    uint64_t *const from = jt_writable(jt_item_value(item).slot_);
+    const bool ends = !status && jt_item_kind(item) == JT_ITEM_MOVE && from != slot &&
+                      jt_is_detached(change->doc, from);
+    if (jt_change_end(change, status))
+        return jt_tape_missing(status);
+    if (ends)
+        jt_detached_end(change->doc, from);
+    return jt_value_at(change->doc, slot);
 }
 
 static jt_value put_item(jt_doc *doc, jt_value v, jt_place place, jt_item item)
@@ -54,8 +84,8 @@ static jt_value put_item(jt_doc *doc, jt_value v, jt_place place, jt_item item)
     uint64_t *slot = NULL;
     jt_status status = begin_at(&change, doc, v, &place);
     if (!status)
-        status = jt_change_put(&change, place, item, &slot);
-    return end_with_value(&change, status, slot);
+        status = put_or_move(&change, place, false, item, &slot);
+    return end_with_value(&change, status, item, slot);
 }
 
 static jt_value put_at_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_place_kind in_array,
@@ -67,10 +97,10 @@ static jt_value put_at_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_
     uint64_t *slot = NULL;
     jt_status status = begin_at_pointer(&change, doc, v, &path, in_array, &place);
     if (!status)
-        status = jt_change_put(&change, place, item, &slot);
+        status = put_or_move(&change, place, false, item, &slot);
     if (!status)
         status = jt_path_drop_hidden(&change, jt_writable(v.slot_), path);
-    return end_with_value(&change, status, slot);
+    return end_with_value(&change, status, item, slot);
 }
 
 static jt_status remove_from(jt_doc *doc, jt_value v, jt_place place)
@@ -81,11 +111,11 @@ static jt_status remove_from(jt_doc *doc, jt_value v, jt_place place)
     return jt_change_end(&change, status ? status : jt_change_remove(&change, place, &slot));
 }
 
-/* The slot where a parse keeps the root too. What a failed one left is not memory in use. */
-static uint64_t *first_root(jt_doc *doc)
+/* The root's slot. Without a root, it is where a parse would keep one, and holds null. */
+static uint64_t *root_slot(jt_doc *doc)
 {
-    doc->builder.lanes_ready = doc->builder.record_bytes = 0;
-    doc->builder.sibling = NULL;
+    if (doc->root)
+        return doc->root;
     jt_slot_store(doc, doc->builder.root, (jt_content){JT_TAPE_NULL, JT_NO_SPAN});
     return doc->builder.root;
 }
@@ -94,21 +124,46 @@ jt_value jt_set_root(jt_doc *doc, jt_item item)
 {
     if (!doc)
         return jt_tape_missing(JT_ERR_ARGUMENT);
-    uint64_t *const slot = doc->root ? doc->root : first_root(doc);
+    uint64_t *const slot = root_slot(doc);
     const jt_value root = put_item(doc, jt_value_at(doc, slot), jt_place_self(slot), item);
     if (root.slot_)
         doc->root = slot;
     return root;
 }
 
-jt_value jt_set(jt_doc *doc, jt_value object, const char *key, jt_item item)
+/*
+ * The value goes to a spare slot first, so that taking its own is the last thing that can fail, and
+ * never has to be undone.
+ */
+jt_value jt_new(jt_doc *doc, jt_item item)
 {
-    return jt_setn(doc, object, key, length_of(key), item);
+    jt_change change;
+    uint64_t spare[2] = {JT_TAPE_NULL, JT_NO_SPAN};
+    uint64_t *slot = NULL;
+    jt_status status = jt_change_begin(&change, doc, jt_value_at(doc, spare));
+    if (!status)
+        status = put_or_move(&change, jt_place_self(spare), true, item, &slot);
+    if (!status && !(slot = jt_detached_new(doc)))
+        status = jt_store_failure(doc);
+    if (!status)
+        jt_swap_slots(doc, spare, slot);
+    return end_with_value(&change, status, item, slot);
 }
 
-jt_value jt_setn(jt_doc *doc, jt_value object, const char *key, size_t len, jt_item item)
+jt_status jt_discard(jt_doc *doc, jt_value v)
 {
-    return put_item(doc, object, at_key(object, key, len), item);
+    jt_change change;
+    jt_status status = jt_change_begin(&change, doc, v);
+    if (!status && !jt_is_detached(doc, v.slot_))
+        status = JT_ERR_ARGUMENT;
+    if (!jt_change_end(&change, status))
+        jt_detached_end(doc, jt_writable(v.slot_));
+    return status;
+}
+
+jt_value jt_set_with_log(jt_doc *doc, jt_value object, jt_str key, jt_item item)
+{
+    return put_item(doc, object, at_key(object, key.ptr, key.len), item);
 }
 
 jt_value jt_set_at(jt_doc *doc, jt_value v, size_t i, jt_item item)
@@ -119,11 +174,6 @@ jt_value jt_set_at(jt_doc *doc, jt_value v, size_t i, jt_item item)
 jt_value jt_insert_at(jt_doc *doc, jt_value array, size_t i, jt_item item)
 {
     return put_item(doc, array, at_index(JT_PLACE_GAP, array, i), item);
-}
-
-jt_value jt_append(jt_doc *doc, jt_value array, jt_item item)
-{
-    return jt_insert_at(doc, array, jt_size(array), item);
 }
 
 jt_value jt_set_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item)

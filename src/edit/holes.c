@@ -146,9 +146,9 @@ jt_status jt_holes_reserve(jt_doc *doc, jt_list *list, size_t i, jt_tape_holes *
     return JT_OK;
 }
 
-void jt_holes_free_room(jt_doc *doc, jt_tape_holes *old)
+void jt_holes_free_room(jt_doc *doc, const jt_list *list, jt_tape_holes *old)
 {
-    jt_list_free_room(doc, ((const holes_record *)old)->room);
+    jt_list_free_room(doc, list, ((const holes_record *)old)->room);
     jt_holes_free(doc, old);
 }
 
@@ -156,7 +156,7 @@ void jt_holes_free_room(jt_doc *doc, jt_tape_holes *old)
 void jt_holes_move_back(jt_doc *doc, jt_list *list, jt_tape_holes *old)
 {
     const holes_record *const record = (const holes_record *)old;
-    jt_list_free_room(doc, (jt_list_room){list->room, list->capacity});
+    jt_list_free_room(doc, list, (jt_list_room){list->room, list->capacity});
     list->head.children = record->children;
     list->head.holes = old;
     list->room = record->room.pointers;

@@ -1,4 +1,5 @@
 
+#include "document/members.h"
 #include "edit/list.h"
 
 /* One for each distinct key. */
@@ -43,7 +44,7 @@ JT_ALWAYS_INLINE jt_found_key scan_members(const jt_doc *doc, uint64_t object, c
     jt_found_key found = {0};
     for (size_t at = list ? jt_tape_positions(&list->head) : jt_tape_count(object); at-- > 0;) {
         uint64_t *const member = list ? list->head.children[at] : jt_child_slot(doc, object, at);
-        if (!member || !jt_member_has_key(doc, member, key))
+        if (!member || !jt_same_key(jt_tape_string(doc, *member), key))
             continue;
         if (found.member) {
             found.repeated = true;
@@ -127,6 +128,7 @@ jt_status jt_keys_build_table(jt_doc *doc, jt_list *list)
     table->seed = jt_store_seed(doc);
     table->earlier = list->head.holes ? (size_t *)(table->entries + entries) : NULL;
     list->keys = table;
+    list->filter = JT_ANY_KEY;
     for (size_t at = 0; at < positions; at++) {
         if (!list->head.children[at])
             continue;
@@ -144,7 +146,9 @@ jt_found_key jt_keys_find(const jt_doc *doc, uint64_t object, jt_str key)
         return scan(doc, object, key);
     const jt_list *const list = jt_list_of(object);
     const entry *const e = probe_keys(doc, list, key);
-    return (jt_found_key){e->last ? last_member(list, e) : NULL, e->last - 1, e->repeated};
+    if (!e->last)
+        return (jt_found_key){.position = (size_t)(e - list->keys->entries)};
+    return (jt_found_key){last_member(list, e), e->last - 1, e->repeated};
 }
 
 size_t jt_keys_count(const jt_doc *doc, uint64_t object)
@@ -172,14 +176,26 @@ size_t jt_keys_earlier(const jt_doc *doc, jt_list *list, size_t position, jt_str
     return at;
 }
 
-void jt_keys_enter(jt_doc *doc, jt_list *list, size_t position)
+/* An undo must not allocate, so a full table is dropped. The next search builds a larger one. */
+static bool drop_if_full(jt_doc *doc, jt_list *list)
 {
-    /* An undo must not allocate, so a full table is dropped. The next search builds a larger one.
-     */
     if (list->keys->used > list->keys->mask / 4 * 3)
         jt_keys_free(doc, list);
-    else
+    return !list->keys;
+}
+
+void jt_keys_enter(jt_doc *doc, jt_list *list, size_t position)
+{
+    if (!drop_if_full(doc, list))
         enter(doc, list, position);
+}
+
+void jt_keys_enter_last(jt_doc *doc, jt_list *list, jt_found_key found)
+{
+    if (drop_if_full(doc, list))
+        return;
+    list->keys->entries[found.position].last = reference_to(list, list->head.count - 1);
+    list->keys->used++;
 }
 
 void jt_keys_forget(const jt_doc *doc, jt_list *list, size_t position)

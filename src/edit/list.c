@@ -9,21 +9,25 @@ static size_t pointer_bytes(size_t count)
 
 jt_status jt_list_new(jt_doc *doc, uint64_t like, size_t capacity, uint64_t *container)
 {
-    jt_list *const list = jt_store_take(doc, sizeof *list);
-    uint64_t **const room = list ? jt_store_take(doc, pointer_bytes(capacity)) : NULL;
+    const size_t own = capacity <= JT_LARGEST_OWN_ROOM ? capacity : 1;
+    jt_list *const list = jt_store_take(doc, jt_list_size(own));
+    uint64_t **const room = !list             ? NULL
+                            : own == capacity ? list->own
+                                              : jt_store_take(doc, pointer_bytes(capacity));
     if (!room) {
-        jt_store_give(doc, list, sizeof *list);
+        jt_store_give(doc, list, jt_list_size(own));
         return jt_store_failure(doc);
     }
-    *list = (jt_list){.head.children = room, .room = room, .capacity = capacity};
-    *container = jt_container_word(jt_container_tag(like), list, JT_TAPE_EDITED);
+    *container = jt_list_init(list, jt_container_tag(like), own);
+    list->head.children = list->room = room;
+    list->capacity = capacity;
     return JT_OK;
 }
 
 void jt_list_free(jt_doc *doc, jt_list *list)
 {
-    jt_store_give(doc, list->room, pointer_bytes(list->capacity));
-    jt_store_give(doc, list, sizeof *list);
+    jt_list_free_room(doc, list, (jt_list_room){list->room, list->capacity});
+    jt_store_give(doc, list, jt_list_size(list->own_capacity));
 }
 
 jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
@@ -37,6 +41,8 @@ jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
     for (size_t i = 0; i < count; i++)
         list->room[i] = jt_child_slot(doc, parsed, i);
     list->head.count = count;
+    if (count > 0)
+        list->filter = JT_ANY_KEY;
     list->was_parsed = true;
     return JT_OK;
 }
@@ -48,8 +54,7 @@ static bool is_nearer_front(const jt_list *list, size_t i)
 
 static bool has_room(const jt_list *list, bool at_front)
 {
-    return at_front ? list->head.children > list->room
-                    : list->head.children + list->head.count < list->room + list->capacity;
+    return at_front ? list->head.children > list->room : jt_list_has_room_at_back(list);
 }
 
 jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i, jt_list_room *old)
@@ -60,7 +65,8 @@ jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i, jt_list_room *ol
 
     const size_t count = list->head.count;
     const bool grow = list->capacity - count <= count / 2;
-    const size_t capacity = grow ? 2 * count + 2 : list->capacity;
+    const size_t larger = jt_max(2 * count + 2, jt_min(4 * count, JT_SMALL_PIECE / 8));
+    const size_t capacity = grow ? larger : list->capacity;
     uint64_t **const room = grow ? jt_store_take(doc, pointer_bytes(capacity)) : list->room;
     if (!room)
         return jt_store_failure(doc);
@@ -76,16 +82,17 @@ jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i, jt_list_room *ol
     return JT_OK;
 }
 
-void jt_list_free_room(jt_doc *doc, jt_list_room room)
+void jt_list_free_room(jt_doc *doc, const jt_list *list, jt_list_room room)
 {
-    jt_store_give(doc, room.pointers, pointer_bytes(room.capacity));
+    if (room.pointers != list->own)
+        jt_store_give(doc, room.pointers, pointer_bytes(room.capacity));
 }
 
 void jt_list_move_back(jt_doc *doc, jt_list *list, jt_list_room old)
 {
     jt_assert(list->head.count <= old.capacity);
     memcpy(old.pointers, list->head.children, pointer_bytes(list->head.count));
-    jt_list_free_room(doc, (jt_list_room){list->room, list->capacity});
+    jt_list_free_room(doc, list, (jt_list_room){list->room, list->capacity});
     list->head.children = list->room = old.pointers;
     list->capacity = old.capacity;
 }

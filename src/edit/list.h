@@ -6,21 +6,47 @@
 #define JT_EDIT_LIST_H
 
 #include "edit/store.h"
-#include "tape/parts.h"
+#include "edit/text.h"
+
+/* The own room of a container that is made empty, and the largest that a list has. */
+#ifdef JT_TINY
+enum { JT_FIRST_ROOM = 2, JT_LARGEST_OWN_ROOM = 4 };
+#else
+enum { JT_FIRST_ROOM = 11, JT_LARGEST_OWN_ROOM = 21 };
+#endif
 
 typedef struct jt_list {
     jt_tape_edited head;
-    uint64_t **room; /* head.children lies within it */
+    uint64_t **room; /* head.children lies within it: `own`, until the list outgrows that */
     size_t capacity; /* a removal leaves it, so that undoing one needs no memory */
+    jt_key_filter filter; /* JT_ANY_KEY once there has been a table */
+    size_t draft_limit; /* add.c may append while the count is below it; 0 is always safe */
     struct jt_member_table *keys;
     size_t work;         /* pointers moved or passed, since it last got or lost its holes */
     uint32_t long_scans; /* of an object, for a key */
     bool was_parsed;
+    uint8_t own_capacity; /* at least 1, so that no other room can start where `own` does */
+    uint64_t *own[];
 } jt_list;
 
 static inline jt_list *jt_list_of(uint64_t container)
 {
     return jt_writable(jt_tape_body(container));
+}
+
+static inline size_t jt_list_size(size_t own_capacity)
+{
+    return sizeof(jt_list) + own_capacity * sizeof(uint64_t *);
+}
+
+/* Gives the word of an empty container. `tag` is JT_TAPE_ARRAY or JT_TAPE_OBJECT. */
+JT_ALWAYS_INLINE uint64_t jt_list_init(jt_list *list, uint64_t tag, size_t own_capacity)
+{
+    *list = (jt_list){.head.children = list->own,
+                      .room = list->own,
+                      .capacity = own_capacity,
+                      .own_capacity = (uint8_t)own_capacity};
+    return jt_container_word(tag, list, JT_TAPE_EDITED);
 }
 
 /* An empty container of the same type as `like`, with room for `capacity` children, at least 1. */
@@ -39,12 +65,24 @@ typedef struct jt_list_room {
     size_t capacity;
 } jt_list_room;
 
+static inline bool jt_list_has_room_at_back(const jt_list *list)
+{
+    return list->head.children + list->head.count < list->room + list->capacity;
+}
+
+/* Until the next logged step on the list. A draft has no spans. */
+static inline void jt_list_allow_drafts(const jt_doc *doc, jt_list *list)
+{
+    if (doc->head.slot_words == 1)
+        list->draft_limit = list->capacity - (size_t)(list->head.children - list->room);
+}
+
 /*
  * Makes room for one more child at `i`. If the list has to move, it sets *old, which is then for
- * one of the next two.
+ * one of the next two. The first of them does not read the list, which may have been freed.
  */
 jt_status jt_list_reserve(jt_doc *doc, jt_list *list, size_t i, jt_list_room *old);
-void jt_list_free_room(jt_doc *doc, jt_list_room room);
+void jt_list_free_room(jt_doc *doc, const jt_list *list, jt_list_room room);
 void jt_list_move_back(jt_doc *doc, jt_list *list, jt_list_room old);
 
 /* These two move the children on the shorter side. The first needs room at either end. */
@@ -104,7 +142,7 @@ void jt_holes_restore(jt_list *list, size_t position, uint64_t *child);
  * list moves to a new room, without holes, and sets *old, which is then for one of the next two.
  */
 jt_status jt_holes_reserve(jt_doc *doc, jt_list *list, size_t i, jt_tape_holes **old);
-void jt_holes_free_room(jt_doc *doc, jt_tape_holes *old);
+void jt_holes_free_room(jt_doc *doc, const jt_list *list, jt_tape_holes *old);
 void jt_holes_move_back(jt_doc *doc, jt_list *list, jt_tape_holes *old);
 
 /* Inserts at index `i`, and returns the position of the hole that the children moved into. */
@@ -117,7 +155,7 @@ void jt_holes_undo_insert(jt_list *list, size_t hole, const uint64_t *child);
 
 typedef struct jt_found_key {
     uint64_t *member; /* the last with the key, or NULL */
-    size_t position;  /* of that member, if the list has holes */
+    size_t position;  /* of that member, if the list has holes; with none, a place in the table */
     bool repeated;    /* earlier ones may have it too */
 } jt_found_key;
 
@@ -157,10 +195,13 @@ size_t jt_keys_count(const jt_doc *doc, uint64_t object);
  */
 size_t jt_keys_earlier(const jt_doc *doc, jt_list *list, size_t position, jt_str key);
 
-/* These two keep the table of a list that has one in step with it. They need no memory. */
+/* These keep the table of a list that has one in step with it. They need no memory. */
 
 /* For a child that has just come to `position`. It is not the last of several with its key. */
 void jt_keys_enter(jt_doc *doc, jt_list *list, size_t position);
+
+/* The same for a new last member of a list without holes, whose key was just not `found`. */
+void jt_keys_enter_last(jt_doc *doc, jt_list *list, jt_found_key found);
 
 /* For a child that is about to leave. */
 void jt_keys_forget(const jt_doc *doc, jt_list *list, size_t position);

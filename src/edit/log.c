@@ -11,9 +11,9 @@ static void keep_step(jt_doc *doc, const jt_step *s)
     else if (s->kind == JT_STEP_REMOVED || s->kind == JT_STEP_SHELTERED)
         jt_tree_free_child(doc, s->container, s->slot);
     else if (s->kind == JT_STEP_GREW)
-        jt_list_free_room(doc, (jt_list_room){s->room, s->capacity});
+        jt_list_free_room(doc, jt_list_of(s->container), (jt_list_room){s->room, s->capacity});
     else if (s->kind == JT_STEP_PACKED)
-        jt_holes_free_room(doc, s->holes);
+        jt_holes_free_room(doc, jt_list_of(s->container), s->holes);
 }
 
 static void close_holes(jt_doc *doc, jt_list *list)
@@ -119,15 +119,6 @@ jt_status jt_change_begin(jt_change *change, jt_doc *doc, jt_value target)
     return status;
 }
 
-static void note_outcome(jt_doc *doc, jt_status status)
-{
-    doc->has_extras = true;
-    if (doc->edit_failure)
-        return;
-    doc->edit_failure = status;
-    doc->edits_before_failure += status == JT_OK;
-}
-
 jt_status jt_change_end(jt_change *change, jt_status status)
 {
     /* A patch that only tests leaves the document unedited too. */
@@ -145,7 +136,9 @@ jt_status jt_change_end(jt_change *change, jt_status status)
         jt_store_rewind(change->doc, &change->before);
     jt_stack_free(&change->log);
     jt_stack_free(&change->key);
-    if (change->doc)
-        note_outcome(change->doc, status);
+    if (change->doc) {
+        change->doc->has_extras = true;
+        jt_count_edit(change->doc, status);
+    }
     return status;
 }

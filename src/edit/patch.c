@@ -222,7 +222,7 @@ static jt_status apply_add(patcher *p, jt_str path, jt_item item, uint64_t **slo
     return blame(p, &about_path, status ? status : put_at(p, path, place, item, slot));
 }
 
-/* The value changes slots with a null, so that nothing is copied. */
+/* The pointers tell whether the value would go into itself, so that none of it need be read. */
 static jt_status move(patcher *p, const instruction *in, jt_place from)
 {
     const size_t len = in->from.len;
@@ -234,12 +234,16 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
     }
     if (from.kind == JT_PLACE_SELF) /* every well-formed path is caught above */
         return blame(p, &about_path, JT_ERR_POINTER);
-    uint64_t *old_slot = NULL;
-    uint64_t *new_slot = NULL;
+    uint64_t *old_slot = NULL, *new_slot;
+    jt_place to;
     jt_status status = remove_at(p, in->from, from, &old_slot);
     if (!status)
-        status = apply_add(p, in->path, jt_make_null(), &new_slot);
-    return status ? status : jt_change_swap(&p->change, old_slot, new_slot);
+        status = jt_path_resolve(&p->change, p->target, in->path, JT_PLACE_GAP, &to);
+    if (!status)
+        status = jt_change_move(&p->change, to, old_slot, &new_slot);
+    if (!status)
+        status = jt_path_drop_hidden(&p->change, p->target, in->path);
+    return blame(p, &about_path, status);
 }
 
 static jt_status carry_out(patcher *p, const instruction *in)

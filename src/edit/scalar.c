@@ -5,29 +5,16 @@
 #include "number/decimal.h"
 #include "tape/parts.h"
 
-/* A record of `size` bytes that starts with a jt_str, and then the text that this points to. */
-static jt_status store_with_text(jt_doc *doc, uint64_t tag, const void *record, size_t size,
-                                 uint64_t *word)
+static jt_status store_string(jt_doc *doc, jt_str text, uint64_t *word)
 {
-    const jt_str text = *(const jt_str *)record;
-    jt_str *const copy = jt_store_take(doc, size + text.len + 1);
-    if (!copy)
+    void *const record = jt_store_take(doc, jt_text_record_size(text.len));
+    if (!record)
         return jt_store_failure(doc);
-    char *const bytes = (char *)copy + size;
-    memcpy(copy, record, size);
-    memcpy(bytes, text.ptr, text.len);
-    bytes[text.len] = 0;
-    copy->ptr = bytes;
-    *word = jt_edit_record_word(tag, copy);
+    *word = jt_text_store(record, text);
     return JT_OK;
 }
 
-static jt_status store_string(jt_doc *doc, jt_str text, uint64_t *word)
-{
-    return store_with_text(doc, JT_TAPE_STRING_RECORD, &text, sizeof text, word);
-}
-
-static jt_status store_wide_integer(jt_doc *doc, uint64_t tag, uint64_t bits, uint64_t *word)
+jt_status jt_scalar_wide_integer(jt_doc *doc, uint64_t tag, uint64_t bits, uint64_t *word)
 {
     uint64_t *const record = jt_store_take(doc, sizeof *record);
     if (!record)
@@ -42,7 +29,15 @@ static jt_status store_big_number(jt_doc *doc, uint64_t tag, const jt_tape_numbe
 {
     if (jt_is_nan_or_infinity(number) && !(doc->settings.flags & JT_ALLOW_NAN_INF))
         return JT_ERR_RANGE;
-    return store_with_text(doc, tag, number, sizeof *number, word);
+    jt_tape_number *const record = jt_store_take(doc, sizeof *record + number->text.len + 1);
+    if (!record)
+        return jt_store_failure(doc);
+    char *const bytes = memcpy(record + 1, number->text.ptr, number->text.len);
+    bytes[number->text.len] = 0;
+    *record = *number;
+    record->text.ptr = bytes;
+    *word = jt_edit_record_word(tag, record);
+    return JT_OK;
 }
 
 bool jt_is_utf8(jt_str text)
@@ -80,7 +75,7 @@ static size_t mend_utf8(jt_str text, uint8_t *out)
 static jt_status store_mended(jt_doc *doc, jt_str text, uint64_t *word)
 {
     const size_t len = mend_utf8(text, NULL);
-    jt_str *const record = jt_store_take(doc, sizeof *record + len + 1);
+    jt_str *const record = jt_store_take(doc, jt_text_record_size(len));
     if (!record)
         return jt_store_failure(doc);
     uint8_t *const bytes = (uint8_t *)(record + 1);
@@ -98,28 +93,10 @@ jt_status jt_scalar_string(jt_doc *doc, jt_str text, uint64_t *word)
                                                         : JT_ERR_ENCODING;
 }
 
-jt_status jt_scalar_int64(jt_doc *doc, int64_t value, uint64_t *word)
-{
-    if (!jt_fits_small_integer(value))
-        return store_wide_integer(doc, JT_TAPE_INT64, (uint64_t)value, word);
-    *word = jt_small_integer_word(value);
-    return JT_OK;
-}
-
-jt_status jt_scalar_uint64(jt_doc *doc, uint64_t value, uint64_t *word)
-{
-    return value > INT64_MAX ? store_wide_integer(doc, JT_TAPE_UINT64, value, word)
-                             : jt_scalar_int64(doc, (int64_t)value, word);
-}
-
-jt_status jt_scalar_double(jt_doc *doc, uint64_t bits, uint64_t *word)
+jt_status jt_scalar_not_finite(jt_doc *doc, uint64_t bits, uint64_t *word)
 {
     const uint64_t magnitude = bits & INT64_MAX;
     const bool negative = bits != magnitude;
-    if (magnitude < JT_INFINITY_BITS) {
-        *word = jt_double_word(magnitude, negative);
-        return JT_OK;
-    }
     const char *const name = magnitude > JT_INFINITY_BITS ? "NaN"
                              : negative                   ? "-Infinity"
                                                           : "Infinity";
@@ -153,7 +130,7 @@ jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uin
         if (jt_tape_is_string(original))
             return store_string(doc, jt_tape_string(from, original), word);
         if (jt_is_wide_integer(original))
-            return store_wide_integer(doc, jt_record_tag(original), jt_load64(record), word);
+            return jt_scalar_wide_integer(doc, jt_record_tag(original), jt_load64(record), word);
         if (jt_is_big_number(original))
             return store_big_number(doc, jt_record_tag(original), record, word);
     }
@@ -170,6 +147,8 @@ void jt_scalar_free(jt_doc *doc, uint64_t word)
         jt_store_give(doc, record, sizeof(uint64_t));
         return;
     }
-    const size_t size = jt_is_big_number(word) ? sizeof(jt_tape_number) : sizeof(jt_str);
-    jt_store_give(doc, record, size + ((const jt_str *)record)->len + 1);
+    const size_t len = ((const jt_str *)record)->len;
+    jt_store_give(doc, record,
+                  jt_is_big_number(word) ? sizeof(jt_tape_number) + len + 1
+                                         : jt_text_record_size(len));
 }

@@ -1,6 +1,7 @@
 #include "edit/store.h"
 
 #include "base/assert.h"
+#include "document/cstrings.h"
 
 /* A piece of its own from the allocator, listed so that the document can free it. */
 typedef struct jt_large_piece {
@@ -24,20 +25,22 @@ typedef struct jt_slab {
     size_t size; /* with this header */
 } jt_slab;
 
-/* Slabs double, and later add an eighth. Near the limit one takes half of what is left. */
+/*
+ * Each slab is twice all before it, and later ones add an eighth: glibc then keeps their pages for
+ * the next document. Near the limit one takes half of what is left.
+ */
 static bool add_slab(jt_doc *doc, jt_slabs *slabs, size_t piece)
 {
-    enum { LARGE_SLAB = 16 << 20 };
+    enum { LARGE_SLAB = 8 << 20 };
     const size_t usual =
-        jt_max(JT_SMALLEST_SLAB, jt_max(jt_min(slabs->bytes, LARGE_SLAB), slabs->bytes / 8));
+        jt_max(JT_SMALLEST_SLAB, jt_max(jt_min(2 * slabs->bytes, LARGE_SLAB), slabs->bytes / 8));
     const size_t size =
         jt_max(sizeof(jt_slab) + piece, jt_min(usual, jt_heap_room(&doc->pool.heap) / 2));
     jt_slab *const slab = jt_pool_resize(&doc->pool, NULL, 0, size);
     if (!slab)
         return false;
     *slab = (jt_slab){slabs->newest, size};
-    const jt_arena rest = {.next = (uint8_t *)(slab + 1), .left = size - sizeof *slab};
-    *slabs = (jt_slabs){slab, rest, slabs->bytes + size};
+    *slabs = (jt_slabs){(uint8_t *)(slab + 1), (uint8_t *)slab + size, slab, slabs->bytes + size};
     return true;
 }
 
@@ -50,17 +53,12 @@ static void release_slabs(jt_doc *doc, jt_slab *newest, const jt_slab *first_to_
     }
 }
 
-/*
- * The arena is never made to grow, because it cannot shrink again. Nor is it used at all where it
- * holds thousands of a stream's records, and so outlasts the edits of each.
- */
 static void *take_fresh(jt_doc *doc, jt_slabs *slabs, size_t size)
 {
-    if (size <= doc->builder.arena.left && !doc->shares_tape)
-        return jt_arena_take(&doc->builder.arena, size);
-    return size <= slabs->rest.left || add_slab(doc, slabs, size)
-               ? jt_arena_take(&slabs->rest, size)
-               : NULL;
+    if (size > (size_t)(slabs->end - slabs->fresh) && !add_slab(doc, slabs, size))
+        return NULL;
+    slabs->fresh += size;
+    return slabs->fresh - size;
 }
 
 /* ---- Opening and closing --------------------------------------------------------------------- */
@@ -75,22 +73,34 @@ static void close_store(jt_doc *doc)
     doc->free_edits = NULL;
 }
 
+/*
+ * The store takes over what is left of the arena, but never makes it grow, because it cannot shrink
+ * again. Nor does it use one that holds thousands of a stream's records, and outlasts their edits.
+ */
 jt_status jt_store_open(jt_doc *doc, jt_store_mark *mark)
 {
-    const jt_edits *const open = doc->edits;
-    if (open) {
-        *mark = (jt_store_mark){true, doc->builder.arena, open->slabs, open->pieces_freed,
-                                open->long_scans};
+    if (doc->edits) {
+        *mark = (jt_store_mark){true, doc->edits->slabs, doc->edits->pieces_freed};
         return JT_OK;
     }
-    *mark = (jt_store_mark){.arena = doc->builder.arena};
-    jt_slabs slabs = {0};
-    jt_edits *const edits = take_fresh(doc, &slabs, sizeof *edits);
+    jt_arena *const arena = &doc->builder.arena;
+    const size_t left = doc->shares_tape ? 0 : arena->left;
+    jt_slabs slabs = {arena->next, arena->next + left, NULL, 0};
+    *mark = (jt_store_mark){.slabs = slabs};
+    size_t size = sizeof(jt_edits);
+    jt_edits *const edits = take_fresh(doc, &slabs, size);
     if (!edits)
         return jt_store_failure(doc);
-    *edits = (jt_edits){.slabs = slabs};
+    arena->left -= left;
+    jt_forget(size); /* or gcc calls on a string instruction that is slow to start */
+    memset(edits, 0, size);
+    edits->slabs = slabs;
     doc->edits = edits;
     doc->free_edits = close_store;
+    if (!doc->root) { /* what a failed parse has left is not memory in use */
+        doc->builder.lanes_ready = doc->builder.record_bytes = 0;
+        doc->builder.sibling = NULL;
+    }
     return JT_OK;
 }
 
@@ -105,8 +115,7 @@ static bool was_fresh_at(const jt_store_mark *mark, const jt_slab *newest, const
     for (const jt_slab *slab = newest; slab != mark->slabs.newest; slab = slab->older)
         if (lies_within(piece, slab, slab->size))
             return true;
-    return lies_within(piece, mark->arena.next, mark->arena.left) ||
-           lies_within(piece, mark->slabs.rest.next, mark->slabs.rest.left);
+    return lies_within(piece, mark->slabs.fresh, (size_t)(mark->slabs.end - mark->slabs.fresh));
 }
 
 /* The lists are stacks, so what was freed since the mark lies no deeper than its count. */
@@ -135,12 +144,11 @@ void jt_store_rewind(jt_doc *doc, const jt_store_mark *mark)
         unlist_fresh_pieces(edits, mark);
         release_slabs(doc, edits->slabs.newest, mark->slabs.newest);
         edits->slabs = mark->slabs;
-        edits->long_scans = mark->long_scans;
     } else {
         jt_assert(!edits->large_pieces);
         close_store(doc);
+        doc->builder.arena.left += (size_t)(mark->slabs.end - mark->slabs.fresh);
     }
-    doc->builder.arena = mark->arena;
 }
 
 jt_hash_seed jt_store_seed(jt_doc *doc)
@@ -183,6 +191,8 @@ static void *take_small(jt_doc *doc, size_t size)
 
 void *jt_store_take(jt_doc *doc, size_t size)
 {
+    if (jt_unlikely(doc->cstrings))
+        jt_cstrings_count_memory(doc);
     size = jt_round_up(size, 8);
     void *const piece = size > JT_SMALL_PIECE ? take_large(doc, size) : take_small(doc, size);
     if (piece)

@@ -156,9 +156,9 @@ static inline void *jt_stack_pop(jt_stack *stack)
 enum { JT_SMALL_PIECE = 256, JT_SMALLEST_SLAB = 4000 };
 
 typedef struct jt_slabs {
+    uint8_t *fresh, *end; /* the memory that no piece has had yet */
     struct jt_slab *newest;
-    jt_arena rest; /* what is left of that one */
-    size_t bytes;  /* of all */
+    size_t bytes; /* of all */
 } jt_slabs;
 
 typedef struct jt_edits {
@@ -166,6 +166,8 @@ typedef struct jt_edits {
     size_t pieces_freed;                   /* how many have ever gone onto those lists */
     struct jt_large_piece *large_pieces;
     jt_slabs slabs;
+    struct jt_holder_block *holders; /* of detached values */
+    struct jt_holder *free_holders;
     size_t long_scans; /* of large objects, for a key */
     bool seeded;
     jt_hash_seed seed;
@@ -174,10 +176,8 @@ typedef struct jt_edits {
 /* How the store stood at some moment. */
 typedef struct jt_store_mark {
     bool was_open;
-    jt_arena arena;
-    jt_slabs slabs;
+    jt_slabs slabs; /* if it was not open, only the fresh memory that the parse left */
     size_t pieces_freed;
-    size_t long_scans;
 } jt_store_mark;
 
 /* Readies doc->edits, which all else in this folder relies on, and marks the moment before. */

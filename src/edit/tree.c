@@ -1,6 +1,6 @@
-
 #include "edit/change.h"
 #include "edit/list.h"
+#include "number/decimal.h"
 
 /* ---- Freeing --------------------------------------------------------------------------------- */
 
@@ -19,9 +19,9 @@ static void free_shell(jt_doc *doc, uint64_t word)
 /* All of a child but its value. */
 static void free_slots(jt_doc *doc, uint64_t container, uint64_t *child)
 {
-    if (jt_tape_is_object(container))
-        jt_scalar_free(doc, *child);
-    jt_store_give(doc, child, jt_child_size(doc, container));
+    const bool has_own_key = jt_tape_is_object(container) && jt_has_edit_record(*child);
+    const size_t key_size = has_own_key ? jt_text_record_size(jt_tape_string(doc, *child).len) : 0;
+    jt_store_give(doc, child, jt_child_size(doc, container) + key_size);
 }
 
 /*
@@ -63,16 +63,43 @@ void jt_tree_free_child(jt_doc *doc, uint64_t container, uint64_t *child)
     free_slots(doc, container, child);
 }
 
+/* ---- Searching ------------------------------------------------------------------------------- */
+
+jt_status jt_tree_check_outside(jt_doc *doc, uint64_t word, const uint64_t *slot)
+{
+    jt_stack stack;
+    jt_stack_init(&stack, &doc->pool, sizeof word);
+    if (jt_tape_is_container(word))
+        *(uint64_t *)jt_stack_push(&stack) = word;
+    jt_status status = JT_OK;
+    while (!status && stack.count > 0) {
+        const uint64_t container = *(const uint64_t *)jt_stack_pop(&stack);
+        for (size_t i = jt_tape_count(container); !status && i-- > 0;) {
+            const uint64_t *const inner = jt_value_slot_at(doc, container, i);
+            if (inner == slot)
+                status = JT_ERR_ARGUMENT;
+            else if (jt_tape_is_container(*inner) && !(status = jt_stack_reserve(&stack, 1)))
+                *(uint64_t *)jt_stack_push(&stack) = *inner;
+        }
+    }
+    jt_stack_free(&stack);
+    return status;
+}
+
 /* ---- Copying --------------------------------------------------------------------------------- */
 
-uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, uint64_t key)
+uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, jt_str key)
 {
-    uint64_t *const child = jt_store_take(doc, jt_child_size(doc, container));
-    if (!child) {
-        jt_scalar_free(doc, key);
+    const bool is_member = jt_tape_is_object(container);
+    const size_t slots = jt_child_size(doc, container);
+    uint64_t *const child =
+        jt_store_take(doc, slots + (is_member ? jt_text_record_size(key.len) : 0));
+    if (!child)
         return NULL;
+    if (is_member) {
+        const uint64_t word = jt_text_store((uint8_t *)child + slots, key);
+        jt_slot_store(doc, child, (jt_content){word, JT_NO_SPAN});
     }
-    jt_slot_store(doc, child, (jt_content){key, JT_NO_SPAN});
     jt_slot_store(doc, jt_child_value(doc, container, child),
                   (jt_content){JT_TAPE_NULL, JT_NO_SPAN});
     return child;
@@ -116,9 +143,11 @@ static jt_status begin_copy(jt_doc *doc, jt_value original, uint64_t *copy, jt_s
     jt_status status = jt_stack_reserve(stack, 1);
     if (!status)
         status = jt_list_new(doc, word, jt_tape_count(word), copy);
-    if (!status)
-        *(unfinished *)jt_stack_push(stack) = (unfinished){word, *copy};
-    return status;
+    if (status)
+        return status;
+    jt_list_of(*copy)->filter = JT_ANY_KEY;
+    *(unfinished *)jt_stack_push(stack) = (unfinished){word, *copy};
+    return JT_OK;
 }
 
 static jt_status copy_next_child(jt_doc *doc, const jt_doc *from, jt_stack *stack)
@@ -127,12 +156,8 @@ static jt_status copy_next_child(jt_doc *doc, const jt_doc *from, jt_stack *stac
     jt_list *const list = jt_list_of(top.copy);
     uint64_t *const original = jt_child_slot(from, top.original, list->head.count);
 
-    uint64_t key = JT_TAPE_NULL;
-    if (jt_tape_is_object(top.original)) {
-        const jt_status status = jt_scalar_copy(doc, from, *original, &key);
-        if (status)
-            return status;
-    }
+    const jt_str key =
+        jt_tape_is_object(top.original) ? jt_tape_string(from, *original) : (jt_str){NULL, 0};
     uint64_t *const child = jt_tree_new_child(doc, top.copy, key);
     if (!child)
         return jt_store_failure(doc);
@@ -163,79 +188,101 @@ static jt_status copy_tree(jt_doc *doc, jt_value original, jt_content *content)
 
 /* ---- Items ----------------------------------------------------------------------------------- */
 
-/* 0 is left out, so that a zeroed item is refused. */
-enum { ITEM_WORD = 1, ITEM_INT64, ITEM_UINT64, ITEM_DOUBLE, ITEM_STRING, ITEM_COPY };
+/* `more` is a length or an address. One that does not fit leaves an item that is refused. */
+static jt_item item_with(uint64_t kind, uint64_t more, const void *pointer)
+{
+    const bool fits = more >> (64 - JT_ITEM_KIND_BITS) == 0;
+    return (jt_item){fits ? more << JT_ITEM_KIND_BITS | kind : 0, (uintptr_t)pointer};
+}
 
 jt_item jt_make_null(void)
 {
-    return (jt_item){ITEM_WORD, NULL, JT_TAPE_NULL};
+    return (jt_item){JT_ITEM_WORD, JT_TAPE_NULL};
 }
 
 jt_item jt_make_bool(bool value)
 {
-    return (jt_item){ITEM_WORD, NULL, value ? JT_TAPE_TRUE : JT_TAPE_FALSE};
+    return (jt_item){JT_ITEM_WORD, value ? JT_TAPE_TRUE : JT_TAPE_FALSE};
 }
 
 jt_item jt_make_int64(int64_t value)
 {
-    return (jt_item){ITEM_INT64, NULL, (uint64_t)value};
+    return jt_likely(jt_fits_small_integer(value))
+               ? (jt_item){JT_ITEM_WORD, jt_small_integer_word(value)}
+               : (jt_item){JT_ITEM_INT64, (uint64_t)value};
 }
 
 jt_item jt_make_uint64(uint64_t value)
 {
-    return (jt_item){ITEM_UINT64, NULL, value};
+    return value > INT64_MAX ? (jt_item){JT_ITEM_UINT64, value} : jt_make_int64((int64_t)value);
 }
 
 jt_item jt_make_double(double value)
 {
-    return (jt_item){ITEM_DOUBLE, NULL, jt_load64(&value)};
+    const uint64_t bits = jt_load64(&value), magnitude = bits & INT64_MAX;
+    return jt_likely(magnitude < JT_INFINITY_BITS)
+               ? (jt_item){JT_ITEM_WORD, jt_double_word(magnitude, bits >> 63)}
+               : (jt_item){JT_ITEM_NOT_FINITE, bits};
 }
 
 jt_item jt_make_string(const char *text)
 {
-    return jt_make_stringn(text, text ? strlen(text) : 0);
+    return item_with(JT_ITEM_STRING, text ? strlen(text) : 0, text);
 }
 
 jt_item jt_make_stringn(const char *text, size_t len)
 {
-    return (jt_item){ITEM_STRING, text, len};
+    return item_with(JT_ITEM_STRING, len, text);
 }
 
 jt_item jt_make_array(void)
 {
-    return (jt_item){ITEM_WORD, NULL, JT_TAPE_ARRAY};
+    return (jt_item){JT_ITEM_CONTAINER, JT_TAPE_ARRAY};
 }
 
 jt_item jt_make_object(void)
 {
-    return (jt_item){ITEM_WORD, NULL, JT_TAPE_OBJECT};
+    return (jt_item){JT_ITEM_CONTAINER, JT_TAPE_OBJECT};
 }
 
 jt_item jt_make_copy(jt_value v)
 {
-    return (jt_item){ITEM_COPY, v.doc_, (uintptr_t)v.slot_};
+    return item_with(JT_ITEM_COPY, (uintptr_t)v.doc_, v.slot_);
+}
+
+jt_item jt_make_move(jt_value v)
+{
+    return item_with(JT_ITEM_MOVE, (uintptr_t)v.doc_, v.slot_);
+}
+
+static jt_status make_container(jt_doc *doc, uint64_t tag, uint64_t *word)
+{
+    const jt_status status = jt_list_new(doc, tag, JT_FIRST_ROOM, word);
+    if (!status)
+        jt_list_allow_drafts(doc, jt_list_of(*word));
+    return status;
 }
 
 jt_status jt_tree_make(jt_doc *doc, jt_item item, jt_content *content)
 {
     *content = (jt_content){JT_TAPE_NULL, JT_NO_SPAN};
-    switch (item.kind_) {
-    case ITEM_WORD:
+    switch (jt_item_kind(item)) {
+    case JT_ITEM_WORD:
         content->word = item.bits_;
         return JT_OK;
-    case ITEM_INT64:
-        return jt_scalar_int64(doc, (int64_t)item.bits_, &content->word);
-    case ITEM_UINT64:
-        return jt_scalar_uint64(doc, item.bits_, &content->word);
-    case ITEM_DOUBLE:
-        return jt_scalar_double(doc, item.bits_, &content->word);
-    case ITEM_STRING:
-        if (!item.ptr_ || jt_is_negative_size(item.bits_))
-            return JT_ERR_ARGUMENT;
-        return jt_scalar_string(doc, (jt_str){item.ptr_, item.bits_}, &content->word);
-    case ITEM_COPY:
-        return copy_tree(doc, jt_value_at(item.ptr_, (const uint64_t *)(uintptr_t)item.bits_),
-                         content);
+    case JT_ITEM_CONTAINER:
+        return make_container(doc, item.bits_, &content->word);
+    case JT_ITEM_INT64:
+        return jt_scalar_wide_integer(doc, JT_TAPE_INT64, item.bits_, &content->word);
+    case JT_ITEM_UINT64:
+        return jt_scalar_wide_integer(doc, JT_TAPE_UINT64, item.bits_, &content->word);
+    case JT_ITEM_NOT_FINITE:
+        return jt_scalar_not_finite(doc, item.bits_, &content->word);
+    case JT_ITEM_STRING:
+        return item.bits_ ? jt_scalar_string(doc, jt_item_string(item), &content->word)
+                          : JT_ERR_ARGUMENT;
+    case JT_ITEM_COPY:
+        return copy_tree(doc, jt_item_value(item), content);
     default:
         return JT_ERR_ARGUMENT;
     }

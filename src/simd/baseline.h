@@ -41,4 +41,45 @@ JT_ALWAYS_INLINE uint64_t jt_find_bytes(const uint8_t *bytes, uint8_t wanted)
 #endif
 }
 
+typedef int8_t jt_bytes16 __attribute__((vector_size(16)));
+typedef uint64_t jt_halves __attribute__((vector_size(16)));
+
+/* Gives the bytes too. */
+JT_ALWAYS_INLINE jt_bytes16 jt_copy_16(void *to, const void *from)
+{
+    jt_bytes16 bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    memcpy(to, &bytes, sizeof bytes);
+    return bytes;
+}
+
+JT_ALWAYS_INLINE jt_bytes16 jt_join_halves(uint64_t low, uint64_t high)
+{
+    return (jt_bytes16)(jt_halves){low, high};
+}
+
+/* Marks with all ones each byte that is past ASCII, or that JSON must escape. */
+JT_ALWAYS_INLINE jt_bytes16 jt_find_unplain(jt_bytes16 bytes)
+{
+    return (jt_bytes16)((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
+}
+
+/* How many bytes come before the first that is marked. */
+JT_ALWAYS_INLINE size_t jt_count_unmarked(jt_bytes16 marks)
+{
+#if defined(__x86_64__)
+    return (size_t)__builtin_ctzll((unsigned)_mm_movemask_epi8((__m128i)marks) | 1u << 16);
+#else
+    const jt_halves halves = (jt_halves)marks;
+    if (halves[0])
+        return (size_t)__builtin_ctzll(halves[0]) / 8;
+    return halves[1] ? 8 + (size_t)__builtin_ctzll(halves[1]) / 8 : 16;
+#endif
+}
+
+JT_ALWAYS_INLINE size_t jt_count_plain(jt_bytes16 bytes)
+{
+    return jt_count_unmarked(jt_find_unplain(bytes));
+}
+
 #endif

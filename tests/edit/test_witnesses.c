@@ -64,6 +64,48 @@ Test(witnesses, an_object_that_is_often_edited_gets_a_table_of_keys)
     jt_doc_free(doc);
 }
 
+/* A draft puts a value's record after its child. The other paths make the value first. */
+static bool was_drafted(jt_value v)
+{
+    const uint64_t word = *v.slot_;
+    const void *const record =
+        jt_tape_is_container(word) ? jt_tape_body(word) : jt_tape_record(word);
+    return (uintptr_t)record > (uintptr_t)v.slot_;
+}
+
+Test(witnesses, additions_are_drafted)
+{
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value array = jt_set_root(doc, jt_make_array());
+    const jt_value object = jt_append(doc, array, jt_make_object());
+    const char *volatile const key = "not a literal";
+    cr_expect(was_drafted(object));
+    cr_expect(was_drafted(jt_append(doc, array, jt_make_string("\xC3\xA9"))));
+    cr_expect(was_drafted(jt_set(doc, object, "literal", jt_make_string("text"))));
+    cr_expect(was_drafted(jt_set(doc, object, key, jt_make_array())));
+    cr_expect(!was_drafted(jt_set(doc, object, "\"", jt_make_string("text"))));
+    jt_doc_free(doc);
+}
+
+/* Each logged step on a list ends its drafts, and only the direct path lets them start again. */
+Test(witnesses, a_list_grows_and_is_searched_without_the_log)
+{
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value array = jt_set_root(doc, jt_make_array());
+    const jt_value object = jt_append(doc, array, jt_make_object());
+    size_t logged = 0;
+    for (int i = 0; i < 2000; i++) {
+        char key[32];
+        snprintf(key, sizeof key, "a key that is long: %d", i);
+        EXPECT_MADE(jt_set(doc, object, key, jt_make_null()));
+        EXPECT_MADE(jt_append(doc, array, jt_make_null()));
+        logged += jt_list_of(*object.slot_)->draft_limit == 0;
+        cr_assert_geq(jt_list_of(*array.slot_)->draft_limit, jt_size(array));
+    }
+    cr_expect_lt(logged, 50);
+    jt_doc_free(doc);
+}
+
 static int64_t steps_to_compare(const jt_doc *a, const jt_doc *b)
 {
     jt_heap heap;

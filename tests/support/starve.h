@@ -14,8 +14,10 @@ static inline void starve(jt_doc *doc, counter *c, size_t bytes, size_t calls)
 {
     jt_doc_trim(doc);
     doc->builder.arena.left = jt_min(doc->builder.arena.left, bytes);
-    if (doc->edits)
-        doc->edits->slabs.rest.left = jt_min(doc->edits->slabs.rest.left, bytes);
+    if (doc->edits) {
+        jt_slabs *const slabs = &doc->edits->slabs;
+        slabs->end = slabs->fresh + jt_min((size_t)(slabs->end - slabs->fresh), bytes);
+    }
     c->fail_at = c->calls + calls + 1;
     c->keep_failing = true;
 }
