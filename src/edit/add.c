@@ -1,5 +1,5 @@
 /*
- * Building: jt_set and jt_append on a container that is a list already. An edit tries three paths.
+ * Building: jt_new, and jt_set and jt_append on a container that is a list. There are three paths.
  *
  * A draft writes the new child and its records into the store's fresh memory, and keeps them by
  * moving one pointer. To give up, it has nothing to undo. Its key is short and plain.
@@ -29,7 +29,8 @@ static bool is_list_without_holes(uint64_t word, uint64_t tag)
     return read_list(word, tag, &list) && !list->head.holes;
 }
 
-/* Only an edit that succeeded leaves a list, so the document is marked as edited already. */
+/* Only an edit that succeeded leaves the store open, so the document is marked as edited already.
+ */
 JT_ALWAYS_INLINE jt_value count_success(jt_doc *doc, const uint64_t *slot)
 {
     jt_count_edit(doc, JT_OK);
@@ -38,10 +39,49 @@ JT_ALWAYS_INLINE jt_value count_success(jt_doc *doc, const uint64_t *slot)
 
 /* ---- The direct path ------------------------------------------------------------------------- */
 
-/* Copies and moves are left to the logged path. */
-static bool make_directly(jt_doc *doc, jt_item item, jt_content *content)
+/*
+ * The item's value, on its way into the container in `target`. A detached value stays in its slot
+ * for now. Other moves, and copies, are left to the logged path.
+ */
+static bool make_directly(jt_doc *doc, const uint64_t *target, jt_item item, jt_content *content)
 {
-    return !jt_item_is_value(item) && jt_tree_make(doc, item, content) == JT_OK;
+    if (!jt_item_is_value(item))
+        return jt_tree_make(doc, item, content) == JT_OK;
+    const jt_value v = jt_item_value(item);
+    if (jt_item_kind(item) != JT_ITEM_MOVE || v.doc_ != doc || !jt_is_detached(doc, v.slot_) ||
+        jt_tree_check_outside(doc, v.slot_, target))
+        return false;
+    *content = jt_slot_load(doc, v.slot_);
+    return true;
+}
+
+/* Puts what make_directly gave into `slot`. If that is NULL, takes it back and returns false. */
+static bool settle(jt_doc *doc, uint64_t *slot, jt_item item, jt_content content)
+{
+    const bool moves = jt_item_kind(item) == JT_ITEM_MOVE;
+    if (!slot) {
+        if (!moves)
+            jt_tree_free(doc, content.word);
+        return false;
+    }
+    jt_slot_store(doc, slot, content);
+    if (moves) {
+        uint64_t *const from = jt_writable(jt_item_value(item).slot_);
+        *from = JT_TAPE_NULL;
+        jt_detached_end(doc, from);
+    }
+    return true;
+}
+
+jt_value jt_new(jt_doc *doc, jt_item item)
+{
+    jt_content content;
+    if (doc && doc->edits && !jt_item_is_value(item) && !jt_tree_make(doc, item, &content)) {
+        uint64_t *const slot = jt_detached_new(doc);
+        if (settle(doc, slot, item, content))
+            return count_success(doc, slot);
+    }
+    return jt_new_with_log(doc, item);
 }
 
 /* Gives the slot for the value, or NULL. An object lacks the key. */
@@ -106,13 +146,10 @@ JT_NOINLINE static jt_value append_directly(jt_doc *doc, const uint64_t *array, 
 {
     const jt_item item = {kind, bits};
     jt_content content;
-    if (is_list_without_holes(*array, JT_TAPE_ARRAY) && make_directly(doc, item, &content)) {
+    if (is_list_without_holes(*array, JT_TAPE_ARRAY) && make_directly(doc, array, item, &content)) {
         uint64_t *const slot = add_last(doc, *array, (jt_str){NULL, 0});
-        if (slot) {
-            jt_slot_store(doc, slot, content);
+        if (settle(doc, slot, item, content))
             return count_success(doc, slot);
-        }
-        jt_tree_free(doc, content.word);
     }
     const jt_value v = jt_value_at(doc, array);
     return jt_insert_at(doc, v, jt_size(v), item);
@@ -124,13 +161,10 @@ JT_NOINLINE static jt_value set_directly(jt_doc *doc, const uint64_t *object, co
     const jt_item item = {kind, bits};
     jt_content content;
     if (key && !jt_is_negative_size(len) && is_list_without_holes(*object, JT_TAPE_OBJECT) &&
-        make_directly(doc, item, &content)) {
+        make_directly(doc, object, item, &content)) {
         uint64_t *const slot = open_member(doc, *object, (jt_str){key, len});
-        if (slot) {
-            jt_slot_store(doc, slot, content);
+        if (settle(doc, slot, item, content))
             return count_success(doc, slot);
-        }
-        jt_tree_free(doc, content.word);
     }
     return jt_set_with_log(doc, jt_value_at(doc, object), (jt_str){key, len}, item);
 }
@@ -164,7 +198,8 @@ JT_ALWAYS_INLINE bool may_take(const jt_edits *edits, const uint8_t *at, size_t 
 
 typedef bool draft_fn(const jt_edits *edits, uint64_t *slot, uint8_t **at, jt_item item);
 
-JT_ALWAYS_INLINE bool draft_string(const jt_edits *edits, uint64_t *slot, uint8_t **at, jt_item item)
+JT_ALWAYS_INLINE bool draft_string(const jt_edits *edits, uint64_t *slot, uint8_t **at,
+                                   jt_item item)
 {
     const jt_str text = jt_item_string(item);
     const size_t size = jt_text_record_size(text.len);
@@ -298,7 +333,8 @@ jt_value jt_setn(jt_doc *doc, jt_value object, const char *key, size_t len, jt_i
     if (jt_likely(key) && jt_likely(len < JT_TEXT_BLOCK)) {
         const jt_loaded_text loaded = jt_text_load((jt_str){key, len});
         if (jt_likely(jt_count_plain(jt_join_halves(loaded.low, loaded.high)) == len))
-            return jt_set_short_(doc, object.slot_, loaded.low, loaded.high | len << LENGTH_SHIFT, item);
+            return jt_set_short_(doc, object.slot_, loaded.low, loaded.high | len << LENGTH_SHIFT,
+                                 item);
     }
     return set_directly(doc, object.slot_, key, len, item.kind_, item.bits_);
 }

@@ -80,12 +80,15 @@ void jt_tree_free_child(jt_doc *doc, uint64_t container, uint64_t *child);
  */
 uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, jt_str key);
 
-/* JT_ERR_ARGUMENT if `slot` lies inside the value `word`. Linear in that value. */
-jt_status jt_tree_check_outside(jt_doc *doc, uint64_t word, const uint64_t *slot);
+/*
+ * JT_ERR_ARGUMENT if `slot` is `top`, or lies inside its value. Passes over that value, unless
+ * `slot` is the root's or a detached one, which lie inside nothing.
+ */
+jt_status jt_tree_check_outside(jt_doc *doc, const uint64_t *top, const uint64_t *slot);
 
 /* ---- detached.c: the slots of values that are in no container -------------------------------- */
 
-/* A slot that holds null, or NULL. The change that it is taken in must not be undone. */
+/* A slot that holds null, or NULL. A change that it is taken in must not be undone. */
 uint64_t *jt_detached_new(jt_doc *doc);
 
 /* For any slot of a document whose store is open. */
@@ -96,7 +99,8 @@ void jt_detached_end(jt_doc *doc, uint64_t *slot);
 
 /* ---- edit.c ---------------------------------------------------------------------------------- */
 
-/* jt_setn, for all that add.c leaves. */
+/* jt_new and jt_setn, for all that add.c leaves. */
+jt_value jt_new_with_log(jt_doc *doc, jt_item item);
 jt_value jt_set_with_log(jt_doc *doc, jt_value object, jt_str key, jt_item item);
 
 /* For jt_edit_status. */

@@ -43,24 +43,18 @@ JT_ALWAYS_INLINE jt_status begin_at_pointer(jt_change *change, jt_doc *doc, jt_v
                   : jt_path_resolve(change, jt_writable(v.slot_), *pointer, in_array, place);
 }
 
-/* Nothing has the root or a detached value inside it, so a move to those need not read `v`. */
-static jt_status check_move(jt_doc *doc, jt_value v, jt_place place, bool to_new_slot)
-{
-    if (!v.slot_ || v.doc_ != doc)
-        return v.slot_ ? JT_ERR_ARGUMENT : jt_tape_reason(v);
-    if (place.slot == v.slot_)
-        return place.kind == JT_PLACE_SELF ? JT_OK : JT_ERR_ARGUMENT;
-    if (to_new_slot || place.slot == doc->root || place.slot == doc->builder.root || jt_is_detached(doc, place.slot))
-        return JT_OK;
-    return jt_tree_check_outside(doc, *v.slot_, place.slot);
-}
-
-static jt_status put_or_move(jt_change *change, jt_place place, bool to_new_slot, jt_item item, uint64_t **slot)
+/* `may_be_inside` is false if `place` is known to lie outside any value that is moved. */
+static jt_status put_or_move(jt_change *change, jt_place place, bool may_be_inside, jt_item item,
+                             uint64_t **slot)
 {
     if (jt_item_kind(item) != JT_ITEM_MOVE)
         return jt_change_put(change, place, item, slot);
     const jt_value v = jt_item_value(item);
-    const jt_status status = check_move(change->doc, v, place, to_new_slot);
+    if (!v.slot_ || v.doc_ != change->doc)
+        return v.slot_ ? JT_ERR_ARGUMENT : jt_tape_reason(v);
+    const bool stays = place.kind == JT_PLACE_SELF && place.slot == v.slot_;
+    const jt_status status =
+        may_be_inside && !stays ? jt_tree_check_outside(change->doc, v.slot_, place.slot) : JT_OK;
     return status ? status : jt_change_move(change, place, jt_writable(v.slot_), slot);
 }
 
@@ -84,7 +78,7 @@ static jt_value put_item(jt_doc *doc, jt_value v, jt_place place, jt_item item)
     uint64_t *slot = NULL;
     jt_status status = begin_at(&change, doc, v, &place);
     if (!status)
-        status = put_or_move(&change, place, false, item, &slot);
+        status = put_or_move(&change, place, true, item, &slot);
     return end_with_value(&change, status, item, slot);
 }
 
@@ -97,7 +91,7 @@ static jt_value put_at_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_
     uint64_t *slot = NULL;
     jt_status status = begin_at_pointer(&change, doc, v, &path, in_array, &place);
     if (!status)
-        status = put_or_move(&change, place, false, item, &slot);
+        status = put_or_move(&change, place, true, item, &slot);
     if (!status)
         status = jt_path_drop_hidden(&change, jt_writable(v.slot_), path);
     return end_with_value(&change, status, item, slot);
@@ -135,14 +129,14 @@ jt_value jt_set_root(jt_doc *doc, jt_item item)
  * The value goes to a spare slot first, so that taking its own is the last thing that can fail, and
  * never has to be undone.
  */
-jt_value jt_new(jt_doc *doc, jt_item item)
+jt_value jt_new_with_log(jt_doc *doc, jt_item item)
 {
     jt_change change;
     uint64_t spare[2] = {JT_TAPE_NULL, JT_NO_SPAN};
     uint64_t *slot = NULL;
     jt_status status = jt_change_begin(&change, doc, jt_value_at(doc, spare));
     if (!status)
-        status = put_or_move(&change, jt_place_self(spare), true, item, &slot);
+        status = put_or_move(&change, jt_place_self(spare), false, item, &slot);
     if (!status && !(slot = jt_detached_new(doc)))
         status = jt_store_failure(doc);
     if (!status)

@@ -3,6 +3,7 @@
 #include "document/equal.h"
 #include "document/numbers.h"
 #include "edit/change.h"
+#include "jtape/inline.h"
 #include "number/print.h"
 
 #ifdef JT_TINY
@@ -38,11 +39,11 @@ static jt_status fail_patch(patcher *p, jt_status status, const char *message)
 /* ---- Reading an operation -------------------------------------------------------------------- */
 
 /* Other readers of the patch might take the first of two, and so approve another operation. */
-static bool repeats_key(jt_value object, const char *key)
+JT_ALWAYS_INLINE bool repeats_key(jt_value object, const char *key)
 {
     size_t count = 0;
-    for (size_t i = 0; i < jt_size(object); i++)
-        count += jt_str_equals(jt_key_at(object, i), key);
+    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);)
+        count += jt_same_key(it.key, (jt_str){key, strlen(key)});
     return count > 1;
 }
 
