@@ -20,7 +20,8 @@ static const char extras_text[] =
     "\"fifteen letters\":9,\"sixteen  letters\":10,\"a \\\" in a long key\":11},"
     "null,true,false,-0,1.5,562949953421312,-9223372036854775808,18446744073709551615,1e999,"
     "18446744073709551616,\"\",\"text\",\"\\\\\",\"text of more than two blocks, plain\","
-    "\"text of more than\\ttwo blocks, not plain\",[],{},{\"a\":null,\"b\":{\"c\":null},\"b\":{\"a\":1}},"
+    "\"text of more than\\ttwo blocks, not "
+    "plain\",[],{},{\"a\":null,\"b\":{\"c\":null},\"b\":{\"a\":1}},"
     "{\"a\":1,\"b\":2,\"a\":[3],\"c\":4,\"b\":5,\"a\":6},"
     "{\"a\":{\"b\":1},\"b\":[],\"a\":{\"b\":[],\"b\":[2]},\"b\":[{\"c\":3}]},"
     "[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19]]";
@@ -303,7 +304,10 @@ static outcome fill(world *w, node *root)
         if (jt_size(v) > 0 || (n->type != JT_ARRAY && n->type != JT_OBJECT))
             continue;
         node *value = model_of(v);
-        if (n->type == JT_ARRAY) {
+        if (n->type == JT_ARRAY && rng_one_in(&w->r, 4)) {
+            value->handle = jt_insert_at(w->doc, n->handle, 0, item_of(w, v));
+            model_insert(n, 0, value);
+        } else if (n->type == JT_ARRAY) {
             value->handle = jt_append(w->doc, n->handle, item_of(w, v));
             model_insert(n, n->count, value);
         } else {
@@ -312,7 +316,7 @@ static outcome fill(world *w, node *root)
         }
         MUST(!jt_status_of(value->handle));
         if (value->type == JT_ARRAY || value->type == JT_OBJECT)
-            n = n->children[n->type == JT_ARRAY ? n->count - 1 : model_find(n, key)];
+            n = n->type == JT_ARRAY ? value : n->children[model_find(n, key)];
     }
     return (outcome){JT_OK, JT_OK};
 }

@@ -261,17 +261,17 @@ JT_ALWAYS_INLINE uint64_t *draft_member(draft_fn *draft, jt_doc *doc, uint64_t o
 {
     const size_t size = 2 * sizeof object + jt_text_record_size(0);
     jt_list *list;
-    if (!can_draft(object, JT_TAPE_OBJECT, &list))
+    const jt_loaded_text key = {{NULL, high >> LENGTH_SHIFT}, low, high << 8 >> 8};
+    if (!can_draft(object, JT_TAPE_OBJECT, &list) || !jt_filter_add(&list->filter, key))
         return NULL;
     jt_edits *const edits = doc->edits;
     uint64_t *const member = (uint64_t *)(void *)edits->slabs.fresh;
     if (!may_take(edits, edits->slabs.fresh, size))
         return NULL;
     uint8_t *end = (uint8_t *)member + size;
-    const jt_loaded_text key = {{NULL, high >> LENGTH_SHIFT}, low, high << 8 >> 8};
     jt_text_fill_short(member + 2, key);
     member[0] = jt_text_word(member + 2, true);
-    if (!jt_filter_add(&list->filter, key) || !draft(edits, member + 1, &end, item))
+    if (!draft(edits, member + 1, &end, item))
         return NULL;
     keep_draft(doc, edits, list, member, end);
     return member + 1;

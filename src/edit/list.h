@@ -17,10 +17,10 @@ enum { JT_FIRST_ROOM = 11, JT_LARGEST_OWN_ROOM = 21 };
 
 typedef struct jt_list {
     jt_tape_edited head;
-    uint64_t **room; /* head.children lies within it: `own`, until the list outgrows that */
-    size_t capacity; /* a removal leaves it, so that undoing one needs no memory */
+    uint64_t **room;      /* head.children lies within it: `own`, until the list outgrows that */
+    size_t capacity;      /* a removal leaves it, so that undoing one needs no memory */
     jt_key_filter filter; /* JT_ANY_KEY once there has been a table */
-    size_t draft_limit; /* add.c may append while the count is below it; 0 is always safe */
+    size_t draft_limit;   /* add.c may append while the count is below it; 0 is always safe */
     struct jt_member_table *keys;
     size_t work;         /* pointers moved or passed, since it last got or lost its holes */
     uint32_t long_scans; /* of an object, for a key */
@@ -42,10 +42,16 @@ static inline size_t jt_list_size(size_t own_capacity)
 /* Gives the word of an empty container. `tag` is JT_TAPE_ARRAY or JT_TAPE_OBJECT. */
 JT_ALWAYS_INLINE uint64_t jt_list_init(jt_list *list, uint64_t tag, size_t own_capacity)
 {
-    *list = (jt_list){.head.children = list->own,
-                      .room = list->own,
-                      .capacity = own_capacity,
-                      .own_capacity = (uint8_t)own_capacity};
+    /* Field by field: for the whole struct, gcc calls on a string instruction that is slow. */
+    list->head = (jt_tape_edited){0, list->own, NULL};
+    list->room = list->own;
+    list->capacity = own_capacity;
+    list->filter = (jt_key_filter){0, 0};
+    list->draft_limit = list->work = 0;
+    list->keys = NULL;
+    list->long_scans = 0;
+    list->was_parsed = false;
+    list->own_capacity = (uint8_t)own_capacity;
     return jt_container_word(tag, list, JT_TAPE_EDITED);
 }
 

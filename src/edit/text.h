@@ -69,7 +69,8 @@ JT_ALWAYS_INLINE bool jt_text_fill(void *record, jt_loaded_text text)
 
 JT_ALWAYS_INLINE uint64_t jt_text_word(const void *record, bool plain)
 {
-    return JT_TAPE_STRING_RECORD + JT_MADE_BY_EDIT + (plain ? JT_TAPE_PLAIN : 0) + (uintptr_t)record;
+    return JT_TAPE_STRING_RECORD + JT_MADE_BY_EDIT + (plain ? JT_TAPE_PLAIN : 0) +
+           (uintptr_t)record;
 }
 
 JT_ALWAYS_INLINE uint64_t jt_text_store(void *record, jt_str text)
@@ -91,10 +92,12 @@ typedef struct jt_key_filter {
 JT_ALWAYS_INLINE bool jt_filter_add(jt_key_filter *filter, jt_loaded_text key)
 {
     const uint64_t mixed = (key.low + 3 * key.high) * 0x9E3779B97F4A7C15;
-    const jt_key_filter old = *filter;
-    filter->first |= (uint64_t)1 << (mixed >> 58);
-    filter->second |= (uint64_t)1 << (mixed >> 52 & 63);
-    return jt_likely(filter->first != old.first) || filter->second != old.second;
+    const unsigned first = (unsigned)(mixed >> 58), second = (unsigned)(mixed >> 52 & 63);
+    if (jt_unlikely(filter->first >> first & 1) && filter->second >> second & 1)
+        return false;
+    filter->first |= (uint64_t)1 << first;
+    filter->second |= (uint64_t)1 << second;
+    return true;
 }
 
 #endif

@@ -92,6 +92,23 @@ Test(build, every_key_is_found_again_as_an_object_grows)
     jt_doc_free(doc);
 }
 
+/* An insertion at the front moves the children, and so leaves less room at the back. */
+Test(build, appends_follow_an_insertion_at_any_size)
+{
+    for (int64_t before = 1; before < 40; before++) {
+        jt_doc *const doc = jt_doc_new(NULL, NULL);
+        const jt_value array = jt_set_root(doc, jt_make_array());
+        for (int64_t i = 1; i < 80; i++) {
+            jt_append(doc, array, jt_make_int64(i));
+            if (i == before)
+                jt_insert_at(doc, array, 0, jt_make_int64(0));
+        }
+        for (int64_t i = 0; i < 80; i++)
+            MUST(jt_int64_or(jt_at(array, (size_t)i), -1) == i);
+        jt_doc_free(doc);
+    }
+}
+
 Test(build, the_fast_path_refuses_and_mends_as_any_edit)
 {
     jt_doc *const doc = jt_doc_new(&(jt_options){.flags = JT_REPLACE_BAD_UNICODE}, NULL);
