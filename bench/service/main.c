@@ -140,7 +140,7 @@ static traffic generate(corpus_text (*make)(size_t bytes, uint64_t seed), size_t
 
 int main(int argc, char **argv)
 {
-    const char *sizes = "30,100,256,1Ki";
+    const char *sizes = "50,100,256,1Ki";
     const bench_option options[] = {{"--messages", "a list of the messages' sizes", &sizes},
                                     {NULL, NULL, NULL}};
     bench *const b = bench_open(&(bench_program){"service", about, options}, argc, argv);

@@ -92,6 +92,80 @@ static inline bool jt_inline_next(jt_iter *it)
     return true;
 }
 
+/* Up to 16 bytes, two loads that overlap spare the call. A literal's bytes become constants. */
+__attribute__((always_inline)) static inline bool jt_inline_same(const char *a, const char *b,
+                                                                 size_t len)
+{
+    if (__builtin_constant_p(len) || len > 16)
+        return memcmp(a, b, len) == 0;
+    if (len >= 8)
+        return memcmp(a, b, 8) == 0 && memcmp(a + len - 8, b + len - 8, 8) == 0;
+    if (len >= 4)
+        return memcmp(a, b, 4) == 0 && memcmp(a + len - 4, b + len - 4, 4) == 0;
+    return !len || (a[0] == b[0] && a[len / 2] == b[len / 2] && a[len - 1] == b[len - 1]);
+}
+
+/*
+ * Looks in an object whose members lie side by side, without spans. False if it cannot tell. Otherwise *slot is the
+ * value's, or NULL.
+ *
+ * A key's word ends in its length, so one comparison of a byte passes most members. A key with
+ * escapes has a record instead, and might be the one: `passed` shows whether there was any such.
+ */
+__attribute__((always_inline)) static inline bool jt_inline_find(jt_value object, const char *key,
+                                                                 size_t len, const uint64_t **slot)
+{
+    if (__builtin_expect(!object.slot_ || *object.slot_ >> 50 != JT_TAPE_OBJECT >> 50, 0))
+        return false;
+    const jt_tape_head *const head = jt_tape_head_of(object.doc_);
+    const uint64_t *first = (const uint64_t *)jt_tape_body(*object.slot_);
+    size_t count = *object.slot_ & JT_TAPE_FORM_MASK;
+    if (__builtin_expect(head->slot_words != 1, 0))
+        return false;
+    if (__builtin_expect(count >= JT_TAPE_RUN, 0)) {
+        if (count != JT_TAPE_RUN)
+            return false;
+        count = ((const jt_tape_run *)(const void *)first)->count;
+        first = ((const jt_tape_run *)(const void *)first)->first;
+    }
+    uint64_t passed = 0;
+    for (uintptr_t at = (uintptr_t)first + 16 * count; at != (uintptr_t)first;) {
+        const uint64_t *const member = (const uint64_t *)(at -= 16);
+        passed |= *member;
+        if (__builtin_expect((uint8_t)*member != (uint8_t)len, 1))
+            continue;
+        if (__builtin_expect(passed / JT_TAPE_STRING_RECORD != 0, 0))
+            return false;
+        if ((*member & ((1u << JT_TAPE_LENGTH_BITS) - 256)) == (len & ~(size_t)255) &&
+            jt_inline_same(head->strings + (*member >> JT_TAPE_LENGTH_BITS), key, len)) {
+            *slot = member + 1;
+            if (!*slot)
+                __builtin_unreachable();
+            return true;
+        }
+    }
+    *slot = NULL;
+    return passed < JT_TAPE_STRING_RECORD;
+}
+
+/* Only a key whose length the compiler knows, as a literal's, gains by being inline. */
+__attribute__((always_inline)) static inline jt_value jt_inline_getn(jt_value object,
+                                                                     const char *key, size_t len)
+{
+    const uint64_t *slot;
+    if (!__builtin_constant_p(len) || len >> JT_TAPE_LENGTH_BITS || !key ||
+        __builtin_expect(!jt_inline_find(object, key, len, &slot), 0))
+        return jt_getn(object, key, len);
+    object.slot_ = slot;
+    return slot ? object : jt_tape_missing(JT_ERR_NOT_FOUND);
+}
+
+__attribute__((always_inline)) static inline jt_value jt_inline_get(jt_value object,
+                                                                    const char *key)
+{
+    return key ? jt_inline_getn(object, key, strlen(key)) : jt_get(object, key);
+}
+
 static inline jt_status jt_inline_as_bool(jt_value v, bool *out)
 {
     if (!v.slot_)
@@ -148,6 +222,8 @@ static inline jt_status jt_inline_as_double(jt_value v, double *out)
 #define jt_key_at jt_inline_key_at
 #define jt_iterate jt_inline_iterate
 #define jt_next jt_inline_next
+#define jt_get(...) jt_inline_get(__VA_ARGS__)
+#define jt_getn(...) jt_inline_getn(__VA_ARGS__)
 #define jt_as_bool jt_inline_as_bool
 #define jt_as_int64 jt_inline_as_int64
 #define jt_as_uint64 jt_inline_as_uint64

@@ -13,37 +13,43 @@ enum { SMALL_TEXT = 4096 };
 
 /*
  * For a message, malloc and free would take a third of the time. So the smallest documents come in
- * a few sizes, each with twice the room of the last, and a thread keeps a spare block of each.
+ * a few sizes, and a thread keeps a spare block of each. The first has no room of its own, but the
+ * short engine finds enough for a few members where the lanes would be.
  */
-enum { LEAST_ROOM = 1152, MOST_SPARE_ROOM = LEAST_ROOM << (JT_SPARE_KINDS - 1) };
+enum { MESSAGE_ROOM = 1536, LANES_ROOM = JT_OWN_LANES * sizeof(jt_lane) };
+enum { MOST_SPARE_ROOM = MESSAGE_ROOM * (JT_SPARE_KINDS - 1) };
 
-static bool uses_spare_block(const jt_heap *heap, size_t own_room)
+_Static_assert(offsetof(jt_doc, builder.own_lanes) + LANES_ROOM == sizeof(jt_doc),
+               "a document's room follows its lanes");
+
+/* The arena that a usual text of this length needs, its copies included. */
+static size_t arena_for_text(uint32_t flags, size_t text_len)
 {
-    return own_room - 1 < MOST_SPARE_ROOM && !heap->allocator.allocate;
+    static const uint8_t bytes_a_byte[] = {2, 3, 4, 6};
+    _Static_assert(JT_COPY_INPUT == 1 && JT_KEEP_SPANS == 2, "they index that table");
+    return text_len * bytes_a_byte[flags & (JT_COPY_INPUT | JT_KEEP_SPANS)] + 64;
 }
 
-static size_t spare_kind(size_t room)
+static size_t spare_kind_for(size_t arena)
 {
-    _Static_assert(JT_SPARE_KINDS == 3, "one comparison for each further kind");
-    return (size_t)(room > LEAST_ROOM) + (room > 2 * LEAST_ROOM);
+    return (size_t)(arena > LANES_ROOM) + (arena > LANES_ROOM + MESSAGE_ROOM);
 }
 
-JT_ALWAYS_INLINE size_t room_for_text(const jt_settings *settings, size_t text_len)
+static size_t room_for_text(uint32_t flags, size_t text_len)
 {
     if (text_len > SMALL_TEXT)
         return 0;
-    const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
-    const size_t room = text_len * slot_words * (settings->flags & JT_COPY_INPUT ? 3 : 2) + 384;
-    if (jt_likely(room <= MOST_SPARE_ROOM))
-        return (size_t)LEAST_ROOM << spare_kind(room);
-    const size_t for_lanes = jt_builder_starting_room(slot_words, text_len) + text_len / 2 + 512;
-    return jt_round_up(jt_max(room, for_lanes), 8);
+    const size_t arena = arena_for_text(flags, text_len);
+    if (arena <= LANES_ROOM + MOST_SPARE_ROOM)
+        return spare_kind_for(arena) * MESSAGE_ROOM;
+    const size_t for_lanes = jt_builder_starting_room(flags & JT_KEEP_SPANS ? 2 : 1, text_len);
+    return jt_round_up(jt_max(arena, for_lanes + text_len / 2 + 512), 8);
 }
 
 /* This room does not depend on the text, so that a used document takes all that a new one takes. */
 static size_t room_under_limit(size_t max_memory)
 {
-    return max_memory / 12 >= MOST_SPARE_ROOM ? MOST_SPARE_ROOM : 0;
+    return max_memory >= (size_t)16 * MOST_SPARE_ROOM ? MOST_SPARE_ROOM : 0;
 }
 
 const char *jt_version(void)
@@ -73,6 +79,8 @@ void jt_doc_drop_tape(jt_doc *doc)
 
 static void forget_text(jt_doc *doc)
 {
+    doc->head.strings = NULL;
+    doc->is_as_new = false;
     doc->root = NULL;
     doc->text = (jt_str){NULL, 0};
     doc->consumed = 0;
@@ -82,24 +90,9 @@ static void forget_text(jt_doc *doc)
     drop_tape(doc);
 }
 
-JT_ALWAYS_INLINE jt_doc *create_with_room(const jt_settings *settings, size_t own_room,
-                                          jt_error *err)
+/* Sets all that does not depend on the settings, but for the heap. A spare block is left like this. */
+JT_ALWAYS_INLINE void clear_document(jt_doc *doc, size_t own_room)
 {
-    const size_t size = sizeof(jt_doc) + own_room;
-    jt_heap heap;
-    jt_heap_init(&heap, settings->allocator, settings->max_memory);
-    jt_doc *const doc =
-        uses_spare_block(&heap, own_room)
-            ? jt_heap_adopt(&heap, jt_spare_allocate(spare_kind(own_room), size), size)
-            : jt_heap_allocate(&heap, size);
-    if (jt_unlikely(!doc)) {
-        jt_heap_error(&heap, err);
-        return NULL;
-    }
-    const size_t slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
-    doc->head = (jt_tape_head){NULL, slot_words};
-    doc->settings = *settings;
-    doc->settings.allocator = NULL;
     doc->edits = NULL;
     atomic_init(&doc->cstrings, NULL);
     doc->edits_before_failure = 0;
@@ -108,38 +101,79 @@ JT_ALWAYS_INLINE jt_doc *create_with_room(const jt_settings *settings, size_t ow
     doc->has_extras = doc->shares_tape = false;
     doc->own_text = doc->terminated = (jt_buffer){0};
     doc->mapping = (jt_str){NULL, 0};
-    doc->buffer_lead = settings->max_memory ? 0 : 64;
     doc->trimmed = false;
     doc->own_room = own_room;
-    jt_pool_init(&doc->pool, &heap);
-    doc->builder.slot_words = slot_words;
+    jt_pool_init(&doc->pool);
     doc->builder.scratch = (jt_scratch){0};
     forget_text(doc);
+}
+
+JT_NOINLINE static jt_doc *allocate_document(const jt_settings *settings,
+                                             size_t own_room, jt_error *err)
+{
+    const size_t size = sizeof(jt_doc) + own_room;
+    jt_heap heap;
+    jt_heap_init(&heap, settings->allocator, settings->max_memory);
+    jt_doc *const doc = jt_heap_allocate(&heap, size);
+    if (jt_unlikely(!doc)) {
+        jt_heap_error(&heap, err);
+        return NULL;
+    }
+    doc->pool.heap = (jt_heap){.allocator = heap.allocator, .held = size};
+    clear_document(doc, own_room);
     return doc;
+}
+
+static jt_doc *take_spare(size_t kind)
+{
+    return jt_spare_take(kind, sizeof(jt_doc) + kind * MESSAGE_ROOM);
+}
+
+JT_NOINLINE static jt_doc *get_block(const jt_settings *settings, size_t own_room, jt_error *err)
+{
+    const bool may_be_spare = !settings->allocator && own_room <= MOST_SPARE_ROOM &&
+                              settings->max_memory - 1 >= sizeof(jt_doc) + own_room;
+    jt_doc *const doc = may_be_spare ? take_spare(own_room / MESSAGE_ROOM) : NULL;
+    return doc ? doc : allocate_document(settings, own_room, err);
 }
 
 jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err)
 {
-    return create_with_room(settings, settings->max_memory ? 0 : room_for_text(settings, text_len),
-                            err);
+    /* Enough for lanes too: these documents are the library's own, and serve text after text. */
+    enum { LEAST_TEXT = 256 };
+    const size_t room =
+        settings->max_memory ? 0 : room_for_text(settings->flags, jt_max(text_len, LEAST_TEXT));
+    jt_doc *const doc = get_block(settings, room, err);
+    if (!doc)
+        return NULL;
+    jt_doc_apply_settings(doc, settings);
+    forget_text(doc);
+    return doc;
 }
 
-jt_doc *jt_doc_create_by_options(const jt_options *opt, size_t text_len, jt_error *err)
+jt_doc *jt_doc_get_block(const jt_settings *settings, size_t text_len, jt_error *err)
 {
-    jt_settings settings;
-    if (jt_unlikely(jt_settings_read(&settings, opt, err) != JT_OK))
-        return NULL;
-    const size_t room = settings.max_memory ? room_under_limit(settings.max_memory)
-                                            : room_for_text(&settings, text_len);
-    return create_with_room(&settings, room, err);
+    if (settings->max_memory)
+        return get_block(settings, room_under_limit(settings->max_memory), err);
+    const size_t arena = arena_for_text(settings->flags, text_len);
+    if (jt_unlikely(text_len > SMALL_TEXT || arena > LANES_ROOM + MOST_SPARE_ROOM))
+        return get_block(settings, room_for_text(settings->flags, text_len), err);
+    const size_t kind = spare_kind_for(arena);
+    jt_doc *const doc = settings->allocator ? NULL : take_spare(kind);
+    return doc ? doc : allocate_document(settings, kind * MESSAGE_ROOM, err);
 }
 
 jt_doc *jt_doc_new(const jt_options *opt, jt_error *err)
 {
-    jt_doc *const doc = jt_doc_create_by_options(opt, SMALL_TEXT, err);
-    if (!doc)
+    jt_settings settings;
+    if (jt_settings_read(&settings, opt, err) != JT_OK)
         return NULL;
     jt_error_clear(err);
+    jt_doc *const doc = jt_doc_get_block(&settings, SMALL_TEXT, err);
+    if (!doc)
+        return NULL;
+    jt_doc_apply_settings(doc, &settings);
+    forget_text(doc);
     doc->builder.scratch.for_many = true;
     return doc;
 }
@@ -242,21 +276,30 @@ void jt_doc_trim(jt_doc *doc)
         return;
     jt_doc_release_idle(doc);
     doc->trimmed = true;
+    doc->is_as_new = false;
+}
+
+JT_NOINLINE static void release_all_but_the_block(jt_doc *doc)
+{
+    drop_attachments(doc);
+    if (doc->pool.heap.held != sizeof *doc + doc->own_room || doc->cstrings) {
+        forget_text(doc);
+        jt_doc_release_idle(doc);
+    }
+    clear_document(doc, doc->own_room);
 }
 
 void jt_doc_free(jt_doc *doc)
 {
     if (!doc)
         return;
-    drop_attachments(doc);
-    if (doc->pool.heap.held != sizeof *doc + doc->own_room) {
-        forget_text(doc);
-        jt_doc_release_idle(doc);
-    }
-    if (uses_spare_block(&doc->pool.heap, doc->own_room))
-        jt_spare_release(spare_kind(doc->own_room), doc, sizeof *doc + doc->own_room);
+    const size_t size = sizeof *doc + doc->own_room;
+    if (jt_unlikely(!doc->is_as_new || doc->has_extras || doc->pool.heap.held != size))
+        release_all_but_the_block(doc);
+    if (doc->own_room <= MOST_SPARE_ROOM && !doc->pool.heap.allocator.allocate)
+        jt_spare_release(doc->own_room / MESSAGE_ROOM, doc, size);
     else
-        jt_heap_release(&doc->pool.heap, doc, sizeof *doc + doc->own_room);
+        jt_heap_release(&doc->pool.heap, doc, size);
 }
 
 jt_memory jt_doc_memory(const jt_doc *doc)

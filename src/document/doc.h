@@ -31,6 +31,7 @@ struct jt_doc {
     jt_status edit_failure;      /* the first since the parse, or JT_OK */
     jt_latch latch;              /* for readers that copy strings */
     bool has_extras;             /* an edit was tried, or a string copied, since the parse */
+    bool is_as_new;              /* all that it has had since it was made is one short parse */
     bool shares_tape;            /* a stream shows many records on it, one at a time */
 
     jt_buffer own_text;   /* read from a file, or copied */
@@ -53,8 +54,20 @@ struct jt_doc {
 /* As jt_doc_new, from settings that are checked already, with room for a text of `text_len`. */
 jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err);
 
-/* The same from a caller's options. */
-jt_doc *jt_doc_create_by_options(const jt_options *opt, size_t text_len, jt_error *err);
+/*
+ * A caller's document, in two steps. After them it still holds what its block last did, until a
+ * parse by the short engine or a reset.
+ */
+jt_doc *jt_doc_get_block(const jt_settings *settings, size_t text_len, jt_error *err);
+
+JT_ALWAYS_INLINE void jt_doc_apply_settings(jt_doc *doc, const jt_settings *settings)
+{
+    doc->settings = *settings;
+    doc->settings.allocator = NULL;
+    doc->head.slot_words = doc->builder.slot_words = settings->flags & JT_KEEP_SPANS ? 2 : 1;
+    doc->pool.heap.limit = settings->max_memory ? settings->max_memory : SIZE_MAX;
+    doc->buffer_lead = settings->max_memory ? 0 : 64;
+}
 
 /*
  * Whether max_memory leaves room for any text of `len` bytes, up to JT_SHORT_BYTES, on any engine.

@@ -16,11 +16,20 @@ JT_ALWAYS_INLINE jt_value find_member(jt_value object, jt_str wanted, size_t key
     return slot ? jt_value_at(object.doc_, slot) : jt_tape_missing(JT_ERR_NOT_FOUND);
 }
 
-jt_value jt_getn(jt_value object, const char *key, size_t len)
+JT_NOINLINE static jt_value get_from_any_object(jt_value object, const char *key, size_t len)
 {
     if ((!key && len) || jt_is_negative_size(len))
         return object.slot_ ? jt_tape_missing(JT_ERR_ARGUMENT) : object;
     return find_member(object, (jt_str){key, len}, len, jt_same_key);
+}
+
+jt_value jt_getn(jt_value object, const char *key, size_t len)
+{
+    /* A longer key needs a call of memcmp, and so a frame, which the usual key does not pay for. */
+    const uint64_t *slot;
+    if (jt_unlikely(!key || len > 16 || !jt_inline_find(object, key, len, &slot)))
+        return get_from_any_object(object, key, len);
+    return slot ? jt_value_at(object.doc_, slot) : jt_tape_missing(JT_ERR_NOT_FOUND);
 }
 
 jt_value jt_get(jt_value object, const char *key)

@@ -3,11 +3,11 @@
 #include "base/error.h"
 #include "engine/dispatch.h"
 
-#define KNOWN_FLAGS (2 * JT_ALLOW_JSON5 - 1)
+_Atomic(const jt_kernel *) jt_settled_kernel;
 
 static const char *fault_in_options(const jt_options *opt)
 {
-    if (opt->flags & ~KNOWN_FLAGS)
+    if (opt->flags & ~JT_KNOWN_FLAGS)
         return "jt_options.flags has a flag that this version of jtape lacks";
     if (opt->gpu > JT_GPU_ON)
         return "jt_options.gpu is not JT_GPU_AUTO, JT_GPU_OFF or JT_GPU_ON";
@@ -18,23 +18,14 @@ static const char *fault_in_options(const jt_options *opt)
 
 jt_status jt_settings_read(jt_settings *settings, const jt_options *given, jt_error *err)
 {
-    static const jt_options defaults = JT_OPTIONS_INIT;
-    const jt_options *const opt = given ? given : &defaults;
+    const jt_options *const opt = jt_options_or_defaults(given);
     const char *const fault = fault_in_options(opt);
     if (fault)
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
-    *settings = (jt_settings){
-        .flags = opt->flags & JT_ALLOW_JSON5
-                     ? opt->flags | JT_ALLOW_COMMENTS | JT_ALLOW_TRAILING_COMMAS
-                     : opt->flags,
-        .max_depth = opt->max_depth ? opt->max_depth : JT_DEFAULT_MAX_DEPTH,
-        .threads = opt->threads,
-        .gpu = opt->gpu,
-        .gpu_threshold = opt->gpu_threshold,
-        .max_memory = opt->max_memory,
-        .allocator = opt->allocator,
-        .select = opt->select,
-        .kernel = jt_kernel_choose(opt->kernel, err),
-    };
-    return settings->kernel ? jt_engine_read_preference(err) : JT_ERR_KERNEL;
+    *settings = jt_settings_of(opt, jt_kernel_choose(opt->kernel, err));
+    if (!settings->kernel || jt_engine_read_preference(err) != JT_OK)
+        return JT_ERR_KERNEL;
+    if (!opt->kernel && !atomic_load_explicit(&jt_settled_kernel, memory_order_relaxed))
+        atomic_store_explicit(&jt_settled_kernel, settings->kernel, memory_order_release);
+    return JT_OK;
 }

@@ -94,7 +94,7 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
 JT_ALWAYS_INLINE size_t jt_produce_short(const jt_kernel *kernel, uint32_t flags, jt_builder *b,
                                          jt_str text)
 {
-    size_t end = kernel->short_text[b->slot_words - 1](b, (const uint8_t *)text.ptr, text.len);
+    size_t end = kernel->short_text[(flags & JT_KEEP_SPANS) != 0](b, (const uint8_t *)text.ptr, text.len);
     b->engines |= 1u << JT_ENGINE_SHORT;
     if (jt_likely(end == text.len) || !end)
         return end;

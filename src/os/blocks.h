@@ -34,10 +34,10 @@ void jt_large_release(void *block, size_t size);
  */
 enum { JT_SPARE_KINDS = 3 };
 
-/* This thread's block, or a new one. NULL if there is no memory. */
-void *jt_spare_allocate(size_t kind, size_t size);
+/* This thread's block, or NULL. */
+void *jt_spare_take(size_t kind, size_t size);
 
-/* Any thread's. */
+/* Keeps or frees a block from malloc, which any thread may have got. */
 void jt_spare_release(size_t kind, void *block, size_t size);
 
 #endif

@@ -100,11 +100,6 @@ void *jt_heap_allocate(jt_heap *heap, size_t size)
     void *const block = a->allocate                  ? a->allocate(a->context, size)
                         : is_large_block(heap, size) ? jt_large_allocate(size)
                                                      : malloc(size);
-    return jt_heap_adopt(heap, block, size);
-}
-
-void *jt_heap_adopt(jt_heap *heap, void *block, size_t size)
-{
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size;

@@ -40,9 +40,6 @@ jt_status jt_heap_error(const jt_heap *heap, jt_error *err);
 void *jt_heap_allocate(jt_heap *heap, size_t size);
 void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size);
 
-/* Counts a block that the heap's own allocator has just given, or NULL. Checks no limit. */
-void *jt_heap_adopt(jt_heap *heap, void *block, size_t size);
-
 /* `ptr` may be NULL, and may be the block that holds `heap` itself. */
 void jt_heap_release(jt_heap *heap, void *ptr, size_t size);
 

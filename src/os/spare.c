@@ -70,13 +70,12 @@ __attribute__((destructor)) static void free_spare_blocks(void)
     }
 }
 
-void *jt_spare_allocate(size_t kind, size_t size)
+void *jt_spare_take(size_t kind, size_t size)
 {
     spare_slot *const slot = own_spare_slot();
     void *const block = slot ? empty_spare_slot(slot, kind) : NULL;
-    if (jt_unlikely(!block))
-        return malloc(size);
-    ASAN_UNPOISON_MEMORY_REGION(block, size);
+    if (block)
+        ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
 }
 
@@ -94,10 +93,11 @@ void jt_spare_release(size_t kind, void *block, size_t size)
 
 #else
 
-void *jt_spare_allocate(size_t kind, size_t size)
+void *jt_spare_take(size_t kind, size_t size)
 {
     (void)kind;
-    return malloc(size);
+    (void)size;
+    return NULL;
 }
 
 void jt_spare_release(size_t kind, void *block, size_t size)

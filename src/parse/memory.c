@@ -25,33 +25,27 @@ static bool copy_short_text(jt_doc *doc)
 }
 
 /* On a document that is new or just reset. */
-JT_ALWAYS_INLINE bool parse_short_text(jt_doc *doc, const char *json, size_t len)
+JT_ALWAYS_INLINE bool parse_short_text(jt_doc *doc, const jt_settings *settings, bool for_many,
+                                       const char *json, size_t len)
 {
-    const jt_settings *const settings = &doc->settings;
     doc->head.strings = json;
     doc->text = (jt_str){json, len};
-    if (!jt_short_suits(settings->kernel, settings->flags, len, doc->builder.scratch.for_many) ||
-        jt_unlikely(!json || jt_offload_possible(doc) ||
+    if (!jt_short_suits(settings->kernel, settings->flags, len, for_many) ||
+        jt_unlikely(!json || settings->select || jt_offload_possible(doc) ||
                     !jt_limit_spares_short_text(settings, len)))
         return false;
-    jt_builder_start_without_lanes(&doc->builder, settings->max_depth);
+    jt_builder_start_without_lanes(&doc->builder, settings->max_depth, doc->own_room);
     doc->consumed = jt_produce_short(settings->kernel, settings->flags, &doc->builder, doc->text);
     doc->root = doc->builder.root;
-    if (jt_likely(doc->consumed) &&
-        (jt_likely(!(settings->flags & JT_REJECT_DUPLICATES)) || jt_doc_check_keys(doc) == JT_OK) &&
-        (!(settings->flags & JT_COPY_INPUT) || copy_short_text(doc))) {
-        if (jt_unlikely(settings->select))
-            settings->select->prune(settings->select->root, doc->root, &doc->head);
-        return true;
-    }
-    jt_doc_reset(doc);
-    return false;
+    return jt_likely(doc->consumed) &&
+           (!(settings->flags & JT_REJECT_DUPLICATES) || jt_doc_check_keys(doc) == JT_OK) &&
+           (!(settings->flags & JT_COPY_INPUT) || copy_short_text(doc));
 }
 
 JT_NOINLINE static jt_status parse_any_text(jt_doc *doc, const char *json, size_t len,
                                             jt_error *err)
 {
-    doc->text = (jt_str){NULL, 0};
+    jt_doc_reset(doc);
     if (jt_unlikely(!json && len))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the text is NULL");
     if (jt_unlikely(jt_is_negative_size(len)))
@@ -60,24 +54,31 @@ JT_NOINLINE static jt_status parse_any_text(jt_doc *doc, const char *json, size_
     return jt_doc_parse_text(doc, doc->settings.flags & JT_COPY_INPUT, err);
 }
 
-JT_ALWAYS_INLINE jt_status parse_memory(jt_doc *doc, const char *json, size_t len, jt_error *err)
-{
-    return jt_likely(parse_short_text(doc, json, len)) ? jt_error_clear(err)
-                                                       : parse_any_text(doc, json, len, err);
-}
-
 jt_status jt_parse_into(jt_doc *doc, const char *json, size_t len, jt_error *err)
 {
     if (jt_unlikely(!doc))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the document is NULL");
     jt_doc_reset(doc);
-    return parse_memory(doc, json, len, err);
+    return jt_likely(
+               parse_short_text(doc, &doc->settings, doc->builder.scratch.for_many, json, len))
+               ? jt_error_clear(err)
+               : parse_any_text(doc, json, len, err);
 }
 
 jt_doc *jt_parse(const char *json, size_t len, const jt_options *opt, jt_error *err)
 {
-    jt_doc *const doc = jt_doc_create_by_options(opt, len, err);
-    if (jt_likely(doc) && jt_unlikely(parse_memory(doc, json, len, err) != JT_OK)) {
+    jt_settings settings;
+    if (jt_unlikely(!jt_settings_read_quickly(&settings, opt)) &&
+        jt_settings_read(&settings, opt, err) != JT_OK)
+        return NULL;
+    jt_doc *const doc = jt_doc_get_block(&settings, len, err);
+    if (jt_unlikely(!doc))
+        return NULL;
+    jt_doc_apply_settings(doc, &settings);
+    if (jt_likely(parse_short_text(doc, &settings, false, json, len))) {
+        doc->is_as_new = true;
+        jt_error_clear(err);
+    } else if (parse_any_text(doc, json, len, err) != JT_OK) {
         jt_doc_free(doc);
         return NULL;
     }

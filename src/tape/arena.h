@@ -25,10 +25,9 @@ typedef struct jt_arena {
     size_t left;
 } jt_arena;
 
-/* Field by field: for the whole struct, gcc calls on a string instruction that is slow to start. */
-static inline void jt_pool_init(jt_pool *pool, const jt_heap *heap)
+/* All but its heap. For the whole struct, gcc calls on a string instruction that is slow to start. */
+static inline void jt_pool_init(jt_pool *pool)
 {
-    pool->heap = *heap;
     pool->in_use = pool->spare = NULL;
     pool->bytes_in_use = pool->first_size = pool->keep_free = 0;
     pool->frugal = false;

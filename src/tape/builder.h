@@ -71,7 +71,7 @@ typedef struct jt_scratch {
     bool in_arena;     /* it is a thread's, and goes with the tape */
 } jt_scratch;
 
-#define JT_OWN_LANES 8
+#define JT_OWN_LANES 6
 
 typedef struct jt_builder {
     jt_arena arena;
@@ -88,8 +88,8 @@ typedef struct jt_builder {
     jt_far_string *far_strings;
     jt_scratch scratch;         /* outlives the tape */
     struct jt_builder *sibling; /* the document's next builder, after a parse on threads */
-    jt_lane own_lanes[JT_OWN_LANES];
     uint64_t root[2];
+    jt_lane own_lanes[JT_OWN_LANES]; /* last: see jt_builder_start_without_lanes */
 } jt_builder;
 
 /*
@@ -111,10 +111,16 @@ static inline void jt_builder_forget_shapes(jt_builder *b)
 /* Starts a tape, in the builder's arena, for a text of about `text_len` bytes. */
 void jt_builder_start(jt_builder *b, size_t slot_words, size_t max_depth, size_t text_len);
 
-/* Enough for the short engine, which puts all children into records. The builder has no tape. */
-static inline void jt_builder_start_without_lanes(jt_builder *b, size_t max_depth)
+/*
+ * Enough for the short engine, which puts all children into records. The builder has no tape, and
+ * `room` bytes follow it. Those and its own lanes become the arena.
+ */
+static inline void jt_builder_start_without_lanes(jt_builder *b, size_t max_depth, size_t room)
 {
+    b->arena.next = (uint8_t *)b + offsetof(jt_builder, own_lanes);
+    b->arena.left = sizeof b->own_lanes + room;
     b->max_depth = max_depth;
+    b->record_bytes = 0;
     b->out_of_memory = false;
     b->engines = 0;
 }

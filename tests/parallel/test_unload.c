@@ -128,11 +128,11 @@ enum { BLOCK = 3000 };
 /* Had the block been freed, the call of malloc would get it. */
 static void *reuse_own_block(void *unused)
 {
-    void *const block = jt_spare_allocate(0, BLOCK);
+    void *const block = malloc(BLOCK);
     jt_spare_release(0, block, BLOCK);
     void *volatile const other = malloc(BLOCK);
     pthread_barrier_wait(&barrier);
-    MUST(jt_spare_allocate(0, BLOCK) == block);
+    MUST(jt_spare_take(0, BLOCK) == block);
     free(block);
     free(other);
     return unused;

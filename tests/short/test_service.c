@@ -1,6 +1,8 @@
 /* Short messages as services parse them: with limits, copies and allocators, and many at once. */
 #include <pthread.h>
 
+#include "document/doc.h"
+#include "jtape/edit.h"
 #include "setup.h"
 #include "support/allocator.h"
 #include "support/must.h"
@@ -157,6 +159,32 @@ Test(service, many_documents_live_at_once_and_end_on_other_threads)
     for (size_t i = 0; i < ALIVE; i++) {
         jt_doc_free(r.docs[i]);
         text_free(&r.texts[i]);
+    }
+}
+
+/* A spare block is not cleared again unless its document had more than one short parse. */
+Test(service, nothing_of_a_freed_document_shows_in_the_next)
+{
+    for (int use = 0; use < 5; use++) {
+        jt_doc *doc = parse_valid("{\"a\":\"b\"}", use % 2 ? JT_KEEP_SPANS : 0);
+        const size_t reserved = jt_doc_memory(doc).reserved;
+        const char *string;
+        if (use == 1)
+            cr_assert_eq(jt_as_cstring(jt_get(jt_root(doc), "a"), &string), JT_OK);
+        if (use == 2)
+            cr_assert_eq(jt_status_of(jt_set(doc, jt_root(doc), "c", jt_make_null())), JT_OK);
+        if (use == 3)
+            cr_assert_eq(jt_parse_into(doc, "\xEF\xBB\xBF[[1]]", 8, NULL), JT_OK);
+        if (use == 4)
+            cr_assert_eq(jt_parse_into(doc, "[[1]", 4, NULL), JT_ERR_TRUNCATED);
+        jt_doc_free(doc);
+        doc = parse_valid("[[1],2]", JT_REJECT_DUPLICATES);
+        cr_assert(took_short(doc) && !verify_document(jt_root(doc), "[[1],2]", 7, 0));
+        cr_assert(jt_doc_memory(doc).used == 32 && jt_doc_memory(doc).reserved == reserved);
+        cr_assert(!doc->edits && !doc->cstrings && doc->edit_failure == JT_OK);
+        jt_doc_free(doc);
+        doc = jt_parse("[", 1, NULL, NULL);
+        cr_assert_null(doc);
     }
 }
 

@@ -97,22 +97,22 @@ JT_ALWAYS_INLINE short_step take_short_member(const short_text *t, short_cursor 
     return take_short_value(t, c);
 }
 
-/* At an opening bracket. `*open` is the link to the innermost container. */
-JT_ALWAYS_INLINE bool open_short(short_text *t, short_cursor *c, uintptr_t *open, jt_lane_kind kind)
+/* At an opening bracket. */
+JT_ALWAYS_INLINE bool open_short(short_text *t, short_cursor *c, jt_lane_kind kind)
 {
-    push_slot(c, *open, c->at + 1);
-    *open = (uintptr_t)c->top + kind;
+    push_slot(c, t->open, c->at + 1);
+    t->open = (uintptr_t)c->top + kind;
     return jt_likely(t->depth_left-- > 0);
 }
 
 /* At a closing bracket of the right kind. */
-JT_ALWAYS_INLINE bool close_short(short_text *t, short_cursor *c, uintptr_t *open,
+JT_ALWAYS_INLINE bool close_short(short_text *t, short_cursor *c,
                                   jt_lane_kind kind)
 {
-    uint64_t *const first = (uint64_t *)(*open - kind), *const slot = first - (c->spans ? 2 : 1);
+    uint64_t *const first = (uint64_t *)(t->open - kind), *const slot = first - (c->spans ? 2 : 1);
     const uint64_t tag = kind == JT_LANE_OBJECT ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
     const uint64_t word = move_children(t->builder, first, c->top, tag, c->spans);
-    *open = slot[0];
+    t->open = slot[0];
     slot[0] = word;
     if (c->spans) /* so far the span is that of the opening bracket */
         slot[1] += c->at - (slot[1] >> JT_SPAN_LENGTH_BITS);
@@ -127,17 +127,17 @@ JT_ALWAYS_INLINE size_t parse_short(jt_builder *b, const uint8_t *text, size_t l
     short_text t;
     uint64_t waiting[WAITING_WORDS];
     short_cursor c = {0, waiting, spans};
-    uintptr_t open = JT_LANE_ROOT;
     short_step step;
     t.builder = b;
     t.len = len;
+    t.open = JT_LANE_ROOT;
     t.depth_left = jt_min(b->max_depth, JT_SHORT_DEPTH);
     sweep_text(t.copy, t.stops, t.others, text, len);
     if (jt_unlikely(text[0] != '{'))
         goto element;
 
 object:
-    if (!open_short(&t, &c, &open, JT_LANE_OBJECT))
+    if (!open_short(&t, &c, JT_LANE_OBJECT))
         return 0;
     if (jt_unlikely(!comes_next(&t, &c, '"')))
         goto end_of_object;
@@ -163,12 +163,12 @@ after_member:
         goto member;
     }
 end_of_object:
-    if (jt_unlikely(t.copy[c.at] != '}') || !close_short(&t, &c, &open, JT_LANE_OBJECT))
+    if (jt_unlikely(t.copy[c.at] != '}') || !close_short(&t, &c, JT_LANE_OBJECT))
         return 0;
 after_container:
-    if (open & JT_LANE_OBJECT)
+    if (t.open & JT_LANE_OBJECT)
         goto after_member;
-    if (open & JT_LANE_ARRAY)
+    if (t.open & JT_LANE_ARRAY)
         goto after_element;
 after_root:
     b->root[0] = waiting[0];
@@ -177,7 +177,7 @@ after_root:
     return c.at;
 
 array:
-    if (!open_short(&t, &c, &open, JT_LANE_ARRAY))
+    if (!open_short(&t, &c, JT_LANE_ARRAY))
         return 0;
 element: /* or the root */
     step = take_short_value(&t, &c);
@@ -186,11 +186,11 @@ element: /* or the root */
     if (step == FOUND_ARRAY)
         goto array;
     if (jt_unlikely(step == FOUND_NO_VALUE)) {
-        if ((uintptr_t)c.top + JT_LANE_ARRAY != open)
+        if ((uintptr_t)c.top + JT_LANE_ARRAY != t.open)
             return 0;
         goto end_of_array;
     }
-    if (jt_unlikely(open == JT_LANE_ROOT))
+    if (jt_unlikely(t.open == JT_LANE_ROOT))
         goto after_root;
 after_element:
     if (jt_likely(t.copy[c.at] == ',') || (t.copy[c.at] != ']' && comes_next(&t, &c, ','))) {
@@ -198,7 +198,7 @@ after_element:
         goto element;
     }
 end_of_array:
-    if (jt_unlikely(t.copy[c.at] != ']') || !close_short(&t, &c, &open, JT_LANE_ARRAY))
+    if (jt_unlikely(t.copy[c.at] != ']') || !close_short(&t, &c, JT_LANE_ARRAY))
         return 0;
     goto after_container;
 }

@@ -19,6 +19,7 @@ typedef struct short_text {
     uint8_t stops[LEXER_MAP_BYTES(JT_SHORT_BYTES)], others[LEXER_MAP_BYTES(JT_SHORT_BYTES)];
     jt_builder *volatile builder;
     volatile size_t len, depth_left;
+    volatile uintptr_t open; /* the link to the innermost open container */
     uint8_t before[LEXER_BEFORE];
     _Alignas(VEC_BYTES) uint8_t copy[JT_SHORT_BYTES + LEXER_AFTER];
 } short_text;
@@ -148,21 +149,29 @@ JT_ALWAYS_INLINE bool push_number(const short_text *t, short_cursor *c, size_t n
 
 /* ---- Containers ------------------------------------------------------------------------------ */
 
+/* Word by word, since a wider load would have to wait until the stores of these words are done. */
+JT_ALWAYS_INLINE void move_few_words(volatile uint64_t *to, const uint64_t *from)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < FEW_CHILD_WORDS; i++)
+        to[i] = from[i];
+}
+
 /* Moves the children from `first` to `end` to the arena. Their container's word, or JT_NO_WORD. */
 JT_ALWAYS_INLINE uint64_t move_children(jt_builder *b, const uint64_t *first, const uint64_t *end,
                                         uint64_t tag, bool spans)
 {
     const size_t size = (size_t)((const char *)end - (const char *)first);
     const size_t count = size / (8 * jt_child_words(tag, spans ? 2 : 1));
-    if (jt_unlikely(b->arena.left < size + MOVE_ROUND) && !find_arena(&b->arena, size + MOVE_ROUND))
+    const size_t room = size <= FEW_CHILD_WORDS * 8 ? FEW_CHILD_WORDS * 8 : size + MOVE_ROUND;
+    if (jt_unlikely(b->arena.left < room) && !find_arena(&b->arena, room))
         return JT_NO_WORD;
     uint64_t *const to = jt_arena_take(&b->arena, size);
     b->record_bytes += size;
-    if (size <= FEW_CHILD_WORDS * 8) {
-        /* A wider load would have to wait until the stores of these words are done. */
-#pragma GCC unroll 8
-        for (size_t i = 0; i < FEW_CHILD_WORDS; i++)
-            ((volatile uint64_t *)to)[i] = first[i];
+    if (size <= 2 * FEW_CHILD_WORDS * 8) {
+        move_few_words(to, first);
+        if (size > FEW_CHILD_WORDS * 8)
+            move_few_words(to + FEW_CHILD_WORDS, first + FEW_CHILD_WORDS);
         return jt_container_word(tag, to, count);
     }
     for (size_t done = 0; done < size; done += MOVE_ROUND) {
