@@ -171,7 +171,7 @@ JT_API jt_value jt_set_short_(jt_doc *doc, const uint64_t *object, uint64_t low,
 static inline __attribute__((always_inline)) uint64_t jt_key_half_(const char *key, size_t len,
                                                                    size_t at)
 {
-#define JT_BYTE_(i) (at + (i) < len ? (key[at + (i)] & UINT64_C(127)) << 8 * (i) : 0)
+#define JT_BYTE_(i) (at + (i) < len ? (uint64_t)(uint8_t)key[at + (i)] << 8 * (i) : 0)
     return JT_BYTE_(0) | JT_BYTE_(1) | JT_BYTE_(2) | JT_BYTE_(3) | JT_BYTE_(4) | JT_BYTE_(5) |
            JT_BYTE_(6) | JT_BYTE_(7);
 #undef JT_BYTE_

@@ -4,8 +4,8 @@
  * A draft writes the new child and its records into the store's fresh memory, and keeps them by
  * moving one pointer. To give up, it has nothing to undo. Its key is short and plain.
  *
- * The direct path also grows the list, searches it, and reuses freed pieces. It needs
- * no log, because it makes all that it needs before it changes anything that a reader can see.
+ * The direct path also grows the list, searches it, and reuses freed pieces. It needs no log,
+ * because it makes all that it needs before it changes anything that a reader can see.
  *
  * Neither reports a failure. They leave the edit to the logged path in edit.c, which finds the
  * status, or mends a text that is not UTF-8.
@@ -29,8 +29,7 @@ static bool is_list_without_holes(uint64_t word, uint64_t tag)
     return read_list(word, tag, &list) && !list->head.holes;
 }
 
-/* Only an edit that succeeded leaves the store open, so the document is marked as edited already.
- */
+/* Only an edit that succeeded leaves the store open, so the document counts as edited already. */
 JT_ALWAYS_INLINE jt_value count_success(jt_doc *doc, const uint64_t *slot)
 {
     jt_count_edit(doc, JT_OK);
@@ -132,8 +131,8 @@ static uint64_t *open_member(jt_doc *doc, uint64_t object, jt_str key)
 }
 
 /*
- * These take the fields of their structs. If a draft passed on a whole one, gcc would store
- * it in halves and load it as a vector, which stalls.
+ * These take the fields of their structs. If a draft passed on a whole one, gcc would store it in
+ * halves and load it as a vector, which stalls.
  */
 
 JT_NOINLINE static jt_value refuse_target(jt_doc *doc, const jt_doc *owner, const uint64_t *slot)
