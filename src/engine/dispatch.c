@@ -29,7 +29,7 @@ enum { SHORTEST_TO_LEARN = 131072 };
 enum { LARGE_TABLE_FROM = 16384 };
 
 /* Up to these lengths the short engine is faster than each of the others. */
-enum { SHORT_BEATS_TWO_PASS = JT_SHORT_BYTES, SHORT_BEATS_SHAPE = 1280, SHORT_BEATS_WIDE = 1280 };
+enum { SHORT_BEATS_TWO_PASS = JT_SHORT_BYTES, SHORT_BEATS_SHAPE = 1280, SHORT_BEATS_WIDE = 512 };
 #endif
 
 /* A shorter text does not repay the start of the wide engine's loops. */
@@ -195,8 +195,8 @@ JT_ALWAYS_INLINE bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_
 {
     jt_scratch *const scratch = &pass->builder->scratch;
     const size_t from = pass->place.offset;
-    /* The positions of a lookahead or a device can be read only once. */
-    pass->pause = turn == SIZE_MAX || pass->lookahead || pass->source ? SIZE_MAX : from + turn;
+    /* The positions of a device can be read only once. */
+    pass->pause = turn == SIZE_MAX || pass->source ? SIZE_MAX : from + turn;
     pass->builder->engines |= 1u << JT_ENGINE_TWO_PASS;
     const bool accepted = kernel->parse(pass);
     scratch->back_off -= jt_min(scratch->back_off, pass->place.offset - from);
@@ -230,8 +230,7 @@ JT_ALWAYS_INLINE bool advance_once(const jt_kernel *kernel, jt_engine engine, jt
     if (jt_unlikely(halt == JT_HALT_TOO_SLOW))
         back_off(&b->scratch, pass->place.offset - from);
     b->engines |= (uint8_t)((pass->place.offset != before) << engine);
-    /* With a lookahead, an engine may run on past the end of a record that is cut short. */
-    return !b->out_of_memory && pass->place.offset <= pass->end;
+    return !b->out_of_memory;
 }
 
 /* Runs a faster engine, across the edges of a segment too. True if nothing is left to do. */

@@ -46,13 +46,18 @@ static inline bool jt_needs_scalar_engine(const jt_kernel *kernel, uint32_t flag
 extern _Atomic uint32_t jt_longest_for_short[JT_KERNEL_COUNT][2]
     __attribute__((visibility("hidden")));
 
+static inline size_t jt_longest_short_text(const jt_kernel *kernel, uint32_t flags, bool for_many)
+{
+    const size_t longest =
+        atomic_load_explicit(&jt_longest_for_short[kernel->id][for_many], memory_order_relaxed);
+    return flags & JT_KEEP_SPANS ? jt_min(longest, JT_SHORT_BYTES / 2) : longest;
+}
+
 /* Whether a whole text of `len` bytes goes to jt_produce_short first. */
 static inline bool jt_short_suits(const jt_kernel *kernel, uint32_t flags, size_t len,
                                   bool for_many)
 {
-    const _Atomic uint32_t *const longest = &jt_longest_for_short[kernel->id][for_many];
-    return len - 1 < atomic_load_explicit(longest, memory_order_relaxed) &&
-           !(flags & JT_ALLOW_COMMENTS);
+    return len - 1 < jt_longest_short_text(kernel, 0, for_many) && !(flags & JT_ALLOW_COMMENTS);
 }
 
 /* Runs the engines from pass->place. True if they reached the end of the root. */

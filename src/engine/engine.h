@@ -18,7 +18,6 @@ typedef struct jt_producer {
     uint32_t flags;          /* of jt_options */
     jt_builder *builder;
     jt_index_source *source; /* stage 1 on a device, or NULL */
-    jt_lookahead *lookahead; /* if set, every range is a record in its text; else NULL */
 
     /*
      * NULL, or gets each range that is parsed, at its own offsets, with its strings ended (copy.h).
@@ -64,7 +63,6 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
         .flags = producer->flags,
         .unclosed_string = false,
         .source = producer->source,
-        .lookahead = producer->lookahead,
         .edges = NULL,
         .pause = 0,
         .paused = false,
@@ -87,6 +85,14 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
     return segment->state == JT_SEGMENT_PARSED;
 }
 
+/* As jt_produce_short, for the first value of a text, whatever follows. Returns its end. */
+JT_ALWAYS_INLINE size_t jt_produce_short_value(const jt_kernel *kernel, uint32_t flags,
+                                               jt_builder *b, jt_str text)
+{
+    b->engines |= 1u << JT_ENGINE_SHORT;
+    return kernel->short_text[(flags & JT_KEEP_SPANS) != 0](b, (const uint8_t *)text.ptr, text.len);
+}
+
 /*
  * Adds the values of a whole text that jt_short_suits to a builder, whose lanes need not be
  * started. Returns the bytes consumed. Or 0, with no word of why: the text is then for jt_produce.
@@ -94,8 +100,7 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
 JT_ALWAYS_INLINE size_t jt_produce_short(const jt_kernel *kernel, uint32_t flags, jt_builder *b,
                                          jt_str text)
 {
-    size_t end = kernel->short_text[(flags & JT_KEEP_SPANS) != 0](b, (const uint8_t *)text.ptr, text.len);
-    b->engines |= 1u << JT_ENGINE_SHORT;
+    size_t end = jt_produce_short_value(kernel, flags, b, text);
     if (jt_likely(end == text.len) || !end)
         return end;
     if (flags & JT_ONE_VALUE) /* only the scalar engine says where a root scalar ends */

@@ -5,69 +5,72 @@ static bool suits_groups(const jt_settings *settings)
 {
     const uint32_t other_work = JT_COPY_INPUT | JT_REJECT_DUPLICATES;
     return !jt_needs_scalar_engine(settings->kernel, settings->flags, (jt_str){"", 0}) &&
-           !(settings->flags & other_work) && settings->gpu != JT_GPU_ON && !settings->max_memory;
+           !(settings->flags & other_work) && settings->gpu != JT_GPU_ON && !settings->max_memory &&
+           !settings->select;
 }
 
-/* Makes the group that of `text`, which stands at `offset` in the stream. */
-static bool open_group(jt_group *group, const jt_settings *settings, jt_str text, size_t offset)
+bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset)
 {
-    if (!group->doc && !(group->doc = jt_doc_create(settings, JT_LOOKAHEAD_BYTES, NULL)))
+    if (!suits_groups(settings) ||
+        (!group->doc && !(group->doc = jt_doc_create(settings, JT_GROUP_BYTES, NULL))))
         return false;
     if (!group->has_tape) {
-        group->producer = jt_doc_start_producer(group->doc, text);
+        group->producer = jt_doc_start_producer(group->doc, (jt_str){NULL, JT_GROUP_BYTES});
         group->doc->shares_tape = true;
         group->has_tape = group->keeps_values;
     }
-    group->end = offset + text.len;
-    group->usable = true;
-    group->producer.lookahead = &group->lookahead;
+    group->end = offset + JT_GROUP_BYTES;
+    group->longest_short = jt_longest_short_text(settings->kernel, settings->flags, true);
     return true;
 }
 
-static bool open_with_lookahead(jt_group *group, const jt_settings *settings, jt_str first,
-                                size_t room_after, size_t offset)
+bool jt_group_parse_by_any_engine(jt_group *group, jt_str text)
 {
-    const size_t bytes =
-        jt_lookahead_start(&group->lookahead, (const uint8_t *)first.ptr, first.len, room_after);
-    return bytes > 0 && open_group(group, settings, (jt_str){first.ptr, bytes}, offset);
-}
-
-bool jt_group_start(jt_group *group, const jt_settings *settings, const jt_frame *frame)
-{
-    return suits_groups(settings) &&
-           open_with_lookahead(group, settings, frame->text, frame->room_after, frame->offset);
-}
-
-/* A long record gets all of `rest`, without a lookahead, and no later one may join it. */
-JT_NOINLINE static bool open_for_unknown_length(jt_group *group, const jt_settings *settings,
-                                                jt_str rest, size_t offset, size_t guess)
-{
-    if (!suits_groups(settings) || guess >= rest.len)
+    jt_segment segment;
+    const jt_text_range range = {.text = (const uint8_t *)text.ptr, .end = text.len};
+    if (!jt_produce(&group->producer, range, &segment))
         return false;
-    if (guess < JT_LOOKAHEAD_BYTES / 2)
-        return open_with_lookahead(group, settings, (jt_str){rest.ptr, 0}, rest.len, offset);
-    /* Without a lookahead, the engines cannot tell where a root that is a scalar ends. */
-    if ((rest.ptr[0] != '{' && rest.ptr[0] != '[') || !open_group(group, settings, rest, offset))
-        return false;
-    group->producer.lookahead = NULL;
-    group->end = 0;
+    if (text.len <= group->longest_short)
+        group->longest_short = 0;
     return true;
+}
+
+/* The short engine sweeps all that it is given, so it first gets not much more than `guess`. */
+JT_ALWAYS_INLINE size_t parse_short_first(const jt_group *group, jt_str rest, size_t guess)
+{
+    const jt_producer *const p = &group->producer;
+    const size_t most = jt_min(rest.len, group->longest_short);
+    for (size_t len = jt_round_up(guess + guess / 4 + 8, 64);; len *= 4) {
+        const jt_str text = {rest.ptr, jt_min(len, most)};
+        const size_t end = jt_produce_short_value(p->kernel, p->flags, p->builder, text);
+        if (jt_likely(end - 1 < text.len - 1)) /* a number that fills the text may go on */
+            return end;
+        if (len >= most)
+            return 0;
+    }
 }
 
 size_t jt_group_parse_first(jt_group *group, const jt_settings *settings, jt_str rest,
                             size_t offset, size_t guess)
 {
-    if (jt_unlikely(offset + guess >= group->end) &&
-        !open_for_unknown_length(group, settings, rest, offset, guess))
-        return 0;
-    if (jt_unlikely(!group->usable))
+    if (jt_unlikely(guess >= rest.len) ||
+        (jt_unlikely(offset >= group->end) && !jt_group_start(group, settings, offset)))
         return 0;
     jt_group_prefetch(rest.ptr);
+    const size_t len = guess < group->longest_short ? parse_short_first(group, rest, guess) : 0;
+    if (jt_likely(len))
+        return len;
+
+    /* The other engines cannot tell where a root that is a scalar ends. */
+    if (rest.ptr[0] != '{' && rest.ptr[0] != '[')
+        return 0;
     jt_producer producer = group->producer;
     producer.flags |= JT_ONE_VALUE;
-    const jt_text_range range = {.text = (const uint8_t *)rest.ptr,
-                                 .end = producer.lookahead ? group->end - offset : rest.len};
+    const jt_text_range range = {.text = (const uint8_t *)rest.ptr, .end = rest.len};
     jt_segment segment;
-    group->usable = jt_produce(&producer, range, &segment) && segment.stop.offset < rest.len;
-    return group->usable ? segment.stop.offset : 0;
+    if (!jt_produce(&producer, range, &segment) || segment.stop.offset == rest.len)
+        return 0;
+    if (guess < group->longest_short && segment.stop.offset < group->longest_short)
+        group->longest_short = 0;
+    return segment.stop.offset;
 }

@@ -1,7 +1,7 @@
 /*
- * Neighbouring records that share a tape, and the engines' lookahead, so that a short one does not
- * pay to start either. Whatever is not plainly valid is left to be parsed on its own, so the
- * results are the same.
+ * Neighbouring records that share a tape. None of them pays to start one, and a thread can parse a
+ * batch of them into one document. Whatever is not plainly valid is left to be parsed on its own,
+ * so the results are the same.
  */
 #ifndef JT_STREAM_GROUP_H
 #define JT_STREAM_GROUP_H
@@ -9,19 +9,27 @@
 #include "document/producer.h"
 #include "stream/framing/framing.h"
 
+/* The records that start within this many bytes are a group. A longer record joins none. */
+#ifdef JT_TINY
+enum { JT_GROUP_BYTES = 256 };
+#else
+enum { JT_GROUP_BYTES = 16384 };
+#endif
+
 /* All zero at first. Give it the records in their order, and free its document at the end. */
 typedef struct jt_group {
     jt_doc *doc;
     bool keeps_values; /* until jt_group_end_values, and not just until the next record */
     bool has_tape;
-    bool usable;
     size_t end; /* as an offset in the stream */
+
+    /* For the short engine. 0 once that has declined a record, since it may decline them all. */
+    size_t longest_short;
     jt_producer producer;
-    jt_lookahead lookahead;
 } jt_group;
 
-/* Begins a new group at the frame. False if the frame or the settings do not suit one. */
-bool jt_group_start(jt_group *group, const jt_settings *settings, const jt_frame *frame);
+/* Begins a new group at this offset in the stream. False if the settings do not suit one. */
+bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset);
 
 static inline void jt_group_end_values(jt_group *group)
 {
@@ -29,37 +37,34 @@ static inline void jt_group_end_values(jt_group *group)
     group->end = 0;
 }
 
-/* The next group's text arrives while this one is parsed. A prefetch never faults. */
+/* Later records arrive in the cache while this one is parsed. A prefetch never faults. */
 JT_ALWAYS_INLINE void jt_group_prefetch(const char *record)
 {
 #pragma GCC unroll 6
     for (size_t line = 0; line < 6; line++)
-        __builtin_prefetch(record + JT_LOOKAHEAD_BYTES + line * JT_BLOCK_BYTES, 0, 2);
+        __builtin_prefetch(record + JT_GROUP_BYTES + line * JT_BLOCK_BYTES, 0, 2);
 }
 
-/* For a record that ends before the group does. True if it is valid, and the builder's root. */
+bool jt_group_parse_by_any_engine(jt_group *group, jt_str text);
+
+/* For a record that starts before the group ends. True if it is valid, and the builder's root. */
 JT_ALWAYS_INLINE bool jt_group_parse_within(jt_group *group, jt_str text)
 {
-    if (jt_unlikely(!group->usable))
-        return false;
+    const jt_producer *const p = &group->producer;
     jt_group_prefetch(text.ptr);
-
-    /* A bad record may lead an engine through all the rest, which must happen only once a group. */
-    jt_segment segment;
-    const jt_text_range range = {.text = (const uint8_t *)text.ptr, .end = text.len};
-    group->usable = jt_produce(&group->producer, range, &segment);
-    return group->usable;
+    return (text.len - 1 < group->longest_short &&
+            jt_likely(jt_produce_short(p->kernel, p->flags, p->builder, text))) ||
+           jt_group_parse_by_any_engine(group, text);
 }
 
 /* True if the record is valid: `root` then gets its slot. */
 static inline bool jt_group_parse(jt_group *group, const jt_settings *settings,
                                   const jt_frame *frame, uint64_t root[2])
 {
-    const jt_str text = frame->text;
-    if (jt_unlikely(frame->offset + text.len >= group->end) &&
-        !jt_group_start(group, settings, frame))
-        return false;
-    if (jt_unlikely(!jt_group_parse_within(group, text)))
+    if (jt_unlikely(frame->text.len > JT_GROUP_BYTES) ||
+        (jt_unlikely(frame->offset >= group->end) &&
+         !jt_group_start(group, settings, frame->offset)) ||
+        jt_unlikely(!jt_group_parse_within(group, frame->text)))
         return false;
     root[0] = jt_doc_produced_root(group->doc)[0];
     root[1] = jt_doc_produced_root(group->doc)[1];

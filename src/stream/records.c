@@ -138,10 +138,8 @@ JT_NOINLINE static jt_status next_element(jt_stream *stream, jt_record *record, 
     const size_t len =
         jt_group_parse_first(group, &stream->settings, rest, splitter->offset + start, guess);
     /* A number that runs on, as in 12:30, is no element. */
-    if (jt_unlikely(len == 0 || !jt_ends_bare_value(rest.ptr[len]))) {
-        group->usable = false;
+    if (jt_unlikely(len == 0 || !jt_ends_bare_value(rest.ptr[len])))
         return next_of_any_kind(stream, record, err);
-    }
     jt_elements_take(elements, splitter, start, len, &frame);
     give_record(&frame, jt_group_show(group, frame.text, jt_doc_produced_root(group->doc)), record,
                 err);
@@ -157,9 +155,10 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
     jt_splitter *const splitter = &stream->splitter;
     jt_group *const group = &stream->group;
     jt_frame frame;
-    if (jt_unlikely(splitter->offset >= jt_min(group->end, stream->ahead_from) ||
-                    !jt_splitter_peek_line(splitter, group->end - splitter->offset, &frame) ||
-                    !jt_group_parse_within(group, frame.text)))
+    if (jt_unlikely(
+            splitter->offset >= jt_min(group->end, stream->ahead_from) ||
+            !jt_splitter_peek_line(splitter, jt_min(splitter->rest.len, JT_GROUP_BYTES), &frame) ||
+            !jt_group_parse_within(group, frame.text)))
         return stream->elements ? next_element(stream, record, err)
                                 : next_of_any_kind(stream, record, err);
     jt_splitter_pass_line(splitter, &frame);

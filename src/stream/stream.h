@@ -49,7 +49,7 @@ struct jt_stream {
     size_t leapt; /* bytes of this input that only a job's workers had to frame */
 
     jt_heap heap;
-    jt_group group; /* last, since its positions need not be cleared */
+    jt_group group;
 };
 
 /* ---- stream.c -------------------------------------------------------------------------------- */

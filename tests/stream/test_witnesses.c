@@ -26,7 +26,7 @@ static void free_json(void)
 
 TestSuite(witness, .fini = free_json, .timeout = 120);
 
-Test(witness, short_records_are_parsed_in_groups)
+Test(witness, short_records_are_parsed_in_groups_by_the_short_engine)
 {
     if (!jt_kernel_name(1))
         cr_skip_test("groups need a SIMD kernel");
@@ -35,7 +35,8 @@ Test(witness, short_records_are_parsed_in_groups)
             stream_of(elements ? "[1]," : "[1]\n", elements ? "" : NULL, NULL);
         size_t all = 0, grouped = 0;
         for (jt_record record; jt_stream_next(stream, &record, NULL) == JT_OK; all++)
-            grouped += record.doc == stream->group.doc;
+            grouped +=
+                record.doc == stream->group.doc && strcmp(jt_doc_engines(record.doc), "short") == 0;
         cr_expect_gt(grouped, all * 9 / 10);
         jt_stream_free(stream);
     }

@@ -63,12 +63,9 @@ JT_ALWAYS_INLINE const uint8_t *address_in(text_view view, size_t offset)
     return (const uint8_t *)(view.origin + offset);
 }
 
-/* A record of a stream has more text after it, which may be read. */
 static inline text_view view_of_text(const jt_pass *pass)
 {
-    const jt_lookahead *const ahead = pass->lookahead;
-    const uintptr_t end = ahead ? (uintptr_t)ahead->text + ahead->bytes + JT_READ_AHEAD
-                                : (uintptr_t)pass->text + pass->end;
+    const uintptr_t end = (uintptr_t)pass->text + pass->end;
     return (text_view){(uintptr_t)pass->text, (const uint8_t *)(end - JT_SHAPE_MARGIN)};
 }
 

@@ -65,28 +65,7 @@ static inline size_t bytes_in_place(size_t remaining)
     return remaining < TAIL_BYTES ? 0 : (remaining - JT_READ_AHEAD) & ~(size_t)(JT_BLOCK_BYTES - 1);
 }
 
-/*
- * A record's one window is its whole group, from the first position after the record's start.
- * Offsets still count from the record, so the window's base is below zero, and wraps.
- */
-static inline void show_lookahead(reader *r, jt_lookahead *ahead)
-{
-    if (jt_unlikely(!ahead->next)) {
-        const size_t count =
-            JT_SIMD_NAME(jt_index)(ahead->text, ahead->bytes, &r->carry, ahead->positions);
-        ahead->next = ahead->positions;
-        ahead->last = ahead->positions + (count == JT_INDEX_FAULT ? 0 : count);
-        ahead->bytes = count == JT_INDEX_FAULT ? 0 : ahead->bytes;
-    }
-    const size_t start = (size_t)(r->pass->text - ahead->text);
-    const uint16_t *next = ahead->next;
-    while (next != ahead->last && *next <= start + r->pass->place.offset)
-        next++;
-    r->window_end = 0 - start;
-    show_window(r, ahead->text, (jt_window){next, (size_t)(ahead->last - next), ahead->bytes});
-}
-
-/* Shows no window yet, unless the pass has a lookahead. */
+/* Shows no window yet. */
 static inline void reader_open(reader *r, jt_pass *pass)
 {
     r->pass = pass;
@@ -95,11 +74,7 @@ static inline void reader_open(reader *r, jt_pass *pass)
     r->deepest = pass->builder->deepest;
     r->carry = (jt_carry){0};
     r->job = NULL;
-    r->exhausted = pass->lookahead;
-    if (pass->lookahead) {
-        show_lookahead(r, pass->lookahead);
-        return;
-    }
+    r->exhausted = false;
     r->window_end = pass->place.offset;
     r->window_bytes = pass->flags & JT_ONE_VALUE ? FIRST_WINDOW_OF_ONE_VALUE : WINDOW_BYTES;
     if (jt_unlikely(pass->source)) {

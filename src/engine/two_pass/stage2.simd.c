@@ -59,39 +59,14 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
     }
 }
 
-static inline bool read_range(jt_pass *pass)
-{
-    reader r;
-    reader_open(&r, pass);
-    /* A group in which stage 1 found fault has no bytes. */
-    const bool accepted = (!pass->lookahead || pass->lookahead->bytes) && read_tokens(&r, pass);
-    pass->place.depth = (size_t)(r.lane - r.builder->lanes);
-    if (accepted && pass->lookahead)
-        pass->lookahead->next = r.next;
-    reader_close(&r);
-    return accepted;
-}
-
 bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass);
 
 bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass)
 {
-    /*
-     * Nothing marks a record's end in the index of its group. So it is read as the first value of
-     * the group's rest. Unless only that was asked for, it must then end where the record does.
-     */
-    const jt_lookahead *const ahead = pass->lookahead;
-    const size_t record_end = pass->end;
-    const bool ends_anywhere = pass->flags & JT_ONE_VALUE;
-    if (ahead) {
-        pass->end = (size_t)(ahead->text + ahead->bytes - pass->text);
-        pass->flags |= JT_ONE_VALUE;
-    }
-    const bool accepted = read_range(pass);
-    if (!ahead || !accepted || ends_anywhere)
-        return accepted;
-    size_t end = pass->place.offset;
-    while (jt_unlikely(end < record_end) && jt_is_json_space((char)pass->text[end]))
-        end++;
-    return end == record_end;
+    reader r;
+    reader_open(&r, pass);
+    const bool accepted = read_tokens(&r, pass);
+    pass->place.depth = (size_t)(r.lane - r.builder->lanes);
+    reader_close(&r);
+    return accepted;
 }

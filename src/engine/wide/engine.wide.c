@@ -37,10 +37,7 @@ static void open_window(wide_window *w, size_t most)
     w->base = pass->place.offset - w->lead;
     w->copy = pass->copy && pass->copy != pass->text ? any_address(pass->copy, w->base) : NULL;
     w->len = jt_min(w->lead + left, most);
-    const jt_lookahead *const ahead = pass->lookahead;
-    w->readable =
-        ahead ? (uintptr_t)(ahead->text + ahead->bytes + JT_READ_AHEAD) - (uintptr_t)w->bytes
-              : w->lead + left;
+    w->readable = w->lead + left;
 }
 
 /* With spans a slot is twice as large. */

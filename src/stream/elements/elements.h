@@ -181,7 +181,6 @@ static inline void jt_elements_take(jt_elements *e, jt_splitter *s, size_t start
 {
     jt_elements_pass(e, s, start);
     frame->text = (jt_str){s->rest.ptr, len};
-    frame->room_after = s->rest.len - len;
     frame->offset = s->offset;
     frame->place = s->place;
     frame->uncounted = (uint32_t)e->uncounted;

@@ -105,7 +105,6 @@ typedef enum jt_frame_kind {
 /* A record's text and place. */
 typedef struct jt_frame {
     jt_str text;
-    size_t room_after; /* bytes of the stream that lie after the text, and last as long */
     size_t offset;
     jt_location place; /* see jt_frame_place */
     uint32_t uncounted;
@@ -189,10 +188,7 @@ static inline bool jt_splitter_peek_line(const jt_splitter *s, size_t most, jt_f
     if (jt_unlikely(len < 2 || len > s->max_record || s->rest.ptr[0] == 0))
         return false;
     const jt_str text = {s->rest.ptr, len - (newline[-1] == '\r')};
-    *frame = (jt_frame){.text = text,
-                        .room_after = s->rest.len - text.len,
-                        .offset = s->offset,
-                        .place = {s->place.line, 1}};
+    *frame = (jt_frame){.text = text, .offset = s->offset, .place = {s->place.line, 1}};
     return true;
 }
 

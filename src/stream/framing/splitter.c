@@ -34,7 +34,6 @@ bool jt_splitter_take_text(jt_splitter *s, size_t len, jt_frame *frame)
     if (s->carry.len == 0) {
         frame->text = (jt_str){s->rest.ptr, len};
         jt_splitter_advance(s, len);
-        frame->room_after = s->rest.len;
         return true;
     }
     s->carry_given = jt_splitter_carry(s, len);
@@ -46,7 +45,7 @@ jt_status jt_splitter_refuse(jt_splitter *s, jt_frame_kind kind, jt_frame *frame
 {
     frame->kind = kind;
     frame->text = (jt_str){"", 0};
-    frame->room_after = frame->uncounted = 0;
+    frame->uncounted = 0;
     s->carry.len = 0;
     s->skipping = true;
     s->ended = jt_splitter_follows_brackets(s);
