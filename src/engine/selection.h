@@ -96,10 +96,7 @@ struct jt_selection {
     bool (*produce)(const struct jt_producer *producer, const struct jt_text_range *range,
                     struct jt_segment *segment);
     jt_status (*parse_text)(jt_doc *doc, bool terminate, jt_error *err);
-    jt_status (*parse_source)(jt_doc *doc, struct jt_source *source, jt_error *err);
-
-    /* jt_prune_in_place, for a document that the short engine has parsed. */
-    void (*prune)(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head);
+    jt_status (*parse_source)(jt_doc *doc, struct jt_source *source, bool terminate, jt_error *err);
 
     jt_pool pool; /* has the nodes */
 };

@@ -36,6 +36,7 @@ typedef struct jt_term {
 typedef struct jt_query_scope {
     jt_term term;
     uint32_t last_segment;
+    size_t offset;          /* for the next selector */
     uint32_t last_selector; /* JT_NO_LINK before a segment's first */
     bool descends;          /* the segment being read */
 } jt_query_scope;
@@ -185,6 +186,7 @@ static bool add_selector(jt_query_parser *p, jt_selector selector)
     const uint32_t added = (uint32_t)path->selector_count++;
     selector.next = selector.next_segment = JT_NO_LINK;
     selector.descends = scope->descends;
+    selector.offset = (uint32_t)scope->offset;
     path->selectors[added] = selector;
 
     if (scope->last_selector != JT_NO_LINK)
@@ -208,6 +210,7 @@ static jt_rule rule_segment(jt_query_parser *p)
     const size_t end = r->at;
     jt_query_skip_blanks(r);
     scope->last_selector = JT_NO_LINK;
+    scope->offset = r->at;
     scope->descends = jt_query_take(r, "..");
     if (jt_query_take(r, "["))
         return JT_RULE_SELECTOR;
@@ -256,6 +259,8 @@ static jt_rule rule_selector(jt_query_parser *p)
 {
     jt_query_reader *const r = &p->reader;
     skip_blanks_in_brackets(p);
+    if (!innermost_scope(p)->query.descends)
+        innermost_scope(p)->query.offset = r->at;
     if (jt_query_take(r, "?")) {
         const jt_selector filter = {JT_SELECT_FILTER, .first_op = (uint32_t)r->path->op_count};
         return add_selector(p, filter) ? begin_group(p, false) : JT_RULE_FAILED;

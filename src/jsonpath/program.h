@@ -34,7 +34,8 @@ typedef enum jt_selector_kind {
 
 typedef struct jt_selector {
     jt_selector_kind kind;
-    uint32_t next; /* in the same brackets */
+    uint32_t next;   /* in the same brackets */
+    uint32_t offset; /* in the query: its own, or that of the .. before it */
 
     /* A segment is known by its first selector, and only that one has these two. */
     uint32_t next_segment;

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
+#include "engine/selection.h"
 #include "os/workers.h"
 #include "parse/parse.h"
 #include "source/source.h"
@@ -70,15 +71,10 @@ static void read_to_end(jt_doc *doc, jt_source *source)
     jt_buffer *const text = &doc->own_text;
     while (!source->ended && source->failure.status == JT_OK) {
         const size_t room = text->capacity - text->len;
-        size_t got = 0;
-        if (room < jt_source_least_room(source)) {
-            if (!grow_own_text(doc))
-                jt_error_set(&source->failure, doc->pool.heap.failure, NULL);
-        } else if (!jt_source_read(source, text->bytes + text->len, room, true, &got) &&
-                   (source->read || !jt_file_await(source->fd))) {
-            jt_source_fail(source, EAGAIN);
-        }
-        text->len += got;
+        if (room >= jt_source_least_room(source))
+            text->len += jt_source_await_read(source, text->bytes + text->len, room);
+        else if (!grow_own_text(doc))
+            jt_error_set(&source->failure, doc->pool.heap.failure, NULL);
     }
     /* The room was made for the UTF-16, which is mostly twice as long. */
     if (source->encoding > JT_ENCODING_UTF8)
@@ -98,16 +94,10 @@ static bool map_text(jt_doc *doc, int fd, size_t start, size_t len)
     return true;
 }
 
-/* Sets the document's text, or the source's failure. */
-static void load_text(jt_doc *doc, jt_source *source)
+/* Sets the document's text, or the source's failure. `is_plain` is from jt_source_peek. */
+static void load_text(jt_doc *doc, jt_source *source, bool is_plain)
 {
     const size_t len = source->file.left, start = source->file.position;
-    const bool maps = doc->settings.flags & JT_MAP_FILE;
-    /* A look ahead would cost a small file a system call, and it is read at once anyway. */
-    const bool is_plain = (maps || len >= FILE_PART_BYTES) && jt_source_peek(source);
-    if (source->failure.status != JT_OK ||
-        (is_plain && maps && map_text(doc, source->fd, start, len)))
-        return;
     /* Without `reallocate`, a retry could not shrink a larger buffer: the copy might not fit. */
     const jt_allocator *const a = &doc->pool.heap.allocator;
     const size_t capacity = doc->own_text.capacity;
@@ -131,16 +121,29 @@ static jt_status parse_source(jt_doc *doc, int fd, jt_read_fn *read, void *conte
     jt_source_start(&source, fd, read, context);
     if (!jt_source_reads(&source))
         jt_source_fail(&source, EBADF);
-    load_text(doc, &source);
+    const uint32_t flags = doc->settings.flags;
+    const bool terminate = (flags & JT_COPY_INPUT) || !(flags & (JT_ZERO_COPY | JT_MAP_FILE));
+    const bool maps = flags & JT_MAP_FILE;
+    /* A look ahead would cost a small file a system call, and it is read at once anyway. */
+    const bool is_plain = (maps || source.file.left >= FILE_PART_BYTES) && jt_source_peek(&source);
+    const bool reads =
+        source.failure.status == JT_OK &&
+        !(is_plain && maps && map_text(doc, fd, source.file.position, source.file.left));
+    const jt_selection *const select = doc->settings.select;
+    const bool selects = reads && select && select->root->kind != JT_PICK_ALL;
+    jt_status status = JT_OK;
+    if (jt_unlikely(selects))
+        status = select->parse_source(doc, &source, terminate, err);
+    else if (reads)
+        load_text(doc, &source, is_plain);
     if (source.failure.status != JT_OK) {
         jt_doc_reset(doc); /* so that a trim can give back the part that was read */
         if (err)
             *err = source.failure;
         return source.failure.status;
     }
-    const uint32_t flags = doc->settings.flags;
-    const bool terminate = (flags & JT_COPY_INPUT) || !(flags & (JT_ZERO_COPY | JT_MAP_FILE));
-    const jt_status status = jt_doc_parse_text(doc, terminate, err);
+    if (!selects)
+        status = jt_doc_parse_text(doc, terminate, err);
     jt_source_explain(&source, err);
     return status;
 }

@@ -177,3 +177,11 @@ bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
     }
     return true;
 }
+
+size_t jt_source_await_read(jt_source *s, char *to, size_t room)
+{
+    size_t got = 0;
+    if (!jt_source_read(s, to, room, true, &got) && (s->read || !jt_file_await(s->fd)))
+        jt_source_fail(s, EAGAIN);
+    return got;
+}

@@ -60,6 +60,9 @@ bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
 /* Makes `failure` a read error. */
 void jt_source_fail(jt_source *s, int os_errno);
 
+/* jt_source_read for a parse, which waits even for a descriptor that does not block. */
+size_t jt_source_await_read(jt_source *s, char *to, size_t room);
+
 /*
  * Takes the next chunk off `*lent`. That is all of it, but for first bytes that had to be held and
  * joined. Lent UTF-16 is not converted.

@@ -40,6 +40,7 @@ static bool create_stores(jt_decoder *decoder, jt_settings settings, size_t take
 {
     /* One value's length is not known beforehand, so there the parse makes the copy of the text. */
     settings.flags |= JT_KEEP_SPANS | (settings.flags & JT_ONE_VALUE ? JT_COPY_INPUT : 0);
+    settings.select = NULL; /* the table says what is wanted */
     if (settings.max_memory)
         settings.max_memory = jt_max((settings.max_memory - taken) / 2, 1);
     jt_doc *const first = jt_doc_create(&settings, TYPICAL_MESSAGE, err);

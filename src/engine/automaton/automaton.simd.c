@@ -1,0 +1,328 @@
+/* The automaton's loop, which it runs a stretch at a time. table.h explains it. */
+#include "base/str.h"
+#include "engine/automaton/output.h"
+#include "engine/dispatch.h"
+
+/* After each stretch it looks at its credit. */
+#ifdef JT_TINY
+enum { AUTOMATON_STRETCH = 96, QUEUES_FROM = 200, MOST_SAVED_CREDIT = 4000 };
+#else
+enum { AUTOMATON_STRETCH = 8192, QUEUES_FROM = 8192, MOST_SAVED_CREDIT = 1 << 19 };
+#endif
+
+JT_ALWAYS_INLINE uint64_t unequal_bytes(const uint8_t *p, const uint8_t *q)
+{
+    match m[BLOCK_VECS];
+    FOR_EACH_VEC (i)
+        m[i] = vec_equal(vec_load(p + i * VEC_BYTES), vec_load(q + i * VEC_BYTES));
+    return ~block_bits(m);
+}
+
+JT_ALWAYS_INLINE bool stride_matches(const jt_stride *s, const uint8_t *p)
+{
+    return !(s->mask & unequal_bytes(p, s->text));
+}
+
+/* ---- Off the usual way ----------------------------------------------------------------------- */
+
+/* Looks through all ways from `from`, and else learns one. That may move `c->at`. */
+JT_NOINLINE static jt_stride *find_way(automaton_call *c, jt_stride *from)
+{
+    jt_automaton *const a = c->automaton;
+    const uint8_t *const p = c->at;
+    size_t i = 1;
+    while (i < JT_STRIDE_WAYS && from->next[i] != &a->none && !stride_matches(from->next[i], p))
+        i++;
+    a->credit -= i == 1 ? JT_PRICE_OF_SECOND_WAY : JT_PRICE_OF_LATER_WAY;
+    if (i < JT_STRIDE_WAYS && from->next[i] != &a->none) {
+        jt_stride *const s = from->next[i];
+        if (a->is_watching) {
+            from->hits[i]++;
+        } else { /* it moves up a place */
+            from->next[i] = from->next[i - 1];
+            from->next[i - 1] = s;
+        }
+        return s;
+    }
+    finish_decimals(&c->decimals); /* a long key may make a lane move */
+    jt_stride *const s = jt_automaton_learn(a, from, &c->at);
+    if (s && c->at == p) {
+        i = from->next[0] == &a->none ? 0 : jt_min(i, JT_STRIDE_WAYS - 1);
+        from->next[i] = s;
+        from->hits[i] = 1;
+    }
+    if (a->credit < 0)
+        c->horizon = p;
+    return s;
+}
+
+/* The hole at `c->at` is no ordinary scalar. Returns the stride to go on from, or NULL. */
+JT_NOINLINE static jt_stride *leave_hole(automaton_call *c, jt_stride *s)
+{
+    jt_automaton *const a = c->automaton;
+    const uint8_t byte = *c->at;
+    a->halt = JT_AUTOMATON_STOPPED;
+    if (c->builder->out_of_memory)
+        return NULL;
+    if (byte == '{' || byte == '[' || byte == ']' || jt_is_json_space((char)byte)) {
+        s->inner = jt_automaton_stride_for(a, &s->at_hole);
+        a->halt = s->inner ? JT_AUTOMATON_GOES_ON : JT_AUTOMATON_FULL;
+        return s->inner;
+    }
+    const uint8_t *const after = take_not_finite(c, s, c->at);
+    if (!after)
+        return NULL;
+    a->halt = JT_AUTOMATON_GOES_ON;
+    a->credit -= JT_PRICE_OF_LATER_WAY;
+    c->at = after;
+    return s;
+}
+
+/* A value gains a vote each time that it comes, and loses three each time that it does not. */
+JT_ALWAYS_INLINE void vote_for_value(jt_stride *s, const uint8_t *p, size_t len)
+{
+    enum { MOST_VOTES = 40 };
+    if (len == s->usual_len && !(unequal_bytes(p, s->usual) & (((uint64_t)1 << len) - 1))) {
+        s->votes = (int8_t)(s->votes + (s->votes < MOST_VOTES));
+    } else if (s->votes >= 3) {
+        s->votes -= 3;
+    } else {
+        s->votes = 0;
+        s->usual_len = len <= JT_STRIDE_BYTES ? (uint8_t)len : 0;
+        memcpy(s->usual, p, sizeof s->usual);
+    }
+}
+
+/* ---- The loop -------------------------------------------------------------------------------- */
+
+/* True if all of the chain is at `*p`, which then moves to its last stride. Else it may move too.
+ */
+JT_ALWAYS_INLINE bool follow_chain(const jt_chain *r, const uint8_t **p, jt_stride **from)
+{
+    size_t i = 0;
+    uint64_t unequal;
+    for (;; i += 64) {
+        __builtin_prefetch(*p + i + 2048);
+        unequal = unequal_bytes(*p + i, r->text + i);
+        if (i == r->whole) {
+            if (jt_unlikely(unequal &= r->last_mask))
+                break;
+            *p += r->skip;
+            return true;
+        }
+        if (jt_unlikely(unequal))
+            break;
+    }
+    /* A value counts only if the byte after it is right too. */
+    const uint64_t right = and_not(unequal - 1, unequal);
+    const size_t count =
+        r->values_before[i / 64] + (size_t)__builtin_popcountll(r->value_ends[i / 64] & right);
+    if (count) {
+        *p += r->ends[count - 1];
+        *from = r->after[count - 1];
+    }
+    return false;
+}
+
+/* Goes on to the horizon, or until it sets `halt`. */
+JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watching)
+{
+    jt_automaton *const a = c->automaton;
+    const uint8_t *p = c->at;
+    jt_stride *s = c->stride;
+    size_t spent = 0;
+    while (jt_likely(p < c->horizon)) {
+        jt_stride *from = s;
+        const jt_chain *const r = watching ? NULL : from->chain;
+        if (r && follow_chain(r, &p, &from)) {
+            s = r->last;
+        } else if (jt_likely(stride_matches(s = from->next[0], p))) {
+            if (watching)
+                from->hits[0]++;
+        } else if (!watching && stride_matches(s = from->next[1], p)) {
+            spent += JT_PRICE_OF_SECOND_WAY;
+        } else {
+            c->at = p;
+            s = find_way(c, from);
+            p = c->at;
+            if (jt_unlikely(!s)) {
+                s = from;
+                break;
+            }
+            if (jt_unlikely(!s->mask)) /* after a long key */
+                continue;
+        }
+        __builtin_prefetch(p + 2048);
+        spent += s->price;
+
+        const unsigned act = s->act;
+        const uint8_t *after;
+        if (act >= JT_HAS_OPS) {
+            if ((act & (JT_HAS_OPS | JT_NEXT_SIBLING)) &&
+                !do_stride_ops(c, s, offset_of_byte(a, p), spans)) {
+                a->halt = JT_AUTOMATON_STOPPED;
+                break;
+            }
+            if (act & JT_NO_HOLE) {
+                p += s->len;
+                if (!(act & JT_ENDS_ROOT))
+                    continue;
+                s = jt_likely(s != &a->none) ? s : from;
+                a->halt = JT_AUTOMATON_STOPPED;
+                break;
+            }
+        }
+        p += s->len;
+        if (act & JT_TAKES) {
+            after = put_hole(c, a, s, p, spans);
+        } else {
+            after = pass_hole(a, s, p);
+            if (jt_unlikely(act & JT_TAKES_SLOWLY) && after && !put_hole_slowly(c, s, p, after))
+                after = NULL;
+            if (watching)
+                vote_for_value(s, p, after ? (size_t)(after - p) : 0);
+        }
+        if (jt_likely(after)) {
+            p = after;
+        } else if (s->inner && (*p | 0x20) == '{' && !c->builder->out_of_memory) {
+            spent += JT_PRICE_OF_EMPTY_HOLE;
+            s = s->inner;
+        } else {
+            c->at = p;
+            jt_stride *const next = leave_hole(c, s);
+            p = c->at;
+            spent += JT_PRICE_OF_LATER_WAY;
+            if (!next) {
+                c->at_hole = true;
+                break;
+            }
+            s = next;
+        }
+    }
+    c->at = p;
+    c->stride = s;
+    a->credit -= (ptrdiff_t)spent;
+}
+
+JT_NOINLINE static void follow_strides_plain(automaton_call *c)
+{
+    follow_strides(c, false, false);
+}
+
+JT_NOINLINE static void follow_strides_with_spans(automaton_call *c)
+{
+    follow_strides(c, true, false);
+}
+
+JT_NOINLINE static void follow_strides_watching(automaton_call *c)
+{
+    follow_strides(c, c->builder->slot_words == 2, true);
+}
+
+/* ---- Stretches ------------------------------------------------------------------------------- */
+
+/* Goes on in a copy of the rest of the text, which is no longer than the margin. */
+JT_NOINLINE static void move_to_tail(automaton_call *c, size_t offset)
+{
+    jt_automaton *const a = c->automaton;
+    const jt_pass *const pass = &a->picker->pass;
+    uint8_t *const tail = a->tail + 64;
+    memcpy(tail, pass->text + offset, pass->end - offset);
+    tail[pass->end - offset] = 0;
+    a->origin = (uintptr_t)tail - offset;
+    a->readable_end = a->tail + sizeof a->tail;
+    c->at = tail;
+}
+
+/* Sets the horizon, for a stretch of at most `most` bytes. False if there is no text for one. */
+JT_ALWAYS_INLINE bool set_horizon(automaton_call *c, size_t most)
+{
+    const jt_automaton *const a = c->automaton;
+    const jt_picker *const picker = a->picker;
+    const size_t offset = offset_of_byte(a, c->at);
+    if (jt_unlikely(offset >= picker->pass.end))
+        return false;
+    if (jt_unlikely(a->readable_end - c->at <= JT_AUTOMATON_MARGIN)) {
+        if (picker->goes_on)
+            return false;
+        move_to_tail(c, offset);
+    }
+    const size_t safe = (size_t)(a->readable_end - c->at) - JT_AUTOMATON_MARGIN;
+    c->horizon = c->at + jt_min(jt_min(most, safe), picker->pass.end - offset);
+    return true;
+}
+
+JT_ALWAYS_INLINE void follow_stretches(automaton_call *c, bool insist)
+{
+    jt_automaton *const a = c->automaton;
+    while (a->halt == JT_AUTOMATON_GOES_ON) {
+        if (insist)
+            a->credit = MOST_SAVED_CREDIT;
+        /* In debt, it takes a stride at a time until it is after a value. */
+        if (jt_unlikely(a->credit < 0) && jt_state_after(c->stride).expect == JT_EXPECT_SEPARATOR) {
+            a->halt = JT_AUTOMATON_IN_DEBT;
+            return;
+        }
+        if (jt_unlikely(c->builder->out_of_memory) ||
+            !set_horizon(c, a->credit < 0 ? 1 : AUTOMATON_STRETCH)) {
+            a->halt = JT_AUTOMATON_STOPPED;
+            return;
+        }
+        if (jt_unlikely(a->bytes >= a->next_watch))
+            jt_automaton_watch(a);
+        const uint8_t *const from = c->at;
+        if (jt_unlikely(a->is_watching))
+            follow_strides_watching(c);
+        else if (c->builder->slot_words == 2)
+            follow_strides_with_spans(c);
+        else
+            follow_strides_plain(c);
+        const size_t taken = (size_t)(c->at - from);
+        const ptrdiff_t credit = a->credit + (ptrdiff_t)taken / 2;
+        a->bytes += taken;
+        a->credit = credit < MOST_SAVED_CREDIT ? credit : MOST_SAVED_CREDIT;
+    }
+}
+
+jt_automaton_fn JT_SIMD_NAME(jt_automaton_advance);
+
+jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
+{
+    static const jt_automaton_kernel kernel = {pass_any_string, escaped_string_word};
+    jt_builder *const b = p->pass.builder;
+    jt_automaton *const a = jt_automaton_of(b);
+    a->picker = p;
+    a->kernel = &kernel;
+    a->origin = (uintptr_t)p->pass.text;
+    a->readable_end = p->pass.text + p->readable;
+    a->credit = b->scratch.automaton_credit;
+    a->halt = JT_AUTOMATON_GOES_ON;
+
+    automaton_call c;
+    c.decimals.count = 0;
+    c.decimals.pass = &p->pass;
+    c.long_enough = !(p->pass.flags & JT_ONE_VALUE) && p->pass.end >= QUEUES_FROM;
+    c.automaton = a;
+    c.builder = b;
+    c.at = p->pass.text + p->pass.place.offset;
+    c.at_hole = false;
+    if (jt_unlikely(p->pass.place.depth > 0))
+        c.stride = jt_automaton_enter(a);
+    else
+        c.stride = jt_likely(a->start) ? a->start : (a->start = jt_automaton_enter(a));
+    if (jt_unlikely(!c.stride))
+        return JT_AUTOMATON_FULL;
+
+    follow_stretches(&c, insist);
+    finish_decimals(&c.decimals);
+    b->engines |= 1u << JT_ENGINE_AUTOMATON;
+    b->scratch.automaton_credit =
+        (int32_t)(a->credit > -MOST_SAVED_CREDIT ? a->credit : -MOST_SAVED_CREDIT);
+    if (jt_likely(c.stride->act & JT_ENDS_ROOT)) {
+        p->pass.place = (jt_checkpoint){offset_of_byte(a, c.at), 0, JT_EXPECT_SEPARATOR};
+    } else {
+        const jt_state state = c.at_hole ? c.stride->at_hole : jt_state_after(c.stride);
+        jt_automaton_leave(a, &state, offset_of_byte(a, c.at));
+    }
+    return a->halt;
+}

@@ -1,0 +1,256 @@
+/*
+ * The automaton: the engine for a selection. It checks every byte, and writes only what is kept.
+ *
+ * A *stride* is all the text between two scalars, brackets included, as it was met in one state of
+ * the grammar and the selection. The scalar after it is its *hole*. So the loop has no stack and no
+ * grammar. It compares the text with a foreseen stride, does that stride's ops, and passes one
+ * scalar:
+ *
+ *     [{"x": 1, "o": {"k": true}}, {"x": 2, ...
+ *     ^^^^^^^ ^^^^^^^^^^^^^    ^^^^^^^^^^
+ *
+ * A stride is stored only after it was parsed plainly, and is linked only from strides that leave
+ * its state. So text that equals one is valid, and a wrong guess costs nothing but time.
+ *
+ * Read this file, automaton.simd.c (the loop), scalars.h, output.h, learn.c and chains.c in order.
+ */
+#ifndef JT_ENGINE_AUTOMATON_TABLE_H
+#define JT_ENGINE_AUTOMATON_TABLE_H
+
+#include "engine/picker.h"
+
+enum {
+    JT_STRIDE_BYTES = 63,
+    JT_STRIDE_OPS = 6,
+    JT_STRIDE_WAYS = 8,
+    JT_CHAIN_BLOCKS = 7,
+    JT_CHAIN_STRIDES = 16,
+
+    /* The loop reads this far from a place without a check: a chain, and a look at a scalar. */
+    JT_AUTOMATON_MARGIN = 64 * JT_CHAIN_BLOCKS + 192
+};
+
+/*
+ * Credit is counted in cycles, roughly, that the automaton has saved against a whole parse. It
+ * earns one for every two bytes, and pays these prices.
+ */
+enum {
+    JT_PRICE_OF_SECOND_WAY = 12,
+    JT_PRICE_OF_LATER_WAY = 50,
+    JT_PRICE_OF_LEARNING = 400,
+    JT_PRICE_OF_EMPTY_HOLE = 12,
+    JT_PRICE_OF_ESCAPES = 24 /* in a string that is kept */
+};
+
+/* A stack of open containers. Equal ones are made only once. */
+typedef struct jt_context {
+    struct jt_context *parent; /* NULL at depth 0, and where the rest is only in the frames */
+    struct jt_context *same_hash;
+    const jt_pick *pick;
+    size_t parent_index;
+    uint32_t key_hash; /* keeps the strides of "user" apart from those of "place" */
+    uint32_t depth;
+    uint32_t keys, children; /* learned so far: with too many of either, it is taken for a map */
+    bool is_object;
+} jt_context;
+
+/* The picker's place, but for its offset. */
+typedef struct jt_state {
+    jt_context *context;
+    const jt_pick *pending;
+    size_t index;
+    uint32_t key_hash;
+    uint8_t expect;
+    bool may_close;
+} jt_state;
+
+typedef enum jt_stride_op_kind {
+    JT_PUT_KEY,
+    JT_PUT_ESCAPED_KEY,
+    JT_PUT_NULL,
+    JT_PUT_OPEN,
+    JT_PUT_CLOSE
+} jt_stride_op_kind;
+
+/* What a token of a stride does to the output. */
+typedef struct jt_stride_op {
+    union {
+        const jt_pick *pick; /* of a container */
+        const jt_str *name;  /* of a key: the selection's copy, if its word is to point there */
+    };
+    uint32_t depth; /* of the container that it opens or closes, or else lies in */
+    uint8_t kind;
+    uint8_t offset, len; /* in the stride */
+    bool is_object;
+} jt_stride_op;
+
+/* The commonest stride has none of these: it writes nothing, and its hole is not kept. */
+enum {
+    JT_TAKES = 1,         /* its hole goes on the tape */
+    JT_STARTS_CHILD = 2,  /* and needs room in its lane */
+    JT_HAS_KEY = 4,       /* and comes after `key`, which is not among the ops */
+    JT_HAS_OPS = 8,       /* from here on, they are rarer */
+    JT_NEXT_SIBLING = 16, /* in place of that: its ops close one object and open the next */
+    JT_NO_HOLE = 32,
+    JT_TAKES_SLOWLY = 64, /* its hole is condensed, or a null stands for it */
+    JT_ENDS_ROOT = 128
+};
+
+typedef struct jt_stride {
+    _Alignas(64) uint8_t text[64];
+    uint64_t mask; /* of the bytes compared. That may be one more than `len`, and is never none */
+    uint8_t len, act;
+    uint8_t had_long; /* its hole: 1 for a string past 32 bytes or a number past 1; 2 past 64 */
+    uint8_t price;
+    uint32_t depth; /* of its hole */
+    struct jt_chain *chain;
+    uint64_t key;       /* its word, if the stride were at offset 0 */
+    uint16_t key_scale; /* what a byte of offset adds to that */
+    uint8_t key_offset, key_len, op_count;
+    struct jt_stride *next[JT_STRIDE_WAYS]; /* that have followed its hole, the likeliest first */
+    struct jt_stride *inner; /* stands for `at_hole`, where a bracket or a blank has been found */
+    struct jt_stride *same_hash;
+    jt_stride_op ops[JT_STRIDE_OPS];
+    jt_state from, at_hole;
+
+    /* Counted while the text is watched. */
+    uint16_t hits[JT_STRIDE_WAYS];
+    int8_t votes;      /* for the hole's usual value */
+    uint8_t usual_len; /* 0 if it is usually no scalar */
+    uint8_t usual[64];
+} jt_stride;
+
+/*
+ * Strides that write nothing, joined with their usual values and then one stride of any kind. Each
+ * part was checked in the state that the one before leaves, so equal text is valid. The values are
+ * those of earlier texts, and are only ever compared.
+ */
+typedef struct jt_chain {
+    _Alignas(64) uint64_t last_mask; /* for the block after the `whole` ones */
+    uint32_t whole, skip;            /* bytes; `skip` are before the last stride */
+    jt_stride *last;
+    _Alignas(64) uint8_t text[64 * JT_CHAIN_BLOCKS + 64];
+
+    /* Where the chain fails, the loop goes on after the last value that was right. */
+    uint64_t value_ends[JT_CHAIN_BLOCKS]; /* a bit for the byte after each */
+    uint8_t values_before[JT_CHAIN_BLOCKS];
+    uint16_t ends[JT_CHAIN_STRIDES];
+    jt_stride *after[JT_CHAIN_STRIDES];
+} jt_chain;
+
+/* The end of a string, and whether it has an escape. `after` is NULL if it is not valid. */
+typedef struct jt_passed_string {
+    const uint8_t *after;
+    uint64_t escaped;
+} jt_passed_string;
+
+/* What the learner needs of an instruction set. */
+typedef struct jt_automaton_kernel {
+    jt_passed_string (*pass_string)(const uint8_t *first, const uint8_t *readable_end);
+    uint64_t (*unescape)(const jt_pass *pass, size_t opening, size_t quote);
+} jt_automaton_kernel;
+
+typedef enum jt_automaton_halt {
+    JT_AUTOMATON_GOES_ON,
+    JT_AUTOMATON_STOPPED, /* after the root; or at a fault, the end, or a lack of memory */
+    JT_AUTOMATON_IN_DEBT, /* after a value */
+    JT_AUTOMATON_FULL,
+    JT_AUTOMATON_AT_FLOOR /* the next bracket closes a context that has no parent */
+} jt_automaton_halt;
+
+/* It is the same for every instruction set, and serves one selection under one set of options. */
+typedef struct jt_automaton {
+    /* During a call. */
+    jt_picker *picker;
+    const jt_automaton_kernel *kernel;
+    uintptr_t origin;            /* where offset 0 would lie: in the text, or before `tail` */
+    const uint8_t *readable_end; /* of either */
+    ptrdiff_t credit;
+    jt_automaton_halt halt;
+
+    bool condenses;
+    bool is_watching;
+    uint8_t price_of_stride, price_of_taking;
+    size_t bytes, next_watch; /* of all texts; the second is when watching starts or ends */
+
+    jt_stride *start; /* of a text; NULL until it is asked for */
+    size_t stride_count, context_count, chain_count;
+    size_t capacity; /* in strides, a power of 2. There is room for half as many of the others */
+    jt_stride *strides, **stride_slots;
+    jt_context *contexts, **context_slots;
+    jt_chain *chains;
+    jt_context top;
+    jt_stride none; /* what an unused way points to. It never matches */
+
+    /* A copy of the text's end, and a NUL, which no stride or scalar holds. */
+    uint8_t tail[64 + 2 * JT_AUTOMATON_MARGIN];
+} jt_automaton;
+
+static inline jt_automaton *jt_automaton_of(const jt_builder *b)
+{
+    return (jt_automaton *)jt_round_up((uintptr_t)b->scratch.automaton, _Alignof(jt_automaton));
+}
+
+/* The state after a stride and its hole, which is a key where one is expected. */
+static inline jt_state jt_state_after(const jt_stride *stride)
+{
+    jt_state state = stride->at_hole;
+    if (stride->act & JT_NO_HOLE)
+        return state;
+    state.may_close = false;
+    state.key_hash = 0;
+    if (state.expect == JT_EXPECT_KEY) {
+        state.expect = JT_EXPECT_COLON;
+    } else {
+        state.expect = JT_EXPECT_SEPARATOR;
+        state.pending = NULL;
+    }
+    return state;
+}
+
+/* ---- table.c --------------------------------------------------------------------------------- */
+
+/*
+ * Gives the builder an empty table: one for `capacity` strides if it has none as large, and can
+ * have it. False if it has none at all, which is no fault.
+ */
+bool jt_automaton_start(const jt_picker *p, size_t capacity);
+
+/* The next three give NULL if the table is full. */
+jt_context *jt_automaton_context(jt_automaton *a, const jt_context *like);
+
+/* The stored stride that has this one's text and states. */
+jt_stride *jt_automaton_stride(jt_automaton *a, const jt_stride *like, const uint8_t *text);
+
+/* A stride that is never matched, but is followed as one that has left this state. */
+jt_stride *jt_automaton_stride_for(jt_automaton *a, const jt_state *state);
+
+/* From the picker's place to such a stride, and back. */
+jt_stride *jt_automaton_enter(jt_automaton *a);
+void jt_automaton_leave(jt_automaton *a, const jt_state *state, size_t offset);
+
+/* ---- learn.c --------------------------------------------------------------------------------- */
+
+/*
+ * Parses the stride at `*at`, which follows `from`. NULL, with `halt` set, if there is none. A key
+ * that is too long for any stride is taken at once: `*at` then moves, and the stride stands for
+ * that.
+ */
+jt_stride *jt_automaton_learn(jt_automaton *a, jt_stride *from, const uint8_t **at);
+
+/* Does a stride's ops from `first` on. `offset` is the stride's. False if there was no memory. */
+bool jt_automaton_do_ops(jt_automaton *a, const jt_stride *stride, size_t first, size_t offset);
+
+/* ---- chains.c ----------------------------------------------------------------------------------
+ */
+
+/* Starts to watch the text, or ends that and makes the chains. Due when `bytes` reach `next_watch`.
+ */
+void jt_automaton_watch(jt_automaton *a);
+
+/* ---- automaton.simd.c ------------------------------------------------------------------------ */
+
+/* From the picker's place, which it moves. With `insist`, it is never in debt. */
+typedef jt_automaton_halt jt_automaton_fn(jt_picker *p, bool insist);
+
+#endif

@@ -1,0 +1,364 @@
+/* Applying a selection to values that the other engines have parsed. */
+#include "engine/cuts.h"
+#include "engine/engine.h"
+#include "engine/picker.h"
+#include "jtape/select.h"
+#include "tape/parts.h"
+
+/* A stretch and its tape stay in the second-level cache. A cut is found within the slack. */
+#ifdef JT_TINY
+enum { PRUNED_STRETCH = 48, SLACK_FOR_CUT = 16 };
+#else
+enum { PRUNED_STRETCH = 128 << 10, SLACK_FOR_CUT = 4096 };
+#endif
+
+/* The node of the member whose key has this word. */
+JT_ALWAYS_INLINE const jt_pick *pick_of_key(const jt_pick *pick, const char *text, uint64_t key)
+{
+    const jt_range range = jt_string_range(key);
+    const jt_branch *const branch = jt_pick_name(
+        pick, jt_likely(key < JT_TAPE_STRING_RECORD) ? (jt_str){text + range.offset, range.len}
+                                                     : *(const jt_str *)jt_tape_record(key));
+    return branch ? branch->pick : pick->any;
+}
+
+/* ---- In place -------------------------------------------------------------------------------- */
+
+/* The tape is the builder's own. Only its readers' view of it is const. */
+static void *writable(const void *tape)
+{
+    return (void *)(uintptr_t)tape;
+}
+
+/* The word for the first `count` children of a container. */
+static uint64_t shortened(uint64_t word, size_t count, size_t step)
+{
+    const uint64_t tag = jt_tape_is_object(word) ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
+    if (count == 0)
+        return tag;
+    const jt_tape_run first = jt_tape_run_from(word, 0, step);
+    if (count < JT_TAPE_RUN && count <= first.count)
+        return jt_container_word(tag, first.first, count);
+    void *const record = writable(jt_tape_body(word));
+    if (!jt_is_one_run(word))
+        ((jt_tape_strand *)writable(jt_tape_strand_of(record, count - 1)))->end = count;
+    *(size_t *)record = count; /* a run and a rope both start with it */
+    return word;
+}
+
+/* Moves the members that stay to the front, and returns their number. */
+static size_t gather_members(const jt_pick *pick, uint64_t word, const jt_tape_head *head)
+{
+    const size_t step = 2 * head->slot_words, count = jt_tape_count(word);
+    size_t kept = 0;
+    for (size_t i = 0; i < count;) {
+        const jt_tape_run run = jt_tape_run_from(word, i, step);
+        for (const uint64_t *key = run.first; key < run.first + run.count * step; key += step) {
+            if (jt_likely(!pick_of_key(pick, head->strings, *key)))
+                continue;
+            uint64_t *const to = writable(jt_tape_child(word, kept++, step));
+            for (size_t k = 0; k < step; k += 2)
+                memmove(to + k, key + k, 2 * sizeof *to);
+        }
+        i += run.count;
+    }
+    return kept;
+}
+
+/* Drops the container's unwanted children, and returns its word. */
+static uint64_t drop_children(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
+{
+    const size_t step = jt_child_words(*slot, head->slot_words);
+    if (!pick->any && jt_tape_is_object(*slot))
+        *slot = shortened(*slot, pick->name_count ? gather_members(pick, *slot, head) : 0, step);
+    else if (!pick->any && jt_tape_count(*slot) > pick->length)
+        *slot = shortened(*slot, pick->length, step);
+    return *slot;
+}
+
+void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
+{
+    if (pick->kind != JT_PICK_PART || !jt_tape_is_container(*slot))
+        return;
+    struct pruning {
+        const jt_pick *pick;
+        uint64_t word;
+        size_t next, index;
+    } stack[JT_SELECTION_MAX_STEPS], *top = stack; /* a node at that depth keeps all */
+    *top = (struct pruning){pick, drop_children(pick, slot, head), 0, 0};
+    const size_t slot_words = head->slot_words;
+    for (;;) {
+        if (top->next == jt_tape_count(top->word) ||
+            (top->pick->any && top->pick->any->kind == JT_PICK_ALL)) {
+            if (top == stack)
+                return;
+            top--;
+            continue;
+        }
+        const size_t step = jt_child_words(top->word, slot_words);
+        uint64_t *const child = writable(jt_tape_child(top->word, top->next++, step));
+        slot = child + step - slot_words;
+        const bool is_member = step != slot_words;
+        if (is_member && !jt_tape_is_container(*slot))
+            continue;
+        pick = is_member ? pick_of_key(top->pick, head->strings, *child)
+                         : jt_pick_next_element(top->pick, &top->index);
+        if (pick->kind == JT_PICK_NULL) {
+            slot[0] = JT_TAPE_NULL;
+            if (slot_words == 2)
+                slot[1] = jt_span_word(jt_span_range(slot[1]).offset, 0);
+        } else if (pick->kind == JT_PICK_PART && jt_tape_is_container(*slot)) {
+            *++top = (struct pruning){pick, drop_children(pick, slot, head), 0, 0};
+        }
+    }
+}
+
+/* ---- Into another tape ----------------------------------------------------------------------- */
+
+/* For a word with a record. */
+JT_NOINLINE static uint64_t copy_of_record(const jt_pass *pass, uint64_t word)
+{
+    jt_builder *const b = pass->builder;
+    const void *const record = jt_tape_record(word);
+    if (jt_tape_is_string(word)) {
+        const jt_str s = *(const jt_str *)record;
+        const size_t offset = (uintptr_t)s.ptr - (uintptr_t)pass->text;
+        if (offset < pass->end)
+            return jt_builder_string(b, pass->text, offset, s.len);
+        uint8_t *const bytes = jt_builder_begin_string(b, s.len);
+        return bytes ? jt_builder_end_string(b, memcpy(bytes, s.ptr, s.len), s.len) : JT_NO_WORD;
+    }
+    if (jt_is_wide_integer(word)) {
+        void *const copy = jt_builder_record(b, sizeof(uint64_t));
+        return copy ? jt_record_word(jt_record_tag(word), memcpy(copy, record, sizeof(uint64_t)))
+                    : JT_NO_WORD;
+    }
+    const jt_tape_number *const number = record;
+    uint64_t bits;
+    memcpy(&bits, &number->nearest, sizeof bits);
+    return jt_builder_big_number(b, jt_record_tag(word), number->text, bits, number->in_range);
+}
+
+/* For a span with a record. */
+JT_COLD static uint64_t copy_of_span(jt_builder *b, uint64_t span)
+{
+    const jt_range range = jt_span_range(span);
+    if (!jt_span_is_respelled(span))
+        return jt_builder_span(b, range.offset, range.len);
+    const jt_str json = ((const jt_respelled_span *)jt_tape_record(span))->json;
+    jt_respelled_span *const copy = jt_builder_record(b, sizeof *copy + json.len + 1);
+    if (!copy)
+        return JT_NO_SPAN;
+    char *const digits = memcpy(copy + 1, json.ptr, json.len);
+    digits[json.len] = 0;
+    *copy = (jt_respelled_span){range, {digits, json.len}};
+    return jt_record_word(JT_SPAN_RECORD | JT_SPAN_RESPELLED, copy);
+}
+
+/* Keeps a key or a scalar; or, if the picker condenses, any value that is kept whole. */
+JT_ALWAYS_INLINE bool copy_slot(jt_picker *p, const uint64_t *slot, bool is_key)
+{
+    if (p->condensed)
+        return jt_picker_condense(p, jt_span_range(slot[1]), is_key);
+    jt_builder *const b = p->pass.builder;
+    jt_lane *const lane = &b->lanes[p->pass.place.depth];
+    if (!(is_key ? jt_lane_make_room(b, lane) : jt_lane_make_room_for_value(b, lane)))
+        return false;
+    const uint64_t word = *slot;
+    const bool has_record = jt_record_tag(word) == JT_TAPE_STRING_RECORD ||
+                            jt_is_wide_integer(word) || jt_is_big_number(word);
+    lane->next[0] = jt_unlikely(has_record) ? copy_of_record(&p->pass, word) : word;
+    if (b->slot_words == 2)
+        lane->next[1] = jt_unlikely(slot[1] & JT_SPAN_RECORD) ? copy_of_span(b, slot[1]) : slot[1];
+    lane->next += b->slot_words;
+    return !b->out_of_memory;
+}
+
+/* Enters a container, whether it is kept or not, with `source` as its children so far. */
+static bool push_frame(jt_picker *p, const jt_pick *pick, uint64_t source, jt_range span)
+{
+    const size_t depth = p->pass.place.depth + 1;
+    if (pick && pick->kind == JT_PICK_NULL) {
+        pick = NULL;
+        if (!jt_picker_put_null(p, depth - 1, span.offset))
+            return false;
+    }
+    const bool is_object = jt_tape_is_object(source);
+    if (!jt_picker_reserve_frames(p, depth) ||
+        (pick && !jt_picker_open(p, depth, pick, is_object, span.offset)))
+        return false;
+    p->frames[depth] = (jt_pick_frame){pick, 0, 0, is_object, source, 0, span.offset + span.len};
+    p->pass.place.depth = depth;
+    return true;
+}
+
+static bool pop_frame(jt_picker *p)
+{
+    const size_t depth = p->pass.place.depth--;
+    const jt_pick_frame *const f = &p->frames[depth];
+    return !f->pick || jt_picker_close(p, depth, f->is_object, f->end);
+}
+
+/* Keeps a value that has a node. A container may only be entered. */
+JT_ALWAYS_INLINE bool take_parsed(jt_picker *p, const jt_pick *pick, const uint64_t *slot,
+                                  size_t slot_words)
+{
+    if (pick->kind != JT_PICK_NULL && !(jt_tape_is_container(*slot) && jt_picker_inside(p, pick)))
+        return copy_slot(p, slot, false);
+    const jt_range span = slot_words == 2 ? jt_span_range(slot[1]) : (jt_range){0, 0};
+    return pick->kind == JT_PICK_NULL ? jt_picker_put_null(p, p->pass.place.depth, span.offset)
+                                      : push_frame(p, pick, *slot, span);
+}
+
+/*
+ * Goes on with the innermost frame's children, until it has entered one or none is left. If the
+ * last one `is_open`, it is left to the next edge, and `pending` is its node.
+ */
+JT_ALWAYS_INLINE bool take_some_children(jt_picker *p, size_t slot_words, bool last_is_open)
+{
+    const size_t depth = p->pass.place.depth;
+    jt_pick_frame *const f = &p->frames[depth];
+    const jt_pick *const inside = jt_picker_inside(p, f->pick);
+    const size_t step = jt_child_words(f->source, slot_words), count = jt_tape_count(f->source);
+    p->pending = NULL;
+    while (inside && f->taken < count &&
+           (inside->any || (f->is_object ? inside->name_count : f->index < inside->length))) {
+        const uint64_t *const child = jt_tape_child(f->source, f->taken++, step);
+        const jt_pick *const pick = f->is_object
+                                        ? pick_of_key(inside, (const char *)p->pass.text, *child)
+                                        : jt_pick_next_element(inside, &f->index);
+        if (!pick)
+            continue;
+        if (f->is_object && !copy_slot(p, child, true))
+            return false;
+        if (jt_unlikely(last_is_open && f->taken == count))
+            p->pending = pick;
+        else if (!take_parsed(p, pick, child + step - slot_words, slot_words))
+            return false;
+        if (p->pass.place.depth != depth)
+            break;
+    }
+    return true;
+}
+
+/* Takes all children of the innermost frame's `source`, and leaves that frame open. */
+static bool take_children(jt_picker *p, size_t slot_words, bool last_is_open)
+{
+    for (const size_t base = p->pass.place.depth;;) {
+        const size_t depth = p->pass.place.depth;
+        if (!take_some_children(p, slot_words, last_is_open && depth == base))
+            return false;
+        if (p->pass.place.depth != depth)
+            continue;
+        if (depth == base)
+            return true;
+        if (!pop_frame(p))
+            return false;
+    }
+}
+
+bool jt_prune_root(jt_picker *p, const uint64_t *slot, size_t slot_words)
+{
+    p->pass.place.expect = JT_EXPECT_SEPARATOR;
+    return take_parsed(p, p->pending, slot, slot_words) &&
+           (p->pass.place.depth == 0 || (take_children(p, slot_words, false) && pop_frame(p)));
+}
+
+/* ---- A stretch at a time --------------------------------------------------------------------- */
+
+/* As jt_edges_match, but against the frames, and without a change. */
+static bool edges_fit(const jt_picker *p, const jt_edge *edge, bool is_last)
+{
+    size_t depth = p->pass.place.depth;
+    if (depth == 0 && !edge) /* a comma follows the root */
+        return false;
+    for (; edge && edge->kind != JT_EDGE_OPENS; edge = edge->next) {
+        if (depth == 0 || p->frames[depth].is_object != jt_tape_is_object(edge->children) ||
+            depth + edge->nesting > p->pass.builder->max_depth)
+            return false;
+        depth -= edge->kind == JT_EDGE_CLOSES;
+    }
+    return !is_last || (!edge && depth == 0);
+}
+
+static bool take_edges(jt_picker *p, const jt_edge *edge, size_t slot_words)
+{
+    for (; edge; edge = edge->next) {
+        if (edge->kind == JT_EDGE_OPENS &&
+            !push_frame(p, p->pending, edge->children, (jt_range){edge->offset, 0}))
+            return false;
+        jt_pick_frame *const f = &p->frames[p->pass.place.depth];
+        f->source = edge->children;
+        f->taken = 0;
+        f->end = edge->offset;
+        const bool closes = edge->kind == JT_EDGE_CLOSES;
+        if (!take_children(p, slot_words, !closes && edge->next) || (closes && !pop_frame(p)))
+            return false;
+    }
+    return true;
+}
+
+static bool prune_up_to(jt_picker *p, size_t cut)
+{
+    jt_builder *const kept = p->pass.builder;
+    jt_pool *const pool = kept->arena.pool;
+    jt_chunks aside = {0};
+    const size_t slot_words = p->condensed ? 2 : kept->slot_words, begin = p->pass.place.offset;
+    const jt_text_range range = {p->pass.text, begin, cut, p->pass.place.depth > 0,
+                                 cut < p->pass.end};
+    jt_pool_swap_in_use(pool, &aside);
+    jt_builder b = {.arena.pool = pool, .scratch = kept->scratch};
+    b.scratch.for_many = true;
+    jt_builder_start(&b, slot_words, kept->max_depth, cut - begin);
+    const jt_producer producer = {.kernel = p->kernel,
+                                  .flags = p->pass.flags | (slot_words == 2 ? JT_KEEP_SPANS : 0),
+                                  .builder = &b};
+    jt_segment segment;
+    bool taken = jt_produce(&producer, range, &segment);
+    jt_pool_swap_in_use(pool, &aside);
+    b.scratch.for_many = kept->scratch.for_many;
+    kept->scratch = b.scratch;
+    kept->out_of_memory |= b.out_of_memory;
+    kept->engines |= b.engines;
+
+    if (taken && !range.cut_before && !range.cut_after)
+        taken = jt_prune_root(p, b.root, slot_words);
+    else if (taken)
+        taken = edges_fit(p, segment.edges, !range.cut_after) &&
+                take_edges(p, segment.edges, slot_words);
+    jt_pool_recycle_aside(pool, &aside);
+    if (taken) {
+        p->pass.place.offset = cut;
+        p->pass.place.expect = JT_EXPECT_SEPARATOR;
+        p->pending = NULL;
+        p->may_close = false;
+        p->key_hash = 0;
+    }
+    return taken;
+}
+
+bool jt_prune_stretch(jt_picker *p)
+{
+    const uint8_t *const text = p->pass.text;
+    const size_t begin = p->pass.place.offset, end = p->pass.end;
+    /* A byte of text may take twenty of tape. */
+    const size_t stretch = jt_min(PRUNED_STRETCH, jt_heap_room(jt_picker_heap(p)) / 64 + 1);
+    size_t from = begin + stretch;
+    if (from + SLACK_FOR_CUT > end) {
+        if (!p->goes_on)
+            return begin < end && prune_up_to(p, end);
+        if (end - begin <= SLACK_FOR_CUT)
+            return false;
+        from = end - SLACK_FOR_CUT;
+    }
+    const size_t near = from + SLACK_FOR_CUT;
+    const size_t guess = p->counts_quotes
+                             ? near
+                             : jt_find_cut(text, from, near, jt_guess_in_string(text, from, end));
+    if (guess < near && prune_up_to(p, guess))
+        return true;
+    const size_t cut = jt_find_cut(text, from, end, jt_quotes_are_odd(text, begin, from));
+    p->counts_quotes |= guess < near && cut != guess;
+    return !p->pass.builder->out_of_memory && (cut != guess || guess == near) &&
+           (cut < end || !p->goes_on) && prune_up_to(p, cut);
+}
