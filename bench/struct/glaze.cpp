@@ -1,12 +1,12 @@
 /*
- * Orders through Glaze, by reflection. Its structs are used again, so their strings keep their
+ * Messages through Glaze, by reflection. Its structs are used again, so their strings keep their
  * room, and each message is a std::string, which lets it pad. It is not asked to check for missing
  * keys.
  */
 #include <glaze/json.hpp>
 #include <glaze/version.hpp>
 
-#include "orders.h"
+#include "tasks.h"
 
 template <> struct glz::meta<order_status> {
     static constexpr auto value =
@@ -44,6 +44,69 @@ struct message {
     std::vector<std::string> tags;
     std::optional<std::string> note;
     double total;
+};
+
+struct receipt_line {
+    std::string_view sku;
+    uint32_t qty;
+    double amount;
+};
+
+struct receipt {
+    uint64_t id;
+    order_status status;
+    std::string_view name;
+    std::vector<receipt_line> lines;
+    double total;
+};
+
+struct report {
+    std::string device;
+    uint32_t seq;
+    int64_t time;
+    double lat, lon, altitude, speed;
+    int32_t rssi;
+    bool charging;
+    std::vector<sensor_sample> samples;
+};
+
+/* Only the parts of a chat that the benchmark's messages have, and none of its rules. */
+struct part {
+    std::string type, text;
+};
+
+struct arguments {
+    std::string name, arguments;
+};
+
+struct call {
+    std::string id, type;
+    glazed::arguments function;
+};
+
+struct chat_message {
+    std::string role;
+    std::optional<std::variant<std::string, std::vector<part>>> content;
+    std::optional<std::vector<call>> tool_calls;
+    std::optional<std::string> tool_call_id;
+};
+
+struct function {
+    std::string name, description;
+    glz::raw_json parameters;
+};
+
+struct tool {
+    std::string type;
+    glazed::function function;
+};
+
+struct chat {
+    std::string model;
+    std::vector<chat_message> messages;
+    std::vector<tool> tools;
+    double temperature;
+    bool stream;
 };
 
 } // namespace glazed
@@ -126,7 +189,87 @@ jt_str write_order(void *context, size_t i)
     return glz::write_json(s->to_write[i], s->written) ? jt_str{} : view_of(s->written);
 }
 
+/* ---- The other messages ---------------------------------------------------------------------- */
+
+template <class T> struct job {
+    std::vector<std::string> texts;
+    std::vector<T> all;
+    T last{};
+    glazed::receipt reply{};
+    std::string written;
+
+    static job &of(void *context)
+    {
+        return *static_cast<job *>(context);
+    }
+
+    static void *open(const corpus_text *messages, size_t count)
+    {
+        job *const j = new job;
+        j->all.resize(count);
+        for (size_t i = 0; i < count; i++)
+            if (glz::read<options>(j->all[i],
+                                   j->texts.emplace_back(messages[i].data, messages[i].len)))
+                bench_fail("Glaze refuses message %zu", i);
+        return j;
+    }
+
+    static void close(void *context)
+    {
+        delete &of(context);
+    }
+
+    static bool read(void *context, size_t i)
+    {
+        return !glz::read<options>(of(context).last, of(context).texts[i]);
+    }
+
+    static bool write(void *context, size_t i)
+    {
+        return !glz::write_json(of(context).all[i], of(context).written);
+    }
+
+    static jt_str last_written(void *context)
+    {
+        return view_of(of(context).written);
+    }
+
+    static jt_str last_read(void *context)
+    {
+        return glz::write_json(of(context).last, of(context).written) ? jt_str{}
+                                                                      : last_written(context);
+    }
+
+    static constexpr task reader{"Glaze", open, close, read, last_read, true};
+    static constexpr task writer{"Glaze", open, close, write, last_written, true};
+};
+
+using order_job = job<glazed::message>;
+
+bool answer_order(void *context, size_t i)
+{
+    order_job &j = order_job::of(context);
+    if (j.last.note)
+        j.last.note->clear();
+    if (!order_job::read(context, i))
+        return false;
+    j.reply.id = j.last.id;
+    j.reply.status = j.last.status;
+    j.reply.name = j.last.customer.name;
+    j.reply.total = j.last.total;
+    j.reply.lines.clear();
+    for (const glazed::line &l : j.last.lines)
+        j.reply.lines.push_back({l.sku, l.qty, l.qty * l.price});
+    return !glz::write_json(j.reply, j.written);
+}
+
 } // namespace
 
 const order_codec glaze_codec = {"Glaze",   open_state,  close_state, read_order,
                                  last_read, write_order, true};
+const task glaze_reads_reports = job<glazed::report>::reader;
+const task glaze_reads_chat = job<glazed::chat>::reader;
+const task glaze_writes_chat = job<glazed::chat>::writer;
+const task glaze_writes_counters = job<counters>::writer;
+const task glaze_answers_orders = {"Glaze",      order_job::open,         order_job::close,
+                                   answer_order, order_job::last_written, true};

@@ -1,9 +1,8 @@
-/* Orders through a decoder, and through a parse and jt_decode. */
+/* Orders through a codec; and through a parse, jt_decode and jt_encode. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "jtape/struct.h"
-#include "orders.h"
+#include "tasks.h"
 
 static const jt_field customer_fields[] = {
     JT_FIELD("id", JT_AS_INTEGER(order_customer, id), JT_REQUIRED),
@@ -56,9 +55,12 @@ static const jt_field fields_with_room[] = {
     LAST_FIELDS,
 };
 
+const jt_field *const order_table = order_fields;
+
 typedef struct state {
     const corpus_text *messages;
     const order *orders;
+    jt_codec *codec;
     jt_decoder *decoder;
     jt_doc *doc;
     jt_writer *writer;
@@ -71,9 +73,10 @@ static void *open_state(bench *b, const corpus_text *messages, const order *orde
     state *const s = corpus_resize(NULL, sizeof *s);
     *s = (state){.messages = messages,
                  .orders = orders,
-                 .decoder = jt_decoder_new(order_fields, NULL, NULL),
+                 .codec = jt_codec_new(order_fields, NULL, NULL),
                  .doc = jt_doc_new(NULL, NULL),
                  .writer = jt_writer_new(NULL, NULL)};
+    s->decoder = jt_decoder_from_codec(s->codec, NULL, NULL);
     s->out.head.lines = s->out.lines;
     s->out.head.tags = s->out.tags;
     return s;
@@ -83,6 +86,7 @@ static void close_state(void *context)
 {
     state *const s = context;
     jt_decoder_free(s->decoder);
+    jt_codec_free(s->codec);
     jt_doc_free(s->doc);
     jt_writer_free(s->writer);
     free(s);
@@ -122,13 +126,23 @@ static jt_str encode(jt_writer *w, const order *o)
 static jt_str write_text(void *context, size_t i)
 {
     const state *const s = context;
+    jt_writer_reset(s->writer);
+    jt_codec_encode(s->codec, s->writer, &s->orders[i], NULL);
+    jt_writer_finish(s->writer, NULL);
+    return jt_writer_text(s->writer);
+}
+
+static jt_str write_plainly(void *context, size_t i)
+{
+    const state *const s = context;
     return encode(s->writer, &s->orders[i]);
 }
 
 const order_codec jtape_text_codec = {"jtape",   open_state, close_state, read_text,
                                       last_read, write_text, false};
 const order_codec jtape_parse_codec = {
-    "jtape parse+jt_decode", open_state, close_state, parse_and_decode, last_read, NULL, false};
+    "jtape without a codec", open_state, close_state, parse_and_decode, last_read,
+    write_plainly,           false};
 
 const order *decode_orders(corpus_text array)
 {

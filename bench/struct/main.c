@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orders.h"
+#include "jtape/edit.h"
+#include "tasks.h"
 
 static const order_codec *const codecs[] = {
     &jtape_text_codec, &jtape_parse_codec,
@@ -105,12 +106,13 @@ static void write_all(void *context)
 }
 
 /* The C++ peers are compiled for AVX2 on x86-64, as much of their speed is in their headers. */
-static bool runs_here(const order_codec *codec)
+static bool runs_here(bool is_cpp)
 {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("avx2") || !codec->is_cpp;
+    return __builtin_cpu_supports("avx2") || !is_cpp;
 #else
-    return codec;
+    (void)is_cpp;
+    return true;
 #endif
 }
 
@@ -125,7 +127,7 @@ static void race_style(bench *b, order_style style, const char *name, size_t cou
     size_t entered = 0, writer_count = 0;
     for (size_t i = 0; i < CODECS; i++) {
         const order_codec *const codec = codecs[i];
-        if (!runs_here(codec))
+        if (!runs_here(codec->is_cpp))
             continue;
         job *const j = &jobs[entered];
         *j = (job){codec, codec->open(is_first ? b : NULL, all.messages, all.orders, count), count};
@@ -143,21 +145,123 @@ static void race_style(bench *b, order_style style, const char *name, size_t cou
     free_batch(&all);
 }
 
+/* ---- The other messages ---------------------------------------------------------------------- */
+
+#ifdef HAVE_simdjson
+#define IF_SIMDJSON(task) &(task),
+#else
+#define IF_SIMDJSON(task)
+#endif
+#ifdef HAVE_glaze
+#define IF_GLAZE(task) &(task),
+#else
+#define IF_GLAZE(task)
+#endif
+
+enum { MOST_TASKS = 3 };
+
+static corpus_text generate_plain_order(uint64_t seed)
+{
+    return generate_order(ORDERS_PLAIN, seed);
+}
+
+static const struct race {
+    const char *workload, *input;
+    corpus_text (*generate)(uint64_t seed);
+    size_t share; /* of the messages, since a chat is long */
+    const task *tasks[MOST_TASKS + 1];
+} races[] = {
+    /* clang-format off */
+    {"decode", "numbers", generate_report, 1,
+     {&jtape_reads_reports, IF_SIMDJSON(simdjson_reads_reports) IF_GLAZE(glaze_reads_reports)}},
+    {"decode", "5-of-40", generate_log_entry, 1, {&jtape_reads_log, IF_SIMDJSON(simdjson_reads_log)}},
+    {"decode", "chat", generate_chat, 16,
+     {&jtape_reads_chat, &jtape_parses_chat, IF_GLAZE(glaze_reads_chat)}},
+    {"decode", "chat-as-values", generate_chat, 16,
+     {&jtape_reads_loose_chat, &jtape_parses_loose_chat}},
+    {"encode", "integers", generate_counters, 1,
+     {&jtape_writes_counters, &jtape_writes_counters_plainly, IF_GLAZE(glaze_writes_counters)}},
+    {"encode", "chat", generate_chat, 16,
+     {&jtape_writes_chat, &jtape_writes_chat_plainly, IF_GLAZE(glaze_writes_chat)}},
+    {"reply", "orders", generate_plain_order, 1,
+     {&jtape_answers_orders, IF_GLAZE(glaze_answers_orders)}},
+    /* clang-format on */
+};
+
+typedef struct open_task {
+    const task *task;
+    void *state;
+    size_t count;
+} open_task;
+
+static void run_task(void *context)
+{
+    const open_task *const t = context;
+    for (size_t i = 0; i < t->count; i++)
+        bench_keep(t->task->run(t->state, i));
+}
+
+static jt_doc *result_of(const open_task *t, size_t i)
+{
+    const jt_str text = t->task->run(t->state, i) ? t->task->result(t->state) : (jt_str){NULL, 0};
+    return jt_parse(text.ptr, text.len, &(jt_options){.flags = JT_COPY_INPUT}, NULL);
+}
+
+static void check_task(const open_task *t, const open_task *first)
+{
+    for (size_t i = 0; i < t->count; i++) {
+        jt_doc *const wanted = result_of(first, i), *const got = result_of(t, i);
+        bool equal = false;
+        if (jt_equal(jt_root(wanted), jt_root(got), &equal) || !equal)
+            bench_fail("%s gives other values for message %zu", t->task->name, i);
+        jt_doc_free(wanted);
+        jt_doc_free(got);
+    }
+}
+
+static void race_tasks(bench *b, const struct race *race, size_t count)
+{
+    corpus_text *const messages = corpus_resize(NULL, count * sizeof *messages);
+    size_t bytes = 0, entered = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += (messages[i] = race->generate(i)).len;
+    open_task tasks[MOST_TASKS];
+    bench_contender contenders[MOST_TASKS];
+    for (const task *const *t = race->tasks; *t; t++) {
+        if (!runs_here((*t)->is_cpp))
+            continue;
+        tasks[entered] = (open_task){*t, (*t)->open(messages, count), count};
+        check_task(&tasks[entered], tasks);
+        contenders[entered] =
+            (bench_contender){.name = (*t)->name, .run = run_task, .context = &tasks[entered]};
+        entered++;
+    }
+    bench_race(b, race->workload, race->input, bytes, contenders, entered);
+    for (size_t i = 0; i < entered; i++)
+        tasks[i].task->close(tasks[i].state);
+    for (size_t i = 0; i < count; i++)
+        free(messages[i].data);
+    free(messages);
+}
+
 int main(int argc, char **argv)
 {
     const char *messages = "4096";
     const bench_option options[] = {{"--messages", "how many different messages", &messages}, {0}};
     const bench_program program = {
         .name = "struct",
-        .about = "Orders of 300 B to 4 KiB into structs (workload decode) and back (encode).",
+        .about = "Messages into structs (workload decode), back (encode), and both (reply).",
         .options = options};
     bench *const b = bench_open(&program, argc, argv);
     const size_t count = bench_read_size(&messages);
     if (count == 0)
         bench_fail("--messages must be at least 1");
-    bench_expect(b, 4);
+    bench_expect(b, 4 + BENCH_COUNT(races));
     race_style(b, ORDERS_PLAIN, "orders", count);
     race_style(b, ORDERS_SHUFFLED, "orders-shuffled", count);
     race_style(b, ORDERS_INDENTED, "orders-indented", count);
+    for (const struct race *race = races; race < races + BENCH_COUNT(races); race++)
+        if (bench_wants_workload(b, race->workload))
+            race_tasks(b, race, (count + race->share - 1) / race->share);
     return bench_close(b);
 }

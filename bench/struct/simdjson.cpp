@@ -1,9 +1,9 @@
 /*
- * Orders through simdjson's On-Demand, written by hand: one forward pass that takes keys in any
+ * Messages through simdjson's On-Demand, written by hand: one forward pass that takes keys in any
  * order, and checks types, ranges and that nothing is missing. It does not check what it skips.
  */
 #include "bench/support/simdjson.hpp"
-#include "orders.h"
+#include "tasks.h"
 
 namespace od = simdjson::ondemand;
 
@@ -14,6 +14,8 @@ struct state {
     const corpus_text *messages = nullptr;
     od::parser parser;
     order_with_room out{};
+    sensor_report report{};
+    log_entry entry{};
 };
 
 bool get(od::value v, jt_str &out)
@@ -22,6 +24,22 @@ bool get(od::value v, jt_str &out)
     const bool good = !v.get_string().get(text);
     out = {text.data(), text.size()};
     return good;
+}
+
+bool get(od::value v, int32_t &out)
+{
+    int64_t wide = 0;
+    const bool good = !v.get_int64().get(wide);
+    out = static_cast<int32_t>(wide);
+    return good && out == wide;
+}
+
+bool get(od::value v, uint32_t &out)
+{
+    uint64_t wide = 0;
+    const bool good = !v.get_uint64().get(wide);
+    out = static_cast<uint32_t>(wide);
+    return good && out == wide;
 }
 
 /* `member` returns the bit of a key that it has read, 0 for one that may be absent, or BAD. */
@@ -81,12 +99,8 @@ bool get(od::value v, order_line &out)
             return get(value, out.sku) ? 1u : BAD;
         if (key == "title")
             return get(value, out.title) ? 2u : BAD;
-        if (key == "qty") {
-            uint64_t qty = 0;
-            const bool good = !value.get_uint64().get(qty) && qty <= UINT32_MAX;
-            out.qty = static_cast<uint32_t>(qty);
-            return good ? 4u : BAD;
-        }
+        if (key == "qty")
+            return get(value, out.qty) ? 4u : BAD;
         if (key == "price")
             return value.get_double().get(out.price) ? BAD : 8u;
         return 0u;
@@ -105,6 +119,23 @@ bool get(od::value v, order_status &out)
         }
     }
     return false;
+}
+
+bool get(od::value v, sensor_sample &out)
+{
+    return get_object(v, 31, [&](std::string_view key, od::value value) {
+        if (key == "t")
+            return value.get_uint64().get(out.t) ? BAD : 1u;
+        if (key == "x")
+            return value.get_double().get(out.x) ? BAD : 2u;
+        if (key == "y")
+            return value.get_double().get(out.y) ? BAD : 4u;
+        if (key == "z")
+            return value.get_double().get(out.z) ? BAD : 8u;
+        if (key == "level")
+            return get(value, out.level) ? 16u : BAD;
+        return 0u;
+    });
 }
 
 template <class T> bool get_array(od::value v, T *items, size_t most, size_t &count)
@@ -149,6 +180,50 @@ bool get(od::value v, order &out)
     });
 }
 
+bool get(od::value v, sensor_report &out)
+{
+    return get_object(v, 1023, [&](std::string_view key, od::value value) {
+        if (key == "device")
+            return get(value, out.device) ? 1u : BAD;
+        if (key == "seq")
+            return get(value, out.seq) ? 2u : BAD;
+        if (key == "time")
+            return value.get_int64().get(out.time) ? BAD : 4u;
+        if (key == "lat")
+            return value.get_double().get(out.lat) ? BAD : 8u;
+        if (key == "lon")
+            return value.get_double().get(out.lon) ? BAD : 16u;
+        if (key == "altitude")
+            return value.get_double().get(out.altitude) ? BAD : 32u;
+        if (key == "speed")
+            return value.get_double().get(out.speed) ? BAD : 64u;
+        if (key == "rssi")
+            return get(value, out.rssi) ? 128u : BAD;
+        if (key == "charging")
+            return value.get_bool().get(out.charging) ? BAD : 256u;
+        if (key == "samples")
+            return get_array(value, out.samples, MOST_SAMPLES, out.sample_count) ? 512u : BAD;
+        return 0u;
+    });
+}
+
+bool get(od::value v, log_entry &out)
+{
+    return get_object(v, 31, [&](std::string_view key, od::value value) {
+        if (key == "timestamp")
+            return value.get_uint64().get(out.timestamp) ? BAD : 1u;
+        if (key == "path")
+            return get(value, out.path) ? 2u : BAD;
+        if (key == "status")
+            return get(value, out.status) ? 4u : BAD;
+        if (key == "duration_ms")
+            return value.get_double().get(out.duration_ms) ? BAD : 8u;
+        if (key == "user_id")
+            return get(value, out.user_id) ? 16u : BAD;
+        return 0u;
+    });
+}
+
 void *open_state(bench *b, const corpus_text *messages, const order * /*orders*/, size_t /*count*/)
 {
     if (b)
@@ -165,14 +240,40 @@ void close_state(void *context)
     delete static_cast<state *>(context);
 }
 
-__attribute__((flatten)) bool read_order(void *context, size_t i)
+template <class T> bool read_into(state *s, size_t i, T &out)
 {
-    state *const s = static_cast<state *>(context);
     const corpus_text message = s->messages[i];
     od::document doc;
     od::value root;
     return !s->parser.iterate(message.data, message.len, message.len + CORPUS_PADDING).get(doc) &&
-           !doc.get_value().get(root) && get(root, s->out.head);
+           !doc.get_value().get(root) && get(root, out);
+}
+
+__attribute__((flatten)) bool read_order(void *context, size_t i)
+{
+    state *const s = static_cast<state *>(context);
+    return read_into(s, i, s->out.head);
+}
+
+template <auto member> __attribute__((flatten)) bool read_member(void *context, size_t i)
+{
+    state *const s = static_cast<state *>(context);
+    return read_into(s, i, s->*member);
+}
+
+void *open_task(const corpus_text *messages, size_t count)
+{
+    return open_state(nullptr, messages, nullptr, count);
+}
+
+jt_str last_report(void *context)
+{
+    return spell_report(&static_cast<state *>(context)->report);
+}
+
+jt_str last_entry(void *context)
+{
+    return spell_log_entry(&static_cast<state *>(context)->entry);
 }
 
 const order *last_read(void *context)
@@ -184,3 +285,7 @@ const order *last_read(void *context)
 
 const order_codec simdjson_codec = {
     "simdjson On-Demand", open_state, close_state, read_order, last_read, nullptr, true};
+const task simdjson_reads_reports = {"simdjson On-Demand",        open_task,   close_state,
+                                     read_member<&state::report>, last_report, true};
+const task simdjson_reads_log = {"simdjson On-Demand",       open_task,  close_state,
+                                 read_member<&state::entry>, last_entry, true};

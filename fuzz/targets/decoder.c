@@ -2,7 +2,8 @@
  * jt_decode_text against a parse with spans and a decode. The knobs choose the options, the kernel
  * and a random table. The decoder gets the input itself; then texts made for the table, some with
  * the input in place of a few values; and each of those damaged. No refusal may harm the last
- * result, and under a random max_memory no text's result may depend on those before it.
+ * result, and under a random max_memory no text's result may depend on those before it. What is
+ * accepted goes through both encoders, which must agree, and through a round trip.
  */
 #include "fuzz.h"
 #include "struct/random_table.h"

@@ -7,8 +7,8 @@
  *         JT_REFUSE_OTHER_KEYS,
  *     };
  *
- * Tables are only read, so threads may share them. A jt_decoder fills a struct straight from a
- * text, and holds its lists. jt_decode fills one from a value, and allocates nothing.
+ * A jt_codec is a table, compiled once for all threads. It encodes structs, and a jt_decoder on it
+ * fills them straight from a text. jt_decode and jt_encode take a table as it is, and are slower.
  */
 #ifndef JTAPE_STRUCT_H
 #define JTAPE_STRUCT_H
@@ -28,7 +28,7 @@ extern "C" {
 /*
  * A key, how its value is stored, and whether it must be there. If a table's only field has the
  * key NULL, it stands for the whole value: so an array can be the root, or an element of another.
- * Unless such a field is required it takes null, and is encoded as null where it would be left out.
+ * If its presence allows null, it is encoded as null where it would be left out.
  */
 #define JT_FIELD(key, storage, presence)                                                           \
     {                                                                                              \
@@ -78,10 +78,10 @@ extern "C" {
     }
 
 /*
- * A required key, anywhere in the object, that chooses more fields. `tag` is a JT_AS_ENUM, and
- * `cases` a const jt_field *[] indexed by its value: each is a table of more members of the same
- * struct, or NULL. Other keys are refused if this table or the case's says so. A table has at most
- * one union, and a case has none.
+ * A required key, anywhere in the object, that chooses more fields. `tag` is a JT_AS_ENUM or a
+ * JT_AS_OPEN_ENUM, and `cases` a const jt_field *[] indexed by its value: each is a table of more
+ * members of the same struct, or NULL. Other keys are refused if this table or the case's says so.
+ * A table has at most one union, and a case has none.
  */
 #define JT_UNION_FIELD(key, tag, cases)                                                            \
     {                                                                                              \
@@ -89,19 +89,48 @@ extern "C" {
             JT_CASES_(cases)                                                                       \
     }
 
-/* Every table ends with one of these two. */
-#define JT_IGNORE_OTHER_KEYS JT_END_(JT_KIND_END_)
-#define JT_REFUSE_OTHER_KEYS JT_END_(JT_KIND_STRICT_END_)
+/* Every table ends with one of the next four. */
+#define JT_IGNORE_OTHER_KEYS JT_END_(JT_STORAGE_(JT_KIND_END_, 0, 0, 0, 0, 0, NULL))
+#define JT_REFUSE_OTHER_KEYS JT_END_(JT_STORAGE_(JT_KIND_STRICT_END_, 0, 0, 0, 0, 0, NULL))
+
+/* Lists the other members in the jt_others `m`, in a decoder's memory, and encodes them last. */
+#define JT_KEEP_OTHER_KEYS(T, m)                                                                   \
+    JT_END_(JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_KEEPING_END_, jt_others *))
+
+typedef struct jt_other {
+    jt_str key;
+    jt_value value;
+} jt_other;
+
+typedef struct jt_others {
+    jt_other *members;
+    size_t count;
+} jt_others;
 
 /*
- * An optional field that is absent or null leaves its member alone, so that it can hold a default.
- * JT_OPTIONAL_IF also tells in a bool member whether it was there, and is encoded only if so.
- * JT_NULLABLE tells all three apart in a jt_presence member, and is encoded as that says.
+ * A union by the JSON type. The fields before it have the key NULL, and take different types; a
+ * last jt_value or custom member takes the rest. The enum or integer `which` has the index of the
+ * field.
  */
-#define JT_REQUIRED JT_PAIR_(JT_NEED_REQUIRED_, 0)
-#define JT_OPTIONAL JT_PAIR_(JT_NEED_OPTIONAL_, 0)
-#define JT_OPTIONAL_IF(T, flag) JT_PAIR_(JT_NEED_FLAGGED_, JT_OFFSET_IF_(T, flag, bool *))
-#define JT_NULLABLE(T, state) JT_PAIR_(JT_NEED_NULLABLE_, JT_OFFSET_IF_(T, state, jt_presence *))
+#define JT_ONE_OF_THESE(T, which)                                                                  \
+    JT_END_(JT_STORAGE_(JT_KIND_ONE_OF_END_, 0, offsetof(T, which), JT_ENUM_SIZE_(T, which), 0, 0, \
+                        NULL))
+
+/*
+ * Whether a key may be absent, and whether it may be null. Either leaves the member alone, so that
+ * it can hold a default. An _IF form also tells in a bool member whether there was a value, and
+ * encodes the member only if so. JT_NULLABLE tells all three apart in a jt_presence member.
+ */
+#define JT_REQUIRED JT_PAIR_(0, 0)
+#define JT_REQUIRED_NULLABLE JT_PAIR_(JT_MAY_BE_NULL_, 0)
+#define JT_REQUIRED_NULLABLE_IF(T, flag) JT_FLAGGED_(JT_MAY_BE_NULL_, T, flag)
+#define JT_OPTIONAL JT_PAIR_(JT_MAY_BE_ABSENT_ | JT_MAY_BE_NULL_, 0)
+#define JT_OPTIONAL_IF(T, flag) JT_FLAGGED_(JT_MAY_BE_ABSENT_ | JT_MAY_BE_NULL_, T, flag)
+#define JT_OPTIONAL_NOT_NULL JT_PAIR_(JT_MAY_BE_ABSENT_, 0)
+#define JT_OPTIONAL_NOT_NULL_IF(T, flag) JT_FLAGGED_(JT_MAY_BE_ABSENT_, T, flag)
+#define JT_NULLABLE(T, state)                                                                      \
+    JT_PAIR_(JT_MAY_BE_ABSENT_ | JT_MAY_BE_NULL_ | JT_HAS_STATE_,                                  \
+             JT_OFFSET_IF_(T, state, jt_presence *))
 
 typedef uint8_t jt_presence;
 enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
@@ -124,11 +153,27 @@ enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
 /* The float nearest to the text. Encoded with a float's digits: 0.1f as 0.1. */
 #define JT_AS_FLOAT(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_FLOAT_, float *)
 
+/* The same from `min` to `max`, both included. An infinity stands for no bound. */
+#define JT_AS_DOUBLE_RANGE(T, m, min, max)                                                         \
+    JT_REAL_(offsetof(T, m), T, m, JT_KIND_DOUBLE_, double, min, max)
+#define JT_AS_FLOAT_RANGE(T, m, min, max)                                                          \
+    JT_REAL_(offsetof(T, m), T, m, JT_KIND_FLOAT_, float, min, max)
+
+/* As protobuf has them: also decoded from quotes, and with "NaN", "Infinity" and "-Infinity". */
+#define JT_AS_PROTO_DOUBLE(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_PROTO_DOUBLE_, double *)
+#define JT_AS_PROTO_FLOAT(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_PROTO_FLOAT_, float *)
+
 /* A jt_str, into a decoder's memory or a value's document. An optional {NULL, 0} is not encoded. */
 #define JT_AS_STR(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_STR_, jt_str *)
 
 /* A char array, for a copy and its NUL. A string that is too long or holds a NUL is refused. */
 #define JT_AS_CHARS(T, m) JT_CHARS_(offsetof(T, m), T, m)
+
+/* Those two, of `min` to `max` characters. INT64_MAX or more stands for no bound. */
+#define JT_AS_STR_RANGE(T, m, min, max)                                                            \
+    JT_TEXT_(offsetof(T, m), T, m, JT_KIND_STR_, jt_str *, min, max)
+#define JT_AS_CHARS_RANGE(T, m, min, max)                                                          \
+    JT_TEXT_(offsetof(T, m), T, m, JT_KIND_CHARS_, JT_CHARS_OF_(T, m), min, max)
 
 /* A jt_value, for any JSON at all, null included. An optional missing one is not encoded. */
 #define JT_AS_VALUE(T, m) JT_PLAIN_(offsetof(T, m), T, m, JT_KIND_VALUE_, jt_value *)
@@ -139,22 +184,35 @@ enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
  */
 #define JT_AS_ENUM(T, m, names) JT_ENUM_(offsetof(T, m), T, m, names)
 
+/* A jt_open_enum, which takes any string. */
+#define JT_AS_OPEN_ENUM(T, m, names) JT_OPEN_ENUM_(offsetof(T, m), T, m, names)
+
+typedef struct jt_open_enum {
+    size_t value; /* the index in `names`; for any other string, the length of that array */
+    jt_str name;  /* as a JT_AS_STR. Encoding reads it only if `value` is that length */
+} jt_open_enum;
+
 /* A struct, by its own table. They may nest 32 deep, and to any depth behind pointers. */
 #define JT_AS_STRUCT(T, m, fields) JT_STRUCT_(offsetof(T, m), T, m, fields)
 
-/* A member of any type, up to 256 bytes, by your own functions. `custom` points to a jt_custom. */
+/* A member of any type, by your own functions. `custom` points to a jt_custom. */
 #define JT_AS_CUSTOM(T, m, custom) JT_CUSTOM_(offsetof(T, m), T, m, custom)
+
+/* The memory that a decoded struct points to. */
+typedef struct jt_region jt_region;
 
 typedef struct jt_custom {
     /*
-     * Fills the member, or returns why not. It may be called again for the same value, or on a copy
-     * of the member, so it must change nothing else. NULL if the table is only encoded.
+     * Fills the member, or returns why not. It may be called again for the same value, and its
+     * stores may be taken back, so it must change nothing else. NULL if the table is only encoded.
      */
     jt_status (*decode)(jt_value v, void *member, void *context);
     /* Writes one value, or returns why not. NULL if the table is only decoded. */
     jt_status (*encode)(jt_writer *w, const void *member, void *context);
     const char *expected; /* for errors: "a date such as 2031-01-31" */
     void *context;
+    /* In place of `decode`, for a function that calls jt_region_allocate. It needs a decoder. */
+    jt_status (*decode_in)(jt_region *region, jt_value v, void *member, void *context);
 } jt_custom;
 
 /* The rest of this section is private: only the macros above may fill it in. */
@@ -162,6 +220,8 @@ typedef struct jt_custom {
 enum {
     JT_KIND_END_,
     JT_KIND_STRICT_END_,
+    JT_KIND_KEEPING_END_,
+    JT_KIND_ONE_OF_END_,
     JT_KIND_SIGNED_,
     JT_KIND_UNSIGNED_,
     JT_KIND_DOUBLE_,
@@ -174,6 +234,9 @@ enum {
     JT_KIND_STRUCT_,
     JT_KIND_QUOTED_SIGNED_,
     JT_KIND_QUOTED_UNSIGNED_,
+    JT_KIND_PROTO_DOUBLE_,
+    JT_KIND_PROTO_FLOAT_,
+    JT_KIND_OPEN_ENUM_,
     JT_KIND_CUSTOM_
 };
 
@@ -187,20 +250,16 @@ typedef enum jt_form_ {
     JT_FORM_POINTER_
 } jt_form_;
 
-/* As JT_REQUIRED, JT_OPTIONAL, JT_OPTIONAL_IF and JT_NULLABLE say. The last two have a flag. */
-typedef enum jt_need_ {
-    JT_NEED_REQUIRED_,
-    JT_NEED_OPTIONAL_,
-    JT_NEED_FLAGGED_,
-    JT_NEED_NULLABLE_
-} jt_need_;
+/* The bits of a field's presence. A flag is a bool, and a state a jt_presence. */
+enum { JT_MAY_BE_ABSENT_ = 1, JT_MAY_BE_NULL_ = 2, JT_HAS_FLAG_ = 4, JT_HAS_STATE_ = 8 };
 
 typedef struct jt_storage {
     uint32_t kind_;
     bool has_range_;
     bool min_is_unsigned_, max_is_unsigned_; /* then that bound holds the bits of a uint64_t */
     size_t offset_, size_;
-    int64_t min_, max_;
+    int64_t min_, max_; /* of an integer, or of a string's length */
+    double low_, high_; /* of a double or a float */
     const void *table_; /* an enum's names, a struct's fields, or a jt_custom */
 } jt_storage;
 
@@ -209,7 +268,7 @@ typedef struct jt_field {
     jt_form_ form_;
     jt_storage value_; /* of the member, or of the first element */
     struct {
-        jt_need_ need_;
+        uint32_t rules_;
         size_t flag_offset_;
     } presence_;
     jt_storage count_; /* its size is 0 if there is none */
@@ -237,7 +296,7 @@ typedef struct jt_field {
 #define JT_STORAGE_(kind, has_range, offset, size, min, max, table)                                \
     {                                                                                              \
         (uint32_t)(kind), has_range, (min) > 0, (max) > 0, offset, size, (int64_t)(min),           \
-            (int64_t)(max), table                                                                  \
+            (int64_t)(max), 0, 0, table                                                            \
     }
 #ifdef __cplusplus
 #define JT_ENUM_SIZE_(T, m)                                                                        \
@@ -253,7 +312,18 @@ typedef struct jt_field {
 #define JT_INTEGER_(at, T, m, signed_kind, has_range, min, max)                                    \
     JT_STORAGE_((signed_kind) + ((__typeof__(JT_IN_(T, m)))~0 < 1 ? 0 : 1), has_range, at,         \
                 JT_INTEGER_SIZE_(T, m) + JT_NOT_BOOL_(T, m), min, max, NULL)
-#define JT_CHARS_(at, T, m) JT_PLAIN_(at, T, m, JT_KIND_CHARS_, char(*)[sizeof JT_IN_(T, m)])
+#define JT_REAL_(at, T, m, kind, type, min, max)                                                   \
+    {                                                                                              \
+        kind, 1, 0, 0, at, JT_SIZE_IF_(T, m, type *), 0, 0, (double)(type)(min),                   \
+            (double)(type)(max), NULL                                                              \
+    }
+#define JT_TEXT_(at, T, m, kind, pointer, min, max)                                                \
+    JT_STORAGE_(kind, 1, at, JT_SIZE_IF_(T, m, pointer), min, max, NULL)
+#define JT_CHARS_OF_(T, m) char(*)[sizeof JT_IN_(T, m)]
+#define JT_CHARS_(at, T, m) JT_PLAIN_(at, T, m, JT_KIND_CHARS_, JT_CHARS_OF_(T, m))
+#define JT_OPEN_ENUM_(at, T, m, names)                                                             \
+    JT_STORAGE_(JT_KIND_OPEN_ENUM_, 1, at, JT_SIZE_IF_(T, m, jt_open_enum *), 0,                   \
+                JT_COUNT_(names, char) - 1, names)
 #define JT_ENUM_(at, T, m, names)                                                                  \
     JT_STORAGE_(JT_KIND_ENUM_, 1, at, JT_ENUM_SIZE_(T, m), 0, JT_COUNT_(names, char) - 1, names)
 #define JT_STRUCT_(at, T, m, fields)                                                               \
@@ -269,6 +339,15 @@ typedef struct jt_field {
 #define JT_BARE_JT_AS_DOUBLE(T, m) JT_PLAIN_(0, T, m, JT_KIND_DOUBLE_, double *)
 #define JT_BARE_JT_AS_BOOL(T, m) JT_PLAIN_(0, T, m, JT_KIND_BOOL_, bool *)
 #define JT_BARE_JT_AS_FLOAT(T, m) JT_PLAIN_(0, T, m, JT_KIND_FLOAT_, float *)
+#define JT_BARE_JT_AS_DOUBLE_RANGE(T, m, min, max)                                                 \
+    JT_REAL_(0, T, m, JT_KIND_DOUBLE_, double, min, max)
+#define JT_BARE_JT_AS_FLOAT_RANGE(T, m, min, max) JT_REAL_(0, T, m, JT_KIND_FLOAT_, float, min, max)
+#define JT_BARE_JT_AS_PROTO_DOUBLE(T, m) JT_PLAIN_(0, T, m, JT_KIND_PROTO_DOUBLE_, double *)
+#define JT_BARE_JT_AS_PROTO_FLOAT(T, m) JT_PLAIN_(0, T, m, JT_KIND_PROTO_FLOAT_, float *)
+#define JT_BARE_JT_AS_STR_RANGE(T, m, min, max) JT_TEXT_(0, T, m, JT_KIND_STR_, jt_str *, min, max)
+#define JT_BARE_JT_AS_CHARS_RANGE(T, m, min, max)                                                  \
+    JT_TEXT_(0, T, m, JT_KIND_CHARS_, JT_CHARS_OF_(T, m), min, max)
+#define JT_BARE_JT_AS_OPEN_ENUM(T, m, names) JT_OPEN_ENUM_(0, T, m, names)
 #define JT_BARE_JT_AS_STR(T, m) JT_PLAIN_(0, T, m, JT_KIND_STR_, jt_str *)
 #define JT_BARE_JT_AS_CHARS(T, m) JT_CHARS_(0, T, m)
 #define JT_BARE_JT_AS_VALUE(T, m) JT_PLAIN_(0, T, m, JT_KIND_VALUE_, jt_value *)
@@ -280,6 +359,7 @@ typedef struct jt_field {
     {                                                                                              \
         first, second                                                                              \
     }
+#define JT_FLAGGED_(rules, T, flag) JT_PAIR_((rules) | JT_HAS_FLAG_, JT_OFFSET_IF_(T, flag, bool *))
 #define JT_CASES_(cases) JT_PAIR_(cases, JT_COUNT_(cases, jt_field))
 #define JT_NO_CASES_ JT_PAIR_(NULL, 0)
 #define JT_ARRAY_(T, array)                                                                        \
@@ -300,7 +380,11 @@ typedef struct jt_field {
     }
 #define JT_NAME_OFFSET_(T, pointer, name)                                                          \
     JT_OFFSET_IF_(__typeof__(JT_IN_(T, pointer)[0]), name, jt_str *)
-#define JT_END_(kind) JT_FIELD(NULL, JT_STORAGE_(kind, 0, 0, 0, 0, 0, NULL), JT_REQUIRED)
+#define JT_END_(storage)                                                                           \
+    {                                                                                              \
+        NULL, JT_FORM_SINGLE_, storage, JT_REQUIRED, JT_FULL, JT_NO_ARRAY_, JT_NO_TARGET_,         \
+            JT_NO_CASES_                                                                           \
+    }
 
 /* ---- Decoding and encoding ------------------------------------------------------------------- */
 
@@ -320,24 +404,41 @@ typedef struct jt_struct_error {
  * Fills the struct at `out` from `v`, or on failure leaves all of it as it was. No other thread may
  * use the struct meanwhile. Of equal keys the last counts. Gives JT_ERR_NOT_FOUND for a required
  * key, JT_ERR_TYPE, JT_ERR_RANGE, JT_ERR_UNKNOWN_KEY, a missing value's reason, or JT_ERR_ARGUMENT
- * for a NULL, a faulty table, or a field that needs a decoder's memory. Only reads `v`.
+ * for a NULL, a faulty table, or a field that needs a decoder's memory. Only reads `v`. Only
+ * for a large struct or hundreds of fields does it borrow memory, from the allocator of `v`.
  */
 JT_API jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_struct_error *err);
 
+/* A table, compiled. It never changes, so threads may share it. The tables must outlive it. */
+typedef struct jt_codec jt_codec;
+
 /*
- * A table, compiled, and the memory to decode with. One thread may use it at a time. The tables
- * must outlive it. Once it has grown to fit, a call allocates nothing, unless it comes near
- * max_memory. Megabytes that a large request took are given back after a few dozen small ones.
+ * For jt_codec_free; NULL on failure. Checks every table that `fields` leads to. Of the options it
+ * uses `allocator`, `max_memory` and `kernel`.
+ */
+JT_API jt_codec *jt_codec_new(const jt_field *fields, const jt_options *opt, jt_error *err);
+
+/* Takes NULL too. */
+JT_API void jt_codec_free(jt_codec *codec);
+
+/*
+ * The memory to decode with. One thread may use it at a time. Once it has grown to fit, a call
+ * allocates nothing, unless it comes near max_memory. Megabytes that a large request took are given
+ * back after a few dozen small ones.
  */
 typedef struct jt_decoder jt_decoder;
 
 /*
- * For jt_decoder_free; NULL on failure. Checks every table that `fields` leads to. The options are
- * those of its parses, which always keep spans.
+ * For jt_decoder_free; NULL on failure. The codec must outlive it. The options are those of its
+ * parses, which always keep spans.
  *
- * max_memory limits all that the decoder holds: the compiled table, the last result, and the call
- * at hand. So each call may take half of what the table leaves, whatever the calls before it did.
+ * max_memory limits all that the decoder holds: itself, the last result, and the call at hand. So
+ * each call may take half of what the decoder leaves, whatever the calls before it did.
  */
+JT_API jt_decoder *jt_decoder_from_codec(const jt_codec *codec, const jt_options *opt,
+                                         jt_error *err);
+
+/* The same with a codec of its own, which counts under max_memory. */
 JT_API jt_decoder *jt_decoder_new(const jt_field *fields, const jt_options *opt, jt_error *err);
 
 /* Takes NULL too. */
@@ -359,11 +460,30 @@ JT_API jt_status jt_decode_text(jt_decoder *decoder, const char *json, size_t le
 JT_API jt_status jt_decode_value(jt_decoder *decoder, jt_value v, void *out, jt_struct_error *err);
 
 /*
+ * Makes the memory of the last successful call the caller's, for jt_region_free. What that call's
+ * struct points to then outlasts later calls, and the decoder. NULL if there is no such memory.
+ */
+JT_API jt_region *jt_decoder_take(jt_decoder *decoder);
+
+/* Takes NULL too. Any thread may call it, unless the allocator forbids that. */
+JT_API void jt_region_free(jt_region *region);
+
+/*
+ * Zeros, aligned as malloc's, that last as long as the region's lists. NULL if they are refused: a
+ * custom function then returns JT_ERR_NO_MEMORY.
+ */
+JT_API void *jt_region_allocate(jt_region *region, size_t size);
+
+/*
  * Writes the struct at `in` as one value, with its keys in the table's order. What jt_decode would
  * refuse is JT_ERR_RANGE here: a number or a count out of range, an enum without a name, a char
  * array without a NUL. Nesting past JT_DEFAULT_MAX_DEPTH, as in a cycle, is JT_ERR_DEPTH. The
  * writer keeps the error too, so jt_writer_finish may be the only check.
  */
+JT_API jt_status jt_codec_encode(const jt_codec *codec, jt_writer *w, const void *in,
+                                 jt_struct_error *err);
+
+/* The same from a table as it is. */
 JT_API jt_status jt_encode(jt_writer *w, const jt_field *fields, const void *in,
                            jt_struct_error *err);
 

@@ -1,6 +1,6 @@
 # Structs: their benchmark, and what their tests and fuzz targets need.
 
-test-struct: $(BUILD)/examples/order $(BUILD)/examples/webhook
+test-struct: $(BUILD)/examples/order $(BUILD)/examples/webhook $(BUILD)/examples/chat
 
 $(BUILD)/fuzz/decoder: $(call objects,tests/struct/random_table.c tests/struct/rivals.c)
 REPLAY_ROUNDS_decoder := 400

@@ -47,8 +47,10 @@ JT_ALWAYS_INLINE uint64_t *cell_for_key(cell_array t, jt_str key, uint64_t *tag)
     for (size_t i = (size_t)((jt_uint128)hash * t.capacity >> 64);;
          i = i ? i - 1 : t.capacity - 1) {
         const uint64_t cell = t.cells[i];
-        if (jt_likely(!cell) || ((cell ^ *tag) >> HASH_SHIFT == 0 &&
-                                 jt_same_key(key_of_member(t.doc, jt_tape_record(cell)), key)))
+        /* Not jt_tape_record, which drops the lowest bit: a name in a packed struct may have it. */
+        const void *const member = (const void *)(uintptr_t)(cell & JT_TAPE_ADDRESS_MASK);
+        if (jt_likely(!cell) ||
+            ((cell ^ *tag) >> HASH_SHIFT == 0 && jt_same_key(key_of_member(t.doc, member), key)))
             return &t.cells[i];
     }
 }

@@ -1,10 +1,11 @@
-/* From one value to one member that is not a struct. A NULL member means only to check. */
+/* From one value to one member that is not a struct. */
 #ifndef JT_STRUCT_CONVERT_H
 #define JT_STRUCT_CONVERT_H
 
 #include "base/compiler.h"
 #include "jtape.h"
 #include "jtape/inline.h"
+#include "number/binary.h"
 #include "struct/field.h"
 #include "tape/parts.h"
 
@@ -15,6 +16,8 @@ jt_status jt_convert(jt_value v, const jt_storage *s, char *member);
 JT_ALWAYS_INLINE bool jt_convert_quickly(jt_value v, const jt_storage *s, char *member)
 {
     const uint64_t word = *v.slot_;
+    if (s->has_range_)
+        return false;
     if (s->kind_ == JT_KIND_STR_ && jt_tape_is_string(word)) {
         const jt_str text = jt_tape_string(v.doc_, word);
         memcpy(member + offsetof(jt_str, ptr), (const void *)&text.ptr, sizeof text.ptr);
@@ -26,7 +29,7 @@ JT_ALWAYS_INLINE bool jt_convert_quickly(jt_value v, const jt_storage *s, char *
         memcpy(member, &number, sizeof number);
         return true;
     }
-    if (s->kind_ > JT_KIND_UNSIGNED_ || s->has_range_ || !jt_tape_is_small_integer(word))
+    if (s->kind_ > JT_KIND_UNSIGNED_ || !jt_tape_is_small_integer(word))
         return false;
     const uint64_t value = (uint64_t)jt_small_integer_of(word); /* vast if it is negative */
     if (value >> (8 * s->size_ - 1))
@@ -35,11 +38,29 @@ JT_ALWAYS_INLINE bool jt_convert_quickly(jt_value v, const jt_storage *s, char *
     return true;
 }
 
-/* From an integer as JSON spells it, and nothing else. */
-jt_status jt_convert_digits(jt_str text, const jt_storage *s, char *member);
+/* For an integer, a double or a float, from a number's text or from what quotes hold. */
+jt_status jt_convert_spelled(jt_str text, const jt_storage *s, char *member);
 
-/* The value of an enum's name, or -1. */
-int64_t jt_enum_value(const jt_storage *s, jt_value v);
+/* For a double or a float. `digits` is as for jt_float_narrow. */
+jt_status jt_convert_real(double value, jt_str digits, const jt_storage *s, char *member);
+
+/* The value of an enum's name, or else jt_enum_length. */
+size_t jt_enum_value(const jt_storage *s, jt_str name);
+
+/* ---- From a member to text ------------------------------------------------------------------- */
+
+/* The name that an enum is encoded as, or {NULL, 0} if it has none that would decode to its value.
+ */
+jt_str jt_enum_spelling(const jt_storage *s, const char *member);
+
+/* For a jt_str or a char array. False if it has no text, or one of a length that is out of range.
+ */
+bool jt_load_text(const jt_storage *s, const char *member, jt_str *out);
+
+static inline const char *jt_not_finite_word(double number)
+{
+    return jt_is_nan(number) ? "NaN" : number < 0 ? "-Infinity" : "Infinity";
+}
 
 /* ---- float.c --------------------------------------------------------------------------------- */
 

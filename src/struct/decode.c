@@ -4,34 +4,32 @@
  * recurses but a table that stands for a whole value, and that at most JT_MAX_TABLE_DEPTH times.
  */
 
+#include "document/doc.h"
 #include "jtape/inline.h"
 #include "struct/convert.h"
 #include "struct/walker.h"
 
-/* What jt_decode has on its stack for the journal. */
-enum { JOURNAL_WORDS = 1024 };
-
 static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                              size_t nesting);
+                              jt_scope scope);
 
 /*
  * A whole struct without a level, where its table is flat and the object has just its keys, in its
  * order. False leaves it to the general way. That stores again whatever was stored here, since by
  * then each key is known to stand only once.
  */
-JT_ALWAYS_INLINE bool decode_flat_struct(jt_value v, const jt_indexed_table *t, char *base)
+JT_ALWAYS_INLINE bool decode_flat_struct(jt_value v, const jt_table *t, char *base)
 {
     const uint64_t object = *v.slot_;
-    if (!t->is_flat || !jt_is_short_container(object) || jt_tape_count(object) != t->table.count)
+    if (!t->is_flat || !jt_is_short_container(object) || jt_tape_count(object) != t->count)
         return false;
-    const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words, count = t->table.count;
+    const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words, count = t->count;
     const uint64_t *slot = jt_tape_body(object);
     for (size_t i = 0; i < count; i++) {
         const jt_str key = jt_tape_string(v.doc_, slot[2 * i * slot_words]);
-        if (!jt_table_key_is(t, i, key, jt_key_ends(key)))
+        if (!jt_name_is(&t->keys.all[i], key, jt_key_ends(key)))
             return false;
     }
-    for (const jt_field *f = t->table.fields, *end = f + count; f < end; f++) {
+    for (const jt_field *f = t->fields, *end = f + count; f < end; f++) {
         const jt_value value = {v.doc_, slot + slot_words};
         char *const member = base + f->value_.offset_;
         if (!jt_convert_quickly(value, &f->value_, member) &&
@@ -48,115 +46,139 @@ JT_ALWAYS_INLINE bool skips_value(const jt_field *field, jt_value v)
     return !v.slot_ || (*v.slot_ == JT_TAPE_NULL && jt_field_skips_null(field));
 }
 
-/* Sets the field's flag, if it has one. False if a decoder's memory is spent. */
-JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *field, char *base)
+/* Sets the field's flag, if it has one. False if the arena refuses. */
+JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *field, char *base,
+                                    jt_scope scope)
 {
     if (!jt_field_has_flag(field))
         return true;
-    const uint8_t flag = !skips_value(field, v) ? JT_PRESENT
-                         : v.slot_              ? jt_field_null_flag(field)
-                                                : JT_ABSENT;
-    if (!jt_walker_keep(w, base, field->presence_.flag_offset_, sizeof flag))
+    char *const flag = base + field->presence_.flag_offset_;
+    if (!jt_walker_keep(w, scope, flag, 1))
         return false;
-    if (w->storing)
-        base[field->presence_.flag_offset_] = (char)flag;
+    *flag = (char)(!skips_value(field, v) ? JT_PRESENT
+                   : v.slot_              ? jt_field_null_flag(field)
+                                          : JT_ABSENT);
     return true;
 }
 
-/* For the field of a table that stands for a whole value. */
-JT_NOINLINE static jt_status decode_only_field(jt_walker *w, jt_value v, const jt_field *field,
-                                               char *base, size_t nesting)
+/* By a table that stands for a whole value. `s` names it. */
+JT_NOINLINE static jt_status decode_whole_value(jt_walker *w, jt_value v, const jt_storage *s,
+                                                const jt_table *t, char *base, jt_scope scope)
 {
-    if (!note_presence(w, v, field, base))
+    const jt_field *field = t->fields;
+    if (jt_table_is_one_of(t)) {
+        const jt_storage *const which = &t->end->value_;
+        while (field < t->end && !(jt_field_types(field) >> jt_inline_type_of(v) & 1))
+            field++;
+        if (field == t->end)
+            return jt_report_element(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), s);
+        if (!jt_walker_keep(w, scope, base + which->offset_, which->size_))
+            return jt_walker_starved(w, v);
+        jt_integer_store(base + which->offset_, which->size_, (uint64_t)(field - t->fields));
+    }
+    if (!note_presence(w, v, field, base, scope))
         return jt_walker_starved(w, v);
-    return skips_value(field, v) ? JT_OK : decode_field(w, v, field, base, nesting);
+    return skips_value(field, v) ? JT_OK : decode_field(w, v, field, base, scope);
 }
 
 static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, char *base,
-                               size_t nesting)
+                               jt_scope scope)
 {
-    jt_indexed_table spare;
-    const jt_indexed_table *const t = jt_table_find(&w->tables, s->table_, s->size_, &spare);
+    const jt_table *const t = jt_tables_find(&w->tables, s->table_, s->size_);
     if (!t)
-        return jt_report_faulty_table(w->err, &w->path, spare.table.fault, spare.table.culprit);
-    if (nesting == JT_MAX_TABLE_DEPTH)
+        return jt_report_tables(w->err, &w->path, &w->tables);
+    if (scope.nesting++ == JT_MAX_TABLE_DEPTH)
         return jt_report_faulty_table(w->err, &w->path, JT_TABLES_TOO_DEEP, NULL);
-    if (jt_table_is_whole_value(t->table.fields))
-        return decode_only_field(w, v, t->table.fields, base, nesting + 1);
+    if (jt_table_is_whole_value(t->fields))
+        return decode_whole_value(w, v, s, t, base, scope);
     if (!jt_tape_is_object(*v.slot_))
         return jt_report_element(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), s);
-    if (w->storing && (w->path.depth > 0 || base != w->journaled) && decode_flat_struct(v, t, base))
+    if (!scope.journals && decode_flat_struct(v, t, base))
         return JT_OK;
-    return jt_walker_open_struct(w, v, t, base, nesting + 1);
+    return jt_walker_open_struct(w, v, t, base, scope);
 }
 
 JT_NOINLINE static jt_status decode_custom(jt_walker *w, jt_value v, const jt_storage *s,
-                                           char *member)
+                                           char *member, jt_scope scope)
 {
     const jt_custom *const custom = s->table_;
-    if (!custom->decode)
+    if (!custom->decode && !custom->decode_in)
         return jt_report_faulty_table(w->err, &w->path, JT_CUSTOM_CANNOT_DECODE, NULL);
-    _Alignas(16) char copy[JT_MAX_CUSTOM_SIZE];
-    const jt_status status =
-        custom->decode(v, w->storing ? member : memcpy(copy, member, s->size_), custom->context);
+    if (custom->decode_in && !w->region)
+        return jt_walker_lacks_region(w, v);
+    if (scope.is_blank)
+        memset(member, 0, s->size_);
+    jt_heap *const heap = &w->tables.arena->pool->heap;
+    const jt_status earlier = heap->failure;
+    heap->failure = JT_OK;
+    const jt_status status = jt_call_custom(custom, w->region, v, member);
+    if (status == JT_ERR_NO_MEMORY && heap->failure)
+        return jt_walker_starved(w, v);
+    heap->failure = heap->failure ? heap->failure : earlier;
     return status ? jt_report_element(w->err, jt_walker_fault(w, status, v), s) : JT_OK;
 }
 
+/* Of a large char array only what the string needs is kept, and a large struct keeps its pieces. */
+JT_ALWAYS_INLINE bool keep_member(jt_walker *w, jt_value v, const jt_storage *s, char *member,
+                                  jt_scope *scope)
+{
+    size_t size = s->size_;
+    if (jt_unlikely(size > JT_KEPT_WHOLE) && s->kind_ != JT_KIND_CUSTOM_) {
+        if (s->kind_ == JT_KIND_STRUCT_)
+            return true;
+        jt_str text = {NULL, 0};
+        jt_as_string(v, &text);
+        size = jt_min(size, text.len + 1);
+    }
+    scope->journals = false;
+    return jt_journal_keep(&w->journal, w->tables.arena, member, size);
+}
+
 JT_ALWAYS_INLINE jt_status decode_element(jt_walker *w, jt_value v, const jt_storage *s, char *item,
-                                          size_t nesting)
+                                          jt_scope scope)
 {
     char *const member = item + s->offset_;
-    if (jt_likely(w->storing) && jt_convert_quickly(v, s, member))
+    if (scope.journals && !keep_member(w, v, s, member, &scope))
+        return jt_walker_starved(w, v);
+    if (jt_convert_quickly(v, s, member))
         return JT_OK;
     if (s->kind_ == JT_KIND_STRUCT_)
-        return decode_struct(w, v, s, member, nesting);
+        return decode_struct(w, v, s, member, scope);
     if (s->kind_ == JT_KIND_CUSTOM_)
-        return decode_custom(w, v, s, member);
-    const jt_status status = jt_convert(v, s, w->storing ? member : NULL);
+        return decode_custom(w, v, s, member, scope);
+    const jt_status status = jt_convert(v, s, member);
     return jt_likely(!status) ? JT_OK : jt_report_element(w->err, jt_walker_fault(w, status, v), s);
 }
 
-JT_ALWAYS_INLINE jt_status decode_single(jt_walker *w, jt_value v, const jt_storage *s, char *base,
-                                         size_t nesting)
-{
-    if (!jt_walker_keep(w, base, s->offset_, s->size_))
-        return jt_walker_starved(w, v);
-    return decode_element(w, v, s, base, nesting);
-}
-
 static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                              size_t nesting)
+                              jt_scope scope)
 {
-    const jt_form_ form = field->form_;
-    if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
-        return decode_single(w, v, &field->value_, base, nesting);
-    if (form != JT_FORM_ARRAY_ && !w->arena->pool)
-        return jt_report_cause(w->err, jt_walker_fault(w, JT_ERR_ARGUMENT, v),
-                               "a list, a map or a pointer needs memory: use a jt_decoder");
-    if (form != JT_FORM_POINTER_)
-        return jt_walker_open_items(w, v, field, base, nesting);
-    jt_status status = JT_OK;
-    char *const item = jt_walker_allocate(w, v, field, base, 1, &status);
-    return item ? decode_element(w, v, &field->value_, item, 0) : status;
+    if (jt_field_is_indirect(field) && !w->region)
+        return jt_walker_lacks_region(w, v);
+    if (jt_field_has_items(field))
+        return jt_walker_open_items(w, v, field, base, scope);
+    if (field->form_ == JT_FORM_POINTER_ && !(base = jt_walker_allocate(w, field, base, 1, &scope)))
+        return jt_walker_starved(w, v);
+    return decode_element(w, v, &field->value_, base, scope);
 }
 
 /* `v` is missing if the object lacks the field. */
 JT_ALWAYS_INLINE jt_status decode_member(jt_walker *w, const jt_struct_level *level, jt_value v)
 {
     const jt_field *const field = level->field;
-    if (!v.slot_ && field->presence_.need_ == JT_NEED_REQUIRED_) {
+    if (!v.slot_ && !jt_field_may_be_absent(field)) {
         jt_fault fault = jt_walker_fault(w, JT_ERR_NOT_FOUND, level->container);
         fault.is_absent = true;
         return jt_report_field(w->err, fault, field);
     }
     const bool is_skipped = skips_value(field, v);
-    if (!note_presence(w, v, field, level->base))
+    if (!note_presence(w, v, field, level->base, level->scope))
         return jt_walker_starved(w, level->container);
     if (is_skipped)
         return JT_OK;
     return jt_likely(field->form_ == JT_FORM_SINGLE_)
-               ? decode_single(w, v, &field->value_, level->base, level->nesting)
-               : decode_field(w, v, field, level->base, level->nesting);
+               ? decode_element(w, v, &field->value_, level->base, level->scope)
+               : decode_field(w, v, field, level->base, level->scope);
 }
 
 /* The next two go on with the innermost level, until it closes or opens another that may move it.
@@ -168,10 +190,10 @@ static jt_status decode_members(jt_walker *w, jt_struct_level *level)
     const jt_doc *const doc = level->container.doc_;
     char *const base = level->base;
     for (;;) {
-        /* A run of plain fields, unless they have to go into the journal or may not be stored. */
+        /* A run of plain fields, unless they have to go into the journal. */
         const jt_field *field = level->next;
         const uint64_t **slot = level->slots;
-        if (slot && w->storing && (depth > 1 || base != w->journaled)) {
+        if (!level->scope.journals) {
             while (!jt_field_is_end(field) && *slot && jt_field_is_plain(field) &&
                    jt_convert_quickly((jt_value){doc, *slot}, &field->value_,
                                       base + field->value_.offset_))
@@ -181,9 +203,7 @@ static jt_status decode_members(jt_walker *w, jt_struct_level *level)
         }
         if (!jt_level_next_field(level))
             break;
-        const jt_value v = level->slots ? (jt_value){doc, *level->slots++}
-                                        : jt_get(level->container, level->field->key_);
-        const jt_status status = decode_member(w, level, v);
+        const jt_status status = decode_member(w, level, (jt_value){doc, *level->slots++});
         if (status || w->path.depth != depth)
             return status;
     }
@@ -196,19 +216,20 @@ static jt_status decode_items(jt_walker *w, jt_struct_level *level)
 {
     const size_t depth = w->path.depth;
     const jt_field *const field = level->field;
+    const bool share_one = level->scope.is_blank && jt_field_is_indirect(field);
+    const size_t stride = share_one ? 0 : jt_field_item_size(field);
     while (level->taken < level->count) {
         const size_t i = level->taken++;
-        char *const item = level->base + i * level->stride;
+        char *const item = level->base + i * stride;
         jt_value v = level->container;
         if (level->slots) { /* a map */
             v.slot_ = level->slots[i];
             level->key = jt_key_of(v);
-            if (w->storing)
-                memcpy(item + field->pointer_.name_offset_, &level->key, sizeof level->key);
+            memcpy(item + field->pointer_.name_offset_, &level->key, sizeof level->key);
         } else {
             v.slot_ = jt_tape_child(*v.slot_, i, jt_tape_head_of(v.doc_)->slot_words);
         }
-        const jt_status status = decode_element(w, v, &field->value_, item, level->nesting);
+        const jt_status status = decode_element(w, v, &field->value_, item, level->scope);
         if (status || w->path.depth != depth)
             return status;
     }
@@ -216,60 +237,61 @@ static jt_status decode_items(jt_walker *w, jt_struct_level *level)
     return JT_OK;
 }
 
-static jt_status walk_value(jt_walker *w, jt_value v, const jt_field *fields, char *out)
+static jt_status walk_value(jt_walker *w, jt_value v, const jt_field *fields, char *out,
+                            size_t allowance)
 {
     const jt_storage whole = jt_outermost_struct(fields);
-    w->storing = true;
-    jt_status status = decode_struct(w, v, &whole, out, 0);
+    w->journal = NULL;
+    w->allowance = allowance;
+    w->blank_size = 0;
+    jt_status status = decode_struct(w, v, &whole, out, (jt_scope){.journals = true});
     while (!status && w->path.depth > 0) {
         jt_struct_level *const level = &w->path.levels[w->path.depth - 1];
         status = level->next ? decode_members(w, level) : decode_items(w, level);
     }
+    if (status || w->blank_size)
+        jt_journal_take_back(w->journal);
     return status;
 }
 
 jt_status jt_decode_with(jt_walker *w, jt_value v, const jt_field *fields, void *out,
                          jt_struct_error *err)
 {
-    if (!fields || !out)
-        return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .value = v},
-                               "decoding needs a table of fields and a struct");
     if (!v.slot_)
         return jt_report_cause(err, (jt_fault){.status = jt_status_of(v), .value = v},
                                jt_status_name(jt_status_of(v)));
-    jt_arena *const arena = w->arena;
     w->path = (jt_struct_path){w->first_levels, 0, JT_INLINE_LEVELS};
     w->err = err;
-    w->journaled = out;
-    w->journal = NULL;
-    w->allowance = arena->pool ? jt_unchecked_allowance(jt_doc_consumed(v.doc_)) : 0;
-    w->blank_size = 0;
-    w->slots_taken = w->tables.table_count = w->tables.key_count = 0;
-
-    jt_status status = walk_value(w, v, fields, out);
-    if (!status && !w->storing) {
-        /* All is checked now, so only a decoder can still fail, for lack of memory. */
-        w->journaled = arena->pool ? out : NULL;
-        w->allowance = SIZE_MAX;
-        status = walk_value(w, v, fields, out);
-        if (!status && !w->storing) /* the items' size does not fit a size_t */
-            status = jt_report_cause(err, (jt_fault){.status = JT_ERR_NO_MEMORY},
-                                     jt_status_name(JT_ERR_NO_MEMORY));
-    }
+    w->slots = w->first_slots;
+    w->slots_taken = 0;
+    w->slots_room = JT_FIRST_SLOTS;
+    jt_status status = walk_value(w, v, fields, out, jt_unchecked_allowance(v.doc_->consumed));
+    if (!status && w->blank_size)
+        status = walk_value(w, v, fields, out, SIZE_MAX);
+    if (!status && w->blank_size) /* the items' size does not fit a size_t */
+        status = jt_report_cause(err, (jt_fault){.status = JT_ERR_NO_MEMORY},
+                                 jt_status_name(JT_ERR_NO_MEMORY));
     if (!status)
         return jt_report_success(err);
-    if (arena->pool)
-        jt_report_pointer(err, &w->path, arena);
-    jt_journal_take_back(w->journal);
+    if (w->region)
+        jt_report_pointer(err, &w->path, w->tables.arena);
     return status;
 }
 
 jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_struct_error *err)
 {
-    uint64_t room[JOURNAL_WORDS];
-    jt_arena on_stack = {NULL, (uint8_t *)room, sizeof room};
+    if (!fields || !out)
+        return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .value = v},
+                               "decoding needs a table of fields and a struct");
+    /* What it borrows is bounded by the struct and its tables, and is none of the document's. */
+    jt_heap heap = v.slot_ ? jt_doc_heap_beside(v.doc_) : (jt_heap){0};
+    heap.limit = SIZE_MAX;
+    jt_call_room room;
     jt_walker w;
-    w.arena = &on_stack;
+    w.tables = jt_call_room_open(&room, &heap, true);
+    w.region = NULL;
     w.seed = (jt_hash_seed){0, 0};
-    return jt_decode_with(&w, v, fields, out, err);
+    const jt_status status = jt_decode_with(&w, v, fields, out, err);
+    jt_call_room_close(&room);
+    return status;
 }

@@ -6,7 +6,7 @@
 #include "struct/report.h"
 #include "struct/walker.h"
 
-enum { FIRST_PLAN_CHUNK = 4096, TYPICAL_MESSAGE = 4096 };
+enum { TYPICAL_MESSAGE = 4096 };
 
 /*
  * A store that holds more than ALWAYS_KEPT bytes gives them back once MOST_SMALL_CALLS in a row
@@ -29,55 +29,76 @@ static jt_direct_fn *direct_route_for(const jt_settings *settings, const jt_plan
                                                                      : routes[settings->kernel->id];
 }
 
-static void release_pool(jt_pool pool)
+static bool start_store(jt_decoder *decoder, jt_error *err)
 {
-    jt_pool_recycle(&pool);
-    jt_pool_trim(&pool);
+    decoder->work = (jt_decoder_store){jt_doc_create(&decoder->settings, TYPICAL_MESSAGE, err), 0};
+    return decoder->work.doc;
 }
 
-/* Each store gets half of what the plan leaves of max_memory. */
-static bool create_stores(jt_decoder *decoder, jt_settings settings, size_t taken, jt_error *err)
+static void forget_guesses(const jt_decoder *decoder)
 {
+    const jt_plan *const plan = &decoder->codec->plan;
+    memcpy(decoder->guesses, plan->guesses, plan->guess_count * sizeof(jt_guess));
+}
+
+/* `taken` bytes count under max_memory already. Each store gets half of what is left. */
+static jt_decoder *create_decoder(const jt_codec *codec, jt_settings settings, size_t taken,
+                                  jt_error *err)
+{
+    if (!codec || codec->decoding_fault) {
+        jt_error_set(err, JT_ERR_ARGUMENT, codec ? codec->decoding_fault : "the codec is NULL");
+        return NULL;
+    }
+    jt_heap heap;
+    jt_heap_init(&heap, settings.allocator,
+                 settings.max_memory ? jt_max(settings.max_memory - taken, 1) : 0);
+    /* One more guess is room to align them, so that each lies in one cache line. */
+    jt_decoder *const decoder =
+        jt_heap_allocate(&heap, sizeof *decoder + (codec->plan.guess_count + 1) * sizeof(jt_guess));
+    if (!decoder) {
+        jt_heap_error(&heap, err);
+        return NULL;
+    }
+    decoder->codec = codec;
+    decoder->guesses = (jt_guess *)(void *)((char *)(decoder + 1) +
+                                            (0 - (uintptr_t)(decoder + 1)) % sizeof(jt_guess));
+    decoder->direct = direct_route_for(&settings, &codec->plan);
+    decoder->result = (jt_decoder_store){NULL, 0};
+    decoder->own_codec = NULL;
+    decoder->heap = heap;
     /* One value's length is not known beforehand, so there the parse makes the copy of the text. */
     settings.flags |= JT_KEEP_SPANS | (settings.flags & JT_ONE_VALUE ? JT_COPY_INPUT : 0);
     settings.select = NULL; /* the table says what is wanted */
-    if (settings.max_memory)
-        settings.max_memory = jt_max((settings.max_memory - taken) / 2, 1);
-    jt_doc *const first = jt_doc_create(&settings, TYPICAL_MESSAGE, err);
-    jt_doc *const second = first ? jt_doc_create(&settings, TYPICAL_MESSAGE, err) : NULL;
-    if (!second) {
-        jt_doc_free(first);
-        return false;
+    settings.max_memory = settings.max_memory ? jt_max(jt_heap_room(&heap) / 2, 1) : 0;
+    settings.allocator = settings.allocator ? &decoder->heap.allocator : NULL;
+    decoder->settings = settings;
+    forget_guesses(decoder);
+    if (!start_store(decoder, err)) {
+        jt_decoder_free(decoder);
+        return NULL;
     }
-    decoder->work = (jt_decoder_store){first, 0};
-    decoder->result = (jt_decoder_store){second, 0};
-    decoder->call_limit = settings.max_memory;
-    return true;
+    jt_error_clear(err);
+    return decoder;
+}
+
+jt_decoder *jt_decoder_from_codec(const jt_codec *codec, const jt_options *opt, jt_error *err)
+{
+    jt_settings settings;
+    return jt_settings_read(&settings, opt, err) ? NULL : create_decoder(codec, settings, 0, err);
 }
 
 jt_decoder *jt_decoder_new(const jt_field *fields, const jt_options *opt, jt_error *err)
 {
     jt_settings settings;
-    if (jt_settings_read(&settings, opt, err) != JT_OK)
-        return NULL;
-    if (!fields) {
-        jt_error_set(err, JT_ERR_ARGUMENT, "a decoder needs a table of fields");
-        return NULL;
-    }
-    jt_pool pool = {.first_size = FIRST_PLAN_CHUNK};
-    jt_heap_init(&pool.heap, settings.allocator, settings.max_memory);
-    jt_arena arena = {&pool, NULL, 0};
-    jt_decoder *const decoder = jt_arena_allocate(&arena, sizeof *decoder);
-    const jt_status status = decoder ? jt_plan_compile(&decoder->plan, fields, &arena, err)
-                                     : jt_error_set(err, pool.heap.failure, NULL);
-    if (!decoder || status || !create_stores(decoder, settings, pool.heap.held, err)) {
-        release_pool(pool);
-        return NULL;
-    }
-    decoder->fields = fields;
-    decoder->direct = direct_route_for(&settings, &decoder->plan);
-    decoder->seed = decoder->plan.has_maps ? jt_hash_seed_new() : (jt_hash_seed){0, 0};
-    decoder->pool = pool;
+    jt_codec *const codec = jt_settings_read(&settings, opt, err)
+                                ? NULL
+                                : jt_codec_create(fields, &settings, false, err);
+    jt_decoder *const decoder =
+        codec ? create_decoder(codec, settings, codec->pool.heap.held, err) : NULL;
+    if (decoder)
+        decoder->own_codec = codec;
+    else
+        jt_codec_free(codec);
     return decoder;
 }
 
@@ -87,7 +108,31 @@ void jt_decoder_free(jt_decoder *decoder)
         return;
     jt_doc_free(decoder->work.doc);
     jt_doc_free(decoder->result.doc);
-    release_pool(decoder->pool);
+    jt_codec_free(decoder->own_codec);
+    jt_heap_release(&decoder->heap, decoder, decoder->heap.held);
+}
+
+/* ---- Regions --------------------------------------------------------------------------------- */
+
+jt_region *jt_decoder_take(jt_decoder *decoder)
+{
+    if (!decoder)
+        return NULL;
+    jt_doc *const doc = decoder->result.doc;
+    decoder->result.doc = NULL;
+    return (jt_region *)(void *)doc;
+}
+
+void jt_region_free(jt_region *region)
+{
+    jt_doc_free((jt_doc *)(void *)region);
+}
+
+void *jt_region_allocate(jt_region *region, size_t size)
+{
+    char *const bytes =
+        region ? jt_items_allocate(jt_doc_arena((jt_doc *)(void *)region), size, 1) : NULL;
+    return bytes ? memset(bytes, 0, size) : NULL;
 }
 
 /* ---- One attempt ----------------------------------------------------------------------------- */
@@ -103,9 +148,9 @@ JT_ALWAYS_INLINE bool decode_directly(const jt_decoder *decoder, jt_str text, vo
     jt_doc *const doc = decoder->work.doc;
     jt_doc_reset(doc);
     doc->text = text;
-    if (decoder->plan.has_values)
+    if (decoder->codec->plan.has_values)
         jt_doc_start_tape(doc);
-    jt_direct_job job = {doc, &decoder->plan, decoder->seed, out, NULL};
+    jt_direct_job job = {doc, decoder->codec, decoder->guesses, out, NULL};
     if (decoder->direct(&job))
         return true;
     jt_journal_take_back(job.journal);
@@ -116,9 +161,10 @@ JT_NOINLINE static jt_status decode_into_arena(const jt_decoder *decoder, jt_val
                                                jt_struct_error *err)
 {
     jt_walker w;
-    w.arena = jt_doc_arena(decoder->work.doc);
-    w.seed = decoder->seed;
-    return jt_decode_with(&w, v, decoder->fields, out, err);
+    w.region = decoder->work.doc;
+    w.tables = jt_codec_tables(decoder->codec, jt_doc_arena(w.region));
+    w.seed = decoder->codec->seed;
+    return jt_decode_with(&w, v, decoder->codec->root->fields, out, err);
 }
 
 /* The struct must outlast the caller's text, which the next request is often read over. */
@@ -188,14 +234,14 @@ JT_NOINLINE static jt_status attempt_afresh(jt_decoder *decoder, decoder_input i
                                             jt_struct_error *err)
 {
     empty_store(&decoder->work);
-    jt_plan_forget_guesses(&decoder->plan);
+    forget_guesses(decoder);
     return attempt_decoding(decoder, in, out, err);
 }
 
 /*
  * Under max_memory the result is the one that a new decoder would give. Near the limit, only a
  * start from nothing can tell: the chunks that earlier calls left, and what the engines and the
- * plan learned from them, all change what a text takes.
+ * guesses learned from them, all change what a text takes.
  *
  * Far from the limit they cannot matter. A chunk is left behind only for a request that is larger
  * than its unused end, so chunks waste less than they hand out, and whatever fits in a
@@ -206,12 +252,12 @@ JT_ALWAYS_INLINE jt_status decode_limited(jt_decoder *decoder, decoder_input in,
                                           jt_struct_error *err)
 {
     jt_heap *const heap = jt_doc_heap(decoder->work.doc);
-    const size_t warm_limit = decoder->call_limit / WARM_SHARE;
+    const size_t warm_limit = decoder->settings.max_memory / WARM_SHARE;
     if (heap->held > sizeof(jt_doc) && heap->held <= warm_limit) {
         heap->limit = warm_limit;
         heap->failure = JT_OK;
         const jt_status status = attempt_decoding(decoder, in, out, err);
-        heap->limit = decoder->call_limit;
+        heap->limit = decoder->settings.max_memory;
         /* Even an error of another status lacks its `pointer` if memory ran out. */
         if (!status || (status != JT_ERR_MEMORY_LIMIT && heap->failure != JT_ERR_MEMORY_LIMIT))
             return status;
@@ -224,10 +270,13 @@ JT_ALWAYS_INLINE jt_status decode_limited(jt_decoder *decoder, decoder_input in,
 JT_ALWAYS_INLINE jt_status decode_input(jt_decoder *decoder, decoder_input in, void *out,
                                         jt_struct_error *err)
 {
+    jt_error cause;
+    if (jt_unlikely(!decoder->work.doc) && !start_store(decoder, &cause))
+        return jt_report_parse(err, &cause);
     if (jt_unlikely(jt_doc_heap(decoder->work.doc)->held > ALWAYS_KEPT))
         empty_if_oversized(&decoder->work);
-    const jt_status status = decoder->call_limit ? decode_limited(decoder, in, out, err)
-                                                 : attempt_decoding(decoder, in, out, err);
+    const jt_status status = decoder->settings.max_memory ? decode_limited(decoder, in, out, err)
+                                                          : attempt_decoding(decoder, in, out, err);
     if (jt_likely(!status)) {
         const jt_decoder_store ended = decoder->result;
         decoder->result = decoder->work;

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "document/room.h"
+#include "struct/codec.h"
 #include "struct/memory.h"
-#include "struct/plan.h"
 
 /* ---- The direct route ------------------------------------------------------------------------ */
 
@@ -21,8 +21,8 @@ typedef struct jt_direct_job {
      * then changed to a copy in the arena, into which the struct's strings and values point.
      */
     jt_doc *doc;
-    const jt_plan *plan;
-    jt_hash_seed seed; /* for the keys of maps */
+    const jt_codec *codec;
+    jt_guess *guesses;
     char *out;
     const jt_journal *journal; /* NULL at first; then what was overwritten in `out` */
 } jt_direct_job;
@@ -36,7 +36,7 @@ JT_EACH_SIMD_KERNEL(JT_DECLARE_DIRECT)
 
 /* A document, which holds all that one call makes: the text's copy, its tape, and the lists. */
 typedef struct jt_decoder_store {
-    jt_doc *doc;
+    jt_doc *doc;        /* NULL until it is needed, and after jt_decoder_take */
     size_t small_calls; /* in a row, that used little of the memory that it holds */
 } jt_decoder_store;
 
@@ -45,13 +45,13 @@ typedef struct jt_decoder_store {
  * what the last successful call gave.
  */
 struct jt_decoder {
-    const jt_field *fields;
-    jt_plan plan;
+    const jt_codec *codec;
+    jt_guess *guesses;    /* its copy of the plan's, which follows this struct */
     jt_direct_fn *direct; /* NULL if the kernel or the options leave every text to a parse */
-    jt_hash_seed seed;    /* drawn only if the plan has maps */
     jt_decoder_store work, result;
-    size_t call_limit; /* what each store may hold under max_memory; else 0 */
-    jt_pool pool;      /* holds the plan and this struct */
+    jt_settings settings; /* of each store */
+    jt_codec *own_codec;  /* or NULL */
+    jt_heap heap;         /* holds this struct */
 };
 
 /* Whether the last text that was accepted took the direct route. Only speed depends on it. */

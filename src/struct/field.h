@@ -2,14 +2,11 @@
 #ifndef JT_STRUCT_FIELD_H
 #define JT_STRUCT_FIELD_H
 
-#include "base/compiler.h"
+#include "base/unicode.h"
 #include "jtape/struct.h"
 
 /* Structs inside one another, with no pointer between. Stops a table that contains itself. */
 #define JT_MAX_TABLE_DEPTH 32
-
-/* A custom member is checked on a copy, where the struct must not be touched yet. */
-#define JT_MAX_CUSTOM_SIZE 256
 
 /* Holds every int64_t and every uint64_t. */
 __extension__ typedef __int128 jt_wide;
@@ -20,7 +17,7 @@ typedef struct jt_bounds {
 
 static inline bool jt_field_is_end(const jt_field *field)
 {
-    return field->value_.kind_ <= JT_KIND_STRICT_END_;
+    return field->value_.kind_ <= JT_KIND_ONE_OF_END_;
 }
 
 static inline bool jt_table_is_whole_value(const jt_field *fields)
@@ -36,7 +33,18 @@ static inline bool jt_field_has_count(const jt_field *field)
 /* Whether a byte at presence_.flag_offset_ tells if it was there. */
 static inline bool jt_field_has_flag(const jt_field *field)
 {
-    return field->presence_.need_ >= JT_NEED_FLAGGED_;
+    return field->presence_.rules_ >= JT_HAS_FLAG_;
+}
+
+static inline bool jt_field_may_be_absent(const jt_field *field)
+{
+    return field->presence_.rules_ & JT_MAY_BE_ABSENT_;
+}
+
+/* Whether it is an array, a list or a map. */
+static inline bool jt_field_has_items(const jt_field *field)
+{
+    return field->form_ >= JT_FORM_ARRAY_ && field->form_ <= JT_FORM_MAP_;
 }
 
 /* One value in the struct itself, without a flag or a count, as most are. */
@@ -74,14 +82,14 @@ static inline bool jt_field_skips_null(const jt_field *field)
 {
     const bool takes_null =
         field->value_.kind_ == JT_KIND_VALUE_ && field->form_ == JT_FORM_SINGLE_;
-    const jt_need_ need = field->presence_.need_;
-    return need == JT_NEED_NULLABLE_ || (need != JT_NEED_REQUIRED_ && !takes_null);
+    const uint32_t rules = field->presence_.rules_;
+    return rules & JT_HAS_STATE_ || (rules & JT_MAY_BE_NULL_ && !takes_null);
 }
 
 /* What its flag becomes for a null that is skipped. */
 static inline uint8_t jt_field_null_flag(const jt_field *field)
 {
-    return field->presence_.need_ == JT_NEED_NULLABLE_ ? JT_PRESENT_NULL : JT_ABSENT;
+    return field->presence_.rules_ & JT_HAS_STATE_ ? JT_PRESENT_NULL : JT_ABSENT;
 }
 
 /* The table that a union's tag chooses, or NULL if it has no more fields. */
@@ -93,6 +101,25 @@ static inline const jt_field *jt_union_case(const jt_field *field, size_t tag)
 static inline bool jt_ranges_overlap(jt_range a, jt_range b)
 {
     return a.len && b.len && a.offset < b.offset + b.len && b.offset < a.offset + a.len;
+}
+
+enum { JT_FIELD_PARTS = 3 };
+
+/* The bytes of the struct that a field stores in: its value, its count and its flag. */
+static inline jt_range jt_field_part(const jt_field *field, size_t part)
+{
+    if (part == 0)
+        return jt_field_bytes(field);
+    return part == 1 ? (jt_range){field->count_.offset_, field->count_.size_}
+                     : (jt_range){field->presence_.flag_offset_, jt_field_has_flag(field)};
+}
+
+static inline bool jt_field_uses(const jt_field *field, jt_range bytes)
+{
+    for (size_t i = 0; i < JT_FIELD_PARTS; i++)
+        if (jt_ranges_overlap(jt_field_part(field, i), bytes))
+            return true;
+    return false;
 }
 
 /* The caller's own struct, whose size is not known. */
@@ -114,6 +141,59 @@ static inline bool jt_storage_is_quoted(const jt_storage *s)
 static inline bool jt_storage_is_integer(const jt_storage *s)
 {
     return s->kind_ == JT_KIND_SIGNED_ || s->kind_ == JT_KIND_UNSIGNED_ || jt_storage_is_quoted(s);
+}
+
+static inline bool jt_storage_is_enum(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_ENUM_ || s->kind_ == JT_KIND_OPEN_ENUM_;
+}
+
+static inline bool jt_storage_is_proto(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_PROTO_DOUBLE_ || s->kind_ == JT_KIND_PROTO_FLOAT_;
+}
+
+static inline bool jt_storage_is_float(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_FLOAT_ || s->kind_ == JT_KIND_PROTO_FLOAT_;
+}
+
+static inline bool jt_storage_is_real(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_DOUBLE_ || s->kind_ == JT_KIND_FLOAT_ || jt_storage_is_proto(s);
+}
+
+static inline bool jt_storage_is_text(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_STR_ || s->kind_ == JT_KIND_CHARS_;
+}
+
+/* A bit for each jt_type that a field takes. Its storage is no table for a whole value. */
+static inline unsigned jt_field_types(const jt_field *field)
+{
+    enum { NUMBERS = 1 << JT_INTEGER | 1 << JT_DOUBLE, STRINGS = 1 << JT_STRING };
+    const jt_storage *const s = &field->value_;
+    const unsigned null = jt_field_skips_null(field) ? 1u << JT_NULL : 0;
+    if (jt_field_has_items(field))
+        return null | 1u << (field->form_ == JT_FORM_MAP_ ? JT_OBJECT : JT_ARRAY);
+    if (jt_storage_is_quoted(s) || jt_storage_is_proto(s))
+        return null | NUMBERS | STRINGS;
+    if (jt_storage_is_integer(s) || jt_storage_is_real(s))
+        return null | NUMBERS;
+    if (jt_storage_is_text(s) || jt_storage_is_enum(s))
+        return null | STRINGS;
+    if (s->kind_ == JT_KIND_BOOL_ || s->kind_ == JT_KIND_STRUCT_)
+        return null | 1u << (s->kind_ == JT_KIND_BOOL_ ? JT_BOOL : JT_OBJECT);
+    return NUMBERS | STRINGS | 1 << JT_NULL | 1 << JT_BOOL | 1 << JT_ARRAY | 1 << JT_OBJECT;
+}
+
+/* Whether it may follow fields that take `types`, before a JT_ONE_OF_THESE. */
+static inline bool jt_field_adds_types(const jt_field *field, unsigned types)
+{
+    const uint32_t kind = field->value_.kind_;
+    const bool takes_the_rest =
+        !jt_field_has_items(field) && (kind == JT_KIND_VALUE_ || kind == JT_KIND_CUSTOM_);
+    return takes_the_rest ? jt_field_types(field) != types : !(jt_field_types(field) & types);
 }
 
 static inline jt_bounds jt_bounds_within(jt_bounds a, jt_wide min, jt_wide max)
@@ -188,11 +268,98 @@ static inline jt_wide jt_integer_load(const jt_storage *s, const char *member)
     return jt_storage_is_signed(s) ? (jt_wide)((int64_t)(bits << unused) >> unused) : (jt_wide)bits;
 }
 
+/* The length of an enum's array of names, which is an open one's value for any other string. */
+static inline size_t jt_enum_length(const jt_storage *s)
+{
+    return (size_t)s->max_ + 1;
+}
+
 /* NULL if the enum has no such value. */
-static inline const char *jt_enum_name(const jt_storage *s, jt_wide value)
+static inline const char *jt_enum_name(const jt_storage *s, uint64_t value)
 {
     const char *const *const names = s->table_;
-    return jt_is_within(value, jt_storage_bounds(s)) ? names[(size_t)value] : NULL;
+    return value < jt_enum_length(s) ? names[value] : NULL;
+}
+
+/* Whether decoding can give this value. */
+static inline bool jt_enum_has(const jt_storage *s, uint64_t value)
+{
+    return jt_enum_name(s, value) || (s->kind_ == JT_KIND_OPEN_ENUM_ && value == jt_enum_length(s));
+}
+
+/* The value of an enum, open or not, or the index that a JT_ONE_OF_THESE has. */
+static inline uint64_t jt_enum_load(const jt_storage *s, const char *member)
+{
+    return (uint64_t)jt_integer_load(
+        &(jt_storage){.size_ = s->kind_ == JT_KIND_OPEN_ENUM_ ? sizeof(size_t) : s->size_}, member);
+}
+
+static inline bool jt_real_is_in_range(const jt_storage *s, double value)
+{
+    return !s->has_range_ || (value >= s->low_ && value <= s->high_);
+}
+
+static inline size_t jt_count_characters(jt_str text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.len; i++)
+        count += !jt_is_continuation((uint8_t)text.ptr[i]);
+    return count;
+}
+
+/* A character has one to four bytes, so the length in bytes mostly settles it. */
+static inline bool jt_length_is_in_range(const jt_storage *s, jt_str text)
+{
+    const uint64_t min = (uint64_t)s->min_, max = (uint64_t)s->max_;
+    if (!s->has_range_ || (text.len <= max && (text.len + 3) / 4 >= min))
+        return true;
+    return jt_count_characters(text) - min <= max - min;
+}
+
+/* ---- Reading a struct, to encode it ---------------------------------------------------------- */
+
+/* With memcpy, since a packed struct may not align its members. */
+#define JT_LOAD(type, member) (*(type *)memcpy((void *)&(type){0}, member, sizeof(type)))
+
+static inline const char *jt_load_pointer(const jt_field *field, const char *base)
+{
+    return JT_LOAD(const char *, base + field->pointer_.offset_);
+}
+
+static inline jt_wide jt_load_count(const jt_field *field, const char *base)
+{
+    return jt_field_has_count(field) ? jt_integer_load(&field->count_, base + field->count_.offset_)
+                                     : field->array_.capacity_;
+}
+
+/* Whether a field without a flag shows by its member that it has no value. */
+static inline bool jt_field_is_unset(const jt_field *field, const char *base)
+{
+    const bool is_null = jt_field_is_indirect(field) && !jt_load_pointer(field, base);
+    if (field->form_ == JT_FORM_POINTER_)
+        return is_null;
+    if (field->form_ !=
+        JT_FORM_SINGLE_) /* none at all, where there must be some if there are any */
+        return jt_load_count(field, base) == 0 && (is_null || jt_count_bounds(field).min > 0);
+    const char *const member = base + field->value_.offset_;
+    if (field->value_.kind_ == JT_KIND_STR_)
+        return !JT_LOAD(jt_str, member).ptr;
+    return field->value_.kind_ == JT_KIND_VALUE_ && !JT_LOAD(jt_value, member).slot_;
+}
+
+/* Whether the field is left out, or is encoded as null or as its value. */
+JT_ALWAYS_INLINE jt_presence jt_field_presence(const jt_field *field, const char *base)
+{
+    const uint32_t rules = field->presence_.rules_;
+    if (!rules)
+        return JT_PRESENT;
+    const bool has_flag = jt_field_has_flag(field);
+    const char flag = has_flag ? base[field->presence_.flag_offset_] : 0;
+    if (rules & JT_HAS_STATE_ && flag == JT_PRESENT_NULL)
+        return JT_PRESENT_NULL;
+    if (has_flag ? flag : !jt_field_is_unset(field, base))
+        return JT_PRESENT;
+    return rules & JT_MAY_BE_ABSENT_ ? JT_ABSENT : JT_PRESENT_NULL;
 }
 
 #endif

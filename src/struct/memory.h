@@ -2,7 +2,30 @@
 #ifndef JT_STRUCT_MEMORY_H
 #define JT_STRUCT_MEMORY_H
 
+#include "jtape/struct.h"
 #include "tape/arena.h"
+
+/* A jt_region is a document that is used as room. `region` is NULL only for a plain `decode`. */
+static inline jt_status jt_call_custom(const jt_custom *custom, jt_doc *region, jt_value v,
+                                       void *member)
+{
+    return custom->decode_in
+               ? custom->decode_in((jt_region *)(void *)region, v, member, custom->context)
+               : custom->decode(v, member, custom->context);
+}
+
+/* Gives back all chunks. The pool is passed by value, since it may lie in one of them. */
+static inline void jt_release_pool(jt_pool pool)
+{
+    jt_pool_recycle(&pool);
+    jt_pool_trim(&pool);
+}
+
+/*
+ * Up to this size, a struct or an array goes into the journal whole. A larger one goes piece by
+ * piece, so that a short text does not pay for all of it.
+ */
+enum { JT_KEPT_WHOLE = 4096 };
 
 /*
  * An item can be far larger than its text: `0,` may stand where a kilobyte is due. So this many
@@ -22,6 +45,13 @@ static inline bool jt_allowance_take(size_t *allowance, size_t count, size_t ite
         return false;
     *allowance -= size;
     return true;
+}
+
+/* For what a table's own size bounds. NULL if the arena refuses. */
+static inline void *jt_arena_zeros(jt_arena *arena, size_t count, size_t size)
+{
+    void *const memory = jt_arena_allocate(arena, count * size);
+    return memory ? memset(memory, 0, count * size) : NULL;
 }
 
 /* Room for `count` items, not yet zeroed. Never NULL for none. If NULL, see the pool's heap. */
@@ -45,13 +75,11 @@ typedef struct jt_journal {
     char bytes[];
 } jt_journal;
 
-/* Call it before storing there. An arena without a pool is only the room that it has left. */
+/* Call it before storing there. False if the arena refuses. */
 static inline bool jt_journal_keep(const jt_journal **journal, jt_arena *arena, char *place,
                                    size_t size)
 {
-    const size_t entry_size = jt_round_up(sizeof(jt_journal) + size, 8);
-    jt_journal *const entry =
-        arena->pool || entry_size <= arena->left ? jt_arena_allocate(arena, entry_size) : NULL;
+    jt_journal *const entry = jt_arena_allocate(arena, sizeof *entry + size);
     if (!entry)
         return false;
     entry->older = *journal;

@@ -1,142 +1,50 @@
 #include "struct/plan.h"
 
-#include "base/error.h"
-#include "base/unicode.h"
+#include "struct/memory.h"
 
 /* Most lists fit their first room. It stays small, because a text may have a great many lists. */
-enum { FIRST_ITEMS_BYTES = 512, MOST_FIRST_ITEMS = 16 };
+enum { FIRST_ITEMS_BYTES = 768, MOST_FIRST_ITEMS = 16 };
 
 typedef struct planner {
     jt_plan *plan;
-    jt_arena *arena;
-    jt_layout *first, **end; /* a layout for each table that was met, in that order */
-    const char *fault; /* why a function below gave NULL or false, unless memory was refused */
+    jt_tables *tables;
+    jt_layout **end; /* of the list of all layouts, in the order that they were met */
 } planner;
 
-/* Zeroed. */
-static void *plan_allocate(planner *p, size_t count, size_t size)
+static size_t reserve_guess(planner *p)
 {
-    void *const memory = jt_arena_allocate(p->arena, jt_max(count * size, 1));
-    return memory ? memset(memory, 0, count * size) : NULL;
+    return p->plan->guess_count++ * sizeof(jt_guess);
 }
 
-/* False if there is a fault, which is then the plan's. */
-static bool is_faultless(planner *p, const char *fault)
+/* Lists it, to be filled in later. */
+static jt_layout *new_layout(planner *p, const jt_table *table)
 {
-    p->fault = fault;
-    return !fault;
-}
-
-/* ---- Faults that take too long to look for in each jt_decode --------------------------------- */
-
-/* A name that is not UTF-8 could never match. */
-static const char *name_fault(const char *name)
-{
-    uint32_t code;
-    for (size_t left = name ? strlen(name) : 0, len; left > 0; left -= len, name += len)
-        if (!(len = jt_read_character((const uint8_t *)name, left, &code)))
-            return JT_FAULTY("a key or an enum's name is not UTF-8");
-    return NULL;
-}
-
-static const char *unreachable_case_fault(const jt_field *field)
-{
-    for (size_t i = 0; i < field->cases_.count_; i++)
-        if (jt_union_case(field, i) && !jt_enum_name(&field->value_, i))
-            return JT_FAULTY("a union has a case for a value without a name");
-    return NULL;
-}
-
-/* The end of a table that stands for a whole value has no say in the keys of a struct inside. */
-static const char *idle_refusal_fault(const jt_layout *layout)
-{
-    const jt_plan_step *const step = layout->whole;
-    if (layout->strict && step->action == JT_READ_STRUCT && !step->by.layout->table.strict &&
-        !jt_table_is_whole_value(step->by.layout->table.fields))
-        return JT_FAULTY(
-            "JT_REFUSE_OTHER_KEYS follows the key NULL, but the struct's own table ignores them");
-    return NULL;
-}
-
-/* `outer` is the table that has the union, if this one is a case; else NULL. */
-static bool check_for_plan(planner *p, jt_table *table, const jt_field *fields, size_t struct_size,
-                           const jt_field *outer)
-{
-    if (!jt_table_check(table, fields, struct_size))
-        return is_faultless(p, table->fault);
-    for (const jt_field *f = fields; !jt_field_is_end(f); f++)
-        if (!is_faultless(p, name_fault(f->key_)) || !is_faultless(p, unreachable_case_fault(f)) ||
-            !is_faultless(p, jt_field_clash(f, fields)))
-            return false;
-    if (!outer)
-        return true;
-    for (const jt_field *f = fields; !jt_field_is_end(f); f++)
-        if (!is_faultless(p, jt_field_clash(f, outer)))
-            return false;
-    for (const jt_field *f = outer; !jt_field_is_end(f); f++)
-        if (!is_faultless(p, jt_field_clash(f, fields)))
-            return false;
-    return true;
-}
-
-/* ---- Names ----------------------------------------------------------------------------------- */
-
-static bool start_names(planner *p, jt_names *names, size_t count)
-{
-    size_t cells = 4;
-    while (cells < 4 * count)
-        cells *= 2;
-    *names = (jt_names){plan_allocate(p, cells, sizeof *names->cells), cells - 1};
-    return names->cells;
-}
-
-/* False if it is there already. */
-static bool add_name(const jt_names *names, const char *text, size_t value)
-{
-    char padded[8] = {0};
-    const size_t len = strlen(text);
-    const char *const readable = len < sizeof padded ? memcpy(padded, text, len + 1) : text;
-    const jt_name_print print = jt_name_print_of((jt_str){readable, len});
-    jt_name_cell *const cell = jt_names_probe(names, print, text);
-    if (cell->text)
-        return false;
-    *cell = (jt_name_cell){print, text, value};
-    return true;
-}
-
-static bool plan_enum(planner *p, jt_names *names, const jt_storage *s)
-{
-    size_t count = 0;
-    for (int64_t value = 0; value <= s->max_; value++)
-        count += jt_enum_name(s, value) != NULL;
-    if (count == 0)
-        return is_faultless(p, JT_FAULTY("an enum has no names"));
-    if (!start_names(p, names, count))
-        return false;
-    for (int64_t value = 0; value <= s->max_; value++) {
-        const char *const name = jt_enum_name(s, value);
-        if (!is_faultless(p, name_fault(name)))
-            return false;
-        if (name && !add_name(names, name, (size_t)value))
-            return is_faultless(p, JT_FAULTY("an enum has one name for two values"));
-    }
-    return true;
+    jt_layout *const layout = jt_arena_zeros(p->tables->arena, 1, sizeof *layout);
+    if (!layout)
+        return NULL;
+    layout->table = table;
+    layout->is_whole = jt_table_is_whole_value(table->fields);
+    layout->journals = table->struct_size > JT_KEPT_WHOLE;
+    *p->end = layout;
+    p->end = &layout->later;
+    return layout;
 }
 
 /* ---- Steps ----------------------------------------------------------------------------------- */
 
-/* The layout for a struct's table, which is listed to be filled in later if it is new. */
-static jt_layout *layout_for(planner *p, const jt_field *fields, size_t struct_size)
+static bool plan_enum(planner *p, jt_plan_step *step, const jt_storage *s)
 {
-    for (jt_layout *layout = p->first; layout; layout = layout->later)
-        if (layout->table.fields == fields && layout->table.struct_size == struct_size)
-            return layout;
-    jt_layout *const layout = plan_allocate(p, 1, sizeof *layout);
-    if (!layout || !check_for_plan(p, &layout->table, fields, struct_size, NULL))
-        return NULL;
-    *p->end = layout;
-    p->end = &layout->later;
-    return layout;
+    jt_names *const names = jt_arena_allocate(p->tables->arena, sizeof *names);
+    if (!names || !jt_names_start(names, p->tables->arena, jt_enum_length(s)))
+        return false;
+    step->by.names = names;
+    for (size_t value = 0; value < jt_enum_length(s); value++) {
+        if (jt_enum_name(s, value) && !jt_names_add(names, value, jt_enum_name(s, value))) {
+            p->tables->fault = JT_FAULTY("an enum has one name for two values");
+            return false;
+        }
+    }
+    return true;
 }
 
 static void set_step_bounds(jt_plan_step *step, jt_bounds bounds)
@@ -145,62 +53,67 @@ static void set_step_bounds(jt_plan_step *step, jt_bounds bounds)
     step->span = (uint64_t)(bounds.max - bounds.min);
 }
 
+static jt_piece_name piece_for(const jt_storage *s)
+{
+    switch (s->kind_) {
+    case JT_KIND_SIGNED_:
+        return s->size_ == 8   ? JT_PIECE_INT64
+               : s->size_ == 4 ? JT_PIECE_INT32
+                               : JT_PIECE_SMALL_INTEGER;
+    case JT_KIND_UNSIGNED_:
+        return s->size_ == 8   ? JT_PIECE_UINT64
+               : s->size_ == 4 ? JT_PIECE_UINT32
+                               : JT_PIECE_SMALL_INTEGER;
+    case JT_KIND_DOUBLE_:
+    case JT_KIND_PROTO_DOUBLE_:
+        return s->has_range_ ? JT_PIECE_ANY : JT_PIECE_DOUBLE;
+    case JT_KIND_STR_:
+        return s->has_range_ ? JT_PIECE_ANY : JT_PIECE_STR;
+    case JT_KIND_CHARS_:
+        return s->has_range_ ? JT_PIECE_ANY : JT_PIECE_CHARS;
+    case JT_KIND_BOOL_:
+        return JT_PIECE_BOOL;
+    case JT_KIND_ENUM_:
+        return JT_PIECE_ENUM;
+    case JT_KIND_STRUCT_:
+        return jt_table_is_whole_value(s->table_) ? JT_PIECE_ANY : JT_PIECE_STRUCT;
+    default:
+        return JT_PIECE_ANY;
+    }
+}
+
 /* For one value of a field. `journals` tells whether it has to keep its own member. */
 static bool plan_element(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
 {
-    static const uint8_t actions[] = {[JT_KIND_SIGNED_] = JT_READ_SIGNED,
-                                      [JT_KIND_UNSIGNED_] = JT_READ_UNSIGNED,
-                                      [JT_KIND_DOUBLE_] = JT_READ_DOUBLE,
-                                      [JT_KIND_FLOAT_] = JT_READ_FLOAT,
-                                      [JT_KIND_BOOL_] = JT_READ_BOOL,
-                                      [JT_KIND_STR_] = JT_READ_STR,
-                                      [JT_KIND_CHARS_] = JT_READ_CHARS,
-                                      [JT_KIND_VALUE_] = JT_READ_VALUE,
-                                      [JT_KIND_ENUM_] = JT_READ_ENUM,
-                                      [JT_KIND_STRUCT_] = JT_READ_STRUCT,
-                                      [JT_KIND_QUOTED_SIGNED_] = JT_READ_QUOTED,
-                                      [JT_KIND_QUOTED_UNSIGNED_] = JT_READ_QUOTED,
-                                      [JT_KIND_CUSTOM_] = JT_READ_VALUE};
     const jt_storage *const s = &field->value_;
     step->field = field;
-    step->action = field->form_ == JT_FORM_UNION_ ? JT_READ_TAG : actions[s->kind_];
+    step->piece = step->value_piece =
+        (uint8_t)(journals || field->form_ == JT_FORM_UNION_ ? JT_PIECE_ANY : piece_for(s));
     step->offset = s->offset_;
     step->size = s->size_;
-    /* Only a struct or a char array can be larger, and those then keep their own pieces. */
-    step->kept = journals && s->size_ <= JT_KEPT_WHOLE ? s->size_ : 0;
-    p->plan->has_values |= step->action == JT_READ_VALUE;
-    if (jt_storage_is_integer(s))
+    /* A large struct or char array keeps its own pieces. */
+    step->kept =
+        journals && (s->size_ <= JT_KEPT_WHOLE || s->kind_ == JT_KIND_CUSTOM_) ? s->size_ : 0;
+    step->journals = journals;
+    if (jt_storage_is_integer(s)) {
+        step->action = JT_READ_INTEGER;
         set_step_bounds(step, jt_storage_bounds(s));
-    if (s->kind_ == JT_KIND_CUSTOM_)
-        return ((const jt_custom *)s->table_)->decode || is_faultless(p, JT_CUSTOM_CANNOT_DECODE);
-    if (s->kind_ == JT_KIND_STRUCT_) {
-        step->by.layout = layout_for(p, s->table_, s->size_);
-        return step->by.layout;
+    } else if (jt_storage_is_enum(s)) {
+        step->action = JT_READ_ENUM;
+        return plan_enum(p, step, s);
+    } else if (s->kind_ == JT_KIND_STRUCT_) {
+        jt_table *const inner = jt_tables_find(p->tables, s->table_, s->size_);
+        step->action = JT_READ_STRUCT;
+        step->by.layout = inner->layout = inner->layout ? inner->layout : new_layout(p, inner);
+        return inner->layout;
+    } else {
+        step->action = jt_storage_is_text(s)       ? JT_READ_TEXT
+                       : jt_storage_is_real(s)     ? JT_READ_REAL
+                       : s->kind_ == JT_KIND_BOOL_ ? JT_READ_BOOL
+                                                   : JT_READ_VALUE;
+        p->plan->has_values |= step->action == JT_READ_VALUE;
     }
-    return s->kind_ != JT_KIND_ENUM_ || plan_enum(p, &step->by.names, s);
-}
-
-static void clear_label(jt_label *label)
-{
-    *label = (jt_label){0};
-    memset(label->bytes, 0xFF, sizeof label->bytes);
-}
-
-/* A key that is long, or needs an escape, has none, and is found by its hash. */
-static void set_label(jt_label *label, const char *key)
-{
-    const size_t len = strlen(key);
-    clear_label(label);
-    for (size_t i = 0; i < len; i++)
-        if (key[i] == '"' || key[i] == '\\' || (uint8_t)key[i] < ' ')
-            return;
-    if (len + 3 > JT_LABEL_BYTES)
-        return;
-    label->bytes[0] = label->bytes[len + 1] = '"';
-    memcpy(label->bytes + 1, key, len); /* NOLINT(bugprone-not-null-terminated-result) */
-    label->bytes[len + 2] = ':';
-    label->len = (uint32_t)len + 3;
-    label->ignored = (uint32_t)(UINT64_MAX << label->len);
+    return true;
 }
 
 static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
@@ -208,7 +121,9 @@ static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bo
     const jt_form_ form = field->form_;
     step->form = (uint8_t)form;
     step->skips_null = jt_field_skips_null(field);
-    step->journals = journals;
+    step->has_flag = jt_field_has_flag(field);
+    step->flag_offset = field->presence_.flag_offset_;
+    step->types = (uint8_t)jt_field_types(field);
     if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
         return plan_element(p, step, field, journals);
 
@@ -216,199 +131,213 @@ static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bo
     const bool in_pieces = journals && bytes.len > JT_KEPT_WHOLE;
     step->field = field;
     step->action = form == JT_FORM_POINTER_ ? JT_READ_POINTER : JT_READ_ITEMS;
+    step->piece = step->value_piece =
+        journals || form == JT_FORM_POINTER_ ? JT_PIECE_ANY : JT_PIECE_ITEMS;
     step->offset = bytes.offset;
     step->size = jt_field_item_size(field);
     step->kept = journals && !in_pieces ? bytes.len : 0;
+    step->journals = journals;
     if (form != JT_FORM_POINTER_)
         set_step_bounds(step, jt_count_bounds(field));
     step->first_capacity =
         jt_max(jt_min(FIRST_ITEMS_BYTES / jt_max(step->size, 1), MOST_FIRST_ITEMS), 1);
     p->plan->has_maps |= form == JT_FORM_MAP_;
-    step->by.element = plan_allocate(p, 1, sizeof *step);
-    return step->by.element && plan_element(p, step->by.element, field, in_pieces);
+    jt_plan_step *const element = jt_arena_zeros(p->tables->arena, 1, sizeof *step);
+    if (!element)
+        return false;
+    element->next = JT_GUESS_AFTER_ITEM * sizeof(jt_guess);
+    step->by.element = element;
+    if (!plan_element(p, element, field, in_pieces))
+        return false;
+    step->repeats_struct = form != JT_FORM_MAP_ && element->piece == JT_PIECE_STRUCT;
+    return true;
+}
+
+/* ---- Keys ------------------------------------------------------------------------------------ */
+
+static const jt_label matches_nothing = {.needed = UINT64_MAX};
+
+/* Whether a text can spell it with no escape and no byte past ASCII. */
+static bool is_plain_key(const char *key)
+{
+    for (; *key; key++)
+        if (*key == '"' || *key == '\\' || (int8_t)*key < ' ')
+            return false;
+    return true;
+}
+
+/* A key that is long or not plain is left to a lookup, but its label still has its first bytes. */
+static jt_label label_of_key(const char *key)
+{
+    const size_t len = strlen(key);
+    jt_label label = matches_nothing;
+    label.bytes[0] = '"';
+    memcpy(label.bytes + 1, key, jt_min(len, JT_LABEL_BYTES - 1));
+    if (len + 3 > JT_LABEL_BYTES || !is_plain_key(key))
+        return label;
+    label.bytes[len + 1] = '"';
+    label.bytes[len + 2] = ':';
+    label.len = len + 3;
+    label.needed = ~(UINT64_MAX << label.len);
+    return label;
+}
+
+static size_t count_shortcuts(const jt_layout *layout, uint32_t factor)
+{
+    uint64_t taken = 0;
+    for (size_t i = 0; i < layout->count; i++)
+        taken |= (uint64_t)1 << jt_shortcut_of(layout->steps[i].key.bytes, factor);
+    return (size_t)__builtin_popcountll(taken);
+}
+
+/* Tries a few factors, and keeps the one with the fewest collisions. */
+static void choose_shortcuts(jt_layout *layout)
+{
+    enum { TRIES = 32 };
+    const uint32_t odd = 0x9E3779B1;
+    uint32_t factor = odd;
+    for (size_t i = 0, most = 0; i < TRIES && most < layout->count; i++, factor *= odd) {
+        const size_t placed = count_shortcuts(layout, factor);
+        layout->shortcut_factor = placed > most ? factor : layout->shortcut_factor;
+        most = jt_max(most, placed);
+    }
+    for (const jt_plan_step *step = layout->steps; step < layout->none; step++) {
+        const size_t i = jt_shortcut_of(step->key.bytes, layout->shortcut_factor);
+        if (layout->shortcuts[i] != layout->none || !step->key.len)
+            layout->doubtful |= (uint64_t)1 << i;
+        if (!step->field->key_[0]) /* its four bytes reach into the value */
+            layout->doubtful = UINT64_MAX;
+        if (layout->shortcuts[i] == layout->none)
+            layout->shortcuts[i] = step;
+    }
 }
 
 /* ---- Layouts --------------------------------------------------------------------------------- */
 
-enum { FIELD_PARTS = 3 };
-
-/* The bytes of the struct that a field stores in: its value, its count and its flag. */
-static jt_range field_part(const jt_field *field, size_t part)
-{
-    if (part == 0)
-        return jt_field_bytes(field);
-    return part == 1 ? (jt_range){field->count_.offset_, field->count_.size_}
-                     : (jt_range){field->presence_.flag_offset_, jt_field_has_flag(field)};
-}
-
 /* If so, the order of the stores matters. A text's is not the table's. */
-static bool fields_share_bytes(const jt_plan_step *steps, size_t count)
+static bool fields_share_bytes(const jt_plan_step *steps, size_t count, const jt_field *keeper)
 {
-    for (size_t i = 0; i < FIELD_PARTS * count; i++) {
-        const jt_range part = field_part(steps[i / FIELD_PARTS].field, i % FIELD_PARTS);
-        for (size_t k = 0; k < i && part.len; k++)
-            if (jt_ranges_overlap(part, field_part(steps[k / FIELD_PARTS].field, k % FIELD_PARTS)))
-                return true;
+    for (size_t i = 0; i < count; i++) {
+        const jt_field *const field = steps[i].field;
+        if (keeper && jt_field_uses(field, jt_field_bytes(keeper)))
+            return true;
+        for (size_t part = 0; part < JT_FIELD_PARTS; part++) {
+            const jt_range bytes = jt_field_part(field, part);
+            for (size_t k = 0; k < part; k++)
+                if (jt_ranges_overlap(bytes, jt_field_part(field, k)))
+                    return true;
+            for (size_t k = 0; k < i && bytes.len; k++)
+                if (jt_field_uses(steps[k].field, bytes))
+                    return true;
+        }
     }
     return false;
 }
 
-/* Returns how many of the keys have a shortcut to themselves. The others lead to steps[count]. */
-static size_t place_shortcuts(jt_layout *layout, size_t count, uint32_t factor)
+static bool keys_repeat(const jt_table *table, const jt_table *more)
 {
-    jt_plan_step *const none = &layout->steps[count];
-    size_t placed = 0;
-    layout->shortcut_factor = factor;
+    for (size_t i = 0; more && i < more->count; i++)
+        if (jt_names_find(&table->keys, (jt_str){more->keys.all[i].text, more->keys.all[i].len}))
+            return true;
+    return table->has_equal_keys || (more && more->has_equal_keys);
+}
+
+/* Gives the steps their keys, bits and guesses. There is one more, whose key matches nothing. */
+static void arrange_steps(planner *p, jt_layout *layout)
+{
+    const jt_table *const table = layout->table, *const more = layout->more;
+    layout->steps[layout->count].key = matches_nothing;
+    layout->none = &layout->steps[layout->count];
     for (size_t i = 0; i < JT_SHORTCUTS; i++)
-        layout->shortcuts[i] = none;
-    for (jt_plan_step *step = layout->steps; step < none; step++) {
-        jt_plan_step **const shortcut = &layout->shortcuts[jt_shortcut_of(step->key.bytes, factor)];
-        placed += *shortcut == none;
-        *shortcut = *shortcut == none ? step : *shortcut;
+        layout->shortcuts[i] = layout->none;
+    layout->first = reserve_guess(p);
+    layout->stray = reserve_guess(p);
+    layout->keeper = jt_table_keeper(table, more);
+    layout->suits_text = layout->count <= 64 * JT_MASK_WORDS && !keys_repeat(table, more) &&
+                         !fields_share_bytes(layout->steps, layout->count, layout->keeper);
+    layout->strict = jt_table_is_strict(table) || (more && jt_table_is_strict(more));
+    layout->has_more_to_close = layout->keeper || layout->count > 64;
+    layout->doubtful =
+        layout->strict || layout->keeper || layout->cases || !layout->suits_text ? UINT64_MAX : 0;
+    p->plan->has_values |= layout->keeper != NULL;
+    p->plan->has_maps |= layout->keeper != NULL;
+    if (!layout->suits_text) {
+        layout->required[0] = UINT64_MAX; /* which no object has, since no key is found */
+        return;
     }
-    return placed;
-}
-
-/* Tries a few factors, and keeps the one with the fewest collisions. */
-static void choose_shortcuts(jt_layout *layout, size_t count)
-{
-    enum { TRIES = 32 };
-    const uint32_t odd = 0x9E3779B1;
-    uint32_t best = odd, factor = odd;
-    for (size_t i = 0, most = 0; i < TRIES && most < count; i++, factor *= odd) {
-        const size_t placed = place_shortcuts(layout, count, factor);
-        best = placed > most ? factor : best;
-        most = jt_max(most, placed);
-    }
-    place_shortcuts(layout, count, best);
-}
-
-/* No object fits the layout then, so each is left to a parse: it knows no key, and needs all. */
-static void leave_to_a_parse(jt_layout *layout)
-{
-    clear_label(&layout->steps[0].key);
-    place_shortcuts(layout, 0, 0);
-    memset(layout->keys.cells, 0, (layout->keys.mask + 1) * sizeof *layout->keys.cells);
-    layout->strict = true;
-    layout->required[0] = UINT64_MAX;
-}
-
-/* Gives the `count` steps their keys and bits. There is one more, whose key matches nothing. */
-static bool arrange_steps(planner *p, jt_layout *layout, size_t count)
-{
-    jt_plan_step *const steps = layout->steps;
-    clear_label(&steps[count].key);
-    clear_label(&layout->first.gap);
-    clear_label(&layout->stray.gap);
-    bool suits_text = count <= 64 * JT_MASK_WORDS && !fields_share_bytes(steps, count);
-    if (!start_names(p, &layout->keys, suits_text ? count : 0))
-        return false;
-    for (size_t i = 0; i < count && suits_text; i++) {
-        jt_plan_step *const step = &steps[i];
-        const bool is_required = step->field->presence_.need_ == JT_NEED_REQUIRED_;
-        suits_text = add_name(&layout->keys, step->field->key_, i);
-        set_label(&step->key, step->field->key_);
-        clear_label(&step->next.gap);
+    for (size_t i = 0; i < layout->count; i++) {
+        jt_plan_step *const step = &layout->steps[i];
         const uint64_t bit = (uint64_t)1 << i % 64;
+        step->key = label_of_key(step->field->key_);
+        step->next = reserve_guess(p);
         step->number = (uint16_t)i;
         step->bit = i < 64 ? bit : 0;
-        step->is_slow = step->journals || jt_field_has_flag(step->field) || i >= 64 ||
-                        step->action == JT_READ_TAG;
-        layout->required[i / 64] |= is_required ? bit : 0;
-        layout->flagged[i / 64] |= jt_field_has_flag(step->field) ? bit : 0;
-        layout->has_more_to_close |= jt_field_has_flag(step->field) || (is_required && i >= 64);
+        step->value_piece = i < 64 ? step->value_piece : JT_PIECE_ANY;
+        step->piece =
+            step->has_flag && step->value_piece != JT_PIECE_ANY ? JT_PIECE_FLAG : step->value_piece;
+        layout->required[i / 64] |= jt_field_may_be_absent(step->field) ? 0 : bit;
+        layout->flagged[i / 64] |= step->has_flag ? bit : 0;
+        layout->has_more_to_close |= step->has_flag;
     }
-    layout->suits_text = suits_text;
-    if (suits_text)
-        choose_shortcuts(layout, count);
-    else
-        leave_to_a_parse(layout);
+    choose_shortcuts(layout);
+}
+
+/* Adds steps for the table's fields to those that the layout has, and room for `none`. */
+static bool add_steps(planner *p, jt_layout *layout, const jt_table *table)
+{
+    const size_t before = layout->count, added = table ? table->count : 0;
+    jt_plan_step *const steps = jt_arena_zeros(p->tables->arena, before + added + 1, sizeof *steps);
+    if (!steps)
+        return false;
+    layout->steps = before ? memcpy(steps, layout->steps, before * sizeof *steps) : steps;
+    layout->count += added;
+    for (size_t i = 0; i < added; i++)
+        if (!plan_field(p, &steps[before + i], &table->fields[i], layout->journals))
+            return false;
     return true;
 }
 
 /* The table's own steps keep their numbers, so that an object can change over at any member. */
-static jt_layout *plan_case(planner *p, const jt_layout *outer, const jt_field *more, bool journals)
+static bool plan_cases(planner *p, jt_layout *outer)
 {
-    jt_table table = {0};
-    if (more && !(check_for_plan(p, &table, more, outer->table.struct_size, outer->table.fields) &&
-                  is_faultless(p, jt_case_fault(&table))))
-        return NULL;
-    const size_t shared = outer->table.count;
-    jt_layout *const layout = plan_allocate(p, 1, sizeof *layout);
-    jt_plan_step *const steps = plan_allocate(p, shared + table.count + 1, sizeof *steps);
-    if (!layout || !steps)
-        return NULL;
-    layout->table = outer->table;
-    layout->table.count += table.count;
-    layout->strict = outer->table.strict || table.strict;
-    layout->steps = memcpy(steps, outer->steps, shared * sizeof *steps);
-    for (size_t i = 0; i < table.count; i++)
-        if (!plan_field(p, &steps[shared + i], &more[i], journals))
-            return NULL;
-    return arrange_steps(p, layout, layout->table.count) ? layout : NULL;
+    const jt_storage *const tag = &outer->table->tag->value_;
+    outer->cases = jt_arena_zeros(p->tables->arena, jt_enum_length(tag) + 1, sizeof(jt_layout *));
+    for (size_t i = 0; outer->cases && i <= jt_enum_length(tag); i++) {
+        if (!jt_enum_has(tag, i))
+            continue;
+        jt_table *more;
+        jt_layout *const layout = outer->cases[i] = new_layout(p, outer->table);
+        if (!layout || !jt_tables_find_case(p->tables, outer->table, i, &more))
+            return false;
+        layout->more = more;
+        layout->journals = outer->journals;
+        layout->steps = outer->steps;
+        layout->count = outer->count;
+        if (!add_steps(p, layout, more))
+            return false;
+        arrange_steps(p, layout);
+    }
+    return outer->cases;
 }
 
-static bool plan_layout(planner *p, jt_layout *layout, bool journals)
+static bool plan_layout(planner *p, jt_layout *layout)
 {
-    const jt_table *const table = &layout->table;
-    layout->strict = table->strict;
-    layout->steps = plan_allocate(p, table->count + 1, sizeof *layout->steps);
-    if (!layout->steps)
+    if (!add_steps(p, layout, layout->table) || (layout->table->tag && !plan_cases(p, layout)))
         return false;
-    for (size_t i = 0; i < table->count; i++)
-        if (!plan_field(p, &layout->steps[i], &table->fields[i], journals))
-            return false;
-    if (jt_table_is_whole_value(table->fields)) {
-        layout->whole = layout->steps;
-        layout->whole->is_slow = table->fields->presence_.need_ != JT_NEED_REQUIRED_;
-        if (!is_faultless(p, idle_refusal_fault(layout)))
-            return false;
-        if (fields_share_bytes(layout->whole, 1))
-            layout->whole->action = JT_READ_NOTHING;
-        return true;
-    }
-    if (table->tag) {
-        layout->case_count = (size_t)table->tag->value_.max_ + 1;
-        layout->cases = plan_allocate(p, layout->case_count, sizeof(jt_layout *));
-        if (!layout->cases)
-            return false;
-    }
-    for (size_t i = 0; table->tag && i < layout->case_count; i++) {
-        if (!jt_enum_name(&table->tag->value_, i))
-            continue;
-        layout->cases[i] = plan_case(p, layout, jt_union_case(table->tag, i), journals);
-        if (!layout->cases[i])
-            return false;
-    }
-    return arrange_steps(p, layout, table->count);
+    for (size_t i = 0; layout->is_whole && i < layout->count; i++)
+        if (fields_share_bytes(&layout->steps[i], 1, NULL))
+            layout->steps[i].action = JT_READ_NOTHING;
+    if (!layout->is_whole)
+        arrange_steps(p, layout);
+    return true;
 }
 
-/* More than JT_MAX_TABLE_DEPTH if it is too high, or contains itself. `depth` stops the recursion.
- */
-static size_t layout_height(jt_layout *layout, size_t depth)
-{
-    if (layout->height || depth > JT_MAX_TABLE_DEPTH)
-        return layout->height ? layout->height : depth;
-    size_t height = 1;
-    for (size_t i = 0; i < layout->table.count && height <= JT_MAX_TABLE_DEPTH; i++) {
-        const jt_plan_step *step = &layout->steps[i];
-        if (step->field->value_.kind_ != JT_KIND_STRUCT_ || jt_field_is_indirect(step->field))
-            continue;
-        step = step->form == JT_FORM_ARRAY_ ? step->by.element : step;
-        height = jt_max(height, 1 + layout_height(step->by.layout, depth + 1));
-    }
-    for (size_t i = 0; i < layout->case_count && height <= JT_MAX_TABLE_DEPTH; i++)
-        if (layout->cases[i])
-            height = jt_max(height, layout_height(layout->cases[i], depth));
-    return layout->height = height;
-}
-
-/* Widens *begin and *end to take in all that the fields store in. */
+/* Widens *begin and *end to take in all that a table's fields and its end store in. */
 static void cover_fields(const jt_field *field, size_t *begin, size_t *end)
 {
-    for (; field && !jt_field_is_end(field); field++) {
-        for (size_t i = 0; i < FIELD_PARTS; i++) {
-            const jt_range part = field_part(field, i);
+    for (; field; field = jt_field_is_end(field) ? NULL : field + 1) {
+        for (size_t i = 0; i < JT_FIELD_PARTS; i++) {
+            const jt_range part = jt_field_part(field, i);
             *begin = part.len ? jt_min(*begin, part.offset) : *begin;
             *end = part.len ? jt_max(*end, part.offset + part.len) : *end;
         }
@@ -420,60 +349,67 @@ static jt_range described_part(const jt_table *table)
 {
     size_t begin = SIZE_MAX, end = 0;
     cover_fields(table->fields, &begin, &end);
-    for (int64_t i = 0; table->tag && i <= table->tag->value_.max_; i++)
-        if (jt_enum_name(&table->tag->value_, i))
-            cover_fields(jt_union_case(table->tag, (size_t)i), &begin, &end);
+    for (size_t i = 0; table->tag && i < table->tag->cases_.count_; i++)
+        cover_fields(jt_union_case(table->tag, i), &begin, &end);
     return end ? (jt_range){begin, end - begin} : (jt_range){0, 0};
 }
 
-static bool plan_tables(planner *p, const jt_field *fields)
-{
-    jt_layout *const root = layout_for(p, fields, SIZE_MAX);
-    if (!root)
-        return false;
-    const jt_range described = described_part(&root->table);
-    const bool in_pieces = described.len > JT_KEPT_WHOLE;
-    *p->plan = (jt_plan){.root = {.action = JT_READ_STRUCT, .by.layout = root},
-                         .kept = in_pieces ? (jt_range){0, 0} : described};
+/* ---- The first guesses ----------------------------------------------------------------------- */
 
-    for (jt_layout *layout = root; layout; layout = layout->later)
-        if (!plan_layout(p, layout,
-                         layout == root ? in_pieces : layout->table.struct_size > JT_KEPT_WHOLE))
-            return false;
-    for (jt_layout *layout = root; layout; layout = layout->later)
-        if (layout_height(layout, 1) > JT_MAX_TABLE_DEPTH)
-            return is_faultless(p, JT_TABLES_TOO_DEEP);
+/* That step number `i` comes next, after `mark`; or past the last step, the closing brace. */
+static void guess_step(jt_plan *plan, size_t where, const jt_layout *layout, size_t i, uint8_t mark)
+{
+    jt_guess *const guess = &plan->guesses[where / sizeof *guess];
+    *guess = (jt_guess){.gap = matches_nothing, .patience = 1, .opens = mark == '{'};
+    const jt_label *const key = &layout->steps[i].key;
+    if (!layout->suits_text ||
+        (i < layout->count ? key->len - 1 >= JT_LABEL_BYTES - 1 : mark == '{'))
+        return;
+    guess->step = i < layout->count ? &layout->steps[i] : &plan->after_brace;
+    guess->gap.bytes[0] = i < layout->count ? mark : '}';
+    memcpy(guess->gap.bytes + 1, key->bytes, key->len);
+    guess->gap.len = 1 + key->len;
+    guess->gap.needed = ~(UINT64_MAX << guess->gap.len);
+}
+
+static bool start_guesses(jt_plan *plan, jt_arena *arena)
+{
+    plan->guesses = jt_arena_allocate(arena, plan->guess_count * sizeof(jt_guess));
+    if (!plan->guesses)
+        return false;
+    plan->guesses[JT_GUESS_AFTER_ITEM] = (jt_guess){.step = &plan->after_item};
+    plan->guesses[JT_GUESS_AFTER_ROOT] = (jt_guess){.step = &plan->after_root};
+    for (const jt_layout *layout = plan->root.by.layout; layout; layout = layout->later) {
+        if (layout->is_whole)
+            continue;
+        guess_step(plan, layout->first, layout, 0, '{');
+        guess_step(plan, layout->stray, layout, 0, ',');
+        for (size_t i = 0; layout->suits_text && i < layout->count; i++)
+            guess_step(plan, layout->steps[i].next, layout, i + 1, ',');
+    }
     return true;
 }
 
-jt_status jt_plan_compile(jt_plan *plan, const jt_field *fields, jt_arena *arena, jt_error *err)
+bool jt_plan_compile(jt_plan *plan, jt_tables *tables, jt_table *root)
 {
-    planner p = {.plan = plan, .arena = arena};
-    p.end = &p.first;
-    if (plan_tables(&p, fields))
-        return jt_error_clear(err);
-    return jt_error_set(err, p.fault ? JT_ERR_ARGUMENT : arena->pool->heap.failure, p.fault);
-}
-
-static void forget_guess(jt_guess *guess)
-{
-    clear_label(&guess->gap);
-    guess->step = NULL;
-}
-
-static void forget_layout_guesses(jt_layout *layout)
-{
-    forget_guess(&layout->first);
-    forget_guess(&layout->stray);
-    for (size_t i = 0; i < layout->table.count; i++)
-        forget_guess(&layout->steps[i].next);
-    for (size_t i = 0; i < layout->case_count; i++)
-        if (layout->cases[i])
-            forget_layout_guesses(layout->cases[i]);
-}
-
-void jt_plan_forget_guesses(const jt_plan *plan)
-{
-    for (jt_layout *layout = plan->root.by.layout; layout; layout = layout->later)
-        forget_layout_guesses(layout);
+    jt_layout *first;
+    planner p = {plan, tables, &first};
+    tables->fault = NULL;
+    if (!new_layout(&p, root))
+        return false;
+    const jt_range described = described_part(root);
+    first->journals = described.len > JT_KEPT_WHOLE;
+    plan->root = (jt_plan_step){.piece = first->is_whole ? JT_PIECE_ANY : JT_PIECE_STRUCT,
+                                .action = JT_READ_STRUCT,
+                                .next = JT_GUESS_AFTER_ROOT * sizeof(jt_guess),
+                                .by.layout = first};
+    plan->after_item.piece = JT_PIECE_AFTER_ITEM;
+    plan->after_brace.piece = JT_PIECE_AFTER_BRACE;
+    plan->after_root.piece = JT_PIECE_AFTER_ROOT;
+    plan->kept = first->journals ? (jt_range){0, 0} : described;
+    plan->guess_count = JT_FIXED_GUESSES;
+    for (jt_layout *layout = first; layout; layout = layout->later)
+        if (!layout->steps && !plan_layout(&p, layout)) /* a case has its steps already */
+            return false;
+    return start_guesses(plan, tables->arena);
 }

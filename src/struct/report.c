@@ -3,8 +3,8 @@
 #include "base/unicode.h"
 #include "number/binary.h"
 #include "number/print.h"
-#include "struct/field.h"
-#include "struct/table.h"
+#include "number/syntax.h"
+#include "struct/convert.h"
 
 /* ---- One line of text for people, in a buffer of fixed size ---------------------------------- */
 
@@ -96,7 +96,7 @@ enum { PLACE_LIMIT = 150, EXPECTED_LIMIT = 220, MESSAGE_LIMIT = 255, QUOTE_LIMIT
 static void say_names(jt_message *m, const jt_storage *s)
 {
     const char *separator = "one of \"";
-    for (jt_wide value = 0; value <= s->max_; value++) {
+    for (size_t value = 0; value < jt_enum_length(s); value++) {
         const char *const name = jt_enum_name(s, value);
         if (name) {
             message_add(m, separator);
@@ -115,58 +115,97 @@ static void say_amount(jt_message *m, jt_wide amount, const char *unit)
     message_add(m, amount == 1 ? "" : "s");
 }
 
-static void say_container(jt_message *m, const jt_field *field)
+/* False if they limit nothing, and so are left unsaid. */
+static bool say_bounds(jt_message *m, jt_bounds count, const char *unit)
 {
-    const bool is_map = field->form_ == JT_FORM_MAP_;
-    const jt_bounds count = jt_count_bounds(field);
     const bool has_most = count.max < INT32_MAX; /* more is the limit of a type, not of the API */
-    message_add(m, is_map ? "an object" : "an array");
     if (!has_most && count.min == 0)
-        return;
+        return false;
     message_add(m, !has_most ? " of at least " : count.min == 0 ? " of at most " : " of ");
     if (has_most && count.min != 0 && count.min != count.max) {
         message_add_integer(m, count.min);
         message_add(m, " to ");
     }
-    say_amount(m, has_most ? count.max : count.min, is_map ? " member" : " element");
+    say_amount(m, has_most ? count.max : count.min, unit);
+    return true;
 }
 
-static bool has_items(const jt_field *field)
+static void say_container(jt_message *m, const jt_field *field)
 {
-    const jt_form_ form = field->form_;
-    return form == JT_FORM_ARRAY_ || form == JT_FORM_LIST_ || form == JT_FORM_MAP_;
+    const bool is_map = field->form_ == JT_FORM_MAP_;
+    message_add(m, is_map ? "an object" : "an array");
+    say_bounds(m, jt_count_bounds(field), is_map ? " member" : " element");
 }
 
-static void say_expected(jt_message *m, const jt_storage *s)
+static void say_real(jt_message *m, double value, bool is_float)
 {
-    for (size_t depth = 0; depth < JT_MAX_TABLE_DEPTH && s->kind_ == JT_KIND_STRUCT_; depth++) {
-        jt_table inner;
-        if (!jt_table_check(&inner, s->table_, s->size_) || !jt_table_is_whole_value(inner.fields))
-            break;
-        if (has_items(inner.fields)) {
-            say_container(m, inner.fields);
-            return;
+    uint8_t spelled[JT_NUMBER_ROOM];
+    *jt_put_double(spelled, jt_bits_of(is_float ? jt_float_widen((float)value) : value)) = 0;
+    message_add(m, (const char *)spelled);
+}
+
+static void say_reals(jt_message *m, const jt_storage *s)
+{
+    const bool is_float = jt_storage_is_float(s);
+    const bool has_low = s->has_range_ && jt_is_finite(s->low_);
+    const bool has_high = s->has_range_ && jt_is_finite(s->high_);
+    if (!has_low && !has_high) {
+        message_add(m, is_float ? "a number in the range of a float"
+                                : "a number in the range of a double");
+        return;
+    }
+    message_add(m, !has_high  ? "a number of at least "
+                   : !has_low ? "a number of at most "
+                              : "a number from ");
+    if (has_low)
+        say_real(m, s->low_, is_float);
+    message_add(m, has_low && has_high ? " to " : "");
+    if (has_high)
+        say_real(m, s->high_, is_float);
+}
+
+static void say_text(jt_message *m, const jt_storage *s)
+{
+    message_add(m, "a string");
+    const bool has_length = s->has_range_ && say_bounds(m, jt_stated_bounds(s), " character");
+    if (s->kind_ == JT_KIND_CHARS_) {
+        message_add(m, has_length ? " in at most " : " of at most ");
+        say_amount(m, (jt_wide)s->size_ - 1, " byte");
+    }
+}
+
+/* `depth` stops at a table that contains itself. */
+static void say_expected(jt_message *m, const jt_storage *s, size_t depth)
+{
+    jt_table inner;
+    if (s->kind_ == JT_KIND_STRUCT_ && depth < JT_MAX_TABLE_DEPTH &&
+        jt_table_check(&inner, s->table_, s->size_) && jt_table_is_whole_value(inner.fields)) {
+        for (const jt_field *f = inner.fields; f < inner.end; f++) {
+            message_add(m, f == inner.fields ? "" : f + 1 < inner.end ? ", " : ", or ");
+            if (jt_field_has_items(f))
+                say_container(m, f);
+            else
+                say_expected(m, &f->value_, depth + 1);
         }
-        s = &inner.fields->value_;
+        return;
     }
     if (jt_storage_is_integer(s)) {
         message_add(m, "an integer from ");
         message_add_integer(m, jt_storage_bounds(s).min);
         message_add(m, " to ");
         message_add_integer(m, jt_storage_bounds(s).max);
-    } else if (s->kind_ == JT_KIND_CHARS_) {
-        message_add(m, "a string of at most ");
-        say_amount(m, (jt_wide)s->size_ - 1, " byte");
+    } else if (jt_storage_is_real(s)) {
+        say_reals(m, s);
+    } else if (jt_storage_is_text(s)) {
+        say_text(m, s);
     } else if (s->kind_ == JT_KIND_ENUM_) {
         say_names(m, s);
     } else if (s->kind_ == JT_KIND_CUSTOM_) {
         const char *const expected = ((const jt_custom *)s->table_)->expected;
         message_add(m, expected ? expected : "another value");
     } else {
-        static const char *const words[] = {[JT_KIND_DOUBLE_] = "a number in the range of a double",
-                                            [JT_KIND_FLOAT_] = "a number in the range of a float",
-                                            [JT_KIND_BOOL_] = "true or false",
-                                            [JT_KIND_STR_] = "a string",
+        static const char *const words[] = {[JT_KIND_BOOL_] = "true or false",
+                                            [JT_KIND_OPEN_ENUM_] = "a string",
                                             [JT_KIND_VALUE_] = "a value",
                                             [JT_KIND_STRUCT_] = "an object"};
         message_add(m, words[s->kind_]);
@@ -179,14 +218,10 @@ static const char *subtler_expectation(jt_value v, const jt_storage *s)
     jt_str text = {NULL, 0};
     if (s->kind_ == JT_KIND_CHARS_ && !jt_as_string(v, &text) && memchr(text.ptr, 0, text.len))
         return "a string without NUL characters";
-    if (jt_storage_is_quoted(s) && !jt_as_string(v, &text)) {
-        size_t at = text.len > 0 && text.ptr[0] == '-';
-        const size_t first = at;
-        while (at < text.len && text.ptr[at] >= '0' && text.ptr[at] <= '9')
-            at++;
-        if (at == first || at < text.len || (text.ptr[first] == '0' && at > first + 1))
-            return "an integer in plain digits";
-    }
+    if ((jt_storage_is_quoted(s) || jt_storage_is_proto(s)) && !jt_as_string(v, &text) &&
+        !jt_is_json_number(text))
+        return jt_storage_is_proto(s) ? "a number, \"NaN\", \"Infinity\" or \"-Infinity\""
+                                      : "an integer as JSON spells it";
     if (jt_storage_is_integer(s) && jt_type_of(v) == JT_DOUBLE) {
         const double number = jt_double_or(v, 0);
         const double size = number < 0 ? -number : number;
@@ -218,7 +253,6 @@ static void say_briefly(jt_message *m, const char *quote, jt_str text)
 
 static void say_number(jt_message *m, jt_value v)
 {
-    uint8_t spelled[40];
     jt_str text = {NULL, 0};
     if (!jt_as_number_text(v, &text)) {
         say_briefly(m, "", text);
@@ -226,8 +260,7 @@ static void say_number(jt_message *m, jt_value v)
         const jt_wide unless_negative = jt_uint64_or(v, 0);
         message_add_integer(m, unless_negative ? unless_negative : jt_int64_or(v, 0));
     } else { /* finite, since any other double has its text */
-        *jt_put_double(spelled, jt_bits_of(jt_double_or(v, 0))) = 0;
-        message_add(m, (const char *)spelled);
+        say_real(m, jt_double_or(v, 0), false);
     }
 }
 
@@ -238,9 +271,11 @@ static void say_string(jt_message *m, jt_fault fault, const jt_storage *s)
     jt_as_string(fault.value, &text);
     if (fault.status == JT_ERR_TYPE || !s) {
         message_add(m, "a string");
-    } else if (s->kind_ == JT_KIND_CHARS_) {
+    } else if (jt_storage_is_text(s)) {
+        const bool by_characters = !jt_length_is_in_range(s, text);
         message_add(m, "a string of ");
-        say_amount(m, text.len, " byte");
+        say_amount(m, by_characters ? jt_count_characters(text) : text.len,
+                   by_characters ? " character" : " byte");
     } else {
         say_briefly(m, "\"", text);
     }
@@ -318,7 +353,7 @@ jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_stora
         if (subtler)
             message_add(&m, subtler);
         else
-            say_expected(&m, storage);
+            say_expected(&m, storage, 0);
         say_found(&m, fault, storage);
     }
     return fault.status;
@@ -326,7 +361,7 @@ jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_stora
 
 jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *field)
 {
-    if (!err || !has_items(field))
+    if (!err || !jt_field_has_items(field))
         return jt_report_element(err, fault, &field->value_);
     jt_message m = begin_expected(err, fault);
     say_container(&m, field);
@@ -345,6 +380,15 @@ jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *pat
         say_briefly(&m, "\"", (jt_str){culprit->key_, strlen(culprit->key_)});
     }
     return JT_ERR_ARGUMENT;
+}
+
+jt_status jt_report_tables(jt_struct_error *err, const jt_struct_path *path,
+                           const jt_tables *tables)
+{
+    const jt_status status = tables->arena->pool->heap.failure;
+    return tables->fault ? jt_report_faulty_table(err, path, tables->fault, tables->culprit)
+                         : jt_report_cause(err, (jt_fault){.status = status, .path = path},
+                                           jt_status_name(status));
 }
 
 jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause)

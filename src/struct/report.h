@@ -2,13 +2,20 @@
 #ifndef JT_STRUCT_REPORT_H
 #define JT_STRUCT_REPORT_H
 
-#include "struct/field.h"
+#include "struct/table.h"
 #include "tape/arena.h"
 
 /* ---- The containers that are open while a struct is decoded or encoded ----------------------- */
 
 /* An object and an array for each struct: only a pointer leads deeper. */
 enum { JT_INLINE_LEVELS = 2 * JT_MAX_TABLE_DEPTH };
+
+/* Where a struct lies. */
+typedef struct jt_scope {
+    uint16_t nesting; /* the structs around it, up to the nearest pointer */
+    bool journals;    /* decoding: it is the caller's, and the journal does not hold all of it */
+    bool is_blank;    /* decoding: it stands in for an item that is only checked */
+} jt_scope;
 
 typedef struct jt_struct_level {
     const jt_field *field; /* a struct's field at hand; or the array, list or map itself */
@@ -17,18 +24,41 @@ typedef struct jt_struct_level {
     char *base;            /* the struct, or the first item. Encoding only reads it */
     size_t taken, count;   /* items, the one at hand included; and all of them */
     jt_str key;            /* of a map's item at hand, or an unknown one; else NULL */
-    size_t nesting;        /* the structs around the children, up to the nearest pointer */
+    jt_scope scope;        /* of `base` */
+
+    /* For encoding alone: a struct's table, and its union's case or NULL. */
+    const jt_table *table, *chosen;
 
     /* For decoding alone. */
     jt_value container;
-    size_t stride;          /* from one item to the next; 0 where they are only checked */
-    const uint64_t **slots; /* the values of the fields to come, or a map's; NULL to search */
+    const uint64_t **slots; /* the values of the fields to come, or a map's; else NULL */
 } jt_struct_level;
 
 typedef struct jt_struct_path {
     jt_struct_level *levels;
     size_t depth, capacity;
 } jt_struct_path;
+
+/* Opens a level, in the arena once the first ones are taken. NULL if that refuses. */
+JT_ALWAYS_INLINE jt_struct_level *jt_path_push(jt_struct_path *path, jt_arena *arena, char *base,
+                                               jt_scope scope)
+{
+    if (jt_unlikely(path->depth == path->capacity)) {
+        const size_t size = path->capacity * sizeof *path->levels;
+        jt_struct_level *const levels = jt_arena_allocate(arena, 2 * size);
+        if (!levels)
+            return NULL;
+        path->levels = memcpy(levels, path->levels, size);
+        path->capacity *= 2;
+    }
+    jt_struct_level *const level = &path->levels[path->depth++];
+    level->next = level->more = NULL;
+    level->base = base;
+    level->taken = 0;
+    level->key.ptr = NULL;
+    level->scope = scope;
+    return level;
+}
 
 /* Moves a struct's level on to its next field, and returns that. NULL after the last. */
 static inline const jt_field *jt_level_next_field(jt_struct_level *level)
@@ -83,6 +113,10 @@ jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_stora
 /* Names the field that has the fault, unless `culprit` is NULL. */
 jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path,
                                  const char *fault, const jt_field *culprit);
+
+/* Says why jt_tables_find gave NULL. */
+jt_status jt_report_tables(jt_struct_error *err, const jt_struct_path *path,
+                           const jt_tables *tables);
 
 /* A failed parse. */
 jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause);

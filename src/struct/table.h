@@ -1,25 +1,111 @@
-/* Checking a table, and finding its fields by key, with no memory but the stack. */
+/* A table that is checked, with an index of its keys; and the set of those that a codec has. */
 #ifndef JT_STRUCT_TABLE_H
 #define JT_STRUCT_TABLE_H
 
 #include "document/members.h"
 #include "struct/field.h"
 
+/* ---- Names ----------------------------------------------------------------------------------- */
+
+typedef struct jt_name {
+    uint64_t ends; /* jt_key_ends */
+    const char *text;
+    size_t len;
+    uint32_t next; /* in its bucket: a number plus 1, or 0 for none */
+} jt_name;
+
+/*
+ * A hash table of a table's keys or an enum's names, by their numbers there. Input only looks
+ * things up, so it cannot lengthen a chain, and a plain hash will do.
+ */
+typedef struct jt_names {
+    jt_name *all;
+    uint32_t *buckets;
+    size_t shift;
+} jt_names;
+
+JT_ALWAYS_INLINE uint32_t *jt_names_bucket(const jt_names *names, uint64_t ends)
+{
+    return &names->buckets[ends * 0x9E3779B97F4A7C15 >> names->shift];
+}
+
+JT_ALWAYS_INLINE bool jt_name_is(const jt_name *name, jt_str key, uint64_t ends)
+{
+    return name->ends == ends && name->len == key.len &&
+           (key.len <= 8 || jt_same_key((jt_str){name->text, key.len}, key));
+}
+
+/* The number of the last name that equals `key`, plus 1; or 0. */
+JT_ALWAYS_INLINE size_t jt_names_find(const jt_names *names, jt_str key)
+{
+    const uint64_t ends = jt_key_ends(key);
+    size_t n = *jt_names_bucket(names, ends);
+    while (n && !jt_name_is(&names->all[n - 1], key, ends))
+        n = names->all[n - 1].next;
+    return n;
+}
+
+/* Makes room for the numbers below `count`. False if the arena refuses. */
+bool jt_names_start(jt_names *names, jt_arena *arena, size_t count);
+
+/* False if an equal name was there already. Both are then in the chain. */
+bool jt_names_add(const jt_names *names, size_t number, const char *text);
+
+/* ---- One table ------------------------------------------------------------------------------- */
+
 typedef struct jt_table {
-    const jt_field *fields;
+    const jt_field *fields, *end;
     size_t struct_size;
     size_t count;
     const jt_field *tag; /* its union field, or NULL */
-    bool strict;         /* it refuses other keys */
     bool is_plain;       /* each field has a key, and jt_field_is_plain */
 
+    /* For decoding. */
+    jt_names keys;
+    bool has_equal_keys;
+    bool is_flat; /* it is plain, its keys differ, and it stores no struct or other keys */
+
     const char *fault;       /* set once a check has failed: a static message */
-    const jt_field *culprit; /* and the field that has the fault */
+    const jt_field *culprit; /* and the field that has the fault, or NULL */
+
+    struct jt_table *same_bucket, *later; /* in its set */
+
+    /* In a jt_codec. */
+    size_t height; /* the most structs inside one another from here, this included */
+    struct jt_layout *layout;
+    const struct jt_op *routine; /* that encodes it, or NULL */
+    bool leads_to_custom;
 } jt_table;
 
 #define JT_FAULTY(cause) "faulty table: " cause
 #define JT_TABLES_TOO_DEEP JT_FAULTY("structs contain themselves, or nest more than 32 deep")
 #define JT_CUSTOM_CANNOT_DECODE JT_FAULTY("a jt_custom has no decode function")
+
+static inline bool jt_table_is_strict(const jt_table *table)
+{
+    return table->end->value_.kind_ == JT_KIND_STRICT_END_;
+}
+
+static inline bool jt_table_keeps_others(const jt_table *table)
+{
+    return table->end->value_.kind_ == JT_KIND_KEEPING_END_;
+}
+
+static inline bool jt_table_is_one_of(const jt_table *table)
+{
+    return table->end->value_.kind_ == JT_KIND_ONE_OF_END_;
+}
+
+/* The JT_KEEP_OTHER_KEYS of a table or of its union's case, which may be NULL. Or NULL. */
+static inline const jt_field *jt_table_keeper(const jt_table *table, const jt_table *more)
+{
+    return jt_table_keeps_others(table)          ? table->end
+           : more && jt_table_keeps_others(more) ? more->end
+                                                 : NULL;
+}
+
+/* Whether a field of either has this key. `more` may be NULL. Needs no index. */
+bool jt_table_has_key(const jt_table *table, const jt_table *more, jt_str key);
 
 /* Describes `fields`, and returns false if it has a fault that the macros cannot rule out. */
 bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size);
@@ -31,85 +117,79 @@ bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size)
  */
 const char *jt_field_clash(const jt_field *field, const jt_field *others);
 
-/* The fault of a sound table if it is the case of a union, or NULL. */
-static inline const char *jt_case_fault(const jt_table *table)
-{
-    if (jt_table_is_whole_value(table->fields))
-        return JT_FAULTY("a union's case has a field with the key NULL");
-    return table->tag ? JT_FAULTY("a union's case has a union of its own") : NULL;
-}
+/* False if any of its fields has such a clash with the others. */
+bool jt_table_check_clashes(jt_table *table);
 
-/* ---- The tables that one call has met -------------------------------------------------------- */
+/* The fault of a sound table if it is a case of the union in `outer`, or NULL. */
+const char *jt_case_fault(const jt_table *outer, const jt_table *table);
 
-enum { JT_TABLE_BUCKETS = 64, JT_CACHED_TABLES = 24, JT_CACHED_KEYS = 384 };
-
-/* Field numbers here count from 1, and 0 ends a chain. */
-typedef struct jt_table_key {
-    uint64_t ends; /* jt_key_ends */
-    uint32_t len;
-    uint8_t next;
-} jt_table_key;
-
-typedef struct jt_indexed_table {
-    jt_table table;
-    const jt_table_key *keys; /* one for each field; NULL if there was no room for them */
-    bool is_flat; /* it has `keys`, all different, and its fields are plain and not structs */
-    uint8_t buckets[JT_TABLE_BUCKETS];
-} jt_indexed_table;
-
-/* Only the two counts need be zero at first. */
-typedef struct jt_table_cache {
-    size_t table_count, key_count;
-    jt_indexed_table tables[JT_CACHED_TABLES];
-    jt_table_key keys[JT_CACHED_KEYS];
-} jt_table_cache;
+/* ---- A set of tables ------------------------------------------------------------------------- */
 
 /*
- * Checks a table that is new, for decoding, and indexes it. Uses `spare` once the cache is full.
- * If it is faulty, returns NULL, and spare->table has the fault.
+ * A table is added when it is first looked for. jt_codec_new looks for all, so that its set never
+ * changes again. jt_decode and jt_encode start one on the stack, and add only what they reach.
  */
-const jt_indexed_table *jt_table_add(jt_table_cache *cache, const jt_field *fields,
-                                     size_t struct_size, jt_indexed_table *spare);
+typedef struct jt_tables {
+    jt_table **buckets;
+    size_t mask;
+    jt_table **end; /* where the next is linked, through `later` */
+    jt_arena *arena;
+    bool indexes, refuses_clashes; /* what is done to a new table */
 
-/* The same for any table. */
-static inline const jt_indexed_table *jt_table_find(jt_table_cache *cache, const jt_field *fields,
-                                                    size_t struct_size, jt_indexed_table *spare)
+    const char *fault; /* why the last was not added; NULL if the arena refused */
+    const jt_field *culprit;
+} jt_tables;
+
+JT_ALWAYS_INLINE jt_table **jt_tables_bucket(const jt_tables *tables, const jt_field *fields)
 {
-    /* The newest first: in an array, that is the table of the last element. */
-    for (const jt_indexed_table *t = cache->tables + cache->table_count; t > cache->tables;)
-        if ((--t)->table.fields == fields && t->table.struct_size == struct_size)
+    return &tables->buckets[(uintptr_t)fields / 128 & tables->mask];
+}
+
+jt_table *jt_tables_add(jt_tables *tables, const jt_field *fields, size_t struct_size);
+
+/* NULL if it cannot be added. */
+JT_ALWAYS_INLINE jt_table *jt_tables_find(jt_tables *tables, const jt_field *fields,
+                                          size_t struct_size)
+{
+    for (jt_table *t = *jt_tables_bucket(tables, fields); t; t = t->same_bucket)
+        if (t->fields == fields && t->struct_size == struct_size)
             return t;
-    return jt_table_add(cache, fields, struct_size, spare);
+    return jt_tables_add(tables, fields, struct_size);
 }
 
-JT_ALWAYS_INLINE size_t jt_table_bucket(uint64_t ends)
+/* Sets *more to the table that this value of the tag chooses, or to NULL. False as above. */
+bool jt_tables_find_case(jt_tables *tables, const jt_table *outer, size_t tag, jt_table **more);
+
+/* All that one call needs to start a set, and an arena that begins on its stack. */
+typedef struct jt_call_room {
+    jt_arena arena;
+    jt_pool pool;
+    jt_table *first, *buckets[16];
+    uint64_t words[3072];
+} jt_call_room;
+
+/* The arena goes on in `heap`. jt_call_room_close must follow. */
+static inline jt_tables jt_call_room_open(jt_call_room *room, const jt_heap *heap, bool decodes)
 {
-    return ends * 0x9E3779B97F4A7C15 / (UINT64_MAX / JT_TABLE_BUCKETS + 1);
+    room->pool.heap = *heap;
+    jt_pool_init(&room->pool);
+    room->pool.first_size = sizeof room->words;
+    room->arena = (jt_arena){&room->pool, (uint8_t *)room->words, sizeof room->words};
+    for (size_t i = 0; i < JT_COUNT_OF(room->buckets);
+         i += 8) /* for all at once, gcc takes a slow `rep stos` */
+        memset((void *)(room->buckets + i), 0, 8 * sizeof(jt_table *));
+    return (jt_tables){room->buckets, JT_COUNT_OF(room->buckets) - 1,
+                       &room->first,  &room->arena,
+                       decodes,       decodes,
+                       NULL,          NULL};
 }
 
-JT_ALWAYS_INLINE bool jt_table_key_is(const jt_indexed_table *t, size_t i, jt_str key,
-                                      uint64_t ends)
+static inline void jt_call_room_close(jt_call_room *room)
 {
-    return t->keys[i].ends == ends && t->keys[i].len == key.len &&
-           (key.len <= 8 || memcmp(t->table.fields[i].key_, key.ptr, key.len) == 0);
-}
-
-/* Sets slots[i] to `slot` for each field i with this key. False if none has it. Needs `keys`. */
-JT_ALWAYS_INLINE bool jt_table_match(const jt_indexed_table *t, jt_str key, const uint64_t *slot,
-                                     const uint64_t **slots)
-{
-    const uint64_t ends = jt_key_ends(key);
-    bool found = false;
-    for (size_t n = t->buckets[jt_table_bucket(ends)]; n; n = t->keys[n - 1].next) {
-        if (jt_table_key_is(t, n - 1, key, ends)) {
-            slots[n - 1] = slot;
-            found = true;
-        }
+    if (room->pool.in_use) {
+        jt_pool_recycle(&room->pool);
+        jt_pool_trim(&room->pool);
     }
-    return found;
 }
-
-/* The same answer by a search, for a table without `keys`. */
-bool jt_table_has_key(const jt_table *table, jt_str key);
 
 #endif

@@ -3,39 +3,36 @@
 #define JT_STRUCT_WALKER_H
 
 #include "base/hash.h"
-#include "jtape/struct.h"
 #include "struct/memory.h"
 #include "struct/report.h"
-#include "struct/table.h"
-#include "tape/arena.h"
 
-enum { JT_WALKER_SLOTS = 256, JT_SLOTS_A_STORE = 8 };
+enum { JT_FIRST_SLOTS = 256, JT_SLOTS_A_STORE = 8 };
 
 typedef struct jt_walker {
-    jt_struct_path path;
-    jt_struct_error *err;
-    jt_arena *arena;   /* a decoder's; or room on the stack, which has no pool */
+    /* A walker is large, so its caller sets only these. */
+    jt_tables tables;  /* whose arena serves the whole walk */
+    jt_doc *region;    /* a decoder's, which has that arena; NULL for jt_decode */
     jt_hash_seed seed; /* for the keys of maps */
 
-    /*
-     * The caller's struct while its members go into the journal, and else NULL. If the stack has no
-     * more room for that, or a decoder's allowance for items is spent, `storing` ends: the rest is
-     * only checked, and a second walk stores.
-     */
-    char *journaled;
+    jt_struct_path path;
+    jt_struct_error *err;
     const jt_journal *journal;
-    bool storing;
-    size_t allowance;
-    char *blank; /* zeros, which stand in for each item behind a pointer that is only checked */
-    size_t blank_size;
 
-    size_t slots_taken; /* by the structs that are open */
-    const uint64_t *slots[JT_WALKER_SLOTS + JT_SLOTS_A_STORE];
-    jt_table_cache tables;
+    /*
+     * Once the allowance for items is spent, each further one is decoded into `blank`, only to
+     * check it. If the whole value is then good, it is decoded again without an allowance.
+     */
+    size_t allowance;
+    char *blank;
+    size_t blank_size; /* 0 until then */
+
+    const uint64_t **slots; /* a stack, of the values of the open structs' fields */
+    size_t slots_taken, slots_room;
+    const uint64_t *first_slots[JT_FIRST_SLOTS + JT_SLOTS_A_STORE];
     jt_struct_level first_levels[JT_INLINE_LEVELS];
 } jt_walker;
 
-/* As jt_decode. A walker is large, so the caller sets only its `arena` and its `seed`. */
+/* As jt_decode, for a value that may be missing. */
 jt_status jt_decode_with(jt_walker *w, jt_value v, const jt_field *fields, void *out,
                          jt_struct_error *err);
 
@@ -44,34 +41,27 @@ static inline jt_fault jt_walker_fault(const jt_walker *w, jt_status status, jt_
     return (jt_fault){.status = status, .path = &w->path, .value = v};
 }
 
-/* Reports that the arena has refused. */
+/* Each reports a failure: the arena has refused, or it is not a decoder's. */
 jt_status jt_walker_starved(jt_walker *w, jt_value v);
+jt_status jt_walker_lacks_region(jt_walker *w, jt_value v);
 
 /* Each opens a level for a container, once it has checked all that comes before its children. */
-jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_indexed_table *t, char *base,
-                                size_t nesting);
+jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_table *t, char *base,
+                                jt_scope scope);
 jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                               size_t nesting);
+                               jt_scope scope);
 
 /*
- * Zeroed items, to which the field's pointer is set; or the blank, if `storing` is false
- * afterwards. NULL once a failure is reported in *status.
+ * Zeroed items, to which the field's pointer is set; or the blank. Changes *scope from that of
+ * `base` to theirs. NULL if the arena refuses.
  */
-char *jt_walker_allocate(jt_walker *w, jt_value v, const jt_field *field, char *base, size_t count,
-                         jt_status *status);
+char *jt_walker_allocate(jt_walker *w, const jt_field *field, char *base, size_t count,
+                         jt_scope *scope);
 
-/*
- * Call it before storing `size` bytes in the struct at `base`. Only the outermost struct's members
- * are kept, since those hold all the others. False if a decoder's memory is spent.
- */
-static inline bool jt_walker_keep(jt_walker *w, char *base, size_t offset, size_t size)
+/* Call it before storing `size` bytes at `place`. False if the arena refuses. */
+static inline bool jt_walker_keep(jt_walker *w, jt_scope scope, char *place, size_t size)
 {
-    if (!w->journaled || base != w->journaled || w->path.depth > 1 ||
-        jt_journal_keep(&w->journal, w->arena, base + offset, size))
-        return true;
-    w->journaled = NULL;
-    w->storing = false;
-    return !w->arena->pool;
+    return !scope.journals || jt_journal_keep(&w->journal, w->tables.arena, place, size);
 }
 
 #endif

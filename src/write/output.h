@@ -12,8 +12,8 @@
 #ifndef JT_WRITE_OUTPUT_H
 #define JT_WRITE_OUTPUT_H
 
-#include "os/heap.h"
 #include "escape/escape.h"
+#include "os/heap.h"
 
 enum { JT_OUTPUT_ROOM = 160, JT_OUTPUT_FIRST_LEVELS = 16 };
 
@@ -177,8 +177,6 @@ static inline const uint64_t *jt_take_sorted_member(jt_output *out)
 }
 
 /* ---- verbatim.c: checking the caller's own text, which is then written as it is -------------- */
-
-bool jt_is_json_number(jt_str text);
 
 /*
  * Whether `text` is one JSON value that keeps the promises of the output's options. If not, the

@@ -5,37 +5,6 @@
 #include "base/unicode.h"
 #include "number/not_finite.h"
 
-/* Steps over the next byte if it is `one` or `other`. */
-static bool take(const char **p, const char *end, char one, char other)
-{
-    const bool found = *p < end && (**p == one || **p == other);
-    *p += found;
-    return found;
-}
-
-static bool take_digits(const char **p, const char *end)
-{
-    const char *const start = *p;
-    while (*p < end && **p >= '0' && **p <= '9')
-        ++*p;
-    return *p > start;
-}
-
-bool jt_is_json_number(jt_str text)
-{
-    const char *p = text.ptr;
-    const char *const end = p + text.len;
-    take(&p, end, '-', '-');
-    if (!take(&p, end, '0', '0') && !take_digits(&p, end))
-        return false;
-    if (take(&p, end, '.', '.') && !take_digits(&p, end))
-        return false;
-    if (!take(&p, end, 'e', 'E'))
-        return p == end;
-    take(&p, end, '+', '-');
-    return take_digits(&p, end) && p == end;
-}
-
 /* `text` is UTF-8. */
 static bool has_what_options_escape(jt_str text, uint32_t flags)
 {

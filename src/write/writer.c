@@ -4,6 +4,7 @@
 #include "number/binary.h"
 #include "number/decimal.h"
 #include "number/print.h"
+#include "number/syntax.h"
 #include "write/output.h"
 
 typedef enum due {

@@ -78,7 +78,8 @@ static inline jt_status encode_color(jt_writer *w, const void *member, void *con
     return jt_write_string(w, text);
 }
 
-static const jt_custom hex_color = {decode_color, encode_color, "a color such as #ff8800", NULL};
+static const jt_custom hex_color = {decode_color, encode_color, "a color such as #ff8800", NULL,
+                                    NULL};
 
 static const jt_field event_line_fields[] = {
     JT_FIELD("sku", JT_AS_STR(event_line, sku), JT_OPTIONAL),

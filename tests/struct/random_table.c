@@ -1,11 +1,13 @@
 /* Random tables, built as the macros would build them, and texts for them. */
-#include "struct/random_table.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "struct/field.h"
+#include "struct/random_table.h"
+#include "support/must.h"
 
-enum { MOST_FIELDS = 600, MOST_UNIONS = 40, NAMES = 5, DEEPEST = 3 };
+enum { MOST_FIELDS = 900, MOST_UNIONS = 40, NAMES = 5, DEEPEST = 3 };
 
 /* Short and long ones, ones that need escapes, and two that only their middles tell apart. */
 static const char *const keys[] = {"a",
@@ -26,7 +28,7 @@ static const char *const keys[] = {"a",
 static const char *const names[NAMES] = {"a", "card", NULL, "", "a_name_past_sixteen_bytes"};
 
 static jt_field all_fields[MOST_FIELDS];
-static const jt_field *all_cases[MOST_UNIONS][NAMES];
+static const jt_field *all_cases[MOST_UNIONS][NAMES + 1];
 static size_t fields_taken, unions_taken;
 static bool has_pointers;
 
@@ -41,7 +43,28 @@ static jt_status decode_size(jt_value v, void *member, void *context)
     return jt_size(v) % 4 == 3 ? JT_ERR_RANGE : JT_OK;
 }
 
-static const jt_custom sized = {decode_size, NULL, "a size that is not 3 past a four", NULL};
+/* The same, by way of the region's memory. */
+static jt_status decode_size_in(jt_region *region, jt_value v, void *member, void *context)
+{
+    uint8_t *const bytes = jt_region_allocate(region, 40);
+    if (!bytes)
+        return JT_ERR_NO_MEMORY;
+    MUST((uintptr_t)bytes % 16 == 0 && !bytes[0] && !bytes[39]);
+    memset(bytes, 0xEE, 40);
+    return decode_size(v, member, context);
+}
+
+static jt_status encode_size(jt_writer *w, const void *member, void *context)
+{
+    (void)member, (void)context;
+    jt_write_begin_array(w);
+    jt_write_string(w, "<\xC3\xA9>");
+    return jt_write_end_array(w);
+}
+
+static const jt_custom sized[] = {
+    {decode_size, encode_size, "a size that is not 3 past a four", NULL, NULL},
+    {NULL, encode_size, "a size that is not 3 past a four", NULL, decode_size_in}};
 
 static size_t take_bytes(rng *r, size_t *size, size_t bytes)
 {
@@ -70,41 +93,85 @@ static jt_storage enum_storage(size_t size)
                         .table_ = names};
 }
 
-static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is_case, size_t *key);
+static jt_storage random_enum(rng *r)
+{
+    jt_storage s = enum_storage(1u << rng_below(r, 4));
+    if (rng_one_in(r, 3)) {
+        s.kind_ = JT_KIND_OPEN_ENUM_;
+        s.size_ = sizeof(jt_open_enum);
+    }
+    return s;
+}
+
+static jt_storage random_real(rng *r, bool is_float)
+{
+    static const double lows[] = {-HUGE_VAL, -13, 0}, highs[] = {0.5, 16777216, HUGE_VAL};
+    jt_storage s = {.kind_ = is_float ? JT_KIND_FLOAT_ : JT_KIND_DOUBLE_,
+                    .size_ = is_float ? 4 : 8};
+    if (rng_one_in(r, 4)) {
+        s.kind_ = is_float ? JT_KIND_PROTO_FLOAT_ : JT_KIND_PROTO_DOUBLE_;
+    } else if (rng_one_in(r, 5)) {
+        s.has_range_ = true;
+        s.low_ = RNG_PICK(r, lows);
+        s.high_ = RNG_PICK(r, highs);
+    }
+    return s;
+}
+
+static jt_storage random_text(rng *r, uint32_t kind, size_t size)
+{
+    const bool has_range = rng_one_in(r, 6);
+    return (jt_storage){.kind_ = kind,
+                        .size_ = size,
+                        .has_range_ = has_range,
+                        .min_ = has_range * (int64_t)rng_below(r, 3),
+                        .max_ = has_range * (int64_t)(2 + rng_below(r, 40))};
+}
+
+typedef enum table_role { FOR_STRUCT, FOR_CASE, FOR_CASE_OF_KEEPER } table_role;
+
+static const jt_field *random_fields(rng *r, size_t depth, size_t *size, table_role role,
+                                     size_t *key);
 
 static jt_storage random_storage(rng *r, size_t depth)
 {
-    const bool may_nest = depth < DEEPEST && fields_taken < MOST_FIELDS / 2;
+    const bool may_nest = depth < DEEPEST && fields_taken < MOST_FIELDS / 3;
     switch (rng_below(r, may_nest ? 15 : 11)) {
     case 0:
         return random_integer(r, JT_KIND_QUOTED_SIGNED_);
     case 1:
-        return (jt_storage){.kind_ = JT_KIND_DOUBLE_, .size_ = sizeof(double)};
     case 2:
-        return (jt_storage){.kind_ = JT_KIND_FLOAT_, .size_ = sizeof(float)};
+        return random_real(r, rng_one_in(r, 2));
     case 3:
         return (jt_storage){.kind_ = JT_KIND_BOOL_, .size_ = sizeof(bool)};
     case 4:
     case 5:
-        return (jt_storage){.kind_ = JT_KIND_STR_, .size_ = sizeof(jt_str)};
+        return random_text(r, JT_KIND_STR_, sizeof(jt_str));
     case 6:
-        return (jt_storage){.kind_ = JT_KIND_CHARS_, .size_ = rng_one_in(r, 8) ? 4200 : 100};
+        return random_text(r, JT_KIND_CHARS_, rng_one_in(r, 8) ? 4200 : 100);
     case 7:
-        return enum_storage(1u << rng_below(r, 4));
-    case 8:
-        return rng_one_in(r, 2)
-                   ? (jt_storage){.kind_ = JT_KIND_VALUE_, .size_ = sizeof(jt_value)}
-                   : (jt_storage){.kind_ = JT_KIND_CUSTOM_, .size_ = 6, .table_ = &sized};
+        return random_enum(r);
+    case 8: {
+        const size_t way = rng_below(r, 5);
+        has_pointers |= way == 1;
+        return way < 2 ? (jt_storage){.kind_ = JT_KIND_CUSTOM_, .size_ = 6, .table_ = &sized[way]}
+                       : (jt_storage){.kind_ = JT_KIND_VALUE_, .size_ = sizeof(jt_value)};
+    }
     case 9:
     case 10:
         return random_integer(r, JT_KIND_SIGNED_);
     default: {
         jt_storage s = {.kind_ = JT_KIND_STRUCT_, .size_ = 1};
         size_t key = rng_below(r, JT_COUNT_OF(keys));
-        s.table_ = random_fields(r, depth + 1, &s.size_, false, &key);
+        s.table_ = random_fields(r, depth + 1, &s.size_, FOR_STRUCT, &key);
         return s;
     }
     }
+}
+
+static bool is_whole_struct(const jt_storage *s)
+{
+    return s->kind_ == JT_KIND_STRUCT_ && jt_table_is_whole_value(s->table_);
 }
 
 /* A field that leads back to `self` gets its sizes once that table is complete. */
@@ -112,10 +179,24 @@ static jt_field random_field(rng *r, size_t depth, size_t *size, const char *key
                              const jt_field *self)
 {
     jt_field f = {.key_ = key, .value_ = random_storage(r, depth)};
-    f.presence_.need_ = (jt_need_)rng_below(r, 4);
+    enum { ABSENT = JT_MAY_BE_ABSENT_, NUL = JT_MAY_BE_NULL_, FLAG = JT_HAS_FLAG_ };
+    static const uint32_t rules[] = {0,
+                                     0,
+                                     0,
+                                     NUL,
+                                     NUL | FLAG,
+                                     ABSENT,
+                                     ABSENT | FLAG,
+                                     ABSENT | NUL,
+                                     ABSENT | NUL,
+                                     ABSENT | NUL | FLAG,
+                                     ABSENT | NUL | JT_HAS_STATE_};
+    f.presence_.rules_ = RNG_PICK(r, rules);
+    if (f.value_.kind_ == JT_KIND_VALUE_ && jt_field_may_be_absent(&f))
+        f.presence_.rules_ |= NUL;
     const size_t form = rng_below(r, 12);
     const bool is_array = form < 2, is_list = form == 2 || form == 3, is_map = form == 4;
-    const bool is_pointer = form == 5 && key;
+    const bool is_pointer = form == 5 && (key || !is_whole_struct(&f.value_));
     if (jt_field_has_flag(&f))
         f.presence_.flag_offset_ = take_bytes(r, size, 1);
     if (is_list || is_map || form == 0) {
@@ -136,7 +217,7 @@ static jt_field random_field(rng *r, size_t depth, size_t *size, const char *key
         return f;
     }
     has_pointers = true;
-    if (self && !is_map && f.presence_.need_ != JT_NEED_REQUIRED_ && rng_one_in(r, 3))
+    if (self && !is_map && (key || is_list) && f.presence_.rules_ && rng_one_in(r, 3))
         f.value_ = (jt_storage){.kind_ = JT_KIND_STRUCT_, .table_ = self};
     f.form_ = is_list ? JT_FORM_LIST_ : is_pointer ? JT_FORM_POINTER_ : JT_FORM_MAP_;
     f.pointer_.offset_ = take_bytes(r, size, sizeof(void *));
@@ -146,31 +227,64 @@ static jt_field random_field(rng *r, size_t depth, size_t *size, const char *key
 }
 
 /* The cases share their bytes, as the members of a C union do. */
-static void make_union(rng *r, jt_field *f, size_t depth, size_t *size, size_t key)
+static void make_union(rng *r, jt_field *f, size_t depth, size_t *size, size_t key, table_role role)
 {
     const jt_field **const cases = all_cases[unions_taken++];
     *f = (jt_field){.key_ = f->key_,
                     .form_ = JT_FORM_UNION_,
-                    .value_ = enum_storage(2),
-                    .cases_ = {cases, NAMES - rng_below(r, 2)}};
-    f->value_.offset_ = take_bytes(r, size, 2);
+                    .value_ = random_enum(r),
+                    .cases_ = {cases, NAMES + 1 - rng_below(r, 3)}};
+    f->value_.offset_ = take_bytes(r, size, f->value_.size_);
     const size_t start = *size;
-    for (size_t i = 0; i < NAMES; i++) {
+    for (size_t i = 0; i <= NAMES; i++) {
         size_t end = start, own_key = key;
-        const bool has_fields = names[i] && !rng_one_in(r, 4);
-        cases[i] = has_fields ? random_fields(r, depth + 1, &end, true, &own_key) : NULL;
+        const bool has_fields = jt_enum_has(&f->value_, i) && !rng_one_in(r, 4);
+        cases[i] = has_fields ? random_fields(r, depth + 1, &end, role, &own_key) : NULL;
         *size = jt_max(*size, end);
     }
 }
 
-static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is_case, size_t *key)
+static jt_field end_with_member(rng *r, uint32_t kind, size_t *size, size_t bytes)
 {
+    return (jt_field){
+        .value_ = {.kind_ = kind, .offset_ = take_bytes(r, size, bytes), .size_ = bytes}};
+}
+
+/* For JT_ONE_OF_THESE. The fields share their bytes, and each takes types of its own. A custom
+ * member comes only first, since it is encoded as an array whatever it was decoded from. */
+static const jt_field *random_alternatives(rng *r, size_t depth, size_t *size)
+{
+    enum { TRIES = 4 };
+    jt_field *const fields = all_fields + fields_taken, *next = fields;
+    fields_taken += TRIES + 1;
+    const jt_field end = end_with_member(r, JT_KIND_ONE_OF_END_, size, 1u << rng_below(r, 4));
+    const size_t start = *size;
+    unsigned types = 0;
+    for (size_t i = 0; i < TRIES || !types; i++) {
+        size_t own_size = start;
+        *next = random_field(r, depth, &own_size, NULL, NULL);
+        if ((jt_field_has_items(next) || !is_whole_struct(&next->value_)) &&
+            jt_field_adds_types(next, types) && (!types || next->value_.kind_ != JT_KIND_CUSTOM_)) {
+            types |= jt_field_types(next++);
+            *size = jt_max(*size, own_size);
+        }
+    }
+    *next = end;
+    return fields;
+}
+
+static const jt_field *random_fields(rng *r, size_t depth, size_t *size, table_role role,
+                                     size_t *key)
+{
+    const bool is_case = role != FOR_STRUCT;
+    if (!is_case && rng_one_in(r, 7))
+        return random_alternatives(r, depth, size);
     const bool is_whole = !is_case && rng_one_in(r, 8);
     const size_t count = is_whole ? 1 : rng_below(r, 6) + (depth == 0);
     jt_field *const fields = all_fields + fields_taken;
     fields_taken += count + 1;
     const size_t tag =
-        is_case || is_whole || unions_taken == MOST_UNIONS || fields_taken > MOST_FIELDS / 2
+        is_case || is_whole || unions_taken == MOST_UNIONS || fields_taken > MOST_FIELDS / 3
             ? count
             : rng_below(r, 4 * count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -186,13 +300,17 @@ static const jt_field *random_fields(rng *r, size_t depth, size_t *size, bool is
             fields[i].key_ = name;
         }
     }
+    const bool keeps = !is_whole && role != FOR_CASE_OF_KEEPER && rng_one_in(r, 6);
+    has_pointers |= keeps;
+    fields[count] =
+        keeps ? end_with_member(r, JT_KIND_KEEPING_END_, size, sizeof(jt_others))
+              : (jt_field){.value_.kind_ =
+                               !is_whole && rng_one_in(r, 4) ? JT_KIND_STRICT_END_ : JT_KIND_END_};
     if (tag < count)
-        make_union(r, &fields[tag], depth, size, *key);
+        make_union(r, &fields[tag], depth, size, *key, keeps ? FOR_CASE_OF_KEEPER : FOR_CASE);
     for (size_t i = 0; i < count; i++)
         if (fields[i].value_.table_ == fields)
             fields[i].pointer_.item_size_ = fields[i].value_.size_ = *size;
-    fields[count] = (jt_field){.value_.kind_ = !is_whole && rng_one_in(r, 4) ? JT_KIND_STRICT_END_
-                                                                             : JT_KIND_END_};
     return fields;
 }
 
@@ -201,7 +319,7 @@ described random_table(rng *r)
     fields_taken = unions_taken = 0;
     has_pointers = false;
     size_t size = 1, key = rng_below(r, JT_COUNT_OF(keys));
-    const jt_field *const fields = random_fields(r, 0, &size, false, &key);
+    const jt_field *const fields = random_fields(r, 0, &size, FOR_STRUCT, &key);
     return (described){fields, size, has_pointers};
 }
 
@@ -247,16 +365,46 @@ static void add_integer(const author *a, const jt_storage *s)
     value += rng_one_in(a->r, 40);
     const char *const quote = jt_storage_is_quoted(s) && !rng_one_in(a->r, 3) ? "\"" : "";
     text_printf(a->out, "%s%s%" PRIu64 "%s%s", quote, value < 0 ? "-" : "",
-                (uint64_t)(value < 0 ? -value : value), rng_one_in(a->r, 20) ? ".0" : "", quote);
+                (uint64_t)(value < 0 ? -value : value),
+                rng_one_in(a->r, 20)   ? ".0"
+                : rng_one_in(a->r, 30) ? "0e-1"
+                                       : "",
+                quote);
 }
 
 static void add_struct(author *a, const jt_field *fields);
 
-static void add_element(author *a, const jt_storage *s)
+/* The value that a text gives an enum or a tag. NAMES stands for a name that it does not have. */
+static size_t choose_name(const author *a, const jt_storage *s)
 {
+    return rng_one_in(a->r, s->kind_ == JT_KIND_OPEN_ENUM_ ? 3 : 60)
+               ? NAMES
+               : rng_below(a->r, 2) + 3 * rng_below(a->r, 2);
+}
+
+static void add_chosen_name(const author *a, size_t value)
+{
+    add_name(a, value < NAMES ? names[value] : "car\xC3\xA9");
+}
+
+static void add_real(const author *a, const jt_storage *s)
+{
+    static const char *const words[] = {"\"NaN\"", "\"Infinity\"", "\"-Infinity\"", "\"-NaN\""};
     static const char *const floats[] = {
         "7.038531e-26", "16777217", "16777217.0000000001", "19.90",
         "-0",           "0.5",      "1152921573326323713", "-12.345678"};
+    const char *const quote = jt_storage_is_proto(s) && rng_one_in(a->r, 2) ? "\"" : "";
+    if (*quote && rng_one_in(a->r, 3)) {
+        text_add(a->out, RNG_PICK(a->r, words));
+        return;
+    }
+    text_add(a->out, quote);
+    rng_one_in(a->r, 3) ? generate_number(a->r, a->out) : text_add(a->out, RNG_PICK(a->r, floats));
+    text_add(a->out, quote);
+}
+
+static void add_element(author *a, const jt_storage *s)
+{
     if (a->guest && rng_one_in(a->r, 12))
         text_append(a->out, a->guest->bytes, a->guest->len);
     else if (jt_storage_is_integer(s))
@@ -265,13 +413,12 @@ static void add_element(author *a, const jt_storage *s)
         add_struct(a, s->table_);
     else if (s->kind_ == JT_KIND_BOOL_)
         text_add(a->out, rng_one_in(a->r, 2) ? "true" : "false");
-    else if (s->kind_ == JT_KIND_ENUM_)
-        add_name(a, names[rng_below(a->r, 2) + 3 * rng_below(a->r, 2)]);
+    else if (jt_storage_is_enum(s))
+        add_chosen_name(a, choose_name(a, s));
     else if (s->kind_ == JT_KIND_STR_ || s->kind_ == JT_KIND_CHARS_)
         rng_one_in(a->r, 2) ? generate_string(a->r, a->out) : add_name(a, RNG_PICK(a->r, keys));
-    else if (s->kind_ == JT_KIND_DOUBLE_ || s->kind_ == JT_KIND_FLOAT_)
-        rng_one_in(a->r, 3) ? generate_number(a->r, a->out)
-                            : text_add(a->out, RNG_PICK(a->r, floats));
+    else if (jt_storage_is_real(s))
+        add_real(a, s);
     else
         rng_one_in(a->r, 2) ? generate_scalar(a->r, a->out) : generate_json(a->r, 30, a->out);
 }
@@ -305,7 +452,7 @@ static size_t choose_members(author *a, const jt_field *f, const jt_field **memb
                              bool *strict)
 {
     for (; !jt_field_is_end(f); f++) {
-        if (f->presence_.need_ == JT_NEED_REQUIRED_ || (a->budget && !rng_one_in(a->r, 4)))
+        if (!jt_field_may_be_absent(f) || (a->budget && !rng_one_in(a->r, 4)))
             members[count++] = f;
         if (a->budget && rng_one_in(a->r, 80))
             members[count++] = f;
@@ -314,22 +461,30 @@ static size_t choose_members(author *a, const jt_field *f, const jt_field **memb
     return count;
 }
 
+/* Or null, seldom where that is wrong. Once the budget is spent, null is what ends a recursion. */
+static void add_field_or_null(author *a, const jt_field *f)
+{
+    if (rng_one_in(a->r, !(f->presence_.rules_ & JT_MAY_BE_NULL_) ? 100 : a->budget ? 6 : 1))
+        text_add(a->out, "null");
+    else
+        add_field(a, f);
+}
+
 static void add_struct(author *a, const jt_field *fields)
 {
     a->budget -= a->budget > 0;
     if (jt_table_is_whole_value(fields)) {
-        if (fields->presence_.need_ != JT_NEED_REQUIRED_ && rng_one_in(a->r, 6))
-            text_add(a->out, "null");
-        else
-            add_field(a, fields);
+        while (!jt_field_is_end(fields + 1) && rng_one_in(a->r, 2))
+            fields++;
+        add_field_or_null(a, fields);
         return;
     }
     const jt_field *members[32];
-    const size_t choice = rng_below(a->r, 2) + 3 * rng_below(a->r, 2);
+    size_t choice = 0;
     bool strict = false;
     size_t count = choose_members(a, fields, members, 0, &strict);
     for (const jt_field *f = fields; !jt_field_is_end(f); f++)
-        if (f->form_ == JT_FORM_UNION_ && jt_union_case(f, choice))
+        if (f->form_ == JT_FORM_UNION_ && jt_union_case(f, choice = choose_name(a, &f->value_)))
             count = choose_members(a, jt_union_case(f, choice), members, count, &strict);
     for (size_t i = !strict || rng_one_in(a->r, 20) ? rng_below(a->r, 3) : 0; i > 0; i--)
         members[count++] = NULL;
@@ -346,11 +501,9 @@ static void add_struct(author *a, const jt_field *fields)
         if (!f)
             add_element(a, &(jt_storage){.kind_ = JT_KIND_VALUE_});
         else if (f->form_ == JT_FORM_UNION_)
-            add_name(a, names[choice]);
-        else if (f->presence_.need_ != JT_NEED_REQUIRED_ && rng_one_in(a->r, 6))
-            text_add(a->out, "null");
+            add_chosen_name(a, choice);
         else
-            add_field(a, f);
+            add_field_or_null(a, f);
     }
     add_mark(a, "}");
 }

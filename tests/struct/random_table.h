@@ -27,9 +27,11 @@ typedef struct rivals_result {
 typedef struct rivals {
     described table;
     jt_options options;
-    jt_decoder *of_text, *of_value;
-    size_t accepted, direct; /* texts so far; and those that needed no parse */
-    rivals_result last;      /* of the last text that was accepted; at first all NULL */
+    jt_codec *codec;
+    jt_decoder *of_text, *of_value; /* the second is made from the codec */
+    size_t accepted, direct;        /* texts so far; and those that needed no parse */
+    size_t round_trips;             /* those that were encoded, and decoded again */
+    rivals_result last;             /* of the last text that was accepted; at first all NULL */
 
     jt_decoder *limited;   /* NULL until rivals_limit */
     size_t limit, starved; /* its max_memory, and the texts that this was too little for */
@@ -45,7 +47,8 @@ void rivals_limit(rivals *pair, size_t beyond_the_plan);
  * Aborts unless jt_decode_text gives the struct and the error that a parse with spans and a decode
  * of its value give, with a decoder and, if the table allows, without. The last accepted text's
  * structs must be intact, and the limited decoder must give just what a new one with its limit
- * does.
+ * does. An accepted text's struct must encode alike by the table and by the codec, with some of the
+ * writer's options, and come through a round trip unchanged.
  */
 void rivals_agree(rivals *pair, const char *json, size_t len);
 

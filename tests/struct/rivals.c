@@ -25,6 +25,24 @@ static void level_str(char *a, char *b)
     memcpy(b, a, sizeof x);
 }
 
+static void level_value(char *a, char *b)
+{
+    MUST(memcmp(a, b, sizeof(jt_value)) == 0 ||
+         !compare_values(JT_LOAD(jt_value, a), JT_LOAD(jt_value, b), COMPARE_SPANS));
+    memcpy(b, a, sizeof(jt_value));
+}
+
+static void level_others(char *a, char *b)
+{
+    const jt_others x = JT_LOAD(jt_others, a), y = JT_LOAD(jt_others, b);
+    MUST(x.count == y.count && !x.members == !y.members);
+    for (size_t i = 0; i < x.count && x.members != y.members; i++) {
+        level_str((char *)&x.members[i].key, (char *)&y.members[i].key);
+        level_value((char *)&x.members[i].value, (char *)&y.members[i].value);
+    }
+    memcpy(b, a, sizeof x);
+}
+
 static void level_element(const jt_storage *s, char *a, char *b)
 {
     a += s->offset_;
@@ -33,12 +51,10 @@ static void level_element(const jt_storage *s, char *a, char *b)
         level_struct(s->table_, a, b);
     } else if (s->kind_ == JT_KIND_STR_) {
         level_str(a, b);
-    } else if (s->kind_ == JT_KIND_VALUE_ && memcmp(a, b, sizeof(jt_value)) != 0) {
-        jt_value x, y;
-        memcpy(&x, a, sizeof x);
-        memcpy(&y, b, sizeof y);
-        MUST(!compare_values(x, y, COMPARE_SPANS));
-        memcpy(b, a, sizeof x);
+    } else if (s->kind_ == JT_KIND_OPEN_ENUM_) {
+        level_str(a + offsetof(jt_open_enum, name), b + offsetof(jt_open_enum, name));
+    } else if (s->kind_ == JT_KIND_VALUE_) {
+        level_value(a, b);
     }
 }
 
@@ -70,23 +86,37 @@ static void level_field(const jt_field *f, char *a, char *b)
 
 static void level_struct(const jt_field *fields, char *a, char *b)
 {
-    for (const jt_field *f = fields; f && !jt_field_is_end(f); f++) {
+    const jt_field *end = fields;
+    while (!jt_field_is_end(end))
+        end++;
+    const jt_storage *const last = &end->value_;
+    if (last->kind_ == JT_KIND_ONE_OF_END_) {
+        const uint64_t which = jt_enum_load(last, a + last->offset_);
+        if (which < (uint64_t)(end - fields))
+            level_field(&fields[which], a, b);
+        return;
+    }
+    if (last->kind_ == JT_KIND_KEEPING_END_)
+        level_others(a + last->offset_, b + last->offset_);
+    for (const jt_field *f = fields; f < end; f++) {
         level_field(f, a, b);
-        if (f->form_ != JT_FORM_UNION_)
-            continue;
-        const jt_wide tag = jt_integer_load(&f->value_, a + f->value_.offset_);
-        if (jt_enum_name(&f->value_, tag))
-            level_struct(jt_union_case(f, (size_t)tag), a, b);
+        const uint64_t tag =
+            f->form_ == JT_FORM_UNION_ ? jt_enum_load(&f->value_, a + f->value_.offset_) : 0;
+        if (jt_union_case(f, tag))
+            level_struct(jt_union_case(f, tag), a, b);
     }
 }
 
 rivals rivals_new(described table, jt_options options)
 {
     options.flags |= JT_KEEP_SPANS;
-    const rivals pair = {.table = table,
-                         .options = options,
-                         .of_text = jt_decoder_new(table.fields, &options, NULL),
-                         .of_value = jt_decoder_new(table.fields, NULL, NULL)};
+    jt_error why;
+    rivals pair = {
+        .table = table, .options = options, .codec = jt_codec_new(table.fields, &options, &why)};
+    if (!pair.codec)
+        fprintf(stderr, "%s\n", why.message);
+    pair.of_text = jt_decoder_new(table.fields, &options, NULL);
+    pair.of_value = jt_decoder_from_codec(pair.codec, NULL, NULL);
     MUST(pair.of_text && pair.of_value);
     return pair;
 }
@@ -101,7 +131,9 @@ static void free_result(rivals_result *result)
 
 void rivals_limit(rivals *pair, size_t beyond_the_plan)
 {
-    pair->limit = pair->of_text->pool.heap.held + 2 * sizeof(jt_doc) + beyond_the_plan;
+    const jt_decoder *const like = pair->of_text;
+    pair->limit =
+        like->codec->pool.heap.held + like->heap.held + 2 * sizeof(jt_doc) + beyond_the_plan;
     jt_options options = pair->options;
     options.max_memory = pair->limit;
     pair->limited = jt_decoder_new(pair->table.fields, &options, NULL);
@@ -112,6 +144,7 @@ void rivals_free(rivals *pair)
     jt_decoder_free(pair->of_text);
     jt_decoder_free(pair->of_value);
     jt_decoder_free(pair->limited);
+    jt_codec_free(pair->codec);
     free_result(&pair->last);
 }
 
@@ -189,7 +222,7 @@ static void compare_with_a_new_decoder(rivals *pair, const char *json, size_t le
 static void check_last_result(const rivals *pair)
 {
     char *const results[] = {pair->last.got, pair->last.wanted};
-    jt_decoder *const fresh = jt_decoder_new(pair->table.fields, NULL, NULL);
+    jt_decoder *const fresh = jt_decoder_from_codec(pair->codec, NULL, NULL);
     for (size_t i = 0; i < JT_COUNT_OF(results); i++) {
         char *const again = untouched_struct(pair);
         MUST(jt_decode_value(fresh, jt_root(pair->last.doc), again, NULL) == JT_OK);
@@ -198,6 +231,100 @@ static void check_last_result(const rivals *pair)
     }
     jt_decoder_free(fresh);
 }
+
+/* ---- Encoding -------------------------------------------------------------------------------- */
+
+static int add_to_text(void *context, const char *bytes, size_t len)
+{
+    text_append(context, bytes, len);
+    return 0;
+}
+
+/* `way` chooses the writer, its options, and whether the struct stands inside an array. */
+static jt_status encode_one_way(const rivals *pair, const char *in, uint64_t way, bool by_codec,
+                                text *out, jt_struct_error *err)
+{
+    static const uint32_t flags[] = {0,
+                                     0,
+                                     0,
+                                     JT_WRITE_ASCII,
+                                     JT_WRITE_HTML_SAFE | JT_WRITE_LINES,
+                                     JT_WRITE_TABS,
+                                     JT_WRITE_SORT_KEYS | JT_WRITE_NUMBERS_AS_TYPED,
+                                     JT_WRITE_NAN_INF_AS_NULL | JT_WRITE_REPLACE_BAD_UNICODE};
+    const jt_write_options opt = {.flags = flags[way % 8], .indent = way & 8 ? way >> 8 & 15 : 0};
+    const bool is_inside = way & 16, has_callback = way & 32;
+    jt_writer *const w = has_callback ? jt_writer_new_callback(add_to_text, out, &opt, NULL)
+                                      : jt_writer_new(&opt, NULL);
+    if (is_inside) {
+        jt_write_begin_array(w);
+        jt_write_null(w);
+    }
+    const jt_status status = by_codec ? jt_codec_encode(pair->codec, w, in, err)
+                                      : jt_encode(w, pair->table.fields, in, err);
+    if (is_inside)
+        jt_write_end_array(w);
+    MUST(jt_writer_finish(w, NULL) == status);
+    if (!status && !has_callback)
+        text_append(out, jt_writer_text(w).ptr, jt_writer_text(w).len);
+    jt_writer_free(w);
+    return status;
+}
+
+static jt_status encode_both_ways(const rivals *pair, const char *in, uint64_t way, text *out)
+{
+    text wanted = {0};
+    jt_struct_error got_err, err;
+    encode_one_way(pair, in, way, true, out, &got_err);
+    const jt_status status = encode_one_way(pair, in, way, false, &wanted, &err);
+    expect_same_error(&got_err, &err);
+    if (!status && strcmp(out->bytes, wanted.bytes) != 0)
+        fprintf(stderr, "got: %s\nwanted: %s\n", out->bytes, wanted.bytes);
+    MUST(status || strcmp(out->bytes, wanted.bytes) == 0);
+    text_free(&wanted);
+    return status;
+}
+
+/*
+ * What was encoded must decode, and encode the same again. Where two fields share a key or a member
+ * it may not, and those are the tables that the direct route leaves alone.
+ */
+static void check_round_trip(rivals *pair, jt_decoder *decoder, const text *first, char *bytes)
+{
+    for (const jt_layout *l = pair->codec->plan.root.by.layout; l; l = l->later)
+        if (!l->is_whole && !l->suits_text)
+            return;
+    text second = {0};
+    jt_struct_error err;
+    if (jt_decode_text(decoder, first->bytes, first->len, memset(bytes, 0, pair->table.size), &err))
+        fprintf(stderr, "%s: %s\n", first->bytes, err.message);
+    MUST(!err.status && encode_both_ways(pair, bytes, 0, &second) == JT_OK);
+    if (strcmp(first->bytes, second.bytes) != 0)
+        fprintf(stderr, "first: %s\nsecond: %s\n", first->bytes, second.bytes);
+    MUST(strcmp(first->bytes, second.bytes) == 0);
+    pair->round_trips++;
+    text_free(&second);
+}
+
+/* Absent fields leave zeros, which may be out of range: so the encoders' errors are compared too.
+ */
+static void check_encoders(rivals *pair, jt_value root)
+{
+    char *const bytes = memset(untouched_struct(pair), 0, pair->table.size);
+    jt_decoder *const decoder = jt_decoder_from_codec(pair->codec, NULL, NULL);
+    MUST(jt_decode_value(decoder, root, bytes, NULL) == JT_OK);
+    rng r = {jt_doc_consumed(pair->last.doc) + 977 * pair->accepted};
+    text plain = {0}, styled = {0};
+    encode_both_ways(pair, bytes, rng_next(&r), &styled);
+    if (encode_both_ways(pair, bytes, 0, &plain) == JT_OK)
+        check_round_trip(pair, decoder, &plain, bytes);
+    text_free(&plain);
+    text_free(&styled);
+    jt_decoder_free(decoder);
+    free(bytes);
+}
+
+/* ---- One text -------------------------------------------------------------------------------- */
 
 /* In a block of just its size, so that a stray read is caught. */
 static char *exact_copy(const char *json, size_t len)
@@ -244,6 +371,7 @@ void rivals_agree(rivals *pair, const char *json, size_t len)
     } else {
         free_result(&pair->last);
         pair->last = now;
+        check_encoders(pair, jt_root(now.doc));
     }
     if (pair->last.doc)
         check_last_result(pair);

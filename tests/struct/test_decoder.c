@@ -24,30 +24,29 @@ Test(decoder, real_requests_need_no_parse)
 
 Test(decoder, what_is_skipped_is_checked)
 {
-    static const char *const bad[] = {"01",
-                                      "1.",
-                                      "-",
-                                      "1e",
-                                      "tru",
-                                      "nul",
-                                      "[1,]",
-                                      "[,]",
-                                      "{'a'}",
-                                      "{'a':1]",
-                                      "[}",
-                                      "'\\x'",
-                                      "'\\ud800'",
-                                      "'\t'",
-                                      "'\xC3'",
-                                      "NaN",
-                                      "{1:1}",
-                                      "1}",
-                                      "{'a':1,'\\u0061':2}",
+    static const char *const bad[] = {"01",         "1.",
+                                      "-",          "1e",
+                                      "tru",        "nul",
+                                      "null385.71", "1null",
+                                      "true1",      "1.5.5",
+                                      "1-1",        "\x01",
+                                      "1{",         "[1,]",
+                                      "[,]",        "{'a'}",
+                                      "{'a':1]",    "[}",
+                                      "'\\x'",      "'\\ud800'",
+                                      "'\t'",       "'\xC3'",
+                                      "NaN",        "{1:1}",
+                                      "1}",         "{'a':1,'\\u0061':2}",
                                       "1,'x':2"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         char json[64];
         snprintf(json, sizeof json, "{'id':1,'x':%s}", bad[i]);
         cr_assert(!goes_direct(event_table, requoted(json), JT_REJECT_DUPLICATES), "%s", json);
+        goes_direct(event_table, requoted(json), 0);
+        snprintf(json, sizeof json, "{'id':1,'extra':%s}", bad[i]);
+        goes_direct(event_table, requoted(json), JT_REJECT_DUPLICATES);
+        snprintf(json, sizeof json, "{'ratio':%s,'i32':1}", bad[i]);
+        goes_direct((described){sample_fields, sizeof(sample), false}, requoted(json), 0);
     }
 }
 
@@ -74,7 +73,7 @@ Test(decoder, nothing_outside_the_text_is_read)
 Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
 {
     static const uint32_t flags[] = {0, 0, JT_COPY_INPUT, JT_REJECT_DUPLICATES};
-    size_t texts = 0, accepted = 0, direct = 0, starved = 0;
+    size_t texts = 0, accepted = 0, direct = 0, starved = 0, round_trips = 0;
     text json = {0};
     for (uint64_t seed = 0; seed < UNLESS_SANITIZED(1500, 200); seed++) {
         rng r = {seed};
@@ -94,15 +93,18 @@ Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
         accepted += pair.accepted;
         direct += pair.direct;
         starved += pair.starved;
+        round_trips += pair.round_trips;
         rivals_free(&pair);
     }
     text_free(&json);
-    cr_assert_gt(accepted, texts / 6);
+    cr_assert(accepted > texts / 8 && round_trips > accepted / 3, "%zu, %zu of %zu", round_trips,
+              accepted, texts);
     cr_assert(starved > texts / 10 && starved < texts - texts / 10, "%zu of %zu", starved, texts);
     cr_assert(direct > accepted / 3 || !jt_kernel_name(1), "%zu of %zu", direct, accepted);
 }
 
-/* More fields than a word has bits, than the direct route takes, and than jt_decode indexes. */
+/* More fields than a word has bits, than the direct route takes, and than jt_decode has stack for.
+ */
 Test(decoder, wide_tables)
 {
     enum { MOST = 600 };

@@ -38,3 +38,22 @@ Test(example, webhook)
                                   "1:11: expected ',' or '}' after the member\n");
     run_free(&r);
 }
+
+Test(example, chat)
+{
+    static const char requests[] =
+        "{\"seed\":1,\"model\":\"m\",\"messages\":[{\"content\":\"Hi\",\"role\":\"user\"}]}\n"
+        "{\"model\":\"m\"}\n";
+    const char *const argv[] = {built_path("examples/chat"), NULL};
+    run_result r = run_program(argv, requests, strlen(requests));
+    cr_assert_str_eq(
+        r.out.bytes,
+        "{\"model\":\"m\",\"messages\":[{\"role\":\"user\",\"content\":\"Hi\"}],\"seed\":1}\n"
+        "{\"id\":\"chat-1\",\"object\":\"chat.completion\",\"created\":0,\"model\":\"m\","
+        "\"choices\":"
+        "[{\"index\":0,\"message\":{\"role\":\"assistant\",\"content\":\"Hello.\",\"refusal\":null}"
+        ","
+        "\"logprobs\":null,\"finish_reason\":\"stop\"}]}\n"
+        "\"/messages: missing: expected an array of at least 1 element\"\n");
+    run_free(&r);
+}

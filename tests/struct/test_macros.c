@@ -31,6 +31,8 @@ Test(macros, compile_only_for_a_member_of_the_right_type)
                                         "JT_AS_STR(sample, name)",
                                         "JT_AS_CHARS(sample, view.ptr)",
                                         "JT_AS_VALUE(sample, view)",
+                                        "JT_AS_DOUBLE_RANGE(sample, i64, 0, 1)",
+                                        "JT_AS_OPEN_ENUM(sample, paint, color_names)",
                                         "JT_AS_ENUM(sample, ratio, color_names)"};
     for (size_t c = 0; c < 2; c++) {
         cr_assert(compiles(compilers[c], "JT_AS_BOOL(sample, flag)"), "%s", compilers[c]);
@@ -65,6 +67,9 @@ Test(macros, of_lists_maps_and_unions_check_their_types_too)
                  fields[i / 2]);
         cr_assert_eq(compiles_with_event(compilers[i % 2], code), i < 2, "%s", code);
     }
+    for (size_t i = 0; i < 2; i++)
+        cr_assert(compiles_with_event(compilers[i], "#include \"examples/chat.h\""), "%s",
+                  compilers[i]);
     cr_assert(compiles_with_event(
         compilers[1], "enum class way : short { card, bank }; struct s { way one, *many; int n; };"
                       "extern constexpr jt_field t[] = {"

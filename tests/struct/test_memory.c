@@ -189,8 +189,10 @@ Test(memory, what_a_large_request_took_is_kept_only_while_it_is_needed)
         counter_init(&memory);
         const jt_options opt = counter_options(&memory);
         jt_decoder *const decoder = jt_decoder_new(bulky_fields, &opt, NULL);
-        const size_t when_new = memory.bytes;
         bulky b = {0};
+        for (size_t i = 0; i < 2; i++)
+            cr_assert_eq(jt_decode_text(decoder, "{}", 2, &b, NULL), JT_OK);
+        const size_t when_new = memory.bytes;
         size_t warm_calls = 0;
         for (size_t i = 0; i < (way ? 50 : 2); i++) {
             warm_calls = i <= 4 ? memory.calls : warm_calls;

@@ -142,12 +142,12 @@ Test(tables, an_error_has_its_whole_path_and_what_was_found)
     expect_fault("{'id':'18446744073709551616'}", JT_ERR_RANGE,
                  "/id: expected an integer from 0 to 18446744073709551615, "
                  "found \"18446744073709551616\"");
-    static const char *const not_digits[] = {"", "-", "+1", "01", "1.0", "1e3", " 1"};
+    static const char *const not_digits[] = {"", "-", "+1", "01", "1.", "1e", " 1", "NaN"};
     for (size_t i = 0; i < COUNT_OF(not_digits); i++) {
         char json[32], message[80];
         snprintf(json, sizeof json, "{'id':'%s'}", not_digits[i]);
-        snprintf(message, sizeof message, "/id: expected an integer in plain digits, found \"%s\"",
-                 not_digits[i]);
+        snprintf(message, sizeof message,
+                 "/id: expected an integer as JSON spells it, found \"%s\"", not_digits[i]);
         expect_fault(json, JT_ERR_RANGE, message);
     }
     expect_fault("{'id':1,\n'other':[1 2]}", JT_ERR_SYNTAX,
@@ -199,8 +199,7 @@ Test(tables, values_need_a_decoder_for_their_lists)
     jt_doc *const doc = parse_valid("{\"color\":\"#000001\",\"tags\":[\"a\"],\"extra\":{}}", 0);
     event e = {0};
     cr_assert_eq(jt_decode(jt_root(doc), event_fields, &e, &err), JT_ERR_ARGUMENT);
-    cr_assert_str_eq(err.message,
-                     "/tags: a list, a map or a pointer needs memory: use a jt_decoder");
+    cr_assert_str_eq(err.message, "/tags: this value needs memory: use a jt_decoder");
     cr_assert_eq(e.color, 0);
     cr_assert_eq(jt_decode_value(decoder, jt_root(doc), &e, &err), JT_OK);
     cr_assert(e.color == 1 && e.tag_count == 1 && jt_str_equals(e.tags[0], "a"));
@@ -216,7 +215,7 @@ static const jt_field contains_itself[] = {
 Test(tables, a_decoder_refuses_a_faulty_table_at_once)
 {
     static const jt_field *const nested[] = {payment_fields};
-    static const jt_custom one_way = {NULL, encode_color, NULL, NULL};
+    static const jt_custom one_way = {NULL, encode_color, NULL, NULL, NULL};
     static const jt_field self[] = {JT_FIELD(NULL, JT_AS_STRUCT(event, id, self), JT_OPTIONAL),
                                     JT_IGNORE_OTHER_KEYS};
     const jt_field faulty[][3] = {

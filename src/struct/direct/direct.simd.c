@@ -1,399 +1,300 @@
 /*
- * The direct route's grammar. Each open container is a nest, and one of two loops takes the
- * innermost one's children until it closes or opens another.
+ * The direct route's loop, as threaded code. A guess names the step for the value after its gap,
+ * the step names a piece of the loop, and each piece ends by trying the next guess. So a text in
+ * the expected order is read with one comparison and one jump for each member.
  *
- * A key is found in the first of three ways that works: the guess that the field before it holds,
- * which takes in all from the comma to the value; a shortcut from its first bytes; or its hash.
- *
- * A member may be stored before its value is known to be good: the journal has what it held.
+ * A piece takes only a whole token in its usual form. Anything else, such as a null or a fault,
+ * goes to `any` with `p` unmoved, and a null with the member untouched. Otherwise a member may be
+ * stored before its value is known to be good: the journal has what it held.
  */
-#include "struct/direct/items.h"
-#include "struct/direct/members.h"
+#include "struct/direct/keys.h"
 
-/* ---- Values ---------------------------------------------------------------------------------- */
+/* Of equal keys only the last may leave a trace, and the first has been stored: so it declines. */
+#define TAKE_STEP()                                                                                \
+    do {                                                                                           \
+        if (jt_unlikely(seen & step->bit))                                                         \
+            return NULL;                                                                           \
+        seen |= step->bit;                                                                         \
+        goto *pieces[step->piece];                                                                 \
+    } while (0)
 
-/*
- * The loops keep the innermost nest in `*top`, which is a register, and d->top only follows it. A
- * nest is opened at its bracket, which its own loop checks. False if it would be too deep.
- */
-static DIRECT_INLINE bool open_nest(direct *d, nest **top, char *base)
+/* Each piece has its own copy of the jump, for the branch predictor; the asm keeps them apart. */
+#define FOLLOW(next)                                                                               \
+    do {                                                                                           \
+        guess = (next);                                                                            \
+        if (jt_unlikely(!starts_with_label(p, &guess->gap)))                                       \
+            goto missed;                                                                           \
+        p += guess->gap.len;                                                                       \
+        step = guess->step;                                                                        \
+        guess->hits++;                                                                             \
+        __asm__ volatile("" : : "i"(__LINE__));                                                    \
+        TAKE_STEP();                                                                               \
+    } while (0)
+
+#define END_VALUE(end)                                                                             \
+    do {                                                                                           \
+        uint8_t *const after = (end);                                                              \
+        if (jt_unlikely(!after))                                                                   \
+            goto any;                                                                              \
+        p = after;                                                                                 \
+        FOLLOW(guess_at(d, step->next));                                                           \
+    } while (0)
+
+/* An integer of up to sixteen digits, in range. */
+static DIRECT_INLINE uint8_t *store_usual_integer(const direct *d, const jt_plan_step *step,
+                                                  uint8_t *start, char *base, size_t size,
+                                                  bool is_signed)
 {
-    if (jt_unlikely(*top == d->deepest))
-        return false;
-    d->top = ++*top;
-    (*top)->base = base;
-    return true;
-}
-
-static DIRECT_INLINE bool open_fields(direct *d, nest **top, jt_layout *layout, char *base)
-{
-    if (!open_nest(d, top, base))
-        return false;
-    nest *const n = *top;
-    n->layout = layout;
-    n->guess = &layout->first;
-    memset(n->seen, 0, sizeof n->seen);
-    n->outer_keys = d->key_count;
-    return true;
-}
-
-static DIRECT_INLINE bool open_items(direct *d, nest **top, const jt_plan_step *step, char *base)
-{
-    if (!open_nest(d, top, base))
-        return false;
-    nest *const n = *top;
-    n->layout = NULL;
-    n->step = step;
-    n->items = base;
-    n->count = 0;
-    n->capacity = step->form == JT_FORM_ARRAY_ ? step->field->array_.capacity_ : 0;
-    return true;
-}
-
-static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
-{
-    char *const place = base + step->field->presence_.flag_offset_;
-    if (step->journals && !keep_in_journal(d, place, sizeof flag))
-        return false;
-    *place = (char)flag;
-    return true;
-}
-
-/* For the step of a table that stands for a whole value: sets its flag, if it has one. */
-JT_NOINLINE static bool flag_whole_value(direct *d, const jt_plan_step *step, char *base,
-                                         bool is_skipped)
-{
-    return !jt_field_has_flag(step->field) ||
-           store_flag(d, step, base, is_skipped ? jt_field_null_flag(step->field) : JT_PRESENT);
-}
-
-/* Stores a scalar, or opens a nest. The caller has kept step->kept bytes. */
-static DIRECT_INLINE uint8_t *read_by_step(direct *d, nest **top, const jt_plan_step *step,
-                                           uint8_t *p, char *base)
-{
-    for (;;) {
-        char *const member = base + step->offset;
-        size_t choice;
-        switch ((jt_action)step->action) {
-        case JT_READ_STR:
-            return store_str(d, p, member);
-        case JT_READ_UNSIGNED:
-            return store_integer(d, step, p, member, false);
-        case JT_READ_SIGNED:
-            return store_integer(d, step, p, member, true);
-        case JT_READ_QUOTED:
-            return store_quoted(d, step, p, member);
-        case JT_READ_DOUBLE:
-            return store_double(p, member);
-        case JT_READ_FLOAT:
-            return store_float(p, member);
-        case JT_READ_BOOL:
-            return store_bool(p, member);
-        case JT_READ_CHARS:
-            return store_chars(d, step, p, member);
-        case JT_READ_ENUM:
-        case JT_READ_TAG:
-            return store_enum(d, step, p, member, &choice);
-        case JT_READ_VALUE:
-            return store_by_value(d, step, p, member);
-        case JT_READ_ITEMS:
-            return open_items(d, top, step, base) ? p : NULL;
-        case JT_READ_NOTHING:
-            return NULL;
-        case JT_READ_STRUCT:
-            if (jt_likely(!step->by.layout->whole))
-                return open_fields(d, top, step->by.layout, member) ? p : NULL;
-            base = member;
-            step = step->by.layout->whole;
-            if (jt_unlikely(step->is_slow)) {
-                const bool is_skipped = spells_null(p) && step->skips_null;
-                if (!flag_whole_value(d, step, base, is_skipped))
-                    return NULL;
-                if (is_skipped)
-                    return p + 4;
-            }
-            break;
-        case JT_READ_POINTER:
-            if (!jt_allowance_take(&d->allowance, 1, step->size) ||
-                !(base = jt_items_allocate(d->lex.arena, 1, step->size)))
-                return NULL;
-            memcpy(member, (const void *)&base, sizeof base);
-            memset(base, 0, step->size);
-            step = step->by.element;
-            break;
-        default:
-            __builtin_unreachable();
-        }
-        if (step->kept && !keep_in_journal(d, base + step->offset, step->kept))
-            return NULL;
-    }
-}
-
-/* ---- Objects for structs --------------------------------------------------------------------- */
-
-/* A vector that is wider than a label reads on into its step or layout, and that is ignored. */
-static DIRECT_INLINE bool starts_with_label(const uint8_t *p, const jt_label *label)
-{
-    uint64_t equal = label->ignored;
-    for (size_t at = 0; at < JT_LABEL_BYTES; at += VEC_BYTES)
-        equal |= vec_bits(vec_equal(vec_load(p + at), vec_load((const uint8_t *)label + at))) << at;
-    return (uint32_t)equal == UINT32_MAX;
-}
-
-/*
- * The bytes from `gap` to `value` have led to `step`. Unless they did so last time too, the guess
- * ignores no byte, and so hardly ever matches: where keys come in any order, a guess that is
- * always wrong costs less than one that is sometimes right.
- */
-static DIRECT_INLINE void learn_guess(jt_guess *guess, const uint8_t *gap, const uint8_t *value,
-                                      jt_plan_step *step)
-{
-    const size_t len = (size_t)(value - gap);
-    if (jt_unlikely(len > JT_LABEL_BYTES))
-        return;
-    memcpy(guess->gap.bytes, gap, JT_LABEL_BYTES);
-    guess->gap.ignored = (uint32_t)((0 - (uint64_t)(guess->step == step)) << len);
-    guess->gap.len = (uint32_t)len;
-    guess->step = step;
-}
-
-static DIRECT_INLINE jt_plan_step *step_for_key(const jt_layout *layout, jt_str key)
-{
-    const jt_name_cell *const cell = jt_names_probe(&layout->keys, jt_name_print_of(key), key.ptr);
-    return cell->text ? &layout->steps[cell->value] : NULL;
-}
-
-/* Changes the innermost object over to the case that the tag's value at `p` names. */
-JT_NOINLINE static bool choose_case(direct *d, const jt_plan_step *tag, uint8_t *p)
-{
-    size_t choice;
-    if (!store_enum(d, tag, p, NULL, &choice))
-        return false;
-    d->top->layout = d->top->layout->cases[choice];
-    return d->top->layout->suits_text;
-}
-
-/*
- * A key that may be a case's has come before the tag. Looks ahead for that, from the key's value at
- * `p`. Should the tag stand twice, its second time is declined like that of any field.
- */
-JT_NOINLINE static bool look_ahead_for_tag(direct *d, uint8_t *p)
-{
-    for (;;) {
-        jt_str key;
-        if (!(p = skip_any_value(d, p)) || *(p = past_space(p)) != ',' ||
-            !(p = read_passing_string(&d->lex, past_space(p + 1), &key)) || !(p = past_colon(p)))
-            return false;
-        const jt_plan_step *const step = step_for_key(d->top->layout, key);
-        if (step && step->action == JT_READ_TAG)
-            return choose_case(d, step, p);
-    }
-}
-
-/* For a key that was not guessed. Returns its value's start, and sets *step, to NULL if unknown. */
-static DIRECT_INLINE uint8_t *look_up_key(direct *d, nest *n, uint8_t *start, jt_plan_step **step)
-{
-    *step = n->layout->shortcuts[jt_shortcut_of(start, n->layout->shortcut_factor)];
-    if (jt_likely(starts_with_label(start, &(*step)->key)))
-        return past_space(start + (*step)->key.len);
-    for (;;) {
-        jt_str key;
-        uint8_t *p = read_passing_string(&d->lex, start, &key);
-        if (jt_unlikely(!p || !(p = past_colon(p))))
-            return NULL;
-        *step = step_for_key(n->layout, key);
-        if (*step)
-            return p;
-        if (jt_likely(!n->layout->cases)) {
-            const bool refused = n->layout->strict || (d->rejects_duplicates &&
-                                                       !note_unknown_key(d, n->outer_keys, key));
-            return refused ? NULL : p;
-        }
-        if (!look_ahead_for_tag(d, p))
-            return NULL;
-    }
-}
-
-/* What few fields need before their value at `p` is read. Returns the next guess, or NULL. */
-JT_NOINLINE static jt_guess *prepare_slow_field(direct *d, jt_plan_step *step, uint8_t *p,
-                                                bool is_skipped)
-{
-    nest *const n = d->top;
-    const size_t word = step->number / 64;
-    const uint64_t bit = (uint64_t)1 << step->number % 64;
-    if (word > 0 && (n->seen[word] & bit))
+    const size_t negative = is_signed ? jt_digits.is_minus[*start] : 0;
+    const size_t count = lowest_bit(others_from(&d->lex, start, negative));
+    uint8_t *const end = start + negative + count;
+    if (jt_unlikely(count - 1 >= jt_digits.most_digits[start[negative]]) ||
+        jt_unlikely(count > 16) || jt_unlikely(jt_digits.in_number[*end]))
         return NULL;
-    n->seen[word] |= bit;
-    if (jt_field_has_flag(step->field) &&
-        !store_flag(d, step, n->base, is_skipped ? jt_field_null_flag(step->field) : JT_PRESENT))
-        return NULL;
-    if (step->kept && !keep_in_journal(d, n->base + step->offset, step->kept))
-        return NULL;
-    if (step->action == JT_READ_TAG && n->layout->cases && !choose_case(d, step, p))
-        return NULL;
-    return &n->layout->steps[step->number].next;
+    const uint64_t value = (integer_before(end, count) ^ (0 - negative)) + negative;
+    jt_integer_store(base + step->offset, size, value);
+    return jt_likely(value - step->min <= step->span) ? end : NULL;
 }
 
-/* Checks all words of the mask of required fields, and clears the flags of absent ones. */
-JT_NOINLINE static bool finish_fields(direct *d, const nest *n)
+static DIRECT_INLINE uint8_t *store_usual_double(const direct *d, uint8_t *p, char *member)
 {
-    const jt_layout *const layout = n->layout;
-    for (size_t word = 0; 64 * word < jt_min(layout->table.count, 64 * JT_MASK_WORDS); word++) {
-        if (layout->required[word] & ~n->seen[word])
-            return false;
-        for (uint64_t absent = layout->flagged[word] & ~n->seen[word]; absent; absent &= absent - 1)
-            if (!store_flag(d, &layout->steps[64 * word + lowest_bit(absent)], n->base, JT_ABSENT))
-                return false;
-    }
-    return true;
-}
-
-/* `p` is at what is not a comma. */
-static DIRECT_INLINE uint8_t *close_fields(direct *d, nest **top, uint8_t *p, uint64_t seen)
-{
-    nest *const n = *top;
-    n->seen[0] = seen;
-    if (jt_unlikely(*p != '}' || (n->layout->required[0] & ~seen)) ||
-        (jt_unlikely(n->layout->has_more_to_close) && !finish_fields(d, n)))
-        return NULL;
-    d->key_count = n->outer_keys;
-    d->top = --*top;
-    return p + 1;
-}
-
-/* `p` is at the opening brace if the guess is the layout's first, and else just after a value. */
-static DIRECT_INLINE uint8_t *read_fields(direct *d, nest **top, uint8_t *p)
-{
-    nest *const n = *top;
-    char *const base = n->base;
-    jt_guess *guess = n->guess;
-    uint64_t seen = n->seen[0];
-    do {
-        jt_plan_step *step = guess->step;
-        if (starts_with_label(p, &guess->gap)) {
-            p = past_space(p + guess->gap.len);
-        } else {
-            jt_layout *const layout = n->layout;
-            const uint8_t *const gap = p;
-            const bool is_first = guess == &layout->first;
-            if (!is_first && *(p = past_space(p)) != ',')
-                return close_fields(d, top, p, seen);
-            p = past_space(p + 1);
-            if (is_first && (*gap != '{' || *p == '}'))
-                return *gap == '{' ? close_fields(d, top, p, seen) : NULL;
-            if (!(p = look_up_key(d, n, p, &step)))
-                return NULL;
-            /* A guess must lead to a step of its own layout, and a union may have changed that. */
-            if (jt_unlikely(!step || n->layout != layout)) {
-                guess = is_first || n->layout != layout ? &n->layout->stray : guess;
-                if (!step) {
-                    p = skip_any_value(d, p);
-                    continue;
-                }
-            } else {
-                learn_guess(guess, gap, p, step);
-            }
-        }
-        /* Of equal keys only the last may leave a trace, and the first has been stored. */
-        if (jt_unlikely(seen & step->bit))
-            return NULL;
-        seen |= step->bit;
-        guess = &step->next;
-
-        const bool is_skipped = jt_unlikely(spells_null(p)) && step->skips_null;
-        if (jt_unlikely(step->is_slow) && !(guess = prepare_slow_field(d, step, p, is_skipped)))
-            return NULL;
-        p = is_skipped ? p + 4 : read_by_step(d, top, step, p, base);
-    } while (jt_likely(p) && *top == n);
-    n->guess = guess;
-    n->seen[0] = seen;
+    uint64_t word;
+    if (jt_likely(p = read_usual_number(&d->lex, p, &word)))
+        memcpy(member, &(double){double_of_word(word)}, sizeof(double));
     return p;
 }
 
-/* ---- Arrays, lists and maps ------------------------------------------------------------------ */
-
-/* `p` is at the opening bracket if there is no item yet, and else just after a value. */
-static DIRECT_INLINE uint8_t *read_items(direct *d, nest **top, uint8_t *p)
+static DIRECT_INLINE uint8_t *store_known_name(direct *d, const jt_plan_step *step, uint8_t *p,
+                                               char *member)
 {
-    nest *const n = *top;
-    const jt_plan_step *const step = n->step, *const element = step->by.element;
-    const bool is_map = step->form == JT_FORM_MAP_;
-    const uint8_t closer = is_map ? '}' : ']';
-    do {
-        bool has_item;
-        if (n->count > 0) {
-            has_item = *(p = past_space(p)) == ',';
-            p = has_item ? past_space(p + 1) : p;
-        } else if (*p == closer - 2) {
-            has_item = *(p = past_space(p + 1)) != closer;
-        } else {
-            return NULL;
-        }
-        if (!has_item) {
-            d->top = --*top;
-            return *p == closer && finish_items(d, n) ? p + 1 : NULL;
-        }
-        if (jt_unlikely(n->count == n->capacity) && !grow_items(d, n))
-            return NULL;
-        char *const item = n->items + n->count++ * step->size;
-        if (is_map && (!(p = store_str(d, p, item + step->field->pointer_.name_offset_)) ||
-                       !(p = past_colon(p))))
-            return NULL;
-        if (jt_unlikely(element->kept) &&
-            !keep_in_journal(d, item + element->offset, element->kept))
-            return NULL;
-        p = read_by_step(d, top, element, p, item);
-    } while (jt_likely(p) && *top == n);
-    return p;
+    jt_str name;
+    p = read_string(&d->lex, p, false, &name);
+    const size_t found = p ? jt_names_find(step->by.names, name) : 0;
+    jt_integer_store(member, step->size, found - 1);
+    return jt_likely(found) ? p : NULL;
 }
 
-/* ---- A text ---------------------------------------------------------------------------------- */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
 
-/* A text that is a lone scalar is declined: a parse of it costs little. */
-static bool open_root(direct *d)
+/* Reads the root's value at `p`, and returns its end. */
+/* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
+JT_NOINLINE static uint8_t *read_root(direct *d, uint8_t *p)
 {
-    nest *top = d->top;
+    static const void *const pieces[] = {[JT_PIECE_ANY] = &&any,
+                                         [JT_PIECE_FLAG] = &&flag,
+                                         [JT_PIECE_STR] = &&str,
+                                         [JT_PIECE_CHARS] = &&chars,
+                                         [JT_PIECE_ENUM] = &&name,
+                                         [JT_PIECE_UINT32] = &&uint32,
+                                         [JT_PIECE_UINT64] = &&uint64,
+                                         [JT_PIECE_INT32] = &&int32,
+                                         [JT_PIECE_INT64] = &&int64,
+                                         [JT_PIECE_SMALL_INTEGER] = &&small_integer,
+                                         [JT_PIECE_DOUBLE] = &&real,
+                                         [JT_PIECE_BOOL] = &&truth,
+                                         [JT_PIECE_STRUCT] = &&fields,
+                                         [JT_PIECE_ITEMS] = &&items,
+                                         [JT_PIECE_AFTER_ITEM] = &&after_item,
+                                         [JT_PIECE_AFTER_BRACE] = &&after_brace,
+                                         [JT_PIECE_AFTER_ROOT] = &&after_root};
+    const jt_plan_step *step = &d->job->codec->plan.root;
     char *base = d->job->out;
-    const jt_plan_step *step = &d->job->plan->root;
-    while (step->action == JT_READ_STRUCT && step->by.layout->whole) {
-        base += step->offset;
-        step = step->by.layout->whole;
-        if (step->is_slow && !flag_whole_value(d, step, base, false))
-            return false;
-        if (step->kept && !keep_in_journal(d, base + step->offset, step->kept))
-            return false;
+    nest *top = d->top; /* which follows it */
+    uint64_t seen = 0;  /* top->seen[0], which is stored only while another nest is open inside */
+    jt_guess *guess;
+    goto *pieces[step->piece];
+
+    /* ---- Scalars ---- */
+
+flag:
+    base[step->flag_offset] = JT_PRESENT;
+    goto *pieces[step->value_piece];
+str:
+    END_VALUE(store_str(d, p, base + step->offset));
+chars:
+    END_VALUE(store_chars(d, step, p, base + step->offset));
+name:
+    if (jt_unlikely(*p != '"'))
+        goto any;
+    END_VALUE(store_known_name(d, step, p, base + step->offset));
+uint32:
+    END_VALUE(store_usual_integer(d, step, p, base, 4, false));
+uint64:
+    END_VALUE(store_usual_integer(d, step, p, base, 8, false));
+int32:
+    END_VALUE(store_usual_integer(d, step, p, base, 4, true));
+int64:
+    END_VALUE(store_usual_integer(d, step, p, base, 8, true));
+small_integer:
+    END_VALUE(store_usual_integer(d, step, p, base, step->size == 1 ? 1 : 2, true));
+real:
+    END_VALUE(store_usual_double(d, p, base + step->offset));
+truth:
+    END_VALUE(store_bool(p, base + step->offset));
+
+any:
+    if (*p == ' ') { /* a gap may match only the start of the text's */
+        p = past_space(p);
+        goto *pieces[step->value_piece];
     }
-    if (step->action == JT_READ_STRUCT)
-        return open_fields(d, &top, step->by.layout, base + step->offset);
-    return step->action == JT_READ_ITEMS && open_items(d, &top, step, base);
+    top->guess = guess_at(d, step->next);
+    if (jt_unlikely(!(p = store_any(d, step, p, base))))
+        return NULL;
+    if (d->top == top)
+        FOLLOW(top->guess);
+    top->seen[0] = seen;
+    top = d->top;
+    if (!top->layout)
+        goto first_item;
+    base = top->base;
+    seen = 0;
+    FOLLOW(guess_at(d, top->layout->first));
+
+    /* ---- Arrays, lists and maps ---- */
+
+items:
+    if (jt_unlikely(*p != (step->form == JT_FORM_MAP_ ? '{' : '[')))
+        goto any;
+    top->guess = guess_at(d, step->next);
+    top->seen[0] = seen;
+    if (jt_unlikely(!(top = open_items(d, top, step, base))))
+        return NULL;
+first_item:
+    p = past_space(p + 1);
+    if ((*p | 0x20) == '}')
+        goto last_item;
+    goto item;
+after_item:
+    if (*p != ',' && *(p = past_space(p)) != ',')
+        goto last_item;
+    p = past_space(p + 1);
+item:
+    if (jt_unlikely(top->count == top->capacity) && !grow_items(d, top))
+        return NULL;
+    step = top->step;
+    base = top->items + top->count++ * step->size;
+    if (jt_unlikely(step->form == JT_FORM_MAP_) &&
+        (!(p = store_str(d, p, base + step->field->pointer_.name_offset_)) || !(p = past_colon(p))))
+        return NULL;
+    step = step->by.element;
+    goto *pieces[step->piece];
+last_item:
+    if (jt_unlikely(*p++ != (top->step->form == JT_FORM_MAP_ ? '}' : ']') || !finish_items(d, top)))
+        return NULL;
+    d->top = --top;
+    base = top->base;
+    seen = top->seen[0];
+    FOLLOW(top->guess);
+
+    /* ---- Objects for structs ---- */
+
+fields:
+    if (jt_unlikely(*p != '{'))
+        goto any;
+    top->guess = guess_at(d, step->next);
+    top->seen[0] = seen;
+    if (jt_unlikely(!(top = open_fields(d, top, step->by.layout, base += step->offset))))
+        return NULL;
+    seen = 0;
+    FOLLOW(guess_at(d, step->by.layout->first));
+after_brace:
+    if (jt_unlikely(top->layout->required[0] & ~seen))
+        return NULL;
+    if (top->layout->has_more_to_close && (top->seen[0] = seen, !finish_fields(d, top)))
+        return NULL;
+    d->key_count = top->outer_keys;
+    if (top[-1].guess == guess_at(d, JT_GUESS_AFTER_ITEM)) {
+        /* The next struct of an array or a list takes over this one's nest. */
+        step = top[-1].step;
+        if (jt_load16(p) == (',' | '{' << 8) &&
+            jt_likely(step->repeats_struct && top[-1].count != top[-1].capacity)) {
+            top[-1].count++;
+            top->base = base += step->size;
+            top->layout = step->by.element->by.layout;
+            seen = 0;
+            p++;
+            FOLLOW(guess_at(d, top->layout->first));
+        }
+        d->top = --top;
+        goto after_item;
+    }
+    d->top = --top;
+    base = top->base;
+    seen = top->seen[0];
+    FOLLOW(top->guess);
+
+after_root:
+    return p;
+
+missed : {
+    const jt_layout *const layout = top->layout;
+    const uint8_t *const gap = p;
+    if (guess->opens) {
+        if (jt_unlikely(*(p = past_space(p + 1)) == '}'))
+            goto brace;
+    } else if (*p == ',' || *(p = past_space(p)) == ',') {
+        p = past_space(p + 1);
+    } else {
+    brace:
+        if (jt_unlikely(*p++ != '}'))
+            return NULL;
+        if (jt_unlikely(--guess->patience == 0))
+            judge_guess(guess, gap, p, &d->job->codec->plan.after_brace);
+        goto after_brace;
+    }
+    const size_t shortcut = jt_shortcut_of(p, layout->shortcut_factor);
+    step = layout->shortcuts[shortcut];
+    if (starts_with_label(p, &step->key)) {
+        p = past_space(p + step->key.len);
+    } else {
+        uint8_t *const key = p;
+        const jt_plan_step *found = NULL;
+        if (!(layout->doubtful >> shortcut & 1) && !d->rejects_duplicates)
+            p = skip_unknown_members(d, layout, key);
+        if (p == key)
+            p = look_up_key(d, key, &found);
+        if (jt_unlikely(!p))
+            return NULL;
+        /* A guess must lead to a step of its own layout, and a union may have changed that. */
+        if (!found)
+            FOLLOW(guess->opens || top->layout != layout ? guess_at(d, top->layout->stray) : guess);
+        step = found;
+        if (top->layout != layout)
+            TAKE_STEP();
+    }
+    if (jt_unlikely(--guess->patience == 0))
+        judge_guess(guess, gap, p, step);
+    TAKE_STEP();
 }
+}
+
+#pragma GCC diagnostic pop
 
 bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
 {
     jt_doc *const doc = job->doc;
     const jt_str text = doc->text;
     const uint32_t flags = doc->settings.flags;
+    const jt_range kept = job->codec->plan.kept;
     direct d; /* large, so only what must be is set */
-    d.job = job;
-    start_lexer(&d.lex, jt_doc_arena(doc));
-    d.copy = jt_arena_allocate(d.lex.arena, text.len + TEXT_PADDING);
-    if (!d.copy || !copy_utf8_text(d.copy, (const uint8_t *)text.ptr, text.len))
+    if (!text.len || !start_lexer(&d.lex, jt_doc_arena(doc), text))
         return false;
-    d.ends_strings = flags & JT_COPY_INPUT;
-    doc->head.strings = doc->text.ptr = (const char *)d.copy;
+    doc->head.strings = doc->text.ptr = (const char *)d.lex.copy;
+    d.guesses = (char *)job->guesses;
+    d.job = job;
     d.allowance =
         2 * jt_unchecked_allowance(text.len); /* lists leave as much behind as they grow */
     d.max_depth = doc->settings.max_depth;
+    d.ends_strings = flags & JT_COPY_INPUT;
     d.rejects_duplicates = flags & JT_REJECT_DUPLICATES;
+    d.waiting = NULL;
+    d.waiting_room = d.key_count = 0;
     d.top = d.nests;
+    d.top->base = job->out;
     d.deepest = d.nests + jt_min(d.max_depth, DIRECT_DEPTH);
-    d.key_count = 0;
-    if (!keep_in_journal(&d, job->out + job->plan->kept.offset, job->plan->kept.len) ||
-        !open_root(&d))
+    if (!keep_in_journal(&d, job->out + kept.offset, kept.len))
         return false;
-
-    uint8_t *p = past_space(d.copy + jt_bom_length(d.copy, text.len));
-    for (nest *top = d.top; p && top != d.nests;)
-        p = top->layout ? read_fields(&d, &top, p) : read_items(&d, &top, p);
-    return p && past_space(p) == d.copy + text.len;
+    uint8_t *const p = read_root(&d, past_space(d.lex.copy + jt_bom_length(d.lex.copy, text.len)));
+    return p && past_space(p) == d.lex.copy + text.len;
 }

@@ -1,4 +1,5 @@
-/* The state of the direct route, and how it passes over values that no field wants. */
+/* The state of the direct route, and the room for items, whose number it learns only at their end.
+ */
 #ifndef JT_STRUCT_DIRECT_STATE_H
 #define JT_STRUCT_DIRECT_STATE_H
 
@@ -10,15 +11,15 @@ enum { DIRECT_DEPTH = 64, DIRECT_UNKNOWN_KEYS = 128 };
 
 /* An open container that is being stored. */
 typedef struct nest {
-    char *base; /* the struct that it fills, or that has its field */
+    uint64_t seen[JT_MASK_WORDS]; /* of an object for a struct: its fields so far */
+    char *base;                   /* the struct that it fills, or that has its field */
+    jt_guess *guess;              /* at what follows the container that is open inside it */
 
     /* An object for a struct. */
-    jt_layout *layout;            /* NULL for the other kind */
-    jt_guess *guess;              /* at its next field */
-    uint64_t seen[JT_MASK_WORDS]; /* its fields so far */
-    size_t outer_keys;            /* the unknown keys of the objects around it */
+    const jt_layout *layout; /* NULL for the other kind */
+    size_t outer_keys;       /* the unknown keys of the objects around it */
 
-    /* An array, a list or a map. */
+    /* An array, a list or a map; but for `step`, also the other members that an object keeps. */
     const jt_plan_step *step;
     char *items;
     size_t count, capacity;
@@ -26,13 +27,16 @@ typedef struct nest {
 } nest;
 
 typedef struct direct {
-    jt_direct_job *job;
     lexer lex;
-    uint8_t *copy;    /* of the text */
+    char *guesses;
+    jt_direct_job *job;
     size_t allowance; /* bytes of items that may still be made; past that it declines */
     size_t max_depth;
     bool ends_strings; /* their closing quotes in the copy become NULs */
     bool rejects_duplicates;
+
+    uint64_t *waiting; /* room for the slots of a jt_value's open containers; at first NULL */
+    size_t waiting_room;
 
     nest *top;     /* the innermost open one; `nests` itself stands for none */
     nest *deepest; /* the last that may be opened */
@@ -42,15 +46,23 @@ typedef struct direct {
     uint64_t key_hashes[DIRECT_UNKNOWN_KEYS];
 } direct;
 
+JT_ALWAYS_INLINE jt_guess *guess_at(const direct *d, size_t offset)
+{
+    return (jt_guess *)(void *)(d->guesses + offset);
+}
+
 static DIRECT_INLINE bool keep_in_journal(direct *d, char *place, size_t size)
 {
     return jt_journal_keep(&d->job->journal, d->lex.arena, place, size);
 }
 
 /* False unless the key is sure to differ from those of its object, which start at `first`. */
-static inline bool note_unknown_key(direct *d, size_t first, jt_str key)
+JT_NOINLINE static bool note_unknown_key(direct *d, size_t first, jt_str key)
 {
-    const uint64_t hash = jt_name_hash(jt_name_print_of(key));
+    uint64_t hash = key.len;
+    for (size_t at = 0; at < key.len; at += 8)
+        hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15 +
+               jt_key_ends((jt_str){key.ptr + at, jt_min(key.len - at, 8)});
     for (size_t i = first; i < d->key_count; i++)
         if (d->key_hashes[i] == hash)
             return false;
@@ -60,66 +72,142 @@ static inline bool note_unknown_key(direct *d, size_t first, jt_str key)
     return true;
 }
 
-static DIRECT_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
+/* ---- Nests ----------------------------------------------------------------------------------- */
+
+/* Each opens one inside `outer`, which is d->top, and returns it; or NULL if it is too deep. */
+
+static DIRECT_INLINE nest *open_fields(direct *d, nest *outer, const jt_layout *layout, char *base)
 {
-    jt_str text;
-    bool truth;
-    if (*p == '"')
-        return read_passing_string(&d->lex, p, &text);
-    if (*p <= '9')
-        return past_number(p);
-    return spells_null(p) ? p + 4 : read_truth(p, &truth);
+    if (jt_unlikely(outer == d->deepest))
+        return NULL;
+    nest *const n = d->top = outer + 1;
+    memset(n->seen, 0, sizeof n->seen);
+    n->base = base;
+    n->layout = layout;
+    n->outer_keys = d->key_count;
+    n->count = n->capacity = 0;
+    return n;
 }
 
-static DIRECT_INLINE bool opens_container(uint8_t byte)
+static DIRECT_INLINE nest *open_items(direct *d, nest *outer, const jt_plan_step *step, char *base)
 {
-    return (byte | 0x20) == '{'; /* which differs from '[' in that bit alone */
+    if (jt_unlikely(outer == d->deepest))
+        return NULL;
+    nest *const n = d->top = outer + 1;
+    n->base = n->items = base;
+    n->layout = NULL;
+    n->step = step;
+    n->count = 0;
+    n->capacity = step->form == JT_FORM_ARRAY_ ? step->field->array_.capacity_ : 0;
+    return n;
 }
 
-/* Checks an array or an object inside the innermost nest, and changes nothing. */
-JT_NOINLINE static uint8_t *skip_container(direct *d, uint8_t *p)
+/* Room for more items, which is zeroed. */
+JT_NOINLINE static bool grow_nest(direct *d, nest *n, size_t item_size, size_t first_capacity)
 {
-    const size_t room = jt_min(d->max_depth - (size_t)(d->top - d->nests), DIRECT_DEPTH);
-    uint8_t closers[DIRECT_DEPTH], first_keys[DIRECT_DEPTH];
-    size_t depth = 0;
-    for (;;) { /* `p` is at a value */
-        bool has_child = false;
-        if (depth == 0 || opens_container(*p)) {
-            if (depth == room)
-                return NULL;
-            first_keys[depth] = (uint8_t)d->key_count;
-            closers[depth++] = (uint8_t)(*p + 2); /* ']' and '}' lie that far past their openers */
-            p = past_space(p + 1);
-            has_child = *p != closers[depth - 1];
-        } else if (!(p = skip_scalar(d, p))) {
-            return NULL;
-        }
-        while (!has_child) {
-            p = past_space(p);
-            has_child = *p == ',';
-            if (has_child) {
-                p = past_space(p + 1);
-                break;
-            }
-            if (*p++ != closers[--depth])
-                return NULL;
-            d->key_count = first_keys[depth];
-            if (depth == 0)
-                return p;
-        }
-        if (closers[depth - 1] == '}') {
-            jt_str key;
-            p = read_passing_string(&d->lex, p, &key);
-            if (!p || (d->rejects_duplicates && !note_unknown_key(d, first_keys[depth - 1], key)) ||
-                !(p = past_colon(p)))
-                return NULL;
-        }
+    const size_t capacity = n->count ? 2 * n->count : first_capacity, used = n->count * item_size;
+    if (!jt_allowance_take(&d->allowance, capacity, item_size))
+        return false;
+    char *const items = jt_items_allocate(d->lex.arena, capacity, item_size);
+    if (!items)
+        return false;
+    if (used)
+        memcpy(items, n->items, used);
+    memset(items + used, 0, capacity * item_size - used);
+    n->items = items;
+    n->capacity = capacity;
+    n->room_end = d->lex.arena->next;
+    return true;
+}
+
+/* An array has no more room, and a list that outgrows its range is declined. */
+static DIRECT_INLINE bool grow_items(direct *d, nest *n)
+{
+    const jt_plan_step *const step = n->step;
+    return step->form != JT_FORM_ARRAY_ && n->count < step->min + step->span &&
+           grow_nest(d, n, step->size, step->first_capacity);
+}
+
+/*
+ * Gives back the room that a finished list did not fill, unless the arena has moved on. Without
+ * this, a text of many short lists would use up its allowance on room that holds nothing.
+ */
+static DIRECT_INLINE void return_spare_room(direct *d, const nest *n)
+{
+    jt_arena *const arena = d->lex.arena;
+    if (arena->next != n->room_end)
+        return;
+    const size_t spare = (n->capacity - n->count) * n->step->size / 8 * 8;
+    arena->next -= spare;
+    arena->left += spare;
+    d->allowance += spare;
+}
+
+/* Each item has a jt_str at `offset`. False also if memory is refused. */
+JT_NOINLINE static bool item_keys_differ(direct *d, const nest *n, size_t offset, size_t item_size)
+{
+    jt_members keys;
+    jt_members_init_in_arena(&keys, d->lex.arena, d->job->codec->seed);
+    return n->count < 2 || (jt_members_fill_names(&keys, n->items + offset, item_size, n->count) &&
+                            keys.distinct == n->count);
+}
+
+/* Checks the count, and stores it and the pointer. */
+static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
+{
+    const jt_plan_step *const step = n->step;
+    const jt_storage *const count = &step->field->count_;
+    if (jt_unlikely(n->count - step->min > step->span))
+        return false;
+    if (count->size_) {
+        if (jt_unlikely(step->journals) &&
+            !keep_in_journal(d, n->base + count->offset_, count->size_))
+            return false;
+        jt_integer_store(n->base + count->offset_, count->size_, n->count);
     }
+    if (step->form == JT_FORM_ARRAY_)
+        return true;
+    if (n->count)
+        return_spare_room(d, n);
+    char *const items = n->count ? n->items : jt_items_allocate(d->lex.arena, 0, step->size);
+    memcpy(n->base + step->offset, (const void *)&items, sizeof items);
+    return items && (step->form != JT_FORM_MAP_ ||
+                     item_keys_differ(d, n, step->field->pointer_.name_offset_, step->size));
 }
 
-static DIRECT_INLINE uint8_t *skip_any_value(direct *d, uint8_t *p)
+static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
 {
-    return opens_container(*p) ? skip_container(d, p) : skip_scalar(d, p);
+    if (jt_unlikely(step->journals) && !keep_in_journal(d, base + step->flag_offset, sizeof flag))
+        return false;
+    base[step->flag_offset] = (char)flag;
+    return true;
+}
+
+/*
+ * Checks all words of the mask of required fields, clears the flags of absent ones, and stores the
+ * kept members. Leaves the nest ready for another object.
+ */
+JT_NOINLINE static bool finish_fields(direct *d, nest *n)
+{
+    const jt_layout *const layout = n->layout;
+    for (size_t word = 0; 64 * word < jt_min(layout->count, 64 * JT_MASK_WORDS); word++) {
+        if (layout->required[word] & ~n->seen[word])
+            return false;
+        for (uint64_t absent = layout->flagged[word] & ~n->seen[word]; absent; absent &= absent - 1)
+            if (!store_flag(d, &layout->steps[64 * word + lowest_bit(absent)], n->base, JT_ABSENT))
+                return false;
+        n->seen[word] = 0;
+    }
+    if (!layout->keeper)
+        return true;
+    const jt_others others = {n->count ? (void *)n->items : NULL, n->count};
+    char *const member = n->base + layout->keeper->value_.offset_;
+    if (!item_keys_differ(d, n, offsetof(jt_other, key), sizeof(jt_other)) ||
+        (layout->journals && !keep_in_journal(d, member, sizeof others)))
+        return false;
+    memcpy(member, &others, sizeof others);
+    n->count = n->capacity = 0;
+    return true;
 }
 
 #endif

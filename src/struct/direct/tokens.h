@@ -1,23 +1,18 @@
 /*
- * The tokens of a text, for the direct route.
- *
- * It reads a copy of the text that is known to be UTF-8 and is followed by TEXT_PADDING zeros. No
- * token may hold a zero, so each loop below stops at the end without a check of its own, and may
- * load a whole block from any byte of the text. A function here takes the first byte of its token,
- * and returns the byte after it, or NULL to decline.
+ * The tokens of a text, for the direct route, which reads the lexer's copy of it by address. A
+ * function here takes the first byte of its token, and returns the byte after it, or NULL to
+ * decline.
  */
 #ifndef JT_STRUCT_DIRECT_TOKENS_H
 #define JT_STRUCT_DIRECT_TOKENS_H
 
-#include "base/quotes.h"
-#include "engine/tokens/utf8.h"
-
-/* Their functions that write tape are not needed here. */
+/* Its functions that write tape are not needed here. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#include "engine/tokens/numbers.h"
-#include "engine/tokens/unescape.h"
+#include "engine/tokens/lexer.h"
 #pragma GCC diagnostic pop
+
+#include "struct/plan.h"
 
 /* With the sanitizers' checks in every inlined copy, this route takes many times as long to build.
  */
@@ -27,140 +22,43 @@
 #define DIRECT_INLINE inline __attribute__((always_inline))
 #endif
 
-enum { TEXT_PADDING = 128 };
-
-/* Vector constants. In memory they are operands; gcc would build each anew for every string. */
-typedef struct string_stops {
-    uint8_t flip[VEC_BYTES], highest[VEC_BYTES], backslash[VEC_BYTES];
-} string_stops;
-
 typedef struct lexer {
-    string_stops stops;
-    jt_arena *arena; /* for strings with escapes */
+    uintptr_t stops, others; /* as in a swept_text */
+    uint8_t *copy;
+    size_t len;
+    jt_arena *arena;
+    uint8_t *decoded; /* where the next string with escapes goes; NULL until the first */
 } lexer;
 
-static DIRECT_INLINE void start_lexer(lexer *lex, jt_arena *arena)
+/* `text` is not empty. False if the arena refuses. */
+static DIRECT_INLINE bool start_lexer(lexer *lex, jt_arena *arena, jt_str text)
 {
-    /* With bit 1 flipped, a quote is the next byte above the controls, which stay controls. */
-    vec_store(lex->stops.flip, vec_splat(2));
-    vec_store(lex->stops.highest, vec_splat('"' ^ 2));
-    vec_store(lex->stops.backslash, vec_splat('\\'));
-    lex->arena = arena;
+    const size_t map_size = LEXER_MAP_BYTES(text.len);
+    uint8_t *const maps = jt_arena_allocate(arena, 2 * map_size + LEXER_BEFORE + VEC_BYTES +
+                                                       text.len + LEXER_AFTER + 8);
+    if (jt_unlikely(!maps))
+        return false;
+    uint8_t *copy = maps + 2 * map_size + LEXER_BEFORE;
+    copy += (0 - (uintptr_t)copy) % VEC_BYTES;
+    sweep_text(copy, maps, maps + map_size, (const uint8_t *)text.ptr, text.len);
+    const swept_text s = swept_by_address(copy, maps, maps + map_size);
+    *lex = (lexer){s.stops, s.others, copy, text.len, arena, NULL};
+    return true;
 }
 
-static DIRECT_INLINE void check_block_utf8(block b, vec *before, vec *faults)
+JT_ALWAYS_INLINE swept_text swept_by(const lexer *lex)
 {
-    if (!block_is_ascii(b) || !vec_is_ascii(*before)) {
-        FOR_EACH_VEC (i)
-            *faults = vec_or(*faults, utf8_faults(b.part[i], i ? b.part[i - 1] : *before));
-    }
-    *before = b.part[BLOCK_VECS - 1];
-}
-
-/* Makes the padded copy. False unless it is UTF-8. */
-static DIRECT_INLINE bool copy_utf8_text(uint8_t *copy, const uint8_t *text, size_t len)
-{
-    const vec zero = vec_splat(0);
-    vec faults = zero, before = zero;
-    const size_t whole_blocks = len / 64 * 64;
-    if (whole_blocks) { /* the last 64 bytes first, so that the stores are done when they are read
-                         */
-        FOR_EACH_VEC (i)
-            vec_store(copy + len - 64 + i * VEC_BYTES, vec_load(text + len - 64 + i * VEC_BYTES));
-    } else {
-        memcpy(copy, text, len);
-    }
-    vec padding = zero;
-    vec_keep(padding); /* or gcc makes these stores a slow `rep stos` */
-    for (size_t at = 0; at < TEXT_PADDING; at += VEC_BYTES)
-        vec_store(copy + len + at, padding);
-    for (size_t at = 0; at < whole_blocks; at += 64) {
-        const block b = block_load(text + at);
-        FOR_EACH_VEC (i)
-            vec_store(copy + at + i * VEC_BYTES, b.part[i]);
-        check_block_utf8(b, &before, &faults);
-    }
-    /* This block has at least one zero, at which a character that was cut short shows. */
-    check_block_utf8(block_load(copy + whole_blocks), &before, &faults);
-    return vec_bits(vec_equal(faults, zero)) == UINT64_MAX >> (64 - VEC_BYTES);
+    return (swept_text){0, lex->stops, lex->others};
 }
 
 /* The first byte from `p` on that is not whitespace. */
 static DIRECT_INLINE uint8_t *past_space(uint8_t *p)
 {
-    static const uint8_t spaces[16] = {' ', ['\t'] = '\t', ['\n'] = '\n', ['\r'] = '\r'};
     if (jt_likely(*p > ' '))
         return p;
     if (*p == ' ' && p[1] > ' ')
         return p + 1;
-    for (;; p += VEC_BYTES) {
-        const vec v = vec_load(p);
-        const size_t run = lowest_bit(~vec_bits(vec_equal(vec_lookup(vec_table(spaces), v), v)));
-        if (run < VEC_BYTES)
-            return p + run;
-    }
-}
-
-/* ---- Strings --------------------------------------------------------------------------------- */
-
-/* The first quote, backslash or control from `p` on. */
-static DIRECT_INLINE uint8_t *end_of_plain_bytes(const lexer *lex, uint8_t *p)
-{
-    for (;; p += VEC_BYTES) {
-        const vec v = vec_load(p);
-        const vec flipped = vec_xor(v, vec_load(lex->stops.flip));
-        const uint64_t stops = vec_bits(match_or(vec_at_most(flipped, vec_load(lex->stops.highest)),
-                                                 vec_equal(v, vec_load(lex->stops.backslash))));
-        if (jt_likely(stops))
-            return p + lowest_bit(stops);
-    }
-}
-
-/*
- * For a string whose bytes start at `first` and are plain up to `stop`. Decodes it into the arena,
- * with a NUL after it. Unless it is `kept`, it lasts only until the arena is next used.
- */
-JT_NOINLINE static uint8_t *read_escaped_string(jt_arena *arena, const uint8_t *first,
-                                                uint8_t *stop, bool kept, jt_str *out)
-{
-    uint8_t *quote = stop;
-    for (uint64_t carry = 0;; quote += 64) {
-        const block b = block_load(quote);
-        const uint64_t escaped = jt_find_escaped(block_equal(b, vec_splat('\\')) & ~carry, &carry);
-        const uint64_t stops =
-            (block_equal(b, vec_splat('"')) & ~escaped) | block_at_most(b, vec_splat(0x1F));
-        if (stops) {
-            quote += lowest_bit(stops);
-            break;
-        }
-    }
-    const size_t room = (size_t)(quote - first) + TEXT_PADDING;
-    uint8_t *const bytes = *quote == '"' ? jt_arena_allocate(arena, room) : NULL;
-    uint8_t *const end = bytes ? unescape(first, quote, bytes, 0) : NULL;
-    if (!end)
-        return NULL;
-    *end = 0;
-    *out = (jt_str){(const char *)bytes, (size_t)(end - bytes)};
-    uint8_t *const unused = bytes + (kept ? jt_round_up(out->len + 1, 8) : 0);
-    arena->left += (size_t)(arena->next - unused);
-    arena->next = unused;
-    return quote + 1;
-}
-
-/* A string that is only looked at. At least eight bytes can be read from its start. */
-static DIRECT_INLINE uint8_t *read_passing_string(const lexer *lex, uint8_t *p, jt_str *out)
-{
-    if (jt_unlikely(*p++ != '"'))
-        return NULL;
-    uint8_t *const stop = end_of_plain_bytes(lex, p);
-    if (jt_unlikely(*stop != '"')) {
-        jt_str decoded = {NULL, 0}; /* apart, so that *out can live in registers */
-        p = read_escaped_string(lex->arena, p, stop, false, &decoded);
-        *out = decoded;
-        return p;
-    }
-    *out = (jt_str){(const char *)p, (size_t)(stop - p)};
-    return stop + 1;
+    return (uint8_t *)past_blanks((swept_text){0, 0, 0}, (uintptr_t)p);
 }
 
 /* From the byte after a key to the first of its value. */
@@ -170,86 +68,140 @@ static DIRECT_INLINE uint8_t *past_colon(uint8_t *p)
     return jt_likely(*p == ':') ? past_space(p + 1) : NULL;
 }
 
-/* ---- Numbers and literals -------------------------------------------------------------------- */
-
-/* Whether a number goes on at this byte, after its first digits. */
-static DIRECT_INLINE bool continues_number(uint8_t byte)
+static DIRECT_INLINE bool starts_with_label(const uint8_t *p, const jt_label *label)
 {
-    return byte == '.' || (byte | 0x20) == 'e';
+#if VEC_BYTES == 64
+    const uint64_t equal =
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load32(p), load32(label->bytes)));
+#else
+    uint64_t equal = 0;
+    for (size_t at = 0; at < JT_LABEL_BYTES; at += VEC_BYTES)
+        equal |= vec_bits(vec_equal(vec_load(p + at), vec_load(label->bytes + at))) << at;
+#endif
+    return !and_not(label->needed, equal);
 }
 
-/* At least one. */
-static DIRECT_INLINE uint8_t *past_digits(uint8_t *p)
-{
-    uint8_t *const first = p;
-    while (!non_digits(p))
-        p += 32;
-    p += lowest_bit(non_digits(p));
-    return p > first ? p : NULL;
-}
+/* ---- Strings --------------------------------------------------------------------------------- */
 
-static inline uint8_t *past_number(uint8_t *p)
+/* The first stop after the opening quote at `p`. */
+static DIRECT_INLINE uint8_t *first_stop(const lexer *lex, const uint8_t *p)
 {
-    p += *p == '-';
-    p = *p == '0' ? p + 1 : past_digits(p);
-    if (p && *p == '.')
-        p = past_digits(p + 1);
-    if (p && (*p | 0x20) == 'e')
-        p = past_digits(p + 1 + jt_digits.is_sign[p[1]]);
-    return p;
+    return (uint8_t *)next_stop(swept_by(lex), (uintptr_t)p + 1);
 }
 
 /*
- * Declines a number that overflows, and one that its double would pass off as an integer. A float
- * tie is no reason to: a float member is rounded from the text.
+ * For a string whose first stop is no quote. One with escapes is decoded, with a NUL after it, and
+ * unless it is `kept` lasts only until the next such string. No string grows by that, so room for
+ * the whole text holds them all.
  */
-JT_NOINLINE static uint8_t *read_any_double(uint8_t *p, uint64_t *word)
+JT_NOINLINE static uint8_t *read_rare_string(lexer *lex, const uint8_t *p, uint8_t *stop, bool kept,
+                                             jt_str *out)
 {
-    uint8_t *const end = past_number(p);
-    if (!end)
+    stop = (uint8_t *)past_utf8(swept_by(lex), (uintptr_t)stop);
+    if (jt_unlikely(!stop))
         return NULL;
-    const bool negative = *p == '-';
-    const size_t len = (size_t)(end - p - negative);
-    const uint64_t bits = jt_decimal_text_to_bits(p + negative, len);
-    *word = jt_double_word(bits, negative);
-    const bool false_integer =
-        jt_is_whole(jt_tape_double(*word)) && jt_decimal_text_misleads(bits, p + negative, len);
-    return bits == JT_INFINITY_BITS || false_integer ? NULL : end;
-}
-
-/* Any number, as the tape word of the nearest double. */
-static DIRECT_INLINE uint8_t *read_double_word(uint8_t *start, uint64_t *word)
-{
-    uint8_t *const p = start + jt_digits.is_minus[*start];
-    const uint64_t others = non_digits(p);
-    const size_t point = lowest_bit(others);
-    if (jt_likely(point - 1 < jt_digits.most_digits[*p])) {
-        /* A fraction ends at the second non-digit. It needs a digit, and all may be nineteen. */
-        const size_t has_point = p[point] == '.';
-        const size_t end = lowest_bit(others & (others - has_point));
-        if (jt_likely(end <= 20 && end != point + 1 && (p[end] | 0x20) != 'e' &&
-                      decimal_word(nineteen_digits(p, point, end - has_point),
-                                   plain_scale(point, end, (size_t)(p - start)), word)))
-            return p + end;
+    if (*stop == '"') {
+        *out = (jt_str){(const char *)p + 1, (size_t)(stop - p - 1)};
+        return stop + 1;
     }
-    uint64_t rare = 0; /* apart, so that *word can live in a register */
-    uint8_t *const after = read_any_double(start, &rare);
-    *word = rare;
-    return after;
+    if (!lex->decoded &&
+        !(lex->decoded = jt_arena_allocate(lex->arena, lex->len + 2 * LEXER_OVERWRITE)))
+        return NULL;
+    uint8_t *end = lex->decoded;
+    const size_t quote = unescape_swept(swept_by(lex), (uintptr_t)p + 1, &end);
+    if (jt_unlikely(!quote))
+        return NULL;
+    *end = 0;
+    *out = (jt_str){(const char *)lex->decoded, (size_t)(end - lex->decoded)};
+    lex->decoded = kept ? end + 1 : lex->decoded;
+    return (uint8_t *)quote + 1;
 }
 
-static DIRECT_INLINE bool spells_null(const uint8_t *p)
+static DIRECT_INLINE uint8_t *read_string(lexer *lex, uint8_t *p, bool kept, jt_str *out)
+{
+    *out = (jt_str){"", 0};
+    if (jt_unlikely(*p != '"'))
+        return NULL;
+    uint8_t *const stop = first_stop(lex, p);
+    if (jt_unlikely(*stop != '"')) {
+        jt_str rare = *out; /* apart, so that *out can live in registers */
+        p = read_rare_string(lex, p, stop, kept, &rare);
+        *out = rare;
+        return p;
+    }
+    *out = (jt_str){(const char *)p + 1, (size_t)(stop - p - 1)};
+    return stop + 1;
+}
+
+/* Whether the string that read_string gave from `p` had no escapes. */
+JT_ALWAYS_INLINE bool lies_in_text(jt_str string, const uint8_t *p)
+{
+    return string.ptr == (const char *)p + 1;
+}
+
+/* ---- Numbers and literals -------------------------------------------------------------------- */
+
+/* The bits of the bytes that are no digits, from the one after a minus if there is one. */
+JT_ALWAYS_INLINE uint64_t others_from(const lexer *lex, const uint8_t *p, size_t negative)
+{
+    return bits_from(lex->others, (uintptr_t)p) >> negative;
+}
+
+/* At least one. */
+static DIRECT_INLINE uint8_t *past_digits(const lexer *lex, uint8_t *p)
+{
+    uint8_t *const first = p;
+    while (jt_unlikely(!others_from(lex, p, 0)))
+        p += MAP_REACH;
+    p += lowest_bit(others_from(lex, p, 0));
+    return p > first ? p : NULL;
+}
+
+JT_NOINLINE static uint8_t *past_any_number(const lexer *lex, uint8_t *p)
+{
+    p += *p == '-';
+    p = *p == '0' ? p + 1 : past_digits(lex, p);
+    if (p && *p == '.')
+        p = past_digits(lex, p + 1);
+    if (p && (*p | 0x20) == 'e')
+        p = past_digits(lex, p + 1 + jt_digits.is_sign[p[1]]);
+    return p;
+}
+
+static DIRECT_INLINE uint8_t *past_number(const lexer *lex, uint8_t *start)
+{
+    const size_t negative = jt_digits.is_minus[*start];
+    uint8_t *const p = start + negative;
+    const uint64_t others = others_from(lex, start, negative);
+    const size_t point = lowest_bit(others);
+    if (jt_unlikely(point - 1 >= jt_digits.most_digits[*p]))
+        return past_any_number(lex, start);
+    if (!jt_digits.in_number[p[point]])
+        return p + point;
+    const size_t end = lowest_bit(others & (others - 1));
+    if (jt_unlikely(p[point] != '.' || end > 32 || end == point + 1 || jt_digits.in_number[p[end]]))
+        return past_any_number(lex, start);
+    return p + end;
+}
+
+/* As the lexer's usual_number, from the sign on. */
+static DIRECT_INLINE uint8_t *read_usual_number(const lexer *lex, uint8_t *p, uint64_t *word)
+{
+    const size_t negative = jt_digits.is_minus[*p];
+    const size_t len = usual_number(p + negative, others_from(lex, p, negative), negative, word);
+    return jt_likely(len) ? p + negative + len : NULL;
+}
+
+/* A small integer converts exactly, so the rounding mode has no say. */
+JT_ALWAYS_INLINE double double_of_word(uint64_t word)
+{
+    return jt_likely(word >= JT_TAPE_DOUBLE) ? jt_tape_double(word)
+                                             : (double)(int64_t)(word - JT_TAPE_ZERO);
+}
+
+JT_ALWAYS_INLINE bool spells_null(const uint8_t *p)
 {
     return jt_load32(p) == jt_load32("null");
-}
-
-/* Without a branch on which of the two it is. */
-static DIRECT_INLINE uint8_t *read_truth(uint8_t *p, bool *truth)
-{
-    const uint64_t bytes = jt_load64(p), five_bytes = ((uint64_t)1 << 40) - 1;
-    *truth = (uint32_t)bytes == jt_load32("true");
-    const size_t is_false = (bytes & five_bytes) == jt_load64("false\0\0");
-    return jt_likely(*truth + is_false) ? p + 4 + is_false : NULL;
 }
 
 #endif
