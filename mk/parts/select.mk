@@ -2,6 +2,8 @@
 
 $(BUILD)/fuzz/select: $(call objects,tests/select/model.c)
 $(BUILD)/tests/select: $(call objects,tests/jsonpath/query_model.c tests/jsonpath/selection.c)
+$(BUILD)/tests/select: $(call objects,tests/cli/expect.c)
+test-select: $(COMMAND) $(BUILD)/examples/select
 REPLAY_ROUNDS_select := 2500
 
 $(eval $(call bench_program,select,simdjson))

@@ -88,7 +88,6 @@ bool jt_pick_root(jt_picker *p)
         return false;
     (void)run_automaton(p);
     return jt_picker_is_past_root(p) && !p->pass.builder->out_of_memory &&
-           p->pass.place.offset <= p->pass.end &&
            ((p->pass.flags & JT_ONE_VALUE) || jt_picker_pass_blanks(p));
 }
 

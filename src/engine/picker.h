@@ -35,8 +35,7 @@ enum { JT_OWN_PICK_FRAMES = 12 };
 typedef struct jt_picker {
     jt_pass pass; /* of which only `builder`, `text`, `end`, `flags` and `place` count */
     const jt_kernel *kernel;
-    size_t readable; /* the offset up to which the text may be read; at least pass.end */
-    bool goes_on;    /* the text is a piece of a longer one */
+    bool goes_on; /* the text is a piece of a longer one */
 
     /* More of the place. */
     bool may_close;         /* a closing bracket may stand for the key or element expected */
@@ -74,7 +73,7 @@ static inline void jt_picker_set_text(jt_picker *p, const uint8_t *text, size_t 
 {
     p->pass.text = text;
     p->pass.place.offset = offset;
-    p->pass.end = p->readable = end;
+    p->pass.end = end;
 }
 
 static inline jt_heap *jt_picker_heap(const jt_picker *p)

@@ -8,6 +8,7 @@
  */
 #include "parse/selected.h"
 
+#include "base/assert.h"
 #include "base/error.h"
 #include "base/locate.h"
 #include "base/unicode.h"
@@ -31,29 +32,52 @@ enum { THREADS_BEAT_PICKER = 4 };
 
 /* ---- Records --------------------------------------------------------------------------------- */
 
+/* The next two give the offset after what they took, or 0 if they leave it to other engines. */
+static size_t produce_by_automaton(const jt_producer *producer, jt_str text)
+{
+    if (!jt_automaton_may_start(producer->builder) || producer->select->root->kind == JT_PICK_ALL ||
+        !text.len || (text.ptr[0] | 0x20) != '{')
+        return 0;
+    jt_picker p;
+    jt_picker_start(&p, producer->kernel, producer->builder, producer->flags,
+                    producer->select->root);
+    jt_picker_set_text(&p, (const uint8_t *)text.ptr, 0, text.len);
+    const bool picked = jt_pick_root(&p);
+    jt_picker_end(&p);
+    return picked ? p.pass.place.offset : 0;
+}
+
+static size_t produce_by_short_engine(const jt_producer *p, jt_str text)
+{
+    enum { FIRST_GUESS = 256 };
+    const size_t longest = jt_longest_short_text(p->kernel, p->flags, true);
+    if (!(p->flags & JT_ONE_VALUE))
+        return text.len - 1 < longest ? jt_produce_short(p->kernel, p->flags, p->builder, text) : 0;
+    /* It sweeps all that it is given, and the value may be far shorter than the text. */
+    size_t end = 0;
+    for (size_t len = FIRST_GUESS; !end && len <= longest; len *= 4)
+        end = jt_produce_short(p->kernel, p->flags, p->builder,
+                               (jt_str){text.ptr, jt_min(len, text.len)});
+    return end;
+}
+
 static bool produce_selected(const jt_producer *producer, const jt_text_range *range,
                              jt_segment *segment)
 {
+    jt_assert(range->begin == 0);
     jt_builder *const b = producer->builder;
-    const jt_pick *const root = producer->select->root;
-    jt_picker p;
-    jt_picker_start(&p, producer->kernel, b, producer->flags, root);
-    jt_picker_set_text(&p, range->text, range->begin, range->end);
-    const uint8_t first = range->begin < range->end ? range->text[range->begin] : 0;
-    const bool picked = root->kind == JT_PICK_PART && (first | 0x20) == '{' && jt_pick_root(&p);
-    jt_picker_end(&p);
-    if (jt_likely(picked)) {
-        segment->state = JT_SEGMENT_PARSED;
-        segment->edges = NULL;
-        segment->stop = p.pass.place;
+    const jt_str text = {(const char *)range->text, range->end};
+    const size_t picked = produce_by_automaton(producer, text);
+    const size_t end = picked ? picked : produce_by_short_engine(producer, text);
+    *segment = (jt_segment){JT_SEGMENT_PARSED, NULL, {end, 0, JT_EXPECT_SEPARATOR}};
+    if (jt_likely(picked))
         return true;
-    }
     jt_producer whole = *producer;
     whole.select = NULL;
-    if (!jt_produce(&whole, *range, segment))
+    if (!end && !jt_produce(&whole, *range, segment))
         return false;
-    jt_prune_in_place(root, b->root, &(jt_tape_head){(const char *)range->text, b->slot_words});
-    jt_automaton_expect(b, segment->stop.offset - range->begin);
+    jt_prune_in_place(producer->select->root, b->root, &(jt_tape_head){text.ptr, b->slot_words});
+    jt_automaton_expect(b, segment->stop.offset);
     return true;
 }
 

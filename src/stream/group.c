@@ -5,8 +5,7 @@ static bool suits_groups(const jt_settings *settings)
 {
     const uint32_t other_work = JT_COPY_INPUT | JT_REJECT_DUPLICATES;
     return !jt_needs_scalar_engine(settings->kernel, settings->flags, (jt_str){"", 0}) &&
-           !(settings->flags & other_work) && settings->gpu != JT_GPU_ON && !settings->max_memory &&
-           !settings->select;
+           !(settings->flags & other_work) && settings->gpu != JT_GPU_ON && !settings->max_memory;
 }
 
 bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset)
@@ -20,7 +19,9 @@ bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset)
         group->has_tape = group->keeps_values;
     }
     group->end = offset + JT_GROUP_BYTES;
-    group->longest_short = jt_longest_short_text(settings->kernel, settings->flags, true);
+    /* A selection chooses its own engines, behind jt_produce. */
+    group->longest_short =
+        settings->select ? 0 : jt_longest_short_text(settings->kernel, settings->flags, true);
     return true;
 }
 

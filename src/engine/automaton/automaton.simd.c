@@ -294,7 +294,7 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     a->picker = p;
     a->kernel = &kernel;
     a->origin = (uintptr_t)p->pass.text;
-    a->readable_end = p->pass.text + p->readable;
+    a->readable_end = p->pass.text + p->pass.end;
     a->credit = b->scratch.automaton_credit;
     a->halt = JT_AUTOMATON_GOES_ON;
 

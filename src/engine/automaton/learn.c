@@ -167,8 +167,7 @@ static token_outcome learn_key(stride_learner *l)
     const jt_pick *const inside = jt_picker_inside(l->picker, state->context->pick);
     const uint8_t *const first = l->at + 1;
     const jt_passed_string key = a->kernel->pass_string(first, a->readable_end);
-    /* In a stream, a record that is cut short has the next one after it. */
-    if (!key.after || learner_offset(l, key.after) > l->picker->pass.end)
+    if (!key.after)
         return halt_at_token(l, JT_AUTOMATON_STOPPED);
     const size_t len = (size_t)(key.after - first) - 1;
     if ((!inside || !inside->name_count) && looks_like_map(state->context, first, len)) {

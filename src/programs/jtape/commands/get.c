@@ -96,6 +96,43 @@ static int sum_up(const jt_cli *cli, const char *pointer, const jt_cli_totals *t
     return jt_cli_search_status(t->status, !none_found && t->documents_without == 0);
 }
 
+/*
+ * Adds a token of the pointer as a step of a query: ["7",7]. One that is no index gets one past
+ * every array, which so keeps its length for explain_absence.
+ */
+static void add_token_as_step(jt_cli_text *query, jt_str token)
+{
+    const uint64_t last_index = ((uint64_t)1 << 53) - 1;
+    char piece[32];
+    jt_cli_text_add(query, "[\"", 2);
+    for (const char *at = token.ptr; at < token.ptr + token.len;) {
+        const unsigned char byte = (unsigned char)jt_pointer_take_byte(&at);
+        const bool is_plain = byte >= ' ' && byte != '"' && byte != '\\';
+        jt_cli_text_add(query, piece,
+                        (size_t)snprintf(piece, sizeof piece, is_plain ? "%c" : "\\u%04x", byte));
+    }
+    size_t index;
+    const bool is_index = jt_pointer_read_index(token, &index) && index < last_index;
+    jt_cli_text_add(
+        query, piece,
+        (size_t)snprintf(piece, sizeof piece, "\",%" PRIu64 "]", is_index ? index : last_index));
+}
+
+/* A query for all that the pointer may lead to. NULL if there is none, as when it is not UTF-8. */
+static jt_jsonpath *query_for_pointer(const jt_cli *cli, jt_str pointer)
+{
+    jt_cli_text query = {0};
+    jt_cli_text_add(&query, "$", 1);
+    while (pointer.len > 0)
+        add_token_as_step(&query, jt_pointer_take_token(&pointer).text);
+    jt_jsonpath *const path =
+        query.lacks_memory ? NULL
+                           : jt_jsonpath_new(query.buffer.bytes, query.buffer.len,
+                                             &(jt_options){.kernel = cli->parse.kernel}, NULL);
+    jt_cli_text_release(&query);
+    return path;
+}
+
 static int run(jt_cli *cli)
 {
     getter g = {.pointer = {cli->operands[0], strlen(cli->operands[0])}, .printer.raw = raw};
@@ -105,11 +142,19 @@ static int run(jt_cli *cli)
                             g.pointer.ptr);
     if (!jt_cli_apply_style(&style, 0, cli, &g.opt))
         return JT_CLI_TROUBLE;
-    const jt_cli_task task = {&g, sizeof g, open_getter, close_getter, .visit = visit};
+    const jt_cli_query need = {g.pointer.ptr, query_for_pointer(cli, g.pointer)};
+    const jt_cli_task task = {&g,
+                              sizeof g,
+                              open_getter,
+                              close_getter,
+                              .visit = visit,
+                              .needs = need.path ? &need : NULL,
+                              .need_count = 1};
     jt_cli_totals *const totals =
         jt_cli_read(cli, &task, cli->operands + 1, cli->operand_count - 1);
     const int status = sum_up(cli, g.pointer.ptr, totals);
     free(totals);
+    jt_jsonpath_free(need.path);
     return status;
 }
 

@@ -208,8 +208,9 @@ static int list(const jt_cli *cli, jt_str *names, const jt_write_options *opt)
             csv ? jt_cli_print_header(row_format(), names, count) : make_keys(names, key_writer);
     if (status == JT_CLI_OK) {
         lister l = {cli, queries, count, names, .opt = *opt};
-        const jt_cli_task task = {&l,           sizeof l,  open_lister,
-                                  close_lister, list_item, .columns = columns.count};
+        const jt_cli_task task = {
+            &l,        sizeof l,         open_lister,         close_lister,
+            list_item, .needs = queries, .need_count = count, .columns = columns.count};
         jt_cli_totals *const totals =
             jt_cli_read(cli, &task, cli->operands + first_file, cli->operand_count - first_file);
         status = sum_up(cli, totals);

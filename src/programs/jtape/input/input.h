@@ -14,7 +14,7 @@
 #include <inttypes.h>
 #include <sys/types.h>
 
-#include "jtape/jsonpath.h"
+#include "jtape/select.h"
 #include "jtape/write.h"
 #include "programs/jtape/args/args.h"
 
@@ -51,6 +51,10 @@ typedef struct jt_cli_task {
 
     /* After each input, with its totals. Returns an exit status. May be NULL. */
     int (*finish)(void *context, const jt_cli_source *input, const jt_cli_totals *totals);
+
+    /* If set, `visit` reads nothing but the nodes of these queries, so no more need be parsed. */
+    const struct jt_cli_query *needs;
+    size_t need_count;
 
     size_t columns;      /* in the totals */
     uint64_t most_found; /* an input ends once more are found, and prints only so many lines */
@@ -108,6 +112,10 @@ typedef struct jt_cli_query {
 jt_cli_query *jt_cli_queries_new(const jt_cli *cli, const char *const *texts, size_t count,
                                  bool are_filters);
 void jt_cli_queries_free(jt_cli_query *queries, size_t count);
+
+/* What a task and the filters need of each input. NULL if it is to be parsed whole. */
+jt_selection *jt_cli_selection_new(const jt_cli *cli, const jt_cli_task *task,
+                                   const jt_cli_query *filters);
 
 /* One worker's means to run a query. */
 typedef struct jt_cli_cursor {

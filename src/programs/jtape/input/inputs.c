@@ -298,10 +298,13 @@ jt_cli_totals *jt_cli_read(const jt_cli *cli, const jt_cli_task *task, const cha
     all_inputs *const all = zeros_or_exit(sizeof *all);
     all->common = (jt_cli_input){
         cli, task, filters, cli->parse, .deliver = deliver_to_input, .totals_size = totals_size};
+    jt_selection *const selection = jt_cli_selection_new(cli, task, filters);
+    all->common.parse.select = selection;
     all->paths = count > 0 ? paths : (const char *const[]){"-"};
     all->totals = totals;
     read_all(all, jt_max(count, 1));
     free(all);
+    jt_selection_free(selection);
     jt_cli_queries_free(filters, cli->where.count);
     return totals;
 }

@@ -114,7 +114,8 @@ static void describe_parse(const jt_cli_input *input, const jt_doc *doc, double 
     const jt_cli *const cli = input->cli;
     jt_sink *const sink = input->source.sink;
     const char *const name = input->source.name;
-    const size_t bytes = jt_doc_text(doc).len;
+    const size_t bytes =
+        jt_max(jt_doc_consumed(doc), jt_doc_text_offset(doc) + jt_doc_text(doc).len);
     const jt_gpu_report gpu = jt_doc_gpu_report(doc);
     note_time(input, "read and parse", bytes, started);
     if (cli->timing && gpu.start_seconds > 0)
@@ -145,6 +146,7 @@ int jt_cli_parse_document(jt_cli_input *input, bool may_be_records)
         jt_parse_fd_into(*input->doc, input->fd, &err);
     jt_cli_explain_read(input, &err);
     input->source.text = jt_doc_text(*input->doc);
+    input->source.text_offset = jt_doc_text_offset(*input->doc);
     if (input->source.text.len > 0 || err.status < JT_ERR_ARGUMENT)
         describe_parse(input, *input->doc, started);
     if (err.status == JT_OK)
@@ -241,7 +243,7 @@ int jt_cli_visit_document(jt_cli_input *input)
     }
     jt_pieces_release(&output);
     free(sink.totals);
-    note_time(input, "command", input->source.text.len, started);
+    note_time(input, "command", jt_doc_consumed(*input->doc), started);
     return w ? status : jt_cli_tell(input->source.sink, "out of memory");
 }
 

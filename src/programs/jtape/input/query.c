@@ -68,6 +68,27 @@ void jt_cli_queries_free(jt_cli_query *queries, size_t count)
     free(queries);
 }
 
+jt_selection *jt_cli_selection_new(const jt_cli *cli, const jt_cli_task *task,
+                                   const jt_cli_query *filters)
+{
+    /* These need a whole parse anyway, or ask about the path that one takes. */
+    const uint32_t whole =
+        JT_REJECT_DUPLICATES | JT_ALLOW_COMMENTS | JT_ALLOW_JSON5 | JT_REPLACE_BAD_UNICODE;
+    if (!task->needs || (cli->parse.flags & whole) || cli->parse.gpu == JT_GPU_ON ||
+        cli->parse.gpu_threshold || cli->verbose)
+        return NULL;
+    const size_t count = task->need_count + cli->where.count;
+    const jt_jsonpath **const paths = calloc(count + 1, sizeof(const jt_jsonpath *));
+    if (!paths)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        paths[i] = i < task->need_count ? task->needs[i].path : filters[i - task->need_count].path;
+    jt_selection *const selection =
+        jt_selection_for_queries(paths, count, &(jt_options){.kernel = cli->parse.kernel}, NULL);
+    free(paths);
+    return selection;
+}
+
 jt_cli_cursor *jt_cli_cursors_new(const jt_cli *cli, const jt_cli_query *queries, size_t count)
 {
     jt_cli_cursor *const cursors = calloc(count + 1, sizeof *cursors);
