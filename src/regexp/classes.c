@@ -9,7 +9,7 @@ static void add_ascii_to_class(jt_regexp_class *set, uint32_t code)
 }
 
 /* A class is finished before the next begins, so its ranges lie side by side. */
-static bool add_range_to_class(jt_regexp_reader *p, jt_regexp_class *set, jt_code_range range)
+bool jt_regexp_add_range(jt_regexp_reader *p, jt_regexp_class *set, jt_code_range range)
 {
     jt_regexp *const regexp = p->regexp;
     if (!jt_regexp_spend(p, 1))
@@ -30,7 +30,7 @@ static bool add_range_to_class(jt_regexp_reader *p, jt_regexp_class *set, jt_cod
     return true;
 }
 
-static bool finish_class(jt_regexp_reader *p, jt_regexp_class set, jt_regexp_state *state)
+bool jt_regexp_finish_class(jt_regexp_reader *p, jt_regexp_class set, jt_regexp_state *state)
 {
     jt_regexp *const regexp = p->regexp;
     /* Looking up the categories of ASCII takes about as long as this many other parts. */
@@ -142,7 +142,7 @@ static bool read_item_in_brackets(jt_regexp_reader *p, class_item *item)
 static bool read_class_entry(jt_regexp_reader *p, jt_regexp_class *set, bool is_first)
 {
     if ((is_first || jt_regexp_starts_with(p, "-]")) && jt_regexp_take(p, "-"))
-        return add_range_to_class(p, set, (jt_code_range){'-', '-'});
+        return jt_regexp_add_range(p, set, (jt_code_range){'-', '-'});
     class_item first, last;
     if (!read_item_in_brackets(p, &first))
         return false;
@@ -156,7 +156,7 @@ static bool read_class_entry(jt_regexp_reader *p, jt_regexp_class *set, bool is_
         return false;
     if (last.categories || last.code < first.code)
         return jt_regexp_refuse(p, "a range in a class must rise from one character to another");
-    return add_range_to_class(p, set, (jt_code_range){first.code, last.code});
+    return jt_regexp_add_range(p, set, (jt_code_range){first.code, last.code});
 }
 
 bool jt_regexp_read_one_character(jt_regexp_reader *p, jt_regexp_state *state)
@@ -181,5 +181,5 @@ bool jt_regexp_read_one_character(jt_regexp_reader *p, jt_regexp_state *state)
         }
         set.categories = item.categories;
     }
-    return finish_class(p, set, state);
+    return jt_regexp_finish_class(p, set, state);
 }

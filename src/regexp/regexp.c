@@ -15,6 +15,11 @@ void jt_regexp_release(jt_regexp *regexp, jt_heap *heap)
     jt_release_array(heap, regexp->states, NULL, sizeof *regexp->states, regexp->state_capacity);
     jt_release_array(heap, regexp->classes, NULL, sizeof *regexp->classes, regexp->class_capacity);
     jt_release_array(heap, regexp->ranges, NULL, sizeof *regexp->ranges, regexp->range_capacity);
+    for (size_t i = 0; i < regexp->lookaround_count; i++)
+        jt_heap_release(heap, regexp->lookarounds[i].states,
+                        regexp->lookarounds[i].state_count * sizeof *regexp->states);
+    jt_release_array(heap, regexp->lookarounds, NULL, sizeof *regexp->lookarounds,
+                     regexp->lookaround_capacity);
 }
 
 /* ---- States ---------------------------------------------------------------------------------- */
@@ -101,9 +106,25 @@ static bool take_repeat_count(jt_regexp_reader *p, size_t *count)
     return true;
 }
 
+/* In ECMA-262, a brace that begins no repeat stands for itself. */
+static bool is_at_ecma_quantifier(const jt_regexp_reader *p)
+{
+    jt_regexp_reader after = *p;
+    size_t count;
+    if (!jt_regexp_take(&after, "{"))
+        return jt_regexp_is_at(p, "*+?");
+    if (!take_repeat_count(&after, &count))
+        return false;
+    if (jt_regexp_take(&after, ","))
+        take_repeat_count(&after, &count);
+    return jt_regexp_is_at(&after, "}");
+}
+
 static bool read_quantifier(jt_regexp_reader *p, size_t start)
 {
     size_t least = 0, most = UNBOUNDED_REPEATS;
+    if (p->is_ecma && !is_at_ecma_quantifier(p))
+        return true;
     if (jt_regexp_take(p, "+")) {
         least = 1;
     } else if (jt_regexp_take(p, "?")) {
@@ -119,7 +140,9 @@ static bool read_quantifier(jt_regexp_reader *p, size_t start)
     } else if (!jt_regexp_take(p, "*")) {
         return true;
     }
-    if (jt_regexp_is_at(p, "?+"))
+    if (p->is_ecma)
+        jt_regexp_take(p, "?"); /* a lazy repeat matches the same texts */
+    else if (jt_regexp_is_at(p, "?+"))
         return jt_regexp_refuse(
             p,
             "I-Regexp has no lazy or possessive repeats: write * for *? and *+, + for +? and ++");
@@ -143,7 +166,7 @@ static bool begin_branch(jt_regexp_reader *p, regexp_group *group)
 {
     group->branch_start = p->regexp->state_count;
     jt_regexp_reader after = *p;
-    if (!jt_regexp_take(&after, "^") || jt_regexp_is_at(&after, "*+?{"))
+    if (p->is_ecma || !jt_regexp_take(&after, "^") || jt_regexp_is_at(&after, "*+?{"))
         return true;
     p->rest = after.rest;
     return append_state(p, (jt_regexp_state){.kind = JT_REGEXP_AT_START});
@@ -181,6 +204,8 @@ static void end_regexp_group(jt_regexp *regexp, const regexp_group *group)
         regexp->states[at].operand = (int32_t)regexp->state_count - at;
     }
 }
+
+/* ---- I-Regexp -------------------------------------------------------------------------------- */
 
 /* Anything but a bracket of a group, or a bar. */
 static bool read_pattern_piece(jt_regexp_reader *p)
@@ -241,6 +266,147 @@ static bool read_whole_pattern(jt_regexp_reader *p)
     return append_state(p, (jt_regexp_state){.kind = JT_REGEXP_ACCEPT});
 }
 
+/* ---- ECMA-262 -------------------------------------------------------------------------------- */
+
+typedef struct ecma_group {
+    regexp_group branches;
+    bool is_lookaround, is_negative;
+    bool is_reversed; /* the nearest lookaround around its parts is a lookahead */
+} ecma_group;
+
+static void reverse_states(jt_regexp_state *first, jt_regexp_state *end)
+{
+    for (; end - first > 1; first++) {
+        const jt_regexp_state last = *--end;
+        *end = *first;
+        *first = last;
+    }
+}
+
+/* The last part begins at `start`. In a reversed group, it changes places with those before it. */
+static bool place_last_part(jt_regexp_reader *p, const ecma_group *group, size_t start)
+{
+    enum { MOVES_A_PART = 64 };
+    if (!group->is_reversed || start == p->regexp->state_count)
+        return true;
+    jt_regexp_state *const states = p->regexp->states;
+    const size_t first = group->branches.branch_start, end = p->regexp->state_count;
+    reverse_states(states + first, states + start);
+    reverse_states(states + start, states + end);
+    reverse_states(states + first, states + end);
+    return jt_regexp_spend(p, (end - first) / MOVES_A_PART);
+}
+
+static bool append_condition(jt_regexp_reader *p, size_t number, bool is_negative)
+{
+    p->regexp->has_conditions = true;
+    return append_state(p, (jt_regexp_state){is_negative ? JT_REGEXP_UNLESS : JT_REGEXP_IF,
+                                             .operand = (int32_t)number});
+}
+
+/* Moves the states of a finished group out to a lookaround, and leaves a condition for them. */
+static bool extract_lookaround(jt_regexp_reader *p, const ecma_group *group)
+{
+    jt_regexp *const regexp = p->regexp;
+    if (regexp->lookaround_count == JT_REGEXP_MAX_LOOKAROUNDS)
+        return jt_regexp_fail(p, JT_ERR_TOO_LARGE, "the pattern has more than 31 lookarounds");
+    if (!append_state(p, (jt_regexp_state){.kind = JT_REGEXP_ACCEPT}))
+        return false;
+    if (regexp->lookaround_count == regexp->lookaround_capacity) {
+        jt_regexp_lookaround *const grown = jt_grow(p->heap, regexp->lookarounds, NULL,
+                                                    sizeof *grown, &regexp->lookaround_capacity);
+        if (!grown)
+            return jt_regexp_fail(p, p->heap->failure, NULL);
+        regexp->lookarounds = grown;
+    }
+    const size_t start = group->branches.start, count = regexp->state_count - start;
+    jt_regexp_state *const states = jt_heap_allocate(p->heap, count * sizeof *states);
+    if (!states)
+        return jt_regexp_fail(p, p->heap->failure, NULL);
+    memcpy(states, regexp->states + start, count * sizeof *states);
+    regexp->lookarounds[regexp->lookaround_count++] =
+        (jt_regexp_lookaround){states, count, group->is_reversed};
+    regexp->state_count = start;
+    return append_condition(p, regexp->lookaround_count, group->is_negative);
+}
+
+/* After its bracket. Nothing is captured, so the name of a group is only passed. */
+static bool begin_ecma_group(jt_regexp_reader *p, ecma_group *group, const ecma_group *outer)
+{
+    *group = (ecma_group){.is_reversed = outer->is_reversed};
+    if (jt_regexp_take(p, "?") && !jt_regexp_take(p, ":")) {
+        const bool has_angle = jt_regexp_take(p, "<");
+        group->is_negative = jt_regexp_is_at(p, "!");
+        group->is_lookaround = jt_regexp_take(p, "=!");
+        const size_t left = p->rest.len;
+        if (group->is_lookaround)
+            group->is_reversed = !has_angle;
+        else if (!has_angle)
+            return jt_regexp_refuse(p, "(? must go on with :, =, !, <=, <! or <name>: flags such "
+                                       "as (?i) are not supported");
+        while (!group->is_lookaround && p->rest.len > 0 && !jt_regexp_is_at(p, "<>()[]{}|*+?.^"))
+            jt_regexp_next(p);
+        if (!group->is_lookaround && (p->rest.len == left || !jt_regexp_take(p, ">")))
+            return jt_regexp_refuse(p, "write a named group as (?<name>...)");
+    }
+    return begin_regexp_group(p, &group->branches);
+}
+
+/* Anything but a bracket of a group, or a bar. */
+static bool read_ecma_piece(jt_regexp_reader *p)
+{
+    if (jt_regexp_is_at(p, "^$"))
+        return append_state(p, (jt_regexp_state){.kind = jt_regexp_next(p) == '^'
+                                                             ? JT_REGEXP_AT_START
+                                                             : JT_REGEXP_AT_END});
+    if (jt_regexp_starts_with(p, "\\b") || jt_regexp_starts_with(p, "\\B")) {
+        jt_regexp_next(p);
+        return append_condition(p, 0, jt_regexp_next(p) == 'B');
+    }
+    if (is_at_ecma_quantifier(p))
+        return jt_regexp_refuse(p, "a quantifier has nothing to repeat: write .* for any text, or "
+                                   "a backslash before the character itself");
+    if (jt_regexp_starts_with(p, "{,"))
+        return jt_regexp_refuse(p, "write {0,5} for at most five, and a brace as \\{");
+    if (jt_regexp_is_at(p, ")"))
+        return jt_regexp_refuse(p, "a ) that closes nothing needs a backslash");
+    jt_regexp_state state;
+    return jt_regexp_read_one_ecma_character(p, &state) && append_state(p, state) &&
+           read_quantifier(p, p->regexp->state_count - 1);
+}
+
+static bool read_ecma_pattern(jt_regexp_reader *p)
+{
+    ecma_group groups[JT_REGEXP_MAX_NESTING + 1] = {0}; /* the first is the pattern itself */
+    ecma_group *group = groups;
+    bool is_read = begin_regexp_group(p, &group->branches);
+    while (is_read && p->rest.len > 0) {
+        if (jt_regexp_take(p, "(")) {
+            if (++group == groups + JT_COUNT_OF(groups))
+                return jt_regexp_fail(p, JT_ERR_DEPTH,
+                                      "the pattern has more than 64 groups inside one another");
+            is_read = begin_ecma_group(p, group, group - 1);
+        } else if (jt_regexp_take(p, "|")) {
+            is_read = begin_another_branch(p, &group->branches);
+        } else if (group > groups && jt_regexp_take(p, ")")) {
+            const ecma_group *const inner = group--;
+            end_regexp_group(p->regexp, &inner->branches);
+            is_read = (inner->is_lookaround ? extract_lookaround(p, inner)
+                                            : read_quantifier(p, inner->branches.start)) &&
+                      place_last_part(p, group, inner->branches.start);
+        } else {
+            const size_t start = p->regexp->state_count;
+            is_read = read_ecma_piece(p) && place_last_part(p, group, start);
+        }
+    }
+    if (!is_read)
+        return false;
+    if (group > groups)
+        return jt_regexp_refuse(p, "a ( in the pattern is not closed");
+    end_regexp_group(p->regexp, &group->branches);
+    return append_state(p, (jt_regexp_state){.kind = JT_REGEXP_ACCEPT});
+}
+
 /* ---- Where a match can begin ----------------------------------------------------------------- */
 
 /* One pass forwards is enough: a fork leads back only to the start of a part that was passed. */
@@ -277,9 +443,21 @@ static void find_first_bytes(jt_regexp *regexp)
 jt_status jt_regexp_compile(jt_regexp *regexp, jt_str pattern, jt_heap *heap, size_t *room,
                             jt_error *err)
 {
-    jt_regexp_reader p = {pattern, regexp, heap, *room, err};
+    jt_regexp_reader p = {pattern, regexp, heap, *room, err, .is_ecma = false};
     regexp->state_count = regexp->class_count = regexp->range_count = 0;
     const bool is_read = read_whole_pattern(&p);
+    *room = p.room;
+    if (!is_read)
+        return err->status;
+    find_first_bytes(regexp);
+    return JT_OK;
+}
+
+jt_status jt_regexp_compile_ecma(jt_regexp *regexp, jt_str pattern, jt_heap *heap, size_t *room,
+                                 jt_error *err)
+{
+    jt_regexp_reader p = {pattern, regexp, heap, *room, err, .is_ecma = true};
+    const bool is_read = read_ecma_pattern(&p);
     *room = p.room;
     if (!is_read)
         return err->status;

@@ -1,7 +1,8 @@
 /*
- * I-Regexp (RFC 9485). A pattern becomes a nondeterministic automaton, and all the states that it
- * can be in move on together, a character at a time. So a match takes at most the text's length
- * times the pattern's size, and never backtracks. Patterns and texts are UTF-8.
+ * Patterns in I-Regexp (RFC 9485) for JSONPath, and in ECMA-262's syntax for JSON Schema. A pattern
+ * becomes a nondeterministic automaton, and all the states that it can be in move on together, a
+ * character at a time. So a match takes at most the text's length times the pattern's size, and
+ * never backtracks. Patterns and texts are UTF-8.
  */
 #ifndef JT_REGEXP_REGEXP_H
 #define JT_REGEXP_REGEXP_H
@@ -23,6 +24,8 @@ typedef enum jt_regexp_state_kind {
     JT_REGEXP_JUMP, /* only to the latter */
     JT_REGEXP_AT_START,
     JT_REGEXP_AT_END,
+    JT_REGEXP_IF,     /* to the next state, where the condition numbered `operand` holds */
+    JT_REGEXP_UNLESS, /* or where it does not */
     JT_REGEXP_ACCEPT
 } jt_regexp_state_kind;
 
@@ -43,7 +46,20 @@ typedef struct jt_regexp_class {
     uint32_t first_range, range_count;
 } jt_regexp_class;
 
-/* Start from {0}. Compiling into it again reuses its memory. */
+/*
+ * A lookahead or a lookbehind, as an automaton of its own. One pass over the text finds all the
+ * places where it holds. A lookahead's parts are in reverse order, and its pass runs backwards.
+ */
+typedef struct jt_regexp_lookaround {
+    jt_regexp_state *states;
+    size_t state_count;
+    bool is_ahead;
+} jt_regexp_lookaround;
+
+/* Condition 0 is a word boundary, and condition i + 1 is lookaround i. */
+enum { JT_REGEXP_MAX_LOOKAROUNDS = 31 };
+
+/* Start from {0}. Compiling I-Regexp into it again reuses its memory. */
 typedef struct jt_regexp {
     jt_regexp_state *states;
     size_t state_count, state_capacity;
@@ -51,6 +67,9 @@ typedef struct jt_regexp {
     size_t class_count, class_capacity;
     jt_code_range *ranges;
     size_t range_count, range_capacity;
+    jt_regexp_lookaround *lookarounds; /* each comes after those inside it */
+    size_t lookaround_count, lookaround_capacity;
+    bool has_conditions;
     bool can_begin[256]; /* the bytes at which a match may begin, away from the text's two ends */
 } jt_regexp;
 
@@ -60,6 +79,10 @@ typedef struct jt_regexp {
  */
 jt_status jt_regexp_compile(jt_regexp *regexp, jt_str pattern, jt_heap *heap, size_t *room,
                             jt_error *err);
+
+/* The same for ECMA-262, with JT_ERR_SCHEMA for a pattern that is malformed or not supported. */
+jt_status jt_regexp_compile_ecma(jt_regexp *regexp, jt_str pattern, jt_heap *heap, size_t *room,
+                                 jt_error *err);
 
 /* The most steps that a match can take for one character of the text. */
 uint64_t jt_regexp_steps_per_character(const jt_regexp *regexp);
@@ -71,14 +94,21 @@ typedef struct jt_regexp_memory {
     struct jt_regexp_cell *cells;
     size_t capacity;
     uint64_t round; /* counts the places in texts that it has been at */
+    uint32_t *conditions; /* for each place in the text, a bit for each condition that holds */
+    size_t condition_capacity;
 } jt_regexp_memory;
 
 /*
  * Whether the pattern matches all of the text, or with `anywhere` some part. Takes its steps from
- * *work, and fails with JT_ERR_WORK_LIMIT once that is negative, or for memory.
+ * *work, and fails with JT_ERR_WORK_LIMIT once that is negative, or for memory. The pattern has no
+ * conditions, as none in I-Regexp does.
  */
 jt_status jt_regexp_match(const jt_regexp *regexp, jt_str text, bool anywhere,
                           jt_regexp_memory *memory, jt_heap *heap, int64_t *work, bool *matches);
+
+/* The same with `anywhere`, for any pattern. */
+jt_status jt_regexp_search(const jt_regexp *regexp, jt_str text, jt_regexp_memory *memory,
+                           jt_heap *heap, int64_t *work, bool *matches);
 
 void jt_regexp_memory_release(jt_regexp_memory *memory, jt_heap *heap);
 

@@ -1,4 +1,4 @@
-/* A pattern being compiled: what regexp.c, for its structure, and classes.c share. */
+/* A pattern being compiled: what regexp.c, for its structure, and the two readers of classes share. */
 #ifndef JT_REGEXP_REGEXP_READER_H
 #define JT_REGEXP_REGEXP_READER_H
 
@@ -14,6 +14,7 @@ typedef struct jt_regexp_reader {
     jt_heap *heap;
     size_t room;
     jt_error *err;
+    bool is_ecma;
 } jt_regexp_reader;
 
 /* Whatever returns false for a failure has recorded it through this. */
@@ -25,14 +26,14 @@ static inline bool jt_regexp_fail(jt_regexp_reader *p, jt_status status, const c
 
 static inline bool jt_regexp_refuse(jt_regexp_reader *p, const char *message)
 {
-    return jt_regexp_fail(p, JT_ERR_JSONPATH, message);
+    return jt_regexp_fail(p, p->is_ecma ? JT_ERR_SCHEMA : JT_ERR_JSONPATH, message);
 }
 
 static inline bool jt_regexp_spend(jt_regexp_reader *p, size_t size)
 {
     if (size > p->room)
         return jt_regexp_fail(p, JT_ERR_TOO_LARGE,
-                              "the pattern is too large: with repeats written out, a query's "
+                              p->is_ecma ? "the pattern is too large, once its repeats are written out" : "the pattern is too large: with repeats written out, a query's "
                               "patterns may have 20000 parts");
     p->room -= size;
     return true;
@@ -72,5 +73,10 @@ static inline bool jt_regexp_take(jt_regexp_reader *p, const char *any_of)
 
 /* Reads a character, an escape, a dot or a class in brackets, and gives the state that takes it. */
 bool jt_regexp_read_one_character(jt_regexp_reader *p, jt_regexp_state *state);
+bool jt_regexp_read_one_ecma_character(jt_regexp_reader *p, jt_regexp_state *state);
+
+/* A class starts as {0}, and is finished before the next begins. */
+bool jt_regexp_add_range(jt_regexp_reader *p, jt_regexp_class *set, jt_code_range range);
+bool jt_regexp_finish_class(jt_regexp_reader *p, jt_regexp_class set, jt_regexp_state *state);
 
 #endif
