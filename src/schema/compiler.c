@@ -170,18 +170,18 @@ bool jt_start_names(jt_schema_compiler *c, jt_name_table *table, size_t most)
     while (cells < 4 * most)
         cells *= 2;
     table->mask = cells - 1;
-    table->cells = jt_take_zeroed(c, &c->kept, cells * sizeof(jt_name *));
+    table->cells = jt_take_zeroed(c, &c->kept, cells * sizeof(jt_listed_name *));
     table->names = jt_take_zeroed(c, &c->kept, most * sizeof *table->names);
     return table->cells && table->names;
 }
 
-jt_name *jt_add_name(const jt_schema_compiler *c, jt_name_table *table, jt_str text)
+jt_listed_name *jt_add_name(const jt_schema_compiler *c, jt_name_table *table, jt_str text)
 {
     const jt_hashed_text h = jt_hash_text(c->schema->seed, text);
-    jt_name **const cell = jt_cell_of_name(table, text, h);
+    jt_listed_name **const cell = jt_cell_of_name(table, text, h);
     if (!*cell) {
         *cell = &table->names[table->count];
-        **cell = (jt_name){h.head, h.tail, text, .number = (uint32_t)table->count++};
+        **cell = (jt_listed_name){h.head, h.tail, text, .number = (uint32_t)table->count++};
     }
     return *cell;
 }

@@ -118,7 +118,7 @@ const jt_schema_location *jt_location_of(jt_schema_compiler *c, jt_schema_place 
 bool jt_start_names(jt_schema_compiler *c, jt_name_table *table, size_t most);
 
 /* Finds the name, or adds it. The schema keeps `text` already. Never fails. */
-jt_name *jt_add_name(const jt_schema_compiler *c, jt_name_table *table, jt_str text);
+jt_listed_name *jt_add_name(const jt_schema_compiler *c, jt_name_table *table, jt_str text);
 
 /* ---- uri.c ----------------------------------------------------------------------------------- */
 

@@ -98,7 +98,7 @@ static void explain_members(jt_explainer *e, jt_explained *f)
         }
         return;
     }
-    const jt_name *const name = jt_find_name(&rule->names, v->seed, key);
+    const jt_listed_name *const name = jt_find_name(&rule->names, v->seed, key);
     const jt_subschema *const schema = name && name->schema ? name->schema
                                        : f->is_matched      ? NULL
                                                             : rule->other;
@@ -179,7 +179,7 @@ static int64_t likeness_to_branch(jt_validator *v, const jt_subschema *branch,
             continue;
         likeness += MISSING_MEMBER * (int64_t)at->rule->least;
         for (jt_iter it = jt_inline_iterate(jt_value_at(v->doc, object)); jt_inline_next(&it);) {
-            const jt_name *const name = jt_find_name(&at->rule->names, v->seed, it.key);
+            const jt_listed_name *const name = jt_find_name(&at->rule->names, v->seed, it.key);
             v->work -= 1 + (int64_t)(it.key.len / 8);
             if (v->failure || !jt_has_work_left(v))
                 return 0;

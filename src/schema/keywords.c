@@ -451,7 +451,7 @@ static bool read_property(keyword_reader *r, jt_schema_rule *rule, jt_schema_pla
     const jt_schema_location *const location = jt_location_of(c, place);
     if (!location)
         return false;
-    jt_name *const name = jt_add_name(c, &rule->names, location->key);
+    jt_listed_name *const name = jt_add_name(c, &rule->names, location->key);
     bool matches = false;
     for (size_t i = 0; i < rule->part_count && !matches; i++)
         if (jt_regexp_search(&rule->patterns[i]->regexp, name->text, &c->regexp_memory, c->heap,

@@ -42,8 +42,8 @@ static bool emit_instruction(schema_planner *p, jt_instruction instruction)
     return true;
 }
 
-static bool emit_op(schema_planner *p, jt_schema_op op, const jt_schema_rule *rule,
-                    const jt_instruction *then)
+static bool emit_schema_op(schema_planner *p, jt_schema_op op, const jt_schema_rule *rule,
+                           const jt_instruction *then)
 {
     return emit_instruction(p, (jt_instruction){(uint8_t)op, .rule = rule, .then = then});
 }
@@ -63,7 +63,7 @@ static bool emit_program(schema_planner *p, const jt_instruction *program)
     size_t len = 1;
     while (len <= MOST_COPIED_INSTRUCTIONS && !program[len - 1].is_last)
         len++;
-    if (len > MOST_COPIED_INSTRUCTIONS && !emit_op(p, JT_DO_ALL, NULL, program))
+    if (len > MOST_COPIED_INSTRUCTIONS && !emit_schema_op(p, JT_DO_ALL, NULL, program))
         return false;
     for (size_t i = 0; len <= MOST_COPIED_INSTRUCTIONS && i < len; i++)
         if (!emit_instruction(p, program[i]))
@@ -87,7 +87,7 @@ static bool emit_conditional(schema_planner *p, const jt_schema_rule *rule)
         return emit_program(p, test ? resume.otherwise : resume.then);
     if (!resume.then && !resume.otherwise && p->kind == p->plain_kind)
         return true;
-    return emit_op(p, JT_DO_IF, rule, test) && emit_instruction(p, resume);
+    return emit_schema_op(p, JT_DO_IF, rule, test) && emit_instruction(p, resume);
 }
 
 static bool add_branch(jt_schema_compiler *c, const jt_alternative **list, jt_alternative branch)
@@ -128,14 +128,14 @@ static bool emit_choice(schema_planner *p, const jt_schema_rule *rule)
         p->choices_to_tag = choice;
     }
     return emit_instruction(p, (jt_instruction){JT_DO_CHOICE, .rule = rule, .choice = choice}) &&
-           emit_op(p, JT_RESUME_CHOICE, rule, NULL);
+           emit_schema_op(p, JT_RESUME_CHOICE, rule, NULL);
 }
 
 /* An instruction that runs a program, and the one that it comes back to. */
 static bool emit_pair(schema_planner *p, const jt_schema_rule *rule, jt_schema_op resume,
                       const jt_instruction *then)
 {
-    return emit_op(p, rule->op, rule, then) && emit_op(p, resume, rule, NULL);
+    return emit_schema_op(p, rule->op, rule, then) && emit_schema_op(p, resume, rule, NULL);
 }
 
 static bool emit_rule(schema_planner *p, const jt_schema_rule *rule)
@@ -146,17 +146,17 @@ static bool emit_rule(schema_planner *p, const jt_schema_rule *rule)
     switch (rule->op) {
     case JT_DO_TYPE:
         if (kind == JT_IS_DOUBLE && (rule->types & JT_NUMBERS) == 1 << JT_IS_INTEGER)
-            return emit_op(p, JT_DO_TYPE, rule, NULL);
+            return emit_schema_op(p, JT_DO_TYPE, rule, NULL);
         return emit_rejection_if(p, !(rule->types >> kind & 1));
     case JT_DO_ENUM:
         if (!(rule->types >> kind & 1) || kind == JT_IS_NULL || JT_BOOLEANS >> kind & 1)
             return emit_rejection_if(p, !(rule->types >> kind & 1));
-        return emit_op(p, JT_DO_ENUM, rule, NULL);
+        return emit_schema_op(p, JT_DO_ENUM, rule, NULL);
     case JT_DO_MEMBERS:
-        return emit_op(p, JT_DO_MEMBERS, rule, NULL) &&
-               (!marks || emit_op(p, JT_DO_MARK, rule, NULL));
+        return emit_schema_op(p, JT_DO_MEMBERS, rule, NULL) &&
+               (!marks || emit_schema_op(p, JT_DO_MARK, rule, NULL));
     case JT_DO_ITEMS:
-        return (!marks || emit_op(p, JT_DO_MARK, rule, NULL)) &&
+        return (!marks || emit_schema_op(p, JT_DO_MARK, rule, NULL)) &&
                emit_pair(p, rule, JT_RESUME_ITEMS, NULL);
     case JT_DO_CONTAINS:
         return emit_pair(p, rule, JT_RESUME_CONTAINS, NULL);
@@ -167,7 +167,7 @@ static bool emit_rule(schema_planner *p, const jt_schema_rule *rule)
         return true;
     case JT_DO_DEPENDENT:
         inner = program_of_part(p, rule, 0);
-        return !inner || emit_op(p, JT_DO_DEPENDENT, rule, inner);
+        return !inner || emit_schema_op(p, JT_DO_DEPENDENT, rule, inner);
     case JT_DO_NOT:
         inner = rule->parts[0]->programs[kind];
         return !inner || inner == &jt_rejection ? emit_rejection_if(p, !inner)
@@ -181,7 +181,7 @@ static bool emit_rule(schema_planner *p, const jt_schema_rule *rule)
         return inner == &jt_rejection ? emit_rejection_if(p, true)
                                       : emit_pair(p, rule, JT_RESUME_UNEVALUATED, inner);
     default:
-        return emit_op(p, rule->op, rule, NULL);
+        return emit_schema_op(p, rule->op, rule, NULL);
     }
 }
 
@@ -266,7 +266,7 @@ static const jt_schema_rule *next_rule_in(const jt_instruction *program, size_t 
 }
 
 /* The only strings that a member may have, or NULL if no list of them is found. */
-static const jt_name_table *strings_allowed_for(const jt_name *key)
+static const jt_name_table *strings_allowed_for(const jt_listed_name *key)
 {
     size_t at = 0;
     const jt_schema_rule *const rule =
@@ -299,7 +299,7 @@ static size_t choose_tag(schema_planner *p, jt_choice *choice)
         for (const jt_schema_rule *rule;
              (rule = next_rule_in(from->program, &at, JT_DO_MEMBERS));) {
             for (size_t i = 0; i < rule->names.count && tried < MOST_TAG_CANDIDATES; i++) {
-                const jt_name *const key = &rule->names.names[i];
+                const jt_listed_name *const key = &rule->names.names[i];
                 p->c->work--;
                 if (!strings_allowed_for(key))
                     continue;
@@ -337,7 +337,7 @@ static bool tag_choice(schema_planner *p, jt_choice *choice)
     for (const jt_alternative *b = choice->branches; b; b = b->next) {
         const jt_name_table *const tags = tags_of_branch(p, b, choice->tag);
         for (size_t i = 0; tags && i < tags->count; i++) {
-            jt_name *const name = jt_add_name(c, &choice->by_tag, tags->names[i].text);
+            jt_listed_name *const name = jt_add_name(c, &choice->by_tag, tags->names[i].text);
             name->branches = name->branches ? name->branches : choice->untagged;
             if (!jt_spend_compiling(c, name->text.len / 8) || !add_branch(c, &name->branches, *b))
                 return false;

@@ -65,7 +65,7 @@ typedef struct jt_subschema jt_subschema;
 typedef struct jt_alternative jt_alternative;
 
 /* A key, or a string of an enum. */
-typedef struct jt_name {
+typedef struct jt_listed_name {
     uint64_t head, tail; /* with the length, all of a text of up to 16 bytes */
     jt_str text;
     union {
@@ -75,13 +75,13 @@ typedef struct jt_name {
     uint32_t number; /* its place in the table's `names` */
     bool is_required;
     bool is_plain; /* it has a schema, and matches none of the "patternProperties" */
-} jt_name;
+} jt_listed_name;
 
 /* Open addressing, at most a quarter full. */
 typedef struct jt_name_table {
-    jt_name **cells;
+    jt_listed_name **cells;
     size_t mask;
-    jt_name *names;
+    jt_listed_name *names;
     size_t count;
 } jt_name_table;
 
@@ -115,12 +115,12 @@ JT_ALWAYS_INLINE jt_hashed_text jt_hash_text(jt_hash_seed seed, jt_str text)
 }
 
 /* The cell that holds the name, or the free one where it belongs. */
-JT_ALWAYS_INLINE jt_name **jt_cell_of_name(const jt_name_table *table, jt_str text,
-                                           jt_hashed_text h)
+JT_ALWAYS_INLINE jt_listed_name **jt_cell_of_name(const jt_name_table *table, jt_str text,
+                                                  jt_hashed_text h)
 {
     for (size_t i = h.hash;; i++) {
-        jt_name **const cell = &table->cells[i & table->mask];
-        const jt_name *const name = *cell;
+        jt_listed_name **const cell = &table->cells[i & table->mask];
+        const jt_listed_name *const name = *cell;
         if (!name ||
             (jt_likely(name->head == h.head && name->tail == h.tail &&
                        name->text.len == text.len) &&
@@ -129,7 +129,8 @@ JT_ALWAYS_INLINE jt_name **jt_cell_of_name(const jt_name_table *table, jt_str te
     }
 }
 
-JT_ALWAYS_INLINE jt_name *jt_find_name(const jt_name_table *table, jt_hash_seed seed, jt_str text)
+JT_ALWAYS_INLINE jt_listed_name *jt_find_name(const jt_name_table *table, jt_hash_seed seed,
+                                              jt_str text)
 {
     return *jt_cell_of_name(table, text, jt_hash_text(seed, text));
 }

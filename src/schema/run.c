@@ -115,7 +115,7 @@ static bool mark_evaluated(jt_validator *v, const jt_schema_rule *rule, const ui
         return mark_children(v, 0, rule->other ? count : jt_min(count, rule->part_count));
     size_t begin = 0, i = 0;
     for (jt_iter it = jt_inline_iterate(jt_value_at(v->doc, slot)); jt_inline_next(&it); i++) {
-        const jt_name *const name = jt_find_name(&rule->names, v->seed, it.key);
+        const jt_listed_name *const name = jt_find_name(&rule->names, v->seed, it.key);
         bool is_evaluated = name && name->schema;
         for (size_t j = 0; j < rule->part_count && !is_evaluated && jt_has_work_left(v); j++)
             is_evaluated = jt_pattern_finds(v, rule->patterns[j], it.key);
@@ -156,8 +156,8 @@ static bool defer_unevaluated(jt_validator *v, const jt_instruction *at, const u
 /* ---- Objects --------------------------------------------------------------------------------- */
 
 /* For a member that patterns may apply to. `name` may be NULL. */
-static bool defer_by_patterns(jt_validator *v, const jt_schema_rule *rule, const jt_name *name,
-                              jt_str key, const uint64_t *slot)
+static bool defer_by_patterns(jt_validator *v, const jt_schema_rule *rule,
+                              const jt_listed_name *name, jt_str key, const uint64_t *slot)
 {
     bool is_evaluated = name && name->schema;
     if (is_evaluated && !defer_child(v, name->schema, slot))
@@ -201,7 +201,7 @@ JT_ALWAYS_INLINE bool defer_members(jt_validator *v, const jt_schema_rule *rule,
         for (const uint64_t *slot = run.first; slot != end; slot += 2 * slot_words) {
             const jt_str key = jt_tape_string(doc, *slot);
             const jt_hashed_text h = jt_hash_text(v->seed, key);
-            const jt_name *const name = *jt_cell_of_name(&rule->names, key, h);
+            const jt_listed_name *const name = *jt_cell_of_name(&rule->names, key, h);
             uint32_t *const seen = &v->stamps[name ? JT_HASHED_STAMPS + (size_t)name->number
                                                    : h.hash % JT_HASHED_STAMPS];
             may_repeat |= *seen == stamp;
@@ -248,7 +248,7 @@ const jt_alternative *jt_branches_for(jt_validator *v, const jt_instruction *at,
     if (!*tag || !jt_tape_is_string(**tag))
         return choice->branches;
     const jt_str text = jt_tape_string(v->doc, **tag);
-    const jt_name *const name = jt_find_name(&choice->by_tag, v->seed, text);
+    const jt_listed_name *const name = jt_find_name(&choice->by_tag, v->seed, text);
     v->work -= (int64_t)(text.len / 8);
     return name                                        ? name->branches
            : jt_has_distinct_keys(v, at->rule, object) ? choice->untagged

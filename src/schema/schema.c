@@ -36,9 +36,8 @@ static bool compile_schema(jt_schema_compiler *c, jt_value document)
 {
     jt_schema *const schema = c->schema;
     const jt_allocator on_heap = {allocate_for_schema, NULL, release_for_schema, c->heap};
-    jt_heap scratch_heap;
-    jt_heap_init(&scratch_heap, &on_heap, 0);
-    jt_pool_init(&c->scratch_memory, &scratch_heap);
+    jt_heap_init(&c->scratch_memory.heap, &on_heap, 0);
+    jt_pool_init(&c->scratch_memory);
     c->scratch_memory.first_size = schema->memory.first_size = FIRST_SCHEMA_CHUNK;
     c->kept.pool = &schema->memory;
     c->scratch.pool = &c->scratch_memory;
@@ -83,7 +82,8 @@ jt_schema *jt_schema_new(jt_value document, const jt_schema_options *opt, jt_sch
         return NULL;
     }
     *c.schema = (jt_schema){.seed = jt_hash_seed_new(), .max_work = c.opt.max_work};
-    jt_pool_init(&c.schema->memory, &heap);
+    c.schema->memory.heap = heap;
+    jt_pool_init(&c.schema->memory);
     c.heap = &c.schema->memory.heap;
     if (compile_schema(&c, document))
         return c.schema;

@@ -26,7 +26,8 @@ jt_validator *jt_validator_new(const jt_schema *schema, jt_error *err)
     v->schema = schema;
     v->seed = schema->seed;
     v->stamp_count = stamp_count;
-    jt_pool_init(&v->texts, &heap);
+    v->texts.heap = heap;
+    jt_pool_init(&v->texts);
     v->texts.first_size = FIRST_TEXT_CHUNK;
     jt_comparison_init(&v->comparison, &v->texts.heap, &v->work);
     jt_error_clear(err);

@@ -86,7 +86,7 @@ JT_ALWAYS_INLINE bool jt_pattern_finds(jt_validator *v, const jt_schema_pattern 
                                       : answer == JT_DFA_MATCH;
 }
 
-size_t jt_count_characters(jt_str text);
+size_t jt_length_in_characters(jt_str text);
 
 /* If two elements are equal, `pair` gets their indices. */
 bool jt_has_unique_items(jt_validator *v, const jt_schema_rule *rule, const uint64_t *array,

@@ -48,7 +48,7 @@ bool jt_pattern_finds_slowly(jt_validator *v, const jt_schema_pattern *pattern, 
     return matches && !v->failure;
 }
 
-size_t jt_count_characters(jt_str text)
+size_t jt_length_in_characters(jt_str text)
 {
     size_t count = 0;
     for (size_t i = 0; i < text.len; i++)
@@ -212,7 +212,7 @@ bool jt_value_satisfies(jt_validator *v, const jt_schema_rule *rule, const uint6
         return jt_is_multiple(value, rule->divisor);
     case JT_DO_LENGTH:
     case JT_DO_COUNT:
-        count = kind == JT_IS_STRING ? jt_count_characters(text) : jt_tape_count(*slot);
+        count = kind == JT_IS_STRING ? jt_length_in_characters(text) : jt_tape_count(*slot);
         return count >= rule->least && count <= rule->most;
     case JT_DO_PATTERN:
         return jt_pattern_finds(v, rule->pattern, text);

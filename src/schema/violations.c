@@ -227,7 +227,7 @@ void jt_report_rule(jt_explainer *e, const jt_schema_rule *rule, size_t successe
         break;
     case JT_DO_LENGTH:
         say_sizes(&expected, &found, rule,
-                  jt_count_characters(jt_tape_string(v->doc, *value.slot_)), "character");
+                  jt_length_in_characters(jt_tape_string(v->doc, *value.slot_)), "character");
         break;
     case JT_DO_COUNT:
         say_sizes(&expected, &found, rule, jt_size(value),
