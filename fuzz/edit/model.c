@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "jtape/edit.h"
+#include "jtape/tape.h"
 #include "support/compare.h"
 #include "support/must.h"
 
@@ -203,6 +204,8 @@ void model_check(node *n, jt_value v)
         jt_str string = {0};
         const char *const c = jt_cstring_or(v, NULL);
         MUST(!jt_as_string(v, &string));
+        for (size_t i = 0; jt_tape_is_plain_record(*v.slot_) && i < string.len; i++)
+            MUST((int8_t)string.ptr[i] >= ' ' && string.ptr[i] != '"' && string.ptr[i] != '\\');
         MUST(memchr(string.ptr, 0, string.len) ? !c : c && jt_str_equals(string, c));
     }
     for (size_t i = 0; i < n->count; i++) {
