@@ -1,9 +1,11 @@
-/* Writing parsed documents beside yyjson, and `jtape min` beside jq. */
+/* Writing parsed documents beside yyjson, replies beside other writers, and `jtape min` beside jq.
+ */
 #include <stdlib.h>
 #include <string.h>
 
 #include "contenders.h"
 #include "jtape/write.h"
+#include "replies.h"
 
 static void *parse_json(const char *json, size_t len)
 {
@@ -90,24 +92,85 @@ static void race(bench *b, const bench_input *input, bool indented)
         writers[i]->free(jobs[i].doc);
 }
 
+typedef struct small_job {
+    const writer_under_test *writer;
+    void **docs;
+    size_t count;
+} small_job;
+
+static void run_small(void *context)
+{
+    const small_job *const j = context;
+    size_t len;
+    for (size_t i = 0; i < j->count; i++)
+        free(j->writer->write(j->docs[i], false, &len));
+}
+
+static void race_small(bench *b, const char *name, const corpus_text *texts, size_t count)
+{
+    small_job jobs[WRITERS];
+    bench_contender contenders[WRITERS];
+    size_t bytes = 0;
+    for (size_t w = 0; w < WRITERS; w++) {
+        jobs[w] = (small_job){writers[w], corpus_resize(NULL, count * sizeof(void *)), count};
+        for (size_t i = 0; i < count; i++) {
+            job one = {writers[w], writers[w]->parse(texts[i].data, texts[i].len), false, 0};
+            if (!writes_faithfully(&one, &(bench_input){name, texts[i]}))
+                bench_fail("%s did not write %s faithfully", writers[w]->name, name);
+            jobs[w].docs[i] = one.doc;
+            bytes += w == 0 ? one.len : 0;
+        }
+        contenders[w] =
+            (bench_contender){.name = writers[w]->name, .run = run_small, .context = &jobs[w]};
+    }
+    bench_race(b, "write-small", name, bytes, contenders, WRITERS);
+    for (size_t w = 0; w < WRITERS; w++) {
+        for (size_t i = 0; i < count; i++)
+            writers[w]->free(jobs[w].docs[i]);
+        free(jobs[w].docs);
+    }
+}
+
+/* So many different ones that the CPU cannot learn their branches. */
+static void race_messages(bench *b)
+{
+    enum { MESSAGES = 4000 };
+    static corpus_text replies[MESSAGES], short_ones[MESSAGES];
+    for (size_t i = 0; i < MESSAGES; i++) {
+        replies[i] = reply_text(i);
+        short_ones[i] = corpus_message(100, i);
+    }
+    if (bench_wants_workload(b, "write-small")) {
+        race_small(b, "replies", replies, MESSAGES);
+        race_small(b, "100 bytes", short_ones, MESSAGES);
+    }
+    if (bench_wants_workload(b, "write-pieces"))
+        race_replies(b, replies, MESSAGES);
+    for (size_t i = 0; i < MESSAGES; i++) {
+        free(replies[i].data);
+        free(short_ones[i].data);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const char *command = "build/jtape";
     const bench_option options[] = {{"--command", "the jtape program to time", &command}, {0}};
     const bench_program program = {
         .name = "write",
-        .about =
-            "Writing a parsed document to memory (workloads write and write-indented, in bytes "
-            "written), and minifying a file as a command (min and min-large, in bytes read).",
+        .about = "Writing a parsed document to memory (workloads write, write-indented and "
+                 "write-small) and replies piece by piece (write-pieces), in bytes written; and "
+                 "minifying a file as a command (min and min-large, in bytes read).",
         .options = options};
     bench *const b = bench_open(&program, argc, argv);
     size_t count;
     const bench_input *const inputs = bench_corpus(b, ".json", &count);
-    bench_expect(b, 3 * count + 3);
+    bench_expect(b, 3 * count + 6);
     for (size_t i = 0; i < count && bench_wants_workload(b, "write"); i++)
         race(b, &inputs[i], false);
     for (size_t i = 0; i < count && bench_wants_workload(b, "write-indented"); i++)
         race(b, &inputs[i], true);
+    race_messages(b);
     race_commands(b, command, inputs, count);
     return bench_close(b);
 }

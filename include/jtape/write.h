@@ -126,6 +126,14 @@ JT_API jt_status jt_write_double(jt_writer *w, double value);
 JT_API jt_status jt_write_string(jt_writer *w, const char *text);
 JT_API jt_status jt_write_stringn(jt_writer *w, const char *text, size_t len);
 
+#define JT_WRITE_MAX_PLACES 18u
+
+/*
+ * With exactly `places` digits after the point, and no point for 0: the text of printf's "%.*f" in
+ * the C locale and the default rounding mode. From 1e16 up it is that of jt_write_double.
+ */
+JT_API jt_status jt_write_fixed(jt_writer *w, double value, unsigned places);
+
 /* A number of any size, spelled as given, such as "19.90". JT_ERR_NUMBER if that is not JSON. */
 JT_API jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len);
 
@@ -199,6 +207,60 @@ JT_API jt_str jt_writer_text(const jt_writer *w);
  * callback first gets the finished records; if that fails, the writer is left with JT_ERR_IO.
  */
 JT_API void jt_writer_reset(jt_writer *w);
+
+/* ---- A number in the caller's buffer --------------------------------------------------------- */
+
+#define JT_NUMBER_SIZE 48
+
+/*
+ * Each stores the text that a writer would, and a NUL, and returns its length. It may overwrite all
+ * of `buffer`. The text is empty for NaN, an infinity, or more places than JT_WRITE_MAX_PLACES.
+ */
+JT_API size_t jt_format_int64(char buffer[JT_NUMBER_SIZE], int64_t value);
+JT_API size_t jt_format_uint64(char buffer[JT_NUMBER_SIZE], uint64_t value);
+JT_API size_t jt_format_double(char buffer[JT_NUMBER_SIZE], double value);
+JT_API size_t jt_format_fixed(char buffer[JT_NUMBER_SIZE], double value, unsigned places);
+
+/* ---- Private: a literal key is checked by the compiler, and becomes a few stores ------------- */
+
+enum { JT_DUE_COMMA_ = 1, JT_DUE_LINE_ = 2, JT_DUE_VALUE_ = 4, JT_DUE_KEY_ = 8 };
+
+#if defined(__GNUC__)
+
+/* How every jt_writer begins. Up to `limit`, the cursor has room for a key of 64 bytes. */
+typedef struct __attribute__((may_alias)) jt_writer_head_ {
+    char *cursor, *limit;
+    uint32_t due;
+} jt_writer_head_;
+
+static inline __attribute__((always_inline)) jt_status jt_write_key_(jt_writer *w, const char *key)
+{
+    const char *const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                              " #$+-./:@_";
+    if (!key || !__builtin_constant_p(__builtin_strspn(key, plain)))
+        return jt_write_key(w, key);
+    const size_t len = __builtin_strlen(key);
+    jt_writer_head_ *const head = (jt_writer_head_ *)(void *)w;
+    if (__builtin_strspn(key, plain) != len || len > 64 ||
+        __builtin_expect(!w || (head->due & (JT_DUE_KEY_ | JT_DUE_LINE_)) != JT_DUE_KEY_ ||
+                             head->cursor > head->limit,
+                         0))
+        return jt_write_keyn(w, key, len);
+    char *const comma = head->cursor, *const quote = comma + (head->due & JT_DUE_COMMA_);
+    *comma = ',';
+    *quote = '"';
+    __builtin_memcpy(quote + 1, key, len);
+    __builtin_memcpy(quote + 1 + len, "\":", 2);
+    head->cursor = quote + len + 3;
+    head->due = JT_DUE_VALUE_;
+    return JT_OK;
+}
+
+#ifdef __OPTIMIZE__
+#define jt_write_key(...) jt_write_key_(__VA_ARGS__)
+#endif
+
+#endif
 
 #ifdef __cplusplus
 }

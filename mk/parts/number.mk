@@ -23,3 +23,13 @@ $(BUILD)/locale/comma/LC_NUMERIC:
 	    { echo "localedef failed: install locales, or run 'make deps'" >&2; exit 1; }
 
 test-number: $(BUILD)/locale/comma/LC_NUMERIC
+
+$(BUILD)/tests/check-doubles: $(call objects,tests/doubles/main.c tests/number/printers.simd.c) \
+    $(STATIC_LIB)
+	$(SAY) LD $@
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $^ -lm $(JT_LIBS) -o $@
+
+.PHONY: check-doubles
+check-doubles: $(BUILD)/tests/check-doubles ## print 400 million doubles and every float, on each kernel; takes minutes
+	$< $(or $(ARGS),100)

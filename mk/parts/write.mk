@@ -3,8 +3,16 @@
 test-write: $(COMMAND) $(BUILD)/examples/reply $(BUILD)/examples/forward
 $(BUILD)/tests/write: $(call objects,tests/cli/expect.c) $(CLI_FRAME)
 
-$(eval $(call bench_program,write,yyjson))
+# The functions whose calls tests/write/test_witnesses.c counts.
+WRITE_WITNESSES := put_string put_double output_make_room write_keyn open_generally \
+    close_generally literal_generally integer_generally \
+    $(if $(filter x86_64,$(ARCH)),escape_avx2 spell_doubles_avx2)
+TEST_LIBS_write += $(WRITE_WITNESSES:%=-Xlinker --wrap=jt_%)
+
+$(eval $(call bench_program,write,yyjson simdjson RapidJSON))
+$(call objects,bench/write/simdjson.cpp): OBJECT_FLAGS += \
+    $(if $(filter x86_64,$(ARCH)),-march=haswell -mtune=generic)
 BENCH_GOALS += bench-write
-bench-write: ## writing documents, beside yyjson and jq
+bench-write: ## writing documents and replies, beside yyjson, simdjson, RapidJSON and jq
 bench-write: $(COMMAND)
 bench-write: override ARGS += --command $(COMMAND)

@@ -34,6 +34,14 @@ JT_ALWAYS_INLINE uint8_t *jt_put_literal(uint8_t *p, const char *literal)
  */
 uint8_t *jt_put_double(uint8_t *p, uint64_t bits);
 
+enum { JT_MOST_PLACES = 18, JT_FIXED_ROOM = 48 };
+
+/*
+ * The finite double rounded to `places` digits after the point, and from a tie to an even digit.
+ * From 1e16 up it is jt_put_double. May store anything up to JT_FIXED_ROOM bytes from `p`.
+ */
+uint8_t *jt_put_fixed(uint8_t *p, uint64_t bits, unsigned places);
+
 /* ---- Integers -------------------------------------------------------------------------------- */
 
 /* A number below 10^8 as eight bytes from 0 to 9. Splits it in two, in four, then in eight. */

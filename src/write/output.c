@@ -68,11 +68,13 @@ jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *w
     out->flags = opt->flags;
     out->newline_len = opt->flags & JT_WRITE_LINES ? 1 : 0;
     out->indent = opt->flags & JT_WRITE_TABS && opt->indent == 0 ? 1 : opt->indent;
-    memset(out->blanks, opt->flags & JT_WRITE_TABS ? '\t' : ' ', sizeof out->blanks);
+    memset(out->line, opt->flags & JT_WRITE_TABS ? '\t' : ' ', sizeof out->line);
+    out->line[0] = '\n';
     out->max_size = opt->max_size ? opt->max_size : SIZE_MAX;
     out->sorted = NULL;
     out->sorted_capacity = 0;
     out->own_allocator = opt->allocator != NULL;
+    out->kernel = kernel ? kernel->id : JT_KERNEL_scalar;
     out->escape = kernel ? jt_escape_for(kernel) : NULL;
     out->levels = out->first_levels;
     out->max_depth = JT_OUTPUT_FIRST_LEVELS;
@@ -110,6 +112,7 @@ static bool fail_io(jt_output *out, int os_errno)
     out->error.offset = out->passed_on;
     out->error.os_errno = os_errno;
     out->write_failed = true;
+    out->due = 0;
     return false;
 }
 
@@ -170,6 +173,7 @@ uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, cons
     }
     jt_error_set(&out->error, status, message);
     out->error.offset = jt_min(offset_of(out, p), out->max_size);
+    out->due = 0;
     jt_output_drop_record(out);
     return NULL;
 }
@@ -255,12 +259,13 @@ jt_status jt_output_finish(jt_output *out, jt_error *err)
 char *jt_output_detach(jt_output *out, size_t *len, jt_error *err)
 {
     /*
-     * A large block from malloc stays as it is. Its spare pages were never touched, and glibc would
-     * learn the smaller size when it is freed, and map fresh pages for every later text like it.
+     * A large block from malloc stays as it is, unless it is nearly empty. Its spare pages were
+     * never touched, and glibc would learn the smaller size when it is freed, and map fresh pages
+     * for every later text like it.
      */
     const size_t used = (size_t)(out->cursor - out->buffer);
     void *text = out->buffer;
-    if (out->own_allocator || out->capacity <= CALLBACK_CAPACITY)
+    if (out->own_allocator || out->capacity <= CALLBACK_CAPACITY || used < out->capacity / 4)
         text = jt_heap_resize(&out->heap, out->buffer, out->capacity, used + 1);
     if (!text) {
         jt_error_set(err, JT_ERR_NO_MEMORY, NULL);

@@ -15,11 +15,11 @@
 #include "escape/escape.h"
 #include "os/heap.h"
 
-enum { JT_OUTPUT_ROOM = 160, JT_OUTPUT_FIRST_LEVELS = 16 };
+enum { JT_OUTPUT_ROOM = 192, JT_OUTPUT_LINE = 64, JT_OUTPUT_FIRST_LEVELS = 16 };
 
 #define JT_NO_DESTINATION "the file or callback to write to is NULL"
 
-/* An open container. The writer needs only `word`, to tell an object from an array. */
+/* An open container. The writer uses only `word`, for what was due after a value outside it. */
 typedef struct jt_level {
     uint64_t word;
     size_t next_child;          /* the first that is past the present run of children */
@@ -34,6 +34,7 @@ typedef struct jt_sorted_member {
 typedef struct jt_output {
     uint8_t *cursor;
     uint8_t *limit; /* at least JT_OUTPUT_ROOM before the buffer's end */
+    uint32_t due;   /* the writer's state: see writer.h. An error makes it 0 */
     uint8_t *buffer;
     size_t capacity;
     size_t passed_on; /* bytes that the callback has had */
@@ -46,8 +47,9 @@ typedef struct jt_output {
 
     uint32_t flags;
     uint32_t indent;
-    size_t newline_len; /* after a record: 1 under JT_WRITE_LINES, or else 0 */
-    uint8_t blanks[32]; /* spaces or tabs, to indent with */
+    size_t newline_len;           /* after a record: 1 under JT_WRITE_LINES, or else 0 */
+    uint8_t line[JT_OUTPUT_LINE]; /* a newline, then spaces or tabs */
+    jt_kernel_id kernel;
     jt_escape_fn *escape;
 
     size_t depth;
@@ -112,9 +114,19 @@ enum { JT_OUTPUT_PIECE = 96 };
 enum { JT_OUTPUT_PIECE = 16384 };
 #endif
 
-static inline uint8_t *jt_output_reserve(jt_output *out, uint8_t *p, size_t size)
+/* Tells the compiler that a step cannot have failed, which spares its caller the test. */
+JT_ALWAYS_INLINE uint8_t *jt_not_null(uint8_t *p)
 {
-    return jt_likely((ptrdiff_t)size <= out->limit - p) ? p : jt_output_make_room(out, p, size);
+    if (!p)
+        __builtin_unreachable();
+    return p;
+}
+
+JT_ALWAYS_INLINE uint8_t *jt_output_reserve(jt_output *out, uint8_t *p, size_t size)
+{
+    const bool fits = __builtin_constant_p(size) && size == 0 ? p <= out->limit
+                                                              : (ptrdiff_t)size <= out->limit - p;
+    return jt_likely(fits) ? jt_not_null(p) : jt_output_make_room(out, p, size);
 }
 
 /* A record ends at `p`. False if it passes max_size, which fails the output. */
@@ -144,21 +156,34 @@ uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes);
 /* Escaped and in quotes. `check` is JT_ESCAPE_CHECK_UTF8, or 0 for a string of a document. */
 uint8_t *jt_put_string(jt_output *out, uint8_t *p, jt_str s, uint32_t check);
 
+/* As in a tape word. True follows false. */
+enum { JT_LITERAL_NULL = 0, JT_LITERAL_FALSE = 2 };
+
+/* Stores a comma after it too. */
+JT_ALWAYS_INLINE uint8_t *jt_put_numbered_literal(uint8_t *p, size_t literal)
+{
+    static const char names[4][8] = {"null,", "", "false,", "true,"};
+    memcpy(p, names[literal], sizeof *names);
+    return p + 4 + (literal == JT_LITERAL_FALSE);
+}
+
 /* NaN or an infinity, as the options say. Unlike the others, it only uses the room that `p` has. */
 JT_COLD uint8_t *jt_put_not_finite(jt_output *out, uint8_t *p, double value);
 
+/* A number that a tape word has only the address of. `p` has the room for any that fits 64 bits. */
+uint8_t *jt_put_number_record(jt_output *out, uint8_t *p, uint64_t word);
+
 uint8_t *jt_put_long_line_break(jt_output *out, uint8_t *p, size_t spaces);
 
-/* A newline and the next line's indentation. */
+/* A newline and the next line's indentation. It may take JT_OUTPUT_LINE of the room. */
 JT_ALWAYS_INLINE uint8_t *jt_put_line_break(jt_output *out, uint8_t *p, size_t spaces)
 {
-    if (jt_unlikely((ptrdiff_t)spaces >= out->limit - p))
+    if (jt_unlikely(spaces >= JT_OUTPUT_LINE || p > out->limit))
         return jt_put_long_line_break(out, p, spaces);
-    *p++ = '\n';
-    memcpy(p, out->blanks, sizeof out->blanks);
-    for (size_t done = sizeof out->blanks; done < spaces; done += sizeof out->blanks)
-        memcpy(p + done, out->blanks, sizeof out->blanks);
-    return p + spaces;
+    memcpy(p, out->line, JT_OUTPUT_LINE / 2);
+    if (spaces >= JT_OUTPUT_LINE / 2)
+        memcpy(p + JT_OUTPUT_LINE / 2, out->line + JT_OUTPUT_LINE / 2, JT_OUTPUT_LINE / 2);
+    return jt_not_null(p + 1 + spaces);
 }
 
 /* ---- sort.c: members in the order of their keys, for JT_WRITE_SORT_KEYS ---------------------- */
@@ -188,5 +213,11 @@ bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text);
 
 /* Writes `v` at the output's depth. `p` has JT_OUTPUT_ROOM to spare, and so has the result. */
 uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v);
+
+/* The same for a container that is not empty, without JT_WRITE_SORT_KEYS: walk.simd.c. */
+typedef uint8_t *jt_walk_fn(jt_output *out, uint8_t *p, jt_value v);
+
+#define JT_DECLARE_WALK(name) jt_walk_fn jt_walk_##name;
+JT_EACH_SIMD_KERNEL(JT_DECLARE_WALK)
 
 #endif

@@ -2,6 +2,7 @@
 #include "write/output.h"
 
 #include "base/unicode.h"
+#include "jtape/tape.h"
 #include "number/binary.h"
 #include "number/print.h"
 
@@ -31,17 +32,36 @@ uint8_t *jt_put_not_finite(jt_output *out, uint8_t *p, double value)
     return jt_put_literal(p, jt_bits_of(value) >> 63 ? "-Infinity" : "Infinity");
 }
 
+uint8_t *jt_put_number_record(jt_output *out, uint8_t *p, uint64_t word)
+{
+    const void *const record = jt_tape_record(word);
+    if (word < JT_TAPE_UINT64)
+        return jt_put_int64(p, *(const int64_t *)record);
+    if (word < JT_TAPE_BIG_INTEGER)
+        return jt_put_uint64(p, *(const uint64_t *)record);
+    const jt_tape_number *const number = record;
+    if (word >= JT_TAPE_BIG_DOUBLE && number->in_range) {
+        /* A finite one is a double that misleads, or that an edit copied with its spelling. */
+        if (!jt_is_finite(number->nearest))
+            return jt_put_not_finite(out, p, number->nearest);
+        if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
+            return jt_put_double(p, jt_load64(&number->nearest));
+    }
+    return jt_put_bytes(out, p, number->text);
+}
+
 uint8_t *jt_put_long_line_break(jt_output *out, uint8_t *p, size_t spaces)
 {
-    p = jt_put_bytes(out, p, (jt_str){"\n", 1});
-    while (p && spaces) {
+    *p++ = '\n';
+    do {
         const size_t piece = jt_min(spaces, JT_OUTPUT_PIECE);
         if (!(p = jt_output_reserve(out, p, piece)))
             return NULL;
-        memset(p, out->blanks[0], piece);
+        for (size_t done = 0; done < piece; done += JT_OUTPUT_LINE / 2)
+            memcpy(p + done, out->line + JT_OUTPUT_LINE / 2, JT_OUTPUT_LINE / 2);
         p += piece;
         spaces -= piece;
-    }
+    } while (spaces > 0);
     return p;
 }
 

@@ -1,29 +1,36 @@
-/* The streaming writer: which call may come next, and what goes between two pieces. */
+/* The streaming writer's life, and the quick way of the pieces that need no kernel. */
+#include "write/writer.h"
+
 #include "base/error.h"
-#include "jtape/tape.h"
-#include "number/binary.h"
-#include "number/decimal.h"
-#include "number/print.h"
-#include "number/syntax.h"
-#include "write/output.h"
 
-typedef enum due {
-    DUE_TOP_VALUE,
-    DUE_MEMBER_VALUE,
-    DUE_FIRST_ELEMENT,
-    DUE_ELEMENT, /* a value may come in the states up to here */
-    DUE_FIRST_KEY,
-    DUE_KEY,
-    DUE_NOTHING
-} due;
+#undef jt_write_key
 
-struct jt_writer {
-    jt_output out;
-    due due;
-    due after_record; /* what is due once a top-level value is complete */
-    bool finished;
-    jt_doc *checker; /* for jt_write_json_text; NULL until then */
-};
+#define PIECES_ENTRY(name) {jt_key_##name, jt_string_##name, jt_double_##name},
+
+static jt_piece_functions pieces_for(const jt_output *out)
+{
+    static const jt_piece_functions all[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(PIECES_ENTRY){
+        jt_key_generally, jt_string_generally, jt_double_generally}};
+    jt_piece_functions chosen =
+        all[out->flags & JT_WRITE_HTML_SAFE ? JT_KERNEL_scalar : out->kernel];
+    chosen.real = all[out->kernel].real;
+    return chosen;
+}
+
+static uint32_t due_after_record(const jt_writer *w)
+{
+    return w->out.flags & JT_WRITE_LINES ? JT_DUE_RECORD : 0;
+}
+
+/* No container is open. Nothing is ever due from a writer that has an error. */
+static void expect_record(jt_writer *w)
+{
+    w->after_value = due_after_record(w);
+    w->out.due = w->out.error.status != JT_OK ? 0
+                 : w->out.finished            ? w->after_value
+                                              : JT_DUE_RECORD;
+    w->finished = false;
+}
 
 static jt_writer *create(jt_write_fn *write, void *context, const jt_write_options *opt,
                          jt_error *err)
@@ -40,9 +47,10 @@ static jt_writer *create(jt_write_fn *write, void *context, const jt_write_optio
     }
     w->out = out;
     w->out.levels = w->out.first_levels;
-    w->due = DUE_TOP_VALUE;
-    w->finished = false;
-    w->after_record = out.flags & JT_WRITE_LINES ? DUE_TOP_VALUE : DUE_NOTHING;
+    w->line_due = out.indent ? JT_DUE_LINE : 0;
+    w->key_end_len = out.indent ? 3 : 2;
+    w->pieces = pieces_for(&out);
+    expect_record(w);
     w->checker = NULL;
     jt_error_clear(err);
     return w;
@@ -92,20 +100,7 @@ void jt_writer_reset(jt_writer *w)
         jt_output_drop_record(out);
     if (had_failed || !out->write_failed) /* or nobody would learn that records were just lost */
         jt_output_reset(out);
-    w->due = DUE_TOP_VALUE;
-    w->finished = false;
-}
-
-static inline jt_status status_of(const jt_writer *w)
-{
-    return w ? w->out.error.status : JT_ERR_ARGUMENT;
-}
-
-jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message)
-{
-    if (w)
-        jt_output_fail(&w->out, w->out.cursor, status == JT_OK ? JT_ERR_ARGUMENT : status, message);
-    return status_of(w);
+    expect_record(w);
 }
 
 jt_status jt_writer_drop_record(jt_writer *w)
@@ -118,133 +113,71 @@ jt_status jt_writer_drop_record(jt_writer *w)
         return jt_writer_fail(w, JT_ERR_ARGUMENT,
                               "the value cannot be dropped: its start has been passed on");
     jt_error_clear(&out->error);
-    w->due = out->finished == 0 ? DUE_TOP_VALUE : w->after_record;
-    w->finished = false;
+    expect_record(w);
     return JT_OK;
 }
 
-/* Refuses a call by saying what should have come. */
-static JT_COLD jt_status out_of_order(jt_writer *w)
+jt_status jt_writer_finish(jt_writer *w, jt_error *err)
 {
-    static const char element[] = "an array is open: write a value, or end the array";
-    static const char key[] = "an object is open: write a key, or end the object";
-    static const char *const messages[] = {
-        [DUE_TOP_VALUE] = "no array or object is open: write a value",
-        [DUE_MEMBER_VALUE] = "a key was written: write its value",
-        [DUE_FIRST_ELEMENT] = element,
-        [DUE_ELEMENT] = element,
-        [DUE_FIRST_KEY] = key,
-        [DUE_KEY] = key,
-        [DUE_NOTHING] = "the text is complete: reset the writer, or set JT_WRITE_LINES",
-    };
-    return jt_writer_fail(w, JT_ERR_ARGUMENT, messages[w->due]);
+    if (!w)
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the writer is NULL: creating it failed");
+    if (w->out.due != due_after_record(w))
+        jt_refuse_order(w);
+    w->finished = true;
+    return jt_output_finish(&w->out, err);
 }
 
-/* Makes room for an element or a key, after the comma and the line break that it needs. */
-JT_ALWAYS_INLINE uint8_t *separate(jt_output *out, bool comma, bool new_line)
+jt_str jt_writer_text(const jt_writer *w)
 {
-    uint8_t *const p = out->cursor;
-    *p = ',';
-    if (out->indent && new_line)
-        return jt_put_line_break(out, p + comma, out->depth * out->indent);
-    return jt_output_reserve(out, p + comma, 0);
+    if (jt_status_of_writer(w) != JT_OK || !w->finished || w->out.write)
+        return (jt_str){NULL, 0};
+    return (jt_str){(const char *)w->out.buffer, (size_t)(w->out.cursor - w->out.buffer)};
 }
 
-/* Where the next value goes, or NULL if the writer has failed or no value is due. */
-JT_ALWAYS_INLINE uint8_t *begin_value(jt_writer *w)
+/* ---- Pieces ---------------------------------------------------------------------------------- */
+
+JT_ALWAYS_INLINE jt_status open_quickly(jt_writer *w, uint8_t bracket, uint32_t child)
 {
-    if (jt_unlikely(status_of(w) != JT_OK))
-        return NULL;
-    if (jt_unlikely(w->due > DUE_ELEMENT)) {
-        out_of_order(w);
-        return NULL;
-    }
-    w->finished = false;
-    return separate(&w->out, w->due == DUE_ELEMENT, w->due >= DUE_FIRST_ELEMENT);
+    uint8_t *const p =
+        w && w->out.depth < w->out.max_depth ? jt_begin_quickly(w, JT_DUE_VALUE) : NULL;
+    return jt_likely(p) ? jt_open_at(w, p, bracket, child) : jt_open_generally(w, bracket, child);
 }
 
-/* A value ends at `p`, which is NULL if it failed. */
-JT_ALWAYS_INLINE jt_status end_value(jt_writer *w, uint8_t *p)
+JT_ALWAYS_INLINE jt_status close_quickly(jt_writer *w, uint8_t bracket, uint32_t child)
 {
-    if (jt_unlikely(!p))
-        return status_of(w);
-    jt_output *const out = &w->out;
-    if (out->depth == 0) {
-        if (!jt_output_end_record(out, p))
-            return status_of(w);
-        w->due = w->after_record;
-    } else {
-        out->cursor = p;
-        w->due = out->levels[out->depth - 1].word == JT_TAPE_OBJECT ? DUE_KEY : DUE_ELEMENT;
-    }
-    return JT_OK;
-}
-
-static jt_status begin_container(jt_writer *w, uint64_t kind, uint8_t bracket, due first)
-{
-    uint8_t *const p = begin_value(w);
-    if (!p || (w->out.depth == w->out.max_depth && !jt_output_deepen(&w->out, p)))
-        return status_of(w);
-    w->out.levels[w->out.depth++].word = kind;
+    if (jt_unlikely(!w || (w->out.due & (child | JT_DUE_LINE)) != child || w->out.depth == 1 ||
+                    w->out.cursor > w->out.limit))
+        return jt_close_generally(w, bracket, child);
+    uint8_t *const p = w->out.cursor;
+    w->after_value = (uint32_t)w->out.levels[--w->out.depth].word;
+    jt_end_quickly(w, p + 1);
     *p = bracket;
-    w->out.cursor = p + 1;
-    w->due = first;
     return JT_OK;
-}
-
-static jt_status end_container(jt_writer *w, uint8_t bracket, due first, due later)
-{
-    if (status_of(w) != JT_OK)
-        return status_of(w);
-    if (w->due != first && w->due != later)
-        return out_of_order(w);
-    w->out.depth--;
-    uint8_t *p = separate(&w->out, false, w->due == later);
-    if (p)
-        *p++ = bracket;
-    return end_value(w, p);
 }
 
 jt_status jt_write_begin_object(jt_writer *w)
 {
-    return begin_container(w, JT_TAPE_OBJECT, '{', DUE_FIRST_KEY);
+    return open_quickly(w, '{', JT_DUE_KEY);
 }
 
 jt_status jt_write_end_object(jt_writer *w)
 {
-    return end_container(w, '}', DUE_FIRST_KEY, DUE_KEY);
+    return close_quickly(w, '}', JT_DUE_KEY);
 }
 
 jt_status jt_write_begin_array(jt_writer *w)
 {
-    return begin_container(w, JT_TAPE_ARRAY, '[', DUE_FIRST_ELEMENT);
+    return open_quickly(w, '[', JT_DUE_VALUE | JT_DUE_ELEMENT);
 }
 
 jt_status jt_write_end_array(jt_writer *w)
 {
-    return end_container(w, ']', DUE_FIRST_ELEMENT, DUE_ELEMENT);
-}
-
-static JT_COLD jt_status null_text(jt_writer *w)
-{
-    return jt_writer_fail(w, JT_ERR_ARGUMENT, "the key, string or text to be written is NULL");
+    return close_quickly(w, ']', JT_DUE_ELEMENT);
 }
 
 jt_status jt_write_keyn(jt_writer *w, const char *key, size_t len)
 {
-    if (status_of(w) != JT_OK)
-        return status_of(w);
-    if (!key)
-        return null_text(w);
-    if (w->due != DUE_FIRST_KEY && w->due != DUE_KEY)
-        return out_of_order(w);
-    jt_output *const out = &w->out;
-    uint8_t *p = separate(out, w->due == DUE_KEY, true);
-    if (!p || !(p = jt_put_string(out, p, (jt_str){key, len}, JT_ESCAPE_CHECK_UTF8)))
-        return status_of(w);
-    out->cursor = out->indent ? jt_put_literal(p, ": ") : jt_put_literal(p, ":");
-    w->due = DUE_MEMBER_VALUE;
-    return JT_OK;
+    return w ? w->pieces.key(w, key, len) : JT_ERR_ARGUMENT;
 }
 
 jt_status jt_write_key(jt_writer *w, const char *key)
@@ -254,11 +187,7 @@ jt_status jt_write_key(jt_writer *w, const char *key)
 
 jt_status jt_write_stringn(jt_writer *w, const char *text, size_t len)
 {
-    if (!text)
-        return null_text(w);
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_string(&w->out, p, (jt_str){text, len}, JT_ESCAPE_CHECK_UTF8)
-                          : NULL);
+    return w ? w->pieces.string(w, text, len) : JT_ERR_ARGUMENT;
 }
 
 jt_status jt_write_string(jt_writer *w, const char *text)
@@ -266,128 +195,44 @@ jt_status jt_write_string(jt_writer *w, const char *text)
     return jt_write_stringn(w, text, text ? strlen(text) : 0);
 }
 
+jt_status jt_write_double(jt_writer *w, double value)
+{
+    return w ? w->pieces.real(w, value) : JT_ERR_ARGUMENT;
+}
+
+JT_ALWAYS_INLINE jt_status literal_quickly(jt_writer *w, size_t literal)
+{
+    uint8_t *const p = w ? jt_begin_quickly(w, JT_DUE_VALUE) : NULL;
+    if (jt_unlikely(!p))
+        return jt_literal_generally(w, literal);
+    return jt_end_quickly(w, jt_put_numbered_literal(p, literal));
+}
+
 jt_status jt_write_null(jt_writer *w)
 {
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_literal(p, "null") : NULL);
+    return literal_quickly(w, JT_LITERAL_NULL);
 }
 
 jt_status jt_write_bool(jt_writer *w, bool value)
 {
-    uint8_t *const p = begin_value(w);
-    if (!p)
-        return status_of(w);
-    return end_value(w, value ? jt_put_literal(p, "true") : jt_put_literal(p, "false"));
+    return literal_quickly(w, JT_LITERAL_FALSE + (size_t)value);
+}
+
+JT_ALWAYS_INLINE jt_status integer_quickly(jt_writer *w, uint64_t magnitude, bool negative)
+{
+    uint8_t *const p = w ? jt_begin_quickly(w, JT_DUE_VALUE) : NULL;
+    if (jt_unlikely(!p))
+        return jt_integer_generally(w, magnitude, negative);
+    *p = '-';
+    return jt_end_quickly(w, jt_put_uint64(p + negative, magnitude));
 }
 
 jt_status jt_write_int64(jt_writer *w, int64_t value)
 {
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_int64(p, value) : NULL);
+    return integer_quickly(w, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0);
 }
 
 jt_status jt_write_uint64(jt_writer *w, uint64_t value)
 {
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_uint64(p, value) : NULL);
-}
-
-jt_status jt_write_double(jt_writer *w, double value)
-{
-    uint8_t *const p = begin_value(w);
-    if (!p)
-        return status_of(w);
-    return end_value(w, jt_is_finite(value) ? jt_put_double(p, jt_bits_of(value))
-                                            : jt_put_not_finite(&w->out, p, value));
-}
-
-jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len)
-{
-    if (!text)
-        return null_text(w);
-    if (!jt_is_json_number((jt_str){text, len}))
-        return jt_writer_fail(w, JT_ERR_NUMBER, "the text to be written is not a JSON number");
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){text, len}) : NULL);
-}
-
-jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len)
-{
-    if (!json)
-        return null_text(w);
-    if (status_of(w) != JT_OK || !jt_check_json_text(&w->out, &w->checker, (jt_str){json, len}))
-        return status_of(w);
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){json, len}) : NULL);
-}
-
-jt_status jt_write_value(jt_writer *w, jt_value v)
-{
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_value(&w->out, p, v) : NULL);
-}
-
-/* The comma and the line break before the next value. */
-static size_t separator_length(const jt_writer *w)
-{
-    const bool new_line = w->out.indent && w->due >= DUE_FIRST_ELEMENT;
-    return (w->due == DUE_ELEMENT) + (new_line ? 1 + w->out.depth * w->out.indent : 0);
-}
-
-static bool fits_at_cursor(const jt_output *out, size_t size)
-{
-    return out->cursor <= out->limit && size <= (size_t)(out->limit - out->cursor);
-}
-
-bool jt_writer_reserve(jt_writer *w, size_t size, size_t keep, jt_write_room *room)
-{
-    if (status_of(w) != JT_OK || w->due > DUE_ELEMENT || jt_is_negative_size(size) || keep > size)
-        return false;
-    jt_output *const out = &w->out;
-    const size_t before = separator_length(w);
-    w->finished = false;
-    if (!fits_at_cursor(out, before + size) &&
-        !jt_output_try_room(out, before + size, keep ? before + keep : 0))
-        return false;
-    uint8_t *const start = out->cursor + before;
-    *room = (jt_write_room){(char *)start, (size_t)(out->limit - start), out->depth, out->flags,
-                            out->indent};
-    return true;
-}
-
-jt_status jt_writer_commit(jt_writer *w, size_t len)
-{
-    if (status_of(w) != JT_OK)
-        return status_of(w);
-    if (w->due > DUE_ELEMENT)
-        return out_of_order(w);
-    jt_output *const out = &w->out;
-    const size_t before = separator_length(w), comma = w->due == DUE_ELEMENT;
-    uint8_t *const p = out->cursor;
-    if (len == 0 || jt_is_negative_size(len) || !fits_at_cursor(out, before + len))
-        return jt_writer_fail(w, JT_ERR_ARGUMENT, "the text is empty, or longer than its room");
-    if (comma)
-        *p = ',';
-    if (before > comma) {
-        p[comma] = '\n';
-        memset(p + comma + 1, out->blanks[0], before - comma - 1);
-    }
-    return end_value(w, p + before + len);
-}
-
-jt_status jt_writer_finish(jt_writer *w, jt_error *err)
-{
-    if (!w)
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the writer is NULL: creating it failed");
-    if (w->due != w->after_record)
-        out_of_order(w);
-    w->finished = true;
-    return jt_output_finish(&w->out, err);
-}
-
-jt_str jt_writer_text(const jt_writer *w)
-{
-    if (status_of(w) != JT_OK || !w->finished || w->out.write)
-        return (jt_str){NULL, 0};
-    return (jt_str){(const char *)w->out.buffer, (size_t)(w->out.cursor - w->out.buffer)};
+    return integer_quickly(w, value, false);
 }

@@ -1,6 +1,8 @@
 /* Numbers to text, through the streaming writer, against std::to_chars and printf. */
 #include <criterion/criterion.h>
+#include <fenv.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "jtape/write.h"
@@ -45,6 +47,12 @@ static void expect_printed(const uint8_t *start, const uint8_t *end, const char 
                        expected);
 }
 
+static void expect_formatted(const char *formatted, size_t len, const char *expected)
+{
+    if (len != strlen(expected) || strcmp(formatted, expected) != 0)
+        cr_assert_fail("formatted %s for %s", formatted, expected);
+}
+
 enum { MOST_IN_A_ROW = 150 };
 
 /* Gathers doubles, and checks them in rows of every length. */
@@ -74,6 +82,8 @@ static void expect_double(double value, const char *expected)
         expect_printed(printed, kernels[k]->put_double(printed, bits), expected, k);
     expect_printed(printed, jt_put_double(printed, bits), expected, k);
     expect_in_a_row(value, expected);
+    char formatted[JT_NUMBER_SIZE];
+    expect_formatted(formatted, jt_format_double(formatted, value), expected);
     jt_write_double(writer, value);
     expect_written(expected);
 }
@@ -160,10 +170,8 @@ Test(printing, around_every_power_of_two_and_ten)
  */
 Test(printing, random_doubles_agree_with_to_chars)
 {
-    const char *const wanted = getenv("JTAPE_PRINT_ROUNDS");
-    const size_t rounds = wanted ? strtoull(wanted, NULL, 10) : 250000;
     rng r = {3};
-    for (size_t i = 0; i < rounds; i++) {
+    for (size_t i = 0; i < 150000; i++) {
         const uint64_t fraction = rng_next(&r) >> 12, coarse = ~0ull << rng_below(&r, 52);
         check_bits(rng_next(&r));
         check_bits((990 + rng_below(&r, 130)) << 52 | fraction);
@@ -180,6 +188,89 @@ Test(printing, random_doubles_agree_with_to_chars)
     }
 }
 
+Test(printing, a_row_of_doubles_ignores_and_keeps_the_floating_point_state)
+{
+    double values[64];
+    rng r = {6};
+    for (size_t i = 0; i < JT_COUNT_OF(values); i++)
+        values[i] = (double)(rng_next(&r) >> 20) / (double)(1 + rng_below(&r, 1u << i % 32));
+    uint8_t expected[JT_COUNT_OF(values) * 32], printed[sizeof expected];
+    for (size_t k = 0; kernels[k]; k++) {
+        *kernels[k]->put_doubles(expected, values, JT_COUNT_OF(values)) = 0;
+        for (size_t mode = 0; mode < ROUNDING_MODES; mode++) {
+            disturb(mode);
+            const int rounding = fegetround();
+            feclearexcept(FE_ALL_EXCEPT);
+            const uint8_t *const end =
+                kernels[k]->put_doubles(printed, values, JT_COUNT_OF(values));
+            cr_expect(!fetestexcept(FE_ALL_EXCEPT) && fegetround() == rounding);
+            expect_printed(printed, end, (char *)expected, k);
+        }
+        calm();
+        for (size_t count = 1; count < 20; count++) {
+            const double kept = values[count - 1];
+            values[count - 1] = count % 2 ? NAN : -INFINITY;
+            cr_expect_null(kernels[k]->put_doubles(printed, values, count));
+            values[count - 1] = kept;
+        }
+    }
+}
+
+static void check_fixed(double value, unsigned places)
+{
+    char expected[JT_NUMBER_SIZE], formatted[JT_NUMBER_SIZE];
+    if (fabs(value) < 1e16)
+        snprintf(expected, sizeof expected, "%.*f", (int)places, value);
+    else
+        jt_format_double(expected, value);
+    expect_formatted(formatted, jt_format_fixed(formatted, value, places), expected);
+}
+
+/* Few significant bits make exact ties, and a five after the last place makes near ones. */
+Test(printing, fixed_places_agree_with_printf)
+{
+    static const double edges[] = {0.0,
+                                   -0.0,
+                                   5e-324,
+                                   0.5,
+                                   1.5,
+                                   2.675,
+                                   -0.001,
+                                   1e16,
+                                   -1e300,
+                                   9.995,
+                                   0x1p52,
+                                   0x1p53,
+                                   9999999999999998.0};
+    rng r = {7};
+    for (unsigned places = 0; places <= JT_WRITE_MAX_PLACES; places++) {
+        const double unit = pow(10, -(double)places);
+        for (size_t i = 0; i < JT_COUNT_OF(edges); i++)
+            check_fixed(edges[i], places);
+        for (int i = 0; i < 4000; i++) {
+            const double whole = (double)((int64_t)rng_next(&r) >> rng_below(&r, 64));
+            check_fixed(ldexp(whole, -(int)rng_below(&r, 140)), places);
+            check_fixed(ldexp(whole, -1 - (int)places), places);
+            check_fixed((whole + 0.5) * unit, places);
+            check_fixed(whole + 1 - unit / 2, places);
+        }
+    }
+}
+
+Test(printing, fixed_places_ignore_locale_and_rounding_mode_and_some_have_no_text)
+{
+    char formatted[JT_NUMBER_SIZE];
+    for (size_t mode = 0; mode < ROUNDING_MODES; mode++) {
+        disturb(mode);
+        expect_formatted(formatted, jt_format_fixed(formatted, 0.125, 2), "0.12");
+        expect_formatted(formatted, jt_format_fixed(formatted, -0.375, 2), "-0.38");
+    }
+    calm();
+    expect_formatted(formatted, jt_format_fixed(formatted, 1, JT_WRITE_MAX_PLACES + 1), "");
+    expect_formatted(formatted, jt_format_fixed(formatted, NAN, 2), "");
+    expect_formatted(formatted, jt_format_double(formatted, INFINITY), "");
+}
+
 static void check_integer(uint64_t value)
 {
     char expected[24];
@@ -187,11 +278,14 @@ static void check_integer(uint64_t value)
     uint8_t printed[JT_NUMBER_ROOM];
     for (size_t k = 0; kernels[k]; k++)
         expect_printed(printed, kernels[k]->put_uint64(printed, value), expected, k);
+    char formatted[JT_NUMBER_SIZE];
+    expect_formatted(formatted, jt_format_uint64(formatted, value), expected);
     jt_write_uint64(writer, value);
     expect_written(expected);
     snprintf(expected, sizeof expected, "%" PRId64, (int64_t)(0 - value));
     for (size_t k = 0; kernels[k]; k++)
         expect_printed(printed, kernels[k]->put_int64(printed, (int64_t)(0 - value)), expected, k);
+    expect_formatted(formatted, jt_format_int64(formatted, (int64_t)(0 - value)), expected);
     jt_write_int64(writer, (int64_t)(0 - value));
     expect_written(expected);
 }

@@ -52,7 +52,7 @@ Test(output, a_pipe_that_does_not_block_gets_every_result_and_message, .timeout 
     expect("echo \"[$(seq -s, 100000 120000)]\" >f; seq 4000 | sed 's/$/x/' >bad", 0, "", "");
     expect_all_through_slow_pipe("jtape min f");
     expect_all_through_slow_pipe("jtape find 1 f");
-    expect_all_through_slow_pipe("jtape check --skip-bad bad");
+    expect_all_through_slow_pipe("jtape check --skip-bad --all-errors bad");
 }
 
 Test(output, a_terminal_gets_invisible_characters_as_escapes_and_a_pipe_as_they_are)

@@ -84,6 +84,81 @@ Test(values, random_documents_agree_with_the_model_on_every_kernel)
     text_free(&json);
 }
 
+static void add_number(rng *r, text *json, size_t rarity)
+{
+    static const char *const others[] = {"0.0",
+                                         "-0.0",
+                                         "7",
+                                         "-7",
+                                         "1e-9",
+                                         "-1.2345678901234567e300",
+                                         "-0.0000012345678901234567",
+                                         "9007199254740993",
+                                         "1e999",
+                                         "1.00000000000000000001",
+                                         "null",
+                                         "\"s\"",
+                                         "[]",
+                                         "[1.5,2.5]",
+                                         "{\"a\":1.5}"};
+    if (rng_one_in(r, rarity)) {
+        text_add(json, RNG_PICK(r, others));
+        return;
+    }
+    const double scale = (double)((uint64_t)1 << rng_below(r, 62)) / 0x1p15;
+    const int digits = (int)rng_below(r, 18);
+    text_printf(json, "%.*e", digits, (double)(int64_t)rng_next(r) / 0x1p63 * scale);
+}
+
+/* These go in batches, which anything else must interrupt at the right place. */
+Test(values, long_arrays_of_doubles_and_of_points)
+{
+    rng r = {9};
+    text json = {0};
+    for (size_t round = 0; round < 600; round++) {
+        const size_t width = round % 6, rarity = (size_t)2 << rng_below(&r, 11);
+        text_clear(&json);
+        text_add(&json, "[");
+        for (size_t left = 25 + rng_below(&r, round % 50 ? 150 : 4000); left > 0; left--) {
+            const size_t numbers = rng_one_in(&r, rarity) ? rng_below(&r, 6) : width;
+            text_add(&json, numbers ? "[" : "");
+            for (size_t i = 0; i == 0 || i < numbers; i++) {
+                text_add(&json, i ? "," : "");
+                add_number(&r, &json, rarity);
+            }
+            text_printf(&json, "%s%s", numbers ? "]" : "", left > 1 ? "," : "]");
+        }
+        jt_options opt = {0};
+        while (!(opt.kernel = jt_kernel_name(rng_below(&r, 3))))
+            continue;
+        jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+        cr_assert(doc);
+        expect_model(jt_root(doc), 0, 0);
+        jt_doc_free(doc);
+    }
+    text_free(&json);
+}
+
+Test(values, the_strings_of_edits_at_every_length)
+{
+    for (size_t k = 0; jt_kernel_name(k); k++) {
+        jt_doc *const doc = jt_parse("{}", 2, &(jt_options){.kernel = jt_kernel_name(k)}, NULL);
+        text s = {0};
+        for (size_t len = 0; len < 300; len++) {
+            text_clear(&s);
+            for (size_t i = 0; i < len / 3; i++)
+                text_add_byte(&s, 'a' + i % 26);
+            text_add(&s, len % 3 == 0 ? "" : len % 3 == 1 ? "<" : "\n");
+            jt_set(doc, jt_root(doc), s.bytes, jt_make_string(s.bytes));
+        }
+        cr_assert_eq(jt_size(jt_root(doc)), 300);
+        expect_model(jt_root(doc), 0, 0);
+        expect_model(jt_root(doc), JT_WRITE_HTML_SAFE, 1);
+        text_free(&s);
+        jt_doc_free(doc);
+    }
+}
+
 Test(values, containers_of_several_runs)
 {
     text json = {0};

@@ -1,28 +1,136 @@
-/* The fast paths of writing change no text, so these tests look for their traces. */
+/*
+ * The fast paths of writing change no text. So the linker sends the calls of the slower ones
+ * through this file, which counts them: see mk/parts/write.mk.
+ */
+#include "jtape/edit.h"
+#include "literal_keys.h"
 #include "support/expect.h"
-#include "write/output.h"
+#include "support/text.h"
+#include "write/writer.h"
 
-static size_t escapes;
+static struct {
+    size_t jt_put_string, jt_put_double, jt_write_keyn, jt_output_make_room;
+    size_t jt_open_generally, jt_close_generally, jt_literal_generally, jt_integer_generally;
+    size_t jt_escape_avx2, jt_spell_doubles_avx2;
+} calls;
 
-static uint8_t *count_escapes(uint8_t *p, const uint8_t *bytes, const uint8_t *end, uint32_t flags)
+/* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
+#define COUNT(type, name, parameters, ...)                                                         \
+    type __real_##name parameters;                                                                 \
+    type __wrap_##name parameters;                                                                 \
+    type __wrap_##name parameters                                                                  \
+    {                                                                                              \
+        __atomic_fetch_add(&calls.name, 1, __ATOMIC_RELAXED);                                      \
+        return __real_##name(__VA_ARGS__);                                                         \
+    }
+
+/* clang-format off */
+COUNT(uint8_t *, jt_put_string, (jt_output *out, uint8_t *p, jt_str s, uint32_t check), out, p, s, check)
+COUNT(uint8_t *, jt_put_double, (uint8_t *p, uint64_t bits), p, bits)
+COUNT(uint8_t *, jt_output_make_room, (jt_output *out, const uint8_t *p, size_t size), out, p, size)
+COUNT(jt_status, jt_write_keyn, (jt_writer *w, const char *key, size_t len), w, key, len)
+COUNT(jt_status, jt_open_generally, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
+COUNT(jt_status, jt_close_generally, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
+COUNT(jt_status, jt_literal_generally, (jt_writer *w, size_t literal), w, literal)
+COUNT(jt_status, jt_integer_generally, (jt_writer *w, uint64_t size, bool negative), w, size, negative)
+#ifdef __x86_64__
+COUNT(uint8_t *, jt_escape_avx2, (uint8_t *p, const uint8_t *s, const uint8_t *end, uint32_t flags), p, s, end, flags)
+COUNT(uint64_t, jt_spell_doubles_avx2, (void *out, const void *values, size_t count), out, values, count)
+#endif
+/* clang-format on */
+/* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
+
+static void write_parsed(const char *json, const char *kernel)
 {
-    escapes++;
-    return jt_escape_scalar(p, bytes, end, flags);
+    jt_doc *const doc = jt_parse(json, strlen(json), &(jt_options){.kernel = kernel}, NULL);
+    memset(&calls, 0, sizeof calls);
+    char *const written = jt_to_json(jt_root(doc), NULL, NULL, NULL);
+    cr_expect_str_eq(written, json);
+    free(written);
+    jt_doc_free(doc);
 }
 
-Test(witnesses, a_string_that_had_no_backslash_is_copied_unread)
+static void need_avx2(void)
 {
-    jt_doc *const doc =
-        parse_valid("{\"a\":\"short\",\"b\":\"longer than the thirty-two bytes of one "
-                    "move\",\"c\":\"\\n\",\"d\":[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]}",
-                    0);
-    jt_output out;
-    cr_assert_eq(jt_output_open(&out, NULL, NULL, NULL, NULL, NULL), JT_OK);
-    out.escape = count_escapes;
-    cr_assert(jt_put_value(&out, out.cursor, jt_root(doc)));
-    cr_expect_eq(escapes, 1);
-    jt_output_close(&out);
-    jt_doc_free(doc);
+    if (!jt_kernel_choose("avx2", NULL))
+        cr_skip_test("this CPU lacks AVX2");
+}
+
+Test(witnesses, the_walk_copies_plain_strings_unread_and_uses_its_kernel)
+{
+    for (size_t k = 0; jt_kernel_name(k); k++) {
+        write_parsed("{\"a\":\"short\",\"a key that is longer than one move of 32 bytes\":\"\\n\","
+                     "\"b\":[0.1,-123456.789,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,\"end\"]}",
+                     jt_kernel_name(k));
+        const bool scalar = !jt_kernel_name(k + 1);
+        cr_expect_eq(calls.jt_put_string, scalar ? 1 : 0, "%s", jt_kernel_name(k));
+        cr_expect_eq(calls.jt_put_double, scalar ? 2 : 0, "%s", jt_kernel_name(k));
+    }
+}
+
+Test(witnesses, the_walk_takes_long_arrays_of_doubles_and_points_in_batches)
+{
+    static const char *const elements[] = {"1.5,", "[1.5,2],", "[1.5,2.5,0.0],",
+                                           "[0.5,1,1.5,2.5],"};
+    need_avx2();
+    text json = {0};
+    for (size_t i = 0; i < JT_COUNT_OF(elements); i++) {
+        text_clear(&json);
+        text_add(&json, "[");
+        text_repeat(&json, elements[i], 200);
+        text_add(&json, "0]");
+        write_parsed(json.bytes, "avx2");
+        cr_expect_geq(calls.jt_spell_doubles_avx2, 3, "%s", elements[i]);
+        cr_expect_eq(calls.jt_put_double, 0);
+    }
+    text_free(&json);
+}
+
+Test(witnesses, a_root_gets_its_buffer_at_once)
+{
+    text json = {0};
+    text_add(&json, "[");
+    text_repeat(&json, "true,", 20000);
+    text_add(&json, "0]");
+    write_parsed(json.bytes, NULL);
+    cr_expect_eq(calls.jt_output_make_room, 0);
+    text_free(&json);
+}
+
+Test(witnesses, only_the_outermost_pieces_take_the_general_way)
+{
+    need_avx2();
+    setenv("JTAPE_KERNEL", "avx2", 1);
+    for (uint32_t indent = 0; indent < 2; indent++) {
+        jt_writer *const w = jt_writer_new(&(jt_write_options){.indent = indent}, NULL);
+        memset(&calls, 0, sizeof calls);
+        jt_write_begin_object(w);
+        jt_write_key(w, "key");
+        jt_write_begin_array(w);
+        jt_write_string(w, "plain");
+        jt_write_string(w, "two\nlines");
+        jt_write_int64(w, -1);
+        jt_write_bool(w, true);
+        jt_write_double(w, 0.1);
+        jt_write_end_array(w);
+        cr_assert_eq(jt_write_end_object(w), JT_OK);
+        cr_expect(calls.jt_open_generally == 1 && calls.jt_close_generally == 1 + indent);
+        cr_expect(calls.jt_literal_generally == 0 && calls.jt_integer_generally == 0);
+        cr_expect(calls.jt_put_string == 0 && calls.jt_put_double == 0);
+        cr_expect_eq(calls.jt_escape_avx2, 1);
+        jt_writer_free(w);
+    }
+}
+
+Test(witnesses, a_plain_literal_key_needs_no_call)
+{
+    if (!literal_keys_are_inline())
+        cr_skip_test("built without optimisation");
+    jt_writer *const w = jt_writer_new(NULL, NULL);
+    jt_write_begin_object(w);
+    write_literal_keys(w);
+    cr_expect_eq(calls.jt_write_keyn, 4);
+    jt_writer_free(w);
 }
 
 /* A vector is stored whole before its first byte is refused; the scalar code stores one word. */
