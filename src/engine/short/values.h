@@ -21,7 +21,7 @@ typedef struct short_text {
     volatile size_t len, depth_left;
     volatile uintptr_t open; /* the link to the innermost open container */
     uint8_t before[LEXER_BEFORE];
-    _Alignas(VEC_BYTES) uint8_t copy[JT_SHORT_BYTES + LEXER_AFTER];
+    _Alignas(VEC_BYTES) uint8_t copy[JT_SHORT_BYTES + LEXER_AFTER + PROBE_BYTES];
 } short_text;
 
 /* The place in the text, and the next free slot among those that wait. */
@@ -81,8 +81,9 @@ JT_NOINLINE static bool find_arena_for_string(const short_text *t, size_t first)
 }
 
 /* A string whose bytes start at `first`, decoded into the arena. */
-JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
+JT_NOINLINE static short_token any_escaped_token(const short_text *t, size_t first)
 {
+    jt_witness("general escapes");
     jt_builder *const b = t->builder;
     if (jt_unlikely(b->arena.left < t->len - first + DECODED_EXTRA) &&
         !find_arena_for_string(t, first))
@@ -94,6 +95,41 @@ JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
     return (short_token){jt_builder_end_string(b, bytes, (size_t)(out - bytes)), quote + 1};
 }
 
+JT_ALWAYS_INLINE void copy_64(uint8_t *to, const uint8_t *from)
+{
+    copy_probe(to, from);
+    copy_probe(to + PROBE_BYTES, from + PROBE_BYTES);
+}
+
+/*
+ * The same for the usual such string, which has only ASCII and short escapes, and ends within one
+ * look at the map. So nothing is loaded twice, and the function needs no frame.
+ */
+JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
+{
+    const uint8_t *const in = t->copy + first;
+    uint64_t stops = bits_from(swept(t).stops, first);
+    if (jt_unlikely(t->builder->arena.left < 2 * 64 + DECODED_EXTRA) || !stops)
+        return any_escaped_token(t, first);
+    /* Where `in` would go, less one for each escape so far. */
+    uint8_t *out = t->builder->arena.next + sizeof(jt_str);
+    copy_64(out, in);
+    size_t at = lowest_bit(stops);
+    do {
+        stops &= ~(uint64_t)3 << at;
+        if (!stops || jt_unlikely(!(out[at] = jt_bytes.escaped[in[at + 1]])))
+            return any_escaped_token(t, (size_t)(in - t->copy));
+        copy_64(out-- + at + 1, in + at + 2);
+        at = lowest_bit(stops);
+    } while (in[at] == '\\');
+    if (jt_unlikely(in[at] != '"'))
+        return any_escaped_token(t, (size_t)(in - t->copy));
+    jt_builder *const b = t->builder;
+    uint8_t *const bytes = b->arena.next + sizeof(jt_str);
+    return (short_token){jt_builder_end_string(b, bytes, (size_t)(out + at - bytes)),
+                         (size_t)(in - t->copy) + at + 1};
+}
+
 /* A string whose first stop is no quote or backslash. Without escapes, it stays in the text. */
 JT_NOINLINE static short_token utf8_token(const short_text *t, size_t first, size_t stop)
 {
@@ -101,7 +137,7 @@ JT_NOINLINE static short_token utf8_token(const short_text *t, size_t first, siz
     if (jt_unlikely(!stop))
         return (short_token){0, 0};
     return t->copy[stop] == '"' ? (short_token){jt_string_word(first, stop - first), stop + 1}
-                                : escaped_token(t, first);
+                                : any_escaped_token(t, first);
 }
 
 JT_ALWAYS_INLINE bool push_string(const short_text *t, short_cursor *c)
@@ -119,6 +155,7 @@ JT_ALWAYS_INLINE bool push_string(const short_text *t, short_cursor *c)
 /* A number of any form, read as the two-pass engine does. */
 JT_NOINLINE static short_token unusual_number_token(const short_text *t, size_t at)
 {
+    jt_witness("unusual number");
     jt_pass pass; /* these two fields are all that the readers of numbers use */
     pass.builder = t->builder;
     pass.flags = 0;

@@ -15,6 +15,7 @@
 #define JT_ENGINE_TOKENS_LEXER_H
 
 #include "engine/tokens/numbers.h"
+#include "engine/tokens/probes.h"
 #include "engine/tokens/unicode_escapes.h"
 #include "engine/tokens/utf8.h"
 
@@ -292,9 +293,9 @@ JT_ALWAYS_INLINE size_t decode_rare_stop(swept_text s, size_t stop, uint8_t **ou
             return 0;
         for (size_t done = 32; done < end - stop; done += 32) {
             jt_forget(done); /* or gcc makes a call of memcpy of this */
-            memcpy(*out + done, in + done, 32);
+            copy_probe(*out + done, in + done);
         }
-        memcpy(*out, in, 32);
+        copy_probe(*out, in);
         *out += end - stop;
         return end;
     }
@@ -315,7 +316,7 @@ JT_ALWAYS_INLINE size_t unescape_swept(swept_text s, size_t at, uint8_t **to)
     for (uint8_t *out = *to;;) {
         const size_t base = at;
         uint64_t stops = (uint32_t)bits_from(s.stops, at);
-        memcpy(out, bytes_at(s, at), 32);
+        copy_probe(out, bytes_at(s, at));
         if (!stops) {
             at += 32;
             out += 32;
@@ -334,7 +335,7 @@ JT_ALWAYS_INLINE size_t unescape_swept(swept_text s, size_t at, uint8_t **to)
                 break;
             }
             at = stop + 2;
-            memcpy(++out, p + 2, 32);
+            copy_probe(++out, p + 2);
             stops &= ~(uint64_t)3 << bit;
         }
     }

@@ -69,6 +69,16 @@ JT_ALWAYS_INLINE uint64_t probe_quotes(const uint8_t *p)
     return probe_equal(p, jt_bytes.quote);
 }
 
+/* For memcpy, gcc would use vectors of 16 bytes with every instruction set. */
+JT_ALWAYS_INLINE void copy_probe(uint8_t *to, const uint8_t *from)
+{
+#if VEC_BYTES >= 32
+    _mm256_storeu_si256((void *)to, load32(from));
+#else
+    memcpy(to, from, PROBE_BYTES);
+#endif
+}
+
 /* From 0 to PROBE_BYTES. */
 JT_ALWAYS_INLINE size_t count_whitespace(const uint8_t *p)
 {

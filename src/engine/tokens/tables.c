@@ -59,6 +59,7 @@ JT_OPAQUE_CONST jt_byte_tables jt_bytes = {
     .backslash = {EIGHT(EIGHT('\\'))},
     .space = {EIGHT(EIGHT(' '))},
     .last_control = {EIGHT(EIGHT(0x1F))},
+    .letter_u = {EIGHT(EIGHT('u'))},
     .bit_one = {EIGHT(EIGHT(2))},
     .past_flipped_quote = {EIGHT(EIGHT(('"' ^ 2) + 1))},
     .lowers_digits = {EIGHT(EIGHT('0' ^ 0x80))},

@@ -78,7 +78,7 @@ typedef struct jt_byte_tables {
     /* One byte, repeated. */
     _Alignas(64) uint8_t quote[64];
     uint8_t backslash[64], space[64], last_control[64];
-    uint8_t bit_one[64], past_flipped_quote[64];
+    uint8_t letter_u[64], bit_one[64], past_flipped_quote[64];
     uint8_t lowers_digits[64], lowered_nine[64]; /* an xor makes digits the lowest signed bytes */
 
     jt_literal literals[4]; /* by bits 3 and 4 of the first byte */

@@ -2,7 +2,9 @@
 #ifndef JT_ENGINE_TOKENS_UNESCAPE_H
 #define JT_ENGINE_TOKENS_UNESCAPE_H
 
+#include "base/assert.h"
 #include "engine/pass.h"
+#include "engine/tokens/probes.h"
 #include "engine/tokens/unicode_escapes.h"
 
 /* How far unescape reads past the closing quote, and writes past the end of its output. */
@@ -56,9 +58,9 @@ static inline bool is_closing_quote(const jt_pass *pass, size_t opening, size_t 
     return jt_likely(quote > opening && quote < pass->end && pass->text[quote] == '"');
 }
 
-/* The word for the string between these two quotes, or JT_NO_WORD. */
-JT_NOINLINE static uint64_t escaped_string_word(const jt_pass *pass, size_t opening, size_t quote)
+JT_NOINLINE static uint64_t any_escaped_word(const jt_pass *pass, size_t opening, size_t quote)
 {
+    jt_witness("general escapes");
     if (!is_closing_quote(pass, opening, quote))
         return JT_NO_WORD;
     const size_t first = opening + 1, len = quote - first;
@@ -73,6 +75,49 @@ JT_NOINLINE static uint64_t escaped_string_word(const jt_pass *pass, size_t open
     }
     const uint8_t *const end = unescape(in, in + len, bytes, pass->flags);
     return end ? jt_builder_end_string(pass->builder, bytes, (size_t)(end - bytes)) : JT_NO_WORD;
+}
+
+enum { FEW_ESCAPES = 3, FEW_ESCAPES_REACH = 2 * PROBE_BYTES + 2 * FEW_ESCAPES };
+
+/*
+ * Decodes a string of up to PROBE_BYTES that has up to FEW_ESCAPES, none of them a \u. Returns its
+ * length, or 0 for any other. Reads and writes up to FEW_ESCAPES_REACH bytes.
+ *
+ * A loop would end at a count that cannot be predicted. So there are always as many rounds, and
+ * those that are not needed take stand-ins that lie past the string.
+ */
+JT_ALWAYS_INLINE size_t unescape_few(const uint8_t *in, size_t len, uint8_t *out)
+{
+    const uint64_t stand_ins = (uint64_t)0x15 << PROBE_BYTES;
+    uint64_t left = (probe_equal(in, jt_bytes.backslash) & (((uint64_t)1 << len) - 1)) | stand_ins;
+    if (left << 1 & probe_equal(in, jt_bytes.letter_u)) /* which the rounds would find later */
+        return 0;
+    uint64_t faults = 0;
+    copy_probe(out, in);
+#pragma GCC unroll 3
+    for (size_t done = 0; done < FEW_ESCAPES; done++) {
+        const size_t at = lowest_bit(left), byte = jt_bytes.escaped[in[at + 1]];
+        faults |= (byte - 1) & (at - PROBE_BYTES); /* in its top bit */
+        out[at - done] = (uint8_t)byte;
+        copy_probe(out + at - done + 1, in + at + 2);
+        left &= ~(uint64_t)3 << at;
+    }
+    /* As many stand-ins are left as there were escapes. */
+    return faults >> 63 | (uint32_t)left ? 0 : len - (size_t)__builtin_popcountll(left);
+}
+
+/* The word for the string between these two quotes, or JT_NO_WORD. */
+JT_NOINLINE static uint64_t escaped_string_word(const jt_pass *pass, size_t opening, size_t quote)
+{
+    jt_builder *const b = pass->builder;
+    const size_t len = quote - opening - 1;
+    if (len > PROBE_BYTES || jt_unlikely(opening + FEW_ESCAPES_REACH >= pass->end) ||
+        jt_unlikely(b->arena.left < sizeof(jt_str) + FEW_ESCAPES_REACH || pass->text[quote] != '"'))
+        return any_escaped_word(pass, opening, quote);
+    uint8_t *const bytes = b->arena.next + sizeof(jt_str);
+    const size_t decoded = unescape_few(pass->text + opening + 1, len, bytes);
+    return decoded ? jt_builder_end_string(b, bytes, decoded)
+                   : any_escaped_word(pass, opening, quote);
 }
 
 #endif
