@@ -196,16 +196,16 @@ JT_ALWAYS_INLINE void move_few_words(volatile uint64_t *to, const uint64_t *from
 
 /* Moves the children from `first` to `end` to the arena. Their container's word, or JT_NO_WORD. */
 JT_ALWAYS_INLINE uint64_t move_children(jt_builder *b, const uint64_t *first, const uint64_t *end,
-                                        uint64_t tag, bool spans)
+                                        uint64_t tag, bool spans, bool is_root)
 {
     const size_t size = (size_t)((const char *)end - (const char *)first);
     const size_t count = size / (8 * jt_child_words(tag, spans ? 2 : 1));
-    const size_t room = size <= FEW_CHILD_WORDS * 8 ? FEW_CHILD_WORDS * 8 : size + MOVE_ROUND;
+    const size_t room = size + MOVE_ROUND;
     if (jt_unlikely(b->arena.left < room) && !find_arena(&b->arena, room))
         return JT_NO_WORD;
     uint64_t *const to = jt_arena_take(&b->arena, size);
     b->record_bytes += size;
-    if (size <= 2 * FEW_CHILD_WORDS * 8) {
+    if (is_root && size <= 2 * FEW_CHILD_WORDS * 8) {
         move_few_words(to, first);
         if (size > FEW_CHILD_WORDS * 8)
             move_few_words(to + FEW_CHILD_WORDS, first + FEW_CHILD_WORDS);
