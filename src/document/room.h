@@ -18,7 +18,9 @@ static inline jt_heap *jt_doc_heap(jt_doc *doc)
 /* Of all that it holds, the bytes that have been handed out since the last reset. */
 static inline size_t jt_doc_bytes_taken(const jt_doc *doc)
 {
-    const size_t in_chunks = doc->pool.bytes_in_use + doc->own_room - doc->builder.arena.left;
+    /* The short engine's arena also has the room of the lanes. */
+    const size_t all = doc->pool.bytes_in_use + doc->own_room;
+    const size_t in_chunks = all - jt_min(all, doc->builder.arena.left);
     return in_chunks + doc->own_text.len + doc->terminated.len;
 }
 

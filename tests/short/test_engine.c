@@ -251,3 +251,24 @@ Test(engine, one_value_ends_at_its_bracket)
         for (uint32_t flags = 0; flags <= (JT_COPY_INPUT | JT_KEEP_SPANS); flags++)
             expect_short(texts[i], strlen(texts[i]), options_with(JT_ONE_VALUE | flags));
 }
+
+/* The two-pass engine takes up to three escapes in 32 bytes without a loop. */
+Test(engine, every_few_escapes_in_a_short_string)
+{
+    static const char *const pieces[] = {"", "\\n", "\\\\", "\\\"", "\\x", "\\u0041", "u", "é"};
+    text json = {0};
+    for (size_t n = 0; n < 4096; n += UNLESS_SANITIZED(1, 7))
+        for (int letters = (int)(n % 3); letters < 60; letters += letters < 20 ? 21 : 3) {
+            text_clear(&json);
+            text_printf(&json, "[\"%s%.*d%s%s%s\",\"\\t\"%80s]", pieces[n & 7], letters, 0,
+                        pieces[n >> 3 & 7], pieces[n >> 6 & 7], pieces[n >> 9], "");
+            jt_engine_prefer(JT_ENGINE_SHORT);
+            const bool is_valid = expect_text(&json, 0);
+            jt_engine_prefer(JT_ENGINE_TWO_PASS);
+            if (is_valid)
+                expect_valid(json.bytes, json.len, options_with(0));
+            else
+                cr_assert_null(jt_parse(json.bytes, json.len, NULL, NULL), "%s", json.bytes);
+        }
+    text_free(&json);
+}

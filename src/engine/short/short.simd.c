@@ -94,6 +94,7 @@ JT_ALWAYS_INLINE short_step take_short_member(const short_text *t, short_cursor 
             return FOUND_NO_VALUE;
         c->at++;
     }
+    jt_witness("value out of sight");
     return take_short_value(t, c);
 }
 
@@ -106,12 +107,12 @@ JT_ALWAYS_INLINE bool open_short(short_text *t, short_cursor *c, jt_lane_kind ki
 }
 
 /* At a closing bracket of the right kind. */
-JT_ALWAYS_INLINE bool close_short(short_text *t, short_cursor *c,
-                                  jt_lane_kind kind)
+JT_ALWAYS_INLINE bool close_short(short_text *t, short_cursor *c, jt_lane_kind kind)
 {
     uint64_t *const first = (uint64_t *)(t->open - kind), *const slot = first - (c->spans ? 2 : 1);
     const uint64_t tag = kind == JT_LANE_OBJECT ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
-    const uint64_t word = move_children(t->builder, first, c->top, tag, c->spans, slot[0] == JT_LANE_ROOT);
+    const uint64_t word =
+        move_children(t->builder, first, c->top, tag, c->spans, slot[0] == JT_LANE_ROOT);
     t->open = slot[0];
     slot[0] = word;
     if (c->spans) /* so far the span is that of the opening bracket */
