@@ -116,6 +116,8 @@ def main():
         assert workloads(found) == {"threads", "error", "bandwidth"}
         assert workloads(entries(results, "query", "--size", "100K", "--threads", "1")) == {
             "filter", "lines", "min", "find", "check", "each", "pipe", "files"}
+        assert workloads(entries(results, "service", "--messages", 50)) == {
+            "fresh", "limits", "copy", "allocator", "alive", "reused", "handler"}
         assert workloads(entries(results, "struct", "--messages", 50)) == {"decode", "encode", "reply"}
         found = entries(results, "tree", "--messages", 20, "--keys", 1000)
         assert workloads(found) == {"build", "build-print", "wide"}
