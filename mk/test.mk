@@ -19,7 +19,8 @@ $(BUILD)/obj/tests/%.o: JT_CPPFLAGS += -Itests
 
 # Optimising those macros takes longer than running them. The tests of inline functions are the
 # exception: they must see what an optimiser makes of that code.
-INLINE_TESTS := tests/document/test_inline.c tests/tape/%
+INLINE_TESTS := tests/document/test_inline.c tests/tape/% \
+    tests/edit/test_build.c tests/edit/test_literal_keys.c
 $(call objects,$(filter-out $(INLINE_TESTS),$(wildcard tests/*/test_*.c))): OBJECT_FLAGS += -O0
 
 define suite_rules
