@@ -14,6 +14,15 @@ typedef struct writer_under_test {
 
 extern const writer_under_test yyjson_writer;
 
+/*
+ * Parses *len bytes, and either adds a member to the first object or sets the first scalar. Returns
+ * the new text, for free(), and sets *len.
+ */
+typedef char *forward_fn(const char *json, size_t *len, bool adds);
+forward_fn yyjson_forward;
+
+void race_forwarding(bench *b, const bench_input *input, bool adds);
+
 /* `jtape min` and `jq -c .` as whole processes, on each input and on a few large ones. */
 void race_commands(bench *b, const char *jtape, const bench_input *inputs, size_t count);
 

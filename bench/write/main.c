@@ -159,18 +159,21 @@ int main(int argc, char **argv)
     const bench_program program = {
         .name = "write",
         .about = "Writing a parsed document to memory (workloads write, write-indented and "
-                 "write-small) and replies piece by piece (write-pieces), in bytes written; and "
-                 "minifying a file as a command (min and min-large, in bytes read).",
+                 "write-small) and replies piece by piece (write-pieces), in bytes written. In "
+                 "bytes read: parsing, changing a field and writing (forward-set, forward-add), "
+                 "and minifying a file as a command (min, min-large).",
         .options = options};
     bench *const b = bench_open(&program, argc, argv);
     size_t count;
     const bench_input *const inputs = bench_corpus(b, ".json", &count);
-    bench_expect(b, 3 * count + 6);
+    bench_expect(b, 5 * count + 6);
     for (size_t i = 0; i < count && bench_wants_workload(b, "write"); i++)
         race(b, &inputs[i], false);
     for (size_t i = 0; i < count && bench_wants_workload(b, "write-indented"); i++)
         race(b, &inputs[i], true);
     race_messages(b);
+    for (size_t i = 0; i < 2 * count; i++)
+        race_forwarding(b, &inputs[i % count], i >= count);
     race_commands(b, command, inputs, count);
     return bench_close(b);
 }

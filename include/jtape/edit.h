@@ -158,6 +158,13 @@ JT_API jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch);
 JT_API jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operation,
                           jt_error *err);
 
+/*
+ * Makes the root of `doc` the JSON Patch that turns `from` into `to`, and returns it. The patch is
+ * empty just if jt_equal holds, and has only "add", "remove" and "replace". Both values are only
+ * read. The time, the memory, which is that of `doc`, and the patch are nearly linear in them.
+ */
+JT_API jt_value jt_diff(jt_doc *doc, jt_value from, jt_value to);
+
 /* ---- Private --------------------------------------------------------------------------------- */
 
 /*

@@ -1,7 +1,8 @@
 /*
  * jtape: writing JSON, from a value in one call or piece by piece through a jt_writer.
  *
- * A call that succeeds has written valid JSON, unless JT_WRITE_NAN_INF is set. These are errors:
+ * A call that succeeds has written valid JSON, unless JT_WRITE_NAN_INF is set, or
+ * JT_WRITE_KEEP_TEXT copies a text that is not. These are errors:
  *
  *   JT_ERR_ARGUMENT   calls in an order that is not JSON, or a NULL where text is due
  *   JT_ERR_ENCODING   a string or key that is not UTF-8, unless a flag replaces it
@@ -52,6 +53,13 @@ extern "C" {
 #define JT_WRITE_SORT_KEYS 0x80u
 /* Indent with tabs: `indent` of them a level, or one if that is 0. */
 #define JT_WRITE_TABS 0x100u
+/*
+ * Copy all of a value's text that was not edited byte for byte, comments and JSON5 included, and
+ * lay out what is new like its neighbours. A root brings the text around it, unless it is written
+ * inside another value or under JT_WRITE_LINES. The document needs JT_KEEP_SPANS, or this gives
+ * JT_ERR_NO_SPANS. Not with JT_WRITE_ASCII, JT_WRITE_HTML_SAFE or JT_WRITE_SORT_KEYS.
+ */
+#define JT_WRITE_KEEP_TEXT 0x200u
 
 #define JT_WRITE_MAX_INDENT 16u
 

@@ -27,7 +27,8 @@ jt_status jt_scalar_wide_integer(jt_doc *doc, uint64_t tag, uint64_t bits, uint6
 static jt_status store_big_number(jt_doc *doc, uint64_t tag, const jt_tape_number *number,
                                   uint64_t *word)
 {
-    if (jt_is_nan_or_infinity(number) && !(doc->settings.flags & JT_ALLOW_NAN_INF))
+    if (jt_is_nan_or_infinity(number) &&
+        !(doc->settings.flags & (JT_ALLOW_NAN_INF | JT_ALLOW_JSON5)))
         return JT_ERR_RANGE;
     jt_tape_number *const record = jt_store_take(doc, sizeof *record + number->text.len + 1);
     if (!record)

@@ -8,7 +8,7 @@
 #define KNOWN_FLAGS                                                                                \
     (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_LINES |            \
      JT_WRITE_NAN_INF | JT_WRITE_NAN_INF_AS_NULL | JT_WRITE_REPLACE_BAD_UNICODE |                  \
-     JT_WRITE_SORT_KEYS | JT_WRITE_TABS)
+     JT_WRITE_SORT_KEYS | JT_WRITE_TABS | JT_WRITE_KEEP_TEXT)
 
 /*
  * A buffer starts small, so that a short reply is cheap. CALLBACK_CAPACITY is the most that a
@@ -34,6 +34,9 @@ static const char *read_write_options(jt_write_options *opt, const jt_write_opti
         return "jt_write_options.flags has a flag that this version of jtape lacks";
     if (opt->flags & JT_WRITE_NAN_INF && opt->flags & JT_WRITE_NAN_INF_AS_NULL)
         return "jt_write_options sets both JT_WRITE_NAN_INF and JT_WRITE_NAN_INF_AS_NULL";
+    if (opt->flags & JT_WRITE_KEEP_TEXT &&
+        opt->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE | JT_WRITE_SORT_KEYS))
+        return "JT_WRITE_KEEP_TEXT does not go with a flag that escapes or sorts";
     if (opt->indent > JT_WRITE_MAX_INDENT)
         return "jt_write_options.indent is past JT_WRITE_MAX_INDENT";
     if (opt->allocator && !opt->allocator->allocate)

@@ -209,6 +209,13 @@ static inline const uint64_t *jt_take_sorted_member(jt_output *out)
  */
 bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text);
 
+/* ---- keep.c: a value as its document's text has it, for JT_WRITE_KEEP_TEXT ------------------- */
+
+typedef uint8_t *jt_put_fn(jt_output *out, uint8_t *p, jt_value v);
+
+/* As jt_put_value, for a value that is not missing. `put_anew` writes those that have no text. */
+uint8_t *jt_put_kept(jt_output *out, uint8_t *p, jt_value v, jt_put_fn *put_anew);
+
 /* ---- walk.c: a value of a document, straight from its tape ----------------------------------- */
 
 /* Writes `v` at the output's depth. `p` has JT_OUTPUT_ROOM to spare, and so has the result. */

@@ -24,17 +24,22 @@ static JT_NOINLINE uint8_t *put_lone_leaf(jt_output *out, uint8_t *p, jt_value v
 
 #define WALK_ENTRY(name) jt_walk_##name,
 
-uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)
+static uint8_t *put_anew(jt_output *out, uint8_t *p, jt_value v)
 {
     static jt_walk_fn *const walks[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(WALK_ENTRY)
                                                            walk_in_any_layout};
-    if (!v.slot_)
-        return jt_output_fail(out, p, jt_tape_reason(v), "the value to be written is missing");
     if (!(p = jt_output_reserve(out, p, 0)))
         return NULL;
     if (!jt_tape_is_container(*v.slot_) || jt_tape_count(*v.slot_) == 0)
         return put_lone_leaf(out, p, v);
     return walks[out->flags & JT_WRITE_SORT_KEYS ? JT_KERNEL_scalar : out->kernel](out, p, v);
+}
+
+uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)
+{
+    if (!v.slot_)
+        return jt_output_fail(out, p, jt_tape_reason(v), "the value to be written is missing");
+    return out->flags & JT_WRITE_KEEP_TEXT ? jt_put_kept(out, p, v, put_anew) : put_anew(out, p, v);
 }
 
 /* ---- A value in one call --------------------------------------------------------------------- */

@@ -78,18 +78,103 @@ Test(command, in_place_keeps_the_layout)
     expect_layout("", "{\n    \"a\": 1\n}\n", "{\n    \"a\": [\n        2\n    ]\n}\n");
     expect_layout("", "\xEF\xBB\xBF{\r\n\t\"a\": 1\r\n}",
                   "\xEF\xBB\xBF{\r\n\t\"a\": [\r\n\t\t2\r\n\t]\r\n}");
-    expect_layout("", "\n  {\n\n   \"a\": 1\n  }\n", "{\n \"a\": [\n  2\n ]\n}\n");
+    expect_layout("", "\n  {\n\n   \"a\": 1\n  }\n", "\n  {\n\n   \"a\": [\n    2\n   ]\n  }\n");
     expect_layout("", "{\r\"a\": 1\r}\r", "{\r\"a\": [\r2\r]\r}\r");
     expect_layout("", "{\n}", "{\n  \"a\": [\n    2\n  ]\n}");
     expect_layout("", "{\"b\":\"\\n\\t\"}\r\n", "{\"b\":\"\\n\\t\",\"a\":[2]}\r\n");
     expect_layout("--indent 0", "{\r\n  \"a\": 1\r\n}\r\n", "{\"a\":[2]}\r\n");
     expect_layout("--tab", "{\n  \"a\": 1\n}", "{\n\t\"a\": [\n\t\t2\n\t]\n}");
-    expect_layout("--lines", "{\r }\r\n{}", "{\"a\":[2]}\r\n{\"a\":[2]}");
+    expect_layout("--lines", "{ }\r\n\n {} \n{}", "{\"a\":[2] }\r\n\n {\"a\":[2]} \n{\"a\":[2]}");
+    expect_layout("--sort-keys", "{\n\t\"b\": 1\n}", "{\n\t\"a\": [\n\t\t2\n\t],\n\t\"b\": 1\n}");
     expect_layout("--concatenated", "{}\n{\n \"a\":1}\n{}\n",
-                  "{\"a\":[2]}\n{\n \"a\": [\n  2\n ]\n}\n{\"a\":[2]}\n");
+                  "{\"a\":[2]}\n{\n \"a\":[\n  2\n ]}\n{\"a\":[2]}\n");
     expect_layout("--lines", "", "");
     expect_layout("--lines", "\036{}\n\036{\n \"a\":1}",
-                  "\036{\"a\":[2]}\n\036{\n \"a\": [\n  2\n ]\n}\n");
+                  "\036{\"a\":[2]}\n\036{\n \"a\":[\n  2\n ]}");
+}
+
+Test(command, in_place_keeps_comments)
+{
+    given("m", "{\"a\":2}");
+    given("d.jsonc", "// c\n{\n  \"a\": 1, // A\n  \"b\": [1, \"\\u0041\"],\n}\n");
+    expect("jtape patch -i --merge m d.jsonc; cat d.jsonc", 0,
+           "// c\n{\n  \"a\": 2, // A\n  \"b\": [1, \"\\u0041\"],\n}\n", "");
+    expect("jtape patch -i --merge --tab m d.jsonc", 2, "", "*would lose its comments\n");
+    expect("jtape fmt -i d.jsonc", 2, "", "*would lose its comments\n");
+    expect("echo \"['\\\"//', ]\" >e.json5; jtape min -i e.json5; cat e.json5", 0, "[\"\\\"//\"]\n",
+           "");
+    given("l.jsonl", "// \U0001F600\u00E9\n{\"\u20AC\U0001F600\":0} // d\r\n\n{}\n// e");
+    const char *const patched = "// \U0001F600\u00E9\n{\"\u20AC\U0001F600\":0,\"a\":2} // d\r\n\n"
+                                "{\"a\":2}\n// e";
+    expect("iconv -f UTF-8 -t UTF-16 l.jsonl >w.jsonl; "
+           "jtape patch -i --allow-comments --merge m l.jsonl w.jsonl; cat l.jsonl",
+           0, patched, "");
+    expect("iconv -f UTF-16 -t UTF-8 w.jsonl", 0, patched, "");
+    expect("jtape min -i --allow-comments l.jsonl", 2, "", "*comments between records\n");
+}
+
+Test(command, records_that_become_numbers_stay_apart)
+{
+    given("p", "[{\"op\":\"replace\",\"path\":\"\",\"value\":1}]");
+    given("d", "{}{} {}");
+    expect("jtape patch -i --concatenated p d; cat d", 0, "1\n1 1", "");
+    given("d", "\036{}\n\036{}\036{}");
+    expect("jtape patch -i --lines p d; cat d", 0, "\0361\n\0361\n\0361\n", "");
+}
+
+Test(command, json5_by_name_or_by_option)
+{
+    given("a.json5", "{k: 'v\"', n: [+.5, 0xF], t: \"a\tb\"}");
+    given("b.json", "{k: 1}");
+    given("c.JSONC", "[1, /**/]");
+    expect("jtape check a.json5 c.JSONC && jtape check --json5 b.json", 0, "", "");
+    expect("jtape min --threads 1 a.json5 b.json c.JSONC", 1,
+           "{\"k\":\"v\\\"\",\"n\":[0.5,15],\"t\":\"a\\tb\"}\n[1]\n", "b.json:1:2: *--json5*");
+    expect("jtape query -e '$.k' -e '$.n[*]' -e '$.t' a.json5", 0,
+           "[\"v\\\"\",[0.5,15],\"a\\tb\"]\n", "");
+    expect("jtape get /k a.json5; jtape get /n/1 a.json5", 0, "\"v\\\"\"\n15\n", "");
+    expect("echo '[NaN]' | jtape min --json5", 1, "", "*--nan-inf null*");
+    expect("echo '[NaN]' | jtape min --json5 --nan-inf null", 0, "[null]\n", "");
+    expect("jtape find v a.json5", 2, "", "*JSON5 cannot be searched*");
+    expect("jtape min --each '' a.json5", 2, "", "*JSON5 *not as records\n");
+}
+
+Test(command, delete_leaves_a_record_without_the_path_alone)
+{
+    given("l.jsonl", "{\"user\":{\"pw\":1,\"n\":1.0}}\n{\"x\": 1}\n7\n");
+    expect("jtape delete '$.user.pw' l.jsonl", 0, "{\"user\":{\"n\":1.0}}\n{\"x\":1}\n7\n", "");
+    expect("jtape delete -i '$.user.pw' l.jsonl; cat l.jsonl", 0,
+           "{\"user\":{\"n\":1.0}}\n{\"x\": 1}\n7\n", "");
+    expect("jtape delete -i '$' l.jsonl", 2, "", "*the root cannot be deleted*");
+    expect("jtape delete '$[' l.jsonl", 2, "", "<query>:1:*");
+}
+
+static void expect_deleted(const char *path, const char *before, const char *after)
+{
+    text script = {0};
+    given("d", before);
+    text_printf(&script, "jtape delete -i '%s' d && cat d", path);
+    expect(script.bytes, 0, after, "");
+    text_free(&script);
+}
+
+Test(command, delete_takes_nested_neighbouring_and_repeated_nodes)
+{
+    expect_deleted("$[?@ > 1]", "[2, 3, 1, 4, 5, 0, 6]", "[1, 0]");
+    expect_deleted("$[3,0,0,-1,1:3]", "[0,1,2,3,4,5]", "[4]");
+    expect_deleted("$..a", "{\"a\":{\"a\":1},\"b\":[{\"a\":[{\"a\":2}],\"c\":3}]}",
+                   "{\"b\":[{\"c\":3}]}");
+    expect_deleted("$..[0]", "[[1,2],[[3,4],5,[6]]]", "[[5,[]]]");
+    expect_deleted("$.u.pw", "{\"u\":{\"pw\":1},\"v\":0,\"u\":{\"pw\":2,\"pw\":3}}",
+                   "{\"v\":0,\"u\":{}}");
+    expect_deleted("$[?@ == 1]", "{\"a\":1,\"a\":2}", "{\"a\":2}");
+
+    text many = {0};
+    for (size_t i = 0; i < 100; i++)
+        text_printf(&many, "%c\"%zu\":%zu", i ? ',' : '{', i % 50, i);
+    text_add(&many, "}");
+    expect_deleted("$[?@ > 50]", many.bytes, "{\"0\":0,\"0\":50}");
+    text_free(&many);
 }
 
 Test(command, a_json_patch_is_refused_as_a_merge_patch)

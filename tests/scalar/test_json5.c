@@ -3,6 +3,7 @@
 
 #include "jtape/edit.h"
 #include "jtape/search.h"
+#include "jtape/select.h"
 #include "jtape/stream.h"
 #include "jtape/write.h"
 #include "support/allocator.h"
@@ -185,6 +186,23 @@ Test(json5, streams_and_searches_refuse_it_by_name)
     cr_assert_null(jt_search_new(doc, NULL, &err));
     cr_assert(err.status == JT_ERR_ARGUMENT && strstr(err.message, "JSON5"));
     jt_doc_free(doc);
+}
+
+Test(json5, a_selection_from_a_file)
+{
+    text json5 = {0};
+    text_printf(&json5, "{skip:'}%300000s',k:[+1,.5,'a\"'/**/,{in_:0xF,},],'l':2,}", "");
+    jt_selection *const some = jt_selection_new((const char *[]){"$.k", "$.l"}, 2, NULL, NULL);
+    for (uint32_t spans = 0; spans <= JT_KEEP_SPANS; spans += JT_KEEP_SPANS) {
+        const jt_options opt = {.flags = JT_ALLOW_JSON5 | spans, .select = some};
+        jt_doc *const doc = jt_parse_file(scratch_file("f", json5.bytes, json5.len), &opt, NULL);
+        char *const printed = jt_to_json(jt_root(doc), NULL, &as_typed, NULL);
+        cr_assert_str_eq(printed, "{\"k\":[1,0.5,\"a\\\"\",{\"in_\":15}],\"l\":2}");
+        free(printed);
+        jt_doc_free(doc);
+    }
+    jt_selection_free(some);
+    text_free(&json5);
 }
 
 /* `context` points to whether the file is valid. */

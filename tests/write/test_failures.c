@@ -42,7 +42,7 @@ Test(failures, bad_options)
 {
     const jt_allocator empty = {0};
     const jt_write_options bad[] = {
-        {.flags = 0x200}, {.flags = 0x80000000}, {.indent = 17}, {.allocator = &empty}};
+        {.flags = 0x8000}, {.flags = 0x80000000}, {.indent = 17}, {.allocator = &empty}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         cr_expect_eq(status_with(jt_root(doc), &bad[i]), JT_ERR_ARGUMENT);
         cr_expect_null(jt_writer_new(&bad[i], NULL));

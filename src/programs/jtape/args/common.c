@@ -7,15 +7,17 @@
 static struct {
     jt_cli_texts where;
     uint64_t max_work;
-    bool comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
+    bool json5, comments, trailing_commas, nan_inf, replace_bad_unicode, reject_duplicates;
     bool verbose, timing, lines, concatenated, entries, skip_bad, all_errors;
     uint64_t max_depth, max_memory, threads, gpu_threshold, gpu_budget, max_record;
     const char *kernel, *gpu, *range, *each;
 } given = {.gpu_threshold = UINT64_MAX};
 
 const jt_cli_option jt_cli_parse_table[] = {
-    {"allow-comments", .help = "accept // and /* */ comments", .flag = &given.comments},
-    {"allow-trailing-commas", .help = "accept a comma before a closing bracket",
+    {"json5", .help = "accept JSON5 (implied by .json5)", .flag = &given.json5},
+    {"allow-comments", .help = "accept // and /* */ comments (implied by .jsonc)",
+     .flag = &given.comments},
+    {"allow-trailing-commas", .help = "accept a comma before a closing bracket (likewise)",
      .flag = &given.trailing_commas},
     {"allow-nan-inf", .help = "accept NaN, Infinity and -Infinity", .flag = &given.nan_inf},
     {"replace-bad-unicode", .help = "read bad UTF-8 and lone surrogates as U+FFFD",
@@ -97,7 +99,7 @@ static bool read_range(const char *range, jt_stream_options *stream)
 
 static uint32_t parse_flags(void)
 {
-    return (given.comments ? JT_ALLOW_COMMENTS : 0) |
+    return (given.json5 ? JT_ALLOW_JSON5 : 0) | (given.comments ? JT_ALLOW_COMMENTS : 0) |
            (given.trailing_commas ? JT_ALLOW_TRAILING_COMMAS : 0) |
            (given.nan_inf ? JT_ALLOW_NAN_INF : 0) |
            (given.replace_bad_unicode ? JT_REPLACE_BAD_UNICODE : 0) |

@@ -5,7 +5,9 @@
 
 /* Each is defined in the file of its name. */
 #define JT_CLI_EACH_COMMAND(X)                                                                     \
-    X(calibrate) X(check) X(describe) X(find) X(fmt) X(get) X(info) X(min) X(patch) X(query) X(view)
+    X(calibrate)                                                                                   \
+    X(check)                                                                                       \
+    X(delete) X(describe) X(diff) X(find) X(fmt) X(get) X(info) X(min) X(patch) X(query) X(view)
 
 #define DECLARE(name) extern const jt_cli_command jt_cli_command_##name;
 JT_CLI_EACH_COMMAND(DECLARE)

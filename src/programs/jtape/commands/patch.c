@@ -72,7 +72,7 @@ static int refuse_merge(const jt_cli_item *item)
         type == JT_ARRAY ? "; to merge into each element, leave out -i and give --each ''" : "");
 }
 
-static int apply(const void *context, const jt_cli_item *item, uint64_t *max_size)
+static int apply(void *context, const jt_cli_item *item, uint64_t *max_size)
 {
     const patch_file *const patch = context;
     if (merge && choices.in_place && jt_type_of(item->root) != JT_OBJECT)
@@ -184,7 +184,8 @@ const jt_cli_command jt_cli_command_patch = {
     .summary = "apply a JSON Patch or a JSON Merge Patch",
     .help = "PATCH is a file with a JSON Patch (RFC 6902), which is applied to each document\n"
             "or record. One that it does not fit is reported and not printed. Numbers stay\n"
-            "as they were typed, in the patch too, and members stay in order.\n",
+            "as they were typed, in the patch too, and members stay in "
+            "order.\n\n" JT_CLI_KEEPS_TEXT_HELP,
     .min_operands = 1,
     .max_operands = JT_CLI_ANY_NUMBER,
     .common = JT_CLI_PARSES | JT_CLI_STREAMS,

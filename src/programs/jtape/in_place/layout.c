@@ -37,8 +37,7 @@ void jt_cli_read_line_ends(jt_str text, jt_cli_layout *layout)
     layout->ends_in_line_end = is_line_end(*last);
 }
 
-/* The next byte, or in UTF-16 the next unit; EOF at the end. */
-static int read_unit(FILE *file, const jt_cli_layout *layout)
+int jt_cli_read_unit(FILE *file, const jt_cli_layout *layout)
 {
     if (!layout->is_utf16)
         return getc_unlocked(file);
@@ -52,12 +51,12 @@ static void read_ends_of_records(FILE *file, jt_cli_layout *layout)
 {
     rewind(file);
     int before = 0, c;
-    while ((c = read_unit(file, layout)) != EOF && c != '\n')
+    while ((c = jt_cli_read_unit(file, layout)) != EOF && c != '\n')
         before = c;
     if (c == '\n' && before == '\r')
         layout->line_end = "\r\n";
-    layout->ends_in_line_end =
-        fseek(file, layout->is_utf16 ? -2 : -1, SEEK_END) == 0 && read_unit(file, layout) == '\n';
+    layout->ends_in_line_end = fseek(file, layout->is_utf16 ? -2 : -1, SEEK_END) == 0 &&
+                               jt_cli_read_unit(file, layout) == '\n';
 }
 
 bool jt_cli_read_layout(const char *path, bool has_records, jt_cli_layout *layout)
@@ -82,41 +81,35 @@ bool jt_cli_read_layout(const char *path, bool has_records, jt_cli_layout *layou
     return !failed;
 }
 
-/* ---- Indentation ----------------------------------------------------------------------------- */
+/* ---- Indentation and comments ---------------------------------------------------------------- */
 
-/* Moves `*p` to the next byte that is not white space, and gives the blanks that start its line. */
-static jt_str skip_to_token(const char **p)
+jt_str jt_cli_indentation_of(jt_str text)
 {
-    const char *line = *p;
-    for (; jt_is_json_space(**p); ++*p)
-        if (is_line_end(**p))
-            line = *p + 1;
-    return (jt_str){line, (size_t)(*p - line)};
-}
-
-jt_cli_indentation jt_cli_indentation_of(jt_str text)
-{
-    enum { USUAL_WIDTH = 2 };
-    const char *p = text.ptr + jt_bom_length((const uint8_t *)text.ptr, text.len);
-    const char *end = text.ptr + text.len;
+    const char *p = text.ptr, *end = text.ptr + text.len;
     while (jt_is_json_space(end[-1]))
         end--;
-    const size_t margin = skip_to_token(&p).len;
+    while (jt_is_json_space(*p))
+        p++;
+    jt_str blanks = {NULL, 0};
+    while (blanks.len == 0 && (p = find_line_end(p, end)) < end)
+        for (blanks.ptr = ++p; is_blank(*p); p++)
+            blanks.len++;
+    return blanks;
+}
 
-    jt_cli_indentation found = {.width = USUAL_WIDTH}; /* a line that only closes says nothing */
-    while ((p = find_line_end(p, end)) < end) {
-        const jt_str blanks = skip_to_token(&p);
-        found.spread = true;
-        if (*p == ']' || *p == '}')
-            continue;
-        found.width = 0;
-        if (blanks.len <= margin)
-            continue;
-        const char *const step = blanks.ptr + margin;
-        while (step[found.width] == step[0] && found.width < JT_WRITE_MAX_INDENT)
-            found.width++;
-        found.tabs = step[0] == '\t';
-        break;
+bool jt_cli_has_comment(jt_str text)
+{
+    char quote = 0;
+    for (size_t at = 0; at < text.len; at++) {
+        const char c = text.ptr[at];
+        if (!quote && c == '/')
+            return true;
+        if (c == '\\')
+            at++;
+        else if (c == quote)
+            quote = 0;
+        else if (!quote && (c == '"' || c == '\''))
+            quote = c;
     }
-    return found;
+    return false;
 }

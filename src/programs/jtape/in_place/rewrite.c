@@ -5,6 +5,8 @@
 
 #include "programs/jtape/in_place/in_place.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* What the workers share. */
 typedef struct rewrite {
     const jt_cli *cli;
@@ -13,19 +15,17 @@ typedef struct rewrite {
 
     /* In place. */
     const char *path;
-    FILE *draft;
-    int draft_error;
-    uint8_t character[4]; /* the start of one, on its way to UTF-16 */
-    size_t character_len;
-    jt_cli_layout layout;
-    bool keeps_indentation;
+    uint32_t parse_flags;
+    jt_cli_new_text text;
+    bool keeps_text, keeps_indentation;
     jt_cli_totals *totals;
 } rewrite;
 
 typedef struct rewriter {
     rewrite *shared;
     jt_cli_printer printer;
-    jt_cli_indentation indentation; /* that the printer has, if it keeps that of each item */
+    void *change_context;
+    bool is_indented; /* the printer, if it keeps the indentation of each item */
 } rewriter;
 
 /* ---- What --replace-bad-unicode takes away --------------------------------------------------- */
@@ -59,111 +59,86 @@ static void count_bad_unicode(jt_str text, jt_cli_totals *count)
 
 /* ---- A worker -------------------------------------------------------------------------------- */
 
-/*
- * The writer cannot break lines without indenting them, so for a flush left text it is given tabs.
- * It escapes those in strings, so all that come here are to be dropped.
- */
-static int write_without_tabs(void *context, const char *text, size_t len)
-{
-    const rewriter *const w = context;
-    int failure = 0;
-    for (size_t at = 0, end; at < len && !failure; at = end + 1) {
-        const char *const tab = memchr(text + at, '\t', len - at);
-        end = tab ? (size_t)(tab - text) : len;
-        failure = jt_sink_write(w->printer.item->source.sink, text + at, end - at);
-    }
-    return failure;
-}
-
 /* Each of a file's concatenated documents may have its own. False if there is no memory. */
 static bool keep_indentation(rewriter *w, const jt_cli_item *item)
 {
-    const jt_cli_indentation found = jt_cli_indentation_of(item->source.text);
-    if (!found.spread && !w->indentation.spread)
+    const jt_str blanks = jt_cli_indentation_of(item->source.text);
+    if (!blanks.ptr && !w->is_indented)
         return true;
-    w->indentation = found;
-    const bool is_flush_left = found.spread && found.width == 0;
+    w->is_indented = blanks.ptr;
     jt_write_options opt = *w->shared->opt;
-    opt.indent = found.spread ? found.width : 0;
-    opt.flags |= found.tabs || is_flush_left ? JT_WRITE_TABS : 0;
-    w->printer.write = is_flush_left ? write_without_tabs : NULL;
-    w->printer.context = w;
+    if (blanks.ptr) {
+        opt.indent = blanks.len > 0 ? (uint32_t)jt_min(blanks.len, JT_WRITE_MAX_INDENT) : 2;
+        opt.flags |= *blanks.ptr == '\t' ? JT_WRITE_TABS : 0;
+    }
     return jt_cli_printer_open(&w->printer, &opt);
+}
+
+/* For a file that is written anew in place. Returns the exit status. */
+static int prepare_to_lay_out(rewriter *w, const jt_cli_item *item)
+{
+    rewrite *const r = w->shared;
+    if (r->parse_flags & (JT_ALLOW_COMMENTS | JT_ALLOW_JSON5) &&
+        jt_cli_has_comment(item->source.text))
+        return jt_cli_tell(item->source.sink, "%s: not replaced: it would lose its comments",
+                           r->path);
+    if (!item->source.is_record) /* then this is the only worker */
+        jt_cli_read_line_ends(item->source.text, &r->text.layout);
+    if (r->keeps_indentation && !keep_indentation(w, item))
+        return jt_cli_tell(item->source.sink, "out of memory");
+    if (r->parse_flags & JT_REPLACE_BAD_UNICODE)
+        count_bad_unicode(item->source.text, item->totals);
+    if (r->text.layout.is_sequence)
+        jt_sink_write(item->source.sink, &(const char){JT_CLI_RECORD_SEPARATOR}, 1);
+    return JT_CLI_OK;
 }
 
 static int rewrite_item(void *state, const jt_cli_item *item)
 {
     rewriter *const w = state;
-    rewrite *const r = w->shared;
-    const jt_cli_reformat_choices *const c = r->choices;
-    if (r->draft && !item->source.is_record) /* then this is the only worker */
-        jt_cli_read_line_ends(item->source.text, &r->layout);
-    if (r->keeps_indentation && !keep_indentation(w, item))
-        return jt_cli_tell(item->source.sink, "out of memory");
-    const int status =
-        c->change ? c->change(c->change_context, item, &w->printer.max_size) : JT_CLI_OK;
-    if (status != JT_CLI_OK)
-        return status;
-    if (r->draft && r->cli->parse.flags & JT_REPLACE_BAD_UNICODE)
-        count_bad_unicode(item->source.text, item->totals);
-    if (r->layout.is_sequence)
-        jt_sink_write(item->source.sink, &(const char){JT_CLI_RECORD_SEPARATOR}, 1);
-    return jt_cli_print(&w->printer, item, item->root);
+    const rewrite *const r = w->shared;
+    int status = r->text.draft && !r->keeps_text ? prepare_to_lay_out(w, item) : JT_CLI_OK;
+    if (status == JT_CLI_OK && r->choices->change)
+        status = r->choices->change(w->change_context, item, &w->printer.max_size);
+    return status == JT_CLI_OK ? jt_cli_print(&w->printer, item, item->root) : status;
+}
+
+static int write_with_header(void *context, const char *text, size_t len)
+{
+    const jt_cli_source *const old = &((const rewriter *)context)->printer.item->source;
+    const jt_cli_splice_header header = {old->text_offset, old->text.len, len};
+    jt_sink_write(old->sink, (const char *)&header, sizeof header);
+    return jt_sink_write(old->sink, text, len);
 }
 
 static bool open_rewriter(void *state, void *context)
 {
     rewriter *const w = state;
-    w->shared = context;
-    return jt_cli_printer_open(&w->printer, w->shared->opt);
+    const rewrite *const r = w->shared = context;
+    const jt_cli_reformat_choices *const c = r->choices;
+    w->change_context = c->open_change ? c->open_change(c->change_context) : c->change_context;
+    jt_write_options opt = *r->opt;
+    if (r->keeps_text) {
+        opt.flags = (opt.flags & ~JT_WRITE_LINES) | JT_WRITE_KEEP_TEXT;
+        w->printer = (jt_cli_printer){.write = write_with_header, .context = w};
+    }
+    return (w->change_context || !c->open_change) && jt_cli_printer_open(&w->printer, &opt);
 }
 
 static void close_rewriter(void *state)
 {
-    jt_cli_printer_close(&((rewriter *)state)->printer);
+    rewriter *const w = state;
+    jt_cli_printer_close(&w->printer);
+    if (w->change_context && w->shared->choices->close_change)
+        w->shared->choices->close_change(w->change_context);
 }
 
 /* ---- The file -------------------------------------------------------------------------------- */
 
-static void put_utf16_unit(const rewrite *r, uint32_t unit)
-{
-    putc_unlocked((int)(r->layout.is_big_endian ? unit >> 8 : unit & 0xFF), r->draft);
-    putc_unlocked((int)(r->layout.is_big_endian ? unit & 0xFF : unit >> 8), r->draft);
-}
-
-/* In the file's own encoding. The text is valid UTF-8, in pieces that are split anywhere. */
-static void put_encoded(rewrite *r, const char *text, size_t len)
-{
-    if (!r->layout.is_utf16)
-        fwrite_unlocked(text, 1, len, r->draft);
-    for (size_t i = 0; r->layout.is_utf16 && i < len; i++) {
-        r->character[r->character_len++] = (uint8_t)text[i];
-        uint32_t code = 0;
-        if (r->character_len < jt_cli_sequence_length((char)r->character[0]))
-            continue;
-        jt_read_character(r->character, r->character_len, &code);
-        r->character_len = 0;
-        if (code > 0xFFFF)
-            put_utf16_unit(r, 0xD800 + ((code - 0x10000) >> 10));
-        put_utf16_unit(r, code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code);
-    }
-}
-
-/* The writer escapes newlines in strings, so all that come here are its layout. */
 static int write_to_draft(void *context, const char *text, size_t len)
 {
     rewrite *const r = context;
-    const bool as_it_is = r->layout.line_end[0] == '\n';
-    for (const char *const end = text + len; text < end;) {
-        const char *const newline = as_it_is ? NULL : memchr(text, '\n', (size_t)(end - text));
-        put_encoded(r, text, (size_t)((newline ? newline : end) - text));
-        if (!newline)
-            break;
-        put_encoded(r, r->layout.line_end, strlen(r->layout.line_end));
-        text = newline + 1;
-    }
-    r->draft_error = !ferror_unlocked(r->draft) ? 0 : errno ? errno : EIO;
-    return r->draft_error;
+    return (r->keeps_text ? jt_cli_splice : jt_cli_write_new_text)(&r->text, text, len);
 }
 
 static int rewrite_inputs(rewrite *r, const char *const *paths, size_t count)
@@ -173,7 +148,7 @@ static int rewrite_inputs(rewrite *r, const char *const *paths, size_t count)
                               .open = open_rewriter,
                               .close = close_rewriter,
                               .visit = rewrite_item,
-                              .write = r->draft ? write_to_draft : NULL};
+                              .write = r->text.draft ? write_to_draft : NULL};
     r->totals = jt_cli_read(r->cli, &task, paths, count);
     return r->totals->status;
 }
@@ -183,24 +158,50 @@ static bool has_record_a_line(const jt_cli *cli, const char *path)
     return jt_cli_is_stream(cli, path) && !(cli->stream.flags & JT_STREAM_CONCATENATED);
 }
 
+static int splice_draft(rewrite *r)
+{
+    jt_cli_new_text *const text = &r->text;
+    if (!(text->original = fopen(r->path, "rbe")))
+        return jt_cli_error("%s: %s", r->path, strerror(errno));
+    if (text->layout.is_utf16) /* offsets count from after its mark */
+        jt_cli_read_unit(text->original, &text->layout);
+    const int status = rewrite_inputs(r, &r->path, 1);
+    if (status == JT_CLI_OK)
+        jt_cli_end_splice(text);
+    fclose(text->original);
+    return status;
+}
+
+static int lay_out_draft(rewrite *r)
+{
+    jt_cli_new_text *const text = &r->text;
+    const jt_cli_layout *const layout = &text->layout;
+    const bool changes = r->choices->change;
+    if (layout->has_bom && changes)
+        jt_cli_write_new_text(text, BYTE_ORDER_MARK, 3);
+    r->keeps_indentation = changes && !jt_cli_style_sets_indent(&r->choices->style) &&
+                           (layout->is_sequence || !has_record_a_line(r->cli, r->path));
+    const int status = rewrite_inputs(r, &r->path, 1);
+    if (status == JT_CLI_OK && changes && !layout->ends_in_line_end &&
+        r->totals->records_kept + r->totals->documents_kept > 0) {
+        const off_t len =
+            ftello(text->draft) - (off_t)(strlen(layout->line_end) << layout->is_utf16);
+        if (fflush(text->draft) != 0 || ftruncate(fileno(text->draft), len) != 0)
+            text->error = errno;
+    }
+    return status;
+}
+
 static int write_draft(void *context, FILE *draft)
 {
     rewrite *const r = context;
-    const bool changes = r->choices->change;
-    r->draft = draft;
-    if (!jt_cli_read_layout(r->path, jt_cli_is_stream(r->cli, r->path), &r->layout))
+    r->text.draft = draft;
+    if (!jt_cli_read_layout(r->path, jt_cli_is_stream(r->cli, r->path), &r->text.layout))
         return jt_cli_error("%s: %s", r->path, strerror(errno));
-    if (r->layout.is_utf16 || (r->layout.has_bom && changes))
-        put_encoded(r, "\xEF\xBB\xBF", 3);
-    r->keeps_indentation = changes && !jt_cli_style_sets_indent(&r->choices->style) &&
-                           (r->layout.is_sequence || !has_record_a_line(r->cli, r->path));
-    const int status = rewrite_inputs(r, &r->path, 1);
-    if (status == JT_CLI_OK && changes && !r->layout.ends_in_line_end &&
-        r->totals->records_kept + r->totals->documents_kept > 0) {
-        const off_t len = ftello(draft) - (off_t)(strlen(r->layout.line_end) << r->layout.is_utf16);
-        r->draft_error = fflush(draft) == 0 && ftruncate(fileno(draft), len) == 0 ? 0 : errno;
-    }
-    return r->draft_error ? jt_cli_error("%s: %s", r->path, strerror(r->draft_error)) : status;
+    if (r->text.layout.is_utf16)
+        jt_cli_write_new_text(&r->text, BYTE_ORDER_MARK, 3);
+    const int status = r->keeps_text ? splice_draft(r) : lay_out_draft(r);
+    return r->text.error ? jt_cli_error("%s: %s", r->path, strerror(r->text.error)) : status;
 }
 
 static void note_replaced(const char *path, uint64_t count, const char *one, const char *many)
@@ -212,6 +213,7 @@ static void note_replaced(const char *path, uint64_t count, const char *one, con
 static int rewrite_file(rewrite r, const char *path)
 {
     r.path = path;
+    r.parse_flags = r.cli->parse.flags | jt_cli_flags_by_name(path);
     const int status = jt_cli_replace(path, write_draft, &r);
     if (status == JT_CLI_OK) {
         note_replaced(path, r.totals->replaced_bytes, "byte that is not UTF-8 was",
@@ -224,8 +226,9 @@ static int rewrite_file(rewrite r, const char *path)
 }
 
 /* Why replacing the operands would lose something, or cannot be done; NULL if all is well. */
-static const char *objection_to_replacing(const jt_cli *cli, bool indented)
+static const char *objection_to_replacing(const rewrite *r)
 {
+    const jt_cli *const cli = r->cli;
     if (cli->operand_count == 0)
         return "needs a file";
     if (cli->skip_bad || cli->stream.range_start || cli->stream.range_end)
@@ -234,12 +237,13 @@ static const char *objection_to_replacing(const jt_cli *cli, bool indented)
         return "would lose the records that --where leaves out";
     if (cli->stream.elements)
         return "would lose the document around the elements of --each";
-    if (cli->parse.flags & JT_ALLOW_COMMENTS)
-        return "would lose the comments";
     for (size_t i = 0; i < cli->operand_count; i++) {
         if (strcmp(cli->operands[i], "-") == 0)
             return "cannot replace standard input";
-        if (indented && has_record_a_line(cli, cli->operands[i]))
+        const uint32_t flags = cli->parse.flags | jt_cli_flags_by_name(cli->operands[i]);
+        if (!r->keeps_text && flags & JT_ALLOW_COMMENTS && jt_cli_is_stream(cli, cli->operands[i]))
+            return "would lose the comments between records";
+        if (r->opt->indent > 0 && has_record_a_line(cli, cli->operands[i]))
             return "would spread each record over several lines: use min, or --concatenated";
     }
     return NULL;
@@ -257,7 +261,11 @@ int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices,
         free(r.totals);
         return status;
     }
-    const char *const objection = objection_to_replacing(cli, opt->indent > 0);
+    const jt_cli_style *const style = &choices->style;
+    r.keeps_text = choices->change && !jt_cli_style_sets_indent(style) && !style->sort_keys &&
+                   !style->ascii && !style->html_safe &&
+                   (!style->nan_inf || opt->flags & JT_WRITE_NAN_INF);
+    const char *const objection = objection_to_replacing(&r);
     if (objection)
         return jt_cli_error("--in-place %s", objection);
     for (size_t i = 0; i < cli->operand_count; i++)

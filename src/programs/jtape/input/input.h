@@ -78,6 +78,9 @@ bool jt_cli_is_stream(const jt_cli *cli, const char *path);
 /* Whether the name ends so, in any case, but for a last .gz or .zst. */
 bool jt_cli_has_extension(const char *path, const char *extension);
 
+/* The parsing flags that the names .json5 and .jsonc imply. */
+uint32_t jt_cli_flags_by_name(const char *path);
+
 bool jt_cli_is_named_lines(const char *path);
 bool jt_cli_is_standard_input(const char *path);
 

@@ -18,6 +18,9 @@ static struct stat examine_input(jt_cli_input *input, const char *path)
     const int unknown =
         jt_cli_is_standard_input(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file);
     input->source.name = jt_cli_input_name(path);
+    input->parse.flags |= jt_cli_flags_by_name(path);
+    if (input->parse.flags != input->cli->parse.flags) /* these need a whole parse anyway */
+        input->parse.select = NULL;
     input->may_stall = !unknown && !S_ISREG(file.st_mode);
     return file;
 }
@@ -206,8 +209,8 @@ static void read_input(void *context, size_t worker, size_t number)
     input.is_small = !opens_in_turn && !is_packed && file.st_size <= SMALL_FILE;
     input.is_shown = !(input.is_small || is_packed) || all->pipeline.thread_count == 0;
     input.parse.threads = input.is_shown ? input.parse.threads : all->threads_a_worker;
-    jt_doc *large_doc = NULL;
-    input.doc = input.is_small ? &w->doc : &large_doc;
+    jt_doc *own_doc = NULL;
+    input.doc = input.is_small && input.parse.flags == input.cli->parse.flags ? &w->doc : &own_doc;
     w->sink.pieces = &all->ring[number % all->pipeline.ring_size];
     w->sink.most =
         input.is_shown ? 0 : KEPT_OUTPUT + 2 * (size_t)(is_packed ? SMALL_FILE : file.st_size);
@@ -234,7 +237,7 @@ static void read_input(void *context, size_t worker, size_t number)
     if (input.task->finish)
         status = input.task->finish(input.task->context, &input.source, input.totals);
     input.totals->status = jt_cli_worse(input.totals->status, status);
-    jt_doc_free(large_doc);
+    jt_doc_free(own_doc);
     jt_sink_end_piece(&w->sink);
     memcpy(w->sink.totals, input.totals, input.totals_size);
     jt_sink_end_block(&w->sink, false);

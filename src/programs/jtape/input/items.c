@@ -160,11 +160,12 @@ int jt_cli_parse_document(jt_cli_input *input, bool may_be_records)
     return status;
 }
 
-/* Duplicates show only in a whole document, and the rest ask about the path that a parse takes. */
-static bool needs_a_parse(const jt_cli *cli)
+/* Duplicates and JSON5 need a whole document. The rest ask about the path that a parse takes. */
+static bool needs_a_parse(const jt_cli_input *input)
 {
-    return cli->parse.flags & JT_REJECT_DUPLICATES || cli->parse.gpu == JT_GPU_ON ||
-           cli->parse.gpu_threshold || cli->verbose;
+    const jt_cli *const cli = input->cli;
+    return input->parse.flags & (JT_REJECT_DUPLICATES | JT_ALLOW_JSON5) ||
+           cli->parse.gpu == JT_GPU_ON || cli->parse.gpu_threshold || cli->verbose;
 }
 
 static int check_in_pieces(jt_cli_input *input)
@@ -214,7 +215,7 @@ static void warn_of_array(const jt_cli_input *input)
 
 int jt_cli_visit_document(jt_cli_input *input)
 {
-    if (!input->task->visit && !needs_a_parse(input->cli))
+    if (!input->task->visit && !needs_a_parse(input))
         return check_in_pieces(input);
     const jt_cli_task *const task = input->task;
     int status;

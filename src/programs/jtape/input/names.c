@@ -40,3 +40,10 @@ bool jt_cli_is_stream(const jt_cli *cli, const char *path)
 {
     return cli->takes_records && (cli->lines || jt_cli_is_named_lines(path));
 }
+
+uint32_t jt_cli_flags_by_name(const char *path)
+{
+    if (jt_cli_has_extension(path, ".json5"))
+        return JT_ALLOW_JSON5;
+    return jt_cli_has_extension(path, ".jsonc") ? JT_ALLOW_COMMENTS | JT_ALLOW_TRAILING_COMMAS : 0;
+}

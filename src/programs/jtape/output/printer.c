@@ -77,9 +77,10 @@ int jt_cli_print(jt_cli_printer *printer, const jt_cli_item *item, jt_value valu
     printer->mid_line = false;
     jt_error err;
     jt_write_value(printer->writer, value);
-    if (jt_writer_finish(printer->writer, &err) == JT_OK)
+    if (jt_writer_finish(printer->writer, &err) != JT_OK || !(printer->flags & JT_WRITE_LINES))
+        jt_writer_reset(printer->writer);
+    if (err.status == JT_OK)
         return JT_CLI_OK;
-    jt_writer_reset(printer->writer);
     if (printer->mid_line && !printer->write)
         jt_sink_write(sink, "\n", 1);
     return err.os_errno == ECANCELED ? JT_CLI_TROUBLE : report(printer, item, &err);

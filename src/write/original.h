@@ -1,0 +1,70 @@
+/*
+ * Reading the text that a document was parsed from: what lies between its values, and how it is
+ * laid out. The text is known to be valid, so nothing here checks it. Places are offsets in it.
+ */
+#ifndef JT_WRITE_ORIGINAL_H
+#define JT_WRITE_ORIGINAL_H
+
+#include "base/compiler.h"
+#include "jtape.h"
+
+typedef struct jt_original {
+    const char *text;
+    size_t len;
+    bool is_json5;
+    size_t scanned; /* the bytes that jt_skip_value has passed so far */
+} jt_original;
+
+/* 0 past the end. */
+static inline char jt_byte_at(const jt_original *o, size_t at)
+{
+    return (char)(at < o->len ? o->text[at] : 0);
+}
+
+static inline bool jt_is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* Each returns the place after what it names. */
+size_t jt_skip_blanks(const jt_original *o, size_t at); /* spaces and tabs */
+size_t jt_skip_gap(const jt_original *o, size_t at);    /* white space and comments */
+size_t jt_skip_value(jt_original *o, size_t at);        /* or a key */
+
+/* From the end of a key, a value or an opening bracket to the start of the next key or value. */
+size_t jt_skip_separator(const jt_original *o, size_t at);
+
+/* What belongs to a child after its last byte: its comma, and the comments that end its line. */
+typedef struct jt_tail {
+    size_t comma; /* 0 if there is none */
+    size_t end;
+    size_t next;    /* the next child, or the closing bracket */
+    bool ends_line; /* a line break stands at `end` */
+    bool has_comment;
+} jt_tail;
+
+jt_tail jt_read_tail(const jt_original *o, size_t at);
+
+/* The blanks just before a token, with the line break before them if there is one. */
+jt_str jt_lead_of(const jt_original *o, size_t token);
+
+/* Whether a space follows each separator. */
+typedef struct jt_spacing {
+    bool after_colon, after_comma;
+} jt_spacing;
+
+/* As the first separators in a container, or else in the whole text, have it. */
+jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_spacing otherwise);
+
+/* The habits of the whole text. */
+typedef struct jt_habits {
+    jt_str line_break;
+    char blank;
+    size_t indent; /* blanks a level */
+    jt_spacing spacing;
+} jt_habits;
+
+/* `root` is where the root starts. */
+jt_habits jt_habits_of(const jt_original *o, size_t root);
+
+#endif
