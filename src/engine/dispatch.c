@@ -28,7 +28,10 @@ enum { SHORTEST_TO_LEARN = 131072 };
 /* For a text this long, the shape engine starts with its large table. */
 enum { LARGE_TABLE_FROM = 16384 };
 
-/* Up to these lengths the short engine is faster than each of the others. */
+/*
+ * Up to these lengths the short engine is faster than each of the others. In a new document it
+ * leads the wide engine for half as long again, since that one has lanes to start.
+ */
 enum { SHORT_BEATS_TWO_PASS = JT_SHORT_BYTES, SHORT_BEATS_SHAPE = 1280, SHORT_BEATS_WIDE = 512 };
 #endif
 
@@ -62,7 +65,7 @@ static uint32_t longest_for_short(const jt_kernel *kernel, jt_engine preferred, 
     if (preferred != JT_ENGINE_ANY)
         return preferred == JT_ENGINE_SHORT ? JT_SHORT_BYTES : 0;
     if (jt_kernel_wide(kernel))
-        return SHORT_BEATS_WIDE;
+        return for_many ? SHORT_BEATS_WIDE : SHORT_BEATS_WIDE + SHORT_BEATS_WIDE / 2;
     return for_many ? SHORT_BEATS_SHAPE : SHORT_BEATS_TWO_PASS;
 }
 
