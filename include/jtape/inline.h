@@ -106,8 +106,8 @@ __attribute__((always_inline)) static inline bool jt_inline_same(const char *a, 
 }
 
 /*
- * Looks in an object whose members lie side by side, without spans. False if it cannot tell. Otherwise *slot is the
- * value's, or NULL.
+ * Looks in an object whose members lie side by side, without spans. False if it cannot tell.
+ * Otherwise *slot is the value's, or NULL.
  *
  * A key's word ends in its length, so one comparison of a byte passes most members. A key with
  * escapes has a record instead, and might be the one: `passed` shows whether there was any such.

@@ -90,7 +90,8 @@ static void forget_text(jt_doc *doc)
     drop_tape(doc);
 }
 
-/* Sets all that does not depend on the settings, but for the heap. A spare block is left like this. */
+/* Sets all that does not depend on the settings, but for the heap. A spare block is left like this.
+ */
 JT_ALWAYS_INLINE void clear_document(jt_doc *doc, size_t own_room)
 {
     doc->edits = NULL;
@@ -108,8 +109,8 @@ JT_ALWAYS_INLINE void clear_document(jt_doc *doc, size_t own_room)
     forget_text(doc);
 }
 
-JT_NOINLINE static jt_doc *allocate_document(const jt_settings *settings,
-                                             size_t own_room, jt_error *err)
+JT_NOINLINE static jt_doc *allocate_document(const jt_settings *settings, size_t own_room,
+                                             jt_error *err)
 {
     const size_t size = sizeof(jt_doc) + own_room;
     jt_heap heap;

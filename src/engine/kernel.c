@@ -8,12 +8,17 @@
 #define DECLARE(name)                                                                              \
     jt_index_fn jt_index_##name;                                                                   \
     jt_parse_fn jt_stage2_##name;                                                                  \
-    jt_short_fn jt_short_##name, jt_short_with_spans_##name; \
+    jt_short_fn jt_short_##name, jt_short_with_spans_##name;                                       \
     jt_advance_fn jt_shape_advance_##name;
 JT_EACH_SIMD_KERNEL(DECLARE)
 
 #define DESCRIBE(name)                                                                             \
-    {#name, JT_KERNEL_##name, jt_index_##name, jt_stage2_##name, jt_shape_advance_##name, {jt_short_##name, jt_short_with_spans_##name}},
+    {#name,                                                                                        \
+     JT_KERNEL_##name,                                                                             \
+     jt_index_##name,                                                                              \
+     jt_stage2_##name,                                                                             \
+     jt_shape_advance_##name,                                                                      \
+     {jt_short_##name, jt_short_with_spans_##name}},
 static const jt_kernel kernels[JT_KERNEL_COUNT] = {
     JT_EACH_SIMD_KERNEL(DESCRIBE){.name = "scalar", .id = JT_KERNEL_scalar}};
 

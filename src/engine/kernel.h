@@ -46,8 +46,8 @@ jt_advance_fn jt_wide_advance;
 enum { JT_SHORT_BYTES = 4096, JT_SHORT_DEPTH = 64 };
 
 /*
- * The short engine, on 1 to JT_SHORT_BYTES bytes. It uses the builder's arena and none of its lanes.
- * Returns the end of the first value, which is then the builder's root; or 0 if it declines.
+ * The short engine, on 1 to JT_SHORT_BYTES bytes. It uses the builder's arena and none of its
+ * lanes. Returns the end of the first value, which is then the builder's root; or 0 if it declines.
  */
 struct jt_builder;
 typedef size_t jt_short_fn(struct jt_builder *b, const uint8_t *text, size_t len);

@@ -28,8 +28,8 @@ void jt_large_release(void *block, size_t size);
 /* ---- spare.c --------------------------------------------------------------------------------- */
 
 /*
- * Each thread may keep one block of each kind from malloc for its next use, which is quicker than to
- * free it and ask again. A later thread takes over the blocks of one that has ended, and all are
+ * Each thread may keep one block of each kind from malloc for its next use, which is quicker than
+ * to free it and ask again. A later thread takes over the blocks of one that has ended, and all are
  * freed when the library is unloaded. All blocks of one kind must have the same size.
  */
 enum { JT_SPARE_KINDS = 3 };

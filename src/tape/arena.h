@@ -25,7 +25,8 @@ typedef struct jt_arena {
     size_t left;
 } jt_arena;
 
-/* All but its heap. For the whole struct, gcc calls on a string instruction that is slow to start. */
+/* All but its heap. For the whole struct, gcc calls on a string instruction that is slow to start.
+ */
 static inline void jt_pool_init(jt_pool *pool)
 {
     pool->in_use = pool->spare = NULL;
