@@ -33,10 +33,10 @@ function time(pass) {
   return Number(process.hrtime.bigint() - start) / 1e9;
 }
 
-// Of the passes in a millisecond, so that waking this process does not count.
+// Of three passes, or of those in a millisecond, so that the other side's turn does not count.
 function shortest(pass) {
   const times = [];
-  for (let spent = 0; spent < 1e-3; spent += times.at(-1)) times.push(time(pass));
+  for (let spent = 0; times.length < 3 || spent < 1e-3; spent += times.at(-1)) times.push(time(pass));
   return Math.min(...times);
 }
 

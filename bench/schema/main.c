@@ -26,6 +26,8 @@ typedef struct schema_set {
     jt_str *texts;
     jt_doc **docs, *reused;
     size_t count, bytes;
+    void (*pass)(void *set);
+    double seconds;
 } schema_set;
 
 static void *must_have(void *pointer)
@@ -51,6 +53,25 @@ static void validate_texts(void *context)
         jt_parse_into(set->reused, set->texts[i].ptr, set->texts[i].len, NULL);
         bench_keep(jt_validate(set->validator, jt_root(set->reused), NULL));
     }
+}
+
+/* As `shortest` in ajv.js. */
+static void run_jtape(void *context)
+{
+    schema_set *const set = context;
+    double spent = 0;
+    for (int passes = 0; passes < 3 || spent < 1e-3; passes++) {
+        const double start = bench_now();
+        set->pass(set);
+        const double seconds = bench_now() - start;
+        set->seconds = passes == 0 || seconds < set->seconds ? seconds : set->seconds;
+        spent += seconds;
+    }
+}
+
+static double seconds_of_jtape(void *context)
+{
+    return ((const schema_set *)context)->seconds;
 }
 
 /* ---- Ajv, in a process of its own that times itself ------------------------------------------ */
@@ -236,8 +257,9 @@ static void race_on_set(bench *b, const char *name, jt_str schema_text, corpus_t
         compare_verdicts(b, &set, ajv, rounds);
     for (int from_text = 0; rounds == 0 && from_text < 2; from_text++) {
         ajv->workload = from_text ? "text" : "validate";
+        set.pass = from_text ? validate_texts : validate_parsed;
         bench_contender list[] = {
-            {.name = "jtape", .run = from_text ? validate_texts : validate_parsed, .context = &set},
+            {.name = "jtape", .run = run_jtape, .context = &set, .own_clock = seconds_of_jtape},
             {.name = "Ajv", .run = run_ajv, .context = ajv, .own_clock = seconds_of_ajv}};
         bench_race(b, ajv->workload, name, set.bytes, list, ajv->pid ? 2 : 1);
     }

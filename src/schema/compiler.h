@@ -23,7 +23,10 @@ typedef struct jt_binding {
     const struct jt_binding *next;
 } jt_binding;
 
-/* A document, or a subschema with an "$id". */
+/*
+ * A document, or a subschema with an "$id". One that has only a "$schema" gets a copy in that
+ * dialect, so the original is always root->resource.
+ */
 typedef struct jt_resource {
     jt_str uri;
     jt_schema_place *root;
@@ -101,7 +104,7 @@ typedef enum jt_memo_kind {
     JT_MEMO_CHILD,     /* a place and a key: a place */
     JT_MEMO_RESOURCE,  /* a URI: a resource */
     JT_MEMO_META,      /* the URI of a meta-schema: a resource that has its dialect */
-    JT_MEMO_ANCHOR,    /* a resource and a name: a place */
+    JT_MEMO_ANCHOR,    /* a resource's root and a name: a place */
     JT_MEMO_SCOPE,     /* a resource and a scope: the scope once that resource is entered */
     JT_MEMO_SUBSCHEMA, /* a place and a scope: a subschema */
     JT_MEMO_PATTERN    /* a text: a pattern */

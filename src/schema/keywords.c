@@ -245,6 +245,27 @@ static bool read_type(keyword_reader *r)
     return is_read;
 }
 
+static bool index_enum(jt_schema_compiler *c, jt_schema_rule *rule)
+{
+    const size_t count = jt_size(rule->constant);
+    uint64_t *const integers = jt_take_zeroed(c, &c->kept, count * sizeof *integers);
+    if (!integers || !jt_start_names(c, &rule->names, count))
+        return false;
+    rule->integers = integers;
+    for (jt_iter it = jt_iterate(rule->constant); jt_next(&it);) {
+        const uint64_t word = *it.value.slot_;
+        const unsigned kinds = 1u << jt_kind_of(word);
+        rule->types |= (uint8_t)(kinds & JT_NUMBERS ? JT_NUMBERS : kinds);
+        if (jt_tape_is_string(word))
+            jt_add_name(c, &rule->names, jt_tape_string(it.value.doc_, word));
+        else if (jt_tape_is_small_integer(word))
+            integers[rule->most++] = word;
+        else if (kinds & JT_NUMBERS)
+            rule->integers = NULL;
+    }
+    return true;
+}
+
 /* "const" is an enum of one. */
 static bool read_enum(keyword_reader *r, schema_keyword keyword)
 {
@@ -262,16 +283,7 @@ static bool read_enum(keyword_reader *r, schema_keyword keyword)
                !read_constant(r, rule, place->value)) {
         return false;
     }
-    if (!jt_start_names(r->c, &rule->names, jt_size(rule->constant)))
-        return false;
-    for (jt_iter it = jt_iterate(rule->constant); jt_next(&it);) {
-        const unsigned kinds = 1u << jt_kind_of(*it.value.slot_);
-        rule->types |= (uint8_t)(kinds & JT_NUMBERS ? JT_NUMBERS : kinds);
-        jt_str text;
-        if (jt_as_string(it.value, &text) == JT_OK)
-            jt_add_name(r->c, &rule->names, text);
-    }
-    return true;
+    return index_enum(r->c, rule);
 }
 
 /* `least` and `most` are keywords. Each gives a rule of its own, which has its own location. */

@@ -195,7 +195,7 @@ static bool name_resource(jt_schema_compiler *c, jt_resource *resource, jt_schem
 static bool add_anchor(jt_schema_compiler *c, jt_schema_place *keyword, jt_str name)
 {
     jt_schema_place *const place = keyword->parent;
-    void **const memo = jt_memo_for(c, JT_MEMO_ANCHOR, place->resource, NULL, name);
+    void **const memo = jt_memo_for(c, JT_MEMO_ANCHOR, place->resource->root, NULL, name);
     if (memo && *memo && *memo != place)
         return refuse_naming(c, JT_ERR_SCHEMA, keyword, "two schemas have the anchor ", name, "");
     return memo && (*memo = place);
@@ -209,7 +209,7 @@ static bool read_anchor(jt_schema_compiler *c, jt_schema_place *keyword, bool is
     if (jt_as_string(keyword->value, &name) != JT_OK || name.len == 0)
         return jt_refuse_keyword(c, keyword, "a name");
     if (is_dynamic) {
-        jt_resource *const resource = keyword->parent->resource;
+        jt_resource *const resource = keyword->parent->resource->root->resource;
         jt_binding *const binding = jt_take_zeroed(c, &c->scratch, sizeof *binding);
         if (!binding)
             return false;
@@ -219,7 +219,7 @@ static bool read_anchor(jt_schema_compiler *c, jt_schema_place *keyword, bool is
     return add_anchor(c, keyword, name);
 }
 
-/* The place has the resource around it so far, and gets its own if it has an "$id". */
+/* The place has the resource around it so far, and gets its own with an "$id" or a "$schema". */
 static bool read_identifiers(jt_schema_compiler *c, jt_schema_place *place)
 {
     jt_resource own = *place->resource;
@@ -233,10 +233,12 @@ static bool read_identifiers(jt_schema_compiler *c, jt_schema_place *place)
         return false;
     if (!place->parent) {
         *place->resource = own;
-    } else if (!jt_same_bytes(own.uri, place->resource->uri)) {
+    } else if (id || dialect) {
+        own.root = jt_same_bytes(own.uri, place->resource->uri) ? own.root : place;
+        own.dynamic_anchors = NULL;
         if (!(place->resource = jt_take_zeroed(c, &c->scratch, sizeof own)))
             return false;
-        *place->resource = (jt_resource){own.uri, place, own.dialect, own.vocabularies, NULL};
+        *place->resource = own;
     }
     if (place->resource->root == place && !name_resource(c, place->resource, id))
         return false;
@@ -407,9 +409,9 @@ jt_schema_place *jt_follow_reference(jt_schema_compiler *c, jt_schema_place *ref
     if (name.len == 0 || name.ptr[0] == '/') {
         target = follow_schema_pointer(c, resource->root, name);
     } else {
-        void **const memo = jt_memo_for(c, JT_MEMO_ANCHOR, resource, NULL, name);
+        void **const memo = jt_memo_for(c, JT_MEMO_ANCHOR, resource->root, NULL, name);
         const jt_binding *const outermost =
-            is_dynamic && find_binding(c, resource->dynamic_anchors, name)
+            is_dynamic && find_binding(c, resource->root->resource->dynamic_anchors, name)
                 ? find_binding(c, scope, name)
                 : NULL;
         target = outermost ? outermost->place : memo ? *memo : NULL;
@@ -427,7 +429,8 @@ jt_schema_place *jt_follow_reference(jt_schema_compiler *c, jt_schema_place *ref
 static bool enter_resource(jt_schema_compiler *c, const jt_resource *resource,
                            const jt_binding **scope)
 {
-    if (!resource || !resource->dynamic_anchors) /* scanning passes a boolean schema by */
+    resource = resource ? resource->root->resource : NULL; /* scanning passes a boolean by */
+    if (!resource || !resource->dynamic_anchors)
         return true;
     void **const memo = jt_memo_for(c, JT_MEMO_SCOPE, resource, *scope, NO_TEXT);
     if (!memo)

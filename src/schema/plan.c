@@ -5,7 +5,7 @@
 #include "os/grow.h"
 #include "schema/compiler.h"
 
-const jt_instruction jt_rejection = {JT_DO_REJECT, .is_last = true};
+const jt_instruction jt_rejection = {JT_DO_REJECT, .is_last = true, .is_simple = true};
 
 #ifdef JT_TINY
 enum { MOST_COPIED_INSTRUCTIONS = 2 };
@@ -205,6 +205,9 @@ static bool plan_program(schema_planner *p, jt_subschema *schema, jt_value_kind 
     if (!code)
         return false;
     p->code[p->len - 1].is_last = true;
+    bool is_simple = kind < JT_IS_ARRAY;
+    for (size_t i = p->len; i-- > 0;)
+        p->code[i].is_simple = is_simple = is_simple && p->code[i].op <= JT_DO_FORMAT;
     schema->programs[kind] = memcpy(code, p->code, p->len * sizeof *code);
     return true;
 }

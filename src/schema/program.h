@@ -50,6 +50,8 @@ JT_ALWAYS_INLINE jt_value_kind jt_kind_of(uint64_t word)
 {
     enum { S = JT_IS_STRING, I = JT_IS_INTEGER, D = JT_IS_DOUBLE, A = JT_IS_ARRAY, O = A + 1 };
     static const uint8_t by_tag[] = {S, S, S, JT_IS_NULL, I, I, I, I, I, D, D, D, A, A, O, O, D};
+    if (word < JT_TAPE_NULL)
+        return JT_IS_STRING;
     const size_t kind = by_tag[jt_min(word / JT_TAPE_TAG(1), JT_COUNT_OF(by_tag) - 1)];
     return (jt_value_kind)(kind == JT_IS_NULL ? word % 4 : kind);
 }
@@ -211,6 +213,7 @@ typedef struct jt_schema_rule {
     union {
         double nearest; /* to a bound's constant */
         jt_divisor divisor;
+        const uint64_t *integers; /* an enum's `most` numbers as words, if all are small integers */
         const jt_schema_pattern *pattern, **patterns;
         const jt_format *format;
         jt_str key;
@@ -245,7 +248,8 @@ typedef struct jt_choice {
 struct jt_instruction {
     uint8_t op;
     bool is_last;
-    bool marks; /* it is for a marked kind */
+    bool is_simple; /* it and all after it look at a scalar alone, so they need no task */
+    bool marks;     /* it is for a marked kind */
     const jt_schema_rule *rule;
     union {
         const jt_instruction *then; /* a program for the same value, such as that of "not" */

@@ -34,6 +34,64 @@ typedef enum step_outcome {
     STEP_DEFERS, /* all that is left of this program is on the stack */
 } step_outcome;
 
+/* ---- Tests of one value: quick ways to what jt_value_satisfies would say --------------------- */
+
+/* Rounding keeps the order, so only a number that rounds like the bound needs its digits. */
+JT_ALWAYS_INLINE bool is_within(jt_validator *v, const jt_schema_rule *bound, const uint64_t *slot)
+{
+    if (*slot >= JT_TAPE_DOUBLE || jt_tape_is_small_integer(*slot)) {
+        const double x =
+            *slot >= JT_TAPE_DOUBLE ? jt_tape_double(*slot) : (double)jt_small_integer_of(*slot);
+        if (__builtin_isless(x, bound->nearest))
+            return bound->orders & 1;
+        if (__builtin_isgreater(x, bound->nearest))
+            return bound->orders & 4;
+    }
+    return jt_value_satisfies(v, bound, slot);
+}
+
+JT_ALWAYS_INLINE bool is_listed(jt_validator *v, const jt_schema_rule *rule, const uint64_t *slot)
+{
+    if (jt_tape_is_string(*slot)) {
+        const jt_str text = jt_tape_string(v->doc, *slot);
+        v->work -= (int64_t)(text.len / 8);
+        return jt_find_name(&rule->names, v->seed, text);
+    }
+    if (!jt_tape_is_small_integer(*slot) || !rule->integers)
+        return jt_value_satisfies(v, rule, slot);
+    size_t i = 0;
+    while (i < rule->most && rule->integers[i] != *slot)
+        i++;
+    v->work -= (int64_t)(i / 4);
+    return i < rule->most;
+}
+
+JT_ALWAYS_INLINE bool passes_test(jt_validator *v, const jt_instruction *at, const uint64_t *slot)
+{
+    const jt_schema_rule *const rule = at->rule;
+    if (at->op == JT_DO_ENUM)
+        return is_listed(v, rule, slot);
+    if (at->op == JT_DO_PATTERN)
+        return jt_pattern_finds(v, rule->pattern, jt_tape_string(v->doc, *slot));
+    if (at->op == JT_DO_BOUND)
+        return is_within(v, rule, slot);
+    if (at->op == JT_DO_LENGTH) {
+        const size_t bytes = jt_tape_string(v->doc, *slot).len; /* from 1 to 4 for a character */
+        if (bytes <= rule->most && (bytes + 3) / 4 >= rule->least)
+            return true;
+    }
+    return at->op != JT_DO_REJECT && jt_value_satisfies(v, rule, slot);
+}
+
+JT_NOINLINE static bool passes_simple_program(jt_validator *v, const jt_instruction *at,
+                                              const uint64_t *slot)
+{
+    for (; passes_test(v, at, slot) && (v->work--, jt_has_work_left(v)); at++)
+        if (at->is_last)
+            return true;
+    return false;
+}
+
 /* ---- The stacks ------------------------------------------------------------------------------ */
 
 JT_ALWAYS_INLINE bool push_task(jt_validator *v, const jt_instruction *at, const uint64_t *slot,
@@ -86,14 +144,15 @@ JT_ALWAYS_INLINE const schema_attempt *end_attempt(jt_validator *v)
 
 JT_ALWAYS_INLINE const jt_instruction *program_for(const jt_subschema *schema, const uint64_t *slot)
 {
-    return schema ? schema->programs[jt_kind_of(*slot)] : NULL;
+    return schema->programs[jt_kind_of(*slot)];
 }
 
-/* False if the schema rejects that kind of value at once, or for memory. */
+/* Tests a child at once if that is simple, so that a wrong one spares the work on its siblings. */
 JT_ALWAYS_INLINE bool defer_child(jt_validator *v, const jt_subschema *schema, const uint64_t *slot)
 {
     const jt_instruction *const program = program_for(schema, slot);
-    return !program || (program != &jt_rejection && push_task(v, program, slot, 0));
+    return !program || (program->is_simple ? passes_simple_program(v, program, slot)
+                                           : push_task(v, program, slot, 0));
 }
 
 /* ---- Marks ----------------------------------------------------------------------------------- */
@@ -169,7 +228,7 @@ static bool defer_by_patterns(jt_validator *v, const jt_schema_rule *rule,
             return false;
         is_evaluated |= matches;
     }
-    return is_evaluated || defer_child(v, rule->other, slot);
+    return is_evaluated || !rule->other || defer_child(v, rule->other, slot);
 }
 
 static uint32_t next_stamp(jt_validator *v)
@@ -187,38 +246,54 @@ static uint32_t next_stamp(jt_validator *v)
  * already this pass's may be one, and then the exact search decides.
  */
 JT_ALWAYS_INLINE bool defer_members(jt_validator *v, const jt_schema_rule *rule,
-                                    const uint64_t *object)
+                                    const uint64_t *object, size_t slot_words)
 {
-    const jt_doc *const doc = v->doc;
     const uint32_t stamp = next_stamp(v);
-    const size_t slot_words = doc->head.slot_words, count = jt_tape_count(*object);
-    size_t required = 0, bytes = 0;
+    const uint64_t word = *object;
+    const size_t count = jt_tape_count(word);
+    size_t required = 0;
     bool holds = true, may_repeat = false;
     for (size_t done = 0; done < count;) {
-        const jt_tape_run run = jt_tape_run_from(*object, done, 2 * slot_words);
+        const jt_tape_run run = jt_likely(jt_is_short_container(word))
+                                    ? (jt_tape_run){count, jt_tape_body(word)}
+                                    : jt_tape_run_from(word, done, 2 * slot_words);
         const uint64_t *const end = run.first + run.count * 2 * slot_words;
         done += run.count;
         for (const uint64_t *slot = run.first; slot != end; slot += 2 * slot_words) {
-            const jt_str key = jt_tape_string(doc, *slot);
+            const jt_str key = jt_tape_string(v->doc, *slot);
             const jt_hashed_text h = jt_hash_text(v->seed, key);
             const jt_listed_name *const name = *jt_cell_of_name(&rule->names, key, h);
             uint32_t *const seen = &v->stamps[name ? JT_HASHED_STAMPS + (size_t)name->number
                                                    : h.hash % JT_HASHED_STAMPS];
-            may_repeat |= *seen == stamp;
+            if (jt_unlikely(*seen == stamp))
+                may_repeat = true;
             *seen = stamp;
-            bytes += key.len;
-            required += name && name->is_required;
+            if (jt_unlikely(key.len > 16))
+                v->work -= (int64_t)(key.len / 8);
+            if (name)
+                required += name->is_required;
+            const uint64_t *const value = slot + slot_words;
+            if (jt_unlikely(!holds))
+                continue;
             if (jt_likely(name && name->is_plain))
-                holds &= defer_child(v, name->schema, slot + slot_words);
+                holds = defer_child(v, name->schema, value);
             else if (rule->part_count == 0)
-                holds &= defer_child(v, rule->other, slot + slot_words);
+                holds = !rule->other || defer_child(v, rule->other, value);
             else
-                holds = holds && defer_by_patterns(v, rule, name, key, slot + slot_words);
+                holds = defer_by_patterns(v, rule, name, key, value);
         }
     }
-    v->work -= (int64_t)(count + bytes / 8);
+    v->work -= (int64_t)count;
     return (!may_repeat || jt_has_distinct_keys(v, rule, object)) && holds &&
            required == rule->least;
+}
+
+/* The commonest loop of all gets the registers to itself, and a constant size of slot. */
+JT_NOINLINE static bool defer_members_of(jt_validator *v, const jt_schema_rule *rule,
+                                         const uint64_t *object)
+{
+    return v->doc->head.slot_words == 1 ? defer_members(v, rule, object, 1)
+                                        : defer_members(v, rule, object, 2);
 }
 
 static bool defer_keys(jt_validator *v, const jt_schema_rule *rule, const uint64_t *object)
@@ -257,7 +332,7 @@ const jt_alternative *jt_branches_for(jt_validator *v, const jt_instruction *at,
 
 /* ---- Instructions that resume ---------------------------------------------------------------- */
 
-/* Passes the elements that their kind settles, and jumps to the first that it does not. */
+/* Tests the simple elements, and jumps to the first other one. */
 JT_ALWAYS_INLINE step_outcome resume_items(schema_machine *m)
 {
     const jt_schema_rule *const rule = m->at->rule;
@@ -269,7 +344,10 @@ JT_ALWAYS_INLINE step_outcome resume_items(schema_machine *m)
         for (const uint64_t *slot = run.first; i < end; slot += step) {
             const jt_subschema *const schema = i < rule->part_count ? rule->parts[i] : rule->other;
             const jt_instruction *const program = schema->programs[jt_kind_of(*slot)];
-            if (++i, program)
+            i++;
+            if (program && program->is_simple && !passes_simple_program(m->v, program, slot))
+                return STEP_FAILS;
+            if (program && !program->is_simple)
                 return (i == count ? defer_the_rest(m) : push_task(m->v, m->at, m->slot, i))
                            ? jump_to(m, program, slot)
                            : STEP_FAILS;
@@ -307,21 +385,6 @@ JT_ALWAYS_INLINE step_outcome holds_if(bool condition)
     return condition ? STEP_HOLDS : STEP_FAILS;
 }
 
-/* Rounding keeps the order, so only a number that rounds like the bound needs its digits. */
-JT_ALWAYS_INLINE bool is_within(jt_validator *v, const jt_schema_rule *bound, const uint64_t *slot)
-{
-    if (*slot >= JT_TAPE_DOUBLE || jt_tape_is_small_integer(*slot)) {
-        const double x =
-            *slot >= JT_TAPE_DOUBLE ? jt_tape_double(*slot) : (double)jt_small_integer_of(*slot);
-        if (__builtin_isless(x, bound->nearest))
-            return bound->orders & 1;
-        if (__builtin_isgreater(x, bound->nearest))
-            return bound->orders & 4;
-    }
-    return jt_value_satisfies(v, bound, slot);
-}
-
-/* Each case either is a quick way to what jt_value_satisfies would say, or applies subschemas. */
 JT_ALWAYS_INLINE step_outcome execute_instruction(schema_machine *m)
 {
     jt_validator *const v = m->v;
@@ -329,27 +392,11 @@ JT_ALWAYS_INLINE step_outcome execute_instruction(schema_machine *m)
     const jt_schema_rule *const rule = at->rule;
     const uint64_t *const slot = m->slot, *tag;
     const schema_attempt *attempt;
-    jt_str text;
     switch ((jt_schema_op)at->op) {
-    case JT_DO_ENUM:
-        if (!jt_tape_is_string(*slot))
-            break;
-        text = jt_tape_string(v->doc, *slot);
-        v->work -= (int64_t)(text.len / 8);
-        return holds_if(jt_find_name(&rule->names, v->seed, text));
-    case JT_DO_BOUND:
-        return holds_if(is_within(v, rule, slot));
-    case JT_DO_LENGTH:
-        text = jt_tape_string(v->doc, *slot); /* a character has from 1 to 4 bytes */
-        if (text.len > rule->most || (text.len + 3) / 4 < rule->least)
-            break;
-        return STEP_HOLDS;
     case JT_DO_COUNT:
         return holds_if(jt_tape_count(*slot) >= rule->least && jt_tape_count(*slot) <= rule->most);
-    case JT_DO_PATTERN:
-        return holds_if(jt_pattern_finds(v, rule->pattern, jt_tape_string(v->doc, *slot)));
     case JT_DO_MEMBERS:
-        return defer_the_rest(m) && defer_members(v, rule, slot) ? STEP_DEFERS : STEP_FAILS;
+        return defer_the_rest(m) && defer_members_of(v, rule, slot) ? STEP_DEFERS : STEP_FAILS;
     case JT_DO_NAMES:
         return defer_the_rest(m) && defer_keys(v, rule, slot) ? STEP_DEFERS : STEP_FAILS;
     case JT_DO_ITEMS:
@@ -396,12 +443,9 @@ JT_ALWAYS_INLINE step_outcome execute_instruction(schema_machine *m)
                                                                              : STEP_FAILS;
     case JT_DO_MARK:
         return holds_if(mark_evaluated(v, rule, slot));
-    case JT_DO_REJECT:
-        return STEP_FAILS;
     default:
-        break;
+        return holds_if(passes_test(v, at, slot));
     }
-    return holds_if(jt_value_satisfies(v, rule, slot));
 }
 
 bool jt_run_program(jt_validator *v, const jt_instruction *program, const uint64_t *slot)

@@ -143,6 +143,27 @@ static uint64_t hash_whole_value(jt_validator *v, const jt_schema_rule *rule, co
     }
 }
 
+/* Whether they are all strings, and differ. Comparing each pair is quicker than a table for so few.
+ */
+static bool are_few_distinct_strings(jt_validator *v, uint64_t array)
+{
+    jt_str strings[12];
+    const size_t count = jt_tape_count(array), step = v->doc->head.slot_words;
+    if (count > JT_COUNT_OF(strings) || !jt_is_short_container(array))
+        return false;
+    const uint64_t *slot = jt_tape_body(array);
+    for (size_t i = 0; i < count; i++, slot += step) {
+        if (!jt_tape_is_string(*slot))
+            return false;
+        strings[i] = jt_tape_string(v->doc, *slot);
+        v->work -= 1 + (int64_t)(strings[i].len / 8);
+        for (size_t j = 0; j < i; j++)
+            if (strings[i].len == strings[j].len && jt_same_key(strings[i], strings[j]))
+                return false;
+    }
+    return true;
+}
+
 typedef struct unique_cell {
     uint64_t hash;
     size_t number; /* the element's index plus 1, or 0 in a free cell */
@@ -153,7 +174,7 @@ bool jt_has_unique_items(jt_validator *v, const jt_schema_rule *rule, const uint
 {
     const jt_value whole = jt_value_at(v->doc, array);
     const size_t count = jt_tape_count(*array), capacity = 2 * count;
-    if (count < 2)
+    if (count < 2 || are_few_distinct_strings(v, *array))
         return true;
     if (!jt_grow_stack(v, &v->cells, capacity * sizeof(unique_cell)))
         return false;

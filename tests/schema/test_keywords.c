@@ -147,6 +147,10 @@ Test(keywords, references)
 
 Test(keywords, each_resource_has_its_own_dialect)
 {
+    expect_verdicts("{'items': {'$schema': 'http://json-schema.org/draft-07/schema#', 'items': "
+                    "[{'$ref': '#a'}]},"
+                    " '$defs': {'a': {'$anchor': 'a', 'const': 1}}}",
+                    "[[[1, 2]]]", "[[[2]]]");
     expect_verdicts("{'items': {'$id': 'urn:a', '$schema': "
                     "'http://json-schema.org/draft-07/schema#', 'items': [false]}}",
                     "[[[]]]", "[[[1]]]");
