@@ -35,9 +35,11 @@ static void judge_parts(jt_doc *doc, const jt_schema_options *opt, jt_status *st
     for (size_t i = 0, count = 1; i < count; i++) {
         for (jt_iter it = jt_iterate(parts[i]); count < MOST_PARTS && jt_next(&it);)
             parts[count++] = it.value;
-        statuses[i] = validator ? explained_verdict(validator, jt_root(doc), parts[i])
+        statuses[i] = validator ? jt_validate(validator, parts[i], NULL)
                       : schema  ? err.status
                                 : fault.status;
+        if (statuses[i] == JT_ERR_INVALID)
+            MUST(explained_verdict(validator, jt_root(doc), parts[i]) != JT_OK);
     }
     jt_validator_free(validator);
     jt_schema_free(schema);
