@@ -84,8 +84,8 @@ JT_API void jt_schema_free(jt_schema *schema);
 /* ---- Validating ------------------------------------------------------------------------------ */
 
 /*
- * For one thread at a time. It keeps its memory from one value to the next, so it allocates only for
- * one that needs more than any before.
+ * For one thread at a time. It keeps its memory from one value to the next, so it allocates only
+ * for one that needs more than any before.
  */
 typedef struct jt_validator jt_validator;
 

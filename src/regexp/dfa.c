@@ -1,4 +1,5 @@
-/* The subset construction: a row of the table stands for the set of states that a text has entered. */
+/* The subset construction: a row of the table stands for the set of states that a text has entered.
+ */
 #include "regexp/dfa.h"
 
 #include "os/grow.h"
@@ -52,7 +53,8 @@ static void find_dfa_columns(dfa_builder *b, const jt_regexp *regexp)
     }
 }
 
-/* Enters the states of a row, and the first, since a match may begin anywhere. Row 0 is the start. */
+/* Enters the states of a row, and the first, since a match may begin anywhere. Row 0 is the start.
+ */
 static bool dfa_row_accepts(dfa_builder *b, size_t row, bool at_end)
 {
     b->round.number++;
@@ -73,8 +75,9 @@ static uint16_t dfa_cell_after(dfa_builder *b, uint8_t byte)
         set[state / 64] |= (uint64_t)1 << state % 64;
     }
     size_t row = 1;
-    while (row < b->rows && (b->sets[row * b->set_words] != set[0] ||
-                             memcmp(b->sets + row * b->set_words, set, b->set_words * sizeof *set)))
+    while (row < b->rows &&
+           (b->sets[row * b->set_words] != set[0] ||
+            memcmp(b->sets + row * b->set_words, set, b->set_words * sizeof *set) != 0))
         row++;
     r->work -= (int64_t)(row + r->waiting);
     if (row == DFA_MAX_ROWS)

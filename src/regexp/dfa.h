@@ -1,7 +1,7 @@
 /*
  * A deterministic automaton, which searches ASCII text for a pattern with one table lookup a byte.
- * It is made in advance, so that threads can share it, and only up to a size. Where a text leads out
- * of the table, it gives no answer, and jt_regexp_search must.
+ * It is made in advance, so that threads can share it, and only up to a size. Where a text leads
+ * out of the table, it gives no answer, and jt_regexp_search must.
  */
 #ifndef JT_REGEXP_DFA_H
 #define JT_REGEXP_DFA_H

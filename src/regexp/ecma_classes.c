@@ -2,8 +2,8 @@
  * The parts of an ECMA-262 pattern that stand for one character. They mean what they do under the
  * flag u. As without that flag, any punctuation may be escaped, and a hyphen beside \w is a hyphen.
  */
-#include "base/str.h"
 #include "base/categories.h"
+#include "base/str.h"
 #include "regexp/regexp_reader.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF };
@@ -29,10 +29,17 @@ static const jt_code_range *ecma_set_named(uint32_t letter)
 {
     static const jt_code_range digits[] = {{'0', '9'}, {0, 0}};
     static const jt_code_range word[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}, {0, 0}};
-    static const jt_code_range spaces[] = {{'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},
-                                           {0x1680, 0x1680}, {0x2000, 0x200A}, {0x2028, 0x2029},
-                                           {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000},
-                                           {0xFEFF, 0xFEFF}, {0, 0}};
+    static const jt_code_range spaces[] = {{'\t', '\r'},
+                                           {' ', ' '},
+                                           {0xA0, 0xA0},
+                                           {0x1680, 0x1680},
+                                           {0x2000, 0x200A},
+                                           {0x2028, 0x2029},
+                                           {0x202F, 0x202F},
+                                           {0x205F, 0x205F},
+                                           {0x3000, 0x3000},
+                                           {0xFEFF, 0xFEFF},
+                                           {0, 0}};
     return letter == 'd' ? digits : letter == 'w' ? word : spaces;
 }
 

@@ -38,7 +38,8 @@ jt_status jt_regexp_match(const jt_regexp *regexp, jt_str text, bool anywhere,
     if (!reserve_regexp_cells(memory, heap, regexp->state_count))
         return heap->failure;
     const uint8_t *const bytes = (const uint8_t *)text.ptr;
-    jt_regexp_round r = {regexp, regexp->states, memory->cells, .number = memory->round + 1, .work = *work};
+    jt_regexp_round r = {regexp, regexp->states, memory->cells, .number = memory->round + 1,
+                         .work = *work};
     jt_regexp_enter(&r, 0);
     for (size_t at = 0;;) {
         *matches =
@@ -124,7 +125,7 @@ jt_status jt_regexp_search(const jt_regexp *regexp, jt_str text, jt_regexp_memor
     }
 
     jt_regexp_round r = {regexp, .cells = memory->cells, .number = memory->round,
-                      .work = *work - (int64_t)text.len};
+                         .work = *work - (int64_t)text.len};
     for (size_t i = 0; i < regexp->lookaround_count; i++) {
         r.states = regexp->lookarounds[i].states;
         scan_for_matches(&r, text, regexp->lookarounds[i].is_ahead, memory->conditions, 2u << i);

@@ -356,9 +356,9 @@ static bool begin_ecma_group(jt_regexp_reader *p, ecma_group *group, const ecma_
 static bool read_ecma_piece(jt_regexp_reader *p)
 {
     if (jt_regexp_is_at(p, "^$"))
-        return append_state(p, (jt_regexp_state){.kind = jt_regexp_next(p) == '^'
-                                                             ? JT_REGEXP_AT_START
-                                                             : JT_REGEXP_AT_END});
+        return append_state(p,
+                            (jt_regexp_state){.kind = jt_regexp_next(p) == '^' ? JT_REGEXP_AT_START
+                                                                               : JT_REGEXP_AT_END});
     if (jt_regexp_starts_with(p, "\\b") || jt_regexp_starts_with(p, "\\B")) {
         jt_regexp_next(p);
         return append_condition(p, 0, jt_regexp_next(p) == 'B');

@@ -93,7 +93,7 @@ void jt_regexp_release(jt_regexp *regexp, jt_heap *heap);
 typedef struct jt_regexp_memory {
     struct jt_regexp_cell *cells;
     size_t capacity;
-    uint64_t round; /* counts the places in texts that it has been at */
+    uint64_t round;       /* counts the places in texts that it has been at */
     uint32_t *conditions; /* for each place in the text, a bit for each condition that holds */
     size_t condition_capacity;
 } jt_regexp_memory;

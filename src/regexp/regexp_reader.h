@@ -1,4 +1,5 @@
-/* A pattern being compiled: what regexp.c, for its structure, and the two readers of classes share. */
+/* A pattern being compiled: what regexp.c, for its structure, and the two readers of classes share.
+ */
 #ifndef JT_REGEXP_REGEXP_READER_H
 #define JT_REGEXP_REGEXP_READER_H
 
@@ -33,8 +34,10 @@ static inline bool jt_regexp_spend(jt_regexp_reader *p, size_t size)
 {
     if (size > p->room)
         return jt_regexp_fail(p, JT_ERR_TOO_LARGE,
-                              p->is_ecma ? "the pattern is too large, once its repeats are written out" : "the pattern is too large: with repeats written out, a query's "
-                              "patterns may have 20000 parts");
+                              p->is_ecma
+                                  ? "the pattern is too large, once its repeats are written out"
+                                  : "the pattern is too large: with repeats written out, a query's "
+                                    "patterns may have 20000 parts");
     p->room -= size;
     return true;
 }

@@ -31,7 +31,8 @@ JT_ALWAYS_INLINE void jt_regexp_enter(jt_regexp_round *r, uint32_t state)
 }
 
 /* Goes on from the entered states to all that wait for a character. Returns whether one accepts. */
-JT_ALWAYS_INLINE bool jt_regexp_follow(jt_regexp_round *r, bool at_start, bool at_end, const uint32_t *conditions)
+JT_ALWAYS_INLINE bool jt_regexp_follow(jt_regexp_round *r, bool at_start, bool at_end,
+                                       const uint32_t *conditions)
 {
     bool accepts = false;
     for (r->waiting = 0; r->entered > 0; r->work--) {
@@ -55,7 +56,7 @@ JT_ALWAYS_INLINE bool jt_regexp_follow(jt_regexp_round *r, bool at_start, bool a
 }
 
 static inline bool jt_class_has_wide_character(const jt_regexp *regexp, const jt_regexp_class *set,
-                                     uint32_t code)
+                                               uint32_t code)
 {
     bool is_listed = set->categories && set->categories >> jt_category_of(code) & 1;
     for (size_t i = 0; i < set->range_count && !is_listed; i++) {
@@ -65,7 +66,8 @@ static inline bool jt_class_has_wide_character(const jt_regexp *regexp, const jt
     return is_listed != set->is_negated;
 }
 
-JT_ALWAYS_INLINE bool jt_regexp_state_takes(jt_regexp_round *r, jt_regexp_state state, uint32_t code)
+JT_ALWAYS_INLINE bool jt_regexp_state_takes(jt_regexp_round *r, jt_regexp_state state,
+                                            uint32_t code)
 {
     if (state.kind == JT_REGEXP_CHARACTER)
         return code == (uint32_t)state.operand;

@@ -191,10 +191,9 @@ static bool is_email_format(jt_str text)
         return is_hostname_format(text);
     if (text.len == 0 || text.ptr[--text.len] != ']')
         return false;
-    return is_ipv4_format(text) ||
-           (take_byte_among(&text, "Ii") && take_byte_among(&text, "Pp") &&
-            take_byte_among(&text, "Vv") && take_byte_among(&text, "6") &&
-            take_byte_among(&text, ":") && is_ipv6_format(text));
+    return is_ipv4_format(text) || (take_byte_among(&text, "Ii") && take_byte_among(&text, "Pp") &&
+                                    take_byte_among(&text, "Vv") && take_byte_among(&text, "6") &&
+                                    take_byte_among(&text, ":") && is_ipv6_format(text));
 }
 
 /* ---- URIs: RFC 3986 -------------------------------------------------------------------------- */

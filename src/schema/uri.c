@@ -76,9 +76,10 @@ static jt_str decode_fragment(char *out, jt_str fragment)
     size_t len = 0;
     for (size_t i = 1; i < fragment.len; i++) {
         const char *const p = fragment.ptr + i;
-        const bool is_escape = *p == '%' && i + 2 < fragment.len &&
-                               value_of_hex_digit(p[1]) >= 0 && value_of_hex_digit(p[2]) >= 0;
-        out[len++] = (char)(is_escape ? value_of_hex_digit(p[1]) * 16 + value_of_hex_digit(p[2]) : *p);
+        const bool is_escape = *p == '%' && i + 2 < fragment.len && value_of_hex_digit(p[1]) >= 0 &&
+                               value_of_hex_digit(p[2]) >= 0;
+        out[len++] =
+            (char)(is_escape ? value_of_hex_digit(p[1]) * 16 + value_of_hex_digit(p[2]) : *p);
         i += is_escape ? 2 : 0;
     }
     return (jt_str){out, len};

@@ -6,7 +6,8 @@ jt_doc *parse_quoted(const char *json, uint32_t flags)
     text_add(&t, json);
     for (char *p = t.bytes; (p = strchr(p, '\''));)
         *p = '"';
-    const jt_options opt = {.flags = flags | JT_COPY_INPUT | JT_ALLOW_NAN_INF, .max_depth = 1000000};
+    const jt_options opt = {.flags = flags | JT_COPY_INPUT | JT_ALLOW_NAN_INF,
+                            .max_depth = 1000000};
     jt_error err;
     jt_doc *const doc = jt_parse(t.bytes, t.len, &opt, &err);
     cr_assert(doc, "%s: %s", quoted(t.bytes, t.len), err.message);
@@ -39,9 +40,12 @@ static jt_status judge(const jt_schema_options *opt, const char *json, const cha
             size_t count;
             const jt_status before = status;
             status = jt_validate_explain(validator, v, 5, &violations, &count, NULL);
-            cr_assert(status == (each ? *each : with_spans ? before : status),
+            cr_assert(status == (each         ? *each
+                                 : with_spans ? before
+                                              : status),
                       "%.300s: %s for number %zu of %.300s (spans: %d): %s", json,
-                      jt_status_name(status), i, value, with_spans, count ? violations->message : "");
+                      jt_status_name(status), i, value, with_spans,
+                      count ? violations->message : "");
             cr_assert((status == JT_ERR_INVALID) == (count > 0));
         }
         jt_doc_free(doc);

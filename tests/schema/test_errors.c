@@ -2,14 +2,16 @@
 #include "schema/helpers.h"
 
 /* A line for each violation: "pointer|schema pointer|keyword|message", with ' for ". */
-static void expect_violations(const char *json, const char *value, size_t most, const char *expected)
+static void expect_violations(const char *json, const char *value, size_t most,
+                              const char *expected)
 {
     jt_schema *const schema = try_schema(json, NULL, NULL);
     jt_validator *const validator = jt_validator_new(schema, NULL);
     jt_doc *const doc = parse_quoted(value, 0);
     const jt_violation *list;
     size_t count;
-    cr_assert_eq(jt_validate_explain(validator, jt_root(doc), most, &list, &count, NULL), JT_ERR_INVALID, "%s", json);
+    cr_assert_eq(jt_validate_explain(validator, jt_root(doc), most, &list, &count, NULL),
+                 JT_ERR_INVALID, "%s", json);
     text lines = {0}, message = {0};
     for (const jt_violation *v = list; v < list + count; v++) {
         text_printf(&lines, "%s%s|%s|%s|%s", v == list ? "" : "\n", v->pointer.ptr,
@@ -32,20 +34,33 @@ static void expect_violations(const char *json, const char *value, size_t most, 
 Test(violations, each_keyword_says_what_it_expected_and_found)
 {
     static const char *const cases[][3] = {
-        {"{'type': ['integer', 'null'], 'minimum': 2}", "1.5", "|/type|type|expected an integer or null, found 1.5"},
-        {"{'enum': ['a', 2, [3]]}", "'\\n'", "|/enum|enum|expected 'a', 2 or a certain array, found '\\u000a'"},
-        {"{'enum': [1,2,3,4,5,6,7,8,9,10]}", "{}", "|/enum|enum|expected 1, 2, 3, 4, 5, 6, 7, 8 or 2 others, found an object"},
-        {"{'exclusiveMaximum': 1}", "18446744073709551615", "|/exclusiveMaximum|exclusiveMaximum|expected less than 1, found 18446744073709551615"},
-        {"{'multipleOf': 0.01}", "0.125", "|/multipleOf|multipleOf|expected a multiple of 0.01, found 0.125"},
-        {"{'minLength': 2}", "'é'", "|/minLength|minLength|expected at least 2 characters, found 1 character"},
-        {"{'pattern': '^a'}", "'b'", "|/pattern|pattern|expected a match for the pattern '^a', found 'b'"},
+        {"{'type': ['integer', 'null'], 'minimum': 2}", "1.5",
+         "|/type|type|expected an integer or null, found 1.5"},
+        {"{'enum': ['a', 2, [3]]}", "'\\n'",
+         "|/enum|enum|expected 'a', 2 or a certain array, found '\\u000a'"},
+        {"{'enum': [1,2,3,4,5,6,7,8,9,10]}", "{}",
+         "|/enum|enum|expected 1, 2, 3, 4, 5, 6, 7, 8 or 2 others, found an object"},
+        {"{'exclusiveMaximum': 1}", "18446744073709551615",
+         "|/exclusiveMaximum|exclusiveMaximum|expected less than 1, found 18446744073709551615"},
+        {"{'multipleOf': 0.01}", "0.125",
+         "|/multipleOf|multipleOf|expected a multiple of 0.01, found 0.125"},
+        {"{'minLength': 2}", "'é'",
+         "|/minLength|minLength|expected at least 2 characters, found 1 character"},
+        {"{'pattern': '^a'}", "'b'",
+         "|/pattern|pattern|expected a match for the pattern '^a', found 'b'"},
         {"{'maxItems': 1}", "[1, 2]", "|/maxItems|maxItems|expected at most 1 item, found 2 items"},
-        {"{'uniqueItems': true}", "[1, 2, 3, 2]", "|/uniqueItems|uniqueItems|expected unique items, found equal ones at 1 and 3"},
-        {"{'contains': false}", "[1]", "|/contains|contains|expected at least 1 matching item, found 0 matching items"},
-        {"{'not': {}}", "null", "|/not|not|expected no match for the schema under 'not', found null"},
-        {"{'propertyNames': {'const': 'a'}}", "{'b': 1}", "/b|/propertyNames/const|const|expected 'a', found the key 'b'"},
-        {"{'dependentRequired': {'a': ['b']}}", "{'a': 1}", "|/dependentRequired/a|dependentRequired|expected the key 'b' beside 'a', found none"},
-        {"{'items': {'not': {'required': ['b']}}}", "[{'b': 1}, {'a': 1, 'a': 2}]", "/0|/items/not|not|expected no match for the schema under 'not', found an object\n"
+        {"{'uniqueItems': true}", "[1, 2, 3, 2]",
+         "|/uniqueItems|uniqueItems|expected unique items, found equal ones at 1 and 3"},
+        {"{'contains': false}", "[1]",
+         "|/contains|contains|expected at least 1 matching item, found 0 matching items"},
+        {"{'not': {}}", "null",
+         "|/not|not|expected no match for the schema under 'not', found null"},
+        {"{'propertyNames': {'const': 'a'}}", "{'b': 1}",
+         "/b|/propertyNames/const|const|expected 'a', found the key 'b'"},
+        {"{'dependentRequired': {'a': ['b']}}", "{'a': 1}",
+         "|/dependentRequired/a|dependentRequired|expected the key 'b' beside 'a', found none"},
+        {"{'items': {'not': {'required': ['b']}}}", "[{'b': 1}, {'a': 1, 'a': 2}]",
+         "/0|/items/not|not|expected no match for the schema under 'not', found an object\n"
          "/1/a|/items/not/required||expected each key once, found 'a' again"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -54,38 +69,54 @@ Test(violations, each_keyword_says_what_it_expected_and_found)
 
 Test(violations, all_come_in_order_up_to_the_limit)
 {
-    const char *const schema = "{'required': ['id'], 'additionalProperties': false, '$defs': {'n': {'minimum': 1}},"
-                               " 'properties': {'a/~': {'items': {'$ref': '#/$defs/n'}}}}";
+    const char *const schema =
+        "{'required': ['id'], 'additionalProperties': false, '$defs': {'n': {'minimum': 1}},"
+        " 'properties': {'a/~': {'items': {'$ref': '#/$defs/n'}}}}";
     const char *const value = "{'a/~': [1, 0], 'x': 1}";
-    expect_violations(schema, value, 9,
-                      "|/required|required|expected the key 'id', found none\n"
-                      "/a~1~0/1|/$defs/n/minimum|minimum|expected at least 1, found 0\n"
-                      "/x|/additionalProperties|additionalProperties|expected no such key, found 'x'");
+    expect_violations(
+        schema, value, 9,
+        "|/required|required|expected the key 'id', found none\n"
+        "/a~1~0/1|/$defs/n/minimum|minimum|expected at least 1, found 0\n"
+        "/x|/additionalProperties|additionalProperties|expected no such key, found 'x'");
     expect_violations(schema, value, 1, "|/required|required|expected the key 'id', found none");
 }
 
 Test(violations, a_member_that_fails_is_not_also_called_unevaluated)
 {
-    const char *const schema = "{'allOf': [{'properties': {'a': {'type': 'null'}}}], 'unevaluatedProperties': false}";
-    expect_violations(schema, "{'a': 1}", 9, "/a|/allOf/0/properties/a/type|type|expected null, found 1");
-    expect_violations(schema, "{'b': 1, 'a': null, 'c': 1}", 9,
-                      "/b|/unevaluatedProperties|unevaluatedProperties|expected no such key, found 'b'\n"
-                      "/c|/unevaluatedProperties|unevaluatedProperties|expected no such key, found 'c'");
+    const char *const schema =
+        "{'allOf': [{'properties': {'a': {'type': 'null'}}}], 'unevaluatedProperties': false}";
+    expect_violations(schema, "{'a': 1}", 9,
+                      "/a|/allOf/0/properties/a/type|type|expected null, found 1");
+    expect_violations(
+        schema, "{'b': 1, 'a': null, 'c': 1}", 9,
+        "/b|/unevaluatedProperties|unevaluatedProperties|expected no such key, found 'b'\n"
+        "/c|/unevaluatedProperties|unevaluatedProperties|expected no such key, found 'c'");
 }
 
 Test(violations, of_a_choice_are_those_of_the_branch_that_was_meant)
 {
-    const char *const pets = "{'oneOf': [{'type': 'string', 'minLength': 2},"
-                             " {'type': 'object', 'properties': {'is': {'const': 'cat'}, 'lives': {'maximum': 9}}},"
-                             " {'type': 'object', 'properties': {'is': {'const': 'dog'}}, 'required': ['bark']}]}";
-    expect_violations(pets, "''", 9, "|/oneOf/0/minLength|minLength|expected at least 2 characters, found 0 characters");
-    expect_violations(pets, "{'is': 'dog', 'lives': 1}", 9, "|/oneOf/2/required|required|expected the key 'bark', found none");
-    expect_violations(pets, "{'lives': 10}", 9, "/lives|/oneOf/1/properties/lives/maximum|maximum|expected at most 9, found 10");
-    expect_violations(pets, "{'is': 'dgo'}", 9, "/is|/oneOf|oneOf|expected 'cat' or 'dog', found 'dgo'");
+    const char *const pets =
+        "{'oneOf': [{'type': 'string', 'minLength': 2},"
+        " {'type': 'object', 'properties': {'is': {'const': 'cat'}, 'lives': {'maximum': 9}}},"
+        " {'type': 'object', 'properties': {'is': {'const': 'dog'}}, 'required': ['bark']}]}";
+    expect_violations(
+        pets, "''", 9,
+        "|/oneOf/0/minLength|minLength|expected at least 2 characters, found 0 characters");
+    expect_violations(pets, "{'is': 'dog', 'lives': 1}", 9,
+                      "|/oneOf/2/required|required|expected the key 'bark', found none");
+    expect_violations(
+        pets, "{'lives': 10}", 9,
+        "/lives|/oneOf/1/properties/lives/maximum|maximum|expected at most 9, found 10");
+    expect_violations(pets, "{'is': 'dgo'}", 9,
+                      "/is|/oneOf|oneOf|expected 'cat' or 'dog', found 'dgo'");
     expect_violations(pets, "1", 9, "|/oneOf|oneOf|expected an object or a string, found 1");
-    expect_violations(pets, "{'bark': 1}", 9, "|/oneOf|oneOf|expected a match for exactly one of 3 schemas, found a match for 2 schemas");
-    expect_violations("{'anyOf': [{'properties': {'v': {'const': 1}, 'a': true}}, {'properties': {'v': {'const': 2}}, 'required': ['b']}]}",
-                      "{'v': 2, 'a': 1}", 9, "|/anyOf/1/required|required|expected the key 'b', found none");
+    expect_violations(
+        pets, "{'bark': 1}", 9,
+        "|/oneOf|oneOf|expected a match for exactly one of 3 schemas, found a match for 2 schemas");
+    expect_violations("{'anyOf': [{'properties': {'v': {'const': 1}, 'a': true}}, {'properties': "
+                      "{'v': {'const': 2}}, 'required': ['b']}]}",
+                      "{'v': 2, 'a': 1}", 9,
+                      "|/anyOf/1/required|required|expected the key 'b', found none");
     expect_violations("{'anyOf': [{'required': ['a']}, {'required': ['b']}]}", "{}", 9,
                       "|/anyOf|anyOf|expected a match for one of 2 schemas, found an object");
 }
@@ -165,15 +196,20 @@ static jt_status load_one_file(void *context, const char *uri, jt_value *root)
 
 Test(loader, is_asked_once_for_each_resolved_uri)
 {
-    static const char *const cases[][3] = {
-        {"x://a/b/c/d;p?q", "g", "x://a/b/c/g;"},     {"x://a/b/c/d;p?q", "../../../g", "x://a/g;"},
-        {"x://a/b/c/d;p?q", "?y", "x://a/b/c/d;p?y;"}, {"x://a/b/c/d;p?q", "./g/.", "x://a/b/c/g/;"},
-        {"x://a/b/c/d;p?q", "//g", "x://g;"},         {"x://a/b/c/d;p?q", "/g/../h#", "x://a/h;"},
-        {"x://a", "g", "x://a/g;"},                   {"x://a/b", "urn:g", "urn:g;"},
-        {"a/b.json", "../../../c.json", "../../c.json;"}, {"", "g", "g;"}};
+    static const char *const cases[][3] = {{"x://a/b/c/d;p?q", "g", "x://a/b/c/g;"},
+                                           {"x://a/b/c/d;p?q", "../../../g", "x://a/g;"},
+                                           {"x://a/b/c/d;p?q", "?y", "x://a/b/c/d;p?y;"},
+                                           {"x://a/b/c/d;p?q", "./g/.", "x://a/b/c/g/;"},
+                                           {"x://a/b/c/d;p?q", "//g", "x://g;"},
+                                           {"x://a/b/c/d;p?q", "/g/../h#", "x://a/h;"},
+                                           {"x://a", "g", "x://a/g;"},
+                                           {"x://a/b", "urn:g", "urn:g;"},
+                                           {"a/b.json", "../../../c.json", "../../c.json;"},
+                                           {"", "g", "g;"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         one_file file = {.doc = parse_quoted("{'minimum': 1}", 0)};
-        const jt_schema_options opt = {.uri = cases[i][0], .load = load_one_file, .load_context = &file};
+        const jt_schema_options opt = {
+            .uri = cases[i][0], .load = load_one_file, .load_context = &file};
         text json = {0};
         text_printf(&json, "{'$ref': '%s', 'items': {'$ref': '%s'}}", cases[i][1], cases[i][1]);
         cr_assert_eq(verdict_with(&opt, json.bytes, "[0]"), JT_ERR_INVALID);
@@ -190,10 +226,12 @@ Test(loader, its_failure_and_a_fault_in_its_document_have_their_places)
     const jt_schema_options opt = {.uri = "a.json", .load = load_one_file, .load_context = &file};
     jt_schema_error err;
     cr_assert_null(try_schema("{'not': {'$ref': 'b.json'}}", &opt, &err));
-    cr_assert(err.status == JT_ERR_IO && !strcmp(err.uri, "a.json") && !strcmp(err.pointer, "/not/$ref"));
+    cr_assert(err.status == JT_ERR_IO && !strcmp(err.uri, "a.json") &&
+              !strcmp(err.pointer, "/not/$ref"));
     file.doc = parse_quoted("{'type': 1}", 0);
     cr_assert_null(try_schema("{'not': {'$ref': 'b.json'}}", &opt, &err));
-    cr_assert(err.status == JT_ERR_SCHEMA && !strcmp(err.uri, "b.json") && !strcmp(err.pointer, "/type"));
+    cr_assert(err.status == JT_ERR_SCHEMA && !strcmp(err.uri, "b.json") &&
+              !strcmp(err.pointer, "/type"));
     text_free(&file.asked);
     jt_doc_free(file.doc);
 }
@@ -202,9 +240,12 @@ Test(refusals, bad_arguments)
 {
     jt_schema_error err;
     cr_assert(!jt_schema_new((jt_value){0}, NULL, &err) && err.status == JT_ERR_NOT_FOUND);
-    cr_assert(!try_schema("{}", &(jt_schema_options){.dialect = 3}, &err) && err.status == JT_ERR_ARGUMENT);
-    cr_assert(!try_schema("{}", &(jt_schema_options){.pointer = "/a"}, &err) && err.status == JT_ERR_NOT_FOUND);
-    cr_assert(!try_schema("{}", &(jt_schema_options){.pointer = "a"}, &err) && err.status == JT_ERR_POINTER);
+    cr_assert(!try_schema("{}", &(jt_schema_options){.dialect = 3}, &err) &&
+              err.status == JT_ERR_ARGUMENT);
+    cr_assert(!try_schema("{}", &(jt_schema_options){.pointer = "/a"}, &err) &&
+              err.status == JT_ERR_NOT_FOUND);
+    cr_assert(!try_schema("{}", &(jt_schema_options){.pointer = "a"}, &err) &&
+              err.status == JT_ERR_POINTER);
     jt_schema *const schema = try_schema("true", NULL, &err);
     jt_validator *const validator = jt_validator_new(schema, NULL);
     const jt_violation *list;
@@ -212,7 +253,8 @@ Test(refusals, bad_arguments)
     cr_assert_null(jt_validator_new(NULL, NULL));
     cr_assert_eq(jt_validate(NULL, (jt_value){0}, NULL), JT_ERR_ARGUMENT);
     cr_assert_eq(jt_validate(validator, (jt_value){0}, NULL), JT_ERR_NOT_FOUND);
-    cr_assert_eq(jt_validate_explain(validator, (jt_value){0}, 0, &list, &count, NULL), JT_ERR_ARGUMENT);
+    cr_assert_eq(jt_validate_explain(validator, (jt_value){0}, 0, &list, &count, NULL),
+                 JT_ERR_ARGUMENT);
     jt_schema_free(schema);
     jt_validator_free(validator);
 }

@@ -96,7 +96,8 @@ static bool write_path_for(FILE *path, const schema_file *schema, const char *ur
 static jt_status load_schema_file(void *context, const char *uri, jt_value *root)
 {
     schema_files *const files = context;
-    const schema_file *file = files->first;
+    const schema_file *const schema = files->first;
+    const schema_file *file = jt_str_equals(id_of_file(schema), uri) ? schema : schema->next;
     while (file && !jt_str_equals(id_of_file(file), uri))
         file = file->next;
     if (!file) {
@@ -104,7 +105,7 @@ static jt_status load_schema_file(void *context, const char *uri, jt_value *root
         size_t len;
         struct stat info;
         FILE *const text = open_memstream(&path, &len);
-        const bool is_near = text && write_path_for(text, files->first, uri);
+        const bool is_near = text && write_path_for(text, schema, uri);
         if (text && fclose(text) == 0 && is_near && stat(path, &info) == 0 && S_ISREG(info.st_mode))
             file = open_schema_file(files, strcmp(path, "-") == 0 ? "./-" : path);
         else
@@ -178,7 +179,8 @@ static void close_validator(void *state)
 static void report_violations(const jt_cli_item *item, const jt_violation *list, size_t count)
 {
     const jt_cli_source *const source = &item->source;
-    const jt_location start = {item->line, 1};
+    const jt_location start = item->record ? jt_record_start(item->record) : (jt_location){1, 1};
+    const bool is_entry = item->record && item->record->doc != item->doc; /* its text is made up */
     jt_location at = {1, 1};
     size_t reached = 0;
     for (size_t i = 0; i < count; i++) {
@@ -189,7 +191,7 @@ static void report_violations(const jt_cli_item *item, const jt_violation *list,
                 ? jt_location_after(at, (jt_str){source->text.ptr + reached, span.offset - reached})
                 : jt_locate(source->text.ptr, source->text.len, span.offset);
         reached = span.offset;
-        const jt_location place = jt_location_within(start, at);
+        const jt_location place = is_entry ? start : jt_location_within(start, at);
         jt_cli_note(source->sink, "%s:%s%zu:%zu: %s: %s", source->name,
                     source->lines_are_relative ? "+" : "", place.line, place.column,
                     pointer_or_root(list[i].pointer.ptr), list[i].message);
