@@ -73,7 +73,11 @@ typedef struct jt_record {
     size_t line;   /* on which the text starts, from 1 */
     jt_str key;    /* under `elements`, of an object's member; otherwise {NULL, 0} */
     size_t index;  /* under `elements`, its place in its container, from 0; otherwise 0 */
+    size_t column_, uncounted_; /* private */
 } jt_record;
+
+/* The line and column at which the text of a good record starts. */
+JT_API jt_location jt_record_start(const jt_record *record);
 
 typedef struct jt_stream jt_stream;
 

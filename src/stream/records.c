@@ -50,8 +50,16 @@ static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_recor
                           .text = frame->text,
                           .offset = frame->offset,
                           .line = frame->place.line,
-                          .index = frame->index};
+                          .index = frame->index,
+                          .column_ = frame->place.column,
+                          .uncounted_ = frame->uncounted};
     return jt_error_clear(err);
+}
+
+jt_location jt_record_start(const jt_record *record)
+{
+    return jt_frame_place(&(jt_frame){record->text, .place = {record->line, record->column_},
+                                      .uncounted = (uint32_t)record->uncounted_});
 }
 
 /* The splitter has found the key valid, so only memory can fail. */

@@ -20,10 +20,11 @@
 
 /* A whole document or one record, valid until the visit returns. */
 typedef struct jt_cli_item {
-    jt_cli_source source;  /* its name, its text, and the sink for its results */
-    jt_cli_totals *totals; /* of that sink */
-    size_t input_number;   /* among the operands */
-    size_t offset;         /* of a record in its input */
+    jt_cli_source source;    /* its name, its text, and the sink for its results */
+    jt_cli_totals *totals;   /* of that sink */
+    size_t input_number;     /* among the operands */
+    size_t offset;           /* of a record in its input */
+    const jt_record *record; /* NULL for a whole document */
     jt_doc *doc;
     jt_value root;
     size_t line;      /* on which a record starts; 1 for a whole document */

@@ -309,6 +309,7 @@ static bool visit_record(void *worker, const jt_record *record, const jt_error *
         totals->engines = jt_doc_engines(record->doc);
         totals->on_gpu += jt_doc_gpu_report(record->doc).path == JT_PATH_GPU;
     }
+    item->record = record;
     item->doc = record->doc;
     item->root = record->root;
     item->offset = record->offset;
