@@ -48,14 +48,14 @@ static bool make_directly(jt_doc *doc, const uint64_t *target, jt_item item, jt_
         return jt_tree_make(doc, item, content) == JT_OK;
     const jt_value v = jt_item_value(item);
     if (jt_item_kind(item) != JT_ITEM_MOVE || v.doc_ != doc || !jt_is_detached(doc, v.slot_) ||
-        jt_tree_check_outside(doc, v.slot_, target))
+        jt_check_outside(doc, v.slot_, target))
         return false;
     *content = jt_slot_load(doc, v.slot_);
     return true;
 }
 
 /* Puts what make_directly gave into `slot`. If that is NULL, takes it back and returns false. */
-static bool settle(jt_doc *doc, uint64_t *slot, jt_item item, jt_content content)
+static bool settle_item(jt_doc *doc, uint64_t *slot, jt_item item, jt_content content)
 {
     const bool moves = jt_item_kind(item) == JT_ITEM_MOVE;
     if (!slot) {
@@ -77,7 +77,7 @@ jt_value jt_new(jt_doc *doc, jt_item item)
     jt_content content;
     if (doc && doc->edits && !jt_item_is_value(item) && !jt_tree_make(doc, item, &content)) {
         uint64_t *const slot = jt_detached_new(doc);
-        if (settle(doc, slot, item, content))
+        if (settle_item(doc, slot, item, content))
             return count_success(doc, slot);
     }
     return jt_new_with_log(doc, item);
@@ -147,7 +147,7 @@ JT_NOINLINE static jt_value append_directly(jt_doc *doc, const uint64_t *array, 
     jt_content content;
     if (is_list_without_holes(*array, JT_TAPE_ARRAY) && make_directly(doc, array, item, &content)) {
         uint64_t *const slot = add_last(doc, *array, (jt_str){NULL, 0});
-        if (settle(doc, slot, item, content))
+        if (settle_item(doc, slot, item, content))
             return count_success(doc, slot);
     }
     const jt_value v = jt_value_at(doc, array);
@@ -162,7 +162,7 @@ JT_NOINLINE static jt_value set_directly(jt_doc *doc, const uint64_t *object, co
     if (key && !jt_is_negative_size(len) && is_list_without_holes(*object, JT_TAPE_OBJECT) &&
         make_directly(doc, object, item, &content)) {
         uint64_t *const slot = open_member(doc, *object, (jt_str){key, len});
-        if (settle(doc, slot, item, content))
+        if (settle_item(doc, slot, item, content))
             return count_success(doc, slot);
     }
     return jt_set_with_log(doc, jt_value_at(doc, object), (jt_str){key, len}, item);

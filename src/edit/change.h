@@ -80,12 +80,6 @@ void jt_tree_free_child(jt_doc *doc, uint64_t container, uint64_t *child);
  */
 uint64_t *jt_tree_new_child(jt_doc *doc, uint64_t container, jt_str key);
 
-/*
- * JT_ERR_ARGUMENT if `slot` is `top`, or lies inside its value. Passes over that value, unless
- * `slot` is the root's or a detached one, which lie inside nothing.
- */
-jt_status jt_tree_check_outside(jt_doc *doc, const uint64_t *top, const uint64_t *slot);
-
 /* ---- detached.c: the slots of values that are in no container -------------------------------- */
 
 /* A slot that holds null, or NULL. A change that it is taken in must not be undone. */
@@ -96,6 +90,12 @@ bool jt_is_detached(const jt_doc *doc, const uint64_t *slot);
 
 /* Frees the slot and its value. */
 void jt_detached_end(jt_doc *doc, uint64_t *slot);
+
+/*
+ * JT_ERR_ARGUMENT if `slot` is `top`, or lies inside its value. Passes over that value, unless
+ * `slot` is the root's or a detached one, which lie inside nothing.
+ */
+jt_status jt_check_outside(jt_doc *doc, const uint64_t *top, const uint64_t *slot);
 
 /* ---- edit.c ---------------------------------------------------------------------------------- */
 

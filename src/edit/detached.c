@@ -1,6 +1,7 @@
 /*
  * The slots of detached values. They lie in blocks that hold nothing else, so that a slot's address
  * tells whether its value is detached. The blocks double, and stay until the next parse.
+ * That also spares most moves the check that a value does not go into itself.
  */
 #include "edit/change.h"
 
@@ -63,4 +64,35 @@ void jt_detached_end(jt_doc *doc, uint64_t *slot)
     jt_tree_free(doc, *slot);
     list_as_free(doc->edits, (jt_holder *)slot);
     doc->builder.record_bytes -= sizeof(jt_holder);
+}
+
+jt_status jt_check_outside(jt_doc *doc, const uint64_t *top, const uint64_t *slot)
+{
+    if (slot == top)
+        return JT_ERR_ARGUMENT;
+    const bool is_root = slot == (doc->root ? doc->root : doc->builder.root);
+    if (!jt_tape_is_container(*top) || is_root || jt_is_detached(doc, slot))
+        return JT_OK;
+    jt_stack stack;
+    jt_stack_init(&stack, &doc->pool, sizeof *top);
+    *(uint64_t *)jt_stack_push(&stack) = *top;
+    jt_status status = JT_OK;
+    while (!status && stack.count > 0) {
+        const uint64_t container = *(const uint64_t *)jt_stack_pop(&stack);
+        const jt_tape_edited *const list =
+            jt_is_edited_container(container) ? &jt_list_of(container)->head : NULL;
+        for (size_t i = list ? jt_tape_positions(list) : jt_tape_count(container);
+             !status && i-- > 0;) {
+            uint64_t *const child = list ? list->children[i] : jt_child_slot(doc, container, i);
+            if (!child)
+                continue;
+            const uint64_t *const inner = jt_child_value(doc, container, child);
+            if (inner == slot)
+                status = JT_ERR_ARGUMENT;
+            else if (jt_tape_is_container(*inner) && !(status = jt_stack_reserve(&stack, 1)))
+                *(uint64_t *)jt_stack_push(&stack) = *inner;
+        }
+    }
+    jt_stack_free(&stack);
+    return status;
 }

@@ -54,7 +54,7 @@ static jt_status put_or_move(jt_change *change, jt_place place, bool may_be_insi
         return v.slot_ ? JT_ERR_ARGUMENT : jt_tape_reason(v);
     const bool stays = place.kind == JT_PLACE_SELF && place.slot == v.slot_;
     const jt_status status =
-        may_be_inside && !stays ? jt_tree_check_outside(change->doc, v.slot_, place.slot) : JT_OK;
+        may_be_inside && !stays ? jt_check_outside(change->doc, v.slot_, place.slot) : JT_OK;
     return status ? status : jt_change_move(change, place, jt_writable(v.slot_), slot);
 }
 
