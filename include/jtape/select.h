@@ -48,7 +48,7 @@ JT_API jt_selection *jt_selection_new(const char *const *paths, size_t count, co
 JT_API jt_selection *jt_selection_for_queries(const jt_jsonpath *const *queries, size_t count,
                                               const jt_options *opt, jt_error *err);
 
-/* Takes NULL too. Free its documents and streams first: their keys may point into it. */
+/* Takes NULL too. No document or stream that has it may parse afterwards. */
 JT_API void jt_selection_free(jt_selection *selection);
 
 /*

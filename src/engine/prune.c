@@ -22,6 +22,19 @@ JT_ALWAYS_INLINE const jt_pick *pick_of_key(const jt_pick *pick, const char *tex
     return branch ? branch->pick : pick->any;
 }
 
+/* The first of these keys that has a node, which `*found` then gets; or `end`. */
+JT_ALWAYS_INLINE const uint64_t *find_picked_key(const jt_pick *pick, const char *text,
+                                                 const uint64_t *key, const uint64_t *end,
+                                                 size_t step, const jt_pick **found)
+{
+    const uint64_t lengths = pick->any ? UINT64_MAX : pick->name_lengths;
+    for (; key < end; key += step) /* a word in the text ends in its length */
+        if (jt_unlikely((lengths & jt_length_bit((size_t)*key)) || *key >= JT_TAPE_STRING_RECORD) &&
+            (*found = pick_of_key(pick, text, *key)))
+            break;
+    return key;
+}
+
 /* ---- In place -------------------------------------------------------------------------------- */
 
 /* The tape is the builder's own. Only its readers' view of it is const. */
@@ -53,9 +66,11 @@ static size_t gather_members(const jt_pick *pick, uint64_t word, const jt_tape_h
     size_t kept = 0;
     for (size_t i = 0; i < count;) {
         const jt_tape_run run = jt_tape_run_from(word, i, step);
-        for (const uint64_t *key = run.first; key < run.first + run.count * step; key += step) {
-            if (jt_likely(!pick_of_key(pick, head->strings, *key)))
-                continue;
+        const uint64_t *const end = run.first + run.count * step;
+        const jt_pick *found;
+        for (const uint64_t *key = run.first;
+             (key = find_picked_key(pick, head->strings, key, end, step, &found)) < end;
+             key += step) {
             uint64_t *const to = writable(jt_tape_child(word, kept++, step));
             for (size_t k = 0; k < step; k += 2)
                 memmove(to + k, key + k, 2 * sizeof *to);
@@ -88,8 +103,7 @@ void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *
     *top = (struct pruning){pick, drop_children(pick, slot, head), 0, 0};
     const size_t slot_words = head->slot_words;
     for (;;) {
-        if (top->next == jt_tape_count(top->word) ||
-            (top->pick->any && top->pick->any->kind == JT_PICK_ALL)) {
+        if (top->next == jt_tape_count(top->word)) {
             if (top == stack)
                 return;
             top--;
@@ -114,6 +128,13 @@ void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *
 }
 
 /* ---- Into another tape ----------------------------------------------------------------------- */
+
+/* Whether the word is all there is to its value. */
+JT_ALWAYS_INLINE bool is_bare_word(uint64_t word)
+{
+    return word < JT_TAPE_STRING_RECORD || word >= JT_TAPE_DOUBLE ||
+           (word >= JT_TAPE_NULL && word < JT_TAPE_INT64);
+}
 
 /* For a word with a record. */
 JT_NOINLINE static uint64_t copy_of_record(const jt_pass *pass, uint64_t word)
@@ -165,9 +186,7 @@ JT_ALWAYS_INLINE bool copy_slot(jt_picker *p, const uint64_t *slot, bool is_key)
     if (!(is_key ? jt_lane_make_room(b, lane) : jt_lane_make_room_for_value(b, lane)))
         return false;
     const uint64_t word = *slot;
-    const bool has_record = jt_record_tag(word) == JT_TAPE_STRING_RECORD ||
-                            jt_is_wide_integer(word) || jt_is_big_number(word);
-    lane->next[0] = jt_unlikely(has_record) ? copy_of_record(&p->pass, word) : word;
+    lane->next[0] = jt_likely(is_bare_word(word)) ? word : copy_of_record(&p->pass, word);
     if (b->slot_words == 2)
         lane->next[1] = jt_unlikely(slot[1] & JT_SPAN_RECORD) ? copy_of_span(b, slot[1]) : slot[1];
     lane->next += b->slot_words;
@@ -211,24 +230,88 @@ JT_ALWAYS_INLINE bool take_parsed(jt_picker *p, const jt_pick *pick, const uint6
 }
 
 /*
+ * The commonest work, without a frame: a short object of which only plain scalars are kept, on a
+ * tape without spans that has room. False, and nothing done, for any other value.
+ */
+JT_ALWAYS_INLINE bool copy_flat_object(const jt_picker *p, const jt_pick *pick, uint64_t word)
+{
+    const jt_builder *const b = p->pass.builder;
+    jt_lane *const outer = &b->lanes[p->pass.place.depth];
+    if (!jt_tape_is_object(word) || !jt_is_one_run(word) || outer >= b->deepest ||
+        outer->next >= outer->limit)
+        return false;
+    const uint64_t *key = jt_tape_child(word, 0, 2), *const end = key + 2 * jt_tape_count(word);
+    uint64_t *const first = outer[1].next, *to = first;
+    const jt_pick *found;
+    for (; (key = find_picked_key(pick, (const char *)p->pass.text, key, end, 2, &found)) < end;
+         key += 2, to += 2) {
+        if (to >= outer[1].limit || key[0] >= JT_TAPE_STRING_RECORD || !is_bare_word(key[1]))
+            return false;
+        memcpy(to, key, 2 * sizeof *to);
+    }
+    const size_t count = (size_t)(to - first) / 2;
+    if (count >= JT_TAPE_RUN)
+        return false;
+    outer[1].next = to;
+    *outer->next++ = jt_container_word(JT_TAPE_OBJECT, first, count);
+    return true;
+}
+
+/* The same for the elements of an array that all have one node. Returns how many it took. */
+JT_NOINLINE static size_t copy_flat_elements(const jt_picker *p, const jt_pick *pick,
+                                             jt_tape_run run)
+{
+    jt_lane *const lane = &p->pass.builder->lanes[p->pass.place.depth];
+    size_t i = 0;
+    for (; i < run.count; i++) {
+        if (is_bare_word(run.first[i]) && lane->next < lane->limit)
+            *lane->next++ = run.first[i];
+        else if (!copy_flat_object(p, pick, run.first[i]))
+            break;
+    }
+    return i;
+}
+
+/* Moves a frame on to its next child that has a node, and gives that. NULL if there is none. */
+JT_ALWAYS_INLINE const jt_pick *find_picked_child(const jt_picker *p, jt_pick_frame *f, size_t step)
+{
+    const jt_pick *const inside = jt_picker_inside(p, f->pick);
+    const size_t count = jt_tape_count(f->source);
+    if (!inside || f->taken == count)
+        return NULL;
+    if (!f->is_object)
+        return jt_pick_next_element(inside, &f->index);
+    while (f->taken < count && (inside->any || inside->name_count)) {
+        const jt_tape_run run = jt_tape_run_from(f->source, f->taken, step);
+        const uint64_t *const end = run.first + run.count * step;
+        const jt_pick *found = NULL;
+        const uint64_t *const key =
+            find_picked_key(inside, (const char *)p->pass.text, run.first, end, step, &found);
+        f->taken += (size_t)(key - run.first) >> __builtin_ctzll(step);
+        if (key < end)
+            return found;
+    }
+    return NULL;
+}
+
+/*
  * Goes on with the innermost frame's children, until it has entered one or none is left. If the
- * last one `is_open`, it is left to the next edge, and `pending` is its node.
+ * last one is open, it is left to the next edge, and `pending` is its node.
  */
 JT_ALWAYS_INLINE bool take_some_children(jt_picker *p, size_t slot_words, bool last_is_open)
 {
     const size_t depth = p->pass.place.depth;
     jt_pick_frame *const f = &p->frames[depth];
-    const jt_pick *const inside = jt_picker_inside(p, f->pick);
     const size_t step = jt_child_words(f->source, slot_words), count = jt_tape_count(f->source);
     p->pending = NULL;
-    while (inside && f->taken < count &&
-           (inside->any || (f->is_object ? inside->name_count : f->index < inside->length))) {
+    for (const jt_pick *pick; (pick = find_picked_child(p, f, step));) {
+        if (step == 1 && f->pick->length == 0) {
+            /* The last is left to the general way, since it may be open. */
+            jt_tape_run run = jt_tape_run_from(f->source, f->taken, 1);
+            run.count--;
+            f->taken += copy_flat_elements(p, pick, run);
+        }
         const uint64_t *const child = jt_tape_child(f->source, f->taken++, step);
-        const jt_pick *const pick = f->is_object
-                                        ? pick_of_key(inside, (const char *)p->pass.text, *child)
-                                        : jt_pick_next_element(inside, &f->index);
-        if (!pick)
-            continue;
         if (f->is_object && !copy_slot(p, child, true))
             return false;
         if (jt_unlikely(last_is_open && f->taken == count))

@@ -19,7 +19,7 @@ typedef enum jt_pick_kind {
     JT_PICK_NULL  /* a null in its place, because a later element is wanted */
 } jt_pick_kind;
 
-/* A name, or an index, which is then `key.len` with a NULL `key.ptr`. A name ends in a NUL. */
+/* A name, or an index, which is then `key.len` with a NULL `key.ptr`. */
 typedef struct jt_branch {
     jt_str key;
     const struct jt_pick *pick;

@@ -167,10 +167,9 @@ static bool set_branch(pick_compiler *c, jt_pick *pick, jt_branch *branch, jt_st
         pick->length = key.len + 1;
         return true;
     }
-    char *const name = jt_arena_allocate(&c->nodes, key.len + 1);
+    char *const name = jt_arena_allocate(&c->nodes, key.len + 1); /* so that "" has an address */
     if (!name)
         return false;
-    name[key.len] = 0;
     branch->key.ptr = memcpy(name, key.ptr, key.len);
     pick->name_count++;
     pick->name_lengths |= jt_length_bit(key.len);
@@ -231,9 +230,17 @@ static const jt_pick *compile_picks(pick_compiler *c, const jt_jsonpath *const *
             return NULL;
     }
     const jt_pick *const root = add_pick(c, 0, c->move_count, 0, 0);
-    for (const pick_task *task = c->queue; task; task = task->next)
+    pick_task *done = NULL;
+    for (pick_task *task; (task = c->queue); done = task) {
         if (!do_task(c, task))
             return NULL;
+        c->queue = task->next;
+        task->next = done;
+    }
+    /* From the leaves up: to keep every child whole is to keep the value whole. */
+    for (; done; done = done->next)
+        if (done->pick->any && done->pick->any->kind == JT_PICK_ALL)
+            *done->pick = (jt_pick){.kind = JT_PICK_ALL, .any = done->pick};
     return root;
 }
 

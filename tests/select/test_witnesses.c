@@ -40,16 +40,16 @@ Test(witnesses, the_automaton_takes_a_regular_text_and_makes_chains)
         jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
         cr_assert_str_eq(jt_doc_engines(doc), "automaton");
         const jt_automaton *const a = jt_automaton_of(&doc->builder);
-        size_t longest = 0, siblings = 0;
+        size_t longest = 0, siblings = 0, steady = 0;
         for (size_t i = 0; i < a->chain_count; i++)
             longest = jt_max(longest, a->chains[i].skip);
-        for (size_t i = 0; i < a->stride_count; i++)
+        for (size_t i = 0; i < a->stride_count; i++) {
             siblings += (a->strides[i].act & JT_NEXT_SIBLING) != 0;
+            steady += a->strides[i].steady_len;
+        }
         cr_expect_eq(longest, strlen(",\"kind\":\"plain\",\"on\":true,\"size\":120"));
         cr_expect(a->stride_count < 20 && siblings == 1);
-        /* The key is the selection's own. */
-        const jt_str key = jt_key_at(jt_pointer(jt_root(doc), "/data/9"), 0);
-        cr_expect((size_t)(key.ptr - json.bytes) > json.len);
+        cr_expect_gt(steady, 0);
         jt_doc_free(doc);
     }
     text_free(&json);

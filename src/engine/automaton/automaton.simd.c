@@ -93,6 +93,20 @@ JT_ALWAYS_INLINE void vote_for_value(jt_stride *s, const uint8_t *p, size_t len)
     }
 }
 
+/* The same for its length. A wrong guess at that costs a mispredicted branch, so it loses more. */
+JT_ALWAYS_INLINE void vote_for_length(jt_stride *s, size_t len)
+{
+    enum { MOST_VOTES = 60, LOSS = 12 };
+    if (len == s->last_len) {
+        s->len_votes = (int8_t)(s->len_votes + (s->len_votes < MOST_VOTES));
+    } else if (s->len_votes >= LOSS) {
+        s->len_votes -= LOSS;
+    } else {
+        s->len_votes = 0;
+        s->last_len = (uint8_t)len;
+    }
+}
+
 /* ---- The loop -------------------------------------------------------------------------------- */
 
 /* True if all of the chain is at `*p`, which then moves to its last stride. Else it may move too.
@@ -182,7 +196,15 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
             if (watching)
                 vote_for_value(s, p, after ? (size_t)(after - p) : 0);
         }
-        if (jt_likely(after)) {
+        if (watching && after)
+            vote_for_length(s, (size_t)(after - p));
+        /* With the length that was foreseen, the CPU runs on without waiting for the scan. */
+        const uint8_t *foreseen = p + s->steady_len, *opaque = foreseen;
+        jt_forget(opaque);
+        if (opaque == after) {
+            jt_forget(foreseen); /* or gcc makes a conditional move of it */
+            p = foreseen;
+        } else if (jt_likely(after)) {
             p = after;
         } else if (s->inner && (*p | 0x20) == '{' && !c->builder->out_of_memory) {
             spent += JT_PRICE_OF_EMPTY_HOLE;
@@ -295,7 +317,7 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     a->kernel = &kernel;
     a->origin = (uintptr_t)p->pass.text;
     a->readable_end = p->pass.text + p->pass.end;
-    a->credit = b->scratch.automaton_credit;
+    a->credit = b->scratch.automaton_credit + (p->pass.place.depth ? 0 : JT_GAIN_OF_TEXT);
     a->halt = JT_AUTOMATON_GOES_ON;
 
     automaton_call c;

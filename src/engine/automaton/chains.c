@@ -100,8 +100,10 @@ void jt_automaton_watch(jt_automaton *a)
     a->is_watching = false;
     a->next_watch = a->bytes + jt_min(8 * a->bytes, LONGEST_UNWATCHED);
     a->chain_count = 0;
-    for (jt_stride *s = a->strides; s < end; s++)
+    for (jt_stride *s = a->strides; s < end; s++) {
         sort_ways(s);
+        s->steady_len = s->len_votes >= 2 * LEAST_VOTES ? s->last_len : 0;
+    }
     for (jt_stride *s = a->strides; s < end; s++) {
         jt_chain *const r = &a->chains[a->chain_count];
         s->chain = a->chain_count < a->capacity / 2 && make_chain(r, s) ? r : NULL;

@@ -12,6 +12,8 @@ enum { MOST_KEYS = 12, MOST_CHILD_CONTEXTS = 4, LONGEST_FIELD_NAME = 40 };
 enum { MOST_KEYS = 256, MOST_CHILD_CONTEXTS = 48, LONGEST_FIELD_NAME = 48 };
 #endif
 
+enum { MOST_NUMBERED_KEYS = 2 };
+
 typedef struct stride_learner {
     jt_automaton *automaton;
     const jt_picker *picker;
@@ -142,9 +144,7 @@ static bool put_stride_key(jt_automaton *a, const jt_stride_op *op, jt_range tok
     jt_lane *const lane = &b->lanes[op->depth];
     if (!jt_lane_make_room(b, lane))
         return false;
-    if (op->name)
-        lane->next[0] = jt_record_word(JT_TAPE_STRING_RECORD, op->name);
-    else if (op->kind == JT_PUT_KEY)
+    if (op->kind == JT_PUT_KEY)
         lane->next[0] = jt_builder_string(b, p->pass.text, token.offset + 1, token.len - 2);
     else
         lane->next[0] = a->kernel->unescape(&p->pass, token.offset, token.offset + token.len - 1);
@@ -156,8 +156,9 @@ static bool put_stride_key(jt_automaton *a, const jt_stride_op *op, jt_range tok
 
 static bool looks_like_map(jt_context *c, const uint8_t *key, size_t len)
 {
-    return len > LONGEST_FIELD_NAME || (len > 2 && (uint8_t)(*key - '0') <= 9) ||
-           ++c->keys > MOST_KEYS || c->children > MOST_CHILD_CONTEXTS;
+    const bool is_number = len > 0 && (uint8_t)(*key - '0') <= 9;
+    return ++c->keys > (is_number ? MOST_NUMBERED_KEYS : MOST_KEYS) || len > LONGEST_FIELD_NAME ||
+           c->children > MOST_CHILD_CONTEXTS;
 }
 
 static token_outcome learn_key(stride_learner *l)
@@ -185,12 +186,8 @@ static token_outcome learn_key(stride_learner *l)
         branch = key.escaped ? branch_of_escaped_key(l, inside, len)
                              : jt_pick_name(inside, (jt_str){(const char *)first, len});
     state->pending = branch ? branch->pick : inside ? inside->any : NULL;
-    if (state->pending) {
-        /* A lookup then finds the key in the cache, however far the text has gone since. */
-        const bool names_it = branch && !key.escaped && l->picker->pass.builder->slot_words == 1;
-        add_stride_op(l, key.escaped ? JT_PUT_ESCAPED_KEY : JT_PUT_KEY, len + 2)->name =
-            names_it ? &branch->key : NULL;
-    }
+    if (state->pending)
+        add_stride_op(l, key.escaped ? JT_PUT_ESCAPED_KEY : JT_PUT_KEY, len + 2);
     state->key_hash = hash_of_key(first, len);
     state->expect = JT_EXPECT_COLON;
     state->may_close = false;
@@ -240,7 +237,6 @@ static void plan_hole(const jt_automaton *a, jt_stride *s)
     s->depth = state->context->depth;
     if (!state->pending)
         return;
-    s->price += a->price_of_taking;
     if (a->condenses || state->pending->kind == JT_PICK_NULL) {
         s->act = JT_TAKES_SLOWLY;
         return;
@@ -251,9 +247,7 @@ static void plan_hole(const jt_automaton *a, jt_stride *s)
         return;
     const jt_stride_op *const key = &s->ops[--s->op_count];
     s->act |= JT_STARTS_CHILD | JT_HAS_KEY;
-    s->key = key->name ? jt_record_word(JT_TAPE_STRING_RECORD, key->name)
-                       : jt_string_word(key->offset + 1u, key->len - 2u);
-    s->key_scale = key->name ? 0 : JT_STRING_LENGTH_LIMIT;
+    s->key = jt_string_word(key->offset + 1u, key->len - 2u);
     s->key_offset = key->offset;
     s->key_len = key->len;
 }
@@ -265,7 +259,7 @@ static void plan_ops(const jt_automaton *a, jt_stride *s)
                             op[1].kind == JT_PUT_OPEN && op[0].is_object && op[1].is_object;
     if (s->op_count > 0)
         s->act |= to_sibling ? JT_NEXT_SIBLING : JT_HAS_OPS;
-    s->price = (uint8_t)(s->price + a->price_of_stride + s->op_count * a->price_of_taking / 2);
+    s->price = a->price_of_stride;
     if (s->at_hole.context->depth == 0 && s->at_hole.expect == JT_EXPECT_SEPARATOR)
         s->act |= JT_ENDS_ROOT;
 }
@@ -300,7 +294,7 @@ jt_stride *jt_automaton_learn(jt_automaton *a, jt_stride *from, const uint8_t **
     l.start = l.at = *at;
     l.took_long_key = false;
     jt_stride *const s = &l.stride;
-    s->act = s->price = s->op_count = 0;
+    s->act = s->op_count = 0;
     s->from = s->at_hole = jt_state_after(from);
     a->credit -= JT_PRICE_OF_LEARNING;
 

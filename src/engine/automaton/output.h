@@ -112,7 +112,7 @@ JT_ALWAYS_INLINE const uint8_t *put_hole(automaton_call *c, jt_automaton *a, jt_
     uint64_t *slot = lane->next;
     const size_t offset = offset_of_byte(a, p);
     if (s->act & JT_HAS_KEY) {
-        slot[0] = s->key + (offset - s->len) * s->key_scale;
+        slot[0] = s->key + jt_string_word(offset - s->len, 0);
         if (spans)
             slot[1] = jt_span_word(offset - s->len + s->key_offset, s->key_len);
         slot += 1 + spans;
@@ -204,8 +204,7 @@ JT_ALWAYS_INLINE bool put_key_quickly(jt_lane *lane, const jt_stride_op *op, siz
 {
     if (jt_unlikely(lane->next >= lane->limit))
         return false;
-    lane->next[0] = op->name ? jt_record_word(JT_TAPE_STRING_RECORD, op->name)
-                             : jt_string_word(offset + 1, op->len - 2u);
+    lane->next[0] = jt_string_word(offset + 1, op->len - 2u);
     if (spans)
         lane->next[1] = jt_span_word(offset, op->len);
     lane->next += 1 + spans;

@@ -26,8 +26,8 @@ static void clear_ways(jt_automaton *a, jt_stride *stride)
     }
     stride->inner = NULL;
     stride->chain = NULL;
-    stride->had_long = stride->usual_len = 0;
-    stride->votes = 0;
+    stride->had_long = stride->usual_len = stride->steady_len = stride->last_len = 0;
+    stride->votes = stride->len_votes = 0;
 }
 
 bool jt_automaton_start(const jt_picker *p, size_t capacity)
@@ -57,8 +57,7 @@ bool jt_automaton_start(const jt_picker *p, size_t capacity)
     a->capacity = capacity;
     a->condenses = p->condensed;
     /* The wide engine takes a token sooner than the others do. */
-    a->price_of_stride = jt_kernel_wide(p->kernel) ? 5 : 0;
-    a->price_of_taking = jt_kernel_wide(p->kernel) ? 8 : 6;
+    a->price_of_stride = jt_kernel_wide(p->kernel) ? 13 : 4;
     a->strides = (jt_stride *)(a + 1);
     a->chains = (jt_chain *)(a->strides + capacity);
     a->contexts = (jt_context *)(a->chains + capacity / 2);

@@ -32,12 +32,13 @@ enum {
 
 /*
  * Credit is counted in cycles, roughly, that the automaton has saved against a whole parse. It
- * earns one for every two bytes, and pays these prices.
+ * earns one for every two bytes and some for every text, and pays these prices.
  */
 enum {
-    JT_PRICE_OF_SECOND_WAY = 12,
-    JT_PRICE_OF_LATER_WAY = 50,
-    JT_PRICE_OF_LEARNING = 400,
+    JT_GAIN_OF_TEXT = 64,
+    JT_PRICE_OF_SECOND_WAY = 20,
+    JT_PRICE_OF_LATER_WAY = 70,
+    JT_PRICE_OF_LEARNING = 600,
     JT_PRICE_OF_EMPTY_HOLE = 12,
     JT_PRICE_OF_ESCAPES = 24 /* in a string that is kept */
 };
@@ -74,11 +75,8 @@ typedef enum jt_stride_op_kind {
 
 /* What a token of a stride does to the output. */
 typedef struct jt_stride_op {
-    union {
-        const jt_pick *pick; /* of a container */
-        const jt_str *name;  /* of a key: the selection's copy, if its word is to point there */
-    };
-    uint32_t depth; /* of the container that it opens or closes, or else lies in */
+    const jt_pick *pick; /* of a container that it opens */
+    uint32_t depth;      /* of the container that it opens or closes, or else lies in */
     uint8_t kind;
     uint8_t offset, len; /* in the stride */
     bool is_object;
@@ -105,7 +103,7 @@ typedef struct jt_stride {
     uint32_t depth; /* of its hole */
     struct jt_chain *chain;
     uint64_t key;       /* its word, if the stride were at offset 0 */
-    uint16_t key_scale; /* what a byte of offset adds to that */
+    uint8_t steady_len; /* of its hole, if that seldom has another; else 0 */
     uint8_t key_offset, key_len, op_count;
     struct jt_stride *next[JT_STRIDE_WAYS]; /* that have followed its hole, the likeliest first */
     struct jt_stride *inner; /* stands for `at_hole`, where a bracket or a blank has been found */
@@ -115,6 +113,8 @@ typedef struct jt_stride {
 
     /* Counted while the text is watched. */
     uint16_t hits[JT_STRIDE_WAYS];
+    int8_t len_votes;
+    uint8_t last_len;
     int8_t votes;      /* for the hole's usual value */
     uint8_t usual_len; /* 0 if it is usually no scalar */
     uint8_t usual[64];
@@ -170,7 +170,7 @@ typedef struct jt_automaton {
 
     bool condenses;
     bool is_watching;
-    uint8_t price_of_stride, price_of_taking;
+    uint8_t price_of_stride;
     size_t bytes, next_watch; /* of all texts; the second is when watching starts or ends */
 
     jt_stride *start; /* of a text; NULL until it is asked for */
