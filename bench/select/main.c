@@ -21,7 +21,16 @@ static inline uint64_t length(jt_value v)
 
 static inline uint64_t number(jt_value v)
 {
-    return jt_uint64_or(v, 0);
+    uint64_t n = 0;
+    jt_as_uint64(v, &n);
+    return n;
+}
+
+static inline uint64_t coordinate(jt_value v)
+{
+    double x = 0;
+    jt_as_double(v, &x);
+    return bits_of(x);
 }
 
 static uint64_t partial_tweet(jt_value t)
@@ -70,8 +79,7 @@ static inline uint64_t read_record(task_id task, jt_value r)
         return number(jt_get(r, "ts")) + length(jt_get(r, "level")) +
                number(jt_get(jt_get(r, "http"), "status"));
     default:
-        return bits_of(jt_double_or(jt_get(r, "x"), 0)) + bits_of(jt_double_or(jt_get(r, "y"), 0)) +
-               bits_of(jt_double_or(jt_get(r, "z"), 0));
+        return coordinate(jt_get(r, "x")) + coordinate(jt_get(r, "y")) + coordinate(jt_get(r, "z"));
     }
 }
 
