@@ -240,6 +240,10 @@ JT_ALWAYS_INLINE bool copy_flat_object(const jt_picker *p, const jt_pick *pick, 
     if (!jt_tape_is_object(word) || !jt_is_one_run(word) || outer >= b->deepest ||
         outer->next >= outer->limit)
         return false;
+    if (jt_tape_count(word) == 0) {
+        *outer->next++ = JT_TAPE_OBJECT;
+        return true;
+    }
     const uint64_t *key = jt_tape_child(word, 0, 2), *const end = key + 2 * jt_tape_count(word);
     uint64_t *const first = outer[1].next, *to = first;
     const jt_pick *found;

@@ -77,7 +77,11 @@ Test(witnesses, it_hands_over_where_it_loses_and_comes_back)
 {
     jt_selection *const selection = select_valid("$.meta.id");
     text ragged = ragged_document(2000000), regular = long_document(2000000);
-    jt_doc *const doc = jt_doc_new(&(jt_options){.select = selection}, NULL);
+    /* The narrowest kernel, since the wide engine would also beat it on records this dense. */
+    jt_options opt = {.select = selection};
+    for (size_t k = 0; jt_kernel_name(k + 1); k++)
+        opt.kernel = jt_kernel_name(k);
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
     cr_assert_eq(jt_parse_into(doc, ragged.bytes, ragged.len, NULL), JT_OK);
     cr_expect(strstr(jt_doc_engines(doc), "automaton+"), "%s", jt_doc_engines(doc));
     cr_expect_lt(jt_automaton_of(&doc->builder)->bytes, ragged.len / 50);
