@@ -50,10 +50,23 @@ corpus_text reply_text(uint64_t seed)
     return emit_finish(e);
 }
 
+/* A service has just made its reply's parts. So here they lie in order, where the cache expects
+ * them. */
+static char *next_part;
+
+static void *place_part(size_t size)
+{
+    void *const part = next_part;
+    next_part += (size + 7) / 8 * 8;
+    return part;
+}
+
 static jt_str text_of(jt_value v)
 {
-    jt_str s = {NULL, 0};
-    return jt_as_string(v, &s) == JT_OK ? s : (jt_str){NULL, 0};
+    jt_str s;
+    if (jt_as_string(v, &s) != JT_OK)
+        return (jt_str){NULL, 0};
+    return (jt_str){memcpy(place_part(s.len), s.ptr, s.len), s.len};
 }
 
 static reply read_reply(jt_value v)
@@ -73,7 +86,7 @@ static reply read_reply(jt_value v)
                .total = jt_double_or(jt_get(v, "total"), 0),
                .item_count = jt_size(jt_get(v, "items")),
                .label_count = jt_size(jt_get(v, "labels"))};
-    r.items = corpus_resize(NULL, r.item_count * sizeof *r.items);
+    r.items = place_part(r.item_count * sizeof *r.items);
     for (size_t i = 0; i < r.item_count; i++) {
         const jt_value item = jt_at(jt_get(v, "items"), i);
         r.items[i] = (reply_item){text_of(jt_get(item, "sku")), text_of(jt_get(item, "title")),
@@ -175,6 +188,10 @@ void race_replies(bench *b, const corpus_text *texts, size_t count)
     };
     jt_doc **const docs = corpus_resize(NULL, count * sizeof(jt_doc *));
     reply *const replies = corpus_resize(NULL, count * sizeof *replies);
+    size_t room = 0; /* no part takes twice as much as its text */
+    for (size_t i = 0; i < count; i++)
+        room += 2 * texts[i].len;
+    char *const parts = next_part = corpus_resize(NULL, room);
     for (size_t i = 0; i < count; i++) {
         docs[i] = jt_parse(texts[i].data, texts[i].len, NULL, NULL);
         replies[i] = read_reply(jt_root(docs[i]));
@@ -196,10 +213,9 @@ void race_replies(bench *b, const corpus_text *texts, size_t count)
     bench_race(b, "write-pieces", "replies", bytes, contenders, entered);
 
     jt_writer_free(writer);
-    for (size_t i = 0; i < count; i++) {
-        free(replies[i].items);
+    for (size_t i = 0; i < count; i++)
         jt_doc_free(docs[i]);
-    }
+    free(parts);
     free(replies);
     free(docs);
 }

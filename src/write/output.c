@@ -11,10 +11,10 @@
      JT_WRITE_SORT_KEYS | JT_WRITE_TABS | JT_WRITE_KEEP_TEXT)
 
 /*
- * A buffer starts small, so that a short reply is cheap. CALLBACK_CAPACITY is the most that a
- * callback gets in one call, and the longest record that is sure to be held back until it is whole.
+ * The most that a callback gets in one call, and the longest record that is sure to be held back
+ * until it is whole.
  */
-enum { FIRST_CAPACITY = 1024, CALLBACK_CAPACITY = 4 * JT_OUTPUT_PIECE };
+enum { CALLBACK_CAPACITY = 4 * JT_OUTPUT_PIECE };
 
 static int last_os_error(void)
 {
@@ -61,10 +61,7 @@ jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *w
         return jt_error_set(err, JT_ERR_ARGUMENT, fault);
 
     jt_heap_init_for_output(&out->heap, opt->allocator);
-    uint8_t *const buffer = jt_heap_allocate(&out->heap, FIRST_CAPACITY);
-    if (!buffer)
-        return jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
-    set_buffer(out, buffer, FIRST_CAPACITY);
+    set_buffer(out, out->first_buffer, sizeof out->first_buffer);
 
     out->write = write;
     out->context = context;
@@ -99,8 +96,7 @@ void jt_output_close(jt_output *out)
     jt_release_array(&out->heap, out->levels, out->first_levels, sizeof(jt_level), out->max_depth);
     if (out->sorted)
         jt_release_array(&out->heap, out->sorted, NULL, sizeof *out->sorted, out->sorted_capacity);
-    if (out->buffer)
-        jt_heap_release(&out->heap, out->buffer, out->capacity);
+    jt_release_array(&out->heap, out->buffer, out->first_buffer, 1, out->capacity);
 }
 
 static size_t offset_of(const jt_output *out, const uint8_t *p)
@@ -201,7 +197,7 @@ static bool grow_buffer(jt_output *out, size_t needed)
     const size_t wanted = jt_min(jt_next_capacity(out->capacity, needed), largest_capacity(out));
     const size_t used = (size_t)(out->cursor - out->buffer);
     uint8_t *const buffer =
-        jt_grow_exactly(&out->heap, out->buffer, NULL, 1, &out->capacity, wanted);
+        jt_grow_exactly(&out->heap, out->buffer, out->first_buffer, 1, &out->capacity, wanted);
     if (!buffer)
         return false;
     set_buffer(out, buffer, wanted);
@@ -268,13 +264,18 @@ char *jt_output_detach(jt_output *out, size_t *len, jt_error *err)
      */
     const size_t used = (size_t)(out->cursor - out->buffer);
     void *text = out->buffer;
-    if (out->own_allocator || out->capacity <= CALLBACK_CAPACITY || used < out->capacity / 4)
+    if (text == out->first_buffer) {
+        if ((text = jt_heap_allocate(&out->heap, used + 1)))
+            jt_call_memcpy(text, out->buffer, used + 1);
+    } else if (out->own_allocator || out->capacity <= CALLBACK_CAPACITY ||
+               used < out->capacity / 4) {
         text = jt_heap_resize(&out->heap, out->buffer, out->capacity, used + 1);
+    }
     if (!text) {
         jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
         return NULL;
     }
-    out->buffer = NULL;
+    out->buffer = out->first_buffer;
     if (len)
         *len = used;
     return text;

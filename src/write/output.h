@@ -17,6 +17,12 @@
 
 enum { JT_OUTPUT_ROOM = 192, JT_OUTPUT_LINE = 64, JT_OUTPUT_FIRST_LEVELS = 16 };
 
+#ifdef JT_TINY
+enum { JT_OUTPUT_PIECE = 96, JT_OUTPUT_FIRST_BUFFER = 1024 };
+#else
+enum { JT_OUTPUT_PIECE = 16384, JT_OUTPUT_FIRST_BUFFER = 4096 };
+#endif
+
 #define JT_NO_DESTINATION "the file or callback to write to is NULL"
 
 /* An open container. The writer uses only `word`, for what was due after a value outside it. */
@@ -63,14 +69,15 @@ typedef struct jt_output {
     jt_heap heap;
     bool own_allocator; /* the options named one */
     jt_level first_levels[JT_OUTPUT_FIRST_LEVELS];
+    uint8_t first_buffer[JT_OUTPUT_FIRST_BUFFER]; /* so that a short text needs no other */
 } jt_output;
 
 /* A jt_write_fn for a FILE. jt_output_finish knows it, and flushes the file. */
 jt_write_fn jt_output_to_file;
 
 /*
- * Checks the options, and takes a first buffer. After a failure there is nothing to close. `kernel`
- * is NULL only if no string will be written.
+ * Checks the options, and allocates nothing. `out` points into itself, so it must not move.
+ * `kernel` is NULL only if no string will be written.
  */
 jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err);
@@ -107,12 +114,6 @@ uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size);
  * callback that fails is an error: any other false leaves the output as good as it was.
  */
 bool jt_output_try_room(jt_output *out, size_t size, size_t keep);
-
-#ifdef JT_TINY
-enum { JT_OUTPUT_PIECE = 96 };
-#else
-enum { JT_OUTPUT_PIECE = 16384 };
-#endif
 
 /* Tells the compiler that a step cannot have failed, which spares its caller the test. */
 JT_ALWAYS_INLINE uint8_t *jt_not_null(uint8_t *p)

@@ -29,6 +29,15 @@ static JT_NOINLINE jt_status escape_text_piece(jt_writer *w, const char *text, s
     return is_key ? jt_key_generally(w, text, len) : jt_string_generally(w, text, len);
 }
 
+/* The same for one that has been copied, and in which JSON itself has nothing to escape. */
+static JT_NOINLINE jt_status check_text_piece(jt_writer *w, const char *text, size_t len,
+                                              uint8_t *p, bool is_key)
+{
+    if (w->out.flags & JT_WRITE_ASCII || !JT_SIMD_NAME(jt_is_utf8)((const uint8_t *)text, len))
+        return escape_text_piece(w, text, len, p, is_key);
+    return end_text_piece(w, p + len, is_key);
+}
+
 JT_ALWAYS_INLINE jt_status write_text_piece(jt_writer *w, const char *text, size_t len, bool is_key)
 {
     const size_t most = is_key ? SHORT_STRING / 2 : SHORT_STRING;
@@ -36,8 +45,13 @@ JT_ALWAYS_INLINE jt_status write_text_piece(jt_writer *w, const char *text, size
     if (jt_unlikely(!p))
         return is_key ? jt_key_generally(w, text, len) : jt_string_generally(w, text, len);
     *p++ = '"';
-    if (jt_likely(len <= most && is_plain_ascii(copy_short(p, (const uint8_t *)text, len, most))))
-        return end_text_piece(w, p + len, is_key);
+    if (jt_likely(len <= most)) {
+        const copied_string copy = copy_short(p, (const uint8_t *)text, len, most);
+        if (jt_likely(is_plain_ascii(copy)))
+            return end_text_piece(w, p + len, is_key);
+        if (!needs_escapes(copy))
+            return check_text_piece(w, text, len, p, is_key);
+    }
     return escape_text_piece(w, text, len, p, is_key);
 }
 

@@ -36,17 +36,16 @@ static jt_writer *create(jt_write_fn *write, void *context, const jt_write_optio
                          jt_error *err)
 {
     const jt_kernel *const kernel = jt_kernel_choose(NULL, err);
-    jt_output out;
+    jt_output out; /* only to check the options, and for the heap that the writer comes from */
     if (!kernel || jt_output_open(&out, kernel, write, context, opt, err) != JT_OK)
         return NULL;
     jt_writer *const w = jt_heap_allocate(&out.heap, sizeof *w);
     if (!w) {
-        jt_output_close(&out);
         jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
         return NULL;
     }
-    w->out = out;
-    w->out.levels = w->out.first_levels;
+    jt_output_open(&w->out, kernel, write, context, opt, NULL);
+    w->out.heap = out.heap;
     w->line_due = out.indent ? JT_DUE_LINE : 0;
     w->key_end_len = out.indent ? 3 : 2;
     w->pieces = pieces_for(&out);
