@@ -1,5 +1,10 @@
-/* Parse, write and parse again gives an equal document. Any bytes make a valid string, or an error.
+/*
+ * Parse, write and parse again gives an equal document, and each kernel gives the scalar one's
+ * text. Any bytes make a valid string, or an error; and read as doubles, the same text in every
+ * way.
  */
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "fuzz.h"
@@ -134,6 +139,87 @@ static void check_sorted(const fuzz_case *c, jt_value root, jt_write_options opt
     free(json);
 }
 
+static void check_against_scalar(const fuzz_case *c, jt_value root, jt_options parse,
+                                 jt_write_options opt)
+{
+    parse.kernel = "scalar";
+    opt.flags |= JT_WRITE_NAN_INF;
+    jt_doc *const doc = jt_parse(c->text, c->len, &parse, NULL);
+    char *const got = jt_to_json(root, NULL, &opt, NULL);
+    char *const expected = jt_to_json(jt_root(doc), NULL, &opt, NULL);
+    MUST(got && (!doc || (expected && strcmp(got, expected) == 0)));
+    free(expected);
+    free(got);
+    jt_doc_free(doc);
+}
+
+/* Inside a container a string takes the quick way, and at the top level the general one. */
+static void check_as_member(const fuzz_case *c, jt_write_options opt, size_t len)
+{
+    const char *const bytes = len ? c->text + c->len - len : "";
+    opt.flags &= ~JT_WRITE_LINES;
+    opt.indent = 0;
+    jt_writer *const alone = jt_writer_new(&opt, NULL), *const w = jt_writer_new(&opt, NULL);
+    jt_write_stringn(alone, bytes, len);
+    jt_write_begin_object(w);
+    jt_write_keyn(w, bytes, len);
+    jt_write_stringn(w, bytes, len);
+    jt_write_end_object(w);
+    MUST(jt_writer_finish(w, NULL) == jt_writer_finish(alone, NULL));
+    const jt_str string = jt_writer_text(alone);
+    if (string.ptr) {
+        text expected = {0};
+        text_printf(&expected, "{%s:%s}", string.ptr, string.ptr);
+        MUST(jt_str_equals(jt_writer_text(w), expected.bytes));
+        text_free(&expected);
+    }
+    jt_writer_free(w);
+    jt_writer_free(alone);
+}
+
+/* A double starts at each byte. Its last bits choose one of the exponents that real numbers have.
+ */
+static double double_at(const fuzz_case *c, size_t at)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, c->text + at, c->len - at < sizeof bits ? c->len - at : sizeof bits);
+    bits = (bits & 128) << 56 | (1000 + bits % 80) << 52 | (__builtin_bswap64(bits) << 8 >> 12);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void check_as_doubles(const fuzz_case *c, const char *kernel)
+{
+    text expected = {0};
+    jt_writer *const w = jt_writer_new(NULL, NULL);
+    jt_write_begin_array(w);
+    text_add(&expected, "[");
+    for (size_t at = 0; at < c->len && at < 100; at++) {
+        const double value = double_at(c, at);
+        char formatted[JT_NUMBER_SIZE], printed[JT_NUMBER_SIZE];
+        jt_write_double(w, value);
+        text_add(&expected, at ? "," : "");
+        text_append(&expected, formatted, jt_format_double(formatted, value));
+        if (at < JT_WRITE_MAX_PLACES && fabs(value) < 1e16) {
+            snprintf(printed, sizeof printed, "%.*f", (int)at, value);
+            MUST(jt_format_fixed(formatted, value, (unsigned)at) && !strcmp(formatted, printed));
+        }
+    }
+    text_add(&expected, "]");
+    jt_write_end_array(w);
+    MUST(jt_writer_finish(w, NULL) == JT_OK && jt_str_equals(jt_writer_text(w), expected.bytes));
+
+    jt_doc *const doc =
+        jt_parse(expected.bytes, expected.len, &(jt_options){.kernel = kernel}, NULL);
+    char *const again = jt_to_json(jt_root(doc), NULL, NULL, NULL);
+    MUST(again && strcmp(again, expected.bytes) == 0);
+    free(again);
+    jt_doc_free(doc);
+    jt_writer_free(w);
+    text_free(&expected);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const uint32_t indents[] = {0, 0, 1, 4};
@@ -148,8 +234,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (doc) {
         check_document(&c, jt_root(doc), &opt);
         check_sorted(&c, jt_root(doc), opt);
+        check_against_scalar(&c, jt_root(doc), parse, opt);
     }
     check_as_string(&c, &opt);
+    check_as_member(&c, opt, c.len % 80);
+    check_as_doubles(&c, parse.kernel);
     check_as_mended_string(&c, opt);
     check_as_embedded_text(&c, opt);
     jt_doc_free(doc);

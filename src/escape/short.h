@@ -14,10 +14,9 @@ enum { SHORT_STRING = 64 };
 JT_ALWAYS_INLINE match must_escape(vec v)
 {
     const jt_escape_tables *const t = &jt_escape_constants;
-    return match_or(
-        vec_below_signed(vec_xor(v, vec_load((const uint8_t *)t->flip)),
-                         vec_load((const uint8_t *)t->bound)),
-        vec_equal(v, vec_load((const uint8_t *)t->backslash)));
+    return match_or(vec_below_signed(vec_xor(v, vec_load((const uint8_t *)t->flip)),
+                                     vec_load((const uint8_t *)t->bound)),
+                    vec_equal(v, vec_load((const uint8_t *)t->backslash)));
 }
 
 typedef struct copied_string {
@@ -86,11 +85,17 @@ JT_ALWAYS_INLINE vec whole_dwords(size_t len, size_t first)
 JT_ALWAYS_INLINE copied_string copy_short(uint8_t *p, const uint8_t *text, size_t len, size_t most)
 {
 #if VEC_BYTES == 64
-    (void)most;
-    const vec filler = vec_load((const uint8_t *)jt_escape_constants.filler);
-    const vec v = _mm512_mask_loadu_epi8(filler, _bzhi_u64(UINT64_MAX, (unsigned)len), text);
-    vec_store(p, v);
-    return look_at_copy(v);
+    /* In halves, since a move of 64 bytes at any address nearly always takes two cache lines. */
+    const __m256i filler = _mm256_loadu_si256((const void *)jt_escape_constants.filler);
+    const uint64_t mask = _bzhi_u64(UINT64_MAX, (unsigned)len);
+    __m256i halves[2] = {filler, filler};
+#pragma GCC unroll 2
+    for (size_t at = 0; at < most; at += 32) {
+        const void *const half = (const void *)((uintptr_t)text + at);
+        halves[at / 32] = _mm256_mask_loadu_epi8(filler, (uint32_t)(mask >> at), half);
+        _mm256_storeu_si256((void *)(p + at), halves[at / 32]);
+    }
+    return look_at_copy(_mm512_inserti64x4(_mm512_castsi256_si512(halves[0]), halves[1], 1));
 #elif VEC_BYTES == 32
     if (jt_unlikely(len < 4))
         return copy_under_four(p, text, len);
