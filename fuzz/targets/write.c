@@ -177,14 +177,20 @@ static void check_as_member(const fuzz_case *c, jt_write_options opt, size_t len
     jt_writer_free(alone);
 }
 
-/* A double starts at each byte. Its last bits choose one of the exponents that real numbers have.
+/*
+ * A double starts at each byte, which chooses its kind: any with an exponent that real numbers
+ * have, or a price or one of its neighbours.
  */
 static double double_at(const fuzz_case *c, size_t at)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, c->text + at, c->len - at < sizeof bits ? c->len - at : sizeof bits);
-    bits = (bits & 128) << 56 | (1000 + bits % 80) << 52 | (__builtin_bswap64(bits) << 8 >> 12);
-    double value;
+    uint64_t bytes = 0;
+    memcpy(&bytes, c->text + at, c->len - at < sizeof bytes ? c->len - at : sizeof bytes);
+    double value = (double)(1 + (bytes >> 8) % 100000) / 100;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = bytes % 7 == 0 ? bits + bytes % 3 - 1
+                          : (1000 + bytes % 80) << 52 | __builtin_bswap64(bytes) << 8 >> 12;
+    bits |= (bytes & 128) << 56;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
