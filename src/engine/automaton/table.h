@@ -126,10 +126,10 @@ typedef struct jt_stride {
  * those of earlier texts, and are only ever compared.
  */
 typedef struct jt_chain {
-    _Alignas(64) uint64_t last_mask; /* for the block after the `whole` ones */
-    uint32_t whole, skip;            /* bytes; `skip` are before the last stride */
-    jt_stride *last;
     _Alignas(64) uint8_t text[64 * JT_CHAIN_BLOCKS + 64];
+    uint64_t last_mask;   /* for the block after the `whole` ones */
+    uint32_t whole, skip; /* bytes; `skip` are before the last stride */
+    jt_stride *last;
 
     /* Where the chain fails, the loop goes on after the last value that was right. */
     uint64_t value_ends[JT_CHAIN_BLOCKS]; /* a bit for the byte after each */
