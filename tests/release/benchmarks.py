@@ -121,6 +121,7 @@ def main():
         assert workloads(entries(results, "struct", "--messages", 50)) == {"decode", "encode", "reply"}
         found = entries(results, "tree", "--messages", 20, "--keys", 1000)
         assert workloads(found) == {"build", "build-print", "wide"}
+        assert workloads(entries(results, "select", "--size", "200K")) == {"pick", "first"}
         assert workloads(entries(results, "schema")) == {"validate", "text"}
     print("benchmarks: the generator, the checksums and the reports pass")
 
