@@ -11,7 +11,15 @@
 
 typedef enum route { FROM_MEMORY, FROM_FILE, AS_LINES, AS_ELEMENTS, ROUTES } route;
 
-static text repeated(const fuzz_case *c, size_t times, bool as_lines)
+/* In the second half, now and then a number grows by a digit: a chain may hold the shorter one. */
+static void lengthen_numbers(rng *r, text *all)
+{
+    for (size_t at = all->len / 2; at < all->len; at++)
+        if (all->bytes[at] >= '1' && all->bytes[at] <= '9' && rng_one_in(r, 8))
+            text_splice(all, ++at, 0, "7", 1);
+}
+
+static text repeated(const fuzz_case *c, rng *r, size_t times, bool as_lines)
 {
     text all = {0};
     text_add(&all, times > 1 && !as_lines ? "[" : "");
@@ -19,6 +27,8 @@ static text repeated(const fuzz_case *c, size_t times, bool as_lines)
         text_append(&all, c->text, c->len);
         text_add(&all, as_lines ? "\n" : times == 1 ? "" : i + 1 < times ? "," : "]");
     }
+    if (rng_one_in(r, 2))
+        lengthen_numbers(r, &all);
     /* In a block of just its size, so that a stray read is caught. */
     char *const exact = malloc(all.len + !all.len);
     MUST(exact);
@@ -57,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     opt.threads = rng_one_in(&r, 64) ? 4 : 1;
     const route way = (route)rng_below(&r, ROUTES);
     const size_t times = rng_one_in(&r, 4) ? 1 : 2 + rng_below(&r, 3000 / (c.len + 50) + 4);
-    text all = repeated(&c, times, way == AS_LINES);
+    text all = repeated(&c, &r, times, way == AS_LINES);
 
     jt_engine_prefer(JT_ENGINE_ANY);
     jt_doc *const sample = way >= AS_LINES ? jt_parse(c.text, c.len, &opt, NULL)

@@ -468,7 +468,8 @@ static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool term
     const jt_status status = source->failure.status
                                  ? source->failure.status
                                  : parse_windows(doc, &w, source, terminate, err);
-    if (status != JT_OK && status < JT_ERR_NOT_FOUND && source->failure.status == JT_OK) {
+    if (w.buffer.bytes && status != JT_OK && status < JT_ERR_NOT_FOUND &&
+        source->failure.status == JT_OK) {
         doc->own_text.len = w.buffer.len - w.start;
         memmove(w.buffer.bytes, w.buffer.bytes + w.start, doc->own_text.len);
         w.buffer.len = doc->own_text.len;
