@@ -1,5 +1,4 @@
-/* The subset construction: a row of the table stands for the set of states that a text has entered.
- */
+/* The subset construction: a row stands for the set of states that a text has entered. */
 #include "regexp/dfa.h"
 
 #include "os/grow.h"
@@ -53,8 +52,7 @@ static void find_dfa_columns(dfa_builder *b, const jt_regexp *regexp)
     }
 }
 
-/* Enters the states of a row, and the first, since a match may begin anywhere. Row 0 is the start.
- */
+/* Enters the states of a row, and the first, as a match may begin anywhere. Row 0 is the start. */
 static bool dfa_row_accepts(dfa_builder *b, size_t row, bool at_end)
 {
     b->round.number++;

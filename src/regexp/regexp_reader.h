@@ -1,5 +1,4 @@
-/* A pattern being compiled: what regexp.c, for its structure, and the two readers of classes share.
- */
+/* A pattern being compiled: what regexp.c, for its structure, and the readers of classes share. */
 #ifndef JT_REGEXP_REGEXP_READER_H
 #define JT_REGEXP_REGEXP_READER_H
 

@@ -31,7 +31,7 @@ static void word_place(jt_schema_error *err, const jt_schema_place *place)
     memcpy(err->pointer, pointer.text, sizeof pointer.text);
 }
 
-bool jt_fail_compiling(jt_schema_compiler *c, jt_status status, jt_schema_place *place,
+bool jt_fail_compiling(jt_compiler *c, jt_status status, jt_schema_place *place,
                        const char *message)
 {
     if (c->err->status != JT_OK)
@@ -43,13 +43,13 @@ bool jt_fail_compiling(jt_schema_compiler *c, jt_status status, jt_schema_place 
     return false;
 }
 
-bool jt_fail_for_memory(jt_schema_compiler *c)
+bool jt_fail_for_memory(jt_compiler *c)
 {
     const jt_status status = c->heap->failure ? c->heap->failure : JT_ERR_NO_MEMORY;
     return jt_fail_compiling(c, status, NULL, jt_status_name(status));
 }
 
-bool jt_refuse_keyword(jt_schema_compiler *c, jt_schema_place *place, const char *expected)
+bool jt_refuse_keyword(jt_compiler *c, jt_schema_place *place, const char *expected)
 {
     jt_phrase message = {0};
     jt_say(&message, "expected ");
@@ -61,14 +61,14 @@ bool jt_refuse_keyword(jt_schema_compiler *c, jt_schema_place *place, const char
 
 /* ---- Work and memory ------------------------------------------------------------------------- */
 
-bool jt_spend_compiling(jt_schema_compiler *c, size_t steps)
+bool jt_spend_compiling(jt_compiler *c, size_t steps)
 {
     c->work -= (int64_t)steps;
     return c->work >= 0 || jt_fail_compiling(c, JT_ERR_WORK_LIMIT, NULL,
                                              "compiling the schema would take too many steps");
 }
 
-void *jt_take_zeroed(jt_schema_compiler *c, jt_arena *arena, size_t size)
+void *jt_take_zeroed(jt_compiler *c, jt_arena *arena, size_t size)
 {
     if (!jt_spend_compiling(c, size))
         return NULL;
@@ -79,7 +79,7 @@ void *jt_take_zeroed(jt_schema_compiler *c, jt_arena *arena, size_t size)
     return NULL;
 }
 
-bool jt_keep_text(jt_schema_compiler *c, jt_str *text)
+bool jt_keep_text(jt_compiler *c, jt_str *text)
 {
     char *const copy = jt_take_zeroed(c, &c->kept, text->len + 1);
     if (copy)
@@ -87,7 +87,7 @@ bool jt_keep_text(jt_schema_compiler *c, jt_str *text)
     return copy != NULL;
 }
 
-const jt_schema_location *jt_location_of(jt_schema_compiler *c, jt_schema_place *place)
+const jt_schema_location *jt_location_of(jt_compiler *c, jt_schema_place *place)
 {
     const jt_schema_location *first = NULL, **link = &first;
     for (; place && !place->location; place = place->parent) {
@@ -115,7 +115,7 @@ typedef struct jt_memo {
 
 enum { MEMO_KIND_BITS = 3, FIRST_MEMOS = 64 };
 
-static jt_memo *cell_for_memo(jt_schema_compiler *c, const jt_memo *wanted)
+static jt_memo *cell_for_memo(jt_compiler *c, const jt_memo *wanted)
 {
     for (size_t i = wanted->hash >> MEMO_KIND_BITS;; i++, c->work--) {
         jt_memo *const memo = &c->memos[i & (c->memo_capacity - 1)];
@@ -125,7 +125,7 @@ static jt_memo *cell_for_memo(jt_schema_compiler *c, const jt_memo *wanted)
     }
 }
 
-static bool grow_memos(jt_schema_compiler *c)
+static bool grow_memos(jt_compiler *c)
 {
     const size_t old_capacity = c->memo_capacity, capacity = jt_max(2 * old_capacity, FIRST_MEMOS);
     jt_memo *const old = c->memos, *const grown = jt_heap_allocate(c->heap, capacity * sizeof *old);
@@ -140,8 +140,7 @@ static bool grow_memos(jt_schema_compiler *c)
     return true;
 }
 
-void **jt_memo_for(jt_schema_compiler *c, jt_memo_kind kind, const void *a, const void *b,
-                   jt_str text)
+void **jt_memo_for(jt_compiler *c, jt_memo_kind kind, const void *a, const void *b, jt_str text)
 {
     if (!jt_spend_compiling(c, sizeof(jt_memo) + text.len / 8) ||
         (2 * c->memo_count >= c->memo_capacity && !grow_memos(c)))
@@ -157,14 +156,14 @@ void **jt_memo_for(jt_schema_compiler *c, jt_memo_kind kind, const void *a, cons
     return &memo->value;
 }
 
-void jt_release_memos(jt_schema_compiler *c)
+void jt_release_memos(jt_compiler *c)
 {
     jt_heap_release(c->heap, c->memos, c->memo_capacity * sizeof *c->memos);
 }
 
 /* ---- Tables of names ------------------------------------------------------------------------- */
 
-bool jt_start_names(jt_schema_compiler *c, jt_name_table *table, size_t most)
+bool jt_start_names(jt_compiler *c, jt_name_table *table, size_t most)
 {
     size_t cells = 1;
     while (cells < 4 * most)
@@ -175,7 +174,7 @@ bool jt_start_names(jt_schema_compiler *c, jt_name_table *table, size_t most)
     return table->cells && table->names;
 }
 
-jt_listed_name *jt_add_name(const jt_schema_compiler *c, jt_name_table *table, jt_str text)
+jt_listed_name *jt_add_name(const jt_compiler *c, jt_name_table *table, jt_str text)
 {
     const jt_hashed_text h = jt_hash_text(c->schema->seed, text);
     jt_listed_name **const cell = jt_cell_of_name(table, text, h);

@@ -63,7 +63,7 @@ typedef struct jt_pending_schema {
     size_t part;
 } jt_pending_schema;
 
-typedef struct jt_schema_compiler {
+typedef struct jt_compiler {
     jt_schema *schema;
     jt_schema_options opt;
     jt_schema_error *err;
@@ -79,25 +79,25 @@ typedef struct jt_schema_compiler {
 
     jt_pending_schema *first, **last; /* all subschemas, in the order that they were found */
     bool needs_marks;
-} jt_schema_compiler;
+} jt_compiler;
 
 /* ---- compiler.c ------------------------------------------------------------------------------ */
 
 /* Only the first failure is recorded. `place` may be NULL. Each returns false. */
-bool jt_fail_compiling(jt_schema_compiler *c, jt_status status, jt_schema_place *place,
+bool jt_fail_compiling(jt_compiler *c, jt_status status, jt_schema_place *place,
                        const char *message);
-bool jt_fail_for_memory(jt_schema_compiler *c);
+bool jt_fail_for_memory(jt_compiler *c);
 
 /* JT_ERR_SCHEMA, with "expected ..., found ...". */
-bool jt_refuse_keyword(jt_schema_compiler *c, jt_schema_place *place, const char *expected);
+bool jt_refuse_keyword(jt_compiler *c, jt_schema_place *place, const char *expected);
 
-bool jt_spend_compiling(jt_schema_compiler *c, size_t steps);
+bool jt_spend_compiling(jt_compiler *c, size_t steps);
 
 /* Zeroed memory from one of the two arenas. A byte costs a step, so work also bounds memory. */
-void *jt_take_zeroed(jt_schema_compiler *c, jt_arena *arena, size_t size);
+void *jt_take_zeroed(jt_compiler *c, jt_arena *arena, size_t size);
 
 /* Points *text at a copy that the schema keeps, with a NUL. */
-bool jt_keep_text(jt_schema_compiler *c, jt_str *text);
+bool jt_keep_text(jt_compiler *c, jt_str *text);
 
 /* The tables of the compiler, which are all one. */
 typedef enum jt_memo_kind {
@@ -111,43 +111,40 @@ typedef enum jt_memo_kind {
 } jt_memo_kind;
 
 /* Where the entry's value is, which is NULL at first. Valid until the next call. */
-void **jt_memo_for(jt_schema_compiler *c, jt_memo_kind kind, const void *a, const void *b,
-                   jt_str text);
-void jt_release_memos(jt_schema_compiler *c);
+void **jt_memo_for(jt_compiler *c, jt_memo_kind kind, const void *a, const void *b, jt_str text);
+void jt_release_memos(jt_compiler *c);
 
-const jt_schema_location *jt_location_of(jt_schema_compiler *c, jt_schema_place *place);
+const jt_schema_location *jt_location_of(jt_compiler *c, jt_schema_place *place);
 
 /* A table with room for this many names. */
-bool jt_start_names(jt_schema_compiler *c, jt_name_table *table, size_t most);
+bool jt_start_names(jt_compiler *c, jt_name_table *table, size_t most);
 
 /* Finds the name, or adds it. The schema keeps `text` already. Never fails. */
-jt_listed_name *jt_add_name(const jt_schema_compiler *c, jt_name_table *table, jt_str text);
+jt_listed_name *jt_add_name(const jt_compiler *c, jt_name_table *table, jt_str text);
 
 /* ---- uri.c ----------------------------------------------------------------------------------- */
 
 /* Resolves a reference as RFC 3986 does. *uri ends in a NUL; *fragment has its escapes read. */
-bool jt_resolve_uri(jt_schema_compiler *c, jt_str base, jt_str reference, jt_str *uri,
-                    jt_str *fragment);
+bool jt_resolve_uri(jt_compiler *c, jt_str base, jt_str reference, jt_str *uri, jt_str *fragment);
 
 /* ---- places.c -------------------------------------------------------------------------------- */
 
 /* Gives a container its children's places, and refuses a repeated key. */
-bool jt_expand(jt_schema_compiler *c, jt_schema_place *place);
+bool jt_expand(jt_compiler *c, jt_schema_place *place);
 
 /* The place of the schema that the options name in the caller's document. */
-jt_schema_place *jt_open_schema(jt_schema_compiler *c, jt_value document);
+jt_schema_place *jt_open_schema(jt_compiler *c, jt_value document);
 
 /* Where the string at `reference` leads from a schema in this scope. */
-jt_schema_place *jt_follow_reference(jt_schema_compiler *c, jt_schema_place *reference,
-                                     bool is_dynamic, const jt_binding *scope);
+jt_schema_place *jt_follow_reference(jt_compiler *c, jt_schema_place *reference, bool is_dynamic,
+                                     const jt_binding *scope);
 
 /* Finds the subschema, or adds it to those whose rules are still to read. `place` may be NULL. */
-jt_subschema *jt_subschema_at(jt_schema_compiler *c, jt_schema_place *place,
-                              const jt_binding *scope);
+jt_subschema *jt_subschema_at(jt_compiler *c, jt_schema_place *place, const jt_binding *scope);
 
 /* ---- keywords.c and plan.c ------------------------------------------------------------------- */
 
-bool jt_read_keywords(jt_schema_compiler *c, jt_pending_schema *pending);
-bool jt_plan_programs(jt_schema_compiler *c);
+bool jt_read_keywords(jt_compiler *c, jt_pending_schema *pending);
+bool jt_plan_programs(jt_compiler *c);
 
 #endif

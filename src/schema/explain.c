@@ -2,19 +2,9 @@
  * Finding why a value is invalid. This walks the rules, in order, through all that must hold. Where
  * a subschema may fail without harm, as the test of an "if" may, it asks run.c for the verdict.
  */
-#include "schema/explainer.h"
+#include "schema/validator.h"
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
-
-static jt_explained *frame_at(const jt_validator *v, size_t depth)
-{
-    return (jt_explained *)v->frames.items + depth;
-}
-
-static jt_explained *top_frame(const jt_validator *v)
-{
-    return frame_at(v, v->frames.count - 1);
-}
 
 /* Any frame may move. `schema` may be NULL. */
 static void enter_frame(jt_validator *v, const jt_subschema *schema, const uint64_t *slot,
@@ -35,7 +25,7 @@ static void enter_frame(jt_validator *v, const jt_subschema *schema, const uint6
 static void enter_same_value(jt_validator *v, const jt_subschema *schema)
 {
     if (schema)
-        enter_frame(v, schema, top_frame(v)->slot, JT_SAME_VALUE, 0);
+        enter_frame(v, schema, jt_top_frame(v)->slot, JT_SAME_VALUE, 0);
 }
 
 static const uint64_t *child_slot(const jt_validator *v, const uint64_t *container, size_t i)
@@ -45,7 +35,7 @@ static const uint64_t *child_slot(const jt_validator *v, const uint64_t *contain
 
 static void enter_child(jt_validator *v, const jt_subschema *schema, size_t i)
 {
-    const uint64_t *const container = top_frame(v)->slot;
+    const uint64_t *const container = jt_top_frame(v)->slot;
     enter_frame(v, schema, child_slot(v, container, i),
                 jt_tape_is_object(*container) ? JT_BY_KEY : JT_BY_INDEX, i);
 }
@@ -199,8 +189,7 @@ static int64_t likeness_to_branch(jt_validator *v, const jt_subschema *branch,
     return likeness;
 }
 
-/* Of branches that all fail, the one that was meant: the only one, or the one most like an object.
- */
+/* Of branches that all fail, the one that was meant: the only one, or the most alike. */
 static const jt_subschema *meant_branch(jt_validator *v, const jt_alternative *branches,
                                         const uint64_t *slot)
 {
@@ -303,15 +292,14 @@ static void explain_rule(jt_explainer *e, jt_explained *f)
     }
 }
 
-/* Searches the whole value for the member whose key is repeated, and leaves frames that lead to it.
- */
+/* Searches the whole value for the member with the repeated key, and leaves frames to it. */
 static void enter_repeated_member(jt_validator *v, const uint64_t *root)
 {
     v->failure = JT_OK;
     v->frames.count = 0;
     enter_frame(v, NULL, root, JT_SAME_VALUE, 0);
-    while (!v->failure && top_frame(v)->slot != v->repeated) {
-        jt_explained *const f = top_frame(v);
+    while (!v->failure && jt_top_frame(v)->slot != v->repeated) {
+        jt_explained *const f = jt_top_frame(v);
         if (f->child < jt_inline_size(jt_value_at(v->doc, f->slot)))
             enter_child(v, NULL, f->child++);
         else
@@ -330,7 +318,7 @@ jt_status jt_list_violations(jt_validator *v, const uint64_t *slot, size_t most)
         enter_frame(v, v->schema->root, slot, JT_SAME_VALUE, 0);
     while (v->frames.count > 0 && v->violations.count < most && !v->failure &&
            jt_has_work_left(v)) {
-        jt_explained *const f = top_frame(v);
+        jt_explained *const f = jt_top_frame(v);
         v->work -= 4;
         if (!f->rule)
             v->frames.count--;

@@ -1,5 +1,4 @@
 /* The values of "format" that are checked. A function named take_... passes what it accepts. */
-#include "base/pointer.h"
 #include "schema/program.h"
 
 #define DECIMAL_DIGITS "0123456789"
@@ -234,15 +233,12 @@ static bool take_uri_authority(jt_str *text)
     return text->len == 0 || is_byte_among(text->ptr[0], "/?#");
 }
 
-static bool take_uri_scheme(jt_str *text)
+static bool is_uri_format(jt_str text)
 {
-    const jt_str scheme = take_word_with(text, "+-.");
-    return scheme.len > 0 && !is_byte_among(scheme.ptr[0], DECIMAL_DIGITS "+-.") &&
-           take_byte_among(text, ":");
-}
-
-static bool is_rest_of_uri(jt_str text)
-{
+    const jt_str scheme = take_word_with(&text, "+-.");
+    if (scheme.len == 0 || is_byte_among(scheme.ptr[0], DECIMAL_DIGITS "+-.") ||
+        !take_byte_among(&text, ":"))
+        return false;
     if (text.len >= 2 && memcmp(text.ptr, "//", 2) == 0) {
         take_format_bytes(&text, 2);
         if (!take_uri_authority(&text))
@@ -254,33 +250,12 @@ static bool is_rest_of_uri(jt_str text)
     return text.len == 0;
 }
 
-static bool is_uri_format(jt_str text)
-{
-    return take_uri_scheme(&text) && is_rest_of_uri(text);
-}
-
-/* Without a scheme, the first segment has no colon. */
-static bool is_uri_reference_format(jt_str text)
-{
-    jt_str after_segment = text;
-    take_uri_text(&after_segment, URI_PUNCTUATION "@");
-    return take_byte_among(&after_segment, ":") ? is_uri_format(text) : is_rest_of_uri(text);
-}
-
 const jt_format *jt_format_named(jt_str name)
 {
     static const jt_format formats[] = {
-        {"date-time", is_date_time_format},
-        {"date", is_date_format},
-        {"time", is_time_format},
-        {"uuid", is_uuid_format},
-        {"uri", is_uri_format},
-        {"uri-reference", is_uri_reference_format},
-        {"email", is_email_format},
-        {"hostname", is_hostname_format},
-        {"ipv4", is_ipv4_format},
-        {"ipv6", is_ipv6_format},
-        {"json-pointer", jt_pointer_is_well_formed},
+        {"date-time", is_date_time_format}, {"date", is_date_format}, {"time", is_time_format},
+        {"uuid", is_uuid_format},           {"uri", is_uri_format},   {"email", is_email_format},
+        {"hostname", is_hostname_format},   {"ipv4", is_ipv4_format}, {"ipv6", is_ipv6_format},
     };
     for (size_t i = 0; i < JT_COUNT_OF(formats); i++)
         if (jt_str_equals(name, formats[i].name))

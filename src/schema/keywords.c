@@ -63,7 +63,7 @@ static const struct {
 } schema_keywords[] = {EACH_SCHEMA_KEYWORD(KEYWORD_ROW)};
 
 typedef struct keyword_reader {
-    jt_schema_compiler *c;
+    jt_compiler *c;
     jt_schema_place *place;
     const jt_binding *scope;
     jt_schema_place *given[KEYWORD_COUNT]; /* NULL for a keyword that is not there */
@@ -180,7 +180,7 @@ static bool read_count(keyword_reader *r, jt_schema_place *place, size_t *count)
 static const jt_schema_pattern *read_pattern(keyword_reader *r, jt_schema_place *place, jt_str text)
 {
     enum { MOST_PARTS = 250000 }; /* enough for .{0,65535} */
-    jt_schema_compiler *const c = r->c;
+    jt_compiler *const c = r->c;
     void **const memo = jt_memo_for(c, JT_MEMO_PATTERN, NULL, NULL, text);
     if (!memo || *memo)
         return memo ? *memo : NULL;
@@ -245,7 +245,7 @@ static bool read_type(keyword_reader *r)
     return is_read;
 }
 
-static bool index_enum(jt_schema_compiler *c, jt_schema_rule *rule)
+static bool index_enum(jt_compiler *c, jt_schema_rule *rule)
 {
     const size_t count = jt_size(rule->constant);
     uint64_t *const integers = jt_take_zeroed(c, &c->kept, count * sizeof *integers);
@@ -424,7 +424,7 @@ static bool read_array_keywords(keyword_reader *r)
 static jt_schema_rule *add_members_rule(keyword_reader *r, jt_schema_place *required,
                                         schema_keyword keyword, size_t more)
 {
-    jt_schema_compiler *const c = r->c;
+    jt_compiler *const c = r->c;
     const size_t count = required ? jt_size(required->value) : 0;
     jt_schema_rule *const rule =
         add_rule_at(r, required ? required : r->place, keyword, JT_DO_MEMBERS, JT_OBJECTS);
@@ -459,7 +459,7 @@ static bool read_pattern_properties(keyword_reader *r, jt_schema_rule *rule, jt_
 
 static bool read_property(keyword_reader *r, jt_schema_rule *rule, jt_schema_place *place)
 {
-    jt_schema_compiler *const c = r->c;
+    jt_compiler *const c = r->c;
     const jt_schema_location *const location = jt_location_of(c, place);
     if (!location)
         return false;
@@ -473,8 +473,7 @@ static bool read_property(keyword_reader *r, jt_schema_rule *rule, jt_schema_pla
     return (name->schema = subschema_in(r, place));
 }
 
-/* Any keyword that looks at members brings this rule, since it is the one that finds a repeated
- * key. */
+/* Any keyword that looks at members brings this rule, which finds a repeated key. */
 static bool read_members(keyword_reader *r)
 {
     jt_schema_place *const properties = r->given[KEYWORD_PROPERTIES];
@@ -612,7 +611,7 @@ static void find_keywords(keyword_reader *r)
                 r->given[k] = &r->place->children[i];
 }
 
-bool jt_read_keywords(jt_schema_compiler *c, jt_pending_schema *pending)
+bool jt_read_keywords(jt_compiler *c, jt_pending_schema *pending)
 {
     jt_subschema *const schema = &pending->schema;
     keyword_reader r = {c, pending->place, pending->scope, .last_rule = &schema->rules};

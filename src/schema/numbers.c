@@ -119,8 +119,7 @@ bool jt_is_multiple(jt_value number, jt_divisor divisor)
                               divisor.digits) == 0;
 }
 
-/* jt_compare_numbers takes 0.99999999999999999 for its double, unless its word says it was typed.
- */
+/* jt_compare_numbers takes 0.99999999999999999 for its double, unless it is marked as typed. */
 static jt_value with_its_digits(jt_value number, uint64_t *room)
 {
     if (jt_record_tag(*number.slot_) != JT_TAPE_MISLEADING)

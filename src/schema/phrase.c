@@ -62,14 +62,6 @@ void jt_say_string(jt_phrase *phrase, jt_str string)
     jt_say(phrase, part.len < string.len ? "...\"" : "\"");
 }
 
-static void say_number_text(jt_phrase *phrase, jt_value number)
-{
-    jt_number_room room;
-    const jt_str text = jt_text_of_number(number, &room);
-    jt_say_bytes(phrase, start_of_text(text, MOST_BYTES_OF_A_VALUE));
-    jt_say(phrase, text.len > MOST_BYTES_OF_A_VALUE ? "..." : "");
-}
-
 void jt_say_value(jt_phrase *phrase, jt_value value)
 {
     static const char *const words[] = {[JT_IS_NULL] = "null",
@@ -78,12 +70,16 @@ void jt_say_value(jt_phrase *phrase, jt_value value)
                                         [JT_IS_ARRAY] = "an array",
                                         [JT_IS_OBJECT] = "an object"};
     const jt_value_kind kind = jt_kind_of(*value.slot_);
-    if (words[kind])
+    jt_number_room room;
+    if (words[kind]) {
         jt_say(phrase, words[kind]);
-    else if (kind == JT_IS_STRING)
+    } else if (kind == JT_IS_STRING) {
         jt_say_string(phrase, jt_tape_string(value.doc_, *value.slot_));
-    else
-        say_number_text(phrase, value);
+    } else {
+        const jt_str text = jt_text_of_number(value, &room);
+        jt_say_bytes(phrase, start_of_text(text, MOST_BYTES_OF_A_VALUE));
+        jt_say(phrase, text.len > MOST_BYTES_OF_A_VALUE ? "..." : "");
+    }
 }
 
 size_t jt_put_pointer_step(char *out, jt_str key)

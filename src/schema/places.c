@@ -1,7 +1,6 @@
 /*
- * Where schemas stand. A document is first scanned for all that names a schema: "$id", "$anchor"
- * and
- * "$dynamicAnchor". Only then can a reference be followed.
+ * Where schemas stand. Before a reference can be followed, its document is scanned for all that
+ * names a schema: "$id", "$anchor" and "$dynamicAnchor".
  */
 #include "base/pointer.h"
 #include "number/print.h"
@@ -10,7 +9,7 @@
 #define NO_TEXT ((jt_str){"", 0})
 
 /* Refuses with a message that quotes a name. */
-static bool refuse_naming(jt_schema_compiler *c, jt_status status, jt_schema_place *place,
+static bool refuse_naming(jt_compiler *c, jt_status status, jt_schema_place *place,
                           const char *before, jt_str name, const char *after)
 {
     jt_phrase message = {0};
@@ -22,7 +21,7 @@ static bool refuse_naming(jt_schema_compiler *c, jt_status status, jt_schema_pla
 
 /* ---- Places ---------------------------------------------------------------------------------- */
 
-bool jt_expand(jt_schema_compiler *c, jt_schema_place *place)
+bool jt_expand(jt_compiler *c, jt_schema_place *place)
 {
     if (place->children)
         return true;
@@ -57,7 +56,7 @@ static jt_schema_place *keyword_of(const jt_schema_place *place, const char *key
 }
 
 /* Resolves the string at this place against a base. */
-static bool read_uri_at(jt_schema_compiler *c, jt_schema_place *place, jt_str base, jt_str *uri,
+static bool read_uri_at(jt_compiler *c, jt_schema_place *place, jt_str base, jt_str *uri,
                         jt_str *fragment)
 {
     jt_str text;
@@ -67,7 +66,7 @@ static bool read_uri_at(jt_schema_compiler *c, jt_schema_place *place, jt_str ba
     return false;
 }
 
-static bool load_schema_document(jt_schema_compiler *c, jt_schema_place *reference, jt_str uri,
+static bool load_schema_document(jt_compiler *c, jt_schema_place *reference, jt_str uri,
                                  jt_value *root)
 {
     if (!c->opt.load)
@@ -106,7 +105,7 @@ static bool is_known_dialect(jt_str uri, jt_resource *resource)
            jt_str_equals(uri, "spec.openapis.org/oas/3.1/dialect/base");
 }
 
-static bool read_vocabularies(jt_schema_compiler *c, jt_schema_place *keyword, jt_value listed,
+static bool read_vocabularies(jt_compiler *c, jt_schema_place *keyword, jt_value listed,
                               jt_resource *meta)
 {
     static const struct {
@@ -138,7 +137,7 @@ static bool read_vocabularies(jt_schema_compiler *c, jt_schema_place *keyword, j
 }
 
 /* A meta-schema of the caller's own must itself be in a known dialect. */
-static bool load_meta_schema(jt_schema_compiler *c, jt_schema_place *keyword, jt_str uri,
+static bool load_meta_schema(jt_compiler *c, jt_schema_place *keyword, jt_str uri,
                              jt_resource *meta)
 {
     jt_str rest = uri, its_own = NO_TEXT;
@@ -156,7 +155,7 @@ static bool load_meta_schema(jt_schema_compiler *c, jt_schema_place *keyword, jt
            read_vocabularies(c, keyword, listed, meta);
 }
 
-static bool read_dialect(jt_schema_compiler *c, jt_schema_place *keyword, jt_resource *resource)
+static bool read_dialect(jt_compiler *c, jt_schema_place *keyword, jt_resource *resource)
 {
     jt_str uri, fragment;
     if (!read_uri_at(c, keyword, NO_TEXT, &uri, &fragment))
@@ -180,7 +179,7 @@ static bool read_dialect(jt_schema_compiler *c, jt_schema_place *keyword, jt_res
 /* ---- Scanning -------------------------------------------------------------------------------- */
 
 /* A document that the loader gives under two names keeps the first for what they both define. */
-static bool name_resource(jt_schema_compiler *c, jt_resource *resource, jt_schema_place *id)
+static bool name_resource(jt_compiler *c, jt_resource *resource, jt_schema_place *id)
 {
     void **const memo = jt_memo_for(c, JT_MEMO_RESOURCE, NULL, NULL, resource->uri);
     const jt_resource *const earlier = memo ? *memo : NULL;
@@ -192,7 +191,7 @@ static bool name_resource(jt_schema_compiler *c, jt_resource *resource, jt_schem
     return memo != NULL;
 }
 
-static bool add_anchor(jt_schema_compiler *c, jt_schema_place *keyword, jt_str name)
+static bool add_anchor(jt_compiler *c, jt_schema_place *keyword, jt_str name)
 {
     jt_schema_place *const place = keyword->parent;
     void **const memo = jt_memo_for(c, JT_MEMO_ANCHOR, place->resource->root, NULL, name);
@@ -201,7 +200,7 @@ static bool add_anchor(jt_schema_compiler *c, jt_schema_place *keyword, jt_str n
     return memo && (*memo = place);
 }
 
-static bool read_anchor(jt_schema_compiler *c, jt_schema_place *keyword, bool is_dynamic)
+static bool read_anchor(jt_compiler *c, jt_schema_place *keyword, bool is_dynamic)
 {
     jt_str name;
     if (!keyword)
@@ -220,7 +219,7 @@ static bool read_anchor(jt_schema_compiler *c, jt_schema_place *keyword, bool is
 }
 
 /* The place has the resource around it so far, and gets its own with an "$id" or a "$schema". */
-static bool read_identifiers(jt_schema_compiler *c, jt_schema_place *place)
+static bool read_identifiers(jt_compiler *c, jt_schema_place *place)
 {
     jt_resource own = *place->resource;
     jt_schema_place *const dialect = keyword_of(place, "$schema"), *id = keyword_of(place, "$id");
@@ -290,7 +289,7 @@ static void push_to_scan(jt_schema_place **stack, jt_schema_place *place, jt_res
 }
 
 /* Scans a schema and all within it, unless that has been done. */
-static bool scan_schemas(jt_schema_compiler *c, jt_schema_place *first, jt_resource *around)
+static bool scan_schemas(jt_compiler *c, jt_schema_place *first, jt_resource *around)
 {
     jt_schema_place *stack = NULL;
     for (push_to_scan(&stack, first, around); stack;) {
@@ -316,7 +315,7 @@ static bool scan_schemas(jt_schema_compiler *c, jt_schema_place *first, jt_resou
     return true;
 }
 
-static jt_resource *add_schema_document(jt_schema_compiler *c, jt_value root, jt_str uri,
+static jt_resource *add_schema_document(jt_compiler *c, jt_value root, jt_str uri,
                                         jt_dialect dialect)
 {
     jt_resource *const resource = jt_take_zeroed(c, &c->scratch, sizeof *resource);
@@ -331,7 +330,7 @@ static jt_resource *add_schema_document(jt_schema_compiler *c, jt_value root, jt
 /* ---- References ------------------------------------------------------------------------------ */
 
 /* NULL, with no failure recorded, if the pointer leads nowhere. */
-static jt_schema_place *follow_schema_pointer(jt_schema_compiler *c, jt_schema_place *place,
+static jt_schema_place *follow_schema_pointer(jt_compiler *c, jt_schema_place *place,
                                               jt_str pointer)
 {
     if (!jt_pointer_is_well_formed(pointer))
@@ -353,7 +352,7 @@ static jt_schema_place *follow_schema_pointer(jt_schema_compiler *c, jt_schema_p
     return place && scan_schemas(c, place, around) ? place : NULL;
 }
 
-jt_schema_place *jt_open_schema(jt_schema_compiler *c, jt_value document)
+jt_schema_place *jt_open_schema(jt_compiler *c, jt_value document)
 {
     const char *const given = c->opt.uri ? c->opt.uri : "";
     const jt_str pointer =
@@ -370,15 +369,14 @@ jt_schema_place *jt_open_schema(jt_schema_compiler *c, jt_value document)
     return place;
 }
 
-static const jt_binding *find_binding(jt_schema_compiler *c, const jt_binding *list, jt_str name)
+static const jt_binding *find_binding(jt_compiler *c, const jt_binding *list, jt_str name)
 {
     for (; list && !jt_same_bytes(list->name, name); list = list->next)
         c->work -= 1 + (int64_t)(name.len / 32);
     return list;
 }
 
-static const jt_resource *find_resource(jt_schema_compiler *c, jt_schema_place *reference,
-                                        jt_str uri)
+static const jt_resource *find_resource(jt_compiler *c, jt_schema_place *reference, jt_str uri)
 {
     void **const memo = jt_memo_for(c, JT_MEMO_RESOURCE, NULL, NULL, uri);
     if (!memo || *memo)
@@ -397,8 +395,8 @@ static const jt_resource *find_resource(jt_schema_compiler *c, jt_schema_place *
     return add_schema_document(c, root, uri, reference->parent->resource->dialect);
 }
 
-jt_schema_place *jt_follow_reference(jt_schema_compiler *c, jt_schema_place *reference,
-                                     bool is_dynamic, const jt_binding *scope)
+jt_schema_place *jt_follow_reference(jt_compiler *c, jt_schema_place *reference, bool is_dynamic,
+                                     const jt_binding *scope)
 {
     const jt_resource *resource = reference->parent->resource;
     jt_str uri, name;
@@ -426,8 +424,7 @@ jt_schema_place *jt_follow_reference(jt_schema_compiler *c, jt_schema_place *ref
 /* ---- Subschemas ------------------------------------------------------------------------------ */
 
 /* Binds the resource's dynamic anchors, but for those that an outer resource has bound. */
-static bool enter_resource(jt_schema_compiler *c, const jt_resource *resource,
-                           const jt_binding **scope)
+static bool enter_resource(jt_compiler *c, const jt_resource *resource, const jt_binding **scope)
 {
     resource = resource ? resource->root->resource : NULL; /* scanning passes a boolean by */
     if (!resource || !resource->dynamic_anchors)
@@ -453,8 +450,7 @@ static bool enter_resource(jt_schema_compiler *c, const jt_resource *resource,
     return true;
 }
 
-jt_subschema *jt_subschema_at(jt_schema_compiler *c, jt_schema_place *place,
-                              const jt_binding *scope)
+jt_subschema *jt_subschema_at(jt_compiler *c, jt_schema_place *place, const jt_binding *scope)
 {
     void *made_up = NULL, **memo = &made_up;
     if (place && (!enter_resource(c, place->resource, &scope) ||

@@ -14,7 +14,7 @@ enum { MOST_COPIED_INSTRUCTIONS = 8 };
 #endif
 
 typedef struct schema_planner {
-    jt_schema_compiler *c;
+    jt_compiler *c;
     jt_choice *choices_to_tag;
 
     /* The program at hand. */
@@ -90,7 +90,7 @@ static bool emit_conditional(schema_planner *p, const jt_schema_rule *rule)
     return emit_schema_op(p, JT_DO_IF, rule, test) && emit_instruction(p, resume);
 }
 
-static bool add_branch(jt_schema_compiler *c, const jt_alternative **list, jt_alternative branch)
+static bool add_branch(jt_compiler *c, const jt_alternative **list, jt_alternative branch)
 {
     jt_alternative *const added = jt_take_zeroed(c, &c->kept, sizeof *added);
     if (!added)
@@ -291,8 +291,7 @@ static const jt_name_table *tags_of_branch(schema_planner *p, const jt_alternati
     return tags;
 }
 
-/* Takes the key that the most branches restrict, with the fewest strings. Returns how many those
- * are. */
+/* Takes the key that the most branches restrict, with the fewest strings. Returns their count. */
 static size_t choose_tag(schema_planner *p, jt_choice *choice)
 {
     size_t tried = 0, best_branches = 2, best_strings = SIZE_MAX;
@@ -328,7 +327,7 @@ static size_t choose_tag(schema_planner *p, jt_choice *choice)
 /* The list for each string ends in the branches that take any. */
 static bool tag_choice(schema_planner *p, jt_choice *choice)
 {
-    jt_schema_compiler *const c = p->c;
+    jt_compiler *const c = p->c;
     const size_t strings = choose_tag(p, choice);
     if (!choice->tag.ptr)
         return jt_spend_compiling(c, 0);
@@ -349,7 +348,7 @@ static bool tag_choice(schema_planner *p, jt_choice *choice)
     return true;
 }
 
-bool jt_plan_programs(jt_schema_compiler *c)
+bool jt_plan_programs(jt_compiler *c)
 {
     schema_planner p = {.c = c};
     bool is_planned = true;

@@ -316,8 +316,7 @@ const jt_format *jt_format_named(jt_str name);
 
 /* ---- phrase.c -------------------------------------------------------------------------------- */
 
-/* A part of a message. Start from {0}. It is UTF-8 with a NUL, and ends in "..." once it is full.
- */
+/* A part of a message. Start from {0}. It has a NUL, and ends in "..." once it is full. */
 typedef struct jt_phrase {
     char text[256];
     size_t len;
@@ -334,8 +333,7 @@ void jt_say_string(jt_phrase *phrase, jt_str string);
 /* A scalar as JSON, or "an array" or "an object". */
 void jt_say_value(jt_phrase *phrase, jt_value value);
 
-/* Writes a slash and the key as a token of a JSON Pointer, unless `out` is NULL. Gives the length.
- */
+/* Writes a slash and the key as a token of a JSON Pointer, if `out` is set. Gives the length. */
 size_t jt_put_pointer_step(char *out, jt_str key);
 
 /* The same for the whole pointer to a location. *uri gets that of its document. */

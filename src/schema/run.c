@@ -142,15 +142,10 @@ JT_ALWAYS_INLINE const schema_attempt *end_attempt(jt_validator *v)
     return (const schema_attempt *)v->attempts.items + --v->attempts.count;
 }
 
-JT_ALWAYS_INLINE const jt_instruction *program_for(const jt_subschema *schema, const uint64_t *slot)
-{
-    return schema->programs[jt_kind_of(*slot)];
-}
-
 /* Tests a child at once if that is simple, so that a wrong one spares the work on its siblings. */
 JT_ALWAYS_INLINE bool defer_child(jt_validator *v, const jt_subschema *schema, const uint64_t *slot)
 {
-    const jt_instruction *const program = program_for(schema, slot);
+    const jt_instruction *const program = schema->programs[jt_kind_of(*slot)];
     return !program || (program->is_simple ? passes_simple_program(v, program, slot)
                                            : push_task(v, program, slot, 0));
 }
@@ -363,7 +358,7 @@ JT_ALWAYS_INLINE step_outcome resume_contains(schema_machine *m, size_t found)
     if (is_enough || found > rule->most || m->index == jt_tape_count(*m->slot))
         return found >= rule->least && found <= rule->most ? STEP_HOLDS : STEP_FAILS;
     const uint64_t *const slot = jt_tape_child(*m->slot, m->index++, m->v->doc->head.slot_words);
-    return begin_attempt(m, program_for(rule->other, slot), slot, found, NULL);
+    return begin_attempt(m, rule->other->programs[jt_kind_of(*slot)], slot, found, NULL);
 }
 
 /* The last branch needs no attempt if none has held: its result is that of the choice. */

@@ -15,13 +15,7 @@ static void release_for_schema(void *heap, void *ptr, size_t size)
     jt_heap_release(heap, ptr, size);
 }
 
-static void release_schema_pool(jt_pool *pool)
-{
-    jt_pool_recycle(pool);
-    jt_pool_trim(pool);
-}
-
-static bool read_whole_schema(jt_schema_compiler *c, jt_value document)
+static bool read_whole_schema(jt_compiler *c, jt_value document)
 {
     jt_schema_place *const root = jt_open_schema(c, document);
     if (!root || !(c->schema->root = jt_subschema_at(c, root, NULL)))
@@ -32,7 +26,7 @@ static bool read_whole_schema(jt_schema_compiler *c, jt_value document)
     return jt_plan_programs(c);
 }
 
-static bool compile_schema(jt_schema_compiler *c, jt_value document)
+static bool compile_schema(jt_compiler *c, jt_value document)
 {
     jt_schema *const schema = c->schema;
     const jt_allocator on_heap = {allocate_for_schema, NULL, release_for_schema, c->heap};
@@ -53,14 +47,15 @@ static bool compile_schema(jt_schema_compiler *c, jt_value document)
         schema->constants ? read_whole_schema(c, document) : jt_fail_for_memory(c);
     jt_release_memos(c);
     jt_regexp_memory_release(&c->regexp_memory, c->heap);
-    release_schema_pool(&c->scratch_memory);
+    jt_pool_recycle(&c->scratch_memory);
+    jt_pool_trim(&c->scratch_memory);
     return is_compiled && c->err->status == JT_OK;
 }
 
 jt_schema *jt_schema_new(jt_value document, const jt_schema_options *opt, jt_schema_error *err)
 {
     jt_schema_error ignored;
-    jt_schema_compiler c = {.err = err ? err : &ignored};
+    jt_compiler c = {.err = err ? err : &ignored};
     *c.err = (jt_schema_error){.message = "ok"};
     if (opt)
         c.opt = *opt;
@@ -101,6 +96,7 @@ void jt_schema_free(jt_schema *schema)
         jt_regexp_release(&pattern->regexp, heap);
     }
     jt_doc_free(schema->constants);
-    release_schema_pool(&schema->memory);
+    jt_pool_recycle(&schema->memory);
+    jt_pool_trim(&schema->memory);
     jt_heap_release(heap, schema, sizeof *schema);
 }

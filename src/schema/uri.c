@@ -1,4 +1,6 @@
 /* Resolving a reference against a base, by section 5 of RFC 3986. The base may be relative too. */
+#include <stdlib.h>
+
 #include "schema/compiler.h"
 
 /* Each part has its delimiter, so that an empty one is one that is not there. */
@@ -63,30 +65,22 @@ static char *remove_dot_segments(char *path, const char *end)
     return out;
 }
 
-static int value_of_hex_digit(char c)
-{
-    return c >= '0' && c <= '9'                     ? c - '0'
-           : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10
-                                                    : -1;
-}
-
 /* Leaves the # out. A % that begins no escape stands for itself. */
 static jt_str decode_fragment(char *out, jt_str fragment)
 {
     size_t len = 0;
     for (size_t i = 1; i < fragment.len; i++) {
-        const char *const p = fragment.ptr + i;
-        const bool is_escape = *p == '%' && i + 2 < fragment.len && value_of_hex_digit(p[1]) >= 0 &&
-                               value_of_hex_digit(p[2]) >= 0;
-        out[len++] =
-            (char)(is_escape ? value_of_hex_digit(p[1]) * 16 + value_of_hex_digit(p[2]) : *p);
+        char digits[3] = "";
+        memcpy(digits, fragment.ptr + i + 1, jt_min(2, fragment.len - i - 1));
+        const bool is_escape =
+            fragment.ptr[i] == '%' && strspn(digits, "0123456789abcdefABCDEF") == 2;
+        out[len++] = (char)(is_escape ? strtol(digits, NULL, 16) : fragment.ptr[i]);
         i += is_escape ? 2 : 0;
     }
     return (jt_str){out, len};
 }
 
-bool jt_resolve_uri(jt_schema_compiler *c, jt_str base, jt_str reference, jt_str *uri,
-                    jt_str *fragment)
+bool jt_resolve_uri(jt_compiler *c, jt_str base, jt_str reference, jt_str *uri, jt_str *fragment)
 {
     char *const start = jt_take_zeroed(c, &c->scratch, base.len + reference.len + sizeof "/");
     if (!start)

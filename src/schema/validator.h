@@ -107,7 +107,42 @@ const jt_alternative *jt_branches_for(jt_validator *v, const jt_instruction *cho
 /* Takes the marks from `first` on, and gives a byte for each child: 0 if it has none. Or NULL. */
 const char *jt_take_marks(jt_validator *v, size_t first, size_t children);
 
-/* ---- explain.c ------------------------------------------------------------------------------- */
+/* ---- explain.c, which finds violations, and violations.c, which words them ------------------- */
+
+/* How a frame's value is reached from that of the frame below. */
+typedef enum jt_way { JT_SAME_VALUE, JT_BY_KEY, JT_BY_INDEX, JT_KEY_ITSELF } jt_way;
+
+/* A frame: a subschema that must hold for a value. The frames below lead to that value. */
+typedef struct jt_explained {
+    const jt_schema_rule *rule; /* the one at hand; NULL after the last */
+    const uint64_t *slot;
+    jt_way way;
+    size_t index;
+    const jt_instruction *program;
+    size_t earlier;     /* the violations that were found before it */
+    size_t child, part; /* how far the rule has come */
+    bool is_matched;    /* a pattern has matched that child's key */
+} jt_explained;
+
+static inline jt_explained *jt_top_frame(const jt_validator *v)
+{
+    return (jt_explained *)v->frames.items + v->frames.count - 1;
+}
+
+typedef struct jt_explainer {
+    jt_validator *v;
+    size_t most;
+    jt_arena texts;
+} jt_explainer;
+
+/* Each adds a violation by the value of the top frame, unless `failure` is set. */
+
+/* `successes` is the number of branches that hold, or of elements that "contains" has found. */
+void jt_report_rule(jt_explainer *e, const jt_schema_rule *rule, size_t successes);
+void jt_report_missing_key(jt_explainer *e, const jt_schema_rule *rule, jt_str key);
+void jt_report_tag(jt_explainer *e, const jt_schema_rule *rule, const jt_choice *choice);
+void jt_report_repeated_key(jt_explainer *e);
+void jt_report_unexplained(jt_explainer *e);
 
 /* Lists the violations of an invalid value. Returns JT_ERR_INVALID, unless memory runs out. */
 jt_status jt_list_violations(jt_validator *v, const uint64_t *slot, size_t most);

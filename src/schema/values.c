@@ -143,8 +143,7 @@ static uint64_t hash_whole_value(jt_validator *v, const jt_schema_rule *rule, co
     }
 }
 
-/* Whether they are all strings, and differ. Comparing each pair is quicker than a table for so few.
- */
+/* Whether they are all strings, and differ. For so few, comparing each pair beats a table. */
 static bool are_few_distinct_strings(jt_validator *v, uint64_t array)
 {
     jt_str strings[12];

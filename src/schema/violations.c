@@ -1,15 +1,10 @@
 /* The words of a violation: where it is, what was expected, and what was found. */
 #include "number/print.h"
-#include "schema/explainer.h"
+#include "schema/validator.h"
 
 enum { MOST_LISTED_VALUES = 8 };
 
 /* ---- Keeping a violation --------------------------------------------------------------------- */
-
-static const jt_explained *frame_of_violation(const jt_validator *v)
-{
-    return (const jt_explained *)v->frames.items + v->frames.count - 1;
-}
 
 /* For a key, its member's value. */
 static jt_value value_of_frame(const jt_validator *v, const jt_explained *f)
@@ -20,7 +15,7 @@ static jt_value value_of_frame(const jt_validator *v, const jt_explained *f)
 /* The frame that came to the value at hand. */
 static const jt_explained *first_frame_of_value(const jt_validator *v)
 {
-    const jt_explained *f = frame_of_violation(v);
+    const jt_explained *f = jt_top_frame(v);
     while (f->way == JT_SAME_VALUE && f != v->frames.items)
         f--;
     return f;
@@ -30,7 +25,7 @@ static const jt_explained *first_frame_of_value(const jt_validator *v)
 static size_t put_value_pointer(char *out, const jt_validator *v)
 {
     size_t len = 0;
-    for (const jt_explained *f = v->frames.items; f <= frame_of_violation(v); f++) {
+    for (const jt_explained *f = v->frames.items; f <= jt_top_frame(v); f++) {
         uint8_t digits[32];
         if (f->way == JT_SAME_VALUE)
             continue;
@@ -144,8 +139,7 @@ static void say_sizes(jt_phrase *expected, jt_phrase *found, const jt_schema_rul
     jt_say_count(found, size, noun);
 }
 
-/* The kinds that some branch takes. A branch for integers takes some doubles, but says "integer".
- */
+/* The kinds that some branch takes. The whole doubles count as integers. */
 static unsigned kinds_of_branches(const jt_schema_rule *rule)
 {
     unsigned kinds = 0;
@@ -205,7 +199,7 @@ void jt_report_rule(jt_explainer *e, const jt_schema_rule *rule, size_t successe
     jt_validator *const v = e->v;
     if (v->failure)
         return;
-    const jt_value value = jt_value_at(v->doc, frame_of_violation(v)->slot);
+    const jt_value value = jt_value_at(v->doc, jt_top_frame(v)->slot);
     jt_phrase expected = {0}, found = {0};
     size_t pair[2] = {0, 0};
     uint8_t digits[80], *end;
@@ -283,7 +277,7 @@ void jt_report_tag(jt_explainer *e, const jt_schema_rule *rule, const jt_choice 
     for (size_t i = 0;
          i < choice->by_tag.count && say_separator(&expected, i, choice->by_tag.count); i++)
         jt_say_string(&expected, choice->by_tag.names[i].text);
-    jt_say_value(&found, value_of_frame(e->v, frame_of_violation(e->v)));
+    jt_say_value(&found, value_of_frame(e->v, jt_top_frame(e->v)));
     add_violation(e, rule, rule->keyword, &expected, &found);
 }
 

@@ -114,8 +114,8 @@ Test(keywords, a_repeated_key_is_invalid_wherever_members_are_looked_at)
     static const char *const looking[] = {"{'properties': {'role': {'const': 'admin'}}}",
                                           "{'required': ['other']}", "{'minProperties': 2}",
                                           "{'const': {'role': 'admin'}}",
-                                          "{'oneOf': [{'properties': {'role': {'const': 'a'}}}, "
-                                          "{'properties': {'role': {'const': 'b'}}}]}"};
+                                          ("{'oneOf': [{'properties': {'role': {'const': 'a'}}}, "
+                                           "{'properties': {'role': {'const': 'b'}}}]}")};
     for (size_t i = 0; i < COUNT_OF(looking); i++) {
         text negated = {0};
         text_printf(&negated, "{'not': %s}", looking[i]);
@@ -186,13 +186,12 @@ Test(keywords, formats_on_request)
          "['2eb8aa08aa9811eab4aa73b441d16380']"},
         {"uri", "['https://u:p@[::1]:80/a%20?b#c', 'urn:x', 'a://[v1.x]']",
          "['/a', 'a:b c', 'a:%2', 'a://b:c']"},
-        {"uri-reference", "['', '../a?b:c']", "['1:a', '#a#b']"},
+
         {"email", "['a.b+c@d.e', '\\'a b\\'@[IPv6:::1]']", "['a@', 'a..b@c', 'a@[', '\\'a']"},
         {"hostname", "['a-1.example']", "['-a', 'a..b', 'a_b', '']"},
         {"ipv4", "['0.10.200.255']", "['1.2.3', '1.2.3.256', '01.2.3.4']"},
         {"ipv6", "['::', '1::', '1:2:3:4:5:6:7:8', '::1.2.3.4']",
-         "['1::2::3', ':::', '1:2:3:4:5:6:7::8', '']"},
-        {"json-pointer", "['', '/a~0']", "['a', '/~']"}};
+         "['1::2::3', ':::', '1:2:3:4:5:6:7::8', '']"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         text schema = {0};
         text_printf(&schema, "{'format': '%s'}", cases[i][0]);

@@ -117,8 +117,8 @@ Test(official, the_formats_that_are_checked)
                                            "/iri.json",
                                            "regex.json",
                                            "/uri-template.json",
-                                           "/relative-json-pointer.json",
-                                           "/iri-reference.json",
+                                           "json-pointer.json",
+                                           "-reference.json",
                                            "validation of A-label (punycode) host names",
                                            NULL};
     NEED_DATA("json-schema");
