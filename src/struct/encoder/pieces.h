@@ -21,8 +21,9 @@ typedef struct run_state {
     jt_write_room room; /* its `depth` follows the text only if that is indented */
     jt_writer *w;
     uint32_t escape_flags;
-    size_t opened_at; /* where the line after the last opening bracket starts to have text */
-    bool may_not_be_utf8, lacks_room;
+    size_t opened_at;     /* where the line after the last opening bracket starts to have text */
+    bool may_not_be_utf8; /* set with the end of the text */
+    bool lacks_room;
 } run_state;
 
 static inline size_t bytes_written(const run_state *r, const uint8_t *p)
@@ -115,20 +116,21 @@ JT_NOINLINE static uint8_t *put_indented_text(run_state *r, uint8_t *p, const jt
 
 /* ---- Strings --------------------------------------------------------------------------------- */
 
-/* Without its quotes. In pieces, since each byte needs room for its longest escape. */
+/* Without its quotes. In pieces of whole characters, since each byte needs room for its longest
+ * escape. */
 JT_NOINLINE static uint8_t *put_any_inside(run_state *r, uint8_t *p, jt_str string)
 {
     enum { PIECE = 2048 };
     const uint8_t *text = (const uint8_t *)string.ptr;
     if (!text)
         return string.len ? NULL : with_room(r, p, 0);
-    r->may_not_be_utf8 = true;
     for (size_t left = string.len, len; left > 0 && p; left -= len, text += len) {
         len = jt_min(left, PIECE);
         while (len < left && len > PIECE - 3 && jt_is_continuation(text[len]))
             len--;
         if ((p = with_room(r, p, JT_ESCAPE_GROWTH * len + JT_ESCAPE_SLACK)))
-            p = JT_SIMD_NAME(jt_escape)(p, text, text + len, r->escape_flags);
+            p = JT_SIMD_NAME(jt_escape)(p, text, text + len,
+                                        r->escape_flags | JT_ESCAPE_CHECK_UTF8);
     }
     return with_room(r, p, 0);
 }
@@ -137,8 +139,7 @@ static inline uint8_t *put_in_quotes(run_state *r, uint8_t *p, jt_str string)
 {
     *p++ = '"';
     if (string.len < r->short_below && string.ptr &&
-        !needs_escapes(copy_short(p, (const uint8_t *)string.ptr, string.len, SHORT_STRING))) {
-        r->may_not_be_utf8 = true;
+        is_plain_ascii(copy_short(p, (const uint8_t *)string.ptr, string.len, SHORT_STRING))) {
         p += string.len;
     } else if (!(p = put_any_inside(r, p, string))) {
         return NULL;

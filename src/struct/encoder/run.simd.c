@@ -1,6 +1,6 @@
 /*
- * The encoder's loop, as threaded code. UTF-8 is checked once, on the output: quotes and escapes
- * are ASCII, so that is UTF-8 exactly if each string is.
+ * The encoder's loop, as threaded code. The UTF-8 of short strings is checked once, on the output:
+ * quotes and escapes are ASCII, so that is UTF-8 exactly if each string is.
  */
 #include "struct/encoder/pieces.h"
 
@@ -258,7 +258,7 @@ call:
     GO(op->of.table->routine);
 finish:
     if (top == frames) {
-        r->may_not_be_utf8 |= !vec_is_ascii(seen);
+        r->may_not_be_utf8 = !vec_is_ascii(seen);
         return p;
     }
     op = top->call;
@@ -284,7 +284,7 @@ jt_run_result JT_SIMD_NAME(jt_run_routine)(const jt_run_job *job, size_t *len)
     r.escape_flags = r.room.flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE);
     r.short_below = r.escape_flags ? 0 : SHORT_STRING + 1;
     r.opened_at = 0;
-    r.may_not_be_utf8 = r.lacks_room = false;
+    r.lacks_room = false;
     const uint8_t *const end = run_ops(&r, job->routine, job->in, job->depth);
     if (jt_unlikely(!end))
         return r.lacks_room ? JT_RUN_NO_ROOM : JT_RUN_DECLINED;
