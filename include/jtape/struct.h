@@ -314,7 +314,7 @@ typedef struct jt_field {
                 JT_INTEGER_SIZE_(T, m) + JT_NOT_BOOL_(T, m), min, max, NULL)
 #define JT_REAL_(at, T, m, kind, type, min, max)                                                   \
     {                                                                                              \
-        kind, 1, 0, 0, at, JT_SIZE_IF_(T, m, type *), 0, 0, (double)(type)(min),                   \
+        kind, 1, 0, 0, at, JT_SIZE_IF_(T, m, __typeof__(type) *), 0, 0, (double)(type)(min),       \
             (double)(type)(max), NULL                                                              \
     }
 #define JT_TEXT_(at, T, m, kind, pointer, min, max)                                                \

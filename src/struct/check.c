@@ -65,8 +65,8 @@ JT_ALWAYS_INLINE bool is_plainly_sound(const jt_storage *s)
         ARE_INTEGERS = 1 << JT_KIND_ENUM_ | 1 << JT_KIND_SIGNED_ | 1 << JT_KIND_UNSIGNED_ |
                        1 << JT_KIND_QUOTED_SIGNED_ | 1 << JT_KIND_QUOTED_UNSIGNED_
     };
-    const unsigned faults =
-        (s->table_ ? 0u : NEED_A_TABLE) | (is_integer_size(s->size_) ? 0u : ARE_INTEGERS);
+    const unsigned faults = (s->table_ ? 0u : NEED_A_TABLE) |
+                            (is_integer_size(s->size_) ? 0u : ARE_INTEGERS) | 1 << JT_KIND_VALUE_;
     return s->kind_ < JT_KIND_OPEN_ENUM_ && !(faults >> s->kind_ & 1) &&
            (!s->has_range_ || (s->kind_ == JT_KIND_ENUM_ && s->max_ <= UINT8_MAX));
 }
@@ -153,19 +153,25 @@ static const char *form_fault(const jt_field *field)
     return wrong_element;
 }
 
+/* Where the last of the members that it stores in ends. */
+JT_ALWAYS_INLINE size_t field_extent(const jt_field *field)
+{
+    size_t extent = 0;
+#pragma GCC unroll 3
+    for (size_t i = 0; i < JT_FIELD_PARTS; i++)
+        extent = jt_max(extent, jt_field_part(field, i).offset + jt_field_part(field, i).len);
+    return extent;
+}
+
 #define OUTSIDE_ITS_STRUCT                                                                         \
     JT_FAULTY("a member lies outside its struct, so the table is another struct's")
 
-JT_NOINLINE static const char *field_fault(const jt_field *field, const jt_table *table)
+JT_ALWAYS_INLINE const char *field_fault(const jt_field *field, const jt_table *table)
 {
-    const jt_range bytes = jt_field_bytes(field), count = bytes_of_count(field);
     const char *fault = is_plainly_sound(&field->value_) ? NULL : storage_fault(&field->value_);
-    if (fault || (fault = form_fault(field)) || (count.len && (fault = count_fault(field))))
+    if (fault || (fault = form_fault(field)) ||
+        (jt_field_has_count(field) && (fault = count_fault(field))))
         return fault;
-    if (bytes.offset + bytes.len > table->struct_size ||
-        count.offset + count.len > table->struct_size ||
-        field->presence_.flag_offset_ >= table->struct_size)
-        return OUTSIDE_ITS_STRUCT;
     if (jt_field_has_flag(field) && flag_is_in_use(field))
         return JT_FAULTY("a field's flag is also its value or its count");
     if (field->value_.kind_ == JT_KIND_VALUE_ && field->form_ == JT_FORM_SINGLE_ &&
@@ -228,15 +234,19 @@ bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size)
     table->tag = NULL;
     table->is_plain = true;
     const jt_field *field = fields, *keyless = NULL;
+    size_t extent = 0;
     for (; !jt_field_is_end(field); field++) {
         const jt_storage *const s = &field->value_;
-        if (jt_likely(jt_field_is_plain(field) && field->key_ && s->kind_ != JT_KIND_VALUE_ &&
-                      s->offset_ + s->size_ <= struct_size &&
-                      (is_plainly_sound(s) || !storage_fault(s))))
+        const size_t end = s->offset_ + s->size_;
+        if (jt_likely(jt_field_is_plain(field) && field->key_ && end <= struct_size &&
+                      (is_plainly_sound(s) || (s->kind_ != JT_KIND_VALUE_ && !storage_fault(s))))) {
+            extent = jt_max(extent, end);
             continue;
+        }
         const char *const fault = field_fault(field, table);
-        if (fault)
-            return blame_field(table, field, fault);
+        extent = jt_max(extent, field_extent(field));
+        if (fault || extent > struct_size)
+            return blame_field(table, field, fault ? fault : OUTSIDE_ITS_STRUCT);
         table->is_plain &= jt_field_is_plain(field) && field->key_;
         keyless = field->key_ ? keyless : field;
         if (field->form_ == JT_FORM_UNION_)
@@ -244,6 +254,7 @@ bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size)
     }
     table->count = (size_t)(field - fields);
     table->end = field;
+    table->extent = jt_max(extent, field->value_.offset_ + field->value_.size_);
     return (!keyless && field->value_.kind_ <= JT_KIND_STRICT_END_) || check_end(table, keyless);
 }
 

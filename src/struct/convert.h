@@ -29,10 +29,15 @@ JT_ALWAYS_INLINE bool jt_convert_quickly(jt_value v, const jt_storage *s, char *
         memcpy(member, &number, sizeof number);
         return true;
     }
-    if (s->kind_ > JT_KIND_UNSIGNED_ || !jt_tape_is_small_integer(word))
-        return false;
+    if (s->kind_ > JT_KIND_UNSIGNED_ || !jt_tape_is_small_integer(word)) {
+        if (s->kind_ != JT_KIND_BOOL_ || (word | 1) != JT_TAPE_TRUE)
+            return false;
+        *member = (char)(word == JT_TAPE_TRUE);
+        return true;
+    }
     const uint64_t value = (uint64_t)jt_small_integer_of(word); /* vast if it is negative */
-    if (value >> (8 * s->size_ - 1))
+    if (value >> (8 * s->size_ - 1) &&
+        (s->kind_ != JT_KIND_SIGNED_ || ~value >> (8 * s->size_ - 1)))
         return false;
     jt_integer_store(member, s->size_, value);
     return true;

@@ -89,6 +89,11 @@ static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, ch
         return jt_report_tables(w->err, &w->path, &w->tables);
     if (scope.nesting++ == JT_MAX_TABLE_DEPTH)
         return jt_report_faulty_table(w->err, &w->path, JT_TABLES_TOO_DEEP, NULL);
+    if (scope.journals && t->extent <= JT_KEPT_WHOLE && !t->tag) {
+        if (!jt_walker_keep(w, scope, base, t->extent))
+            return jt_walker_starved(w, v);
+        scope.journals = false;
+    }
     if (jt_table_is_whole_value(t->fields))
         return decode_whole_value(w, v, s, t, base, scope);
     if (!jt_tape_is_object(*v.slot_))
@@ -284,11 +289,11 @@ jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_struct_err
         return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .value = v},
                                "decoding needs a table of fields and a struct");
     /* What it borrows is bounded by the struct and its tables, and is none of the document's. */
-    jt_heap heap = v.slot_ ? jt_doc_heap_beside(v.doc_) : (jt_heap){0};
-    heap.limit = SIZE_MAX;
     jt_call_room room;
+    room.pool.heap = v.slot_ ? jt_doc_heap_beside(v.doc_) : (jt_heap){0};
+    room.pool.heap.limit = SIZE_MAX;
     jt_walker w;
-    w.tables = jt_call_room_open(&room, &heap, true);
+    w.tables = jt_call_room_open(&room, true);
     w.region = NULL;
     w.seed = (jt_hash_seed){0, 0};
     const jt_status status = jt_decode_with(&w, v, fields, out, err);

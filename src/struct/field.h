@@ -354,7 +354,7 @@ JT_ALWAYS_INLINE jt_presence jt_field_presence(const jt_field *field, const char
     if (!rules)
         return JT_PRESENT;
     const bool has_flag = jt_field_has_flag(field);
-    const char flag = has_flag ? base[field->presence_.flag_offset_] : 0;
+    const unsigned flag = has_flag ? (uint8_t)base[field->presence_.flag_offset_] : 0u;
     if (rules & JT_HAS_STATE_ && flag == JT_PRESENT_NULL)
         return JT_PRESENT_NULL;
     if (has_flag ? flag : !jt_field_is_unset(field, base))

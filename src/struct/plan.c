@@ -157,11 +157,11 @@ static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bo
 
 static const jt_label matches_nothing = {.needed = UINT64_MAX};
 
-/* Whether a text can spell it with no escape and no byte past ASCII. */
+/* Whether a text can spell it with no escape. */
 static bool is_plain_key(const char *key)
 {
     for (; *key; key++)
-        if (*key == '"' || *key == '\\' || (int8_t)*key < ' ')
+        if (*key == '"' || *key == '\\' || (uint8_t)*key < ' ')
             return false;
     return true;
 }
@@ -248,6 +248,7 @@ static void arrange_steps(planner *p, jt_layout *layout)
     const jt_table *const table = layout->table, *const more = layout->more;
     layout->steps[layout->count].key = matches_nothing;
     layout->none = &layout->steps[layout->count];
+#pragma GCC unroll 16
     for (size_t i = 0; i < JT_SHORTCUTS; i++)
         layout->shortcuts[i] = layout->none;
     layout->first = reserve_guess(p);

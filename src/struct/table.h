@@ -56,6 +56,7 @@ bool jt_names_add(const jt_names *names, size_t number, const char *text);
 typedef struct jt_table {
     const jt_field *fields, *end;
     size_t struct_size;
+    size_t extent; /* the bytes of the struct up to the last that it describes, but for its cases */
     size_t count;
     const jt_field *tag; /* its union field, or NULL */
     bool is_plain;       /* each field has a key, and jt_field_is_plain */
@@ -168,10 +169,9 @@ typedef struct jt_call_room {
     uint64_t words[3072];
 } jt_call_room;
 
-/* The arena goes on in `heap`. jt_call_room_close must follow. */
-static inline jt_tables jt_call_room_open(jt_call_room *room, const jt_heap *heap, bool decodes)
+/* The caller has set the pool's heap, where the arena goes on. jt_call_room_close must follow. */
+static inline jt_tables jt_call_room_open(jt_call_room *room, bool decodes)
 {
-    room->pool.heap = *heap;
     jt_pool_init(&room->pool);
     room->pool.first_size = sizeof room->words;
     room->arena = (jt_arena){&room->pool, (uint8_t *)room->words, sizeof room->words};

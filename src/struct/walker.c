@@ -120,7 +120,9 @@ JT_ALWAYS_INLINE jt_status match_members(jt_walker *w, jt_struct_level *level, c
     const jt_names keys = t->keys;
     size_t unknown = 0;
     for (size_t done = 0; done < members;) {
-        const jt_tape_run run = jt_tape_run_from(object, done, 2 * slot_words);
+        const jt_tape_run run = jt_likely(jt_is_short_container(object))
+                                    ? (jt_tape_run){members, jt_tape_body(object)}
+                                    : jt_tape_run_from(object, done, 2 * slot_words);
         const uint64_t *const end = run.first + 2 * slot_words * run.count;
         for (const uint64_t *slot = run.first; slot < end; slot += 2 * slot_words) {
             const jt_str key = jt_tape_string(doc, *slot);

@@ -47,6 +47,8 @@ Test(decoder, what_is_skipped_is_checked)
         goes_direct(event_table, requoted(json), JT_REJECT_DUPLICATES);
         snprintf(json, sizeof json, "{'ratio':%s,'i32':1}", bad[i]);
         goes_direct((described){sample_fields, sizeof(sample), false}, requoted(json), 0);
+        snprintf(json, sizeof json, "{'view':%s}", bad[i]);
+        goes_direct((described){sample_fields, sizeof(sample), false}, requoted(json), 0);
     }
 }
 

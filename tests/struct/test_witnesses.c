@@ -26,8 +26,7 @@ static const jt_field holder_fields[] = {
 static jt_struct_level level_of_point(const char *json)
 {
     static jt_call_room room;
-    const jt_heap none = {0};
-    jt_walker w = {.tables = jt_call_room_open(&room, &none, true)};
+    jt_walker w = {.tables = jt_call_room_open(&room, true)};
     jt_doc *const doc = parse_valid(requoted(json), 0);
     holder h = {{0, 0}};
     cr_assert_eq(jt_decode_with(&w, jt_root(doc), holder_fields, &h, NULL), JT_OK);

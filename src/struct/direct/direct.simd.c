@@ -9,16 +9,21 @@
  */
 #include "struct/direct/keys.h"
 
-/* Of equal keys only the last may leave a trace, and the first has been stored: so it declines. */
+/*
+ * Of equal keys only the last may leave a trace, and the first has been stored: so it declines.
+ * Each use has its own copy of the jump, for the branch predictor; the asm keeps gcc from merging
+ * them.
+ */
 #define TAKE_STEP()                                                                                \
     do {                                                                                           \
         if (jt_unlikely(seen & step->bit))                                                         \
             return NULL;                                                                           \
         seen |= step->bit;                                                                         \
-        goto *pieces[step->piece];                                                                 \
+        const void *piece = pieces[step->piece];                                                   \
+        __asm__ volatile("" : "+r"(piece) : "i"(__LINE__));                                        \
+        goto *piece;                                                                               \
     } while (0)
 
-/* Each piece has its own copy of the jump, for the branch predictor; the asm keeps them apart. */
 #define FOLLOW(next)                                                                               \
     do {                                                                                           \
         guess = (next);                                                                            \
@@ -27,7 +32,6 @@
         p += guess->gap.len;                                                                       \
         step = guess->step;                                                                        \
         guess->hits++;                                                                             \
-        __asm__ volatile("" : : "i"(__LINE__));                                                    \
         TAKE_STEP();                                                                               \
     } while (0)
 
@@ -139,7 +143,7 @@ any:
         goto *pieces[step->value_piece];
     }
     top->guess = guess_at(d, step->next);
-    if (jt_unlikely(!(p = store_any(d, step, p, base))))
+    if (jt_unlikely(d->lex.is_not_utf8 || !(p = store_any(d, step, p, base))))
         return NULL;
     if (d->top == top)
         FOLLOW(top->guess);

@@ -28,6 +28,7 @@ typedef struct lexer {
     size_t len;
     jt_arena *arena;
     uint8_t *decoded; /* where the next string with escapes goes; NULL until the first */
+    bool is_not_utf8; /* then `stops` no longer shows the fault, so no string may be read again */
 } lexer;
 
 /* `text` is not empty. False if the arena refuses. */
@@ -42,7 +43,7 @@ static DIRECT_INLINE bool start_lexer(lexer *lex, jt_arena *arena, jt_str text)
     copy += (0 - (uintptr_t)copy) % VEC_BYTES;
     sweep_text(copy, maps, maps + map_size, (const uint8_t *)text.ptr, text.len);
     const swept_text s = swept_by_address(copy, maps, maps + map_size);
-    *lex = (lexer){s.stops, s.others, copy, text.len, arena, NULL};
+    *lex = (lexer){s.stops, s.others, copy, text.len, arena, NULL, false};
     return true;
 }
 
@@ -90,6 +91,31 @@ static DIRECT_INLINE uint8_t *first_stop(const lexer *lex, const uint8_t *p)
 }
 
 /*
+ * A text with one character past ASCII mostly has many, in strings that no branch can foresee. So
+ * the first has all of the text checked, and after that such bytes are no longer stops.
+ */
+JT_NOINLINE static bool check_all_utf8(const lexer *lex)
+{
+    const vec zero = vec_splat(0);
+    vec faults = zero, before = zero;
+    /* The last block has a zero after the text, at which a character that was cut short shows. */
+    for (const uint8_t *p = lex->copy; p <= lex->copy + lex->len; p += 64) {
+        const block b = block_load(p);
+        if (!block_is_ascii(b) || !vec_is_ascii(before)) {
+            match high[BLOCK_VECS];
+            FOR_EACH_VEC (i) {
+                faults = vec_or(faults, utf8_faults(b.part[i], i ? b.part[i - 1] : before));
+                high[i] = vec_below_signed(b.part[i], zero);
+            }
+            uint8_t *const stops = (uint8_t *)(lex->stops + (uintptr_t)p / 8);
+            store_marks(stops, and_not(jt_load64(stops), block_bits(high)));
+        }
+        before = b.part[BLOCK_VECS - 1];
+    }
+    return vec_bits(vec_equal(faults, zero)) == UINT64_MAX >> (64 - VEC_BYTES);
+}
+
+/*
  * For a string whose first stop is no quote. One with escapes is decoded, with a NUL after it, and
  * unless it is `kept` lasts only until the next such string. No string grows by that, so room for
  * the whole text holds them all.
@@ -97,9 +123,11 @@ static DIRECT_INLINE uint8_t *first_stop(const lexer *lex, const uint8_t *p)
 JT_NOINLINE static uint8_t *read_rare_string(lexer *lex, const uint8_t *p, uint8_t *stop, bool kept,
                                              jt_str *out)
 {
-    stop = (uint8_t *)past_utf8(swept_by(lex), (uintptr_t)stop);
-    if (jt_unlikely(!stop))
-        return NULL;
+    if (*stop >= 0x80) {
+        if ((lex->is_not_utf8 = !check_all_utf8(lex)))
+            return NULL;
+        stop = first_stop(lex, p);
+    }
     if (*stop == '"') {
         *out = (jt_str){(const char *)p + 1, (size_t)(stop - p - 1)};
         return stop + 1;

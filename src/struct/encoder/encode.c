@@ -308,14 +308,13 @@ JT_NOINLINE static jt_status encode_plainly(const jt_codec *codec, const jt_prog
                                             jt_writer *w, const jt_field *fields, const char *in,
                                             jt_struct_error *err)
 {
-    jt_heap heap;
-    jt_heap_init_for_output(&heap, jt_writer_allocator(w));
     jt_call_room room;
+    jt_heap_init_for_output(&room.pool.heap, jt_writer_allocator(w));
     encoder e; /* large, so only what must be is set */
     e.w = w;
     e.err = err;
     e.program = program;
-    e.tables = jt_call_room_open(&room, &heap, false);
+    e.tables = jt_call_room_open(&room, false);
     if (codec)
         e.tables = jt_codec_tables(codec, &room.arena);
     e.path = (jt_struct_path){e.first_levels, 0, JT_INLINE_LEVELS};
