@@ -37,8 +37,8 @@ static jt_value find_plainly(jt_value object, jt_str key)
 Test(inline_values, a_literal_key_finds_the_last_member_that_has_it)
 {
     static const char *const keys[] = {
-        "",      "k",     "\\u006b",     "kk", "kj",    K256 "k",
-        "kkkkj", "kkkkk", "kkkk\\u006b", K16,  K16 "k", "kkkkkkkkjkkkkkkk"};
+        "",      "k",     "\\u006b",     "kk",  "kj",      (K256 "k"),
+        "kkkkj", "kkkkk", "kkkk\\u006b", (K16), (K16 "k"), "kkkkkkkkjkkkkkkk"};
     static const size_t sizes[] = {0, 1, 2, 3, 5, 28, 29, 40, 3, 4, 2, 20000};
     rng r = {7};
     text json = {0};

@@ -133,7 +133,8 @@ JT_ALWAYS_INLINE size_t parse_short(jt_builder *b, const uint8_t *text, size_t l
     t.len = len;
     t.open = JT_LANE_ROOT;
     t.depth_left = jt_min(b->max_depth, JT_SHORT_DEPTH);
-    sweep_text(t.copy, t.stops, t.others, text, len);
+    /* Not t.copy, since the sweep also writes before that array. */
+    sweep_text((uint8_t *)&t + offsetof(short_text, copy), t.stops, t.others, text, len);
     if (jt_unlikely(text[0] != '{'))
         goto element;
 

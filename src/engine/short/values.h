@@ -19,9 +19,10 @@ typedef struct short_text {
     uint8_t stops[LEXER_MAP_BYTES(JT_SHORT_BYTES)], others[LEXER_MAP_BYTES(JT_SHORT_BYTES)];
     jt_builder *volatile builder;
     volatile size_t len, depth_left;
-    volatile uintptr_t open; /* the link to the innermost open container */
-    uint8_t before[LEXER_BEFORE];
-    _Alignas(VEC_BYTES) uint8_t copy[JT_SHORT_BYTES + LEXER_AFTER + PROBE_BYTES];
+    volatile uintptr_t open;          /* the link to the innermost open container */
+    uint8_t before[4 * LEXER_BEFORE]; /* up to the next cache line */
+    _Alignas(VEC_BYTES)
+        uint8_t copy[JT_SHORT_BYTES + 2 * LEXER_AFTER]; /* escaped_token reads past the padding */
 } short_text;
 
 /* The place in the text, and the next free slot among those that wait. */
