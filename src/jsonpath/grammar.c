@@ -61,24 +61,25 @@ typedef struct jt_call_scope {
 
 typedef enum jt_scope_kind { JT_IN_QUERY, JT_IN_GROUP, JT_IN_CALL } jt_scope_kind;
 
-typedef struct jt_scope {
+typedef struct jt_grammar_scope {
     jt_scope_kind kind;
     union {
         jt_query_scope query;
         jt_group_scope group;
         jt_call_scope call;
     };
-} jt_scope;
+} jt_grammar_scope;
 
 typedef struct jt_query_parser {
     jt_query_reader reader;
     jt_term term;   /* for JT_RULE_AFTER_TERM */
     size_t nesting; /* the open scopes other than queries */
     size_t open;
-    jt_scope scopes[2 * JT_JSONPATH_MAX_NESTING + 1]; /* no query lies directly in another */
+    jt_grammar_scope
+        scopes[2 * JT_JSONPATH_MAX_NESTING + 1]; /* no query lies directly in another */
 } jt_query_parser;
 
-static inline jt_scope *innermost_scope(jt_query_parser *p)
+static inline jt_grammar_scope *innermost_scope(jt_query_parser *p)
 {
     return &p->scopes[p->open - 1];
 }
@@ -90,7 +91,7 @@ static inline jt_rule rule_refuse(jt_query_parser *p, size_t offset, const char 
 }
 
 /* This and add_op return false on a failure, which they have recorded. */
-static bool open_scope(jt_query_parser *p, jt_scope scope)
+static bool open_scope(jt_query_parser *p, jt_grammar_scope scope)
 {
     if (scope.kind != JT_IN_QUERY && ++p->nesting > JT_JSONPATH_MAX_NESTING)
         return jt_query_fail(&p->reader, JT_ERR_DEPTH, p->reader.at - 1,
@@ -124,7 +125,8 @@ static jt_rule begin_group(jt_query_parser *p, bool in_parentheses)
 {
     const jt_group_scope group = {in_parentheses, .jumps_past_and = JT_NO_LINK,
                                   .jumps_past_or = JT_NO_LINK};
-    return open_scope(p, (jt_scope){JT_IN_GROUP, .group = group}) ? JT_RULE_TEST : JT_RULE_FAILED;
+    return open_scope(p, (jt_grammar_scope){JT_IN_GROUP, .group = group}) ? JT_RULE_TEST
+                                                                          : JT_RULE_FAILED;
 }
 
 /* ---- A query, its segments and their selectors ----------------------------------------------- */
@@ -146,7 +148,8 @@ static jt_rule begin_query(jt_query_parser *p)
     const jt_subquery query = {.first_segment = JT_NO_LINK,
                                .is_absolute = r->text.ptr[r->at++] == '$',
                                .is_singular = true};
-    const jt_scope scope = {JT_IN_QUERY, .query = {.term = term, .last_segment = JT_NO_LINK}};
+    const jt_grammar_scope scope = {JT_IN_QUERY,
+                                    .query = {.term = term, .last_segment = JT_NO_LINK}};
     const jt_filter_op op = {JT_OP_QUERY, .result = term.holder, .query = query};
     return add_op(p, op) && open_scope(p, scope) ? JT_RULE_SEGMENT : JT_RULE_FAILED;
 }
@@ -357,8 +360,8 @@ static jt_rule begin_call(jt_query_parser *p, jt_str name, size_t offset)
     for (size_t i = 0; i < JT_COUNT_OF(standard_functions); i++) {
         const jt_call_scope call = {.function = &standard_functions[i], .offset = offset};
         if (jt_str_equals(name, call.function->name))
-            return open_scope(p, (jt_scope){JT_IN_CALL, .call = call}) ? JT_RULE_TERM
-                                                                       : JT_RULE_FAILED;
+            return open_scope(p, (jt_grammar_scope){JT_IN_CALL, .call = call}) ? JT_RULE_TERM
+                                                                               : JT_RULE_FAILED;
     }
     return rule_refuse(p, offset, "the functions are length, count, value, match and search");
 }
@@ -474,7 +477,7 @@ static bool add_comparison(jt_query_parser *p, const jt_group_scope *group)
 static jt_rule rule_after_term(jt_query_parser *p)
 {
     jt_query_reader *const r = &p->reader;
-    jt_scope *const scope = innermost_scope(p);
+    jt_grammar_scope *const scope = innermost_scope(p);
     jt_query_skip_blanks(r);
     if (scope->kind == JT_IN_CALL)
         return take_argument(p, &scope->call);
