@@ -101,7 +101,7 @@ bool jt_value_satisfies(jt_validator *v, const jt_schema_rule *rule, const uint6
 bool jt_run_program(jt_validator *v, const jt_instruction *program, const uint64_t *slot);
 
 /* The branches of a choice that an object's tag leaves. *tag gets that member's value, or NULL. */
-const jt_alternative *jt_branches_for(jt_validator *v, const jt_instruction *choice,
+const jt_alternative *jt_branches_for(jt_validator *v, const jt_instruction *at,
                                       const uint64_t *object, const uint64_t **tag);
 
 /* Takes the marks from `first` on, and gives a byte for each child: 0 if it has none. Or NULL. */
