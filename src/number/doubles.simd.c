@@ -62,8 +62,8 @@ JT_ALWAYS_INLINE uint64_t find_four_decimals(__m256i *digits, uint64_t *which, _
     const __m256d distance = _mm256_andnot_pd(DOUBLES(-0.0), _mm256_sub_pd(rest, carry));
     const __m256d has_integer =
         _mm256_cmp_pd(distance, _mm256_mul_pd(power, _mm256_castsi256_pd(half_ulp)), _CMP_LT_OQ);
-    const __m256d tenths = NEAREST(
-        _mm256_mul_pd(_mm256_blendv_pd(rest, carry, has_integer), DOUBLES(10)));
+    const __m256d tenths =
+        NEAREST(_mm256_mul_pd(_mm256_blendv_pd(rest, carry, has_integer), DOUBLES(10)));
 
     const __m256d upper = _mm256_round_pd(_mm256_fmadd_pd(whole, DOUBLES(1e-8), DOUBLES(1e-6)),
                                           _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);

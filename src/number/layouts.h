@@ -16,9 +16,6 @@ typedef struct jt_double_layout {
 /* Constants are here too, since a load costs less than the way in which gcc would build them. */
 typedef struct jt_double_tables {
     _Alignas(32) uint64_t split[6][4]; /* to divide by 10,000, 100 and 10, and to part the rests */
-    uint64_t zeros[2];
-    int8_t backwards[32]; /* from place 16 - n, a shuffle that reverses n bytes */
-    uint64_t hidden_bit, twentieth, sixteen_digits;
 
     /* By four times the scale, plus 2 if it is negative, plus 1 if the first digit is not 0. */
     jt_double_layout layouts[4 * JT_COMMON_SCALES];
@@ -27,6 +24,10 @@ typedef struct jt_double_tables {
     /* By the exponent. */
     uint64_t scaled_ulp[JT_COMMON_EXPONENTS]; /* in units of 2^-64 */
     uint8_t first_layout[JT_COMMON_EXPONENTS];
+
+    uint64_t zeros[2];
+    int8_t backwards[32]; /* from place 16 - n, a shuffle that reverses n bytes */
+    uint64_t hidden_bit, twentieth, sixteen_digits;
 } jt_double_tables;
 
 extern JT_OPAQUE_CONST jt_double_tables jt_double_constants __attribute__((visibility("hidden")));

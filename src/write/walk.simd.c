@@ -97,12 +97,10 @@ JT_ALWAYS_INLINE batch_end put_batches(jt_output *out, batch_end at, const uint6
 }
 
 /* Takes what it can from the start of a run of elements, each with its comma. */
-static JT_NOINLINE batch_end put_many_numbers(jt_output *out, uint8_t *p, const uint64_t *slot,
-                                              const uint64_t *end)
+static JT_NOINLINE batch_end put_many_numbers(jt_output *out, batch_end at, const uint64_t *end)
 {
-    const batch_end at = {p, slot};
-    const uint64_t first = *slot;
-    if (first >= JT_TAPE_DOUBLE || slot[1] >= JT_TAPE_DOUBLE)
+    const uint64_t first = *at.slot;
+    if (first >= JT_TAPE_DOUBLE || at.slot[1] >= JT_TAPE_DOUBLE)
         return put_batches(out, at, end, 1);
     const size_t width = first & JT_TAPE_FORM_MASK;
     if (first < JT_TAPE_ARRAY || first >= JT_TAPE_OBJECT || width < 2 || width > WIDEST_POINT ||

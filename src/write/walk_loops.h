@@ -282,8 +282,9 @@ JT_ALWAYS_INLINE uint8_t *walk(jt_output *out, uint8_t *p, jt_value root, layout
 {
     const source from = source_of(out, root.doc_);
     /* The root's run is the only one with no end. */
-    walk_state at = {p, root.slot_ + shape.slot_words, NULL, out->levels + out->depth,
+    walk_state at = {NULL, root.slot_ + shape.slot_words, NULL, out->levels + out->depth,
                      out->depth * out->indent};
+    at.p = p;
     walk_step step;
     uint64_t word;
 
@@ -313,7 +314,7 @@ next_run:
         goto members;
 #ifdef WALK_HAS_BATCHES
     if (!shape.indented && shape.slot_words == 1 && at.end - at.slot >= FEWEST_IN_BATCH) {
-        const batch_end taken = put_many_numbers(out, at.p, at.slot, at.end);
+        const batch_end taken = put_many_numbers(out, (batch_end){at.p, at.slot}, at.end);
         if (!(at.p = taken.p))
             return NULL;
         if ((at.slot = taken.slot) == at.end)

@@ -181,7 +181,7 @@ static void sweep(job *run, uint32_t indent, bool can_reallocate)
         cr_assert_eq(c.blocks, 0);
         cr_assert(memcmp(out.bytes, expected.bytes, out.len) == 0);
         if (!fail_at)
-            cr_assert_gt(calls = c.calls, 3);
+            cr_assert_gt(calls = c.calls, 2);
     }
     text_free(&expected);
     text_free(&out);

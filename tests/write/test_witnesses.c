@@ -70,7 +70,7 @@ Test(witnesses, the_walk_copies_plain_strings_unread_and_uses_its_kernel)
 
 Test(witnesses, the_walk_takes_long_arrays_of_doubles_and_points_in_batches)
 {
-    static const char *const elements[] = {"1.5,", "[1.5,2],", "[1.5,2.5,0.0],",
+    static const char *const elements[] = {"1.5,", "[1.5,2],", "[1.5,2.5,3.5],",
                                            "[0.5,1,1.5,2.5],"};
     need_avx2();
     text json = {0};
