@@ -10,7 +10,7 @@
 #include "struct/walker.h"
 
 static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                              jt_scope scope);
+                              jt_struct_scope scope);
 
 /*
  * A whole struct without a level, where its table is flat and the object has just its keys, in its
@@ -48,7 +48,7 @@ JT_ALWAYS_INLINE bool skips_value(const jt_field *field, jt_value v)
 
 /* Sets the field's flag, if it has one. False if the arena refuses. */
 JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                                    jt_scope scope)
+                                    jt_struct_scope scope)
 {
     if (!jt_field_has_flag(field))
         return true;
@@ -63,7 +63,8 @@ JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *fi
 
 /* By a table that stands for a whole value. `s` names it. */
 JT_NOINLINE static jt_status decode_whole_value(jt_walker *w, jt_value v, const jt_storage *s,
-                                                const jt_table *t, char *base, jt_scope scope)
+                                                const jt_table *t, char *base,
+                                                jt_struct_scope scope)
 {
     const jt_field *field = t->fields;
     if (jt_table_is_one_of(t)) {
@@ -82,7 +83,7 @@ JT_NOINLINE static jt_status decode_whole_value(jt_walker *w, jt_value v, const 
 }
 
 static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, char *base,
-                               jt_scope scope)
+                               jt_struct_scope scope)
 {
     const jt_table *const t = jt_tables_find(&w->tables, s->table_, s->size_);
     if (!t)
@@ -104,7 +105,7 @@ static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, ch
 }
 
 JT_NOINLINE static jt_status decode_custom(jt_walker *w, jt_value v, const jt_storage *s,
-                                           char *member, jt_scope scope)
+                                           char *member, jt_struct_scope scope)
 {
     const jt_custom *const custom = s->table_;
     if (!custom->decode && !custom->decode_in)
@@ -125,7 +126,7 @@ JT_NOINLINE static jt_status decode_custom(jt_walker *w, jt_value v, const jt_st
 
 /* Of a large char array only what the string needs is kept, and a large struct keeps its pieces. */
 JT_ALWAYS_INLINE bool keep_member(jt_walker *w, jt_value v, const jt_storage *s, char *member,
-                                  jt_scope *scope)
+                                  jt_struct_scope *scope)
 {
     size_t size = s->size_;
     if (jt_unlikely(size > JT_KEPT_WHOLE) && s->kind_ != JT_KIND_CUSTOM_) {
@@ -140,7 +141,7 @@ JT_ALWAYS_INLINE bool keep_member(jt_walker *w, jt_value v, const jt_storage *s,
 }
 
 JT_ALWAYS_INLINE jt_status decode_element(jt_walker *w, jt_value v, const jt_storage *s, char *item,
-                                          jt_scope scope)
+                                          jt_struct_scope scope)
 {
     char *const member = item + s->offset_;
     if (scope.journals && !keep_member(w, v, s, member, &scope))
@@ -156,7 +157,7 @@ JT_ALWAYS_INLINE jt_status decode_element(jt_walker *w, jt_value v, const jt_sto
 }
 
 static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                              jt_scope scope)
+                              jt_struct_scope scope)
 {
     if (jt_field_is_indirect(field) && !w->region)
         return jt_walker_lacks_region(w, v);
@@ -249,7 +250,7 @@ static jt_status walk_value(jt_walker *w, jt_value v, const jt_field *fields, ch
     w->journal = NULL;
     w->allowance = allowance;
     w->blank_size = 0;
-    jt_status status = decode_struct(w, v, &whole, out, (jt_scope){.journals = true});
+    jt_status status = decode_struct(w, v, &whole, out, (jt_struct_scope){.journals = true});
     while (!status && w->path.depth > 0) {
         jt_struct_level *const level = &w->path.levels[w->path.depth - 1];
         status = level->next ? decode_members(w, level) : decode_items(w, level);

@@ -11,11 +11,11 @@
 enum { JT_INLINE_LEVELS = 2 * JT_MAX_TABLE_DEPTH };
 
 /* Where a struct lies. */
-typedef struct jt_scope {
+typedef struct jt_struct_scope {
     uint16_t nesting; /* the structs around it, up to the nearest pointer */
     bool journals;    /* decoding: it is the caller's, and the journal does not hold all of it */
     bool is_blank;    /* decoding: it stands in for an item that is only checked */
-} jt_scope;
+} jt_struct_scope;
 
 typedef struct jt_struct_level {
     const jt_field *field; /* a struct's field at hand; or the array, list or map itself */
@@ -24,7 +24,7 @@ typedef struct jt_struct_level {
     char *base;            /* the struct, or the first item. Encoding only reads it */
     size_t taken, count;   /* items, the one at hand included; and all of them */
     jt_str key;            /* of a map's item at hand, or an unknown one; else NULL */
-    jt_scope scope;        /* of `base` */
+    jt_struct_scope scope; /* of `base` */
 
     /* For encoding alone: a struct's table, and its union's case or NULL. */
     const jt_table *table, *chosen;
@@ -41,7 +41,7 @@ typedef struct jt_struct_path {
 
 /* Opens a level, in the arena once the first ones are taken. NULL if that refuses. */
 JT_ALWAYS_INLINE jt_struct_level *jt_path_push(jt_struct_path *path, jt_arena *arena, char *base,
-                                               jt_scope scope)
+                                               jt_struct_scope scope)
 {
     if (jt_unlikely(path->depth == path->capacity)) {
         const size_t size = path->capacity * sizeof *path->levels;

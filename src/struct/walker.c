@@ -160,7 +160,7 @@ JT_NOINLINE static jt_status match_union(jt_walker *w, jt_struct_level *level, c
 }
 
 jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_table *t, char *base,
-                                jt_scope scope)
+                                jt_struct_scope scope)
 {
     jt_struct_level *const level = jt_path_push(&w->path, w->tables.arena, base, scope);
     if (!level)
@@ -173,11 +173,11 @@ jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_table *t, cha
 /* ---- Arrays, lists and maps ------------------------------------------------------------------ */
 
 char *jt_walker_allocate(jt_walker *w, const jt_field *field, char *base, size_t count,
-                         jt_scope *scope)
+                         jt_struct_scope *scope)
 {
     const size_t item_size = jt_field_item_size(field);
     if (jt_unlikely(w->blank_size || !jt_allowance_take(&w->allowance, count, item_size))) {
-        *scope = (jt_scope){.is_blank = true};
+        *scope = (jt_struct_scope){.is_blank = true};
         if (item_size > w->blank_size) {
             w->blank = jt_items_allocate(w->tables.arena, 1, item_size);
             w->blank_size = item_size;
@@ -188,12 +188,12 @@ char *jt_walker_allocate(jt_walker *w, const jt_field *field, char *base, size_t
     if (!items || !jt_walker_keep(w, *scope, base + field->pointer_.offset_, sizeof items))
         return NULL;
     memcpy(base + field->pointer_.offset_, (const void *)&items, sizeof items);
-    *scope = (jt_scope){0};
+    *scope = (jt_struct_scope){0};
     return memset(items, 0, count * item_size);
 }
 
 jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                               jt_scope scope)
+                               jt_struct_scope scope)
 {
     const bool is_map = field->form_ == JT_FORM_MAP_;
     if (jt_inline_type_of(v) != (is_map ? JT_OBJECT : JT_ARRAY))

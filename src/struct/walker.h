@@ -47,19 +47,19 @@ jt_status jt_walker_lacks_region(jt_walker *w, jt_value v);
 
 /* Each opens a level for a container, once it has checked all that comes before its children. */
 jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_table *t, char *base,
-                                jt_scope scope);
+                                jt_struct_scope scope);
 jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, char *base,
-                               jt_scope scope);
+                               jt_struct_scope scope);
 
 /*
  * Zeroed items, to which the field's pointer is set; or the blank. Changes *scope from that of
  * `base` to theirs. NULL if the arena refuses.
  */
 char *jt_walker_allocate(jt_walker *w, const jt_field *field, char *base, size_t count,
-                         jt_scope *scope);
+                         jt_struct_scope *scope);
 
 /* Call it before storing `size` bytes at `place`. False if the arena refuses. */
-static inline bool jt_walker_keep(jt_walker *w, jt_scope scope, char *place, size_t size)
+static inline bool jt_walker_keep(jt_walker *w, jt_struct_scope scope, char *place, size_t size)
 {
     return !scope.journals || jt_journal_keep(&w->journal, w->tables.arena, place, size);
 }

@@ -134,7 +134,7 @@ static jt_struct_level *open_level(encoder *e, jt_status opened, const char *bas
     if (*status)
         return NULL;
     jt_struct_level *const level = jt_path_push(&e->path, e->tables.arena, (char *)(uintptr_t)base,
-                                                (jt_scope){.nesting = (uint16_t)nesting});
+                                                (jt_struct_scope){.nesting = (uint16_t)nesting});
     if (!level)
         *status = written(e, e->tables.arena->pool->heap.failure);
     return level;
