@@ -8,7 +8,8 @@
 #define DECLARE(name)                                                                              \
     jt_index_fn jt_index_##name;                                                                   \
     jt_parse_fn jt_stage2_##name;                                                                  \
-    jt_short_fn jt_short_##name, jt_short_with_spans_##name;                                       \
+    jt_short_fn jt_short_##name;                                                                   \
+    jt_short_fn jt_short_with_spans_##name;                                                        \
     jt_advance_fn jt_shape_advance_##name;
 JT_EACH_SIMD_KERNEL(DECLARE)
 
