@@ -19,7 +19,7 @@ typedef struct line_start {
 } line_start;
 
 /* An edited container's children are matched, in order, against those that its text has. */
-typedef struct splice {
+typedef struct child_splice {
     size_t opener, closer;
     size_t at;         /* what comes before is dealt with */
     size_t next;       /* the first old child that is not, or the closer */
@@ -37,7 +37,7 @@ typedef struct splice {
     bool in_comment; /* the output may end in a comment that only a line break closes */
     bool has_remark; /* a comment of the container's own is kept */
     bool adds_closing_line;
-} splice;
+} child_splice;
 
 typedef enum level_kind { LEVEL_PARSED, LEVEL_EDITED, LEVEL_NEW } level_kind;
 
@@ -50,9 +50,9 @@ typedef struct kept_level {
     size_t end;    /* of its span */
     ptrdiff_t outer_shift;
     union {
-        size_t at;       /* LEVEL_PARSED: the end of the last child's old text */
-        splice splice;   /* LEVEL_EDITED */
-        line_start line; /* LEVEL_NEW: of the line on which it opens */
+        size_t at;           /* LEVEL_PARSED: the end of the last child's old text */
+        child_splice splice; /* LEVEL_EDITED */
+        line_start line;     /* LEVEL_NEW: of the line on which it opens */
     };
 } kept_level;
 
@@ -197,13 +197,13 @@ static kept_level *enter_edited(keeper *k, uint64_t word, jt_range span, line_st
         return NULL;
     const jt_tail tail = jt_read_tail(&k->old, span.offset + 1);
     const line_start closing = line_before(k, span.offset + span.len - 1);
-    level->splice = (splice){.opener = span.offset,
-                             .closer = span.offset + span.len - 1,
-                             .at = tail.end,
-                             .next = tail.next,
-                             .outer = closing.lead.len > 0 ? closing : outer,
-                             .in_comment = tail.has_comment && tail.ends_line,
-                             .has_remark = tail.has_comment};
+    level->splice = (child_splice){.opener = span.offset,
+                                   .closer = span.offset + span.len - 1,
+                                   .at = tail.end,
+                                   .next = tail.next,
+                                   .outer = closing.lead.len > 0 ? closing : outer,
+                                   .in_comment = tail.has_comment && tail.ends_line,
+                                   .has_remark = tail.has_comment};
     return level;
 }
 
@@ -377,12 +377,12 @@ static size_t end_of_old_child(keeper *k, const kept_level *level, size_t head)
 
 static size_t end_of_next_old(keeper *k, kept_level *level)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     return s->next_end ? s->next_end : (s->next_end = end_of_old_child(k, level, s->next));
 }
 
 /* Moves past the next old child, which ends at `end`. */
-static jt_tail pass_old_child(const keeper *k, splice *s, size_t end)
+static jt_tail pass_old_child(const keeper *k, child_splice *s, size_t end)
 {
     const jt_tail tail = jt_read_tail(&k->old, end);
     s->neighbour = s->next;
@@ -395,7 +395,7 @@ static jt_tail pass_old_child(const keeper *k, splice *s, size_t end)
 }
 
 /* The held lead takes the place of the blanks before `token`. */
-static void release_held(keeper *k, splice *s, size_t token)
+static void release_held(keeper *k, child_splice *s, size_t token)
 {
     emit_shifted(k, s->held);
     s->held.ptr = NULL;
@@ -405,7 +405,7 @@ static void release_held(keeper *k, splice *s, size_t token)
 /* It goes with its lead and its tail. Comments on lines of their own stay. */
 static void remove_old_child(keeper *k, kept_level *level)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     if (!s->held.ptr) {
         const size_t lead = jt_max(s->next - jt_lead_of(&k->old, s->next).len, s->at);
         s->held = (jt_str){k->old.text + lead, s->next - lead};
@@ -427,7 +427,7 @@ static void remove_old_child(keeper *k, kept_level *level)
 
 /* Where a child's span starts, if that is in the rest of the container's text; or else the closer.
  */
-static size_t place_in_rest(const splice *s, const uint64_t *child)
+static size_t place_in_rest(const child_splice *s, const uint64_t *child)
 {
     const size_t offset = jt_span_range(child[1]).offset;
     return offset >= s->next && offset < s->closer ? offset : s->closer;
@@ -436,7 +436,7 @@ static size_t place_in_rest(const splice *s, const uint64_t *child)
 /* Whether an element is the next old one or took its slot, once those before it are removed. */
 static bool find_old_element(keeper *k, kept_level *level, const uint64_t *child)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     const size_t count = jt_tape_count(level->word), own = place_in_rest(s, child);
     size_t limit = s->closer;
     for (s->later = jt_max(s->later, level->index); s->later < count; s->later++)
@@ -470,7 +470,7 @@ static bool find_old_member(keeper *k, kept_level *level, const uint64_t *child)
 
 static void keep_old_child(keeper *k, kept_level *level, const uint64_t *child)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     const size_t depth = k->depth;
     if (s->held.ptr)
         release_held(k, s, s->next);
@@ -485,7 +485,7 @@ static void keep_old_child(keeper *k, kept_level *level, const uint64_t *child)
 }
 
 /* Sets s->inner, and tells whether a new child gets a line of its own. */
-static bool wants_own_line(keeper *k, splice *s)
+static bool wants_own_line(keeper *k, child_splice *s)
 {
     const size_t neighbour = s->neighbour ? s->neighbour : s->next < s->closer ? s->next : 0;
     const bool breaks = jt_is_line_break(k->old.text[s->at]);
@@ -505,7 +505,7 @@ static bool wants_own_line(keeper *k, splice *s)
 
 static void insert_new_child(keeper *k, kept_level *level, const uint64_t *child)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     if (!s->knows_spacing)
         level->spacing = jt_spacing_in(&k->old, s->opener, s->closer, habits_of(k)->spacing);
     s->knows_spacing = true;
@@ -541,7 +541,7 @@ static bool has_trailing_comma(keeper *k, const kept_level *level)
 /* After a child: gives it a comma, or takes its own away. */
 static void end_edited_child(keeper *k, kept_level *level)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     jt_tail tail = {0};
     if (s->kept_end) {
         tail = pass_old_child(k, s, s->kept_end);
@@ -560,7 +560,7 @@ static void end_edited_child(keeper *k, kept_level *level)
 
 static void close_edited(keeper *k, kept_level *level)
 {
-    splice *const s = &level->splice;
+    child_splice *const s = &level->splice;
     while (s->next < s->closer)
         remove_old_child(k, level);
     const bool is_bare = jt_skip_gap(&k->old, s->at) == s->closer && !s->has_remark &&
