@@ -16,7 +16,8 @@ static bool refuse_naming(jt_compiler *c, jt_status status, jt_schema_place *pla
     jt_say(&message, before);
     jt_say_string(&message, name);
     jt_say(&message, after);
-    return jt_fail_compiling(c, status, place, message.text);
+    jt_fail_compiling(c, status, place, message.text);
+    return false;
 }
 
 /* ---- Places ---------------------------------------------------------------------------------- */
@@ -330,12 +331,11 @@ static jt_resource *add_schema_document(jt_compiler *c, jt_value root, jt_str ur
 /* ---- References ------------------------------------------------------------------------------ */
 
 /* NULL, with no failure recorded, if the pointer leads nowhere. */
-static jt_schema_place *follow_schema_pointer(jt_compiler *c, jt_schema_place *place,
-                                              jt_str pointer)
+static jt_schema_place *follow_schema_pointer(jt_compiler *c, jt_resource *around, jt_str pointer)
 {
     if (!jt_pointer_is_well_formed(pointer))
         return NULL;
-    jt_resource *around = place->resource;
+    jt_schema_place *place = around->root;
     while (place && pointer.len > 0) {
         const jt_pointer_token token = jt_pointer_take_token(&pointer);
         char *const key = jt_take_zeroed(c, &c->scratch, token.key_len);
@@ -360,9 +360,8 @@ jt_schema_place *jt_open_schema(jt_compiler *c, jt_value document)
     jt_str uri, fragment;
     if (!jt_resolve_uri(c, NO_TEXT, (jt_str){given, strlen(given)}, &uri, &fragment))
         return NULL;
-    const jt_resource *const resource = add_schema_document(c, document, uri, c->opt.dialect);
-    jt_schema_place *const place =
-        resource ? follow_schema_pointer(c, resource->root, pointer) : NULL;
+    jt_resource *const resource = add_schema_document(c, document, uri, c->opt.dialect);
+    jt_schema_place *const place = resource ? follow_schema_pointer(c, resource, pointer) : NULL;
     if (!place)
         refuse_naming(c, jt_pointer_is_well_formed(pointer) ? JT_ERR_NOT_FOUND : JT_ERR_POINTER,
                       NULL, "the document has nothing at the JSON Pointer ", pointer, "");
@@ -376,7 +375,7 @@ static const jt_binding *find_binding(jt_compiler *c, const jt_binding *list, jt
     return list;
 }
 
-static const jt_resource *find_resource(jt_compiler *c, jt_schema_place *reference, jt_str uri)
+static jt_resource *find_resource(jt_compiler *c, jt_schema_place *reference, jt_str uri)
 {
     void **const memo = jt_memo_for(c, JT_MEMO_RESOURCE, NULL, NULL, uri);
     if (!memo || *memo)
@@ -398,14 +397,14 @@ static const jt_resource *find_resource(jt_compiler *c, jt_schema_place *referen
 jt_schema_place *jt_follow_reference(jt_compiler *c, jt_schema_place *reference, bool is_dynamic,
                                      const jt_binding *scope)
 {
-    const jt_resource *resource = reference->parent->resource;
+    jt_resource *resource = reference->parent->resource;
     jt_str uri, name;
     if (!read_uri_at(c, reference, resource->uri, &uri, &name) ||
         (!jt_same_bytes(uri, resource->uri) && !(resource = find_resource(c, reference, uri))))
         return NULL;
     jt_schema_place *target;
     if (name.len == 0 || name.ptr[0] == '/') {
-        target = follow_schema_pointer(c, resource->root, name);
+        target = follow_schema_pointer(c, resource, name);
     } else {
         void **const memo = jt_memo_for(c, JT_MEMO_ANCHOR, resource->root, NULL, name);
         const jt_binding *const outermost =
