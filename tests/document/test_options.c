@@ -29,7 +29,7 @@ Test(options, every_unknown_flag_is_refused)
 {
     for (unsigned bit = 0; bit < 32; bit++) {
         const jt_options opt = options_with(1u << bit);
-        cr_assert_eq(status_under(&opt), opt.flags <= JT_MAP_FILE ? JT_OK : JT_ERR_ARGUMENT);
+        cr_assert_eq(status_under(&opt), opt.flags <= JT_ALLOW_JSON5 ? JT_OK : JT_ERR_ARGUMENT);
     }
 }
 

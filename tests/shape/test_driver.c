@@ -188,7 +188,9 @@ Test(driver, threads_and_streams_use_it)
     cr_assert_null(verify_document(jt_root(doc), json.bytes, json.len, opt.flags));
     jt_doc_free(doc);
 
-    add_orders(&lines, 1000, "\n");
+    char ending[1500];
+    snprintf(ending, sizeof ending, "%*s\n", UNLESS_TINY(1400, 0), "");
+    add_orders(&lines, 1000, ending);
     opt = narrowest_kernel(options_with(0));
     jt_stream_options how = JT_STREAM_OPTIONS_INIT;
     how.parse = &opt;
@@ -198,7 +200,7 @@ Test(driver, threads_and_streams_use_it)
         by_shape += strcmp(jt_doc_engines(record.doc), "shape") == 0;
         cr_assert(integer_is(jt_get(record.root, "id"), (int64_t)count));
     }
-    cr_assert(count == 1000 && by_shape > 990, "the last few are parsed alone");
+    cr_assert(count == 1000 && by_shape > 990);
     jt_stream_free(stream);
     text_free(&json);
     text_free(&lines);
