@@ -198,10 +198,11 @@ void race_replies(bench *b, const corpus_text *texts, size_t count)
     }
     writer = jt_writer_new(NULL, NULL);
 
-    series all[2 * BENCH_COUNT(lists)];
+    enum { LISTS = sizeof lists / sizeof(void *) };
+    series all[2 * LISTS];
     bench_contender contenders[BENCH_COUNT(all)];
     size_t entered = 0, bytes = 0;
-    for (size_t i = 0; i < BENCH_COUNT(lists); i++) {
+    for (size_t i = 0; i < LISTS; i++) {
         for (const reply_writer *one = lists[i]; one->name; one++, entered++) {
             all[entered] = (series){one, replies, count};
             const size_t written = check_series(&all[entered], docs);

@@ -49,7 +49,8 @@ static void check_short_strings(const jt_write_options *opt)
                 s[i] = (char)('A' + i % 26);
             const char *const one = RNG_PICK(&r, odd);
             const bool fits = at + strlen(one) <= len;
-            memcpy(s + at, one, fits ? strlen(one) : 0);
+            for (size_t i = 0; fits && one[i]; i++)
+                s[at + i] = one[i];
             const jt_str placed = {guard_place(&g, s, len, at % 4 ? GUARD_AFTER : GUARD_BEFORE),
                                    len};
             if (fits && *one == '\xff')
