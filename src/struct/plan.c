@@ -290,7 +290,7 @@ static bool add_steps(planner *p, jt_layout *layout, const jt_table *table)
     jt_plan_step *const steps = jt_arena_zeros(p->tables->arena, before + added + 1, sizeof *steps);
     if (!steps)
         return false;
-    layout->steps = before ? memcpy(steps, layout->steps, before * sizeof *steps) : steps;
+    layout->steps = layout->steps ? memcpy(steps, layout->steps, before * sizeof *steps) : steps;
     layout->count += added;
     for (size_t i = 0; i < added; i++)
         if (!plan_field(p, &steps[before + i], &table->fields[i], layout->journals))
