@@ -3,7 +3,7 @@
 
 #include "gpu_bench.h"
 #include "plugins/opencl/index.h"
-#include "plugins/opencl/survey.h"
+#include "plugins/opencl/listing.h"
 
 #define CHUNK_BYTES ((size_t)32 << 20)
 
@@ -17,13 +17,14 @@ static void need(bool ok)
 
 void bare_open(void)
 {
-    static jt_cl_survey survey;
-    jt_cl_take_survey(&survey);
-    need(jt_cl_open(survey.ids[0], JT_GPU_DEFAULT_BUDGET));
+    static jt_cl_listing listing;
+    jt_cl_list_devices(&listing);
+    need(jt_cl_open(listing.ids[0], JT_GPU_DEFAULT_BUDGET));
     cl_program program = jt_cl_queue_program();
     need(program);
     const size_t window_bytes = jt_cl_largest_window(program, CHUNK_BYTES);
-    need(window_bytes && jt_cl_queue_open(&queue, program, CHUNK_BYTES, window_bytes));
+    need((window_bytes && jt_cl_queue_open(&queue, program, CHUNK_BYTES, window_bytes)) ||
+         jt_cl_fail("the device is out of memory"));
     clReleaseProgram(program);
 }
 
@@ -65,19 +66,16 @@ static void run_kernels(void *unused)
 {
     (void)unused;
     const size_t len = kernels.text->len / JT_BLOCK_BYTES * JT_BLOCK_BYTES;
-    jt_cl_state state = JT_CL_OUTSIDE;
+    const jt_cl_source source = {(const uint8_t *)kernels.text->data, false};
     kernels.seconds = 0;
     for (size_t at = 0; at < len; at += CHUNK_BYTES) {
-        const uint8_t *const text = (const uint8_t *)kernels.text->data + at;
-        const jt_cl_chunk chunk = {text, jt_min(CHUNK_BYTES, len - at),
-                                   at ? jt_load64(text - 8) : 0, false};
-        need(jt_cl_queue_summarize(&queue, &chunk));
+        const size_t bytes = jt_min(CHUNK_BYTES, len - at);
+        need(jt_cl_queue_upload(&queue, &source, 0, at, bytes) &&
+             jt_cl_check(clFinish(queue.commands), "uploading"));
         const double start = bench_now();
-        need(jt_cl_queue_launch_summarize(&queue, &chunk) &&
-             jt_cl_queue_launch_emit(&queue, &chunk, state) &&
+        need(jt_cl_queue_launch_index(&queue, bytes) &&
              jt_cl_check(clFinish(queue.commands), "running the kernels"));
         kernels.seconds += bench_now() - start;
-        state = jt_cl_queue_state_after(&queue, state);
     }
 }
 

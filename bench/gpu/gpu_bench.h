@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* bare.c: the device without the ring around it, through a context of its own. */
+/* bare.c: the device without the scheduler around it, through a context of its own. */
 void bare_open(void);
 void bare_race_bus(bench *b);
 bench_contender bare_kernels(const corpus_text *text);

@@ -4,11 +4,14 @@
 
 #include "device/crosscheck.h"
 #include "device/device.h"
+#include "device/request.h"
+#include "engine/cuts.h"
 #include "engine/kernel.h"
 #include "gpu_bench.h"
 #include "os/workers.h"
 
 #define CPU_WINDOW_BYTES 8192
+#define INDEXED_RANGE_BYTES ((size_t)4 << 20) /* as in a parse */
 
 static const char *sizes = "1K,32K,1M,4M,16M,64M,256M,804M,2G";
 static const char *cold_sizes = "1K,64M,804M,2G";
@@ -23,7 +26,7 @@ static const bench_option options[] = {
     {"--chunk", "the plugin's, in bytes, for tuning", &chunk},
     {"--window", "likewise", &window},
     {"--queues", "the chunks on their way at once, for tuning", &queues},
-    {"--pin", "ordinary memory in place, always or never, for tuning", &pinning},
+    {"--pin", "a reused tape in place, always or never, for tuning", &pinning},
     {0},
 };
 
@@ -53,20 +56,37 @@ static void index_on_cpu(void *context)
 static void index_on_device(void *context)
 {
     const corpus_text *const text = context;
-    jt_plugin_job *const job = plugin->begin((const uint8_t *)text->data, whole_blocks(text));
-    jt_window taken;
-    for (size_t at = 0; at < whole_blocks(text); at += taken.bytes) {
-        if (!job || !plugin->next(job, &taken))
+    const struct jt_plugin_requests *const requests = plugin->requests;
+    const uint8_t *const bytes = (const uint8_t *)text->data;
+    jt_device_job *const job = requests->begin(bytes, text->len);
+    const size_t step = jt_min(requests->range_limit() / 2, INDEXED_RANGE_BYTES);
+    for (size_t at = 0, out = 0; at < text->len || out > 0;) {
+        if (job && at < text->len && out < requests->request_limit()) {
+            const size_t near = jt_min(at + step, text->len);
+            const size_t end =
+                jt_find_cut(bytes, near, text->len, jt_guess_in_string(bytes, near, text->len));
+            const size_t indexed = jt_indexed_bytes(end - at);
+            if (indexed)
+                requests->send(job, &(jt_request){.begin = at, .end = end, .index_bytes = indexed});
+            out += indexed > 0;
+            at = end;
+            continue;
+        }
+        jt_request *const request = job ? requests->next(job, true) : NULL;
+        if (!request || request->result == JT_RESULT_LOST)
             bench_fail("the device did not index the text");
+        if (request->result == JT_RESULT_INDEXED)
+            requests->resume(request);
+        out--;
     }
-    jt_carry carry;
-    plugin->end(job, &carry);
+    requests->end(job);
 }
 
 static void race_index(bench *b, const char *input, corpus_text *text, corpus_text *pinned)
 {
-    if (jt_crosscheck(plugin, (uint8_t *)text->data, whole_blocks(text)) != JT_CHECK_SAME_INDEX ||
-        jt_crosscheck(plugin, (uint8_t *)pinned->data, whole_blocks(text)) != JT_CHECK_SAME_INDEX)
+    const size_t first = jt_min(whole_blocks(text), plugin->requests->range_limit() / 2);
+    if (jt_crosscheck(plugin, (uint8_t *)text->data, first) != JT_CHECK_SAME_INDEX ||
+        jt_crosscheck(plugin, (uint8_t *)pinned->data, first) != JT_CHECK_SAME_INDEX)
         bench_fail("the device's index of %s is not the CPU's", input);
     bench_contender list[] = {
         {.name = "jtape cpu", .run = index_on_cpu, .context = text},

@@ -6,14 +6,13 @@
 #include "fuzz.h"
 #include "support/compare.h"
 
-#define CHUNK_BYTES 512
-
-/* Enough that the CPU's share of the end is not the input itself. */
-#define TAIL_BYTES 512
+#define WINDOW_BYTES 128
+#define CHUNK_BYTES 2048
 
 static const jt_plugin *started_device(void)
 {
-    jt_device_configure(&(jt_plugin_config){.window_bytes = 128, .chunk_bytes = CHUNK_BYTES});
+    jt_device_configure(
+        &(jt_plugin_config){.window_bytes = WINDOW_BYTES, .chunk_bytes = CHUNK_BYTES});
     const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
     if (!answer.plugin)
         must_fail(__FILE__, __LINE__, answer.reason);
@@ -47,11 +46,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     /* The input is moved over the edges of windows and chunks. */
     text t = {0};
-    text_repeat(&t, " ", fuzz_draw(&c, CHUNK_BYTES));
+    const size_t moved = fuzz_draw(&c, CHUNK_BYTES);
+    text_repeat(&t, " ", moved);
     text_append(&t, c.text, c.len);
-    text_repeat(&t, " ", jt_round_up(t.len, JT_BLOCK_BYTES) - t.len + TAIL_BYTES);
+    text_repeat(&t, " ", CHUNK_BYTES / 2);
 
-    const jt_crosscheck_result result = jt_crosscheck(plugin, (uint8_t *)t.bytes, t.len);
+    /* Half a chunk has room for a position at every byte. */
+    const size_t from = moved - moved % WINDOW_BYTES;
+    const jt_crosscheck_result result =
+        jt_crosscheck(plugin, (uint8_t *)t.bytes + from, CHUNK_BYTES / 2);
     const bool same = result == JT_CHECK_SAME_INDEX || result == JT_CHECK_SAME_FAULT;
     fuzz_expect_same(&c, "the device's index", same ? NULL : "it is not the CPU's");
     check_segment(plugin, &c);

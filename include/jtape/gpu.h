@@ -32,8 +32,7 @@ JT_API jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err);
 /*
  * Starts the device now, if opt->gpu allows one of its kind. That takes up to a few seconds, and
  * lowers the size from which JT_GPU_AUTO uses it. JT_ERR_GPU says why there is none; parses in auto
- * mode work all the same. If another thread calls exit() meanwhile, the driver may crash. The first
- * start of a discrete GPU leaves a note of it in $XDG_CACHE_HOME/jtape.
+ * mode work all the same.
  */
 JT_API jt_status jt_gpu_start(const jt_options *opt, jt_error *err);
 
@@ -77,8 +76,8 @@ typedef enum jt_gpu_path {
 typedef struct jt_gpu_report {
     jt_gpu_path path;
     const char *reason;   /* the same in words, with the particulars; never NULL */
-    double start_seconds; /* spent by this parse on loading the plugin and starting the device */
-    double wait_seconds;  /* that the parse stood waiting for the device, summed over threads */
+    double start_seconds; /* of loading the plugin and starting the device, during this parse */
+    double wait_seconds;  /* that the parse stood waiting for the device */
     uint64_t bytes;       /* of text that the device read */
     uint64_t tape_bytes;  /* of those, that it turned into tape; 0 if the parse failed */
 } jt_gpu_report;
@@ -107,11 +106,7 @@ JT_API const jt_gpu_device *jt_gpu_device_at(size_t i);
 
 #define JT_GPU_NEVER UINT64_MAX
 
-/*
- * The sizes from which auto mode uses the device, or JT_GPU_NEVER. Unless gpu_threshold is set, a
- * new document needs 1.5 times the last two, four times on five to eight threads, and on more it
- * stays on the CPU. The defaults are lower than this for a text that is dense with values.
- */
+/* The sizes from which auto mode uses the device, or JT_GPU_NEVER. */
 typedef struct jt_gpu_thresholds {
     uint64_t cold;    /* if the parse has to start it */
     uint64_t started; /* if it is started */

@@ -12,7 +12,7 @@
  * From there `emit` in index.cl makes the index, and `mark` in tokens.cl begins the tape.
  */
 
-/* As jt_cl_state in queue.h. A backslash outside a string is a fault, so it needs no state. */
+/* As jt_string_state in window.h. A backslash outside a string is a fault, so it needs no state. */
 #define OUTSIDE 0u
 #define IN_STRING 1u
 #define BACKSLASH_FOUND 2u
@@ -92,14 +92,14 @@ static ulong within(ulong word, int at, uint2 bounds)
 }
 
 /* A block past the chunk's end is not read. */
-static block load_block(global const ulong *text, uint number, uint2 bounds, ulong before_chunk)
+static block load_block(global const ulong *text, uint number, uint2 bounds)
 {
     block b = {{{0}}, {{0}}};
     if (!is_in_chunk(number, bounds))
         return b;
     const int at = number * 64;
     const bool at_edge = at < bounds.x || at + 64 > bounds.y;
-    push_word(&b.before, number ? within(text[number * 8 - 1], at - 8, bounds) : before_chunk);
+    push_word(&b.before, number ? within(text[number * 8 - 1], at - 8, bounds) : 0);
 #pragma unroll
     for (int i = 0; i < 8; i++) {
         const ulong word = text[number * 8 + i];
@@ -251,11 +251,11 @@ static void scan_group(local uint4 *sums, uint4 own)
 
 /* ---- The kernels ----------------------------------------------------------------------------- */
 
-kernel void summarize(global const ulong *text, global uint4 *summaries, uint2 bounds, ulong before)
+kernel void summarize(global const ulong *text, global uint4 *summaries, uint2 bounds)
 {
     local uint4 sums[MAX_GROUP];
     const uint number = get_global_id(0);
-    const block b = load_block(text, number, bounds, before);
+    const block b = load_block(text, number, bounds);
     scan_group(sums, is_in_chunk(number, bounds) ? block_summary(&b) : NO_TEXT);
     if (get_local_id(0) == get_local_size(0) - 1)
         summaries[get_group_id(0)] = sums[get_local_id(0)];

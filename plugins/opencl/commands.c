@@ -3,6 +3,7 @@
 #include <sys/prctl.h>
 #include <time.h>
 
+#include "deadline.h"
 #include "os/clock.h"
 
 #define SHORTEST_NAP_NS 20000
@@ -11,18 +12,27 @@
 /* A nap lasts about as long as the transfer would on a fast bus. */
 #define BYTES_PER_NS 32
 
+/* Earlier commands may still read a caller's pinned text, or write a pinned tape. False. */
+static bool finish_after_failure(cl_command_queue commands)
+{
+    if (!jt_cl_has_hung())
+        clFinish(commands);
+    return false;
+}
+
 bool jt_cl_launch(cl_command_queue commands, cl_kernel kernel, size_t groups, size_t group,
                   const jt_cl_argument *arguments)
 {
     for (cl_uint i = 0; arguments[i].size; i++) {
         if (!jt_cl_check(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value),
                          "taking a kernel's arguments"))
-            return false;
+            return finish_after_failure(commands);
     }
     const size_t items = groups * group;
     return jt_cl_check(
-        clEnqueueNDRangeKernel(commands, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
-        "launching a kernel");
+               clEnqueueNDRangeKernel(commands, kernel, 1, NULL, &items, &group, 0, NULL, NULL),
+               "launching a kernel") ||
+           finish_after_failure(commands);
 }
 
 bool jt_cl_upload(cl_command_queue commands, const jt_cl_buffer *to, size_t offset,
@@ -51,7 +61,7 @@ static void nap(uint64_t ns)
 static cl_int await(cl_event event, size_t bytes)
 {
     const uint64_t began = jt_clock_ns();
-    for (;;) {
+    while (!jt_cl_has_hung()) {
         nap(jt_max(bytes / BYTES_PER_NS, (jt_clock_ns() - began) / 8));
         cl_int progress = CL_QUEUED;
         const cl_int status = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
@@ -61,6 +71,7 @@ static cl_int await(cl_event event, size_t bytes)
         if (progress <= CL_COMPLETE)
             return progress; /* which is CL_SUCCESS, or an error */
     }
+    return CL_DEVICE_NOT_AVAILABLE;
 }
 
 bool jt_cl_download(cl_command_queue commands, const jt_cl_buffer *from, size_t offset, void *to,
@@ -75,7 +86,5 @@ bool jt_cl_download(cl_command_queue commands, const jt_cl_buffer *from, size_t 
             status = await(done, bytes_ahead + size);
         clReleaseEvent(done);
     }
-    if (status != CL_SUCCESS)
-        clFinish(commands);
-    return jt_cl_check(status, "downloading");
+    return jt_cl_check(status, "downloading") || finish_after_failure(commands);
 }

@@ -1,4 +1,7 @@
-/* Commands to the device. All of this calls OpenCL, and a false comes after jt_cl_fail. */
+/*
+ * Commands to the device. All of this calls OpenCL, and a false comes after jt_cl_fail. After a
+ * launch or a download that fails, no command is still running, unless the device has hung.
+ */
 #ifndef JT_OPENCL_COMMANDS_H
 #define JT_OPENCL_COMMANDS_H
 
@@ -29,7 +32,7 @@ bool jt_cl_upload(cl_command_queue commands, const jt_cl_buffer *to, size_t offs
 
 /*
  * Sleeps until the bytes have arrived, and so until all earlier commands are done. Those upload
- * `bytes_ahead`, which tells how long that will be. Even after a failure none is still running.
+ * `bytes_ahead`, which tells how long that will be.
  */
 bool jt_cl_download(cl_command_queue commands, const jt_cl_buffer *from, size_t offset, void *to,
                     size_t size, size_t bytes_ahead);

@@ -1,7 +1,10 @@
 #include "copy.h"
 
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "device.h"
 
 #ifdef __SSE2__
 
@@ -20,7 +23,7 @@ static void stream_line(char *to, const char *from)
  * stores that pass the cache by, is half as fast again as memcpy. The last stride is left to
  * memcpy, so that no prefetch goes past the end.
  */
-void *jt_cl_copy(void *to, const void *from, size_t size)
+static void *copy_bytes(void *to, const void *from, size_t size)
 {
     char *const out = to;
     const char *const in = from;
@@ -43,9 +46,27 @@ void *jt_cl_copy(void *to, const void *from, size_t size)
 
 #else
 
-void *jt_cl_copy(void *to, const void *from, size_t size)
+static void *copy_bytes(void *to, const void *from, size_t size)
 {
     return memcpy(to, from, size);
 }
 
 #endif
+
+static pthread_rwlock_t copies = PTHREAD_RWLOCK_INITIALIZER;
+
+bool jt_cl_copy(void *to, const void *from, size_t size)
+{
+    pthread_rwlock_rdlock(&copies);
+    const bool is_wanted = !jt_cl_failure();
+    if (is_wanted)
+        copy_bytes(to, from, size);
+    pthread_rwlock_unlock(&copies);
+    return is_wanted;
+}
+
+void jt_cl_await_copies(void)
+{
+    pthread_rwlock_wrlock(&copies);
+    pthread_rwlock_unlock(&copies);
+}

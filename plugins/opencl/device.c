@@ -57,6 +57,7 @@ bool jt_cl_open(cl_device_id id, uint64_t budget)
         !ask(CL_DEVICE_MAX_WORK_GROUP_SIZE, &group, sizeof group) ||
         !ask(CL_DEVICE_MAX_WORK_ITEM_SIZES, items, sizeof items) ||
         !ask(CL_DEVICE_MAX_MEM_ALLOC_SIZE, &jt_cl.max_buffer, sizeof jt_cl.max_buffer) ||
+        !ask(CL_DEVICE_GLOBAL_MEM_SIZE, &jt_cl.memory, sizeof jt_cl.memory) ||
         !ask(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof unified))
         return false;
     jt_cl.shares_memory = unified;

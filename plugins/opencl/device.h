@@ -17,6 +17,7 @@ typedef struct jt_cl_device {
     cl_command_queue queue; /* in order; for tasks of jt_cl_run alone */
     size_t max_group;       /* the device's limit; launches go by jt_cl_largest_group */
     uint64_t max_buffer;    /* the largest that the device allows */
+    uint64_t memory;        /* of the device */
     uint64_t budget;
     bool shares_memory; /* with the host */
 } jt_cl_device;

@@ -1,11 +1,12 @@
 /*
  * Stage 1 alone: the index that src/engine/window.h defines. It runs after `summarize` and
- * `scan`, once the host knows the state before the chunk.
+ * `scan`. A range starts outside all strings.
  */
 
-/* `out` gets a word for each window, (positions up to its end << 1 | fault), then the positions. */
+/* `out` gets a word for each window, (fault << 31 | positions up to its end), then the positions.
+ */
 kernel void emit(global const ulong *text, global const uint4 *summaries, uint2 bounds,
-                 ulong before, global uint *out, uint state)
+                 global uint *out)
 {
     local uint4 sums[MAX_GROUP];
     local uint faulty;
@@ -13,10 +14,10 @@ kernel void emit(global const ulong *text, global const uint4 *summaries, uint2 
     const uint number = get_global_id(0);
     if (item == 0)
         faulty = 0;
-    const block b = load_block(text, number, bounds, before);
+    const block b = load_block(text, number, bounds);
     scan_group(sums, is_in_chunk(number, bounds) ? block_summary(&b) : NO_TEXT);
 
-    const uint at_window = advance(state, summaries[get_group_id(0)]);
+    const uint at_window = advance(OUTSIDE, summaries[get_group_id(0)]);
     if (is_in_chunk(number, bounds)) {
         const uint at_block = item ? advance(at_window, sums[item - 1]) : at_window;
         const reading r = read_block(&b, at_block & 3);
@@ -28,5 +29,5 @@ kernel void emit(global const ulong *text, global const uint4 *summaries, uint2 
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item == get_local_size(0) - 1)
-        out[get_group_id(0)] = advance(at_window, sums[item]) >> 2 << 1 | faulty;
+        out[get_group_id(0)] = advance(at_window, sums[item]) >> 2 | faulty << 31;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "device.h"
-#include "thread.h"
+#include "service.h"
 
 static void release(jt_cl_buffer *buffer)
 {
@@ -95,8 +95,8 @@ jt_plugin_pin *jt_cl_pin(size_t size, char **bytes)
     if (!pin)
         return NULL;
     pin->buffer.size = size;
-    if (!jt_cl_run(pin_task, &pin->buffer)) {
-        free(pin);
+    if (!jt_cl_run(JT_CL_LONG_TASK, pin_task, &pin->buffer)) {
+        jt_cl_free_context(pin);
         return NULL;
     }
     pthread_mutex_lock(&pins_lock);
@@ -115,8 +115,8 @@ void jt_cl_unpin(jt_plugin_pin *pin)
         link = &(*link)->next;
     *link = pin->next;
     pthread_mutex_unlock(&pins_lock);
-    jt_cl_run(unpin_task, &pin->buffer);
-    free(pin);
+    jt_cl_run(JT_CL_LONG_TASK, unpin_task, &pin->buffer);
+    jt_cl_free_context(pin);
 }
 
 bool jt_cl_is_pinned(const void *bytes, size_t len)

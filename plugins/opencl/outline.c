@@ -100,21 +100,21 @@ static bool edges_are_in_bounds(const jt_tape_outline *outline)
     return true;
 }
 
-jt_errand_news jt_cl_outline(jt_errand *errand, const jt_cl_header *header, size_t room)
+jt_request_result jt_cl_outline(jt_request *request, const jt_cl_header *header, size_t room)
 {
     if (header->bad_tokens || header->bad_words || header->bad_escapes)
-        return JT_ERRAND_DECLINED;
+        return JT_RESULT_DECLINED;
     layout l = {.header = header};
     if (!lay_out(&l, room))
-        return JT_ERRAND_LOST;
+        return JT_RESULT_LOST;
 
     /* A text's first range has the one root, which is still open exactly if a cut follows. */
     const bool starts_well = header->least_depth == 0 && header->lanes[0].slots == 1 &&
-                             (header->last_depth > 0) == errand->cut_after;
-    jt_tape_outline *const outline = &errand->outline;
-    if (header->slots == 0 || !(errand->cut_before || starts_well) ||
-        !list_edges(&l, errand->cut_before, outline))
-        return JT_ERRAND_DECLINED;
+                             (header->last_depth > 0) == request->cut_after;
+    jt_tape_outline *const outline = &request->outline;
+    if (header->slots == 0 || !(request->cut_before || starts_well) ||
+        !list_edges(&l, request->cut_before, outline))
+        return JT_RESULT_DECLINED;
     outline->slots = header->slots;
     outline->words = header->slots + header->record_words;
     outline->depth = (uint32_t)header->most_depth;
@@ -122,5 +122,5 @@ jt_errand_news jt_cl_outline(jt_errand *errand, const jt_cl_header *header, size
     outline->last_hard = header->last_hard;
     outline->first_far = header->first_far;
     outline->last_far = header->last_far;
-    return edges_are_in_bounds(outline) ? JT_ERRAND_OUTLINED : JT_ERRAND_LOST;
+    return edges_are_in_bounds(outline) ? JT_RESULT_OUTLINED : JT_RESULT_LOST;
 }

@@ -2,13 +2,13 @@
 #ifndef JT_OPENCL_OUTLINE_H
 #define JT_OPENCL_OUTLINE_H
 
-#include "device/tape_plugin.h"
+#include "device/request.h"
 #include "header.cl"
 
 /*
- * Fills in the errand's outline, for a tape of up to `room` words. Gives JT_ERRAND_OUTLINED,
- * JT_ERRAND_DECLINED, or JT_ERRAND_LOST for a header that no text can have. Calls no OpenCL.
+ * Fills in the request's outline, for a tape of up to `room` words. Gives JT_RESULT_OUTLINED,
+ * JT_RESULT_DECLINED, or JT_RESULT_LOST for a header that no text can have. Calls no OpenCL.
  */
-jt_errand_news jt_cl_outline(jt_errand *errand, const jt_cl_header *header, size_t room);
+jt_request_result jt_cl_outline(jt_request *request, const jt_cl_header *header, size_t room);
 
 #endif

@@ -1,49 +1,54 @@
 /* The entry point. */
-#include "fleet.h"
+#include "deadline.h"
+#include "listing.h"
 #include "process.h"
-#include "ring.h"
-#include "survey.h"
-#include "thread.h"
+#include "queues.h"
+#include "requests.h"
+#include "service.h"
 
 extern const struct jt_plugin_search jt_cl_search;
-extern const struct jt_plugin_tape jt_cl_tape;
 
-static jt_cl_survey survey;
+static jt_cl_listing listing;
 
-static bool survey_task(void *result)
+static bool list_task(void *unused)
 {
-    static bool taken;
-    if (!taken)
-        jt_cl_take_survey(result);
-    taken = true;
+    (void)unused;
+    static bool is_listed;
+    if (!is_listed)
+        jt_cl_list_devices(&listing);
+    is_listed = true;
     return true;
 }
 
-static size_t list(const jt_gpu_device **devices)
+static size_t list(const jt_gpu_device **devices, uint32_t deadline_ms)
 {
-    if (!jt_cl_run(survey_task, &survey))
-        jt_cl_fail("the GPU plugin could not start a thread");
-    *devices = survey.devices;
-    return survey.count;
+    jt_cl_set_deadline(deadline_ms);
+    *devices = listing.devices;
+    return jt_cl_run(JT_CL_LOADING_TASK, list_task, NULL) ? listing.count : 0;
 }
 
 static bool start_task(void *context)
 {
     static bool tried;
     const jt_plugin_config *const config = context;
-    if (!tried) {
-        tried = true;
-        if (!jt_cl_open(survey.ids[0], config->budget) || !jt_cl_fleet_open(config))
-            jt_cl_close();
-        jt_cl_watch_exit();
-    }
+    if (!tried && (!jt_cl_open(listing.ids[0], config->budget) ||
+                   !jt_cl_open_queues(config, jt_cl_serve_requests)))
+        jt_cl_close();
+    tried = true;
     return !jt_cl_failure();
 }
 
 static bool start(const jt_plugin_config *config)
 {
-    jt_plugin_config copy = *config;
-    return jt_cl_run(start_task, &copy);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static jt_plugin_config first;
+    pthread_mutex_lock(&lock);
+    if (!first.budget)
+        first = *config;
+    pthread_mutex_unlock(&lock);
+    const bool started = jt_cl_run(JT_CL_LOADING_TASK, start_task, &first);
+    jt_cl_note_start();
+    return started;
 }
 
 JT_API jt_plugin_entry_fn jt_plugin_entry;
@@ -52,6 +57,7 @@ const jt_plugin *jt_plugin_entry(uint32_t version)
 {
     static const jt_plugin plugin = {
         .is_inherited = jt_cl_is_inherited,
+        .watch_exit = jt_cl_watch_exit_of_this_thread,
         .list = list,
         .start = start,
         .failure = jt_cl_failure,
@@ -59,10 +65,7 @@ const jt_plugin *jt_plugin_entry(uint32_t version)
         .pin = jt_cl_pin,
         .unpin = jt_cl_unpin,
         .is_pinned = jt_cl_is_pinned,
-        .begin = jt_cl_job_begin,
-        .next = jt_cl_job_next,
-        .end = jt_cl_job_end,
-        .tape = &jt_cl_tape,
+        .requests = &jt_cl_requests,
         .search = &jt_cl_search,
     };
     return version == JT_PLUGIN_VERSION ? &plugin : NULL;

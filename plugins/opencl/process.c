@@ -4,14 +4,18 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
+#include "deadline.h"
 #include "device.h"
 
-/* A device that hangs must not hold the process for ever. */
-#define EXIT_PATIENCE_MS 5000
+/* glibc's way to C++'s thread_local destructors, which exit() runs before all its handlers. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int __cxa_thread_atexit_impl(void (*run)(void *), void *argument, void *library)
+    __attribute__((weak));
 
 static bool inherited; /* set in a child, while it has but one thread */
-static atomic_bool exiting;
+static atomic_bool exiting, has_started;
 static atomic_size_t in_driver;
 static atomic_size_t forks;
 
@@ -43,19 +47,41 @@ bool jt_cl_is_inherited(void)
     return inherited;
 }
 
+/* A start stops at its next step, but the driver cannot be interrupted while it compiles. */
 static void at_exit(void)
 {
-    if (inherited)
+    if (inherited || atomic_exchange(&exiting, true))
         return;
     jt_cl_fail("the process is exiting");
-    exiting = true;
-    for (size_t ms = 0; in_driver && ms < EXIT_PATIENCE_MS; ms++)
+    uint32_t left_ms = jt_cl_deadline_ms() * (has_started ? 1 : JT_CL_LONG_DEADLINES);
+    for (; in_driver && left_ms > 0 && !jt_cl_has_hung(); left_ms--)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
 void jt_cl_watch_exit(void)
 {
-    atexit(at_exit);
+    if (!exiting)
+        atexit(at_exit);
+}
+
+static void before_all_handlers(void *unused)
+{
+    (void)unused;
+    if (!has_started)
+        at_exit();
+}
+
+/* Any other thread runs its destructors when it merely ends. */
+void jt_cl_watch_exit_of_this_thread(void)
+{
+    static bool is_watched;
+    if (gettid() == getpid() && !is_watched && __cxa_thread_atexit_impl)
+        is_watched = __cxa_thread_atexit_impl(before_all_handlers, NULL, &is_watched) == 0;
+}
+
+void jt_cl_note_start(void)
+{
+    has_started = true;
 }
 
 bool jt_cl_enter_driver(void)

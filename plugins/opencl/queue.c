@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/assert.h"
-#include "index.h"
+#include "copy.h"
 #include "number/powers.h"
 
 #define MARKS_BYTES 32 /* of a block, as in tokens.cl */
@@ -56,7 +56,7 @@ static sizes sizes_for(size_t chunk_bytes, size_t window_bytes)
     /* In valid text, all slots but those of open brackets take two bytes or more. */
     const size_t slots = chunk_bytes / 2 + JT_CL_LANES;
     const size_t output = OUTPUT_PER_BYTE * bytes;
-    jt_assert(output >= 8 * slots && output >= jt_cl_index_size(chunk_bytes, window_bytes));
+    jt_assert(output >= 8 * slots);
     return (sizes){{
         [JT_CL_TEXT] = bytes + 2 * sizeof(cl_ulong),
         [JT_CL_SUMMARIES] = columns * sizeof(cl_uint4),
@@ -92,7 +92,7 @@ bool jt_cl_queue_open(jt_cl_queue *queue, cl_program program, size_t chunk_bytes
     const sizes size = sizes_for(chunk_bytes, window_bytes);
     for (size_t i = 0; i < JT_CL_BUFFERS; i++) {
         if (!jt_cl_buffer_new(&queue->buffers[i], size.of[i], i >= JT_CL_STAGING))
-            return jt_cl_fail("the OpenCL device is out of memory");
+            return false;
     }
     for (size_t i = 0; i < JT_CL_KERNELS; i++) {
         if (!jt_cl_kernel_new(&queue->kernels[i], program, kernel_names[i]))
@@ -120,9 +120,20 @@ void jt_cl_queue_close(jt_cl_queue *queue)
     *queue = (jt_cl_queue){0};
 }
 
-bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds, cl_ulong before)
+/* Drivers stage ordinary memory on one thread. The queues do it on several. */
+bool jt_cl_queue_upload(jt_cl_queue *queue, const jt_cl_source *source, size_t offset, size_t begin,
+                        size_t len)
+{
+    const uint8_t *const range = source->text + begin;
+    uint8_t *const staged = (uint8_t *)queue->buffers[JT_CL_STAGING].host + offset;
+    return (source->pinned || jt_cl_copy(staged, range, len)) &&
+           jt_cl_upload(queue->commands, &queue->buffers[JT_CL_TEXT], offset,
+                        source->pinned ? range : staged, len);
+}
+
+bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds)
 {
     return JT_CL_RUN(queue, SUMMARIZE, windows, JT_CL_ITS(queue, TEXT), JT_CL_ITS(queue, SUMMARIES),
-                     JT_CL_VALUE(bounds), JT_CL_VALUE(before)) &&
+                     JT_CL_VALUE(bounds)) &&
            JT_CL_RUN(queue, SCAN, 1, JT_CL_ITS(queue, SUMMARIES), JT_CL_VALUE(windows));
 }

@@ -38,7 +38,7 @@ typedef enum jt_cl_buffer_id {
     JT_CL_ESCAPED_STRINGS,
     JT_CL_POWERS,
     JT_CL_HEADER,
-    JT_CL_STAGING, /* pinned: text on its way up, or tape on its way down */
+    JT_CL_STAGING, /* pinned: text on its way up, or tape or index on its way down */
     JT_CL_ANSWER,  /* pinned: the chunk's summary, or its header */
     JT_CL_BUFFERS
 } jt_cl_buffer_id;
@@ -60,7 +60,10 @@ size_t jt_cl_largest_window(cl_program program, size_t wanted);
 /* The bytes that a queue takes of the budget; more than any budget if a buffer is too large. */
 uint64_t jt_cl_queue_size(size_t chunk_bytes, size_t window_bytes);
 
-/* Closing takes a queue that is zeroed or half open too. Both from a task of jt_cl_run. */
+/*
+ * Both from a task of jt_cl_run. Want of memory alone does not fail the device. Closing takes a
+ * queue that is zeroed or half open too.
+ */
 bool jt_cl_queue_open(jt_cl_queue *queue, cl_program program, size_t chunk_bytes,
                       size_t window_bytes);
 void jt_cl_queue_close(jt_cl_queue *queue);
@@ -76,10 +79,16 @@ static inline cl_uint jt_cl_windows(const jt_cl_queue *queue, size_t bytes)
     JT_CL_LAUNCH((queue)->commands, (queue)->kernels[JT_CL_##id], groups,                          \
                  (queue)->window_bytes / JT_BLOCK_BYTES, __VA_ARGS__)
 
-/*
- * Enqueues the kernels of classify.cl, for the bytes of JT_CL_TEXT within `bounds`. `before` is the
- * eight bytes before the buffer's first, or 0.
- */
-bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds, cl_ulong before);
+typedef struct jt_cl_source {
+    const uint8_t *text;
+    bool pinned; /* all of it, as a caller's buffer */
+} jt_cl_source;
+
+/* Enqueues the upload of `len` bytes from `begin` on, to `offset` in JT_CL_TEXT. */
+bool jt_cl_queue_upload(jt_cl_queue *queue, const jt_cl_source *source, size_t offset, size_t begin,
+                        size_t len);
+
+/* Enqueues the kernels of classify.cl, for the bytes of JT_CL_TEXT within `bounds`. */
+bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds);
 
 #endif

@@ -1,11 +1,13 @@
 /* Texts that stay on the device, and running search.cl over them. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/compiler.h"
 #include "commands.h"
+#include "copy.h"
 #include "device/search_plugin.h"
-#include "thread.h"
+#include "service.h"
 
 #define WORDS_PER_ITEM 16
 
@@ -15,10 +17,21 @@
 /* The count comes back with this many words, so that a rare query takes one round trip. */
 #define FIRST_READ_WORDS 1024
 
+/* A text goes up in pieces, through two pinned buffers: one is filled while the other is read. */
+#define LEAST_PIECE_BYTES 4096
+#define MOST_PIECE_BYTES ((size_t)2 << 20)
+
 extern const char jt_cl_source_common[], jt_cl_source_search[];
 extern const struct jt_plugin_search jt_cl_search;
 
+/* The context of its tasks too, so it has a copy of all that those read and write: see jt_cl_run.
+ */
 struct jt_plugin_text {
+    const uint8_t *source; /* until it is uploaded, and only for jt_cl_copy */
+    jt_needle query;
+    size_t from, to;
+    jt_hit_batch batch; /* its offsets follow the slabs */
+
     size_t len;
     size_t slab_bytes;
     size_t batch_hits;
@@ -52,7 +65,7 @@ static size_t slab_size_for(size_t len)
     return bytes;
 }
 
-static bool free_text(void *context)
+static bool free_buffers(void *context)
 {
     jt_plugin_text *const text = context;
     for (size_t i = 0; i < text->slab_count; i++)
@@ -60,7 +73,6 @@ static bool free_text(void *context)
     jt_cl_buffer_free(&text->needle);
     jt_cl_buffer_free(&text->tiles);
     jt_cl_buffer_free(&text->results);
-    free(text);
     return true;
 }
 
@@ -77,36 +89,57 @@ static bool reserve_text(jt_plugin_text *text)
            jt_cl_buffer_new(&text->results, (text->batch_hits + 1) * sizeof(cl_uint), false);
 }
 
-static bool fill_text(const jt_plugin_text *text, const uint8_t *bytes)
+static bool fill_slabs(const jt_plugin_text *text, const jt_cl_buffer *staging)
 {
+    const size_t most = staging->size / 2;
+    size_t pieces = 0;
     for (size_t i = 0; i < text->slab_count; i++) {
         const size_t start = i * text->slab_bytes;
         const size_t len = jt_min(text->slabs[i].size, text->len - start);
-        if (!jt_cl_check(clEnqueueWriteBuffer(jt_cl.queue, text->slabs[i].memory, CL_TRUE, 0, len,
-                                              bytes + start, 0, NULL, NULL),
-                         "uploading a text to search"))
-            return false;
+        for (size_t at = 0; at < len; at += most) {
+            uint8_t *const staged = (uint8_t *)staging->host + pieces++ % 2 * most;
+            const size_t piece = jt_min(most, len - at);
+            if (!jt_cl_copy(staged, text->source + start + at, piece) ||
+                !jt_cl_check(clFinish(jt_cl.queue), "uploading") ||
+                !jt_cl_upload(jt_cl.queue, &text->slabs[i], at, staged, piece) ||
+                !jt_cl_check(clFlush(jt_cl.queue), "uploading"))
+                return false;
+        }
     }
-    return true;
+    return jt_cl_check(clFinish(jt_cl.queue), "uploading");
+}
+
+static bool upload_text(void *context)
+{
+    jt_plugin_text *const text = context;
+    jt_cl_buffer staging = {0};
+    bool ok = !jt_cl_failure() && text->len <= jt_cl_room() && reserve_text(text);
+    if (ok) {
+        const size_t wanted = jt_min(jt_min(text->len, MOST_PIECE_BYTES), jt_cl.max_buffer / 2);
+        const size_t piece = jt_min(wanted, jt_cl_room() / 2);
+        ok = piece >= jt_min(wanted, LEAST_PIECE_BYTES) &&
+             jt_cl_buffer_new(&staging, 2 * piece, true) && fill_slabs(text, &staging);
+    }
+    jt_cl_buffer_free(&staging);
+    if (!ok)
+        free_buffers(text);
+    return ok;
 }
 
 static jt_plugin_text *new_text(const uint8_t *bytes, size_t len, size_t batch_hits)
 {
-    if (len > jt_cl_room())
-        return NULL;
-    const size_t slab_bytes = slab_size_for(len);
-    const size_t slab_count = (len + slab_bytes - 1) / slab_bytes;
-    jt_plugin_text *const text = calloc(1, sizeof *text + slab_count * sizeof *text->slabs);
-    if (!text)
-        return NULL;
-    text->len = len;
-    text->slab_bytes = slab_bytes;
-    text->batch_hits = batch_hits;
-    text->slab_count = slab_count;
-    if (reserve_text(text) && fill_text(text, bytes))
-        return text;
-    free_text(text);
-    return NULL;
+    const size_t slab_bytes = slab_size_for(len), slab_count = (len + slab_bytes - 1) / slab_bytes;
+    jt_plugin_text *const text =
+        calloc(1, sizeof *text + slab_count * sizeof *text->slabs + batch_hits * sizeof(uint32_t));
+    if (text) {
+        *text = (jt_plugin_text){.source = bytes,
+                                 .batch = {.offsets = (void *)(text->slabs + slab_count)},
+                                 .len = len,
+                                 .slab_bytes = slab_bytes,
+                                 .batch_hits = batch_hits,
+                                 .slab_count = slab_count};
+    }
+    return text;
 }
 
 /* ---- Queries --------------------------------------------------------------------------------- */
@@ -142,7 +175,7 @@ static bool hits_are_sound(const jt_hit_batch *batch, size_t from, size_t to)
 
 static bool fetch_hits(const jt_plugin_text *text, size_t from, size_t to, jt_hit_batch *batch)
 {
-    uint32_t head[FIRST_READ_WORDS];
+    static uint32_t head[FIRST_READ_WORDS];
     const size_t head_words = jt_min(FIRST_READ_WORDS, text->batch_hits + 1);
     if (!read_results(text, 0, head_words, head))
         return false;
@@ -158,31 +191,16 @@ static bool fetch_hits(const jt_plugin_text *text, size_t from, size_t to, jt_hi
     return hits_are_sound(batch, from, to);
 }
 
-typedef struct find_task {
-    const jt_plugin_text *text;
-    const jt_needle *needle;
-    size_t from, to;
-    jt_hit_batch *batch;
-} find_task;
-
 static bool run_find(void *context)
 {
-    const find_task *const task = context;
-    const jt_plugin_text *const text = task->text;
-    if (jt_cl_failure())
-        return false;
-    const size_t slab = task->from / text->slab_bytes, base = slab * text->slab_bytes;
-    const size_t from = task->from - base, to = jt_min(task->to - base, text->slab_bytes);
-    task->batch->base = base;
-    if (jt_cl_check(clEnqueueWriteBuffer(jt_cl.queue, text->needle.memory, CL_FALSE, 0,
-                                         sizeof *task->needle, task->needle, 0, NULL, NULL),
-                    "sending a query") &&
-        launch_all(text, &text->slabs[slab], (cl_uint)from, (cl_uint)to) &&
-        fetch_hits(text, from, to, task->batch))
-        return true;
-    /* The needle is the caller's, and may still be on its way. */
-    clFinish(jt_cl.queue);
-    return false;
+    jt_plugin_text *const text = context;
+    const size_t slab = text->from / text->slab_bytes, base = slab * text->slab_bytes;
+    const size_t from = text->from - base, to = jt_min(text->to - base, text->slab_bytes);
+    text->batch.base = base;
+    return !jt_cl_failure() &&
+           jt_cl_upload(jt_cl.queue, &text->needle, 0, &text->query, sizeof text->query) &&
+           launch_all(text, &text->slabs[slab], (cl_uint)from, (cl_uint)to) &&
+           fetch_hits(text, from, to, &text->batch);
 }
 
 /* ---- Starting -------------------------------------------------------------------------------- */
@@ -199,20 +217,23 @@ static bool gives_known_answer(void)
     for (size_t i = 0; i < HITS; i++)
         for (size_t k = 0; k < needle.len; k++)
             bytes[i * APART + k] = (uint8_t)(i % 2 ? "TaPe" : "tape")[k];
-    uint32_t offsets[HITS + 1];
-    jt_hit_batch batch = {.offsets = offsets};
     jt_plugin_text *const text = new_text(bytes, LEN, HITS + 1);
-    if (!text)
+    if (!text || !upload_text(text)) {
+        free(text);
         return false;
-    const size_t end = LEN - needle.len + 1;
+    }
+    const jt_hit_batch *const batch = &text->batch;
+    text->query = needle;
+    text->to = LEN - needle.len + 1;
     size_t found = 0;
     bool right = true;
-    while (right && batch.end < end) {
-        right = run_find(&(find_task){text, &needle, batch.end, end, &batch});
-        for (size_t i = 0; right && i < batch.count; i++)
-            right = batch.base + offsets[i] == found++ * APART;
+    for (; right && text->from < text->to; text->from = batch->end) {
+        right = run_find(text);
+        for (size_t i = 0; right && i < batch->count; i++)
+            right = batch->base + batch->offsets[i] == found++ * APART;
     }
-    free_text(text);
+    free_buffers(text);
+    jt_cl_free_context(text);
     return (right && found == HITS) ||
            jt_cl_fail("the device gave a wrong answer to a known search");
 }
@@ -234,40 +255,49 @@ static bool build_kernels(void)
     return created;
 }
 
-typedef struct upload_task {
-    const uint8_t *bytes;
-    size_t len, batch_hits;
-    jt_plugin_text *text;
-} upload_task;
+static atomic_bool is_proven;
 
-static bool run_upload(void *context)
+static bool prepare_search(void *unused)
 {
-    static bool proven;
-    upload_task *const task = context;
-    if (jt_cl_failure() || task->len > jt_cl_room() || (!list_hits && !build_kernels()))
-        return false;
-    proven = proven || gives_known_answer();
-    if (proven)
-        task->text = new_text(task->bytes, task->len, task->batch_hits);
-    return task->text != NULL;
+    (void)unused;
+    is_proven =
+        is_proven || (!jt_cl_failure() && (list_hits || build_kernels()) && gives_known_answer());
+    return is_proven;
 }
 
 static jt_plugin_text *upload(const uint8_t *bytes, size_t len, size_t batch_hits)
 {
-    upload_task task = {bytes, len, batch_hits, NULL};
-    jt_cl_run(run_upload, &task);
-    return task.text;
+    if (len > jt_cl_room() || !(is_proven || jt_cl_run(JT_CL_LOADING_TASK, prepare_search, NULL)))
+        return NULL;
+    jt_plugin_text *const text = new_text(bytes, len, batch_hits);
+    if (!text || jt_cl_run(JT_CL_LONG_TASK, upload_text, text))
+        return text;
+    if (jt_cl_failure())
+        jt_cl_await_copies();
+    jt_cl_free_context(text);
+    return NULL;
 }
 
 static void release(jt_plugin_text *text)
 {
-    jt_cl_run(free_text, text);
+    jt_cl_run(JT_CL_SHORT_TASK, free_buffers, text);
+    jt_cl_free_context(text);
 }
 
 static bool find(jt_plugin_text *text, const jt_needle *needle, size_t from, size_t to,
                  jt_hit_batch *batch)
 {
-    return jt_cl_run(run_find, &(find_task){text, needle, from, to, batch});
+    if (jt_cl_failure())
+        return false;
+    text->query = *needle;
+    text->from = from;
+    text->to = to;
+    if (!jt_cl_run(JT_CL_SHORT_TASK, run_find, text))
+        return false;
+    uint32_t *const offsets = batch->offsets;
+    *batch = text->batch;
+    batch->offsets = memcpy(offsets, text->batch.offsets, batch->count * sizeof *offsets);
+    return true;
 }
 
 const struct jt_plugin_search jt_cl_search = {upload, release, find};

@@ -11,25 +11,6 @@ static size_t tape_room(const jt_cl_queue *queue)
     return queue->buffers[JT_CL_OUTPUT].size / sizeof(cl_ulong);
 }
 
-/* Drivers stage ordinary memory on one thread. The queues do it on several. */
-static bool upload_copy(jt_cl_queue *queue, size_t offset, const uint8_t *from, size_t len)
-{
-    uint8_t *const staged = (uint8_t *)queue->buffers[JT_CL_STAGING].host + offset;
-    return jt_cl_upload(queue->commands, &queue->buffers[JT_CL_TEXT], offset,
-                        jt_cl_copy(staged, from, len), len);
-}
-
-static bool upload_range(jt_cl_queue *queue, const jt_cl_source *source, size_t offset,
-                         const uint8_t *range, size_t len)
-{
-    if (source->pinned || jt_cl.shares_memory)
-        return jt_cl_upload(queue->commands, &queue->buffers[JT_CL_TEXT], offset, range, len);
-    const jt_range sent = jt_cl_hold_upload(source->hold, queue, offset, range, len);
-    const size_t rest = sent.offset + sent.len;
-    return !jt_cl_failure() && upload_copy(queue, offset, range, sent.offset) &&
-           upload_copy(queue, offset + rest, range + rest, len - rest);
-}
-
 /* The kernels of tokens.cl. */
 static bool launch_slots(jt_cl_queue *q, cl_uint windows, cl_uint2 bounds, cl_uint cut_before)
 {
@@ -62,42 +43,40 @@ static bool launch_words(jt_cl_queue *q, size_t windows, cl_uint2 bounds, cl_ulo
            JT_CL_RUN(q, UNESCAPE, windows, text, escaped, header, tape);
 }
 
-static jt_errand_news outline_in(jt_cl_queue *queue, cl_uint least_windows,
-                                 const jt_cl_source *source, jt_errand *errand)
+static jt_request_result outline_in(jt_cl_queue *queue, cl_uint least_windows,
+                                    const jt_cl_source *source, jt_request *request)
 {
-    const uint8_t *const range = source->text + errand->begin;
-    const size_t offset = (uintptr_t)range % JT_CL_ALIGNMENT, len = errand->end - errand->begin;
+    const uint8_t *const range = source->text + request->begin;
+    const size_t offset = (uintptr_t)range % JT_CL_ALIGNMENT, len = request->end - request->begin;
     const cl_uint windows = (cl_uint)jt_max(jt_cl_windows(queue, offset + len), least_windows);
     const cl_uint2 bounds = {{(cl_uint)offset, (cl_uint)(offset + len)}};
-    const cl_ulong2 origin = {{errand->begin - offset, (uintptr_t)range - offset}}; /* may wrap */
-    if (!upload_range(queue, source, offset, range, len) ||
-        !jt_cl_queue_classify(queue, windows, bounds, 0) ||
-        !launch_slots(queue, windows, bounds, errand->cut_before) ||
-        !launch_words(queue, windows, bounds, origin)) {
-        clFinish(queue->commands); /* the upload may still be reading the caller's text */
-        return JT_ERRAND_LOST;
-    }
+    const cl_ulong2 origin = {{request->begin - offset, (uintptr_t)range - offset}}; /* may wrap */
+    if (!jt_cl_queue_upload(queue, source, offset, request->begin, len) ||
+        !jt_cl_queue_classify(queue, windows, bounds) ||
+        !launch_slots(queue, windows, bounds, request->cut_before) ||
+        !launch_words(queue, windows, bounds, origin))
+        return JT_RESULT_LOST;
     jt_cl_header *const header = queue->buffers[JT_CL_ANSWER].host;
     if (!jt_cl_download(queue->commands, &queue->buffers[JT_CL_HEADER], 0, header, sizeof *header,
                         len))
-        return JT_ERRAND_LOST;
-    const jt_errand_news news = jt_cl_outline(errand, header, tape_room(queue));
-    if (news == JT_ERRAND_LOST)
+        return JT_RESULT_LOST;
+    const jt_request_result result = jt_cl_outline(request, header, tape_room(queue));
+    if (result == JT_RESULT_LOST)
         jt_cl_fail("the OpenCL device returned an impossible tape");
-    return news;
+    return result;
 }
 
-jt_errand_news jt_cl_queue_outline(jt_cl_queue *queue, const jt_cl_source *source,
-                                   jt_errand *errand)
+jt_request_result jt_cl_queue_outline(jt_cl_queue *queue, const jt_cl_source *source,
+                                      jt_request *request)
 {
-    return outline_in(queue, 0, source, errand);
+    return outline_in(queue, 0, source, request);
 }
 
-static bool relocate(jt_cl_queue *queue, size_t windows, const jt_errand *errand)
+static bool relocate(jt_cl_queue *queue, size_t windows, const jt_request *request)
 {
-    const cl_ulong address = (uintptr_t)errand->tape;
+    const cl_ulong address = (uintptr_t)request->tape;
     return JT_CL_RUN(queue, RELOCATE, SLOT_GROUPS * windows, JT_CL_ITS(queue, OUTPUT),
-                     JT_CL_VALUE(errand->outline.slots), JT_CL_VALUE(address));
+                     JT_CL_VALUE(request->outline.slots), JT_CL_VALUE(address));
 }
 
 static bool download_copy(jt_cl_queue *queue, uint8_t *to, size_t size)
@@ -106,39 +85,39 @@ static bool download_copy(jt_cl_queue *queue, uint8_t *to, size_t size)
     for (size_t at = 0; at < size; at += queue->chunk_bytes) {
         const size_t part = jt_min(queue->chunk_bytes, size - at);
         if (!jt_cl_download(queue->commands, &queue->buffers[JT_CL_OUTPUT], at, staging->host, part,
-                            0))
+                            0) ||
+            !jt_cl_copy(to + at, staging->host, part))
             return false;
-        jt_cl_copy(to + at, staging->host, part);
     }
     return true;
 }
 
-bool jt_cl_queue_deliver(jt_cl_queue *queue, const jt_errand *errand)
+bool jt_cl_queue_deliver(jt_cl_queue *queue, const jt_request *request)
 {
-    const size_t size = errand->outline.words * sizeof(uint64_t);
-    if (!relocate(queue, jt_cl_windows(queue, errand->end - errand->begin), errand))
+    const size_t size = request->outline.words * sizeof(uint64_t);
+    if (!relocate(queue, jt_cl_windows(queue, request->end - request->begin), request))
         return false;
-    if (jt_cl.shares_memory || jt_cl_hold_covers(errand->hold, errand->tape, size)) {
-        if (!jt_cl_download(queue->commands, &queue->buffers[JT_CL_OUTPUT], 0, errand->tape, size,
+    if (jt_cl_region_covers(request->region, request->tape, size)) {
+        if (!jt_cl_download(queue->commands, &queue->buffers[JT_CL_OUTPUT], 0, request->tape, size,
                             0))
             return false;
         /* After a fork in the meantime, the tape may have gone to pages that are the child's. */
-        if (jt_cl.shares_memory || jt_cl_hold_covers(errand->hold, errand->tape, size))
+        if (jt_cl_region_covers(request->region, request->tape, size))
             return true;
     }
-    return download_copy(queue, (uint8_t *)errand->tape, size);
+    return download_copy(queue, (uint8_t *)request->tape, size);
 }
 
-bool jt_cl_queue_rehearse_tape(jt_cl_queue *queue, bool largest)
+bool jt_cl_queue_warm_up_tape(jt_cl_queue *queue, bool largest)
 {
     static const char text[] = "[0]";
     const cl_uint windows =
         largest ? jt_cl_windows(queue, JT_CL_ALIGNMENT + queue->chunk_bytes) : 1;
     const jt_cl_source source = {.text = (const uint8_t *)text};
-    jt_errand errand = {.end = sizeof text - 1};
+    jt_request request = {.end = sizeof text - 1};
     /* A wrong answer is for the core's start-up test to find. */
-    if (outline_in(queue, windows, &source, &errand) == JT_ERRAND_OUTLINED &&
-        relocate(queue, windows, &errand))
+    if (outline_in(queue, windows, &source, &request) == JT_RESULT_OUTLINED &&
+        relocate(queue, windows, &request))
         jt_cl_download(queue->commands, &queue->buffers[JT_CL_OUTPUT], 0,
                        queue->buffers[JT_CL_STAGING].host, sizeof(uint64_t), 0);
     return !jt_cl_failure();

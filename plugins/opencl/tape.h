@@ -2,22 +2,16 @@
 #ifndef JT_OPENCL_TAPE_H
 #define JT_OPENCL_TAPE_H
 
-#include "hold.h"
-
-typedef struct jt_cl_source {
-    const uint8_t *text;
-    bool pinned;          /* all of it, as a caller's buffer */
-    jt_plugin_hold *hold; /* or NULL */
-} jt_cl_source;
+#include "region.h"
 
 /* Step 1 writes the tape on the device, and outlines it. The text is not read after it. */
-jt_errand_news jt_cl_queue_outline(jt_cl_queue *queue, const jt_cl_source *source,
-                                   jt_errand *errand);
+jt_request_result jt_cl_queue_outline(jt_cl_queue *queue, const jt_cl_source *source,
+                                      jt_request *request);
 
-/* Step 2 brings it to errand->tape. Even after a failure nothing is written there later. */
-bool jt_cl_queue_deliver(jt_cl_queue *queue, const jt_errand *errand);
+/* Step 2 brings it to request->tape. Only a hung device may write there later, if it is pinned. */
+bool jt_cl_queue_deliver(jt_cl_queue *queue, const jt_request *request);
 
 /* Runs each kernel on a tiny text; if `largest`, with as many groups as any range takes. */
-bool jt_cl_queue_rehearse_tape(jt_cl_queue *queue, bool largest);
+bool jt_cl_queue_warm_up_tape(jt_cl_queue *queue, bool largest);
 
 #endif

@@ -74,7 +74,7 @@ kernel void mark(global const ulong *text, global const uint4 *summaries, uint2 
     for (uint i = number; i < sizeof(jt_cl_header) / sizeof *header; i += get_global_size(0))
         header[i] = 0;
 
-    const block b = load_block(text, number, bounds, 0);
+    const block b = load_block(text, number, bounds);
     scan_group(states, is_in_chunk(number, bounds) ? block_summary(&b) : NO_TEXT);
     marks m = {0};
     uint own = 0; /* tokens + 65,536 * change of depth: a window has at most 16,384 of either */

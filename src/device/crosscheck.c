@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "device/request.h"
 #include "engine/kernel.h"
 
 #define MAX_WINDOW_BYTES 65536
@@ -26,43 +27,45 @@ static bool ends_in_bad_lead(const uint8_t *text, size_t len)
     return last == 0xC0 || last == 0xC1 || last > 0xF4;
 }
 
-static jt_crosscheck_result compare_windows(const jt_plugin *plugin, jt_plugin_job *job,
-                                            const uint8_t *text, size_t len, jt_carry *carry,
-                                            uint16_t *expected)
+/* `found` is NULL if the device gave no index. */
+static jt_crosscheck_result compare_windows(const uint8_t *text, size_t len,
+                                            const jt_index_buffer *found, uint16_t *expected)
 {
-    jt_index_fn *const index = cpu_stage1();
-    for (size_t done = 0; done < len;) {
-        jt_window window = {0};
-        const bool clean = plugin->next(job, &window);
-        if (!clean && plugin->failure())
-            return JT_CHECK_NOT_RUN;
-        if (window.bytes == 0 || window.bytes > jt_min(len - done, MAX_WINDOW_BYTES))
-            return JT_CHECK_DIFFERENT;
-
-        const size_t count = index(text + done, window.bytes, carry, expected);
-        done += window.bytes;
-        if (!clean) {
-            return count == JT_INDEX_FAULT || ends_in_bad_lead(text, done) ? JT_CHECK_SAME_FAULT
-                                                                           : JT_CHECK_DIFFERENT;
-        }
+    const size_t window_bytes = found ? found->window_bytes : MAX_WINDOW_BYTES;
+    jt_carry carry = {0};
+    for (size_t done = 0; done < len; done += window_bytes) {
+        const size_t count =
+            cpu_stage1()(text + done, jt_min(len - done, window_bytes), &carry, expected);
+        if (count == JT_INDEX_FAULT)
+            return found ? JT_CHECK_DIFFERENT : JT_CHECK_SAME_FAULT;
+        if (!found)
+            continue;
+        const jt_window window = jt_index_window(found, done / window_bytes);
         if (count != window.count ||
             memcmp(expected, window.positions, count * sizeof *expected) != 0)
             return JT_CHECK_DIFFERENT;
     }
-    return JT_CHECK_SAME_INDEX;
+    if (!found)
+        return ends_in_bad_lead(text, len) ? JT_CHECK_SAME_FAULT : JT_CHECK_DECLINED;
+    const jt_carry on_device = jt_index_carry(found, text);
+    return same_carry(&carry, &on_device) ? JT_CHECK_SAME_INDEX : JT_CHECK_DIFFERENT;
 }
 
 jt_crosscheck_result jt_crosscheck(const jt_plugin *plugin, const uint8_t *text, size_t len)
 {
+    const struct jt_plugin_requests *const requests = plugin->requests;
     uint16_t *const expected = malloc((MAX_WINDOW_BYTES + JT_POSITIONS_SLACK) * sizeof *expected);
-    jt_plugin_job *const job = expected && cpu_stage1() ? plugin->begin(text, len) : NULL;
+    jt_device_job *const job = expected && cpu_stage1() ? requests->begin(text, len) : NULL;
     jt_crosscheck_result result = JT_CHECK_NOT_RUN;
     if (job) {
-        jt_carry on_cpu = {0}, on_device = {0};
-        result = compare_windows(plugin, job, text, len, &on_cpu, expected);
-        plugin->end(job, &on_device);
-        if (result == JT_CHECK_SAME_INDEX && !same_carry(&on_cpu, &on_device))
-            result = JT_CHECK_DIFFERENT;
+        requests->send(job, &(jt_request){.end = len, .index_bytes = len});
+        jt_request *const request = requests->next(job, true);
+        const bool is_indexed = request->result == JT_RESULT_INDEXED;
+        if (request->result != JT_RESULT_LOST)
+            result = compare_windows(text, len, is_indexed ? &request->index : NULL, expected);
+        if (is_indexed)
+            requests->resume(request);
+        requests->end(job);
     }
     free(expected);
     return result;

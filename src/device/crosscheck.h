@@ -7,14 +7,14 @@
 
 typedef enum jt_crosscheck_result {
     JT_CHECK_SAME_INDEX, /* every position, and the state at the end */
-    JT_CHECK_SAME_FAULT, /* every position up to a window in which both find fault; or no tape */
+    JT_CHECK_SAME_FAULT, /* the device declines a range in which the CPU finds fault */
     JT_CHECK_SAME_TAPE,  /* every edge, and every value below it */
-    JT_CHECK_DECLINED,   /* the device gave no tape for a range that the CPU takes */
+    JT_CHECK_DECLINED,   /* the device gave no answer for a range that the CPU takes */
     JT_CHECK_DIFFERENT,
     JT_CHECK_NOT_RUN /* no memory, no SIMD kernel, or the device failed */
 } jt_crosscheck_result;
 
-/* `len` is a multiple of JT_BLOCK_BYTES. */
+/* The index of one range. `len` is a multiple of JT_BLOCK_BYTES, and not 0. */
 jt_crosscheck_result jt_crosscheck(const jt_plugin *plugin, const uint8_t *text, size_t len);
 
 /* For a range that is not empty, with the default options. */

@@ -1,6 +1,6 @@
 /* The device's segment against the CPU's. No address from the device is followed unchecked. */
-#include "device/courier.h"
 #include "device/crosscheck.h"
+#include "device/producer.h"
 #include "document/doc.h"
 #include "tape/parts.h"
 
@@ -115,13 +115,13 @@ static jt_crosscheck_result compare_segments(const jt_plugin *plugin, jt_text_ra
     const jt_producer cpu = start_producer(on_cpu, range),
                       device = start_producer(on_device, range);
     jt_segment expected, found;
-    jt_courier c;
-    if (!jt_courier_open(&c, plugin, &device, range, false))
+    jt_device_producer c;
+    if (!jt_device_producer_open(&c, plugin, &device, range))
         return JT_CHECK_NOT_RUN;
-    jt_courier_send(&c, range, &c);
+    jt_device_producer_send(&c, range, &c);
     const bool is_json = jt_produce(&cpu, range, &expected);
-    jt_courier_collect(&c, true, &found);
-    jt_courier_close(&c);
+    jt_device_producer_collect(&c, true, &found);
+    jt_device_producer_close(&c);
 
     if (c.lost || cpu.builder->out_of_memory || device.builder->out_of_memory)
         return JT_CHECK_NOT_RUN;

@@ -4,14 +4,11 @@
 
 #include "device/calibration.h"
 #include "device/crosscheck.h"
-#include "device/first_start.h"
 #include "device/loader.h"
 #include "os/cancel.h"
 #include "os/clock.h"
 #include "os/process.h"
 #include "os/thread.h"
-
-#if JT_HAS_GPU
 
 /* Each step is taken once, under the lock, and what it found is constant from then on. */
 typedef enum device_stage {
@@ -34,7 +31,12 @@ static struct {
     size_t count;
 
     const char *start_problem;
-} the_device = {.lock = JT_MUTEX_INIT, .budget = JT_GPU_DEFAULT_BUDGET};
+} the_device = {.lock = JT_MUTEX_INIT,
+#if !JT_HAS_GPU
+                .stage = DEVICE_LISTED,
+                .loaded = {.problem = JT_WHY_NO_GPU},
+#endif
+                .budget = JT_GPU_DEFAULT_BUDGET};
 
 static atomic_bool loading_began;
 
@@ -74,7 +76,8 @@ static void load_plugin(void)
 static void list_devices(void)
 {
     if (the_device.loaded.plugin)
-        the_device.count = the_device.loaded.plugin->list(&the_device.devices);
+        the_device.count =
+            the_device.loaded.plugin->list(&the_device.devices, the_device.config.deadline_ms);
 }
 
 static void start_device(void)
@@ -85,14 +88,11 @@ static void start_device(void)
         the_device.start_problem = jt_crosscheck_start_up(plugin);
     else
         the_device.start_problem = plugin->failure();
-    /* Only the default thresholds ask, and those are for no other kind. */
-    if (!the_device.start_problem && the_device.devices->kind == JT_DEVICE_DISCRETE)
-        jt_note_start(the_device.devices);
 }
 
 static void reach_stage(device_stage goal, void (*step)(void))
 {
-    if (the_device.stage >= goal || !lock_device())
+    if (!JT_HAS_GPU || the_device.stage >= goal || !lock_device())
         return;
     if (the_device.stage < goal) {
         const uint64_t began = jt_clock_ns();
@@ -145,13 +145,14 @@ jt_device_answer jt_device_probe(uint32_t mode)
         mode == JT_GPU_ON ? NULL : objection_of_auto_mode(the_device.devices);
     if (objection)
         return no_device(JT_PATH_UNSUITABLE, objection);
-    return (jt_device_answer){JT_PATH_GPU, the_device.devices->name, the_device.loaded.plugin};
+    return (jt_device_answer){JT_PATH_GPU, the_device.devices->name, the_device.loaded.plugin,
+                              false};
 }
 
-bool jt_device_has_plugin(void)
+const jt_plugin *jt_device_load_plugin(void)
 {
     reach_stage(DEVICE_LOADED, load_plugin);
-    return !the_device.forked && the_device.loaded.plugin;
+    return the_device.forked ? NULL : the_device.loaded.plugin;
 }
 
 bool jt_device_was_probed(void)
@@ -222,5 +223,3 @@ bool jt_device_configure(const jt_plugin_config *config)
     jt_mutex_unlock(&the_device.lock);
     return in_time;
 }
-
-#endif

@@ -11,6 +11,7 @@ typedef struct jt_device_answer {
     jt_gpu_path path;
     const char *reason;
     const jt_plugin *plugin; /* with JT_PATH_GPU */
+    bool is_starting;        /* see jt_policy_choose */
 } jt_device_answer;
 
 /* Starts the device if need be, and if `mode`, a jt_options.gpu, allows one of its kind. */
@@ -20,8 +21,8 @@ jt_device_answer jt_device_acquire(uint32_t mode);
 jt_device_answer jt_device_probe(uint32_t mode);
 bool jt_device_was_probed(void);
 
-/* Loads the plugin, which is quick, but no driver. */
-bool jt_device_has_plugin(void);
+/* Loads the plugin, which is quick, but no driver. NULL if there is none to use. */
+const jt_plugin *jt_device_load_plugin(void);
 
 /* The plugin, if its device is started, has not failed, and is this process's. Loads nothing. */
 const jt_plugin *jt_device_started(void);

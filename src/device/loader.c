@@ -60,4 +60,11 @@ jt_loaded_plugin jt_plugin_load(void)
     return (jt_loaded_plugin){.plugin = plugin, .path = library.path};
 }
 
+#else
+
+jt_loaded_plugin jt_plugin_load(void)
+{
+    return (jt_loaded_plugin){.problem = JT_WHY_NO_GPU};
+}
+
 #endif

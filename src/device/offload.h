@@ -2,27 +2,16 @@
 #ifndef JT_DEVICE_OFFLOAD_H
 #define JT_DEVICE_OFFLOAD_H
 
-#include <stdatomic.h>
-
 #include "device/calibration.h"
 #include "device/device.h"
 #include "document/doc.h"
 
+/* For one thread at a time. */
 typedef struct jt_offload {
-    jt_index_source source; /* for the producers, unless the device writes the tape */
-    bool writes_tape;
     const jt_doc *doc;
-
-    /* A device that has to start may do so on a thread of its own, while the CPU parses. */
-    jt_thread starter;
-    bool has_starter;
-    atomic_bool answered;
-    jt_device_answer answer; /* constant once `answered` is set */
-
-    _Atomic uint64_t bytes;
-    _Atomic uint64_t wait_ns;
-    uint64_t tape_bytes;
-    atomic_bool lost;
+    jt_device_answer answer;
+    uint64_t bytes, tape_bytes, wait_ns; /* as in jt_gpu_report */
+    bool lost;
     uint64_t start_ns_before;
     int cancel_state;
 } jt_offload;
@@ -45,5 +34,8 @@ static inline bool jt_offload_possible(const jt_doc *doc)
 /* Both fill in doc->path. The second is due exactly if the first gave JT_OFFLOAD_TAKEN. */
 jt_offload_outcome jt_offload_begin(jt_offload *offload, jt_doc *doc);
 jt_offload_outcome jt_offload_end(jt_offload *offload, jt_doc *doc, bool accepted);
+
+/* Between the two: whether the device has yet to start. Brings the answer up to date. */
+bool jt_offload_is_starting(jt_offload *offload);
 
 #endif

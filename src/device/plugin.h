@@ -1,6 +1,7 @@
 /*
  * What the core and the GPU plugin know of each other. The plugin exports one function, and never
  * calls the core. Any thread may call it, on a small stack: it calls the driver from its own.
+ * No call waits for a device that hangs longer than a deadline, and then the device has failed.
  * Messages are never freed. Several copies of the core may share it, as when two libraries of a
  * program each have jtape linked in, or libjtape.so is unloaded and loaded again.
  */
@@ -10,12 +11,12 @@
 #include "engine/window.h"
 #include "jtape/gpu.h"
 
-/* Raise it with any change here, in tape_plugin.h or search_plugin.h, to the index or the tape. */
-#define JT_PLUGIN_VERSION 3u
+/* Raise it with any change here, in request.h or search_plugin.h, to the index or the tape. */
+#define JT_PLUGIN_VERSION 4u
 #define JT_PLUGIN_FILE "libjtape-opencl.so"
 #define JT_PLUGIN_ENTRY "jt_plugin_entry"
 
-/* Whether ordinary memory is pinned where it lies, or copied through the plugin's own. */
+/* Whether a reused tape is pinned where it lies, or copied through the plugin's own. */
 typedef enum jt_pinning { JT_PIN_IF_FASTER, JT_PIN_ALWAYS, JT_PIN_NEVER } jt_pinning;
 
 /* But for the budget, zero leaves the choice to the plugin. The rest is for tests and tuning. */
@@ -25,17 +26,20 @@ typedef struct jt_plugin_config {
     size_t chunk_bytes;  /* a power of two */
     size_t queues;       /* chunks that are on their way through the device at once */
     jt_pinning pinning;
+    uint32_t deadline_ms; /* after which the device counts as hung; only `list` takes it */
 } jt_plugin_config;
 
-typedef struct jt_plugin_job jt_plugin_job;
 typedef struct jt_plugin_pin jt_plugin_pin;
 
 typedef struct jt_plugin {
     /* Whether a fork has copied it from another process. If so, nothing else may be called. */
     bool (*is_inherited)(void);
 
+    /* For a thread that may call exit() while another starts the device. */
+    void (*watch_exit)(void);
+
     /* The usable devices, best first. Called before all that follows. */
-    size_t (*list)(const jt_gpu_device **devices);
+    size_t (*list)(const jt_gpu_device **devices, uint32_t deadline_ms);
 
     /* Starts the first device. Called before all that follows; the first `config` holds. */
     bool (*start)(const jt_plugin_config *config);
@@ -51,17 +55,8 @@ typedef struct jt_plugin {
     void (*unpin)(jt_plugin_pin *pin);
     bool (*is_pinned)(const void *bytes, size_t len);
 
-    /*
-     * As in jt_index_source. `failure` tells a lost device from a fault in the text, for which
-     * `next` still gives the window. `end` returns the nanoseconds that `next` waited, and after it
-     * the text is no longer read. The caller must not be cancelled meanwhile.
-     */
-    jt_plugin_job *(*begin)(const uint8_t *text, size_t len);
-    bool (*next)(jt_plugin_job *job, jt_window *window);
-    uint64_t (*end)(jt_plugin_job *job, jt_carry *carry);
-
-    /* Ranges in, segments out. */
-    const struct jt_plugin_tape *tape;
+    /* Ranges in, and their tapes or indexes out. */
+    const struct jt_plugin_requests *requests;
 
     /* Search in a text that stays on the device. */
     const struct jt_plugin_search *search;

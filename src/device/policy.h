@@ -5,8 +5,8 @@
 #include "device/device.h"
 #include "document/doc.h"
 
-/* The defaults for a parse on `threads` in a process that has `cpus`, but for a first start. */
-jt_gpu_thresholds jt_policy_defaults(size_t threads, size_t cpus, bool dense);
+/* The defaults for a parse on `threads` in a process that has `cpus`. */
+jt_gpu_thresholds jt_policy_defaults(size_t threads, size_t cpus);
 
 /* Auto mode's thresholds: the caller's, a calibration's or the defaults. Loads no plugin. */
 jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings);
@@ -23,10 +23,11 @@ static inline bool jt_policy_writes_tape(const jt_settings *settings)
     return !(settings->flags & JT_KEEP_SPANS);
 }
 
-/* Whether jt_policy_choose would be slow to answer, and the CPU had better parse meanwhile. */
-bool jt_policy_starts_aside(const jt_doc *doc);
-
-/* The started device, if the document's text is to go to it. */
+/*
+ * The started device, if the document's text is to go to it. Auto mode never waits for a start: it
+ * leaves that to a thread of its own, and answers `is_starting`. Ask again when that has ended.
+ */
 jt_device_answer jt_policy_choose(const jt_doc *doc);
+bool jt_policy_is_starting(void);
 
 #endif

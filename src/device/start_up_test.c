@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "device/crosscheck.h"
-#include "device/tape_plugin.h"
+#include "device/request.h"
 
 #define START_UP_BYTES ((size_t)40 << 10) /* some windows */
 
@@ -11,12 +11,11 @@ static bool index_is_right(const jt_plugin *plugin, uint8_t *text)
     /* Its length is odd, so that over 64 copies each byte meets each place in a block. */
     static const char piece[] = "{\"a\\\"\":[12, -3.5e1\t,true],\r\n \"\\\\\":\"x\\n\\\\\\\" {,\","
                                 "\"\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80\":null},";
-    enum { PIECE_LEN = sizeof piece - 1, ROUND_LEN = PIECE_LEN * JT_BLOCK_BYTES };
+    enum { PIECE_LEN = sizeof piece - 1 };
     _Static_assert(PIECE_LEN % 2 == 1, "see above");
-    const size_t room = jt_min(plugin->tape->range_limit(), START_UP_BYTES);
-    const size_t len = jt_max(room / ROUND_LEN, 1) * ROUND_LEN;
-    for (size_t at = 0; at < len; at += PIECE_LEN)
-        memcpy(text + at, piece, PIECE_LEN);
+    const size_t len = jt_min(plugin->requests->range_limit(), START_UP_BYTES);
+    for (size_t at = 0; at < len; at++)
+        text[at] = (uint8_t)piece[at % PIECE_LEN];
     if (jt_crosscheck(plugin, text, len) != JT_CHECK_SAME_INDEX)
         return false;
     text[JT_BLOCK_BYTES] = 0x80;
@@ -39,7 +38,7 @@ static bool tape_is_right(const jt_plugin *plugin, uint8_t *text)
         "\"\\u00e9\\u20ac\\ud83d\\ude00\\n, and more\":{\"\xC3\xA9\":[[{}]]},\"\":["
         "-9007199254740993,18446744073709551615,2,3,4,5,6,7,8,9,0,1,2,3,4,5,6,7,8,9,0,1,2,3,4,5,6,"
         "7,8]}";
-    const size_t room = jt_min(plugin->tape->range_limit(), START_UP_BYTES) - sizeof tail;
+    const size_t room = jt_min(plugin->requests->range_limit(), START_UP_BYTES) - sizeof tail;
     size_t len = append_for_test(text, 0, head);
     if (room > JT_STRING_LENGTH_LIMIT + 2 * sizeof piece) {
         len = append_for_test(text, len, ",\"");

@@ -94,18 +94,6 @@ size_t jt_find_cut(const uint8_t *text, size_t from, size_t to, bool in_string)
     return find_outside_strings(text, from, to, in_string, ',');
 }
 
-size_t jt_count_cuts(const uint8_t *text, size_t from, size_t to, bool in_string)
-{
-    uint8_t spare[64];
-    size_t count = 0;
-    for (quote_scan scan = scan_from_offset(text, from, in_string); from < to; from += 64) {
-        const uint8_t *const bytes = block_in_range(text, from, to, spare);
-        const uint64_t found = jt_find_bytes(bytes, ',') & ~bytes_in_strings(&scan, bytes);
-        count += (size_t)__builtin_popcountll(found);
-    }
-    return count;
-}
-
 static size_t skip_blanks(const uint8_t *text, size_t from, size_t to)
 {
     while (from < to && text[from] <= ' ')

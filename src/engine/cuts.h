@@ -13,9 +13,6 @@ bool jt_quotes_are_odd(const uint8_t *text, size_t from, size_t to);
 /* The first comma outside strings, or `to`. */
 size_t jt_find_cut(const uint8_t *text, size_t from, size_t to, bool in_string);
 
-/* How many commas stand outside strings. */
-size_t jt_count_cuts(const uint8_t *text, size_t from, size_t to, bool in_string);
-
 /* Whether the comma at `comma` parts the members of an object, to judge by what follows it. */
 bool jt_comma_is_in_object(const uint8_t *text, size_t comma, size_t to);
 

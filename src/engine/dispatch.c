@@ -198,8 +198,7 @@ JT_ALWAYS_INLINE bool run_two_pass(const jt_kernel *kernel, jt_pass *pass, size_
 {
     jt_scratch *const scratch = &pass->builder->scratch;
     const size_t from = pass->place.offset;
-    /* The positions of a device can be read only once. */
-    pass->pause = turn == SIZE_MAX || pass->source ? SIZE_MAX : from + turn;
+    pass->pause = turn == SIZE_MAX ? SIZE_MAX : from + turn;
     pass->builder->engines |= 1u << JT_ENGINE_TWO_PASS;
     const bool accepted = kernel->parse(pass);
     scratch->back_off -= jt_min(scratch->back_off, pass->place.offset - from);
@@ -268,7 +267,7 @@ JT_NOINLINE static bool take_turns(const jt_kernel *kernel, jt_pass *pass, jt_en
     const jt_scratch *const scratch = &pass->builder->scratch;
     const bool insist = has_engine(kernel, preferred);
     /* Past that offset, every string and span needs a record. */
-    if (jt_unlikely(preferred == JT_ENGINE_TWO_PASS || pass->source ||
+    if (jt_unlikely(preferred == JT_ENGINE_TWO_PASS || pass->index ||
                     pass->end >= JT_OFFSET_LIMIT / 2))
         return run_two_pass(kernel, pass, SIZE_MAX);
 
@@ -301,7 +300,7 @@ bool jt_dispatch(const jt_kernel *kernel, jt_pass *pass)
 {
     const jt_engine preferred = jt_engine_preferred();
     if (jt_unlikely(pass->end > SHORT_TURN || preferred != JT_ENGINE_ANY || pass->edges ||
-                    pass->source))
+                    pass->index))
         return take_turns(kernel, pass, preferred);
 
     /* A message or a record is too short to pay for that loop: each engine gets one turn. */

@@ -17,7 +17,7 @@ typedef struct jt_producer {
     const jt_kernel *kernel; /* not the scalar one */
     uint32_t flags;          /* of jt_options */
     jt_builder *builder;
-    jt_index_source *source; /* stage 1 on a device, or NULL */
+    const jt_index_buffer *index; /* of the next range, from a device; or NULL */
 
     /*
      * NULL, or gets each range that is parsed, at its own offsets, with its strings ended (copy.h).
@@ -62,7 +62,7 @@ JT_ALWAYS_INLINE bool jt_produce(const jt_producer *producer, jt_text_range rang
         .end = range.end,
         .flags = producer->flags,
         .unclosed_string = false,
-        .source = producer->source,
+        .index = producer->index,
         .edges = NULL,
         .pause = 0,
         .paused = false,

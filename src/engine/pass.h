@@ -17,7 +17,7 @@ typedef struct jt_pass {
     size_t end;
     uint32_t flags;
     bool unclosed_string; /* the pass failed because the range ends in a string */
-    jt_index_source *source;
+    const jt_index_buffer *index;
     jt_edge_list *edges; /* only if the range starts at a cut */
 
     /* The two-pass engine stops at the end of a value soon after this offset, and sets `paused`. */

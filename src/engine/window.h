@@ -53,25 +53,56 @@ typedef struct jt_window {
     size_t bytes; /* a multiple of JT_BLOCK_BYTES, from 64 to 65,536 */
 } jt_window;
 
+/* Where a text stands between two blocks. */
+typedef enum jt_string_state {
+    JT_OUTSIDE_STRINGS,
+    JT_IN_STRING,
+    JT_AFTER_BACKSLASH, /* in a string that has had one */
+    JT_AT_ESCAPED_BYTE
+} jt_string_state;
+
 /*
- * Stage 1 done elsewhere. For each stretch of text that it parses, stage 2 calls `begin`, then
- * `next` until the windows cover the stretch or it has seen enough, then `end`. A stretch starts
- * with an all-zero carry and is a multiple of JT_BLOCK_BYTES long; the CPU indexes the last few
- * bytes of a text itself. Threads run stretches of one text at the same time.
+ * Stage 1 done elsewhere, for the whole blocks of a range but its last JT_READ_AHEAD bytes. The
+ * range starts outside all strings, and stage 1 has found no fault.
  */
-typedef struct jt_index_source jt_index_source;
-struct jt_index_source {
-    /* A job, or NULL to leave this stretch to the CPU. */
-    void *(*begin)(jt_index_source *source, const uint8_t *text, size_t len);
+typedef struct jt_index_buffer {
+    const uint32_t *ends; /* for each window, the positions up to its end. They follow these */
+    size_t begin, bytes;  /* of the text */
+    size_t window_bytes;
+    jt_string_state state; /* at the end */
+} jt_index_buffer;
 
-    /*
-     * The next window, valid until the next call. False if the text has a fault there or soon
-     * after, or the device failed: the parse then stops, and the source knows which it was.
-     */
-    bool (*next)(void *job, jt_window *window);
+static inline size_t jt_indexed_bytes(size_t range_len)
+{
+    return (range_len - jt_min(range_len, JT_READ_AHEAD)) & ~(size_t)(JT_BLOCK_BYTES - 1);
+}
 
-    /* Ends the job. If all its windows were taken, `carry` gets the state after the stretch. */
-    void (*end)(void *job, jt_carry *carry);
-};
+static inline size_t jt_index_windows(const jt_index_buffer *index)
+{
+    return (index->bytes + index->window_bytes - 1) / index->window_bytes;
+}
+
+static inline jt_window jt_index_window(const jt_index_buffer *index, size_t i)
+{
+    const uint16_t *const positions = (const uint16_t *)(index->ends + jt_index_windows(index));
+    const size_t first = i ? index->ends[i - 1] : 0;
+    return (jt_window){positions + first, index->ends[i] - first,
+                       jt_min(index->window_bytes, index->bytes - i * index->window_bytes)};
+}
+
+/* What the CPU's stage 1 needs to go on from there. */
+static inline jt_carry jt_index_carry(const jt_index_buffer *index, const uint8_t *json)
+{
+    const uint8_t *const end = json + index->begin + index->bytes;
+    const bool outside = index->state == JT_OUTSIDE_STRINGS;
+    return (jt_carry){
+        .last_bytes = jt_load32(end - sizeof(uint32_t)),
+        .in_string = !outside,
+        .escaped = index->state == JT_AT_ESCAPED_BYTE,
+        .backslash_found = index->state >= JT_AFTER_BACKSLASH,
+        .in_scalar = outside && end[-1] > ' ' && !strchr("{}[]:,\"", end[-1]),
+        .in_space = outside && end[-1] <= ' ',
+    };
+}
 
 #endif

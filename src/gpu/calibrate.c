@@ -80,16 +80,21 @@ static jt_gpu_buffer *repeat_sample(const trial_text *text, jt_str sample, uint3
     return buffer;
 }
 
-static bool time_parse(jt_doc *doc, const jt_gpu_buffer *buffer, size_t len, double *seconds,
-                       jt_error *err)
+/* Into a new document, where the device gains least: its few threads take all the page faults. */
+static bool time_parse(const jt_options *opt, const jt_gpu_buffer *buffer, size_t len,
+                       double *seconds, jt_error *err)
 {
     char *const text = jt_gpu_buffer_data(buffer);
     text[len - 1] = ']';
     const uint64_t began = jt_clock_ns();
-    const jt_status status = jt_parse_into(doc, text, len, err);
+    jt_doc *const doc = jt_parse(text, len, opt, err);
     *seconds = jt_seconds(jt_clock_ns() - began);
     text[len - 1] = ',';
-    return status == JT_OK;
+    const jt_gpu_report report = jt_doc_gpu_report(doc);
+    if (doc && opt->gpu == JT_GPU_ON && report.path != JT_PATH_GPU)
+        jt_error_set(err, JT_ERR_GPU, report.reason);
+    jt_doc_free(doc);
+    return err->status == JT_OK;
 }
 
 static int compare_seconds(const void *a, const void *b)
@@ -107,31 +112,22 @@ static double median_seconds(double *seconds)
 /* The contenders take turns, so that a busy moment hits all. The first round only warms up. */
 static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err)
 {
-    jt_options opt = JT_OPTIONS_INIT;
-    opt.threads = trial->threads;
-    opt.max_depth = JT_DEFAULT_MAX_DEPTH + 1;
-    opt.gpu = JT_GPU_OFF;
-    jt_doc *const on_cpu = jt_doc_new(&opt, err);
-    opt.gpu = JT_GPU_ON;
-    jt_doc *const on_gpu = on_cpu ? jt_doc_new(&opt, err) : NULL;
+    const jt_options on_cpu = {
+        .max_depth = JT_DEFAULT_MAX_DEPTH + 1, .threads = trial->threads, .gpu = JT_GPU_OFF};
+    jt_options on_gpu = on_cpu;
+    on_gpu.gpu = JT_GPU_ON;
 
     double seconds[CONTENDERS][1 + TRIAL_ROUNDS];
-    bool ok = on_gpu;
-    for (size_t round = 0; ok && round <= TRIAL_ROUNDS; round++) {
-        ok = time_parse(on_cpu, text->ordinary, trial->bytes, &seconds[ON_CPU][round], err) &&
-             time_parse(on_gpu, text->pinned, trial->bytes, &seconds[FROM_PINNED][round], err) &&
-             time_parse(on_gpu, text->ordinary, trial->bytes, &seconds[ON_GPU][round], err);
+    for (size_t round = 0; round <= TRIAL_ROUNDS; round++) {
+        if (!time_parse(&on_cpu, text->ordinary, trial->bytes, &seconds[ON_CPU][round], err) ||
+            !time_parse(&on_gpu, text->pinned, trial->bytes, &seconds[FROM_PINNED][round], err) ||
+            !time_parse(&on_gpu, text->ordinary, trial->bytes, &seconds[ON_GPU][round], err))
+            return false;
     }
-    if (ok && jt_doc_gpu_report(on_gpu).path != JT_PATH_GPU)
-        ok = jt_error_set(err, JT_ERR_GPU, jt_doc_gpu_report(on_gpu).reason) == JT_OK;
-    if (ok) {
-        trial->cpu_seconds = median_seconds(seconds[ON_CPU] + 1);
-        trial->gpu_seconds = median_seconds(seconds[ON_GPU] + 1);
-        trial->pinned_seconds = median_seconds(seconds[FROM_PINNED] + 1);
-    }
-    jt_doc_free(on_gpu);
-    jt_doc_free(on_cpu);
-    return ok;
+    trial->cpu_seconds = median_seconds(seconds[ON_CPU] + 1);
+    trial->gpu_seconds = median_seconds(seconds[ON_GPU] + 1);
+    trial->pinned_seconds = median_seconds(seconds[FROM_PINNED] + 1);
+    return true;
 }
 
 static size_t copies_for(const trial_text *text, uint64_t bytes)

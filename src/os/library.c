@@ -1,4 +1,5 @@
 #include "os/process.h"
+#include "os/thread.h"
 
 #if JT_HAS_GPU
 
@@ -100,6 +101,16 @@ const char *jt_library_open(jt_library *library)
 {
     library->handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
     return library->handle ? NULL : dlerror();
+}
+
+bool jt_run_in_background(void *(*run)(void *unused))
+{
+    static const char in_this_library;
+    Dl_info self;
+    if (dladdr(&in_this_library, &self) && self.dli_fname)
+        dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    jt_thread thread;
+    return jt_thread_start(&thread, run, NULL) && pthread_detach(thread) == 0;
 }
 
 void jt_library_close(jt_library *library)

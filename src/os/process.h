@@ -1,4 +1,4 @@
-/* What the GPU path asks of the process and the system. All of it exists only with JT_HAS_GPU. */
+/* What the GPU path asks of the process and the system. Without JT_HAS_GPU, it asks nothing. */
 #ifndef JT_OS_PROCESS_H
 #define JT_OS_PROCESS_H
 
@@ -29,6 +29,17 @@ static inline const char *jt_trusted_getenv(const char *name)
 {
     return secure_getenv(name);
 }
+
+/* Starts a thread that nobody joins. From then on, dlclose leaves this library loaded. */
+bool jt_run_in_background(void *(*run)(void *unused));
+
+#else
+
+typedef bool jt_once;
+#define JT_ONCE_INIT false
+#define jt_run_once(once, run) ((void)(once), (void)(run))
+#define jt_watch_forks(in_child) ((void)(in_child))
+#define jt_run_in_background(run) ((void)(run), false)
 
 #endif
 

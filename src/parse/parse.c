@@ -165,21 +165,19 @@ static jt_segment produce_in_ranges(jt_doc *doc, const jt_producer *producer, jt
     return jt_produce_on_threads(producer, whole, threads, device, JT_COUNT_QUOTES);
 }
 
-/* The whole text as one segment, on a new tape. `offload` is NULL for the CPU alone. */
-JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_offload *offload, jt_segment *segment)
+/* The whole text as one segment, on a new tape. `device` is NULL for the CPU alone. */
+JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_offload *device, jt_segment *segment)
 {
     jt_doc_start_tape(doc);
     const jt_settings *const settings = &doc->settings;
-    jt_offload *const device = offload && offload->writes_tape ? offload : NULL;
     const bool in_ranges =
         device || jt_threads_pay(doc->text.len, settings->flags, settings->threads);
     /* Threads and the device read text that another range has, so that must stay as it is. */
-    if (jt_unlikely(in_ranges || offload) && copies_in_place(doc))
+    if (jt_unlikely(in_ranges) && copies_in_place(doc))
         doc->copy = NULL;
     const jt_producer producer = {.kernel = settings->kernel,
                                   .flags = settings->flags,
                                   .builder = &doc->builder,
-                                  .source = offload && !device ? &offload->source : NULL,
                                   .copy = doc->copy};
     const uint8_t *const text = (const uint8_t *)doc->text.ptr;
     const jt_text_range whole = {

@@ -31,10 +31,7 @@ static size_t choose_range_bytes(const jt_ranges *p)
 #ifdef JT_TINY
     return jt_max(JT_SMALLEST_RANGE, p->whole.end / (64 * p->threads));
 #else
-    /* With stage 1 on a device each range is a job, and waits for its first window. */
-    const size_t each = p->producer->source ? 2 : 8,
-                 largest = p->producer->source ? 64 * MIB : 4 * MIB;
-    return jt_min(jt_max(p->whole.end / (each * p->threads), JT_SMALLEST_RANGE), largest);
+    return jt_min(jt_max(p->whole.end / (8 * p->threads), JT_SMALLEST_RANGE), 4 * MIB);
 #endif
 }
 
@@ -58,7 +55,7 @@ static bool add_builders(jt_ranges *p, size_t range_bytes)
 static bool prepare_ranges(jt_ranges *p, const jt_offload *device, jt_string_method method)
 {
     const size_t range_bytes = choose_range_bytes(p);
-    p->stretch_bytes = device ? jt_feeder_stretch_bytes(device) : range_bytes;
+    p->stretch_bytes = device ? jt_device_stretch_bytes(device) : range_bytes;
     p->most_stretches = jt_max(range_bytes / p->stretch_bytes, 1);
     p->count = (p->whole.end - p->whole.begin + p->stretch_bytes - 1) / p->stretch_bytes;
 
@@ -75,10 +72,10 @@ static bool prepare_ranges(jt_ranges *p, const jt_offload *device, jt_string_met
 static void take_part(void *context, size_t worker, size_t task)
 {
     (void)worker;
-    jt_feeder *const feeder = context;
-    if (task == 0 && feeder->offload)
-        jt_feeder_run(feeder);
-    while (jt_ranges_produce_next(feeder->ranges, task)) {
+    jt_device_ranges *const claims = context;
+    if (task == 0 && claims->offload)
+        jt_device_ranges_run(claims);
+    while (jt_ranges_produce_next(claims->ranges, task)) {
     }
 }
 
@@ -95,10 +92,10 @@ static void copy_devices_share(void *context, size_t worker, size_t i)
 
 static void produce_shares(jt_ranges *p, jt_offload *device)
 {
-    jt_feeder feeder = {.ranges = p, .offload = device};
+    jt_device_ranges claims = {.ranges = p, .offload = device};
     if (device)
-        jt_feeder_prime(&feeder);
-    jt_run_tasks(p->threads, p->threads, take_part, &feeder);
+        jt_device_ranges_begin(&claims);
+    jt_run_tasks(p->threads, p->threads, take_part, &claims);
     if (device && p->producer->copy)
         jt_run_tasks(p->threads, p->count, copy_devices_share, p);
     jt_builder *const first = p->producer->builder;
@@ -129,6 +126,10 @@ jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whol
     jt_segment joined = {.state = JT_SEGMENT_REFUSED};
     jt_ranges p = {.producer = producer, .whole = whole, .first_failure = SIZE_MAX};
     p.threads = jt_max(jt_min(jt_thread_count(threads), whole.end / JT_SMALLEST_RANGE), 1);
+    /* The device stalls whenever its threads must wait for a CPU, so one in eight is left to them.
+     */
+    if (device && device->answer.plugin && !(producer->flags & JT_KEEP_SPANS) && p.threads > 7)
+        p.threads = jt_min(p.threads, jt_usable_cpus() - jt_usable_cpus() / 8);
     if ((p.threads == 1 && !device) || whole.begin == whole.end) {
         jt_produce(producer, whole, &joined);
         return joined;

@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "device/courier.h"
 #include "device/offload.h"
+#include "device/producer.h"
 #include "parse/join.h"
 
 /* ---- ranges.c -------------------------------------------------------------------------------- */
@@ -57,7 +57,7 @@ void jt_ranges_produce(jt_ranges *p, size_t thread, jt_share *share);
 /* Claims a thread's portion and produces it. False if there was none. */
 bool jt_ranges_produce_next(jt_ranges *p, size_t thread);
 
-/* ---- feeder.c -------------------------------------------------------------------------------- */
+/* ---- device_ranges.c ------------------------------------------------------------------------- */
 
 /*
  * The thread that claims ranges for the device: thread 0 of a parse. It parses like any other while
@@ -65,21 +65,21 @@ bool jt_ranges_produce_next(jt_ranges *p, size_t thread);
  */
 
 /* Set the first two, and leave the rest zero. */
-typedef struct jt_feeder {
+typedef struct jt_device_ranges {
     jt_ranges *ranges;
     jt_offload *offload;
-    jt_courier courier; /* open if it has a job */
-    size_t written, declined;
-} jt_feeder;
+    jt_device_producer producer; /* open if it has a job */
+    size_t taken, declined;
+} jt_device_ranges;
 
 /* The size of stretch that suits the device. */
-size_t jt_feeder_stretch_bytes(const jt_offload *offload);
+size_t jt_device_stretch_bytes(const jt_offload *offload);
 
 /* Sends the first ranges if the device is ready, so that it works while the threads start. */
-void jt_feeder_prime(jt_feeder *feeder);
+void jt_device_ranges_begin(jt_device_ranges *d);
 
 /* Returns when the device has done its part, which may leave ranges unclaimed. */
-void jt_feeder_run(jt_feeder *feeder);
+void jt_device_ranges_run(jt_device_ranges *d);
 
 /* ---- threads.c ------------------------------------------------------------------------------- */
 

@@ -30,9 +30,10 @@ static void release_spare_chunks(jt_pool *pool, bool slabs)
         }
         *link = chunk->next;
         const jt_tape_slab *const slab = (const jt_tape_slab *)(chunk + 1);
-        if (slabs && slab->pin)
-            slab->unpin(slab);
-        jt_heap_release(&pool->heap, chunk, chunk->size);
+        if (slabs && slab->pin && !slab->unpin(slab))
+            pool->heap.held -= chunk->size;
+        else
+            jt_heap_release(&pool->heap, chunk, chunk->size);
     }
 }
 

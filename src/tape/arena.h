@@ -44,7 +44,7 @@ typedef struct jt_tape_slab {
     bool reused;
     void *pin; /* or NULL */
     const void *pinned_by;
-    void (*unpin)(const struct jt_tape_slab *slab);
+    bool (*unpin)(const struct jt_tape_slab *slab); /* false: the memory must never be freed */
 } jt_tape_slab;
 
 /* Of `wanted` bytes, or if a spare one or the limit suggests it, of at least `needed`. Or NULL. */

@@ -24,6 +24,14 @@ void driver_fail(const char *function, size_t nth)
     failing = function;
 }
 
+static atomic_bool only_hangs;
+
+void driver_hang(const char *function, size_t nth)
+{
+    only_hangs = driver.hangs = true;
+    driver_fail(function, nth);
+}
+
 /* Counts a call, and says whether it is to fail. */
 static bool fails(const char *function)
 {
@@ -31,6 +39,13 @@ static bool fails(const char *function)
     const char *const chosen = failing;
     const bool now = chosen && strcmp(function, chosen) == 0 && --calls_until_failure <= 0;
     driver.failed_calls += now;
+    if (now && only_hangs) {
+        driver.hung_calls++;
+        while (driver.hangs)
+            usleep(1000);
+        driver.hung_calls--;
+        return false;
+    }
     return now;
 }
 
@@ -66,7 +81,6 @@ typedef struct pin {
     cl_mem buffer;
     const char *bytes;
     size_t size;
-    char *pages; /* as they were, or NULL */
     struct pin *next;
 } pin;
 
@@ -84,13 +98,12 @@ static const pin *pin_over(const char *bytes, size_t size)
 }
 
 /* Pins are not counted, so no two may share a page. */
-static void add_pin(cl_mem buffer, const char *bytes, size_t size, bool only_read)
+static void add_pin(cl_mem buffer, const char *bytes, size_t size)
 {
     pin *const p = malloc(sizeof *p);
     MUST(p && !pin_over(bytes, size));
-    char *const pages = only_read && driver.pins_keep_their_pages ? malloc(size) : NULL;
     pthread_mutex_lock(&pins_lock);
-    *p = (pin){buffer, bytes, size, pages ? memcpy(pages, bytes, size) : NULL, pins};
+    *p = (pin){buffer, bytes, size, pins};
     pins = p;
     pthread_mutex_unlock(&pins_lock);
     driver.pins_made++;
@@ -110,7 +123,6 @@ static bool remove_pin(cl_mem buffer)
     if (!p)
         return false;
     driver.pins_held--;
-    free(p->pages);
     free(p);
     return true;
 }
@@ -155,6 +167,8 @@ JT_API cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t r
         *(cl_bool *)answer = driver.kind != JT_DEVICE_DISCRETE;
     if (what == CL_DEVICE_MAX_MEM_ALLOC_SIZE && driver.max_buffer)
         *(cl_ulong *)answer = driver.max_buffer;
+    if (what == CL_DEVICE_GLOBAL_MEM_SIZE && driver.memory)
+        *(cl_ulong *)answer = driver.memory;
     if (what == CL_DRIVER_VERSION && driver.version)
         snprintf(answer, room, "%s", driver.version);
     return status;
@@ -222,11 +236,11 @@ JT_API cl_int clSetKernelArg(cl_kernel kernel, cl_uint number, size_t size, cons
 JT_API cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                              cl_int *status)
 {
-    if (host && driver.refuses_pins)
+    if (host ? driver.refuses_pins : driver.free_memory && driver.held + size > driver.free_memory)
         return no_object(status);
     cl_mem buffer = CREATE(clCreateBuffer, context, flags, size, host);
     if (buffer && host) {
-        add_pin(buffer, host, size, flags & CL_MEM_READ_ONLY);
+        add_pin(buffer, host, size);
         return buffer;
     }
     const size_t held = buffer ? atomic_fetch_add(&driver.held, size) + size : 0;
@@ -263,13 +277,6 @@ JT_API cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_boo
 {
     driver.uploaded += size;
     driver.last_upload = from;
-    const pin *const p = pin_over(from, size);
-    if (p) {
-        const size_t skipped = (size_t)((const char *)from - p->bytes);
-        MUST(skipped <= p->size && size <= p->size - skipped);
-        driver.uploaded_in_place += size;
-        from = p->pages ? p->pages + skipped : from;
-    }
     return PASS_ON(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, from, waits,
                    wait_for, event);
 }
@@ -280,6 +287,9 @@ JT_API cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool
 {
     driver.spinning_waits += blocking;
     driver.downloaded_in_place += pin_over(to, size) ? size : 0;
+    if (driver.hangs_in_place && !pin_over(to, size))
+        return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, waits, wait_for,
+                                         event);
     void (*const spoil)(void *, size_t) = driver.spoil;
     const cl_int status = PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking || spoil, offset,
                                   size, to, waits, wait_for, event);

@@ -13,23 +13,26 @@
 /* From its call number `nth` on, counted from now, the function of this name fails. */
 void driver_fail(const char *function, size_t nth);
 
+/* Likewise, but the calls do not return until `hangs` is cleared, and then go on as usual. */
+void driver_hang(const char *function, size_t nth);
+
 typedef struct driver_state {
     /* Set these before the plugin is loaded. */
-    jt_gpu_kind kind;    /* that all devices claim to be; 0 for the truth */
-    bool gpu_comes_last; /* each device is listed twice: as software, and then as a GPU */
-    const char *version; /* that the driver claims */
-    uint64_t max_buffer; /* the largest that devices claim to allow */
+    jt_gpu_kind kind;     /* that all devices claim to be; 0 for the truth */
+    bool gpu_comes_last;  /* each device is listed twice: as software, and then as a GPU */
+    const char *version;  /* that the driver claims */
+    uint64_t max_buffer;  /* the largest that devices claim to allow */
+    uint64_t memory;      /* that they claim to have */
+    uint64_t free_memory; /* no buffer is made that would take `held` past this */
 
     /* If not 0, the kernel of this name, or each one if that is NULL, takes no larger group. */
     size_t group_limit;
     const char *limited_kernel;
 
-    /*
-     * As NVIDIA's driver does, reads from memory that is pinned in place give the pages that it had
-     * then. Here that is a copy.
-     */
-    bool pins_keep_their_pages;
     atomic_bool refuses_pins;
+    atomic_bool hangs;
+    atomic_bool hangs_in_place; /* only a download into memory that is pinned in place */
+    atomic_size_t hung_calls;   /* at the moment */
 
     /* No command is seen to end before this time of jt_clock_ns, and no build does. */
     _Atomic uint64_t busy_until;
@@ -49,7 +52,7 @@ typedef struct driver_state {
 
     /* Of memory that is pinned in place. */
     atomic_size_t pins_made, pins_held;
-    atomic_size_t uploaded_in_place, downloaded_in_place; /* bytes */
+    atomic_size_t downloaded_in_place; /* bytes */
 } driver_state;
 
 extern driver_state driver;

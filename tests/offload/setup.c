@@ -1,7 +1,9 @@
 #include "setup.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "device/policy.h"
 #include "support/verify.h"
 
 void set_up(void)
@@ -22,6 +24,12 @@ const jt_plugin *start_device(void)
     const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
     cr_assert_not_null(answer.plugin, "%s", answer.reason);
     return answer.plugin;
+}
+
+void await_start(void)
+{
+    while (jt_policy_is_starting())
+        usleep(1000);
 }
 
 jt_options with_gpu(uint32_t mode, uint64_t threshold)
@@ -95,6 +103,8 @@ void expect_no_gpu(jt_gpu_path path, const char *reason_part)
 {
     text t = sample_text(5000);
     jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+    parse_and_compare(t.bytes, t.len, &opt);
+    await_start();
     const jt_gpu_report report = parse_and_compare(t.bytes, t.len, &opt);
     cr_assert_eq(report.path, path, "%d: %s", report.path, report.reason);
     cr_assert_not_null(strstr(report.reason, reason_part), "%s", report.reason);

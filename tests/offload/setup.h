@@ -23,6 +23,9 @@ void use_small_windows(size_t chunk_bytes);
 
 const jt_plugin *start_device(void);
 
+/* If a parse in auto mode has set a start off. */
+void await_start(void);
+
 jt_options with_gpu(uint32_t mode, uint64_t threshold);
 
 /* A valid text of at least `size` bytes. */

@@ -69,9 +69,8 @@ ParameterizedTestParameters(faults, while_starting)
         {"clBuildProgram", 1, "building the kernels", 0, 1},
         {"clCreateKernel", 5, "creating a kernel", 0, 1},
         {"clGetKernelWorkGroupInfo", 2, "describing a kernel", 0, 1},
-        {"clCreateBuffer", 7, "out of pinned memory", 0, 1},
-        {"clCreateBuffer", 31, "out of memory", 0, 1},
-        {"clEnqueueMapBuffer", 12, "out of pinned memory", 0, 1},
+        {"clCreateBuffer", 7, "out of memory", 0, 1},
+        {"clEnqueueMapBuffer", 2, "out of memory", 0, 1},
         {"clEnqueueWriteBuffer", 1, "uploading", 0, 1},
         {"clEnqueueNDRangeKernel", 10, "launching", 0, 1},
     };
@@ -107,7 +106,7 @@ ParameterizedTestParameters(faults, half_way)
 {
     static injection all[] = {
         {"clEnqueueWriteBuffer", 30, "uploading", JT_KEEP_SPANS, 1},
-        {"clEnqueueNDRangeKernel", 90, "launching", JT_KEEP_SPANS, 3},
+        {"clEnqueueNDRangeKernel", 10, "launching", JT_KEEP_SPANS, 3},
         {"clEnqueueReadBuffer", 60, "downloading", JT_KEEP_SPANS, 1},
         {"clGetEventInfo", 61, "downloading", JT_KEEP_SPANS, 1},
         {"clEnqueueWriteBuffer", 30, "uploading", 0, 1},
@@ -183,10 +182,10 @@ static void inflate_counts(void *bytes, size_t size)
         memset(bytes, 0xFF, size);
 }
 
-static void wrong_states(void *bytes, size_t size)
+static void shift_last_position(void *bytes, size_t size)
 {
-    for (size_t i = 0; size == SUMMARY_BYTES && i < 4; i++)
-        ((uint32_t *)bytes)[i] &= ~3u;
+    if (size > SUMMARY_BYTES && size != sizeof(jt_cl_header) && *(uint32_t *)bytes < TINY_WINDOW)
+        ((uint16_t *)bytes)[size / 2 - 1]--;
 }
 
 Test(faults, positions_out_of_bounds)
@@ -205,6 +204,28 @@ Test(faults, a_count_out_of_bounds)
 
 Test(faults, a_plausible_but_wrong_answer_at_start_up)
 {
-    driver.spoil = wrong_states;
+    driver.spoil = shift_last_position;
     expect_no_gpu(JT_PATH_FAILED, "start-up test");
+}
+
+static void expect_device_within(uint64_t bytes)
+{
+    cr_assert(jt_device_configure(&(jt_plugin_config){0}));
+    text t = plain_text(3 * MIB);
+    const jt_options opt = with_gpu(JT_GPU_ON, 0);
+    cr_assert_eq(parse_and_compare(t.bytes, t.len, &opt).tape_bytes, t.len);
+    cr_assert(driver.held <= bytes && driver.held > bytes / 4, "%zu", (size_t)driver.held);
+    text_free(&t);
+}
+
+Test(faults, a_small_device_is_left_half_of_its_memory)
+{
+    driver.memory = 64 * MIB;
+    expect_device_within(32 * MIB);
+}
+
+Test(faults, smaller_chunks_are_tried_if_others_have_taken_the_memory)
+{
+    driver.free_memory = 20 * MIB;
+    expect_device_within(20 * MIB);
 }

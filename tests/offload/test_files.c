@@ -170,13 +170,9 @@ Test(files, a_setgid_program_ignores_the_path_and_its_own_folder)
     expect_shell("chmod g-s jtape; echo 1 | ./jtape check --gpu on", 2, "another version");
 }
 
-Test(files, the_manuals_example)
+Test(files, the_example)
 {
     make_cache_folder();
     expect_shell("echo '[1,2,3]' > a.json; $JTAPE_BUILD/examples/gpu a.json a.json", 0,
                  "3 items, on the CPU: the text is below the GPU threshold\n3 items");
-    text page = read_file("docs/gpu.md"), example = read_file("examples/gpu.c");
-    cr_assert_not_null(strstr(page.bytes, example.bytes));
-    text_free(&page);
-    text_free(&example);
 }

@@ -164,6 +164,57 @@ Test(host, the_driver_is_left_alone_from_exit_on)
     cr_assert_eq(status, 0, "%#x", status);
 }
 
+static void exit_while_in_the_driver(void)
+{
+    _exit(driver.hung_calls > 0 ? 5 : 0);
+}
+
+static void *release_the_driver(void *unused)
+{
+    usleep(300000);
+    driver.hangs = false;
+    return unused;
+}
+
+static void *start_on_a_thread(void *unused)
+{
+    jt_gpu_start(NULL, NULL);
+    return unused;
+}
+
+/* The handler stands for one that the driver adds as it loads, which must not run beside it. */
+static void exit_during_a_start(bool by_a_parse)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(100);
+        driver_hang("clCreateContext", 1);
+        const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+        pthread_t thread;
+        if (by_a_parse)
+            jt_doc_free(jt_parse(sample.bytes, sample.len, &opt, NULL));
+        else
+            pthread_create(&thread, NULL, start_on_a_thread, NULL);
+        while (driver.hung_calls == 0)
+            usleep(1000);
+        pthread_create(&thread, NULL, release_the_driver, NULL);
+        if (atexit(exit_while_in_the_driver) != 0)
+            _exit(2);
+        if (!by_a_parse) /* the plugin adds its own handler again every few milliseconds */
+            usleep(200000);
+        exit(4);
+    }
+    int status;
+    cr_assert_eq(waitpid(child, &status, 0), child);
+    cr_assert_eq(status, 0, "%#x", status);
+}
+
+Test(host, an_exit_waits_until_a_start_has_left_the_driver)
+{
+    exit_during_a_start(true);
+    exit_during_a_start(false);
+}
+
 /* The queues are far ahead when the parse stops. */
 Test(host, the_text_is_not_read_after_an_early_error)
 {

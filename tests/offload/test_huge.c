@@ -1,7 +1,6 @@
 /* Texts past 4 GiB. They take PoCL some minutes: make test-gpu-huge */
 #include <sys/mman.h>
 
-#include "device/crosscheck.h"
 #include "setup.h"
 
 #define PIECE (MIB)
@@ -26,14 +25,13 @@ static char *huge_text(const text *element)
     return all;
 }
 
-Test(huge, the_index_the_tape_and_an_error_past_4_gib)
+Test(huge, the_tape_the_index_and_an_error_past_4_gib)
 {
     if (!getenv("JTAPE_TEST_HUGE"))
         cr_skip_test("needs JTAPE_TEST_HUGE=1");
     const size_t len = PIECES * PIECE;
     text element = plain_text(50000);
     char *const all = huge_text(&element);
-    cr_assert_eq(jt_crosscheck(start_device(), (uint8_t *)all, len), JT_CHECK_SAME_INDEX);
 
     jt_options opt = with_gpu(JT_GPU_OFF, 0);
     jt_doc *const expected = jt_doc_new(&opt, NULL);
@@ -45,6 +43,12 @@ Test(huge, the_index_the_tape_and_an_error_past_4_gib)
         cr_assert_eq(jt_doc_gpu_report(doc).tape_bytes, len);
         cr_assert_null(compare_values(jt_root(doc), jt_root(expected), COMPARE_ROUNDING));
     }
+
+    opt.flags = JT_KEEP_SPANS;
+    jt_doc *const indexed = jt_parse(all, len, &opt, NULL);
+    cr_assert_eq(jt_doc_gpu_report(indexed).bytes, len);
+    cr_assert_null(compare_values(jt_root(indexed), jt_root(expected), COMPARE_ROUNDING));
+    jt_doc_free(indexed);
 
     all[len - PIECE / 2] = ':';
     jt_error err;

@@ -1,5 +1,6 @@
 /* The device's positions against the CPU's stage 1. */
 #include "device/crosscheck.h"
+#include "device/request.h"
 #include "setup.h"
 #include "support/guard.h"
 
@@ -19,17 +20,21 @@ static void check_known_positions(const jt_plugin *plugin)
     static const uint16_t expected[] = {4, 8, 14, 19, 23, 27, 31};
     char json[JT_BLOCK_BYTES] = "{\"id\":12,\"tags\":[\"a\\n\\t\",  true]}";
     memset(json + strlen(json), ' ', sizeof json - strlen(json));
-    jt_plugin_job *const job = plugin->begin((uint8_t *)json, sizeof json);
-    jt_window window;
-    cr_assert(plugin->next(job, &window));
+    const struct jt_plugin_requests *const requests = plugin->requests;
+    jt_device_job *const job = requests->begin((uint8_t *)json, sizeof json);
+    requests->send(job, &(jt_request){.end = sizeof json, .index_bytes = sizeof json});
+    jt_request *const request = requests->next(job, true);
+    cr_assert_eq(request->result, JT_RESULT_INDEXED);
+    const jt_window window = jt_index_window(&request->index, 0);
     cr_assert_eq(window.count, JT_COUNT_OF(expected));
     cr_assert_arr_eq(window.positions, expected, sizeof expected);
-    jt_carry carry = {0};
-    plugin->end(job, &carry);
+    const jt_carry carry = jt_index_carry(&request->index, (uint8_t *)json);
     cr_assert(carry.in_space && !carry.in_string);
+    requests->resume(request);
+    requests->end(job);
 }
 
-/* Slides `piece` over an edge that is at once of blocks, of windows and of chunks. */
+/* Slides `piece` over an edge that is at once of blocks and of windows. */
 static void slide(const jt_plugin *plugin, const char *opening, const char *piece,
                   jt_crosscheck_result expected)
 {
@@ -80,7 +85,7 @@ static void check_edges(const jt_plugin *plugin)
         slide(plugin, "[", bad_outside[i], JT_CHECK_SAME_FAULT);
 }
 
-/* Runs of one byte that span several windows and chunks, and texts with a position a byte. */
+/* Runs of one byte that span several windows, and texts with a position a byte. */
 static void check_runs(const jt_plugin *plugin, size_t length)
 {
     static const char *const runs[][2] = {{"\"", "\\"}, {"\"a", "\\"}, {"\"", "x"}, {"\"\\n", "x"},
@@ -127,23 +132,30 @@ static void check_guard_pages(const jt_plugin *plugin)
     text_free(&t);
 }
 
-Test(index, with_tiny_chunks)
+Test(index, with_tiny_windows)
 {
     driver.kind = JT_DEVICE_DISCRETE;
-    use_small_windows(TINY_CHUNK);
+    use_small_windows(16 << 10);
     const jt_plugin *const plugin = start_device();
     check_known_positions(plugin);
     check_edges(plugin);
     check_runs(plugin, 3 * TINY_CHUNK);
     check_random_texts(plugin, 200, 3000);
     check_guard_pages(plugin);
-    cr_assert_gt(driver.launches, 3000);
+    cr_assert_gt(driver.launches, 1000);
+
+    /* These have no room: the text on its way up, and the positions on their way down. */
+    text t = {0};
+    text_repeat(&t, "1 ", (16 << 10) / 2 + JT_BLOCK_BYTES);
+    cr_assert_eq(jt_crosscheck(plugin, (uint8_t *)t.bytes, t.len), JT_CHECK_DECLINED);
+    cr_assert_eq(jt_crosscheck(plugin, (uint8_t *)t.bytes, 16 << 10), JT_CHECK_DECLINED);
+    text_free(&t);
 }
 
-/* The same edges now lie between the windows of one chunk, and the scan takes several a turn. */
+/* The scan now takes many windows a turn. */
 Test(index, with_many_windows_a_chunk)
 {
-    use_small_windows(64 << 10);
+    use_small_windows(128 << 10);
     const jt_plugin *const plugin = start_device();
     check_edges(plugin);
     check_runs(plugin, 20000);

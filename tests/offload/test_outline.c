@@ -14,20 +14,20 @@ static const jt_cl_header good = {
     .lanes = {[0] = {.slots = 4, .loose = JT_CL_LOOSE_ELEMENTS},
               [ABOVE] = {2, JT_CL_LOOSE_MEMBERS, .closing = 2 << 1, .opening = 2 << 1 | 1}}};
 
-static jt_errand errand = {.cut_before = true, .cut_after = true};
+static jt_request request = {.cut_before = true, .cut_after = true};
 
 static bool is_edge(size_t i, jt_edge_kind kind, bool is_object, uint32_t first, uint32_t end)
 {
-    const jt_outline_edge *const e = &errand.outline.edges[i];
+    const jt_outline_edge *const e = &request.outline.edges[i];
     return e->kind == kind && e->is_object == is_object && e->first == first && e->end == end;
 }
 
 Test(outline, has_the_edges_in_the_order_of_the_text)
 {
-    cr_assert_eq(jt_cl_outline(&errand, &good, ROOM), JT_ERRAND_OUTLINED);
-    cr_assert(errand.outline.edge_count == 3 && errand.outline.words == 9);
+    cr_assert_eq(jt_cl_outline(&request, &good, ROOM), JT_RESULT_OUTLINED);
+    cr_assert(request.outline.edge_count == 3 && request.outline.words == 9);
     cr_assert(is_edge(0, JT_EDGE_CLOSES, false, 0, 2) && is_edge(1, JT_EDGE_ADDS, true, 4, 6));
-    cr_assert(is_edge(2, JT_EDGE_OPENS, true, 2, 4) && errand.outline.edges[2].slot == 5);
+    cr_assert(is_edge(2, JT_EDGE_OPENS, true, 2, 4) && request.outline.edges[2].slot == 5);
 }
 
 Test(outline, no_header_leads_outside_the_tape)
@@ -38,10 +38,10 @@ Test(outline, no_header_leads_outside_the_tape)
         for (size_t i = 0; i < JT_COUNT_OF(wild); i++) {
             jt_cl_header header = good;
             memcpy((char *)&header + field * sizeof *wild, &wild[i], sizeof *wild);
-            const jt_errand_news news = jt_cl_outline(&errand, &header, ROOM);
-            lost += news == JT_ERRAND_LOST;
-            const jt_tape_outline *const o = &errand.outline;
-            if (news != JT_ERRAND_OUTLINED)
+            const jt_request_result result = jt_cl_outline(&request, &header, ROOM);
+            lost += result == JT_RESULT_LOST;
+            const jt_tape_outline *const o = &request.outline;
+            if (result != JT_RESULT_OUTLINED)
                 continue;
             bool sound = o->slots <= o->words && o->words <= ROOM && o->last_hard <= o->slots &&
                          (!o->last_far || jt_max(o->first_far, o->last_far) + 3 <= o->words);

@@ -1,12 +1,9 @@
 /* When auto mode takes the device, and what calibration changes about that. */
 #include <dlfcn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "device/calibration.h"
 #include "device/policy.h"
-#include "os/thread.h"
 #include "setup.h"
 
 #define NEVER JT_GPU_NEVER
@@ -28,7 +25,9 @@ static jt_gpu_path path_in(char *room, size_t len, jt_options opt)
     room[len - 2] = '1';
     room[0] = '[';
     room[len - 1] = ']';
-    return parse_and_compare(room, len, &opt).path;
+    const jt_gpu_path path = parse_and_compare(room, len, &opt).path;
+    await_start();
+    return path;
 }
 
 static jt_gpu_path path_of(size_t len, jt_options opt)
@@ -77,8 +76,10 @@ Test(policy, the_plugin_is_loaded_at_the_threshold_and_not_before)
     text t = sample_text(5000);
     opt = with_gpu(JT_GPU_AUTO, t.len);
     jt_doc *const doc = jt_parse(t.bytes, t.len, &opt, NULL);
-    cr_assert(jt_doc_gpu_report(doc).start_seconds > 0 && plugin_is_loaded() &&
-              describe(1).started);
+    cr_assert(jt_doc_gpu_report(doc).start_seconds > 0 && plugin_is_loaded());
+    await_start();
+    cr_assert(describe(1).started);
+    cr_assert_neq(access(scratch_path("cache/jtape"), F_OK), 0, "a parse has written a file");
     cr_assert_eq(jt_parse_into(doc, t.bytes, t.len, NULL), JT_OK);
     const jt_gpu_report report = jt_doc_gpu_report(doc);
     cr_assert(report.path == JT_PATH_GPU && report.start_seconds == 0 && report.wait_seconds > 0);
@@ -115,8 +116,8 @@ Test(policy, an_integrated_gpu_must_have_won_a_calibration)
 {
     driver.kind = JT_DEVICE_INTEGRATED;
     const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
-    cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
     const uint64_t key = jt_calibration_key(jt_gpu_device_at(0));
+    cr_assert_eq(path_of(5000, opt), JT_PATH_UNSUITABLE);
     const jt_calibration lost = {key, {{1, {NEVER, NEVER, NEVER}}}};
     cr_assert_eq(jt_calibration_adopt(&lost, NULL), JT_OK);
     cr_assert(describe(1).calibrated);
@@ -148,19 +149,11 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     cr_assert_not(describe(1).started);
     path_of(17 * MIB, opt);
     cr_assert(describe(1).started);
-    cr_assert_eq(path_of(3 * MIB, opt), JT_PATH_GPU);
-    cr_assert_eq(path_of(3 * MIB - 1, opt), JT_PATH_SMALL);
+    cr_assert_eq(path_of(2 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_of(2 * MIB - 1, opt), JT_PATH_SMALL);
     jt_gpu_buffer *const buffer = jt_gpu_buffer_new(2 * MIB, NULL, NULL);
-    cr_assert_eq(path_in(jt_gpu_buffer_data(buffer), 2 * MIB, opt), JT_PATH_GPU);
+    cr_assert_eq(path_in(jt_gpu_buffer_data(buffer), MIB, opt), JT_PATH_GPU);
     jt_gpu_buffer_free(buffer);
-
-    /* Only a document that is reused goes by the threshold itself. */
-    text t = plain_text(2 * MIB);
-    jt_doc *const doc = jt_doc_new(&opt, NULL);
-    cr_assert_eq(parse_and_verify(doc, t.bytes, t.len, 0), 0);
-    cr_assert_gt(parse_and_verify(doc, t.bytes, t.len, 0), 0);
-    jt_doc_free(doc);
-    text_free(&t);
 
     opt.flags = JT_KEEP_SPANS;
     cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_SMALL);
@@ -169,121 +162,14 @@ Test(policy, thresholds_depend_on_start_pinning_and_threads)
     cr_assert_eq(path_of(4 * MIB, opt), JT_PATH_SMALL);
 }
 
-/* An array of `len` bytes, of as many copies of `element` as fit. */
-static text array_of(const char *element, size_t len)
+Test(policy, without_cpus_to_spare_only_pinned_text_goes_to_the_device)
 {
-    text t = {0};
-    while (t.len + strlen(element) + 2 <= len)
-        text_printf(&t, "%c%s", t.len ? ',' : '[', element);
-    text_printf(&t, "%*s", (int)(len - t.len), "]");
-    return t;
-}
-
-/* Of the second parse, if the document is `reused`. */
-static jt_gpu_path path_of_array(const char *element, size_t len, uint32_t threads, bool reused)
-{
-    text t = array_of(element, len);
-    jt_options opt = JT_OPTIONS_INIT;
-    opt.threads = threads;
-    jt_doc *const doc = jt_doc_new(&opt, NULL);
-    for (int i = 0; i <= reused; i++)
-        cr_assert_eq(jt_parse_into(doc, t.bytes, t.len, NULL), JT_OK);
-    const jt_gpu_path path = jt_doc_gpu_report(doc).path;
-    jt_doc_free(doc);
-    text_free(&t);
-    return path;
-}
-
-Test(policy, the_defaults_for_a_dense_text)
-{
-    static const struct {
-        size_t threads, cpus;
-        uint64_t started;
-    } cases[] = {{1, 2, 3 * MIB / 2}, {1, 1, 3 * MIB},   {2, 4, 3 * MIB},     {2, 3, 4 * MIB},
-                 {5, 16, 16 * MIB},   {8, 8, 128 * MIB}, {16, 16, 128 * MIB}, {17, 64, NEVER}};
-    for (size_t i = 0; i < JT_COUNT_OF(cases); i++)
-        cr_assert_eq(jt_policy_defaults(cases[i].threads, cases[i].cpus, true).started,
-                     cases[i].started, "case %zu", i);
-}
-
-Test(policy, a_dense_text_is_told_by_its_commas_outside_strings)
-{
-    static const char dense[] = "[-65.613616999999977,43.420273000000009]";
-    static const char sparse[] =
-        "\"a string, of, many, commas, which, are, no, values, of, its, own\"";
-    driver.kind = JT_DEVICE_DISCRETE;
-    start_device();
-    const size_t from = jt_policy_defaults(1, jt_usable_cpus(), true).started;
-    cr_assert_eq(path_of_array(dense, from - 1, 1, true), JT_PATH_SMALL);
-    cr_assert_eq(path_of_array(dense, from, 1, true), JT_PATH_GPU);
-    cr_assert_eq(path_of_array(sparse, 2 * from - 1, 1, true), JT_PATH_SMALL);
-    cr_assert_eq(path_of_array(sparse, describe(1).thresholds.started, 1, true), JT_PATH_GPU);
-
-    /* Sixteen copies of a record that is dense but for its start. */
-    text record = {0};
-    text_printf(&record, "[\"%300d\"", 0);
-    text_repeat(&record, ",1", from / 24);
-    text_add(&record, "]");
-    cr_assert_eq(path_of_array(record.bytes, 16 * (record.len + 1) + 1, 1, true), JT_PATH_GPU);
-    text_free(&record);
-
-    /* A calibration is taken at its word. */
-    adopt(jt_calibration_key(jt_gpu_device_at(0)), (jt_gpu_thresholds){NEVER, 2 * MIB, 2 * MIB});
-    cr_assert_eq(path_of_array(dense, 2 * MIB - 1, 1, true), JT_PATH_SMALL);
-}
-
-Test(policy, a_new_document_counts_for_less_on_more_threads)
-{
-    static const char element[] = "\"a string of some length, to keep this short\"";
-    driver.kind = JT_DEVICE_DISCRETE;
-    start_device();
-    const jt_calibration calibration = {jt_calibration_key(jt_gpu_device_at(0)),
-                                        {{16, {NEVER, MIB, MIB}}}};
-    cr_assert_eq(jt_calibration_adopt(&calibration, NULL), JT_OK);
-    cr_assert_eq(path_of_array(element, 2 * MIB, 4, false), JT_PATH_GPU);
-    cr_assert_eq(path_of_array(element, 4 * MIB - 1, 5, false), JT_PATH_SMALL);
-    cr_assert_eq(path_of_array(element, 4 * MIB, 8, false), JT_PATH_GPU);
-    cr_assert_eq(path_of_array(element, 16 * MIB, 9, false), JT_PATH_SMALL);
-    cr_assert_eq(path_of_array(element, 4 * MIB, 9, true), JT_PATH_GPU);
-}
-
-/* What a new process finds, which then starts the device if it is told to. */
-static uint64_t cold_threshold_of_a_child(jt_gpu_kind kind, const char *version, bool starts)
-{
-    uint64_t *const found =
-        mmap(NULL, sizeof *found, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const pid_t child = fork();
-    if (child == 0) {
-        driver.kind = kind;
-        driver.version = version;
-        jt_gpu_info info;
-        jt_gpu_describe(&info, NULL, NULL);
-        *found = info.thresholds.cold;
-        _exit(starts && !jt_device_acquire(JT_GPU_ON).plugin);
+    for (size_t threads = 1; threads <= 8; threads++) {
+        const jt_gpu_thresholds spare = jt_policy_defaults(threads, 2 * threads);
+        const jt_gpu_thresholds busy = jt_policy_defaults(threads, 2 * threads - 1);
+        cr_assert(spare.started != NEVER && spare.pinned != NEVER);
+        cr_assert(busy.cold == NEVER && busy.started == NEVER && busy.pinned == spare.pinned);
     }
-    int status;
-    cr_assert(waitpid(child, &status, 0) == child && status == 0);
-    const uint64_t cold = *found;
-    munmap(found, sizeof *found);
-    return cold;
-}
-
-Test(policy, a_first_start_has_to_pay_for_compiling)
-{
-    const jt_gpu_kind gpu = JT_DEVICE_DISCRETE;
-    const char *const note = scratch_path("cache/jtape/gpu-started");
-    cold_threshold_of_a_child(JT_DEVICE_SOFTWARE, "1", true);
-    cr_assert_neq(access(note, F_OK), 0);
-
-    const uint64_t first = cold_threshold_of_a_child(gpu, "1", false);
-    cr_assert_eq(cold_threshold_of_a_child(gpu, "1", true), first);
-    cr_assert_eq(cold_threshold_of_a_child(gpu, "1", false), first / 8);
-
-    /* Another driver compiles again. A note that is damaged says nothing. */
-    cr_assert_eq(cold_threshold_of_a_child(gpu, "2", true), first);
-    cr_assert_eq(cold_threshold_of_a_child(gpu, "2", false), first / 8);
-    cr_assert_eq(truncate(note, (off_t)strlen("jtape " JT_VERSION "\n1")), 0);
-    cr_assert_eq(cold_threshold_of_a_child(gpu, "2", false), first);
 }
 
 static void add_cell(text *row, uint64_t bytes)
@@ -308,12 +194,10 @@ Test(policy, the_manual_has_the_default_thresholds)
         const size_t threads = rows[i].threads;
         text row = {0};
         text_printf(&row, "| %s |", rows[i].label);
-        for (size_t cpus = 2 * threads; cpus >= 2 * threads - 1; cpus--) {
-            const jt_gpu_thresholds from = jt_policy_defaults(threads, cpus, false);
-            add_cell(&row, from.cold);
-            add_cell(&row, from.started);
-            add_cell(&row, from.pinned);
-        }
+        const jt_gpu_thresholds from = jt_policy_defaults(threads, 2 * threads);
+        add_cell(&row, from.cold);
+        add_cell(&row, from.started);
+        add_cell(&row, from.pinned);
         cr_assert_not_null(strstr(page.bytes, row.bytes), "%s", row.bytes);
         text_free(&row);
     }

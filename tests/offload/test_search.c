@@ -248,6 +248,25 @@ Test(search, the_cpu_takes_over_when_hits_are_out_of_bounds)
     fail_during_a_query(NULL, 0);
 }
 
+Test(search, the_cpu_takes_over_when_the_device_hangs)
+{
+    driver.kind = JT_DEVICE_DISCRETE;
+    use_small_slabs();
+    subject s = open_subject(sample_text(50000));
+    jt_search *const search = prepare_in_auto_mode(&s, 1, JT_PATH_GPU);
+    const jt_gpu_device *devices;
+    start_device()->list(&devices, 200);
+    driver_hang("clEnqueueReadBuffer", 1);
+    ASSERT_AGREES(check_text(&s.o, search, "1", 0, 0));
+    cr_assert_not_null(strstr(jt_search_gpu_report(search).reason, "stopped answering"));
+    jt_search_free(search);
+    close_subject(&s);
+    /* The download now goes to memory that must still be there. */
+    for (driver.hangs = false; driver.hung_calls > 0;)
+        usleep(1000);
+    usleep(200000);
+}
+
 Test(search, a_forked_child_searches_without_the_driver)
 {
     driver.kind = JT_DEVICE_DISCRETE;

@@ -38,8 +38,7 @@ typedef struct reader {
     const jt_lane *deepest; /* the builder's */
 
     size_t window_bytes;
-    size_t source_end;
-    void *job; /* of pass->source, until that has indexed all before source_end */
+    const jt_index_buffer *index; /* the pass's, while it has a window left */
     jt_carry carry;
     bool exhausted; /* no window follows this one */
     _Alignas(64) uint8_t tail[TAIL_BYTES + JT_READ_AHEAD];
@@ -65,7 +64,32 @@ static inline size_t bytes_in_place(size_t remaining)
     return remaining < TAIL_BYTES ? 0 : (remaining - JT_READ_AHEAD) & ~(size_t)(JT_BLOCK_BYTES - 1);
 }
 
-/* Shows no window yet. */
+/* The window of a device's index that has the byte at `window_end`, from the first position on. */
+static inline void show_indexed_window(reader *r)
+{
+    const jt_index_buffer *const index = r->index;
+    const size_t i = (r->window_end - index->begin) / index->window_bytes;
+    r->window_end = index->begin + i * index->window_bytes;
+    show_window(r, r->pass->text + r->window_end, jt_index_window(index, i));
+    if (i + 1 == jt_index_windows(index)) {
+        r->carry = jt_index_carry(index, r->pass->text);
+        r->index = NULL;
+    }
+}
+
+/* The pass may begin anywhere in the range, as after an edge. */
+JT_NOINLINE static void open_index(reader *r)
+{
+    const jt_pass *const pass = r->pass;
+    if (pass->place.offset - pass->index->begin >= pass->index->bytes)
+        return;
+    r->index = pass->index;
+    show_indexed_window(r);
+    while (r->next != r->last && r->base + *r->next <= pass->place.offset)
+        r->next++;
+}
+
+/* Shows no window yet, unless the pass has an index. */
 static inline void reader_open(reader *r, jt_pass *pass)
 {
     r->pass = pass;
@@ -73,23 +97,12 @@ static inline void reader_open(reader *r, jt_pass *pass)
     r->lane = pass->builder->lanes + pass->place.depth;
     r->deepest = pass->builder->deepest;
     r->carry = (jt_carry){0};
-    r->job = NULL;
+    r->index = NULL;
     r->exhausted = false;
     r->window_end = pass->place.offset;
     r->window_bytes = pass->flags & JT_ONE_VALUE ? FIRST_WINDOW_OF_ONE_VALUE : WINDOW_BYTES;
-    if (jt_unlikely(pass->source)) {
-        const size_t bytes = bytes_in_place(pass->end - r->window_end);
-        r->source_end = r->window_end + bytes;
-        if (bytes)
-            r->job = pass->source->begin(pass->source, pass->text + r->window_end, bytes);
-    }
-}
-
-static inline void reader_close(reader *r)
-{
-    if (jt_unlikely(r->job))
-        r->pass->source->end(r->job, &r->carry);
-    r->job = NULL;
+    if (jt_unlikely(pass->index))
+        open_index(r);
 }
 
 JT_ALWAYS_INLINE bool index_window(reader *r, const uint8_t *bytes, jt_window *window)
@@ -136,23 +149,20 @@ JT_NOINLINE static bool next_window(reader *r)
         pass->unclosed_string = r->carry.in_string;
         return false;
     }
-    if (jt_unlikely(r->job) && r->window_end == r->source_end)
-        reader_close(r);
     jt_pass_copy(pass);
+    if (jt_unlikely(r->index)) {
+        show_indexed_window(r);
+        return true;
+    }
 
     const uint8_t *const bytes = pass->text + r->window_end;
     jt_window window = {.bytes =
                             jt_min(bytes_in_place(pass->end - r->window_end), r->window_bytes)};
-    if (jt_unlikely(r->job)) {
-        if (!pass->source->next(r->job, &window))
-            return false;
-    } else if (window.bytes == 0) {
+    if (window.bytes == 0)
         return read_tail(r);
-    } else {
-        r->window_bytes = jt_min(2 * r->window_bytes, WINDOW_BYTES);
-        if (!index_window(r, bytes, &window))
-            return false;
-    }
+    r->window_bytes = jt_min(2 * r->window_bytes, WINDOW_BYTES);
+    if (!index_window(r, bytes, &window))
+        return false;
     show_window(r, bytes, window);
     return true;
 }

@@ -67,6 +67,5 @@ bool JT_SIMD_NAME(jt_stage2)(jt_pass *pass)
     reader_open(&r, pass);
     const bool accepted = read_tokens(&r, pass);
     pass->place.depth = (size_t)(r.lane - r.builder->lanes);
-    reader_close(&r);
     return accepted;
 }

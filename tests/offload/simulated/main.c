@@ -1,7 +1,7 @@
 /* Work for Oclgrind to watch: `make oclgrind`. The argument is the size of a window. */
 #include "device/crosscheck.h"
 #include "device/device.h"
-#include "device/tape_plugin.h"
+#include "device/request.h"
 #include "support/generate.h"
 #include "support/must.h"
 
@@ -14,7 +14,7 @@ static jt_crosscheck_result check_tape(const jt_plugin *plugin, const text *t)
 static void fill_range(const jt_plugin *plugin, text *t, const char *piece)
 {
     text_clear(t);
-    text_repeat(t, piece, jt_min(plugin->tape->range_limit(), 4200) / strlen(piece));
+    text_repeat(t, piece, jt_min(plugin->requests->range_limit(), 4200) / strlen(piece));
 }
 
 /* The start-up test has been through every kind of value. These fill the buffers, or are no JSON.
@@ -49,23 +49,27 @@ int main(int argc, char **argv)
 
     /* The simulator runs one command at a time. */
     const bool small = window < 1024;
-    const jt_plugin_config config = {
-        .window_bytes = window, .chunk_bytes = (small ? 4 : 2) * window, .queues = 1};
+    const jt_plugin_config config = {.window_bytes = window,
+                                     .chunk_bytes = (small ? 4 : 2) * window,
+                                     .queues = 1,
+                                     .deadline_ms = 600000};
     MUST(jt_device_configure(&config));
     const jt_device_answer answer = jt_device_acquire(JT_GPU_ON);
     printf("windows of %zu bytes: %s\n", window, answer.reason);
     MUST(answer.plugin && strstr(answer.reason, "Oclgrind"));
 
-    /* A position for every byte fills each buffer to its end. */
+    /* A position for every byte is the most that the kernels write. */
     text t = {0};
-    text_repeat(&t, "1 ", (small ? 16 : 1) * window / 2);
-    MUST(jt_crosscheck(answer.plugin, (uint8_t *)t.bytes, t.len) == JT_CHECK_SAME_INDEX);
+    text_repeat(&t, "1 ", config.chunk_bytes / 2);
+    MUST(jt_crosscheck(answer.plugin, (uint8_t *)t.bytes, t.len) == JT_CHECK_DECLINED);
+    MUST(jt_crosscheck(answer.plugin, (uint8_t *)t.bytes, t.len / 2) == JT_CHECK_SAME_INDEX);
 
     rng r = {window};
     for (size_t round = 0; round < (small ? 6 : 2); round++) {
         text_clear(&t);
         generate_json(&r, 2000, &t);
         text_repeat(&t, " ", jt_round_up(t.len, JT_BLOCK_BYTES) - t.len);
+        t.len = jt_min(t.len, config.chunk_bytes / 2);
         const bool spoiled = round % 2;
         if (spoiled)
             t.bytes[rng_below(&r, t.len)] = '\1';

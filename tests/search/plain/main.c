@@ -59,8 +59,8 @@ int main(int argc, char **argv)
     jt_options opt = {.gpu = argc > 1 ? JT_GPU_ON : JT_GPU_OFF};
     if (argc > 1) {
         /* Starting the device tests the parser's kernels, for minutes with full-sized windows. */
-        MUST(jt_device_configure(
-            &(jt_plugin_config){.window_bytes = 128, .chunk_bytes = 1024, .queues = 1}));
+        MUST(jt_device_configure(&(jt_plugin_config){
+            .window_bytes = 128, .chunk_bytes = 1024, .queues = 1, .deadline_ms = 600000}));
         const jt_gpu_device *const device = jt_gpu_device_at(0);
         MUST(device && strstr(device->name, argv[1]));
         check_documents(&opt, 2);

@@ -1,4 +1,4 @@
-#include "survey.h"
+#include "listing.h"
 
 #define MAX_PLATFORMS 16
 #define NAME_BYTES 256
@@ -53,10 +53,10 @@ static bool is_better(const jt_gpu_device *a, const jt_gpu_device *b)
     return a->kind != b->kind ? a->kind < b->kind : a->memory > b->memory;
 }
 
-static void add_device(jt_cl_survey *survey, cl_platform_id platform, cl_device_id id)
+static void add_device(jt_cl_listing *listing, cl_platform_id platform, cl_device_id id)
 {
     static names all_names[JT_CL_MAX_DEVICES];
-    names *const n = &all_names[survey->count];
+    names *const n = &all_names[listing->count];
     cl_ulong memory = 0;
     if (!is_usable(id) || !ask(id, CL_DEVICE_NAME, n->device, NAME_BYTES - 1) ||
         !ask(id, CL_DRIVER_VERSION, n->driver, NAME_BYTES - 1) ||
@@ -67,20 +67,20 @@ static void add_device(jt_cl_survey *survey, cl_platform_id platform, cl_device_
 
     const jt_gpu_device device = {n->device, n->platform, n->driver, memory,
                                   kind_of(id, n->device)};
-    size_t place = survey->count++;
-    for (; place > 0 && is_better(&device, &survey->devices[place - 1]); place--) {
-        survey->devices[place] = survey->devices[place - 1];
-        survey->ids[place] = survey->ids[place - 1];
+    size_t place = listing->count++;
+    for (; place > 0 && is_better(&device, &listing->devices[place - 1]); place--) {
+        listing->devices[place] = listing->devices[place - 1];
+        listing->ids[place] = listing->ids[place - 1];
     }
-    survey->devices[place] = device;
-    survey->ids[place] = id;
+    listing->devices[place] = device;
+    listing->ids[place] = id;
 }
 
-void jt_cl_take_survey(jt_cl_survey *survey)
+void jt_cl_list_devices(jt_cl_listing *listing)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    survey->count = 0;
+    listing->count = 0;
     if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
         return;
     for (size_t p = 0; p < jt_min(platform_count, MAX_PLATFORMS); p++) {
@@ -89,8 +89,8 @@ void jt_cl_take_survey(jt_cl_survey *survey)
         if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, JT_CL_MAX_DEVICES, ids, &count) !=
             CL_SUCCESS)
             continue;
-        const size_t room = JT_CL_MAX_DEVICES - survey->count;
+        const size_t room = JT_CL_MAX_DEVICES - listing->count;
         for (size_t i = 0; i < jt_min(count, room); i++)
-            add_device(survey, platforms[p], ids[i]);
+            add_device(listing, platforms[p], ids[i]);
     }
 }

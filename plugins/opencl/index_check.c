@@ -1,13 +1,4 @@
-#include "tray.h"
-
-bool jt_cl_tray_window(const jt_cl_tray *tray, size_t i, jt_window *window)
-{
-    const size_t first = i ? tray->words[i - 1] >> 1 : 0;
-    window->positions = (const uint16_t *)(tray->words + jt_cl_tray_windows(tray)) + first;
-    window->count = (tray->words[i] >> 1) - first;
-    window->bytes = jt_min(tray->window_bytes, tray->bytes - i * tray->window_bytes);
-    return !(tray->words[i] & 1);
-}
+#include "index_check.h"
 
 static bool rises(const uint16_t *positions, size_t count)
 {
@@ -28,20 +19,21 @@ static bool rises(const uint16_t *positions, size_t count)
     return !fell;
 }
 
-bool jt_cl_tray_is_sound(const jt_cl_tray *tray)
+jt_request_result jt_cl_check_index(const jt_index_buffer *index, size_t count)
 {
     size_t so_far = 0;
-    for (size_t i = 0; i < jt_cl_tray_windows(tray); i++) {
-        const size_t end = tray->words[i] >> 1;
-        if (end < so_far || end > tray->count)
-            return false;
+    for (size_t i = 0; i < jt_index_windows(index); i++) {
+        const size_t end = index->ends[i];
+        if (end & JT_CL_FAULTY_WINDOW)
+            return JT_RESULT_DECLINED;
+        if (end < so_far || end > count)
+            return JT_RESULT_LOST;
         so_far = end;
 
-        jt_window window;
-        jt_cl_tray_window(tray, i, &window);
+        const jt_window window = jt_index_window(index, i);
         if (window.count && (!rises(window.positions, window.count) ||
                              window.positions[window.count - 1] >= window.bytes))
-            return false;
+            return JT_RESULT_LOST;
     }
-    return so_far == tray->count;
+    return so_far == count ? JT_RESULT_INDEXED : JT_RESULT_LOST;
 }

@@ -1,0 +1,99 @@
+#include "queues.h"
+
+#include "index.h"
+#include "service.h"
+#include "tape.h"
+
+#ifdef JT_TINY
+#define WINDOW_BYTES 128
+#define CHUNK_BYTES 512
+#else
+#define WINDOW_BYTES 16384
+#define CHUNK_BYTES MOST_CHUNK_BYTES
+#endif
+#define QUEUES 5 /* as many as the default budget has room for, with chunks of 16 MiB */
+#define MOST_QUEUES 16
+
+/* The core's start-up test needs the least. A slot's draft has 26 bits for a place. */
+#define LEAST_CHUNK_BYTES 512
+#define MOST_CHUNK_BYTES ((size_t)32 << 20)
+
+jt_plugin_config jt_cl_shape;
+
+static jt_cl_queue queues[MOST_QUEUES];
+
+static void close_queues(void)
+{
+    for (size_t i = 0; i < JT_COUNT_OF(queues); i++)
+        jt_cl_queue_close(&queues[i]);
+}
+
+/* False, with none left open, if the memory is not to be had or the device has failed. */
+static bool try_shape(cl_program program, const jt_plugin_config *shape)
+{
+    const uint64_t share = jt_min(jt_cl.budget, jt_cl.memory) / 2;
+    if (jt_cl_queue_size(shape->chunk_bytes, shape->window_bytes) > share / shape->queues)
+        return false;
+    for (size_t i = 0; i < shape->queues; i++) {
+        if (jt_cl_failure() ||
+            !jt_cl_queue_open(&queues[i], program, shape->chunk_bytes, shape->window_bytes)) {
+            close_queues();
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Halves the chunks until all fits. Other programs may have taken much of the device's memory. */
+static bool fit_shape(cl_program program, const jt_plugin_config *config, jt_plugin_config *shape)
+{
+    const size_t window_bytes =
+        jt_cl_largest_window(program, config->window_bytes ? config->window_bytes : WINDOW_BYTES);
+    const size_t wanted = config->chunk_bytes ? config->chunk_bytes : CHUNK_BYTES;
+    *shape = *config;
+    shape->queues = config->queues ? jt_min(config->queues, MOST_QUEUES) : QUEUES;
+    for (shape->chunk_bytes = jt_min(jt_max(wanted, LEAST_CHUNK_BYTES), MOST_CHUNK_BYTES);
+         shape->chunk_bytes >= LEAST_CHUNK_BYTES && !jt_cl_failure(); shape->chunk_bytes /= 2) {
+        shape->window_bytes = jt_min(window_bytes, shape->chunk_bytes);
+        if (try_shape(program, shape))
+            return true;
+    }
+    return jt_cl_fail("the OpenCL device is out of memory");
+}
+
+/*
+ * Drivers set much up at first use, which no parse should wait for. And PoCL 3.1 aborts if a kernel
+ * is launched on a larger grid than ever before while it is running, so the largest comes first.
+ */
+static bool warm_queues_up(size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!jt_cl_queue_warm_up_tape(&queues[i], i == 0) ||
+            !jt_cl_queue_warm_up_index(&queues[i], i == 0))
+            return false;
+    }
+    return true;
+}
+
+static bool start_threads(size_t count, void *(*serve)(void *queue))
+{
+    size_t started = 0;
+    while (started < count && jt_cl_spawn(serve, &queues[started]))
+        started++;
+    return started > 0 || jt_cl_fail("the GPU plugin could not start a thread");
+}
+
+bool jt_cl_open_queues(const jt_plugin_config *config, void *(*serve)(void *queue))
+{
+    cl_program program = jt_cl_failure() ? NULL : jt_cl_queue_program();
+    if (!program)
+        return false;
+    jt_plugin_config *const shape = &jt_cl_shape;
+    const bool ok = fit_shape(program, config, shape) && warm_queues_up(shape->queues) &&
+                    jt_cl_try_regions(&queues[0], shape->pinning) &&
+                    start_threads(shape->queues, serve);
+    clReleaseProgram(program);
+    if (!ok)
+        close_queues();
+    return ok;
+}

@@ -1,0 +1,119 @@
+/* The thread that claims ranges for the device. */
+#include "parse/threads.h"
+
+#define DEVICE_STRETCH_BYTES ((size_t)512 << 10)
+
+/* A range costs the device a dozen launches, whatever its size. */
+#define LEAST_DEVICE_STRETCHES 4
+
+/* Stage 2 must wait for a whole index, and then gains nothing from a larger one. */
+#define MOST_INDEXED_STRETCHES 8
+
+/* A text of which the device has declined this many more ranges than it took is not its kind. */
+#define DECLINES_TO_GIVE_UP 8
+
+size_t jt_device_stretch_bytes(const jt_offload *offload)
+{
+    /* Before the start only the budget is known. Of that, a range takes a part in some hundreds. */
+    const jt_plugin *const plugin = offload->answer.plugin;
+    const size_t longest = plugin ? plugin->requests->range_limit() : jt_device_budget() / 256;
+    return jt_min(longest / 4, DEVICE_STRETCH_BYTES);
+}
+
+/*
+ * A range reaches into the stretch after its claim, so one must be left to spare. Beside threads,
+ * portions shrink towards the end, so that all finish together.
+ */
+static size_t device_portion(const jt_device_ranges *d)
+{
+    const jt_ranges *const p = d->ranges;
+    size_t most = jt_max(d->producer.range_limit / p->stretch_bytes, 2) - 1;
+    if (!jt_device_producer_writes_tape(&d->producer))
+        most = jt_min(most, MOST_INDEXED_STRETCHES);
+    const size_t parts = 2 * d->producer.request_limit;
+    const size_t least = jt_max(p->threads == 1 ? p->count / parts : 0, LEAST_DEVICE_STRETCHES);
+    return jt_ranges_portion(p, parts, least, most);
+}
+
+static void send_ranges(jt_device_ranges *d)
+{
+    jt_device_producer *const c = &d->producer;
+    while (c->requests_out < c->request_limit && !c->lost &&
+           d->declined < d->taken + DECLINES_TO_GIVE_UP) {
+        jt_share *const share = jt_ranges_claim(d->ranges, device_portion(d));
+        if (!share)
+            return;
+        if (!jt_device_producer_send(c, share->range, share))
+            jt_ranges_produce(d->ranges, 0, share);
+    }
+}
+
+void jt_device_ranges_begin(jt_device_ranges *d)
+{
+    const jt_plugin *const plugin = d->offload->lost ? NULL : d->offload->answer.plugin;
+    if (plugin && !d->producer.job &&
+        jt_device_producer_open(&d->producer, plugin, d->ranges->producer, d->ranges->whole))
+        send_ranges(d);
+}
+
+/*
+ * Pinned text keeps the device at the speed of the bus, to which one more thread adds little, so
+ * its core is left free. And JT_GPU_ON asks for the device to do the work.
+ */
+static bool parses_between_results(const jt_device_ranges *d)
+{
+    const jt_doc *const doc = d->offload->doc;
+    return doc->settings.gpu == JT_GPU_AUTO &&
+           !d->offload->answer.plugin->is_pinned(doc->text.ptr, doc->text.len);
+}
+
+/* One stretch at a time, since a queue may be waiting for an answer. */
+static bool parse_a_stretch(jt_ranges *p)
+{
+    jt_share *const share = jt_ranges_claim(p, 1);
+    if (share)
+        jt_ranges_produce(p, 0, share);
+    return share;
+}
+
+static void collect_ranges(jt_device_ranges *d)
+{
+    bool has_other_work = parses_between_results(d);
+    while (d->producer.requests_out > 0) {
+        jt_segment segment;
+        jt_share *const share = jt_device_producer_collect(&d->producer, !has_other_work, &segment);
+        if (!share) {
+            has_other_work = parse_a_stretch(d->ranges);
+            continue;
+        }
+        const bool is_parsed = segment.state == JT_SEGMENT_PARSED;
+        ++*(is_parsed ? &d->taken : &d->declined);
+        send_ranges(d);
+        share->by_device = is_parsed && jt_device_producer_writes_tape(&d->producer);
+        if (is_parsed)
+            share->segment = segment;
+        else
+            jt_ranges_produce(d->ranges, 0, share);
+    }
+}
+
+void jt_device_ranges_run(jt_device_ranges *d)
+{
+    jt_offload *const offload = d->offload;
+    while (jt_offload_is_starting(offload)) {
+        if (!jt_ranges_produce_next(d->ranges, 0))
+            return;
+    }
+    jt_device_ranges_begin(d);
+    jt_device_producer *const c = &d->producer;
+    if (!c->job)
+        return;
+    collect_ranges(d);
+    jt_device_producer_close(c);
+
+    /* If the text is parsed a second time, the first tape is dropped, and so are its counts. */
+    offload->bytes = c->bytes;
+    offload->tape_bytes = c->tape_bytes;
+    offload->wait_ns += c->wait_ns;
+    offload->lost = c->lost;
+}
