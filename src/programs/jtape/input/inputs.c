@@ -11,6 +11,9 @@
 /* A file up to this size is one worker's. A larger one waits for its turn, and gets all threads. */
 enum { SMALL_FILE = 8 << 20, KEPT_OUTPUT = 1 << 20, FILES_A_THREAD = 4 };
 
+/* Each stream learns its records anew, and until then picking from them is the slower way. */
+enum { LEAST_FILE_TO_SELECT_IN = 128 << 10 };
+
 /* Without opening it, since that may wait for a pipe's writer. Zeros if it is not there. */
 static struct stat examine_input(jt_cli_input *input, const char *path)
 {
@@ -20,6 +23,9 @@ static struct stat examine_input(jt_cli_input *input, const char *path)
     input->source.name = jt_cli_input_name(path);
     input->parse.flags |= jt_cli_flags_by_name(path);
     if (input->parse.flags != input->cli->parse.flags) /* these need a whole parse anyway */
+        input->parse.select = NULL;
+    if (S_ISREG(file.st_mode) && file.st_size < LEAST_FILE_TO_SELECT_IN &&
+        jt_cli_is_stream(input->cli, path))
         input->parse.select = NULL;
     input->may_stall = !unknown && !S_ISREG(file.st_mode);
     return file;
