@@ -53,7 +53,7 @@ jt_offload_outcome jt_offload_end(jt_offload *offload, jt_doc *doc, bool accepte
                           .tape_bytes = accepted ? offload->tape_bytes : 0};
 
     jt_device_answer answer = offload->answer;
-    if (offload->lost)
+    if (answer.plugin && offload->lost)
         answer = (jt_device_answer){.path = JT_PATH_FAILED, .reason = answer.plugin->failure()};
     else if (answer.path == JT_PATH_GPU && !offload->bytes)
         answer = (jt_device_answer){.path = JT_PATH_SMALL,

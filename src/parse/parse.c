@@ -207,7 +207,7 @@ JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)
                                            : JT_OFFLOAD_DECLINED;
     if (jt_unlikely(outcome == JT_OFFLOAD_FAILED))
         return (jt_scalar_result){.status = JT_ERR_GPU, .message = doc->path.detail};
-    if (outcome == JT_OFFLOAD_DECLINED) {
+    if (outcome != JT_OFFLOAD_TAKEN) {
         if (jt_unlikely(
                 jt_needs_scalar_engine(doc->settings.kernel, doc->settings.flags, doc->text)))
             return parse_by_scalar(doc);
