@@ -45,11 +45,13 @@ JT_NOINLINE static jt_status give_no_record(jt_stream *s, jt_status status, jt_r
 static inline jt_status give_record(const jt_frame *frame, jt_doc *doc, jt_record *record,
                                     jt_error *err)
 {
+    /* Every field is named, or gcc clears the whole with a `rep stos`, which is slow to start. */
     *record = (jt_record){.root = jt_value_at(doc, doc->root),
                           .doc = doc,
                           .text = frame->text,
                           .offset = frame->offset,
                           .line = frame->place.line,
+                          .key = {NULL, 0},
                           .index = frame->index,
                           .column_ = frame->place.column,
                           .uncounted_ = frame->uncounted};

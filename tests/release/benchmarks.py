@@ -115,7 +115,8 @@ def main():
         found = entries(results, "threads", "--size", "4M", "--threads", "1,2", "--files", "tweets*")
         assert workloads(found) == {"threads", "error", "bandwidth"}
         assert workloads(entries(results, "query", "--size", "100K", "--threads", "1")) == {
-            "filter", "lines", "min", "find", "check", "each", "pipe", "files"}
+            "filter", "lines", "min", "find", "check", "each", "pipe", "files", "gzip", "zstd",
+            "gzip-files", "csv", "describe"}
         assert workloads(entries(results, "service", "--messages", 50)) == {
             "fresh", "limits", "copy", "allocator", "alive", "reused", "handler"}
         assert workloads(entries(results, "struct", "--messages", 50)) == {"decode", "encode", "reply"}

@@ -161,7 +161,7 @@ JT_NOINLINE static short_token unusual_number_token(const short_text *t, size_t 
     pass.builder = t->builder;
     pass.flags = 0;
     const size_t len = past_number_bytes(swept(t), at) - at;
-    uint64_t word;
+    uint64_t word = JT_NO_WORD;
     if (len - 1 >= 31 || !common_number_word(&pass, t->copy + at, len, &word))
         word = rarer_number_word(&pass, t->copy + at, len);
     return (short_token){word, word == JT_NO_WORD ? 0 : at + len};
