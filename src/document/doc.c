@@ -83,7 +83,7 @@ static void forget_text(jt_doc *doc)
     doc->is_as_new = false;
     doc->root = NULL;
     doc->text = (jt_str){NULL, 0};
-    doc->consumed = 0;
+    doc->consumed = doc->dropped = 0;
     doc->path.taken = 0;
     doc->path.detail = NULL;
     doc->own_text.len = doc->terminated.len = 0;
@@ -331,7 +331,7 @@ jt_str jt_doc_text(const jt_doc *doc)
 
 size_t jt_doc_consumed(const jt_doc *doc)
 {
-    return doc ? doc->consumed : 0;
+    return doc ? doc->consumed + doc->dropped : 0;
 }
 
 const char *jt_doc_kernel(const jt_doc *doc)

@@ -18,7 +18,8 @@ struct jt_doc {
     jt_tape_head head;
     uint64_t *root; /* NULL if there is none */
     jt_str text;
-    size_t consumed;
+    size_t consumed;    /* so many bytes can be read at head.strings */
+    size_t dropped;     /* the bytes of the input that a selection has left out of those */
     size_t text_offset; /* only with a selection: see jt_doc_text_offset */
     jt_settings settings;
     jt_path path;

@@ -84,7 +84,7 @@ JT_ALWAYS_INLINE digit_row store_picked(uint8_t *p, digit_row digits, const int8
 
 JT_ALWAYS_INLINE digit_row with_17th_digit(digit_row digits, uint64_t digit)
 {
-    return _mm_insert_epi8(digits, (int)digit, 8);
+    return _mm_insert_epi8(digits, (char)digit, 8);
 }
 
 #endif

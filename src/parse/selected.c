@@ -131,7 +131,8 @@ static jt_status parse_condensed(jt_doc *doc, size_t len, bool terminate, jt_err
     doc->settings.gpu = gpu;
     doc->path = path;
     doc->builder.engines |= engines;
-    doc->consumed = status == JT_OK ? len : 0;
+    doc->consumed = status == JT_OK ? doc->consumed : 0;
+    doc->dropped = status == JT_OK ? len - doc->consumed : 0;
     return status;
 }
 

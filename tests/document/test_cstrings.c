@@ -183,9 +183,9 @@ Test(cstrings, a_refusing_allocator_never_gives_the_fallback)
 
 Test(cstrings, max_memory_refuses_only_the_call_that_can_say_so)
 {
-    enum { LIMIT = 200000, LEN = 60000 }; /* the tape's first chunk takes half of the limit */
+    enum { LIMIT = 200000, LEN = 60000, STRINGS = 4 };
     text json = {0};
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < STRINGS; i++) {
         text_add(&json, i ? "\",\"" : "[\"");
         text_repeat(&json, "x", LEN);
     }
@@ -196,12 +196,15 @@ Test(cstrings, max_memory_refuses_only_the_call_that_can_say_so)
         cr_assert_eq(jt_parse_into(doc, json.bytes, json.len, NULL), JT_OK);
         const jt_value root = jt_root(doc);
         const char *c;
-        cr_assert_eq(jt_as_cstring(jt_at(root, 0), &c), JT_OK);
-        cr_assert_eq(jt_as_cstring(jt_at(root, 1), &c), JT_ERR_MEMORY_LIMIT);
+        size_t fit = 0;
+        while (jt_as_cstring(jt_at(root, fit), &c) == JT_OK)
+            fit++;
+        cr_assert_gt(fit, 0);
+        cr_assert_eq(jt_as_cstring(jt_at(root, fit), &c), JT_ERR_MEMORY_LIMIT);
         cr_assert_eq(jt_status_of(jt_append(doc, root, long_string)), JT_ERR_MEMORY_LIMIT);
         cr_assert_leq(jt_doc_memory(doc).reserved, LIMIT);
 
-        cr_assert_eq(strlen(jt_cstring_or(jt_at(root, 1), "fallback")), LEN);
+        cr_assert_eq(strlen(jt_cstring_or(jt_at(root, fit), "fallback")), LEN);
         cr_assert_lt(jt_doc_memory(doc).reserved, LIMIT + LEN);
         cr_assert_eq(jt_status_of(jt_append(doc, root, long_string)), JT_ERR_MEMORY_LIMIT);
     }

@@ -109,7 +109,9 @@ tally check_records(const char *kernel, const char *engine, size_t families)
         }
         jt_doc_free(doc);
     }
-    record(&t, taken > families * TEXTS / 2 ? NULL : "the engine hardly ran", "", 0);
+    /* With AVX-512 the wide engine takes the longer of a reused document's short texts. */
+    const size_t least = families * TEXTS / (engine && strcmp(engine, "short") == 0 ? 4 : 2);
+    record(&t, taken > least ? NULL : "the engine hardly ran", "", 0);
     text_free(&json);
     guard_free(&g);
     return t.tally;

@@ -146,6 +146,8 @@ Test(witnesses, memory_follows_the_selection_and_not_the_text)
         jt_doc *const doc = jt_doc_new(&opt, NULL);
         cr_assert_eq(parse_either_way(doc, &texts[way & 1], way & 8), JT_OK, "way %u", way);
         expect_printed(jt_root(doc), "{\"meta\":{\"id\":7}}");
+        cr_expect_eq(jt_doc_consumed(doc), texts[way & 1].len);
+        cr_expect_leq(doc->consumed, way & 10 ? 100 : texts[way & 1].len, "what readers may read");
         cr_expect_leq(c.peak, way & 4 ? 200000 : 4 << 20, "way %u: %zu bytes", way, c.peak);
         cr_expect_eq(jt_doc_memory(doc).reserved, c.bytes);
         jt_doc_trim(doc);

@@ -2,10 +2,10 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "escape/escape.h"
 #include "model.h"
 #include "support/guard.h"
 #include "support/rng.h"
-#include "escape/escape.h"
 
 static jt_escape_fn *escape_of(size_t k)
 {

@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "programs/jtape/console.h"
+
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
 #include <malloc.h>
-
-#include "programs/jtape/console.h"
 
 enum { WORTH_IT = 128 << 10, HUGE_PAGE = 2 << 20, PREPARED = 8 * HUGE_PAGE };
 

@@ -181,6 +181,7 @@ EMULATED __m512d emulated_rounded(arithmetic op, __m512d a, __m512d b, __m512d c
 #define _mm512_mask_expand_epi64(rest, k, v) emulated_pack(rest, k, v, 8, 1)
 #define _mm512_ternarylogic_epi64(x, y, z, table) emulated_logic(x, y, z, table)
 #define _mm512_mask_loadu_epi8(rest, k, p) emulated_load(rest, k, p)
+#define _mm512_maskz_loadu_epi8(k, p) emulated_load((__m512i){0}, k, p)
 #define _mm_maskz_loadu_epi8(k, p) (elements){emulated_load((__m512i){0}, k, p)}.quarters[0]
 #define _mm512_mask_storeu_epi8(p, k, v) emulated_store(p, k, v, 1)
 #define _mm512_mask_storeu_epi64(p, k, v) emulated_store(p, k, v, 8)

@@ -7,7 +7,8 @@
 #define JT_CLI_EACH_COMMAND(X)                                                                     \
     X(calibrate)                                                                                   \
     X(check)                                                                                       \
-    X(delete) X(describe) X(diff) X(find) X(fmt) X(get) X(info) X(min) X(patch) X(query) X(validate) X(view)
+    X(delete)                                                                                      \
+    X(describe) X(diff) X(find) X(fmt) X(get) X(info) X(min) X(patch) X(query) X(validate) X(view)
 
 #define DECLARE(name) extern const jt_cli_command jt_cli_command_##name;
 JT_CLI_EACH_COMMAND(DECLARE)

@@ -63,7 +63,7 @@ typedef struct jt_cli_layout {
  * document are then to be taken from its text.
  */
 bool jt_cli_read_layout(const char *path, bool has_records, jt_cli_layout *layout);
-void jt_cli_read_line_ends(jt_str document, jt_cli_layout *layout);
+void jt_cli_read_line_ends(jt_str text, jt_cli_layout *layout);
 
 /* The next byte of such a file, or in UTF-16 the next unit; EOF at the end. */
 int jt_cli_read_unit(FILE *file, const jt_cli_layout *layout);
