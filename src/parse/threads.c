@@ -126,8 +126,7 @@ jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whol
     jt_segment joined = {.state = JT_SEGMENT_REFUSED};
     jt_ranges p = {.producer = producer, .whole = whole, .first_failure = SIZE_MAX};
     p.threads = jt_max(jt_min(jt_thread_count(threads), whole.end / JT_SMALLEST_RANGE), 1);
-    /* The device stalls whenever its threads must wait for a CPU, so one in eight is left to them.
-     */
+    /* The device stalls while its threads wait for a CPU, so one in eight is left to them. */
     if (device && device->answer.plugin && !(producer->flags & JT_KEEP_SPANS) && p.threads > 7)
         p.threads = jt_min(p.threads, jt_usable_cpus() - jt_usable_cpus() / 8);
     if ((p.threads == 1 && !device) || whole.begin == whole.end) {
