@@ -57,7 +57,7 @@ extern "C" {
  * Copy all of a value's text that was not edited byte for byte, comments and JSON5 included, and
  * lay out what is new like its neighbours. A root brings the text around it, unless it is written
  * inside another value or under JT_WRITE_LINES. The document needs JT_KEEP_SPANS, or this gives
- * JT_ERR_NO_SPANS. Not with JT_WRITE_ASCII, JT_WRITE_HTML_SAFE or JT_WRITE_SORT_KEYS.
+ * JT_ERR_NO_SPANS. Not with JT_WRITE_ASCII, JT_WRITE_HTML_SAFE, JT_WRITE_SORT_KEYS or a selection.
  */
 #define JT_WRITE_KEEP_TEXT 0x200u
 

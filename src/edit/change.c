@@ -127,7 +127,8 @@ static jt_status insert_child(jt_change *change, jt_place place, size_t index, u
     } else {
         jt_list_insert(list, index, *child);
     }
-    jt_filter_add(&list->filter, jt_text_load(place.key));
+    if (jt_tape_is_object(container))
+        jt_filter_add(&list->filter, jt_text_load(place.key));
     if (list->keys)
         jt_keys_enter(doc, list, position);
     jt_change_record(change, (jt_step){JT_STEP_INSERTED, .slot = *child, .container = container,

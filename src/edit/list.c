@@ -41,8 +41,11 @@ jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
     for (size_t i = 0; i < count; i++)
         list->room[i] = jt_child_slot(doc, parsed, i);
     list->head.count = count;
-    if (count > 0)
+    if (count > 0 && jt_tape_is_object(parsed))
         list->filter = JT_ANY_KEY;
+    else if (count > 0)
+        list->parsed =
+            (jt_parsed_slots){(uintptr_t)list->room[0], (uintptr_t)list->room[count - 1]};
     list->was_parsed = true;
     return JT_OK;
 }

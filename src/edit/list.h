@@ -17,10 +17,13 @@ enum { JT_FIRST_ROOM = 11, JT_LARGEST_OWN_ROOM = 21 };
 
 typedef struct jt_list {
     jt_tape_edited head;
-    uint64_t **room;      /* head.children lies within it: `own`, until the list outgrows that */
-    size_t capacity;      /* a removal leaves it, so that undoing one needs no memory */
-    jt_key_filter filter; /* JT_ANY_KEY once there has been a table */
-    size_t draft_limit;   /* add.c may append while the count is below it; 0 is always safe */
+    union {
+        jt_key_filter filter;   /* an object's: JT_ANY_KEY once there has been a table */
+        jt_parsed_slots parsed; /* an array's */
+    };
+    uint64_t **room;    /* head.children lies within it: `own`, until the list outgrows that */
+    size_t capacity;    /* a removal leaves it, so that undoing one needs no memory */
+    size_t draft_limit; /* add.c may append while the count is below it; 0 is always safe */
     struct jt_member_table *keys;
     size_t work;         /* pointers moved or passed, since it last got or lost its holes */
     uint32_t long_scans; /* of an object, for a key */
@@ -28,6 +31,8 @@ typedef struct jt_list {
     uint8_t own_capacity; /* at least 1, so that no other room can start where `own` does */
     uint64_t *own[];
 } jt_list;
+
+_Static_assert(offsetof(jt_list, parsed) == sizeof(jt_tape_edited), "as parts.h reads it");
 
 static inline jt_list *jt_list_of(uint64_t container)
 {

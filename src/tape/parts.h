@@ -93,4 +93,16 @@ static inline bool jt_is_edited_container(uint64_t word)
     return (word & JT_TAPE_FORM_MASK) == JT_TAPE_EDITED;
 }
 
+/* The addresses of an edited array's outermost slots as it was parsed; or else of no slots. */
+typedef struct jt_parsed_slots {
+    uintptr_t first, last;
+} jt_parsed_slots;
+
+static inline jt_parsed_slots jt_parsed_slots_of(uint64_t array)
+{
+    jt_parsed_slots slots;
+    memcpy(&slots, (const jt_tape_edited *)jt_tape_body(array) + 1, sizeof slots);
+    return slots;
+}
+
 #endif

@@ -27,7 +27,8 @@ typedef struct child_splice {
     size_t kept_end;   /* of the old child that is being written; 0 for a new child */
     size_t neighbour;  /* the old child whose line new ones imitate, or 0 */
     size_t later;      /* the index of the next child after this one with a place in the rest */
-    uintptr_t matched; /* the slot of the last child that had an old one */
+    uintptr_t matched; /* the slot of the last child that had an old one, or before the first */
+    jt_str brought;    /* the comment that ended a moved child's old line */
     jt_str held;       /* the lead of removed children, for the next on their line; or NULL */
     line_start outer;  /* of the line that holds the container */
     line_start inner;  /* of a new child's line, if `knows_inner` */
@@ -204,6 +205,8 @@ static kept_level *enter_edited(keeper *k, uint64_t word, jt_range span, line_st
                                    .outer = closing.lead.len > 0 ? closing : outer,
                                    .in_comment = tail.has_comment && tail.ends_line,
                                    .has_remark = tail.has_comment};
+    if (!jt_tape_is_object(word))
+        level->splice.matched = jt_parsed_slots_of(word).first - SPANNED_WORDS * sizeof word;
     return level;
 }
 
@@ -415,6 +418,10 @@ static void remove_old_child(keeper *k, kept_level *level)
         copy_up_to(k, lead);
     }
     const jt_tail tail = pass_old_child(k, s, end_of_next_old(k, level));
+    if (tail.remarks) {
+        emit_shifted(k, (jt_str){k->old.text + tail.remarks, tail.comma - tail.remarks});
+        s->has_remark = true;
+    }
     k->copied = tail.end;
     const size_t after = jt_skip_blanks(&k->old, tail.end);
     if (tail.ends_line) {
@@ -451,8 +458,10 @@ static bool find_old_element(keeper *k, kept_level *level, const uint64_t *child
     }
     /* Old elements' slots lie side by side, and each has two bytes of text or more. */
     const size_t distance = ((uintptr_t)child - s->matched) / (SPANNED_WORDS * sizeof *child);
-    size_t removed = s->matched ? distance - 1 : 0;
-    if (s->next >= limit || removed > (limit - s->next) / 2)
+    size_t removed = distance - 1;
+    const uintptr_t last = jt_parsed_slots_of(level->word).last;
+    const bool is_new = s->matched <= last && last < (uintptr_t)child;
+    if (is_new || s->next >= limit || removed > (limit - s->next) / 2)
         return false;
     for (; removed > 0 && s->next < limit; removed--)
         remove_old_child(k, level);
@@ -503,6 +512,16 @@ static bool wants_own_line(keeper *k, child_splice *s)
     return breaks || s->adds_closing_line;
 }
 
+/* The comments that end the old line of a value that was moved. */
+static jt_str comment_after(const keeper *k, const uint64_t *slot)
+{
+    const jt_range span = jt_span_range(slot[1]);
+    const jt_tail tail =
+        span.len > 0 ? jt_read_tail(&k->old, span.offset + span.len) : (jt_tail){0};
+    const size_t from = tail.comma ? tail.comma + 1 : span.offset + span.len;
+    return (jt_str){k->old.text + from, tail.has_comment ? tail.end - from : 0};
+}
+
 static void insert_new_child(keeper *k, kept_level *level, const uint64_t *child)
 {
     child_splice *const s = &level->splice;
@@ -526,6 +545,8 @@ static void insert_new_child(keeper *k, kept_level *level, const uint64_t *child
     } else if (level->index > 1) {
         emit(k, space.ptr, space.len);
     }
+    if (has_own_line && jt_is_line_break(k->old.text[s->at]))
+        s->brought = comment_after(k, child + (jt_tape_is_object(level->word) ? SPANNED_WORDS : 0));
     emit_new_child(k, level, child, has_own_line ? s->inner : (line_start){0});
 }
 
@@ -555,6 +576,11 @@ static void end_edited_child(keeper *k, kept_level *level)
     } else if (!wants_comma && tail.comma) {
         copy_up_to(k, tail.comma);
         k->copied++;
+    }
+    if (s->brought.len > 0) {
+        emit(k, s->brought.ptr, s->brought.len);
+        s->brought.len = 0;
+        s->in_comment = s->has_remark = true;
     }
 }
 
@@ -619,7 +645,8 @@ uint8_t *jt_put_kept(jt_output *out, uint8_t *p, jt_value v, jt_put_fn *put_anew
                               "JT_WRITE_KEEP_TEXT needs a whole document, not a selection");
     const jt_range span = jt_span_range(v.slot_[1]);
     const bool is_root = v.slot_ == doc->root;
-    if (doc->consumed == 0 || (!is_root && span.len == 0))
+    const size_t len = doc->consumed ? doc->consumed : doc->text.len; /* a decoder sets only that */
+    if (len == 0)
         return put_anew(out, p, v);
 
     keeper k;
@@ -627,7 +654,7 @@ uint8_t *jt_put_kept(jt_output *out, uint8_t *p, jt_value v, jt_put_fn *put_anew
     k.p = p;
     k.put_anew = put_anew;
     k.doc = doc;
-    k.old = (jt_original){doc->text.ptr, doc->consumed, doc->settings.flags & JT_ALLOW_JSON5, 0};
+    k.old = (jt_original){doc->text.ptr, len, doc->settings.flags & JT_ALLOW_JSON5, 0};
     k.root = jt_skip_gap(&k.old, jt_bom_length((const uint8_t *)k.old.text, k.old.len));
     k.shift = 0;
     k.knows_habits = false;
@@ -638,8 +665,11 @@ uint8_t *jt_put_kept(jt_output *out, uint8_t *p, jt_value v, jt_put_fn *put_anew
     const bool is_whole_text = is_root && out->depth == 0 && !(out->flags & JT_WRITE_LINES);
     const size_t start = is_root ? k.root : span.offset;
     k.copied = is_whole_text ? 0 : start;
-    const size_t end =
-        doc->has_extras ? keep_or_replace(&k, v.slot_, start, start) : start + span.len;
+    size_t end = start + span.len;
+    if (!is_root && span.len == 0) /* it is new, but what was moved into it has a text */
+        emit_placed(&k, v.slot_, (line_start){0}, (jt_spacing){false, false});
+    else if (doc->has_extras)
+        end = keep_or_replace(&k, v.slot_, start, start);
     walk_kept(&k);
     if (k.p)
         copy_up_to(&k, is_whole_text ? k.old.len : end);

@@ -85,17 +85,27 @@ size_t jt_skip_value(jt_original *o, size_t at)
     return at;
 }
 
+/* Where the comments that follow on the same line end, if there are any. */
+static size_t skip_line_s_comments(const jt_original *o, size_t end)
+{
+    for (size_t at; jt_byte_at(o, at = jt_skip_blanks(o, end)) == '/';)
+        end = skip_original_comment(o, at);
+    return end;
+}
+
 jt_tail jt_read_tail(const jt_original *o, size_t at)
 {
     jt_tail tail = {.end = at, .next = jt_skip_gap(o, at)};
     if (jt_byte_at(o, tail.next) == ',') {
         tail.comma = tail.next;
+        at = jt_skip_blanks(o, skip_line_s_comments(o, at));
+        if (jt_is_line_break(o->text[at]) && memchr(o->text + at, '/', tail.comma - at))
+            tail.remarks = at;
         tail.end = tail.comma + 1;
         tail.next = jt_skip_gap(o, tail.end);
     }
-    size_t comments_end = tail.end;
-    while (jt_byte_at(o, at = jt_skip_blanks(o, comments_end)) == '/')
-        comments_end = skip_original_comment(o, at);
+    const size_t comments_end = skip_line_s_comments(o, tail.end);
+    at = jt_skip_blanks(o, comments_end);
     tail.ends_line = jt_is_line_break(jt_byte_at(o, at));
     /* A comment with another child after it on the line is that one's. */
     if (tail.ends_line || (jt_byte_at(o, at) | 0x20) == '}') {

@@ -36,7 +36,8 @@ size_t jt_skip_separator(const jt_original *o, size_t at);
 
 /* What belongs to a child after its last byte: its comma, and the comments that end its line. */
 typedef struct jt_tail {
-    size_t comma; /* 0 if there is none */
+    size_t comma;   /* 0 if there is none */
+    size_t remarks; /* a line break before the comma, with comments between the two; or 0 */
     size_t end;
     size_t next;    /* the next child, or the closing bracket */
     bool ends_line; /* a line break stands at `end` */

@@ -44,7 +44,7 @@ uint8_t *jt_put_number_record(jt_output *out, uint8_t *p, uint64_t word)
         /* A finite one is a double that misleads, or that an edit copied with its spelling. */
         if (!jt_is_finite(number->nearest))
             return jt_put_not_finite(out, p, number->nearest);
-        if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
+        if (!(out->flags & (JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_KEEP_TEXT)))
             return jt_put_double(p, jt_load64(&number->nearest));
     }
     return jt_put_bytes(out, p, number->text);

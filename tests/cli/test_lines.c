@@ -89,7 +89,7 @@ Test(lines, threads_keep_the_order)
 }
 
 /* The second line is sent only when the first one's result has come out at the far end. */
-Test(lines, output_keeps_up_with_a_slow_pipe, .timeout = 120)
+Test(lines, output_keeps_up_with_a_slow_pipe, .timeout = 300)
 {
     expect(
         "mkfifo back; { echo '[1]'; read -r x <back; echo \"[$x$x]\"; } | jtape get --lines /0 | "

@@ -56,11 +56,15 @@ Test(unpack, damage_comes_after_the_good_records)
            "[ $(wc -l <got) -gt 250000 ] && head -n $(wc -l <got) numbers | cmp - got; done",
            0, "2\n2\n",
            "jtape: cut: the zstd data is cut short, *jtape: cut: the gzip data is cut short, *");
+    expect("{ echo 1 | gzip | head -c -8; printf 12345678; } | jtape min --lines", 2, "1\n",
+           "jtape: <stdin>: the gzip data is damaged, so what it gave may be wrong: incorrect data "
+           "check\n");
     expect(
-        "{ echo 1 | gzip | head -c -8; printf 12345678; } | jtape min --lines", 2, "1\n",
-        "jtape: <stdin>: the gzip data cannot be unpacked past byte 2 *: incorrect data check\n");
-    expect("{ echo 1 | zstd; echo junk; } | jtape check", 2, "",
-           "*the zstd data cannot be unpacked*");
+        "{ (echo x; seq 999999) | gzip | head -c -8; printf 12345678; } >d; jtape check --lines d; "
+        "echo $?; jtape check d",
+        2, "2\n", "d:1:1: *data is damaged*d:1:1: *data is damaged*");
+    expect("echo x | gzip >d; jtape check --lines d", 1, "", "d:1:1: *");
+    expect("{ echo 1 | zstd; echo junk; } | jtape check", 2, "", "*the zstd data is damaged*");
 }
 
 Test(unpack, a_huge_text_takes_bounded_memory)

@@ -61,6 +61,34 @@ Test(keep, a_removed_child_takes_its_comma_and_its_line_s_comment)
                 "[\n 1, //a\n 9, //c\n]");
 }
 
+Test(keep, a_comment_stays_with_its_element)
+{
+    const char *const lines = "[\n1, // a\n2, // b\n3 // c\n]";
+    expect_kept(lines, "[['move','/1','/0']]", "[\n2, // b\n1, // a\n3 // c\n]");
+    expect_kept(lines, "[['move','/-','/0']]", "[\n2, // b\n3, // c\n1 // a\n]");
+    expect_kept(lines, "[['move','/0','/2']]", "[\n3, // c\n1, // a\n2 // b\n]");
+    expect_kept(lines, "[['remove','/0'],['replace','/0',5]]", "[\n5, // b\n3 // c\n]");
+    expect_kept(lines, "[['replace','/0',5],['add','/0',0]]", "[\n0,\n5, // a\n2, // b\n3 // c\n]");
+    expect_kept(lines, "[['remove','/0'],['add','/0',0]]", "[\n0,\n2, // b\n3 // c\n]");
+    expect_kept("{\na: 1, // a\nb: 2 // b\n}", "[['move','/c','/a']]",
+                "{\nb: 2, // b\n\"c\": 1 // a\n}");
+    expect_kept("[1 // a\n// b\n,2]", "[['remove','/0']]", "[\n// b\n2]");
+}
+
+Test(keep, a_new_container_has_the_text_of_what_was_moved_or_copied_into_it)
+{
+    jt_doc *const doc = parse_valid("{\"a\": [1.50, \"\\u0041\"]}", JT_KEEP_SPANS);
+    jt_doc *const other = parse_valid("19.90", JT_KEEP_SPANS);
+    const jt_value reply = jt_new(doc, jt_make_object());
+    jt_set(doc, reply, "m", jt_make_move(jt_get(jt_root(doc), "a")));
+    jt_set(doc, reply, "c", jt_make_copy(jt_root(other)));
+    char *const written = jt_to_json(reply, NULL, &keep, NULL);
+    cr_expect_str_eq(written, "{\"m\":[1.50, \"\\u0041\"],\"c\":19.90}");
+    free(written);
+    jt_doc_free(other);
+    jt_doc_free(doc);
+}
+
 Test(keep, a_new_child_follows_its_neighbours)
 {
     expect_kept("{\n    a: 1 // A\n    // off\n}", "[['add','/b',[2]]]",

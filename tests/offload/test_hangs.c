@@ -26,7 +26,7 @@ static void free_hangs_sample(void)
     text_free(&sample);
 }
 
-TestSuite(hangs, .init = set_up_hangs, .fini = free_hangs_sample, .timeout = 200);
+TestSuite(hangs, .init = set_up_hangs, .fini = free_hangs_sample, .timeout = 120);
 
 /* A real start may take long, so the deadline is shortened only after it. */
 static void start_impatiently(void)

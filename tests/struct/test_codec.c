@@ -316,3 +316,24 @@ Test(codec, both_encoders_refuse_the_same_structs)
     cr_expect(strstr(refusal_of(comment_fields, chain), jt_status_name(JT_ERR_DEPTH)));
     compiled_quantities(comment_fields, chain + 1, (jt_write_options){0}, false);
 }
+
+Test(codec, a_value_keeps_its_text_from_the_decoder_to_the_encoder)
+{
+    typedef struct envelope {
+        jt_value v;
+    } envelope;
+    static const jt_field fields[] = {JT_FIELD("v", JT_AS_VALUE(envelope, v), JT_REQUIRED),
+                                      JT_IGNORE_OTHER_KEYS};
+    const char *const json = "{\"v\":[19.90, \"\\u0041\"]}";
+    jt_codec *const codec = jt_codec_new(fields, NULL, NULL);
+    jt_decoder *const decoder = jt_decoder_new(fields, NULL, NULL);
+    jt_writer *const w = jt_writer_new(&(jt_write_options){.flags = JT_WRITE_KEEP_TEXT}, NULL);
+    envelope e;
+    cr_assert_eq(jt_decode_text(decoder, json, strlen(json), &e, NULL), JT_OK);
+    cr_assert_eq(jt_codec_encode(codec, w, &e, NULL), JT_OK);
+    cr_assert_eq(jt_writer_finish(w, NULL), JT_OK);
+    cr_assert_str_eq(jt_writer_text(w).ptr, json);
+    jt_writer_free(w);
+    jt_decoder_free(decoder);
+    jt_codec_free(codec);
+}

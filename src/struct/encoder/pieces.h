@@ -162,6 +162,8 @@ JT_NOINLINE static uint8_t *put_any_name(run_state *r, uint8_t *p, const jt_stor
 static uint8_t *put_json(run_state *r, uint8_t *p, jt_value v, size_t depth)
 {
     enum { DEEPEST = 32 };
+    if (r->room.flags & JT_WRITE_KEEP_TEXT)
+        return NULL;
     const uint64_t word = v.slot_ ? *v.slot_ : JT_TAPE_BIG_INTEGER;
     if (jt_tape_is_string(word))
         return put_in_quotes(r, p, jt_tape_string(v.doc_, word));

@@ -115,6 +115,8 @@ static void print_line(const description *d, const jt_cli_path *p, uint64_t obje
     if (count < objects) /* rounded down, so that only a member that is always there has none */
         snprintf(share, sizeof share, "%u%%",
                  (unsigned)jt_min((size_t)(100.0 * (double)count / (double)objects), 99));
+    if (strcmp(share, "0%") == 0)
+        snprintf(share, sizeof share, "<1%%");
     const size_t width = jt_cli_show(jt_cli_results(), d->path.buffer.bytes, d->path.buffer.len);
     jt_cli_printf("%*s %10" PRIu64 " %4s  %-*s", (int)(PATH_COLUMNS - jt_min(width, PATH_COLUMNS)),
                   "", count, share, p->example_len > 0 ? TYPE_COLUMNS : 0, types);

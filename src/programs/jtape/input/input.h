@@ -186,6 +186,9 @@ int jt_cli_look_at_input(jt_cli_input *input);
 /* A jt_read_fn, for any input. */
 int jt_cli_read_input(void *context, char *buffer, size_t size, size_t *len);
 
+/* Unpacks the rest of a file, since only its end has the checksum. If true, `fault` says more. */
+bool jt_cli_rest_is_damaged(jt_cli_input *input);
+
 /* Puts the cause into an error that came from jt_cli_read_input. */
 void jt_cli_explain_read(const jt_cli_input *input, jt_error *err);
 

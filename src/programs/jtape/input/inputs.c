@@ -237,6 +237,9 @@ static void read_input(void *context, size_t worker, size_t number)
                                    input.source.name)
                  : jt_cli_is_stream(input.cli, path) ? read_records(&input, &file)
                                                      : jt_cli_visit_document(&input);
+    const bool ended_early = status == JT_CLI_NO || (input.totals->bad > 0 && !input.cli->skip_bad);
+    if (ended_early && jt_cli_rest_is_damaged(&input))
+        status = jt_cli_tell(&w->sink, "%s: %s", input.source.name, input.fault);
     if (!failure)
         jt_cli_close_input(&input);
     input.totals->status = jt_cli_worse(input.totals->status, status);

@@ -117,8 +117,7 @@ static int read_packed(jt_cli_input *input, char *buffer, size_t size, size_t *l
         u->unpacked += out.pos - given;
         if (damage) {
             snprintf(input->fault, sizeof input->fault,
-                     "the %s data cannot be unpacked past byte %" PRIu64 " of its text: %s", name,
-                     u->unpacked, damage);
+                     "the %s data is damaged, so what it gave may be wrong: %s", name, damage);
         } else if (input->most_unpacked && u->unpacked > input->most_unpacked) {
             snprintf(input->fault, sizeof input->fault,
                      "it unpacks to more than %" PRIu64 "M: give --max-memory to read it whole, or "
@@ -203,6 +202,17 @@ void jt_cli_close_input(jt_cli_input *input)
         end_unpacking(input->unpacker);
     free(input->unpacker);
     close(input->fd);
+}
+
+bool jt_cli_rest_is_damaged(jt_cli_input *input)
+{
+    if (input->packing == JT_CLI_PLAIN || input->may_stall)
+        return false;
+    char rest[16 << 10];
+    input->most_unpacked = 0;
+    for (size_t len = 1; len > 0 && jt_cli_read_input(input, rest, sizeof rest, &len) == 0;) {
+    }
+    return input->fault[0];
 }
 
 void jt_cli_explain_read(const jt_cli_input *input, jt_error *err)
