@@ -22,6 +22,8 @@ check-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(FILES)
 
 # The path analyzer takes most of the time, so it is kept for the code that ships.
+# Its default of 225,000 nodes a function would take CI past half an hour.
+TIDY_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=40000
 tidy/tests/% tidy/bench/% tidy/fuzz/%: TIDY_CHECKS := '--checks=-clang-analyzer-*'
 
 # A file that passed leaves a mark, and is checked again only when it or a header of it changes.
@@ -31,7 +33,7 @@ TIDY_INCLUDES = $(JT_CPPFLAGS) -Itests -I. $(TIDY_FLAGS)
 tidy/%: $(TIDY_MARKS)/%.passed ;
 
 # Prints only when it finds something.
-tidy = out=$$($(CLANG_TIDY) --quiet $(TIDY_CHECKS) $< -- $(TIDY_INCLUDES) $(1) 2>&1) || \
+tidy = out=$$($(CLANG_TIDY) --quiet $(TIDY_CHECKS) $< -- $(TIDY_INCLUDES) $(TIDY_DEPTH) $(1) 2>&1) || \
     { echo "$$out"; exit 1; }; $(CC) $(TIDY_INCLUDES) $(1) -MM -MP -MT $@ $< >>$@.d
 
 # $(call tidy_rule,SUFFIX,COMMANDS)

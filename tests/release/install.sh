@@ -30,7 +30,7 @@ in_clone() {
 
 build_everything() {
     git clone -q "file://$PWD" "$work/clone"
-    echo '__attribute__((used)) static const char jt_mark[] = "from CPPFLAGS";' >"$work/mark.h"
+    echo '__attribute__((used)) static const char cppflags_mark[] = "from CPPFLAGS";' >"$work/mark.h"
     cp "$work/clone"/{examples/first.c,corpus/sample.json} "$work"
 
     in_clone PREFIX="$work/prefix" install
