@@ -24,7 +24,8 @@ simdjson_inline void key(builder &b, const char (&name)[size], bool first = fals
     } else {
         char quoted[size + 2] = {'"'};
         std::memcpy(quoted + 1, name, size - 1);
-        std::memcpy(quoted + size, "\":", 2);
+        quoted[size] = '"';
+        quoted[size + 1] = ':';
         b.append_raw(quoted, sizeof quoted);
     }
 }

@@ -101,7 +101,7 @@ static void check_slow_messages(void)
 {
     text json = {0};
     text_add(&json, "[");
-    text_repeat(&json, "1e5,", 600);
+    text_repeat(&json, "1e5,", 1100); /* too long for the short engine */
     text_add(&json, "0]");
     const jt_options opt = wide_options(0);
     jt_doc *const doc = jt_doc_new(&opt, NULL);
