@@ -23,7 +23,7 @@ int main(void)
 {
     jt_codec *requests = jt_codec_new(request_fields, NULL, NULL);
     jt_codec *replies = jt_codec_new(reply_fields, NULL, NULL);
-    jt_decoder *decoder = jt_decoder_from_codec(requests, NULL, NULL);
+    jt_decoder *decoder = jt_decoder_new_from_codec(requests, NULL, NULL);
     jt_writer *w = jt_writer_new_file(stdout, &(jt_write_options){.flags = JT_WRITE_LINES}, NULL);
     static char line[1 << 20];
     while (fgets(line, sizeof line, stdin)) {

@@ -252,8 +252,7 @@ typedef struct jt_memory {
 
 JT_API jt_memory jt_doc_memory(const jt_doc *doc);
 
-/* Changes max_memory, as for the time of an edit. What the document holds already stays. 0 is none.
- */
+/* Changes the document's max_memory; 0 is no limit. What the document holds already stays. */
 JT_API void jt_doc_set_max_memory(jt_doc *doc, uint64_t max_memory);
 
 /*

@@ -76,7 +76,7 @@ static void *open_state(bench *b, const corpus_text *messages, const order *orde
                  .codec = jt_codec_new(order_fields, NULL, NULL),
                  .doc = jt_doc_new(NULL, NULL),
                  .writer = jt_writer_new(NULL, NULL)};
-    s->decoder = jt_decoder_from_codec(s->codec, NULL, NULL);
+    s->decoder = jt_decoder_new_from_codec(s->codec, NULL, NULL);
     s->out.head.lines = s->out.lines;
     s->out.head.tags = s->out.tags;
     return s;

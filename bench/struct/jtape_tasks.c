@@ -132,7 +132,7 @@ static state *open_state(const jt_field *fields, size_t size, const corpus_text 
                  .writer = jt_writer_new(NULL, NULL),
                  .structs = calloc(to_decode + 1, size),
                  .regions = (jt_region **)calloc(to_decode + 1, sizeof(jt_region *))};
-    s->decoder = jt_decoder_from_codec(s->codec, NULL, NULL);
+    s->decoder = jt_decoder_new_from_codec(s->codec, NULL, NULL);
     for (size_t i = 0; i < to_decode; i++) {
         jt_struct_error err;
         if (jt_decode_text(s->decoder, messages[i].data, messages[i].len, s->structs + i * size,

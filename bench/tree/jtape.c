@@ -50,7 +50,7 @@ static void *build_and_attach(const reply *r)
     jt_doc *const doc = jt_doc_new(NULL, NULL);
     const jt_value records = start_reply(doc, r);
     for (size_t i = 0; i < RECORDS_IN_REPLY; i++) {
-        const jt_value object = jt_new(doc, jt_make_object());
+        const jt_value object = jt_new_detached(doc, jt_make_object());
         fill_record(doc, object, &r->records[i]);
         jt_append(doc, records, jt_make_move(object));
     }

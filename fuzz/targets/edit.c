@@ -288,7 +288,7 @@ static outcome detach_or_discard(world *w, node *root)
         value = model_lift(w, n);
         model_end_if_detached(w, n);
     }
-    value->handle = jt_new(w->doc, item);
+    value->handle = jt_new_detached(w->doc, item);
     model_insert(w->next, w->next->count, value);
     return (outcome){JT_OK, jt_status_of(value->handle)};
 }

@@ -77,7 +77,7 @@ JT_API jt_value jt_set_root(jt_doc *doc, jt_item item);
  * Makes a detached value: one that is in no container, and is read and edited like any other. It
  * ends when jt_make_move attaches it, with jt_discard, or with the document's other values.
  */
-JT_API jt_value jt_new(jt_doc *doc, jt_item item);
+JT_API jt_value jt_new_detached(jt_doc *doc, jt_item item);
 
 /*
  * Replaces a member's value, or adds the member at the end. Where the key is there several times,

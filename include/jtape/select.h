@@ -45,8 +45,8 @@ JT_API jt_selection *jt_selection_new(const char *const *paths, size_t count, co
  * that it would in the whole document. But the root that a filter gives is not whole. Any query
  * will do: where it cannot tell, as below a `..`, it keeps everything. The queries are not kept.
  */
-JT_API jt_selection *jt_selection_for_queries(const jt_jsonpath *const *queries, size_t count,
-                                              const jt_options *opt, jt_error *err);
+JT_API jt_selection *jt_selection_new_from_queries(const jt_jsonpath *const *queries, size_t count,
+                                                   const jt_options *opt, jt_error *err);
 
 /* Takes NULL too. No document or stream that has it may parse afterwards. */
 JT_API void jt_selection_free(jt_selection *selection);

@@ -435,8 +435,8 @@ typedef struct jt_decoder jt_decoder;
  * max_memory limits all that the decoder holds: itself, the last result, and the call at hand. So
  * each call may take half of what the decoder leaves, whatever the calls before it did.
  */
-JT_API jt_decoder *jt_decoder_from_codec(const jt_codec *codec, const jt_options *opt,
-                                         jt_error *err);
+JT_API jt_decoder *jt_decoder_new_from_codec(const jt_codec *codec, const jt_options *opt,
+                                             jt_error *err);
 
 /* The same with a codec of its own, which counts under max_memory. */
 JT_API jt_decoder *jt_decoder_new(const jt_field *fields, const jt_options *opt, jt_error *err);

@@ -1,5 +1,6 @@
 /*
- * Building: jt_new, and jt_set and jt_append on a container that is a list. There are three paths.
+ * Building: jt_new_detached, and jt_set and jt_append on a container that is a list. There are
+ * three paths.
  *
  * A draft writes the new child and its records into the store's fresh memory, and keeps them by
  * moving one pointer. To give up, it has nothing to undo. Its key is short and plain.
@@ -72,7 +73,7 @@ static bool settle_item(jt_doc *doc, uint64_t *slot, jt_item item, jt_content co
     return true;
 }
 
-jt_value jt_new(jt_doc *doc, jt_item item)
+jt_value jt_new_detached(jt_doc *doc, jt_item item)
 {
     jt_content content;
     if (doc && doc->edits && !jt_item_is_value(item) && !jt_tree_make(doc, item, &content)) {

@@ -99,7 +99,7 @@ jt_status jt_check_outside(jt_doc *doc, const uint64_t *top, const uint64_t *slo
 
 /* ---- edit.c ---------------------------------------------------------------------------------- */
 
-/* jt_new and jt_setn, for all that add.c leaves. */
+/* jt_new_detached and jt_setn, for all that add.c leaves. */
 jt_value jt_new_with_log(jt_doc *doc, jt_item item);
 jt_value jt_set_with_log(jt_doc *doc, jt_value object, jt_str key, jt_item item);
 

@@ -376,7 +376,7 @@ jt_value jt_diff(jt_doc *doc, jt_value from, jt_value to)
     /* To jt_edit_status all the edits below are one. */
     const size_t edits = doc->edits_before_failure;
     const jt_status failure = doc->edit_failure;
-    jt_value patch = !from.slot_ ? from : !to.slot_ ? to : jt_new(doc, jt_make_array());
+    jt_value patch = !from.slot_ ? from : !to.slot_ ? to : jt_new_detached(doc, jt_make_array());
     if (patch.slot_) {
         const jt_value draft = patch;
         const jt_status status = fill_patch(doc, draft, from, to);

@@ -303,8 +303,8 @@ static bool start_selection(jt_heap *heap, bool has_list, size_t count, const jt
     return false;
 }
 
-jt_selection *jt_selection_for_queries(const jt_jsonpath *const *queries, size_t count,
-                                       const jt_options *opt, jt_error *err)
+jt_selection *jt_selection_new_from_queries(const jt_jsonpath *const *queries, size_t count,
+                                            const jt_options *opt, jt_error *err)
 {
     jt_heap heap;
     if (!start_selection(&heap, queries, count, opt, err))
@@ -323,9 +323,9 @@ static const char *fault_in_step(const jt_selector *s)
 {
     if (s->descends)
         return "a selection cannot descend with '..': name each step, or use "
-               "jt_selection_for_queries";
+               "jt_selection_new_from_queries";
     if (s->kind == JT_SELECT_FILTER)
-        return "a selection cannot filter: write [*], or use jt_selection_for_queries";
+        return "a selection cannot filter: write [*], or use jt_selection_new_from_queries";
     return s->kind == JT_SELECT_SLICE ? "a selection takes no slice: write [*], or list the indices"
                                       : NULL;
 }

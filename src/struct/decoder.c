@@ -81,7 +81,7 @@ static jt_decoder *create_decoder(const jt_codec *codec, jt_settings settings, s
     return decoder;
 }
 
-jt_decoder *jt_decoder_from_codec(const jt_codec *codec, const jt_options *opt, jt_error *err)
+jt_decoder *jt_decoder_new_from_codec(const jt_codec *codec, const jt_options *opt, jt_error *err)
 {
     jt_settings settings;
     return jt_settings_read(&settings, opt, err) ? NULL : create_decoder(codec, settings, 0, err);

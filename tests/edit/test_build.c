@@ -142,8 +142,8 @@ Test(build, a_queue_of_records_takes_bounded_memory)
     const jt_value queue = jt_set_root(doc, jt_make_array());
     size_t early = 0;
     for (size_t i = 0; i < 100000; i++) {
-        const jt_value o =
-            i % 3 ? jt_append(doc, queue, jt_make_object()) : jt_new(doc, jt_make_object());
+        const jt_value o = i % 3 ? jt_append(doc, queue, jt_make_object())
+                                 : jt_new_detached(doc, jt_make_object());
         jt_set(doc, o, "s", jt_make_stringn(letters, i * 7919 % sizeof letters));
         jt_append(doc, jt_set(doc, o, "list", jt_make_array()), jt_make_uint64(i));
         if (i % 6 == 0)

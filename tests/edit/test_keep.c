@@ -79,7 +79,7 @@ Test(keep, a_new_container_has_the_text_of_what_was_moved_or_copied_into_it)
 {
     jt_doc *const doc = parse_valid("{\"a\": [1.50, \"\\u0041\"]}", JT_KEEP_SPANS);
     jt_doc *const other = parse_valid("19.90", JT_KEEP_SPANS);
-    const jt_value reply = jt_new(doc, jt_make_object());
+    const jt_value reply = jt_new_detached(doc, jt_make_object());
     jt_set(doc, reply, "m", jt_make_move(jt_get(jt_root(doc), "a")));
     jt_set(doc, reply, "c", jt_make_copy(jt_root(other)));
     char *const written = jt_to_json(reply, NULL, &keep, NULL);

@@ -162,7 +162,8 @@ static jt_status move_member(jt_doc *doc, jt_value key)
 
 static jt_status detach_member(jt_doc *doc, jt_value key)
 {
-    return jt_status_of(jt_new(doc, jt_make_move(jt_get(jt_root(doc), string_of(key).ptr))));
+    return jt_status_of(
+        jt_new_detached(doc, jt_make_move(jt_get(jt_root(doc), string_of(key).ptr))));
 }
 
 static jt_status remove_key(jt_doc *doc, jt_value key)

@@ -7,16 +7,17 @@ Test(move, values_are_built_first_and_attached_later)
 {
     for (int spans = 0; spans < 2; spans++) {
         jt_doc *const doc = jt_doc_new(&(jt_options){.flags = spans ? JT_KEEP_SPANS : 0}, NULL);
-        const jt_value user = jt_new(doc, jt_make_object()), users = jt_new(doc, jt_make_array());
+        const jt_value user = jt_new_detached(doc, jt_make_object()),
+                       users = jt_new_detached(doc, jt_make_array());
         const jt_value roles = jt_set(doc, user, "roles", jt_make_array());
-        const jt_value unused = jt_new(doc, jt_make_string("unused"));
+        const jt_value unused = jt_new_detached(doc, jt_make_string("unused"));
         cr_assert(jt_status_of(jt_root(doc)) && jt_doc_memory(doc).used > 0);
         expect_json(user, "{\"roles\":[]}");
 
         const jt_value attached = jt_append(doc, users, jt_make_move(user));
         const jt_value root = jt_set_root(doc, jt_make_move(users));
         jt_append(doc, roles, jt_make_int64(1));
-        jt_set(doc, attached, "name", jt_make_move(jt_new(doc, jt_make_string("Ada"))));
+        jt_set(doc, attached, "name", jt_make_move(jt_new_detached(doc, jt_make_string("Ada"))));
         expect_json(root, "[{\"roles\":[1],\"name\":\"Ada\"}]");
         cr_assert(!jt_discard(doc, unused) && !jt_edit_status(doc, NULL));
         cr_assert_eq(jt_discard(doc, root), JT_ERR_ARGUMENT);
@@ -42,8 +43,8 @@ Test(move, nothing_is_copied_and_what_is_inside_stays_valid)
     jt_set(doc, root, "z", jt_make_move(renamed));              /* to where it is */
     expect_json(root, "{\"a\":null,\"c\":null,\"z\":[2.50,1.50,\"text\"]}");
 
-    const jt_value wrapper = jt_new(doc, jt_make_array());
-    jt_append(doc, wrapper, jt_make_move(jt_new(doc, jt_make_move(root))));
+    const jt_value wrapper = jt_new_detached(doc, jt_make_array());
+    jt_append(doc, wrapper, jt_make_move(jt_new_detached(doc, jt_make_move(root))));
     jt_set_root(doc, jt_make_move(wrapper));
     cr_assert_eq(jt_pointer(root, "/0/z/2").slot_, inner.slot_);
     cr_assert_eq(jt_edit_status(doc, NULL), JT_OK);
@@ -63,11 +64,11 @@ Test(move, a_refused_one_leaves_the_value_where_it_was)
     EXPECT_REASON(jt_set(doc, root, "k", jt_make_move(jt_root(other))), JT_ERR_ARGUMENT);
     EXPECT_REASON(jt_set(doc, root, "k", jt_make_move(jt_get(b, "k"))), JT_ERR_TYPE);
     EXPECT_REASON(jt_set(doc, root, "\xFF", jt_make_move(b)), JT_ERR_ENCODING);
-    EXPECT_REASON(jt_new(NULL, jt_make_null()), JT_ERR_ARGUMENT);
+    EXPECT_REASON(jt_new_detached(NULL, jt_make_null()), JT_ERR_ARGUMENT);
     cr_assert_eq(jt_discard(doc, jt_get(root, "none")), JT_ERR_NOT_FOUND);
     expect_json(root, json);
 
-    const jt_value loose = jt_new(doc, jt_make_copy(a));
+    const jt_value loose = jt_new_detached(doc, jt_make_copy(a));
     EXPECT_REASON(jt_append(doc, jt_get(loose, "b"), jt_make_move(loose)), JT_ERR_ARGUMENT);
     EXPECT_REASON(jt_insert_at(doc, b, 2, jt_make_move(loose)), JT_ERR_NOT_FOUND);
     cr_assert_eq(jt_discard(other, loose), JT_ERR_ARGUMENT);
@@ -97,10 +98,10 @@ Test(move, many_detached_values_and_deep_ones_take_linear_time, .timeout = 120)
     jt_doc *const doc = jt_doc_new(&opt, NULL);
     jt_value *const values = malloc(COUNT * sizeof *values);
     for (size_t i = 0; i < COUNT; i++)
-        values[i] = jt_new(doc, jt_make_uint64(i));
-    jt_value nest = jt_new(doc, jt_make_null());
+        values[i] = jt_new_detached(doc, jt_make_uint64(i));
+    jt_value nest = jt_new_detached(doc, jt_make_null());
     for (size_t i = 0; i < COUNT; i++) {
-        const jt_value outer = jt_new(doc, jt_make_array());
+        const jt_value outer = jt_new_detached(doc, jt_make_array());
         const jt_value moved = jt_append(doc, outer, jt_make_move(values[i * STRIDE % COUNT]));
         MUST(jt_uint64_or(moved, COUNT) == i * STRIDE % COUNT);
         jt_append(doc, outer, jt_make_move(nest));

@@ -150,7 +150,7 @@ Test(model, a_query_finds_the_same_nodes_under_its_selection)
         const bool is_filter = !path;
         path = path ? path : jt_jsonpath_new_filter(query.bytes, query.len, NULL, NULL);
         jt_selection *const s =
-            jt_selection_for_queries((const jt_jsonpath *[]){path}, 1, NULL, NULL);
+            jt_selection_new_from_queries((const jt_jsonpath *[]){path}, 1, NULL, NULL);
         jt_doc *const kept = jt_parse(json.bytes, json.len, &(jt_options){.select = s}, NULL);
         smaller += compare_values(jt_root(whole), jt_root(kept), 0) != NULL;
 

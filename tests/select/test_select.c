@@ -98,7 +98,7 @@ Test(select, names_the_path_and_the_step_that_it_refuses)
     cr_expect(!jt_selection_new(NULL, 1, NULL, &err) && err.status == JT_ERR_ARGUMENT);
     cr_expect(!jt_selection_new((const char *[]){NULL}, 1, NULL, &err) &&
               err.status == JT_ERR_ARGUMENT);
-    cr_expect(!jt_selection_for_queries((const jt_jsonpath *[]){NULL}, 1, NULL, &err) &&
+    cr_expect(!jt_selection_new_from_queries((const jt_jsonpath *[]){NULL}, 1, NULL, &err) &&
               err.status == JT_ERR_ARGUMENT);
     jt_selection_free(NULL);
 }
@@ -141,7 +141,7 @@ Test(select, gives_up_quickly_on_paths_that_overlap_in_too_many_ways)
     jt_error err;
     cr_expect(!jt_selection_new(paths, PATHS, NULL, &err) && err.status == JT_ERR_TOO_LARGE);
     jt_selection *const more =
-        jt_selection_for_queries((const jt_jsonpath *const *)queries, PATHS, NULL, NULL);
+        jt_selection_new_from_queries((const jt_jsonpath *const *)queries, PATHS, NULL, NULL);
     cr_expect_not_null(more);
     jt_selection_free(more);
     for (size_t i = 0; i < PATHS; i++) {

@@ -116,7 +116,7 @@ rivals rivals_new(described table, jt_options options)
     if (!pair.codec)
         fprintf(stderr, "%s\n", why.message);
     pair.of_text = jt_decoder_new(table.fields, &options, NULL);
-    pair.of_value = jt_decoder_from_codec(pair.codec, NULL, NULL);
+    pair.of_value = jt_decoder_new_from_codec(pair.codec, NULL, NULL);
     MUST(pair.of_text && pair.of_value);
     return pair;
 }
@@ -222,7 +222,7 @@ static void compare_with_a_new_decoder(rivals *pair, const char *json, size_t le
 static void check_last_result(const rivals *pair)
 {
     char *const results[] = {pair->last.got, pair->last.wanted};
-    jt_decoder *const fresh = jt_decoder_from_codec(pair->codec, NULL, NULL);
+    jt_decoder *const fresh = jt_decoder_new_from_codec(pair->codec, NULL, NULL);
     for (size_t i = 0; i < JT_COUNT_OF(results); i++) {
         char *const again = untouched_struct(pair);
         MUST(jt_decode_value(fresh, jt_root(pair->last.doc), again, NULL) == JT_OK);
@@ -311,7 +311,7 @@ static void check_round_trip(rivals *pair, jt_decoder *decoder, const text *firs
 static void check_encoders(rivals *pair, jt_value root)
 {
     char *const bytes = memset(untouched_struct(pair), 0, pair->table.size);
-    jt_decoder *const decoder = jt_decoder_from_codec(pair->codec, NULL, NULL);
+    jt_decoder *const decoder = jt_decoder_new_from_codec(pair->codec, NULL, NULL);
     MUST(jt_decode_value(decoder, root, bytes, NULL) == JT_OK);
     rng r = {jt_doc_consumed(pair->last.doc) + 977 * pair->accepted};
     text plain = {0}, styled = {0};

@@ -11,7 +11,7 @@ static inline const char *outcome_of(described table, const char *json)
     json = requoted(json);
     const bool is_direct = goes_direct(table, json, 0);
     jt_codec *const codec = jt_codec_new(table.fields, NULL, NULL);
-    jt_decoder *const decoder = jt_decoder_from_codec(codec, NULL, NULL);
+    jt_decoder *const decoder = jt_decoder_new_from_codec(codec, NULL, NULL);
     jt_writer *const w = jt_writer_new(NULL, NULL);
     void *const out = calloc(1, table.size);
     jt_struct_error err;

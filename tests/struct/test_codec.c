@@ -9,7 +9,7 @@
 static void *round_trip_often(void *codec)
 {
     static const char json[] = "{\"body\":\"a\\n\",\"replies\":[{\"quote\":{\"body\":\"b\"}},{}]}";
-    jt_decoder *const decoder = jt_decoder_from_codec(codec, NULL, NULL);
+    jt_decoder *const decoder = jt_decoder_new_from_codec(codec, NULL, NULL);
     jt_writer *const w = jt_writer_new(NULL, NULL);
     bool is_right = true;
     for (size_t i = 0; i < 2000 && is_right; i++) {
@@ -83,7 +83,7 @@ Test(codec, each_allocation_may_fail_and_a_decoder_takes_two)
     counter own;
     counter_init(&own);
     const jt_options opt = counter_options(&own);
-    jt_decoder_free(jt_decoder_from_codec(codec, &opt, NULL));
+    jt_decoder_free(jt_decoder_new_from_codec(codec, &opt, NULL));
     cr_assert(own.calls == 2 && own.blocks == 0);
     jt_codec_free(codec);
     cr_assert_eq(memory.blocks, 0);
@@ -97,11 +97,11 @@ Test(codec, a_table_that_only_encodes_has_a_codec_but_no_decoder)
     jt_codec *const codec = jt_codec_new(fields, NULL, NULL);
     jt_writer *const w = jt_writer_new(NULL, NULL);
     jt_error why;
-    cr_assert(!jt_decoder_from_codec(codec, NULL, &why) &&
+    cr_assert(!jt_decoder_new_from_codec(codec, NULL, &why) &&
               strstr(why.message, "no decode function"));
     cr_assert(!jt_codec_encode(codec, w, &(event){.color = 1}, NULL) && !jt_writer_finish(w, NULL));
     cr_assert_str_eq(jt_writer_text(w).ptr, "\"#000001\"");
-    cr_assert(!jt_decoder_from_codec(NULL, NULL, &why) && why.status == JT_ERR_ARGUMENT);
+    cr_assert(!jt_decoder_new_from_codec(NULL, NULL, &why) && why.status == JT_ERR_ARGUMENT);
     cr_assert(!jt_codec_new(NULL, NULL, &why) && why.status == JT_ERR_ARGUMENT);
     cr_assert_eq(jt_codec_encode(NULL, w, fields, NULL), JT_ERR_ARGUMENT);
     cr_assert_eq(jt_codec_encode(codec, NULL, &(event){0}, NULL), JT_ERR_ARGUMENT);

@@ -83,8 +83,8 @@ jt_selection *jt_cli_selection_new(const jt_cli *cli, const jt_cli_task *task,
         return NULL;
     for (size_t i = 0; i < count; i++)
         paths[i] = i < task->need_count ? task->needs[i].path : filters[i - task->need_count].path;
-    jt_selection *const selection =
-        jt_selection_for_queries(paths, count, &(jt_options){.kernel = cli->parse.kernel}, NULL);
+    jt_selection *const selection = jt_selection_new_from_queries(
+        paths, count, &(jt_options){.kernel = cli->parse.kernel}, NULL);
     free(paths);
     return selection;
 }
