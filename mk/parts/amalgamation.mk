@@ -8,7 +8,7 @@ amalgamation: $(AMALGAMATION) ## the library as jtape.c and jtape.h, in build/am
 
 $(AMALGAMATION_DIR)/jtape.h: $(AMALGAMATION_DIR)/jtape.c ;
 $(AMALGAMATION_DIR)/jtape.c: $(shell find include src) $(wildcard tools/amalgamate*) \
-    packaging/kernel.c.in
+    packaging/kernel.c.in packaging/beyond-core.txt
 	$(SAY) GEN $@
 	$(Q)tools/amalgamate $(@D) $(LIB_SOURCES)
 

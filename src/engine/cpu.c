@@ -38,6 +38,9 @@ uint32_t jt_x86_kernels(const jt_x86_features *cpu)
                       has_all(cpu->basic_ecx, bit_AVX | bit_FMA) &&
                       has_all(cpu->later_ebx, bit_AVX2 | bit_BMI | bit_BMI2) &&
                       has_all(cpu->extended_ecx, bit_LZCNT);
+#if JT_IS_CORE
+    return 1u << JT_KERNEL_scalar | (uint32_t)avx2 << JT_KERNEL_avx2;
+#else
     const bool avx512 = avx2 && has_all(cpu->saved, SAVES_ZMM) &&
                         has_all(cpu->later_ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ |
                                                     (unsigned)bit_AVX512VL) &&
@@ -48,6 +51,7 @@ uint32_t jt_x86_kernels(const jt_x86_features *cpu)
     return 1u << JT_KERNEL_scalar | (uint32_t)sse42 << JT_KERNEL_sse42 |
            (uint32_t)avx2 << JT_KERNEL_avx2 | (uint32_t)avx512 << JT_KERNEL_avx512 |
            (uint32_t)wide << JT_CPU_WIDE;
+#endif
 }
 
 uint32_t jt_cpu_kernels(void)

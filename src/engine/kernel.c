@@ -39,7 +39,7 @@ static bool is_usable(size_t id)
 
 jt_advance_fn *jt_kernel_wide(const jt_kernel *kernel)
 {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !JT_IS_CORE
     if (kernel->id == JT_KERNEL_avx512 && is_usable(JT_CPU_WIDE))
         return jt_wide_advance;
 #endif

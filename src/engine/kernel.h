@@ -4,13 +4,16 @@
 
 #include "engine/window.h"
 #include "jtape.h"
+#include "os/platform.h"
 
 /*
  * The SIMD kernels of this architecture, fastest first. A file named *.simd.c is compiled once for
  * each, and names its functions with JT_SIMD_NAME. To dispatch to them, expand this list into a
  * table, add the scalar version last, and index it with jt_kernel.id.
  */
-#if defined(__x86_64__)
+#if defined(__x86_64__) && JT_IS_CORE
+#define JT_EACH_SIMD_KERNEL(X) X(avx2)
+#elif defined(__x86_64__)
 #define JT_EACH_SIMD_KERNEL(X) X(avx512) X(avx2) X(sse42)
 #elif defined(__aarch64__)
 #define JT_EACH_SIMD_KERNEL(X) X(neon)

@@ -1,6 +1,6 @@
 /*
- * Which of the optional parts this build has. Whoever builds the library may define JT_NO_THREADS
- * and JT_NO_GPU; the code asks the names below.
+ * Which of the optional parts this build has. Whoever builds the library may define JT_CORE,
+ * JT_NO_THREADS and JT_NO_GPU; the code asks the names below.
  *
  * This folder alone includes a system's own headers. Each of its files compiles on every system, to
  * nothing where it is not needed.
@@ -10,15 +10,28 @@
 
 #include "base/hash.h"
 
+/*
+ * Whether this is the small build: without the sources in packaging/beyond-core.txt, with one SIMD
+ * kernel, and with fewer copies of the loops that are compiled once for each variant.
+ */
+#ifdef JT_CORE
+#define JT_IS_CORE 1
+#else
+#define JT_IS_CORE 0
+#endif
+
 /* Whether the library starts threads. The program's own may call it either way. */
-#ifdef JT_NO_THREADS
+#if defined(JT_NO_THREADS) || JT_IS_CORE
 #define JT_HAS_THREADS 0
 #else
 #define JT_HAS_THREADS 1
 #endif
 
 /* Whether it can load the GPU plugin, and if not, why. */
-#if defined(JT_NO_GPU)
+#if JT_IS_CORE
+#define JT_HAS_GPU 0
+#define JT_WHY_NO_GPU "jtape was built with JT_CORE, which has no GPU"
+#elif defined(JT_NO_GPU)
 #define JT_HAS_GPU 0
 #define JT_WHY_NO_GPU "jtape was built with JT_NO_GPU"
 #elif !defined(__linux__)

@@ -153,6 +153,7 @@ JT_COLD static jt_scalar_result explain_refusal(jt_doc *doc, jt_checkpoint stop)
                               .message = "the kernel refused a valid text: please report this bug"};
 }
 
+#if !JT_IS_CORE
 static jt_segment produce_in_ranges(jt_doc *doc, const jt_producer *producer, jt_text_range whole,
                                     jt_offload *device)
 {
@@ -164,14 +165,15 @@ static jt_segment produce_in_ranges(jt_doc *doc, const jt_producer *producer, jt
     jt_doc_start_tape(doc);
     return jt_produce_on_threads(producer, whole, threads, device, JT_COUNT_QUOTES);
 }
+#endif
 
 /* The whole text as one segment, on a new tape. `device` is NULL for the CPU alone. */
 JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_offload *device, jt_segment *segment)
 {
     jt_doc_start_tape(doc);
     const jt_settings *const settings = &doc->settings;
-    const bool in_ranges =
-        device || jt_threads_pay(doc->text.len, settings->flags, settings->threads);
+    const bool in_ranges = !JT_IS_CORE && (device || jt_threads_pay(doc->text.len, settings->flags,
+                                                                    settings->threads));
     /* Threads and the device read text that another range has, so that must stay as it is. */
     if (jt_unlikely(in_ranges) && copies_in_place(doc))
         doc->copy = NULL;
@@ -182,20 +184,29 @@ JT_ALWAYS_INLINE void produce_text(jt_doc *doc, jt_offload *device, jt_segment *
     const uint8_t *const text = (const uint8_t *)doc->text.ptr;
     const jt_text_range whole = {
         .text = text, .begin = jt_bom_length(text, doc->text.len), .end = doc->text.len};
-    if (jt_unlikely(in_ranges))
+#if !JT_IS_CORE
+    if (jt_unlikely(in_ranges)) {
         *segment = produce_in_ranges(doc, &producer, whole, device);
-    else
-        jt_produce(&producer, whole, segment);
+        return;
+    }
+#endif
+    jt_produce(&producer, whole, segment);
 }
 
 JT_NOINLINE static jt_offload_outcome produce_with_device(jt_doc *doc, jt_segment *segment)
 {
+#if JT_IS_CORE
+    (void)segment;
+    doc->path.detail = JT_WHY_NO_GPU;
+    return doc->settings.gpu == JT_GPU_ON ? JT_OFFLOAD_FAILED : JT_OFFLOAD_DECLINED;
+#else
     jt_offload offload;
     const jt_offload_outcome outcome = jt_offload_begin(&offload, doc);
     if (outcome != JT_OFFLOAD_TAKEN)
         return outcome;
     produce_text(doc, &offload, segment);
     return jt_offload_end(&offload, doc, segment->state == JT_SEGMENT_PARSED);
+#endif
 }
 
 JT_ALWAYS_INLINE jt_scalar_result write_tape(jt_doc *doc)

@@ -32,7 +32,9 @@ static uint8_t *put_anew(jt_output *out, uint8_t *p, jt_value v)
         return NULL;
     if (!jt_tape_is_container(*v.slot_) || jt_tape_count(*v.slot_) == 0)
         return put_lone_leaf(out, p, v);
-    return walks[out->flags & JT_WRITE_SORT_KEYS ? JT_KERNEL_scalar : out->kernel](out, p, v);
+    const bool has_no_vector_walk =
+        out->flags & JT_WRITE_SORT_KEYS || (JT_IS_CORE && v.doc_->head.slot_words != 1);
+    return walks[has_no_vector_walk ? JT_KERNEL_scalar : out->kernel](out, p, v);
 }
 
 uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)

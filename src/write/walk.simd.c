@@ -137,7 +137,7 @@ static JT_NOINLINE uint8_t *walk_indented_spans(jt_output *out, uint8_t *p, jt_v
 
 uint8_t *JT_SIMD_NAME(jt_walk)(jt_output *out, uint8_t *p, jt_value v)
 {
-    if (v.doc_->head.slot_words == 1)
+    if (JT_IS_CORE || v.doc_->head.slot_words == 1) /* see put_anew */
         return out->indent ? walk_indented(out, p, v) : walk_compact(out, p, v);
     return out->indent ? walk_indented_spans(out, p, v) : walk_compact_spans(out, p, v);
 }

@@ -62,8 +62,8 @@ JT_ALWAYS_INLINE bool follow_stretch(follower *f)
     f->horizon = at + jt_min((size_t)(f->view.limit - at), STRETCH_BYTES);
     f->string_bias = jt_string_word(0 - f->view.origin, 0);
     f->has_come_far = from - f->begin >= STRETCH_BYTES;
-    const bool at_horizon =
-        f->builder->slot_words == 1 ? follow_plain(f, place) : follow_with_spans(f, place);
+    const bool at_horizon = JT_IS_CORE || f->builder->slot_words == 1 ? follow_plain(f, place)
+                                                                      : follow_with_spans(f, place);
     const ptrdiff_t credit = f->credit + (ptrdiff_t)(place->offset - from);
     f->credit = credit < MOST_CREDIT ? credit : MOST_CREDIT;
     return at_horizon;
@@ -88,7 +88,7 @@ JT_COLD static void take_back_bare_value(jt_pass *pass, size_t begin)
 
 jt_advance_fn JT_SIMD_NAME(jt_shape_advance);
 
-/* The builder has a table. */
+/* The builder has a table. Under JT_CORE it has no spans. */
 jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
 {
     jt_builder *const b = pass->builder;

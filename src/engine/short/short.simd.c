@@ -215,5 +215,5 @@ size_t JT_SIMD_NAME(jt_short)(jt_builder *b, const uint8_t *text, size_t len)
 /* Its slots are twice as large, so only half as much text is sure to fit the stack. */
 size_t JT_SIMD_NAME(jt_short_with_spans)(jt_builder *b, const uint8_t *text, size_t len)
 {
-    return len <= JT_SHORT_BYTES / 2 ? parse_short(b, text, len, true) : 0;
+    return !JT_IS_CORE && len <= JT_SHORT_BYTES / 2 ? parse_short(b, text, len, true) : 0;
 }
