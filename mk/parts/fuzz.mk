@@ -24,11 +24,14 @@ PACKAGES += libfast-float-dev
 CI_PACKAGES += libsimdjson-dev
 CI_GOALS += fuzz-replay
 
-# docs/fuzzing.md says what each of these choices saves.
+# Left to its defaults, a fuzzer spends most of its time outside the parser. Tracing comparisons
+# costs a call for each, and the dictionary and the mutations supply JSON's few words anyway.
+# AddressSanitizer catches null pointers and object sizes, and fuzz-replay keeps all of UBSan.
 VARIANT_FLAGS_fuzz-real := $(SANITIZE) -O2 -fno-sanitize=alignment,null,object-size \
     -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth
 VARIANT_FLAGS_fuzz-tiny := $(VARIANT_FLAGS_fuzz-real) -DJT_TINY
-# With fewer than two frames for each block, LeakSanitizer reports nothing.
+# Short stack traces save unwinding, but with fewer than two frames LeakSanitizer reports nothing.
+# A small quarantine saves fresh pages, and still outlasts one input.
 FUZZ_ASAN = malloc_context_size=2:quarantine_size_mb=$(if $(filter real,$(SIZES)),64,2)
 # Targets whose input is one JSON text run faster on short ones: see fuzz/mutator.c.
 SHORTENED_TARGETS += kernels memory numbers pointer simdjson threads
@@ -80,6 +83,7 @@ fuzz: check-fuzz-target need-libfuzzer ## fuzz each target, or TARGET, for TIME 
 fuzz-replay: check-fuzz-target ## the fuzz targets on their seeds and on seeded mutations
 	@$(MAKE) VARIANT=tiny $(FUZZ_TARGETS:%=replay-%)
 
+# Without -entropic=0, libFuzzer's ranking of rare features takes half of a fast target's time.
 run-fuzzer-%: $(BUILD)/fuzz/%
 	@mkdir -p $(FUZZ_CORPUS)/$* $(FUZZ_FINDINGS)
 	ASAN_OPTIONS=$(FUZZ_ASAN) FUZZ_SHORTEN=$(call fuzz_shorten,$*) $(FUZZ_ENV_$*) $< \

@@ -1,4 +1,5 @@
 /* JSONTestSuite, the manual's list of choices, and small cases that other parsers got wrong. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "kernels/checks.h"
@@ -17,28 +18,42 @@ Test(conformance, accepts_every_y_file_and_refuses_every_n_file)
     }
 }
 
-static void expect_listed(const char *path, const text *json, void *context)
+/* A row of the manual's table, and the files that it or an earlier row has matched. */
+typedef struct choice {
+    char files[64], statuses[64];
+    text seen;
+    size_t seen_count;
+} choice;
+
+static void expect_choice(const char *path, const text *json, void *context)
 {
-    const text *const page = context;
+    choice *const row = context;
+    if (strstr(row->seen.bytes, path))
+        return;
+    text_printf(&row->seen, "%s\n", path);
+    row->seen_count++;
     const jt_options lenient = options_with(JT_REPLACE_BAD_UNICODE);
     jt_error strict, replacing;
     jt_doc_free(jt_parse(json->bytes, json->len, NULL, &strict));
     jt_doc_free(jt_parse(json->bytes, json->len, &lenient, &replacing));
-    text row = {0};
-    text_printf(&row, "| `%s` | %s | %s |\n", strrchr(path, '/') + 1, jt_status_name(strict.status),
-                jt_status_name(replacing.status));
-    cr_expect(strstr(page->bytes, row.bytes), "the page lacks the row %s", row.bytes);
-    text_free(&row);
+    char found[64];
+    snprintf(found, sizeof found, "%s | %s |", jt_status_name(strict.status),
+             jt_status_name(replacing.status));
+    cr_expect_str_eq(found, row->statuses, "%s gives %s", path, found);
 }
 
 Test(conformance, the_manual_lists_the_choice_for_every_i_file)
 {
     NEED_DATA(SUITE);
     text page = read_file("docs/conformance.md");
-    size_t rows = 0;
-    for (const char *row = page.bytes; (row = strstr(row, "\n| `i_")); row++)
-        rows++;
-    cr_assert_eq(each_file(data_path(SUITE), "i_*.json", expect_listed, &page), rows);
+    choice row = {0};
+    text_printf(&row.seen, "\n");
+    for (const char *line = page.bytes; (line = strstr(line, "\n| `i_")); line++) {
+        cr_assert_eq(sscanf(line, "\n| `%63[^`]` | %63[^\n]", row.files, row.statuses), 2);
+        each_file(data_path(SUITE), row.files, expect_choice, &row);
+    }
+    cr_assert_eq(row.seen_count, 35);
+    text_free(&row.seen);
     text_free(&page);
 }
 
