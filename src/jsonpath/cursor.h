@@ -24,8 +24,9 @@ typedef struct jt_walk_frame {
 typedef struct jt_register {
     jt_value value;   /* without a slot for the standard's "Nothing" */
     uint64_t slot[2]; /* of a length or a count: its word, and that it has no span */
-    uint64_t start;   /* the last in which it was set: once is enough, if that needs no @ */
-    bool truth;       /* of a test that needs no @ */
+    /* `starts` when it was set: what does not depend on @ is worked out once a start. */
+    uint64_t start;
+    bool truth; /* of a test that needs no @ */
 } jt_register;
 
 /* A query inside a filter, while its frames are there. */

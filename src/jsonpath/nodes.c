@@ -246,7 +246,7 @@ static uint64_t default_max_work(const jt_jsonpath *path, const jt_doc *doc)
 
 void jt_nodes_start(jt_nodes *nodes, jt_value root)
 {
-    /* Apart, or gcc passes the two through the stack to store them as one, and stalls. */
+    /* Without jt_forget, gcc joins the two halves of `root` on the stack, and stalls. */
     const jt_doc *const doc = root.doc_;
     const uint64_t *slot = root.slot_;
     jt_forget(slot);

@@ -12,7 +12,7 @@
 #include "os/grow.h"
 #include "parse/selected.h"
 
-/* Goals and moves in all. Overlapping wildcards can make exponentially many. */
+/* The limit on goals and moves together. Overlapping wildcards can make exponentially many. */
 enum { MOST_SELECTION_WORK = 1 << 20 };
 
 /* The rest of a query, from this segment on. With JT_NO_LINK, the value is one of its nodes. */

@@ -1,4 +1,5 @@
-#include "jsonpath/program.h"
+/* A query's names and literals. */
+#include "jsonpath/grammar.h"
 
 #include "base/assert.h"
 #include "base/error.h"

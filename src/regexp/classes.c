@@ -1,7 +1,7 @@
 /* The parts of a pattern that stand for one character. */
 #include "base/categories.h"
 #include "os/grow.h"
-#include "regexp/regexp_reader.h"
+#include "regexp/reader.h"
 
 static void add_ascii_to_class(jt_regexp_class *set, uint32_t code)
 {

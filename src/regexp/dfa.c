@@ -84,8 +84,8 @@ static uint16_t dfa_cell_after(dfa_builder *b, uint8_t byte)
     return (uint16_t)(JT_DFA_FIRST_ROW + row * b->columns);
 }
 
-/* Fills the rows in turn. `fates` gets what stands for each in a cell: an answer, or its offset. */
-static bool fill_dfa_rows(dfa_builder *b, jt_heap *heap, uint16_t *fates)
+/* Fills the rows in turn. `row_cells` gets the cell that leads to each: an answer or an offset. */
+static bool fill_dfa_rows(dfa_builder *b, jt_heap *heap, uint16_t *row_cells)
 {
     jt_dfa *const dfa = b->dfa;
     size_t row = 0;
@@ -103,18 +103,18 @@ static bool fill_dfa_rows(dfa_builder *b, jt_heap *heap, uint16_t *fates)
         const bool accepts_at_end = dfa_row_accepts(b, row, true);
         cells[END_COLUMN] = accepts_at_end ? JT_DFA_MATCH : JT_DFA_NO_MATCH;
         if (dfa_row_accepts(b, row, false))
-            fates[row] = JT_DFA_MATCH;
+            row_cells[row] = JT_DFA_MATCH;
         else if (b->round.waiting == 0 && !accepts_at_end)
-            fates[row] = JT_DFA_NO_MATCH;
+            row_cells[row] = JT_DFA_NO_MATCH;
         else
-            fates[row] = (uint16_t)offset;
-        for (size_t i = FIRST_ASCII_COLUMN; fates[row] == offset && i < b->columns; i++)
+            row_cells[row] = (uint16_t)offset;
+        for (size_t i = FIRST_ASCII_COLUMN; row_cells[row] == offset && i < b->columns; i++)
             cells[i] = dfa_cell_after(b, b->byte_of[i]);
     }
     for (size_t i = JT_DFA_FIRST_ROW; i < JT_DFA_FIRST_ROW + row * b->columns; i++)
         if (dfa->cells[i] >= JT_DFA_FIRST_ROW)
-            dfa->cells[i] = fates[(size_t)(dfa->cells[i] - JT_DFA_FIRST_ROW) / b->columns];
-    dfa->start = fates[0];
+            dfa->cells[i] = row_cells[(size_t)(dfa->cells[i] - JT_DFA_FIRST_ROW) / b->columns];
+    dfa->start = row_cells[0];
     return true;
 }
 
@@ -131,9 +131,9 @@ bool jt_dfa_build(jt_dfa *dfa, const jt_regexp *regexp, jt_heap *heap, int64_t *
     memset(b.sets, 0, size);
     b.round = (jt_regexp_round){regexp, regexp->states, (jt_regexp_cell *)(b.sets + words),
                                 .work = *work};
-    uint16_t fates[DFA_MAX_ROWS] = {JT_DFA_NO_ANSWER};
+    uint16_t row_cells[DFA_MAX_ROWS] = {JT_DFA_NO_ANSWER};
     find_dfa_columns(&b, regexp);
-    const bool is_built = fill_dfa_rows(&b, heap, fates);
+    const bool is_built = fill_dfa_rows(&b, heap, row_cells);
     *work = b.round.work;
     jt_heap_release(heap, b.sets, size);
     return is_built;

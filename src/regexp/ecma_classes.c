@@ -4,7 +4,7 @@
  */
 #include "base/categories.h"
 #include "base/str.h"
-#include "regexp/regexp_reader.h"
+#include "regexp/reader.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF };
 

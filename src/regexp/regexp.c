@@ -6,7 +6,7 @@
  *     x*    FORK to the end, x, FORK back to x
  */
 #include "os/grow.h"
-#include "regexp/regexp_reader.h"
+#include "regexp/reader.h"
 
 #define UNBOUNDED_REPEATS SIZE_MAX
 
@@ -154,8 +154,11 @@ static bool read_quantifier(jt_regexp_reader *p, size_t start)
 typedef struct regexp_group {
     size_t start;
     size_t branch_start;
-    int32_t
-        last_jump; /* to the group's end, or -1. Until that is known, each names the one before */
+    /*
+     * The last jump to the group's end, or -1. Until that end is known, each such jump holds the
+     * place of the one before it.
+     */
+    int32_t last_jump;
 } regexp_group;
 
 /*

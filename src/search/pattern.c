@@ -25,8 +25,8 @@ static void find_borders(jt_pattern *pattern)
     }
 }
 
-/* How likely byte `i` is to let a place through that the probes so far do. Lower is better. */
-static uint64_t leakiness(const jt_pattern *pattern, size_t chosen, size_t i,
+/* How often a probe on byte `i` would pass a place that the `chosen` ones pass. Low is good. */
+static uint64_t pass_rate(const jt_pattern *pattern, size_t chosen, size_t i,
                           const jt_census *census)
 {
     const uint8_t byte = pattern->bytes[i], fold = pattern->folds[i];
@@ -49,7 +49,7 @@ static void choose_probes(jt_pattern *pattern, const jt_census *census)
         size_t best = 0;
         uint64_t best_score = UINT64_MAX;
         for (size_t i = 0; i < pattern->len; i++) {
-            const uint64_t score = leakiness(pattern, p, i, census);
+            const uint64_t score = pass_rate(pattern, p, i, census);
             if (score < best_score) {
                 best = i;
                 best_score = score;

@@ -147,7 +147,7 @@ struct jt_search {
     jt_resident resident;
 };
 
-/* A jt_match in a third of the room, since touching new memory costs as much as finding it. */
+/* A stored match. It is small because touching new memory is as slow as the search itself. */
 typedef struct jt_found {
     const uint64_t *slot;
     uint64_t hit : 63;

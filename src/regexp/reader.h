@@ -1,6 +1,6 @@
 /* A pattern being compiled: what regexp.c, for its structure, and the readers of classes share. */
-#ifndef JT_REGEXP_REGEXP_READER_H
-#define JT_REGEXP_REGEXP_READER_H
+#ifndef JT_REGEXP_READER_H
+#define JT_REGEXP_READER_H
 
 #include "base/error.h"
 #include "base/unicode.h"
