@@ -2,8 +2,8 @@
  * Reading the text that a document was parsed from: what lies between its values, and how it is
  * laid out. The text is known to be valid, so nothing here checks it. Places are offsets in it.
  */
-#ifndef JT_WRITE_ORIGINAL_H
-#define JT_WRITE_ORIGINAL_H
+#ifndef JT_WRITE_KEEP_ORIGINAL_H
+#define JT_WRITE_KEEP_ORIGINAL_H
 
 #include "base/compiler.h"
 #include "jtape.h"

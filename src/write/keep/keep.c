@@ -9,7 +9,7 @@
 #include "document/doc.h"
 #include "os/grow.h"
 #include "tape/parts.h"
-#include "write/original.h"
+#include "write/keep/original.h"
 #include "write/output.h"
 
 /* How a new line starts: as `lead` does, with `more` blanks or fewer. Without a lead, none does. */

@@ -1,4 +1,4 @@
-#include "write/original.h"
+#include "write/keep/original.h"
 
 #include "base/json5.h"
 #include "base/str.h"

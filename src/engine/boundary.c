@@ -1,4 +1,4 @@
-#include "stream/framing/framing.h"
+#include "engine/boundary.h"
 
 enum {
     AT_START, /* where a byte order mark may stand */
