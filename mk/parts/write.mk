@@ -5,7 +5,7 @@ $(BUILD)/tests/write: $(call objects,tests/cli/expect.c) $(CLI_FRAME)
 
 # The functions whose calls tests/write/test_witnesses.c counts.
 WRITE_WITNESSES := put_string put_double output_make_room write_keyn open_generally \
-    close_generally literal_generally integer_generally \
+    close_generally literal_generally integer_generally read_tail skip_separator boundary_find \
     $(if $(filter x86_64,$(ARCH)),escape_avx2 spell_doubles_avx2)
 TEST_LIBS_write += $(WRITE_WITNESSES:%=-Xlinker --wrap=jt_%)
 

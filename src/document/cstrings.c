@@ -39,8 +39,8 @@ typedef struct text_copy {
 
 static text_copy copy_holding(const jt_doc *doc, jt_str string)
 {
-    /* What follows the value under JT_ONE_VALUE is not read. A decoder sets no `consumed`. */
-    const size_t len = doc->consumed ? doc->consumed : doc->text.len;
+    /* What follows the value under JT_ONE_VALUE is not read. */
+    const size_t len = doc->consumed;
     const size_t offset = (size_t)(string.ptr - doc->text.ptr);
     const size_t page = offset / COPIED_PAGE, start = page * COPIED_PAGE;
     text_copy copy = {{doc->text.ptr + start, jt_min(len - start, COPIED_PAGE)}, 2 * page, 0};

@@ -26,6 +26,7 @@ struct jt_doc {
 
     /* What edits keep, and how to free it before the next parse. NULL until the first edit. */
     struct jt_edits *edits;
+    uint64_t edited_parts; /* only with `edits` and spans: see jt_doc_may_be_edited */
     _Atomic(struct jt_cstrings *) cstrings; /* NULL until a string has to be copied */
     void (*free_edits)(jt_doc *doc);
     size_t edits_before_failure; /* all edits so far, while none has failed */
@@ -113,6 +114,23 @@ static inline void jt_doc_drop_extras(jt_doc *doc)
 {
     if (jt_unlikely(doc->has_extras))
         jt_doc_drop_extras_slowly(doc);
+}
+
+/* The text is cut into up to 64 equal parts. This is the bit of the one that holds `offset`. */
+static inline uint64_t jt_doc_part_at(const jt_doc *doc, size_t offset)
+{
+    return (uint64_t)1 << (offset >> (58 - __builtin_clzll(doc->consumed | 63))) % 64;
+}
+
+/*
+ * False only if the value with this span, and all in it, is where and as it was parsed. An edit
+ * marks the part in which each value starts that it replaces, moves or makes a list of.
+ */
+static inline bool jt_doc_may_be_edited(const jt_doc *doc, jt_range span)
+{
+    const uint64_t parts =
+        2 * jt_doc_part_at(doc, span.offset + span.len - 1) - jt_doc_part_at(doc, span.offset);
+    return doc->edits && doc->edited_parts & parts;
 }
 
 static inline jt_value jt_value_at(const jt_doc *doc, const uint64_t *slot)

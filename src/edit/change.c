@@ -2,6 +2,13 @@
 
 #include "edit/list.h"
 
+/* Comes before the value in `slot` is replaced, moved or made a list. */
+static void mark_edited_part(jt_doc *doc, const uint64_t *slot)
+{
+    if (doc->head.slot_words > 1 && slot[1] != JT_NO_SPAN)
+        doc->edited_parts |= jt_doc_part_at(doc, jt_span_range(slot[1]).offset);
+}
+
 /* ---- Steps that no reader can see ------------------------------------------------------------ */
 
 /* Makes a list of the container in `slot`, and room in the log for one more step. */
@@ -15,6 +22,7 @@ static jt_status prepare_change(jt_change *change, uint64_t *slot)
         jt_list_of(*slot)->draft_limit = 0; /* its children may move, or get holes */
         return JT_OK;
     }
+    mark_edited_part(change->doc, slot);
     status = jt_list_convert(change->doc, slot);
     if (!status)
         jt_change_record(change, (jt_step){JT_STEP_CONVERTED, .slot = slot, .old = parsed});
@@ -281,6 +289,7 @@ jt_status jt_change_put(jt_change *change, jt_place place, jt_item item, uint64_
     }
     jt_change_record(change,
                      (jt_step){JT_STEP_REPLACED, .slot = *slot, .old = jt_slot_load(doc, *slot)});
+    mark_edited_part(doc, *slot);
     jt_slot_store(doc, *slot, content);
     return JT_OK;
 }
@@ -316,6 +325,7 @@ jt_status jt_change_move(jt_change *change, jt_place place, uint64_t *from, uint
         status = jt_stack_reserve(&change->log, 1);
     if (status)
         return status;
+    mark_edited_part(change->doc, from);
     jt_swap_slots(change->doc, from, *slot);
     jt_change_record(change, (jt_step){JT_STEP_SWAPPED, .slot = from, .other = *slot});
     return JT_OK;

@@ -44,7 +44,7 @@ jt_status jt_list_convert(jt_doc *doc, uint64_t *slot)
     if (count > 0 && jt_tape_is_object(parsed))
         list->filter = JT_ANY_KEY;
     else if (count > 0)
-        list->parsed =
+        list->array.parsed =
             (jt_parsed_slots){(uintptr_t)list->room[0], (uintptr_t)list->room[count - 1]};
     list->was_parsed = true;
     return JT_OK;

@@ -16,10 +16,12 @@ enum { JT_FIRST_ROOM = 11, JT_LARGEST_OWN_ROOM = 21 };
 #endif
 
 typedef struct jt_list {
-    jt_tape_edited head;
     union {
-        jt_key_filter filter;   /* an object's: JT_ANY_KEY once there has been a table */
-        jt_parsed_slots parsed; /* an array's */
+        struct {
+            jt_tape_edited head;
+            jt_key_filter filter; /* an object's: JT_ANY_KEY once there has been a table */
+        };
+        jt_edited_array array; /* the same head, and what an array has in place of a filter */
     };
     uint64_t **room;    /* head.children lies within it: `own`, until the list outgrows that */
     size_t capacity;    /* a removal leaves it, so that undoing one needs no memory */
@@ -31,8 +33,6 @@ typedef struct jt_list {
     uint8_t own_capacity; /* at least 1, so that no other room can start where `own` does */
     uint64_t *own[];
 } jt_list;
-
-_Static_assert(offsetof(jt_list, parsed) == sizeof(jt_tape_edited), "as parts.h reads it");
 
 static inline jt_list *jt_list_of(uint64_t container)
 {

@@ -38,13 +38,29 @@ static jt_status fail_patch(patcher *p, jt_status status, const char *message)
 
 /* ---- Reading an operation -------------------------------------------------------------------- */
 
-/* Other readers of the patch might take the first of two, and so approve another operation. */
-JT_ALWAYS_INLINE bool repeats_key(jt_value object, const char *key)
+typedef enum operand { OPERAND_OP, OPERAND_PATH, OPERAND_FROM, OPERAND_VALUE, OPERANDS } operand;
+
+JT_ALWAYS_INLINE bool is_named(jt_str text, const char *name)
 {
-    size_t count = 0;
-    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);)
-        count += jt_same_key(it.key, (jt_str){key, strlen(key)});
-    return count > 1;
+    return jt_same_key(text, (jt_str){name, strlen(name)});
+}
+
+/* Fills in those that the object has. Returns a bit for each that it has more than once. */
+static unsigned find_operands(jt_value object, jt_value found[OPERANDS])
+{
+    unsigned repeated = 0;
+    for (jt_iter it = jt_inline_iterate(object); jt_inline_next(&it);) {
+        const operand which = is_named(it.key, "op")      ? OPERAND_OP
+                              : is_named(it.key, "path")  ? OPERAND_PATH
+                              : is_named(it.key, "from")  ? OPERAND_FROM
+                              : is_named(it.key, "value") ? OPERAND_VALUE
+                                                          : OPERANDS;
+        if (which == OPERANDS)
+            continue;
+        repeated |= found[which].slot_ ? 1u << which : 0;
+        found[which] = it.value;
+    }
+    return repeated;
 }
 
 static verb verb_of(jt_value op)
@@ -67,19 +83,22 @@ static jt_status read_operation(patcher *p, jt_value object, instruction *out)
 {
     if (jt_type_of(object) != JT_OBJECT)
         return fail_patch(p, JT_ERR_PATCH, "an operation must be an object");
-    *out = (instruction){.op = verb_of(jt_get(object, "op")), .value = jt_get(object, "value")};
+    jt_value found[OPERANDS] = {0};
+    const unsigned repeated = find_operands(object, found);
+    *out = (instruction){.op = verb_of(found[OPERAND_OP]), .value = found[OPERAND_VALUE]};
     const bool needs_from = takes_from(out->op);
     const bool needs_value = !needs_from && out->op != REMOVE;
-    if (repeats_key(object, "op") || repeats_key(object, "path") ||
-        (needs_from && repeats_key(object, "from")) ||
-        (needs_value && repeats_key(object, "value")))
+    const unsigned ignored =
+        (needs_from ? 0 : 1u << OPERAND_FROM) | (needs_value ? 0 : 1u << OPERAND_VALUE);
+    /* Other readers of the patch might take the first of two, and so approve another operation. */
+    if (repeated & ~ignored)
         return fail_patch(p, JT_ERR_PATCH, "the operation has a member twice");
     if (out->op == VERBS)
         return fail_patch(p, JT_ERR_PATCH,
                           "\"op\" must be add, remove, replace, move, copy or test");
-    if (jt_as_string(jt_get(object, "path"), &out->path))
+    if (jt_as_string(found[OPERAND_PATH], &out->path))
         return fail_patch(p, JT_ERR_PATCH, "the operation needs a string as its \"path\"");
-    if (needs_from && jt_as_string(jt_get(object, "from"), &out->from))
+    if (needs_from && jt_as_string(found[OPERAND_FROM], &out->from))
         return fail_patch(p, JT_ERR_PATCH, "the operation needs a string as its \"from\"");
     if (needs_value && jt_status_of(out->value))
         return fail_patch(p, JT_ERR_PATCH, "the operation needs a \"value\"");
@@ -223,6 +242,16 @@ static jt_status apply_add(patcher *p, jt_str path, jt_item item, uint64_t **slo
     return blame(p, &about_path, status ? status : put_at(p, path, place, item, slot));
 }
 
+static jt_status apply_remove(patcher *p, jt_str path)
+{
+    if (path.len == 0)
+        return fail_patch(p, JT_ERR_PATCH, "the whole document cannot be removed");
+    jt_place place;
+    uint64_t *slot;
+    const jt_status status = jt_path_resolve(&p->change, p->target, path, JT_PLACE_INDEX, &place);
+    return blame(p, &about_path, status ? status : remove_at(p, path, place, &slot));
+}
+
 /* The pointers tell whether the value would go into itself, so that none of it need be read. */
 static jt_status move(patcher *p, const instruction *in, jt_place from)
 {
@@ -252,6 +281,8 @@ static jt_status carry_out(patcher *p, const instruction *in)
     uint64_t *slot = NULL;
     if (in->op == ADD)
         return apply_add(p, in->path, jt_make_copy(in->value), &slot);
+    if (in->op == REMOVE)
+        return apply_remove(p, in->path);
 
     jt_place place;
     const jt_status status = takes_from(in->op)
@@ -261,10 +292,6 @@ static jt_status carry_out(patcher *p, const instruction *in)
         return status;
     const jt_value found = jt_value_at(p->change.doc, slot);
     switch (in->op) {
-    case REMOVE:
-        if (place.kind == JT_PLACE_SELF)
-            return fail_patch(p, JT_ERR_PATCH, "the whole document cannot be removed");
-        return remove_at(p, in->path, place, &slot);
     case REPLACE:
         return put_at(p, in->path, place, jt_make_copy(in->value), &slot);
     case MOVE:

@@ -13,9 +13,11 @@ static jt_status place_in_array(jt_str token, jt_place *place)
     return JT_OK;
 }
 
-static jt_status place_in_object(jt_change *change, jt_pointer_token token, jt_place *place)
+JT_ALWAYS_INLINE jt_status place_in_object(jt_change *change, jt_pointer_token token,
+                                           jt_place *place)
 {
-    *place = jt_place_key(place->slot, token.text);
+    place->kind = JT_PLACE_KEY;
+    place->key = token.text;
     if (token.key_len == token.text.len)
         return JT_OK;
     const jt_status status = jt_stack_reserve(&change->key, token.key_len);

@@ -96,6 +96,7 @@ jt_status jt_store_open(jt_doc *doc, jt_store_mark *mark)
     memset(edits, 0, size);
     edits->slabs = slabs;
     doc->edits = edits;
+    doc->edited_parts = 0;
     doc->free_edits = close_store;
     if (!doc->root) { /* what a failed parse has left is not memory in use */
         doc->builder.lanes_ready = doc->builder.record_bytes = 0;
@@ -174,14 +175,9 @@ static void *take_large(jt_doc *doc, size_t size)
     return piece + 1;
 }
 
-static void **free_list(const jt_doc *doc, size_t size)
-{
-    return &doc->edits->free_pieces[size / 8 - 1];
-}
-
 static void *take_small(jt_doc *doc, size_t size)
 {
-    void **const list = free_list(doc, size);
+    void **const list = jt_store_free_list(doc, size);
     void *const piece = *list;
     if (!piece)
         return take_fresh(doc, &doc->edits->slabs, size);
@@ -200,19 +196,7 @@ void *jt_store_take(jt_doc *doc, size_t size)
     return piece;
 }
 
-void jt_store_give(jt_doc *doc, void *piece, size_t size)
+void jt_store_give_large(jt_doc *doc, void *piece)
 {
-    if (!piece)
-        return;
-    size = jt_round_up(size, 8);
-    /* Parsed slots may wrap this below zero. Its sum with the tape's size is still right. */
-    doc->builder.record_bytes -= size;
-    if (size > JT_SMALL_PIECE) {
-        release_large(doc, (jt_large_piece *)piece - 1);
-        return;
-    }
-    void **const list = free_list(doc, size);
-    memcpy(piece, list, sizeof *list);
-    *list = piece;
-    doc->edits->pieces_freed++;
+    release_large(doc, (jt_large_piece *)piece - 1);
 }

@@ -195,8 +195,31 @@ jt_hash_seed jt_store_seed(jt_doc *doc);
 /* Aligned to 8 bytes. `size` is not 0. If NULL, see jt_store_failure. */
 void *jt_store_take(jt_doc *doc, size_t size);
 
+static inline void **jt_store_free_list(const jt_doc *doc, size_t size)
+{
+    return &doc->edits->free_pieces[size / 8 - 1];
+}
+
+/* Only for jt_store_give. */
+void jt_store_give_large(jt_doc *doc, void *piece);
+
 /* `piece` may be NULL. */
-void jt_store_give(jt_doc *doc, void *piece, size_t size);
+static inline void jt_store_give(jt_doc *doc, void *piece, size_t size)
+{
+    if (!piece)
+        return;
+    size = jt_round_up(size, 8);
+    /* Parsed slots may wrap this below zero. Its sum with the tape's size is still right. */
+    doc->builder.record_bytes -= size;
+    if (jt_unlikely(size > JT_SMALL_PIECE)) {
+        jt_store_give_large(doc, piece);
+        return;
+    }
+    void **const list = jt_store_free_list(doc, size);
+    memcpy(piece, list, sizeof *list);
+    *list = piece;
+    doc->edits->pieces_freed++;
+}
 
 static inline jt_status jt_store_failure(const jt_doc *doc)
 {

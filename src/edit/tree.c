@@ -5,11 +5,11 @@
 /* ---- Freeing --------------------------------------------------------------------------------- */
 
 /* All of a value but its children. */
-static void free_shell(jt_doc *doc, uint64_t word)
+JT_ALWAYS_INLINE void free_shell(jt_doc *doc, uint64_t word)
 {
-    if (!jt_tape_is_container(word)) {
+    if (jt_has_edit_record(word)) {
         jt_scalar_free(doc, word);
-    } else if (jt_is_edited_container(word)) {
+    } else if (jt_tape_is_container(word) && jt_is_edited_container(word)) {
         jt_keys_free(doc, jt_list_of(word));
         jt_holes_free(doc, jt_list_of(word)->head.holes);
         jt_list_free(doc, jt_list_of(word));
@@ -17,7 +17,7 @@ static void free_shell(jt_doc *doc, uint64_t word)
 }
 
 /* All of a child but its value. */
-static void free_slots(jt_doc *doc, uint64_t container, uint64_t *child)
+JT_ALWAYS_INLINE void free_slots(jt_doc *doc, uint64_t container, uint64_t *child)
 {
     const bool has_own_key = jt_tape_is_object(container) && jt_has_edit_record(*child);
     const size_t key_size = has_own_key ? jt_text_record_size(jt_tape_string(doc, *child).len) : 0;
@@ -28,7 +28,7 @@ static void free_slots(jt_doc *doc, uint64_t container, uint64_t *child)
  * The containers that wait to be freed form a chain through their own memory: each gives up its
  * first value, which is dealt with at once, and keeps the next container's word in that slot.
  */
-static void free_or_chain(jt_doc *doc, uint64_t word, uint64_t *chain)
+JT_ALWAYS_INLINE void free_or_chain(jt_doc *doc, uint64_t word, uint64_t *chain)
 {
     while (jt_tape_is_container(word) && jt_tape_count(word) > 0) {
         uint64_t *const first = jt_value_slot_at(doc, word, 0);
@@ -40,6 +40,20 @@ static void free_or_chain(jt_doc *doc, uint64_t word, uint64_t *chain)
     free_shell(doc, word);
 }
 
+/* Of a container from the chain, which has that `tag`. */
+JT_ALWAYS_INLINE void free_children(jt_doc *doc, uint64_t container, uint64_t tag, uint64_t *chain)
+{
+    const size_t step = jt_child_words(tag, doc->head.slot_words);
+    const bool is_one_run = jt_is_one_run(container);
+    uint64_t *const first = jt_child_slot(doc, container, 0);
+    for (size_t i = jt_tape_count(container); i-- > 0;) {
+        uint64_t *const child = is_one_run ? first + i * step : jt_child_slot(doc, container, i);
+        if (i > 0)
+            free_or_chain(doc, *jt_child_value(doc, tag, child), chain);
+        free_slots(doc, tag, child);
+    }
+}
+
 void jt_tree_free(jt_doc *doc, uint64_t word)
 {
     uint64_t chain = JT_TAPE_NULL;
@@ -47,12 +61,10 @@ void jt_tree_free(jt_doc *doc, uint64_t word)
     while (chain != JT_TAPE_NULL) {
         const uint64_t container = chain;
         chain = *jt_value_slot_at(doc, container, 0);
-        for (size_t i = jt_tape_count(container); i-- > 0;) {
-            uint64_t *const child = jt_child_slot(doc, container, i);
-            if (i > 0)
-                free_or_chain(doc, *jt_child_value(doc, container, child), &chain);
-            free_slots(doc, container, child);
-        }
+        if (jt_tape_is_object(container))
+            free_children(doc, container, JT_TAPE_OBJECT, &chain);
+        else
+            free_children(doc, container, JT_TAPE_ARRAY, &chain);
         free_shell(doc, container);
     }
 }

@@ -148,6 +148,7 @@ JT_ALWAYS_INLINE bool decode_directly(const jt_decoder *decoder, jt_str text, vo
     jt_doc *const doc = decoder->work.doc;
     jt_doc_reset(doc);
     doc->text = text;
+    doc->consumed = text.len;
     if (decoder->codec->plan.has_values)
         jt_doc_start_tape(doc);
     jt_direct_job job = {doc, decoder->codec, decoder->guesses, out, NULL};

@@ -98,11 +98,15 @@ typedef struct jt_parsed_slots {
     uintptr_t first, last;
 } jt_parsed_slots;
 
+/* How the body of every edited array begins. */
+typedef struct jt_edited_array {
+    jt_tape_edited head;
+    jt_parsed_slots parsed;
+} jt_edited_array;
+
 static inline jt_parsed_slots jt_parsed_slots_of(uint64_t array)
 {
-    jt_parsed_slots slots;
-    memcpy(&slots, (const jt_tape_edited *)jt_tape_body(array) + 1, sizeof slots);
-    return slots;
+    return ((const jt_edited_array *)jt_tape_body(array))->parsed;
 }
 
 #endif

@@ -65,7 +65,7 @@ jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *w
 
     out->write = write;
     out->context = context;
-    out->flags = opt->flags;
+    out->flags = opt->flags | (opt->flags & JT_WRITE_KEEP_TEXT ? JT_WRITE_NUMBERS_AS_TYPED : 0);
     out->newline_len = opt->flags & JT_WRITE_LINES ? 1 : 0;
     out->indent = opt->flags & JT_WRITE_TABS && opt->indent == 0 ? 1 : opt->indent;
     memset(out->line, opt->flags & JT_WRITE_TABS ? '\t' : ' ', sizeof out->line);

@@ -210,7 +210,7 @@ static inline const uint64_t *jt_take_sorted_member(jt_output *out)
  */
 bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text);
 
-/* ---- keep.c: a value as its document's text has it, for JT_WRITE_KEEP_TEXT ------------------- */
+/* ---- keep/: a value as its document's text has it, for JT_WRITE_KEEP_TEXT -------------------- */
 
 typedef uint8_t *jt_put_fn(jt_output *out, uint8_t *p, jt_value v);
 

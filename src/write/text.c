@@ -6,7 +6,7 @@
 #include "number/binary.h"
 #include "number/print.h"
 
-uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
+static JT_NOINLINE uint8_t *put_bytes_in_pieces(jt_output *out, uint8_t *p, jt_str bytes)
 {
     for (size_t done = 0; done < bytes.len;) {
         const size_t piece = jt_min(bytes.len - done, JT_OUTPUT_PIECE);
@@ -17,6 +17,13 @@ uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
         done += piece;
     }
     return p;
+}
+
+uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
+{
+    if (bytes.len == 0 || (ptrdiff_t)bytes.len > out->limit - p)
+        return put_bytes_in_pieces(out, p, bytes);
+    return (uint8_t *)memcpy(p, bytes.ptr, bytes.len) + bytes.len;
 }
 
 uint8_t *jt_put_not_finite(jt_output *out, uint8_t *p, double value)
@@ -44,7 +51,7 @@ uint8_t *jt_put_number_record(jt_output *out, uint8_t *p, uint64_t word)
         /* A finite one is a double that misleads, or that an edit copied with its spelling. */
         if (!jt_is_finite(number->nearest))
             return jt_put_not_finite(out, p, number->nearest);
-        if (!(out->flags & (JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_KEEP_TEXT)))
+        if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
             return jt_put_double(p, jt_load64(&number->nearest));
     }
     return jt_put_bytes(out, p, number->text);

@@ -44,7 +44,7 @@ typedef struct source {
 JT_ALWAYS_INLINE source source_of(const jt_output *out, const jt_doc *doc)
 {
     source from = {doc, doc->head.strings, 0, out->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE),
-                   out->flags & (JT_WRITE_NUMBERS_AS_TYPED | JT_WRITE_KEEP_TEXT)};
+                   out->flags & JT_WRITE_NUMBERS_AS_TYPED};
     if (!from.escapes_more && doc->consumed > SHORT_VALUE)
         from.plain_below = jt_string_word(jt_min(doc->consumed - SHORT_VALUE, JT_OFFSET_LIMIT), 0);
     return from;

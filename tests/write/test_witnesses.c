@@ -2,16 +2,19 @@
  * The fast paths of writing change no text. So the linker sends the calls of the slower ones
  * through this file, which counts them: see mk/parts/write.mk.
  */
+#include "engine/boundary.h"
 #include "jtape/edit.h"
 #include "literal_keys.h"
 #include "support/expect.h"
 #include "support/text.h"
+#include "write/keep/original.h"
 #include "write/writer.h"
 
 static struct {
     size_t jt_put_string, jt_put_double, jt_write_keyn, jt_output_make_room;
     size_t jt_open_generally, jt_close_generally, jt_literal_generally, jt_integer_generally;
     size_t jt_escape_avx2, jt_spell_doubles_avx2;
+    size_t jt_read_tail, jt_skip_separator, jt_boundary_find;
 } calls;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
@@ -33,6 +36,9 @@ COUNT(jt_status, jt_open_generally, (jt_writer *w, uint8_t bracket, uint32_t chi
 COUNT(jt_status, jt_close_generally, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
 COUNT(jt_status, jt_literal_generally, (jt_writer *w, size_t literal), w, literal)
 COUNT(jt_status, jt_integer_generally, (jt_writer *w, uint64_t size, bool negative), w, size, negative)
+COUNT(jt_tail, jt_read_tail, (const jt_original *o, size_t at), o, at)
+COUNT(size_t, jt_skip_separator, (const jt_original *o, size_t at), o, at)
+COUNT(size_t, jt_boundary_find, (jt_boundary *b, const char *bytes, size_t len), b, bytes, len)
 #ifdef __x86_64__
 COUNT(uint8_t *, jt_escape_avx2, (uint8_t *p, const uint8_t *s, const uint8_t *end, uint32_t flags), p, s, end, flags)
 COUNT(uint64_t, jt_spell_doubles_avx2, (void *out, const void *values, size_t count), out, values, count)
@@ -94,6 +100,27 @@ Test(witnesses, a_root_gets_its_buffer_at_once)
     text_add(&json, "0]");
     write_parsed(json.bytes, NULL);
     cr_expect_eq(calls.jt_output_make_room, 0);
+    text_free(&json);
+}
+
+/* Each look at the text between two values of the inner arrays would be a call. */
+Test(witnesses, kept_text_is_read_only_near_an_edit)
+{
+    text json = {0};
+    text_add(&json, "[[\"removed\"]");
+    text_repeat(&json, ",[\n1,\n2]", 640);
+    text_add(&json, "]");
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &(jt_options){.flags = JT_KEEP_SPANS}, NULL);
+    cr_assert_eq(jt_remove_at(doc, jt_root(doc), 0), JT_OK);
+    memset(&calls, 0, sizeof calls);
+    char *const written =
+        jt_to_json(jt_root(doc), NULL, &(jt_write_options){.flags = JT_WRITE_KEEP_TEXT}, NULL);
+    cr_expect_str_eq(written + 1, json.bytes + strlen("[[\"removed\"],"));
+    cr_expect_lt(calls.jt_skip_separator, 64);
+    cr_expect_lt(calls.jt_read_tail, 64);
+    cr_expect_eq(calls.jt_boundary_find, 1);
+    free(written);
+    jt_doc_free(doc);
     text_free(&json);
 }
 

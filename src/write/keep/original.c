@@ -2,6 +2,7 @@
 
 #include "base/json5.h"
 #include "base/str.h"
+#include "engine/boundary.h"
 
 static const uint8_t *original_bytes(const jt_original *o, size_t at)
 {
@@ -10,7 +11,8 @@ static const uint8_t *original_bytes(const jt_original *o, size_t at)
 
 static size_t wide_space_at(const jt_original *o, size_t at)
 {
-    return o->is_json5 ? jt_json5_space_length(original_bytes(o, at), o->len - at) : 0;
+    return o->flags & JT_ALLOW_JSON5 ? jt_json5_space_length(original_bytes(o, at), o->len - at)
+                                     : 0;
 }
 
 size_t jt_skip_blanks(const jt_original *o, size_t at)
@@ -29,12 +31,13 @@ static size_t skip_original_comment(const jt_original *o, size_t at)
         return jt_min(at + 1, o->len);
     }
     while (at < o->len && !jt_is_line_break(o->text[at]) &&
-           !(o->is_json5 && jt_starts_with_line_separator(original_bytes(o, at), o->len - at)))
+           !(o->flags & JT_ALLOW_JSON5 &&
+             jt_starts_with_line_separator(original_bytes(o, at), o->len - at)))
         at++;
     return at;
 }
 
-size_t jt_skip_gap(const jt_original *o, size_t at)
+size_t jt_skip_any_gap(const jt_original *o, size_t at)
 {
     for (;;) {
         while (jt_is_json_space(jt_byte_at(o, at)))
@@ -58,31 +61,54 @@ static bool is_punctuation(char c)
     return c == ',' || c == ':' || (c | 0x20) == '{' || (c | 0x20) == '}';
 }
 
-static size_t skip_original_token(const jt_original *o, size_t at)
+/* From the byte after the opening quote. A quote is escaped if an odd number of \ precede it. */
+static size_t skip_original_string(const jt_original *o, size_t at, char quote)
+{
+    for (const char *found; (found = memchr(o->text + at, quote, o->len - at));) {
+        at = (size_t)(found + 1 - o->text);
+        const char *run = found;
+        while (run[-1] == '\\')
+            run--;
+        if ((found - run) % 2 == 0)
+            return at;
+    }
+    return o->len;
+}
+
+JT_ALWAYS_INLINE size_t skip_original_token(const jt_original *o, size_t at)
 {
     const char first = o->text[at++];
-    if (first == '"' || first == '\'') {
-        while (at < o->len && o->text[at] != first)
-            at += o->text[at] == '\\' ? 2 : 1;
-        return jt_min(at + 1, o->len);
-    }
-    while (!is_punctuation(first) && at < o->len && !is_punctuation(o->text[at]) &&
-           o->text[at] != '/' && !jt_is_json_space(o->text[at]) && !wide_space_at(o, at))
+    if (first == '"' || first == '\'')
+        return skip_original_string(o, at, first);
+    if (is_punctuation(first))
+        return at;
+    while (jt_is_at_token(o, at) ? !is_punctuation(o->text[at])
+                                 : jt_skip_any_gap(o, at) == at && at < o->len)
         at++;
     return at;
 }
 
-size_t jt_skip_value(jt_original *o, size_t at)
+/* Only JSON5 has to be read token by token. */
+static size_t skip_original_container(const jt_original *o, size_t at)
 {
-    const size_t start = at;
-    for (size_t depth = 0; at < o->len; at = jt_skip_gap(o, at)) {
+    if (!(o->flags & JT_ALLOW_JSON5)) {
+        jt_boundary end = jt_boundary_new(o->kernel, o->flags & JT_ALLOW_COMMENTS);
+        return at + jt_boundary_find(&end, o->text + at, o->len - at);
+    }
+    for (size_t depth = 0;; at = jt_skip_gap(o, at)) {
         depth += (size_t)((o->text[at] | 0x20) == '{') - ((o->text[at] | 0x20) == '}');
         at = skip_original_token(o, at);
-        if (depth == 0)
-            break;
+        if (depth == 0 || at == o->len)
+            return at;
     }
-    o->scanned += at - start;
-    return at;
+}
+
+size_t jt_skip_value(jt_original *o, size_t at)
+{
+    const size_t end = (jt_byte_at(o, at) | 0x20) == '{' ? skip_original_container(o, at)
+                                                         : skip_original_token(o, at);
+    o->scanned += end - at;
+    return end;
 }
 
 /* Where the comments that follow on the same line end, if there are any. */
@@ -93,7 +119,7 @@ static size_t skip_line_s_comments(const jt_original *o, size_t end)
     return end;
 }
 
-jt_tail jt_read_tail(const jt_original *o, size_t at)
+static JT_NOINLINE jt_tail read_tail_with_gaps(const jt_original *o, size_t at)
 {
     jt_tail tail = {.end = at, .next = jt_skip_gap(o, at)};
     if (jt_byte_at(o, tail.next) == ',') {
@@ -115,6 +141,15 @@ jt_tail jt_read_tail(const jt_original *o, size_t at)
     return tail;
 }
 
+jt_tail jt_read_tail(const jt_original *o, size_t at)
+{
+    const size_t comma = jt_byte_at(o, at) == ',' ? at : 0, end = at + (comma > 0);
+    const size_t next = end + (jt_byte_at(o, end) == ' ');
+    if (jt_is_at_token(o, next) && o->text[next] != ',')
+        return (jt_tail){.comma = comma, .end = end, .next = next};
+    return read_tail_with_gaps(o, at);
+}
+
 jt_str jt_lead_of(const jt_original *o, size_t token)
 {
     size_t at = token;
@@ -127,29 +162,27 @@ jt_str jt_lead_of(const jt_original *o, size_t token)
 
 /* ---- Habits ---------------------------------------------------------------------------------- */
 
-jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_spacing otherwise)
+jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_separators wanted)
 {
     enum { SAMPLE_BYTES = 512 };
     jt_original sample = *o;
     sample.len = jt_min(closer, opener + SAMPLE_BYTES);
-    jt_spacing found = otherwise;
-    bool has_colon = false, has_comma = false;
-    for (size_t at = opener; at + 1 < sample.len && !(has_colon && has_comma);
+    bool has_colon = false, has_comma = false, after_colon = false, after_comma = false;
+    for (size_t at = opener;
+         at + 1 < sample.len && !(has_colon && (has_comma || wanted == JT_COLONS));
          at = jt_skip_gap(&sample, skip_original_token(&sample, at))) {
         const char c = o->text[at], next = o->text[at + 1];
         if (c == ':' && !has_colon) {
             has_colon = true;
-            found.after_colon = jt_is_json_space(next);
+            after_colon = jt_is_json_space(next);
         } else if (c == ',' && !has_comma && !jt_is_line_break(next)) {
             has_comma = true;
-            found.after_comma = next == ' ';
+            after_comma = next == ' ';
         }
     }
-    if (has_colon && !has_comma)
-        found.after_comma = found.after_colon;
-    else if (has_comma && !has_colon)
-        found.after_colon = found.after_comma;
-    return found;
+    return (jt_spacing){has_colon || has_comma ? wanted : JT_NO_SEPARATORS,
+                        has_colon ? after_colon : after_comma,
+                        has_comma ? after_comma : after_colon};
 }
 
 /* The blanks of a lead. */
@@ -164,23 +197,20 @@ static jt_str without_line_break(jt_str lead)
 jt_habits jt_habits_of(const jt_original *o, size_t root)
 {
     enum { USUAL_INDENT = 2, MOST_INDENT = 16, SAMPLE_TOKENS = 256 };
-    jt_habits habits = {{"\n", 1}, ' ', USUAL_INDENT, {false, false}};
+    jt_habits habits = {{"\n", 1}, ' ', USUAL_INDENT, false};
     const char *const lf = memchr(o->text, '\n', o->len);
     const char *const cr = memchr(o->text, '\r', lf ? (size_t)(lf - o->text) : o->len);
-    if (!lf && !cr) {
-        habits.spacing = jt_spacing_in(o, root, o->len, habits.spacing);
+    if (!lf && !cr)
         return habits;
-    }
     habits.line_break = (jt_str){cr ? cr : lf, cr && cr + 1 == lf ? 2 : 1};
 
     const jt_str root_lead = jt_lead_of(o, root), root_blanks = without_line_break(root_lead);
     const bool root_starts_line = root_blanks.len < root_lead.len || root_lead.len == root;
     const size_t margin = root_starts_line ? root_blanks.len : 0;
-    bool is_spread = false;
     for (size_t at = root, n = 0;
          n < SAMPLE_TOKENS && (at = jt_skip_gap(o, skip_original_token(o, at))) < o->len; n++) {
         const jt_str lead = jt_lead_of(o, at), blanks = without_line_break(lead);
-        is_spread |= blanks.len < lead.len;
+        habits.is_spread |= blanks.len < lead.len;
         if (blanks.len == lead.len || (o->text[at] | 0x20) == '}')
             continue;
         habits.indent = jt_min(blanks.len - jt_min(margin, blanks.len), MOST_INDENT);
@@ -189,6 +219,5 @@ jt_habits jt_habits_of(const jt_original *o, size_t root)
             break;
         }
     }
-    habits.spacing = jt_spacing_in(o, root, o->len, (jt_spacing){is_spread, is_spread});
     return habits;
 }

@@ -5,13 +5,13 @@
 #ifndef JT_WRITE_KEEP_ORIGINAL_H
 #define JT_WRITE_KEEP_ORIGINAL_H
 
-#include "base/compiler.h"
-#include "jtape.h"
+#include "engine/kernel.h"
 
 typedef struct jt_original {
     const char *text;
     size_t len;
-    bool is_json5;
+    uint32_t flags; /* of the parse */
+    const jt_kernel *kernel;
     size_t scanned; /* the bytes that jt_skip_value has passed so far */
 } jt_original;
 
@@ -27,9 +27,22 @@ static inline bool jt_is_line_break(char c)
 }
 
 /* Each returns the place after what it names. */
-size_t jt_skip_blanks(const jt_original *o, size_t at); /* spaces and tabs */
-size_t jt_skip_gap(const jt_original *o, size_t at);    /* white space and comments */
-size_t jt_skip_value(jt_original *o, size_t at);        /* or a key */
+size_t jt_skip_blanks(const jt_original *o, size_t at);  /* spaces and tabs */
+size_t jt_skip_any_gap(const jt_original *o, size_t at); /* white space and comments */
+size_t jt_skip_value(jt_original *o, size_t at);         /* or a key */
+
+/* Whether a token surely starts here: no white space, of JSON5 either, and no comment. */
+static inline bool jt_is_at_token(const jt_original *o, size_t at)
+{
+    const int8_t c = (int8_t)jt_byte_at(o, at);
+    return c > ' ' && c != '/';
+}
+
+/* The same as jt_skip_any_gap, without a call where there is no gap. */
+static inline size_t jt_skip_gap(const jt_original *o, size_t at)
+{
+    return jt_is_at_token(o, at) ? at : jt_skip_any_gap(o, at);
+}
 
 /* From the end of a key, a value or an opening bracket to the start of the next key or value. */
 size_t jt_skip_separator(const jt_original *o, size_t at);
@@ -49,20 +62,24 @@ jt_tail jt_read_tail(const jt_original *o, size_t at);
 /* The blanks just before a token, with the line break before them if there is one. */
 jt_str jt_lead_of(const jt_original *o, size_t token);
 
+/* Where each child has a line of its own, commas do not matter, and may take long to find. */
+typedef enum jt_separators { JT_NO_SEPARATORS, JT_COLONS, JT_COLONS_AND_COMMAS } jt_separators;
+
 /* Whether a space follows each separator. */
 typedef struct jt_spacing {
+    jt_separators known;
     bool after_colon, after_comma;
 } jt_spacing;
 
-/* As the first separators in a container, or else in the whole text, have it. */
-jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_spacing otherwise);
+/* As the first separators from `opener` on have it. If there are none, it knows none. */
+jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_separators wanted);
 
 /* The habits of the whole text. */
 typedef struct jt_habits {
     jt_str line_break;
     char blank;
-    size_t indent; /* blanks a level */
-    jt_spacing spacing;
+    size_t indent;  /* blanks a level */
+    bool is_spread; /* over lines */
 } jt_habits;
 
 /* `root` is where the root starts. */

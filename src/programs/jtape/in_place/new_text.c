@@ -54,6 +54,9 @@ int jt_cli_write_new_text(jt_cli_new_text *t, const char *text, size_t len)
 static void pass_original(jt_cli_new_text *t, size_t offset, bool copies)
 {
     char bytes[4096];
+    if (!copies && !t->layout.is_utf16 && offset - t->passed > sizeof bytes &&
+        fseeko(t->original, (off_t)(offset - t->passed), SEEK_CUR) == 0)
+        t->passed = offset;
     while (!t->layout.is_utf16 && t->passed + 1 < offset) {
         const size_t len = fread(bytes, 1, jt_min(offset - t->passed, sizeof bytes), t->original);
         if (len == 0)

@@ -1,0 +1,102 @@
+#include "write/keep/keeper.h"
+
+void jt_pop_kept_level(keeper *k)
+{
+    const kept_level *const level = &k->levels[--k->depth];
+    if (jt_unlikely(level->resume != SIZE_MAX)) {
+        copy_up_to(k, level->end);
+        k->copied = level->resume;
+        k->shift = level->outer_shift;
+    }
+}
+
+kept_level *jt_enter_edited(keeper *k, uint64_t word, jt_range span, line_start outer)
+{
+    kept_level *const level = push_kept_level(k, word, LEVEL_EDITED);
+    if (!level)
+        return NULL;
+    const jt_tail tail = jt_read_tail(&k->old, span.offset + 1);
+    level->spacing = (jt_spacing){0};
+    const line_start closing = jt_line_before(k, span.offset + span.len - 1);
+    level->splice = (child_splice){.opener = span.offset,
+                                   .closer = span.offset + span.len - 1,
+                                   .at = tail.end,
+                                   .next = tail.next,
+                                   .outer = closing.lead.len > 0 ? closing : outer,
+                                   .in_comment = tail.has_comment && tail.ends_line,
+                                   .has_remark = tail.has_comment};
+    if (!jt_tape_is_object(word))
+        level->splice.matched = jt_parsed_slots_of(word).first - SPANNED_WORDS * sizeof word;
+    return level;
+}
+
+/* Its text is copied from where it was, and indented for where it is. */
+static void enter_moved(keeper *k, uint64_t word, jt_range span, line_start line)
+{
+    const ptrdiff_t outer_shift = k->shift;
+    const line_start was = jt_line_before(k, span.offset + span.len - 1);
+    const bool shifts = line.lead.len > 0 && was.lead.len > 0;
+    k->shift = shifts ? jt_blanks_of(line) - jt_blanks_of((line_start){was.lead, 0}) : 0;
+    kept_level *const level = jt_is_edited_container(word) ? jt_enter_edited(k, word, span, line)
+                                                           : enter_kept(k, word, span, 0);
+    if (!level)
+        return;
+    level->resume = k->copied;
+    level->end = span.offset + span.len;
+    level->outer_shift = outer_shift;
+    k->copied = span.offset;
+}
+
+/*
+ * The old text of a moved container is scanned once for each moved
+ * container around it. So that the time stays linear, very deep moves lose their layout.
+ */
+void jt_emit_placed(keeper *k, const uint64_t *slot, line_start line, jt_spacing spacing)
+{
+    enum { MOST_SCANS = 32 };
+    const jt_range span = jt_span_range(slot[1]);
+    if (!jt_tape_is_container(*slot)) {
+        if (span.len > 0)
+            emit(k, k->old.text + span.offset, span.len);
+        else if (k->p)
+            k->p = k->put_anew(k->out, k->p, jt_value_at(k->doc, slot));
+    } else if (span.len > 0 && k->old.scanned / MOST_SCANS <= k->old.len) {
+        enter_moved(k, *slot, span, line);
+    } else {
+        emit_mark(k, jt_tape_is_object(*slot) ? '{' : '[', false);
+        kept_level *const level = push_kept_level(k, *slot, LEVEL_NEW);
+        if (level) {
+            level->line = line;
+            level->spacing = spacing;
+        }
+    }
+}
+
+void jt_emit_new_child(keeper *k, const kept_level *level, const uint64_t *child, line_start line)
+{
+    if (jt_tape_is_object(level->word)) {
+        jt_emit_placed(k, child, line, level->spacing);
+        emit_mark(k, ':', level->spacing.after_colon);
+        child += SPANNED_WORDS;
+    }
+    jt_emit_placed(k, child, line, level->spacing);
+}
+
+size_t jt_emit_replacement(keeper *k, const uint64_t *slot, size_t head, size_t start)
+{
+    const size_t end = jt_skip_value(&k->old, start);
+    copy_up_to(k, start);
+    k->copied = end;
+    line_start line = {0};
+    jt_spacing spacing = {0};
+    if (jt_tape_is_container(*slot)) {
+        const bool had_children =
+            (k->old.text[start] | 0x20) == '{' &&
+            (jt_skip_gap(&k->old, start + 1) < end - 1 || jt_line_before(k, end - 1).lead.len > 0);
+        line = jt_line_before(k, had_children ? end - 1 : head);
+        spacing =
+            jt_keep_spacing(k, head, end, line.lead.len > 0 ? JT_COLONS : JT_COLONS_AND_COMMAS);
+    }
+    jt_emit_placed(k, slot, line, spacing);
+    return end;
+}
