@@ -1,13 +1,16 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "os/clock.h"
 #include "programs/jtape/console.h"
 
 static bool is_terminal;
@@ -22,7 +25,10 @@ static void do_nothing(int signal_number)
     (void)signal_number;
 }
 
-/* Or a file opened later would take a closed one's number. Using them still fails. */
+/*
+ * Opens /dev/null on each standard descriptor that is closed, so that no file opened later takes
+ * its number. It is opened for the wrong direction, so using it still fails.
+ */
 static void occupy_standard_descriptors(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
@@ -191,4 +197,58 @@ int jt_cli_output_finish(void)
     if (close(STDOUT_FILENO) != 0 && !failure)
         failure = errno;
     return failure;
+}
+
+/* ---- Progress -------------------------------------------------------------------------------- */
+
+static const double FIRST_DELAY = 1.0;
+static const double INTERVAL = 0.25;
+
+static struct {
+    uint64_t total;
+    bool is_wanted;
+    double started;
+    double next_draw;
+    int shown; /* columns */
+} progress;
+
+double jt_cli_now(void)
+{
+    return jt_seconds(jt_clock_ns());
+}
+
+void jt_cli_progress_start(uint64_t total)
+{
+    progress.total = total;
+    progress.is_wanted = isatty(STDERR_FILENO);
+    progress.started = jt_cli_now();
+    progress.next_draw = progress.started + FIRST_DELAY;
+}
+
+void jt_cli_progress_update(uint64_t bytes, uint64_t records)
+{
+    if (!progress.is_wanted)
+        return;
+    const double now = jt_cli_now();
+    if (now < progress.next_draw)
+        return;
+    progress.next_draw = now + INTERVAL;
+
+    jt_cli_progress_clear();
+    const double megabytes = (double)bytes / 1e6;
+    if (bytes < progress.total)
+        progress.shown =
+            fprintf(jt_cli_messages(), "%d%%, ", (int)(1e8 * megabytes / (double)progress.total));
+    progress.shown += fprintf(jt_cli_messages(), "%.0f MB, %" PRIu64 " records, %.0f MB/s",
+                              megabytes, records, megabytes / (now - progress.started));
+    fflush(jt_cli_messages());
+}
+
+void jt_cli_progress_clear(void)
+{
+    if (progress.shown <= 0)
+        return;
+    fprintf(jt_cli_messages(), "\r%*s\r", progress.shown, "");
+    fflush(jt_cli_messages());
+    progress.shown = 0;
 }

@@ -42,6 +42,19 @@ void jt_cli_flush(void);
 /* Closes the output. Returns 0, or the errno of the first write that failed. */
 int jt_cli_output_finish(void);
 
+/* ---- console.c: a line of progress on standard error, if that is a terminal ------------------ */
+
+/* Seconds on a clock that never steps. */
+double jt_cli_now(void);
+
+/* `total` is the bytes to read, or 0 if that is unknown. */
+void jt_cli_progress_start(uint64_t total);
+
+void jt_cli_progress_update(uint64_t bytes, uint64_t records);
+
+/* Wipes the line, so that something else can be printed. */
+void jt_cli_progress_clear(void);
+
 /* ---- report.c: messages, always safe for a terminal, and the exit statuses ------------------- */
 
 /* In rising order of gravity. */
@@ -70,14 +83,15 @@ int jt_cli_exit_status(jt_status status);
  * records. So what other workers did past a fault never counts.
  */
 typedef struct jt_cli_totals {
-    bool is_message;    /* the piece is for standard error */
-    char indented_root; /* '{' or '[', if its bad line is like the first of an indented document */
-    bool ends_report;   /* the messages of a bad record, which follow its count, are over */
+    bool is_message; /* the piece is for standard error */
+    /* '{' or '[' if a bad line looks like the first of an indented document; else 0 */
+    char indented_root;
+    bool ends_report; /* the messages of a bad record, which follow its count, are over */
     int status;
     uint64_t good, bad;           /* records */
     uint64_t bad_lines;           /* more than `bad` if a sequence's records span lines */
     uint64_t reached;             /* the offset after the last good record */
-    const char *kernel, *engines; /* of the same, with --verbose */
+    const char *kernel, *engines; /* of the last good record, with --verbose */
     uint64_t on_gpu;
 
     /* For the commands to count. */
@@ -174,19 +188,6 @@ static inline bool jt_cli_is_continuation(char byte)
 {
     return jt_is_continuation((uint8_t)byte);
 }
-
-/* ---- progress.c: a line on standard error, if that is a terminal, during a long job ---------- */
-
-/* Seconds on a clock that never steps. */
-double jt_cli_now(void);
-
-/* `total` is the bytes to read, or 0 if that is unknown. */
-void jt_cli_progress_start(uint64_t total);
-
-void jt_cli_progress_update(uint64_t bytes, uint64_t records);
-
-/* Wipes the line, so that something else can be printed. */
-void jt_cli_progress_clear(void);
 
 /* ---- pages.c --------------------------------------------------------------------------------- */
 

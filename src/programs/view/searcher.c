@@ -12,7 +12,7 @@ struct jt_view_searcher {
     const jt_doc *doc;
     jt_options options;
     pthread_t thread;
-    int bell[2]; /* a pipe */
+    int wake_pipe[2]; /* a pipe */
 
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t changed;
@@ -60,8 +60,8 @@ static void *serve(void *argument)
         }
         s->answer = answer;
         s->answered = true;
-        /* This fails only if the pipe is full, and then the bell is ringing already. */
-        const ssize_t written = write(s->bell[1], "", 1);
+        /* This fails only if the pipe is full, and then it is readable already. */
+        const ssize_t written = write(s->wake_pipe[1], "", 1);
         (void)written;
     }
     pthread_mutex_unlock(&s->lock);
@@ -71,8 +71,8 @@ static void *serve(void *argument)
 
 static void destroy(jt_view_searcher *s)
 {
-    close(s->bell[0]);
-    close(s->bell[1]);
+    close(s->wake_pipe[0]);
+    close(s->wake_pipe[1]);
     free(s);
 }
 
@@ -86,7 +86,7 @@ jt_view_searcher *jt_view_searcher_start(const jt_doc *doc, const jt_options *op
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .changed = PTHREAD_COND_INITIALIZER,
                             .working = true};
-    if (pipe2(s->bell, O_CLOEXEC | O_NONBLOCK) != 0) {
+    if (pipe2(s->wake_pipe, O_CLOEXEC | O_NONBLOCK) != 0) {
         free(s);
         return NULL;
     }
@@ -114,13 +114,13 @@ void jt_view_searcher_ask(jt_view_searcher *s, const jt_view_query *query)
 
 int jt_view_searcher_fd(const jt_view_searcher *s)
 {
-    return s->bell[0];
+    return s->wake_pipe[0];
 }
 
 bool jt_view_searcher_take(jt_view_searcher *s, jt_view_answer *answer)
 {
-    char rings[64];
-    while (read(s->bell[0], rings, sizeof rings) > 0)
+    char bytes[64];
+    while (read(s->wake_pipe[0], bytes, sizeof bytes) > 0)
         continue;
     pthread_mutex_lock(&s->lock);
     const bool answered = s->answered;

@@ -57,7 +57,7 @@ static bool operands_fit(const jt_cli_command *command, const jt_cli *cli)
     return false;
 }
 
-/* Once, rather than as a fault of each file. */
+/* Checks the kernel's name once, so that a wrong one is not reported for each file. */
 static bool kernel_runs(const jt_cli *cli)
 {
     const jt_options opt = {.kernel = cli->parse.kernel};

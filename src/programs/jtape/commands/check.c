@@ -16,8 +16,8 @@ const jt_cli_command jt_cli_command_check = {
     .operands = "[FILE...]",
     .summary = "check that files are valid JSON",
     .help = "Prints nothing for a valid file, and the first fault of each other one. A\n"
-            "document of any size takes a few megabytes, unless --reject-duplicates, -v,\n"
-            "--gpu on or --gpu-threshold asks for a whole parse.\n",
+            "document of any size takes a few megabytes, unless --json5, --reject-duplicates,\n"
+            "-v, --gpu on or --gpu-threshold asks for a whole parse.\n",
     .max_operands = JT_CLI_ANY_NUMBER,
     .common = JT_CLI_PARSES | JT_CLI_STREAMS,
     .run = run,

@@ -24,7 +24,7 @@ typedef struct deleter {
     jt_cli_cursor *cursor;
     jt_cli_text selected;   /* the offsets of the nodes, as size_t */
     jt_cli_text containers; /* those with a node inside that are still to be visited, as jt_value */
-    jt_cli_text doomed;     /* indices in one container, falling, as size_t */
+    jt_cli_text to_remove;  /* indices in one container, falling, as size_t */
 } deleter;
 
 static jt_range span_of(jt_value v)
@@ -79,7 +79,7 @@ static jt_status delete_in(deleter *d, jt_doc *doc, jt_value container)
     const bool is_object = jt_type_of(container) == JT_OBJECT;
     if (is_object && jt_size(container) > FEW_MEMBERS && !(index = jt_index_new(container, &err)))
         return err.status;
-    d->doomed.buffer.len = 0;
+    d->to_remove.buffer.len = 0;
     bool may_be_hidden = false;
     for (size_t i = jt_size(container); i-- > 0;) {
         const jt_value child = jt_at(container, i);
@@ -93,14 +93,14 @@ static jt_status delete_in(deleter *d, jt_doc *doc, jt_value container)
         }
         may_be_hidden |= is_object && own != UNTOUCHED;
         if (own == IS_A_NODE)
-            jt_cli_text_add(&d->doomed, (const char *)&i, sizeof i);
+            jt_cli_text_add(&d->to_remove, (const char *)&i, sizeof i);
         else if (own == HOLDS_A_NODE)
             jt_cli_text_add(&d->containers, (const char *)&child, sizeof child);
     }
     jt_index_free(index);
-    const size_t *const doomed = (const void *)d->doomed.buffer.bytes;
-    for (size_t i = 0; i < d->doomed.buffer.len / sizeof *doomed; i++)
-        jt_remove_at(doc, container, doomed[i]);
+    const size_t *const to_remove = (const void *)d->to_remove.buffer.bytes;
+    for (size_t i = 0; i < d->to_remove.buffer.len / sizeof *to_remove; i++)
+        jt_remove_at(doc, container, to_remove[i]);
     return jt_edit_status(doc, NULL);
 }
 
@@ -125,7 +125,7 @@ static int delete_nodes(void *context, const jt_cli_item *item, uint64_t *max_si
         memcpy(&container, waiting->bytes + (waiting->len -= sizeof container), sizeof container);
         status = delete_in(d, item->doc, container);
     }
-    if (d->selected.lacks_memory || d->containers.lacks_memory || d->doomed.lacks_memory)
+    if (d->selected.lacks_memory || d->containers.lacks_memory || d->to_remove.lacks_memory)
         status = JT_ERR_NO_MEMORY;
     return status == JT_OK ? JT_CLI_OK
                            : jt_cli_tell(item->source.sink, "%s%s: %s", item->source.name,
@@ -148,7 +148,7 @@ static void close_deleter(void *context)
     jt_cli_cursors_free(d->cursor, 1);
     jt_cli_text_release(&d->selected);
     jt_cli_text_release(&d->containers);
-    jt_cli_text_release(&d->doomed);
+    jt_cli_text_release(&d->to_remove);
     free(d);
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "os/thread.h"
-#include "programs/jtape/output/paths.h"
+#include "programs/jtape/output/output.h"
 
 enum { PATH_COLUMNS = 40, TYPE_COLUMNS = 14 };
 
@@ -14,8 +14,7 @@ static const jt_cli_option options[] = {
     {0},
 };
 
-/* ---- Counting: each worker has a tree of its own, which joins the rest at its end -------------
- */
+/* ---- Counting: each worker has a tree of its own, and they are merged at the end ------------- */
 
 static jt_cli_paths all_paths;
 static jt_mutex all_paths_lock = JT_MUTEX_INIT;
@@ -23,12 +22,12 @@ static jt_mutex all_paths_lock = JT_MUTEX_INIT;
 static int count_item(void *tree, const jt_cli_item *item)
 {
     jt_cli_paths *const paths = tree;
-    paths->now = (jt_cli_moment){item->input_number, item->offset, 0};
+    paths->now = (jt_cli_position){item->input_number, item->offset, 0};
     jt_cli_count_value(paths, jt_cli_root_path(paths), item->root, 0);
     return JT_CLI_OK;
 }
 
-static void hand_in(void *tree)
+static void merge_into_all_paths(void *tree)
 {
     jt_mutex_lock(&all_paths_lock);
     jt_cli_merge_paths(&all_paths, tree);
@@ -45,7 +44,7 @@ static bool count_in_pieces(void *context, jt_cli_input *input, int *status)
         return false;
     jt_cli_paths tree = {.now.input = input->number};
     *status = jt_cli_count_large_document(&tree, input);
-    hand_in(&tree);
+    merge_into_all_paths(&tree);
     return true;
 }
 
@@ -185,7 +184,7 @@ static int print_description(void)
 static int run(jt_cli *cli)
 {
     const jt_cli_task task = {.state_size = sizeof(jt_cli_paths),
-                              .close = hand_in,
+                              .close = merge_into_all_paths,
                               .visit = count_item,
                               .read_in_pieces = count_in_pieces};
     jt_cli_totals *const totals = jt_cli_read(cli, &task, cli->operands, cli->operand_count);

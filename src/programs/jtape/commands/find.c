@@ -44,12 +44,8 @@ JT_ALWAYS_INLINE void put(finder *f, const char *text)
 
 static void put_number(finder *f, uint64_t number, const char *then)
 {
-    char digits[20];
-    size_t first = sizeof digits;
-    do
-        digits[--first] = (char)('0' + number % 10);
-    while ((number /= 10) > 0);
-    jt_cli_text_add(&f->line, digits + first, sizeof digits - first);
+    char digits[JT_NUMBER_SIZE];
+    jt_cli_text_add(&f->line, digits, jt_format_uint64(digits, number));
     put(f, then);
 }
 
@@ -303,14 +299,14 @@ static int run(jt_cli *cli)
                                  .max_matches = given.max},
                 .color = jt_cli_output_has_color(),
                 .labels = cli->operand_count > 2};
-    /* One query never repays the upload. */
+    /* Uploading the text to a GPU takes longer than one search on the CPU. */
     if (cli->parse.gpu == JT_GPU_AUTO && cli->parse.gpu_threshold == 0)
         f.search_options.gpu_threshold = JT_GPU_NEVER;
-    const jt_cli_task task = {&f,
-                              sizeof f,
-                              open_finder,
-                              close_finder,
-                              search_item,
+    const jt_cli_task task = {.context = &f,
+                              .state_size = sizeof f,
+                              .open = open_finder,
+                              .close = close_finder,
+                              .visit = search_item,
                               .finish = finish_input,
                               .most_found = given.max,
                               .escapes_itself = !given.json};

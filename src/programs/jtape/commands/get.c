@@ -97,8 +97,8 @@ static int sum_up(const jt_cli *cli, const char *pointer, const jt_cli_totals *t
 }
 
 /*
- * Adds a token of the pointer as a step of a query: ["7",7]. One that is no index gets one past
- * every array, which so keeps its length for explain_absence.
+ * Adds a token of the pointer as a step of a query: ["7",7]. A token that is no index gets one past
+ * the end of any array, so that the selection keeps the array's length for explain_absence.
  */
 static void add_token_as_step(jt_cli_text *query, jt_str token)
 {
@@ -143,10 +143,10 @@ static int run(jt_cli *cli)
     if (!jt_cli_apply_style(&style, 0, cli, &g.opt))
         return JT_CLI_TROUBLE;
     const jt_cli_query need = {g.pointer.ptr, query_for_pointer(cli, g.pointer)};
-    const jt_cli_task task = {&g,
-                              sizeof g,
-                              open_getter,
-                              close_getter,
+    const jt_cli_task task = {.context = &g,
+                              .state_size = sizeof g,
+                              .open = open_getter,
+                              .close = close_getter,
                               .visit = visit,
                               .needs = need.path ? &need : NULL,
                               .need_count = 1};

@@ -3,18 +3,30 @@
 
 #include "programs/jtape/args/args.h"
 
-/* Each is defined in the file of its name. */
-#define JT_CLI_EACH_COMMAND(X)                                                                     \
-    X(calibrate)                                                                                   \
-    X(check)                                                                                       \
-    X(delete)                                                                                      \
-    X(describe) X(diff) X(find) X(fmt) X(get) X(info) X(min) X(patch) X(query) X(validate) X(view)
+/* The files of this folder define them. */
+extern const jt_cli_command jt_cli_command_check;
+extern const jt_cli_command jt_cli_command_validate;
+extern const jt_cli_command jt_cli_command_get;
+extern const jt_cli_command jt_cli_command_query;
+extern const jt_cli_command jt_cli_command_fmt;
+extern const jt_cli_command jt_cli_command_min;
+extern const jt_cli_command jt_cli_command_patch;
+extern const jt_cli_command jt_cli_command_delete;
+extern const jt_cli_command jt_cli_command_diff;
+extern const jt_cli_command jt_cli_command_find;
+extern const jt_cli_command jt_cli_command_describe;
+extern const jt_cli_command jt_cli_command_view;
+extern const jt_cli_command jt_cli_command_info;
+extern const jt_cli_command jt_cli_command_calibrate;
 
-#define DECLARE(name) extern const jt_cli_command jt_cli_command_##name;
-JT_CLI_EACH_COMMAND(DECLARE)
-
-#define ENTRY(name) &jt_cli_command_##name,
-static const jt_cli_command *const commands[] = {JT_CLI_EACH_COMMAND(ENTRY) NULL};
+/* In the order in which --help lists them. */
+static const jt_cli_command *const commands[] = {
+    &jt_cli_command_check, &jt_cli_command_validate,  &jt_cli_command_get,
+    &jt_cli_command_query, &jt_cli_command_fmt,       &jt_cli_command_min,
+    &jt_cli_command_patch, &jt_cli_command_delete,    &jt_cli_command_diff,
+    &jt_cli_command_find,  &jt_cli_command_describe,  &jt_cli_command_view,
+    &jt_cli_command_info,  &jt_cli_command_calibrate, NULL,
+};
 
 static int print_overview(jt_cli *cli)
 {

@@ -60,8 +60,7 @@ static uint64_t growth_allowed(const patch_file *patch, const jt_cli_item *item)
     return max_growth ? max_growth : FREE_GROWTH + GROWTH_PER_BYTE * given;
 }
 
-/* By RFC 7396 the patch would take the place of the whole value, and no copy of it would be left.
- */
+/* Merging into a value that is no object replaces all of it, which in place would lose it. */
 static int refuse_merge(const jt_cli_item *item)
 {
     const jt_type type = jt_type_of(item->root);
@@ -128,7 +127,7 @@ static bool looks_like_json_patch(jt_value patch)
     return false;
 }
 
-/* Any other operation adds only what the patch holds, which the default growth allows for. */
+/* Only "copy" can add more than the patch holds, and so pass the default of --max-growth. */
 static bool has_copy(jt_value patch)
 {
     bool found = false;

@@ -122,7 +122,7 @@ static int sum_up(const jt_cli *cli, const jt_cli_totals *t)
     return jt_cli_search_status(t->status, found);
 }
 
-static const char *objection_to_options(const jt_cli *cli, const jt_write_options *opt)
+static const char *conflict_in_options(const jt_cli *cli, const jt_write_options *opt)
 {
     if (columns.count == 0 && cli->operand_count == 0)
         return "give a query, such as '$.items[*].id', or columns with -e";
@@ -208,9 +208,14 @@ static int list(const jt_cli *cli, jt_str *names, const jt_write_options *opt)
             csv ? jt_cli_print_header(row_format(), names, count) : make_keys(names, key_writer);
     if (status == JT_CLI_OK) {
         lister l = {cli, queries, count, names, .opt = *opt};
-        const jt_cli_task task = {
-            &l,        sizeof l,         open_lister,         close_lister,
-            list_item, .needs = queries, .need_count = count, .columns = columns.count};
+        const jt_cli_task task = {.context = &l,
+                                  .state_size = sizeof l,
+                                  .open = open_lister,
+                                  .close = close_lister,
+                                  .visit = list_item,
+                                  .needs = queries,
+                                  .need_count = count,
+                                  .columns = columns.count};
         jt_cli_totals *const totals =
             jt_cli_read(cli, &task, cli->operands + first_file, cli->operand_count - first_file);
         status = sum_up(cli, totals);
@@ -226,9 +231,9 @@ static int run(jt_cli *cli)
     jt_write_options opt;
     if (!jt_cli_apply_style(&style, 0, cli, &opt))
         return JT_CLI_TROUBLE;
-    const char *const objection = objection_to_options(cli, &opt);
-    if (objection)
-        return jt_cli_error("%s", objection);
+    const char *const conflict = conflict_in_options(cli, &opt);
+    if (conflict)
+        return jt_cli_error("%s", conflict);
     if (check_operands(cli) != JT_CLI_OK)
         return JT_CLI_TROUBLE;
 

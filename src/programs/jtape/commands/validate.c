@@ -231,7 +231,10 @@ static int run(jt_cli *cli)
     jt_schema *const schema = compile_schema_files(cli, (jt_dialect)dialect);
     if (!schema)
         return JT_CLI_TROUBLE;
-    const jt_cli_task task = {schema, sizeof(jt_validator *), open_validator, close_validator,
+    const jt_cli_task task = {.context = schema,
+                              .state_size = sizeof(jt_validator *),
+                              .open = open_validator,
+                              .close = close_validator,
                               .visit = visit};
     jt_cli_totals *const totals =
         jt_cli_read(cli, &task, cli->operands + 1, cli->operand_count - 1);

@@ -265,9 +265,9 @@ int jt_cli_reformat(const jt_cli *cli, const jt_cli_reformat_choices *choices,
     r.keeps_text = choices->change && !jt_cli_style_sets_indent(style) && !style->sort_keys &&
                    !style->ascii && !style->html_safe &&
                    (!style->nan_inf || opt->flags & JT_WRITE_NAN_INF);
-    const char *const objection = objection_to_replacing(&r);
-    if (objection)
-        return jt_cli_error("--in-place %s", objection);
+    const char *const conflict = objection_to_replacing(&r);
+    if (conflict)
+        return jt_cli_error("--in-place %s", conflict);
     for (size_t i = 0; i < cli->operand_count; i++)
         status = jt_cli_worse(status, rewrite_file(r, cli->operands[i]));
     return status;

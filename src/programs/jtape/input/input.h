@@ -124,8 +124,8 @@ jt_selection *jt_cli_selection_new(const jt_cli *cli, const jt_cli_task *task,
 /* One worker's means to run a query. */
 typedef struct jt_cli_cursor {
     const char *text;
-    jt_nodes *nodes; /* stands at the node being visited */
-    jt_nodes *scout; /* runs ahead; NULL if the query is singular */
+    jt_nodes *nodes;   /* stands at the node being visited */
+    jt_nodes *counter; /* counts the nodes first; NULL if the query is singular */
 } jt_cli_cursor;
 
 /* One for each query. NULL if there is no memory. */
@@ -164,9 +164,9 @@ struct jt_cli_input {
     jt_deliver_fn *deliver;
     jt_cli_totals *totals;
     size_t totals_size;
-    uint64_t lines; /* passed on, under `most_found` */
-    bool is_shown;  /* the sink leads straight to the console */
-    bool mutes;     /* the messages of a bad record are being left out */
+    uint64_t lines;     /* passed on, under `most_found` */
+    bool is_unbuffered; /* the sink leads straight to the console */
+    bool is_muted;      /* the messages of a bad record are being left out */
 
     int fd;
     off_t position; /* at which a regular file is taken up */
@@ -175,7 +175,7 @@ struct jt_cli_input {
     bool may_be_utf16;
     jt_cli_packing packing;
     jt_cli_unpacker *unpacker; /* if set, the text comes only from jt_cli_read_input */
-    bool waits;                /* that waits for a pipe, and does not give EAGAIN */
+    bool waits;                /* jt_cli_read_input waits for a pipe, and does not give EAGAIN */
     uint64_t most_unpacked;    /* or 0 */
     char fault[200];           /* in the packed data, or empty */
 };

@@ -11,10 +11,16 @@
 /* A file up to this size is one worker's. A larger one waits for its turn, and gets all threads. */
 enum { SMALL_FILE = 8 << 20, KEPT_OUTPUT = 1 << 20, FILES_A_THREAD = 4 };
 
-/* Each stream learns its records anew, and until then picking from them is the slower way. */
+/*
+ * Each stream has to learn the shape of its records before a selection pays, so a file smaller than
+ * this is parsed without one.
+ */
 enum { LEAST_FILE_TO_SELECT_IN = 128 << 10 };
 
-/* Without opening it, since that may wait for a pipe's writer. Zeros if it is not there. */
+/*
+ * The file's status, or zeros if it is not there. It is not opened yet, since that may wait for a
+ * pipe's writer.
+ */
 static struct stat examine_input(jt_cli_input *input, const char *path)
 {
     struct stat file = {0};
@@ -110,9 +116,9 @@ static bool deliver_to_input(void *context, jt_str output, const void *piece)
     jt_sink *const sink = input->source.sink;
     add_totals(sum, more, task->columns);
     if (more->bad > 0)
-        input->mutes = sum->bad > JT_CLI_BAD_RECORDS_SHOWN && !input->cli->all_errors;
-    input->mutes &= !more->ends_report;
-    if (input->mutes && more->is_message)
+        input->is_muted = sum->bad > JT_CLI_BAD_RECORDS_SHOWN && !input->cli->all_errors;
+    input->is_muted &= !more->ends_report;
+    if (input->is_muted && more->is_message)
         return true;
     if (task->most_found && !more->is_message)
         output = within_most_lines(input, output);
@@ -128,7 +134,7 @@ static bool deliver_to_input(void *context, jt_str output, const void *piece)
     if (input->may_stall)
         jt_cli_flush();
     /* Results that scroll by on the terminal are their own sign of progress. */
-    if (input->is_shown && more->good && (!task->visit || !jt_cli_output_is_terminal()))
+    if (input->is_unbuffered && more->good && (!task->visit || !jt_cli_output_is_terminal()))
         jt_cli_progress_update(sum->reached - input->cli->stream.range_start, sum->good);
     return !sink->stopped && !jt_cli_output_failed() &&
            !(task->most_found && sum->found > task->most_found);
@@ -169,7 +175,7 @@ static bool deliver_to_console(void *context, jt_str output, const void *piece)
 
 /* ---- One input ------------------------------------------------------------------------------- */
 
-/* Its results would be read as more records, until the disk was full. */
+/* Such an input's results would be read as more records, until the disk was full. */
 static bool is_also_output(const struct stat *in)
 {
     struct stat out;
@@ -186,7 +192,7 @@ static int read_records(jt_cli_input *input, const struct stat *file)
     if (input->packing != JT_CLI_PLAIN && opt->range_end)
         return jt_cli_tell(input->source.sink, "%s: --range cannot split compressed data",
                            input->source.name);
-    if (!input->is_shown)
+    if (!input->is_unbuffered)
         return jt_cli_visit_records(input);
     const uint64_t size = !input->unpacker ? (uint64_t)file->st_size : 0;
     const uint64_t end = opt->range_end && opt->range_end < size ? opt->range_end : size;
@@ -213,21 +219,21 @@ static void read_input(void *context, size_t worker, size_t number)
     int failure = opens_in_turn ? 0 : open_input(&input, path);
     const bool is_packed = input.packing != JT_CLI_PLAIN;
     input.is_small = !opens_in_turn && !is_packed && file.st_size <= SMALL_FILE;
-    input.is_shown = !(input.is_small || is_packed) || all->pipeline.thread_count == 0;
-    input.parse.threads = input.is_shown ? input.parse.threads : all->threads_a_worker;
+    input.is_unbuffered = !(input.is_small || is_packed) || all->pipeline.thread_count == 0;
+    input.parse.threads = input.is_unbuffered ? input.parse.threads : all->threads_a_worker;
     jt_doc *own_doc = NULL;
     input.doc = input.is_small && input.parse.flags == input.cli->parse.flags ? &w->doc : &own_doc;
     w->sink.pieces = &all->ring[number % all->pipeline.ring_size];
     w->sink.most =
-        input.is_shown ? 0 : KEPT_OUTPUT + 2 * (size_t)(is_packed ? SMALL_FILE : file.st_size);
+        input.is_unbuffered ? 0 : KEPT_OUTPUT + 2 * (size_t)(is_packed ? SMALL_FILE : file.st_size);
     w->sink.pipeline = &all->pipeline;
     w->sink.number = number;
-    if (input.is_shown && !jt_sink_flush(&w->sink)) {
+    if (input.is_unbuffered && !jt_sink_flush(&w->sink)) {
         if (!opens_in_turn && !failure)
             jt_cli_close_input(&input);
         return;
     }
-    w->sink.pipeline = input.is_shown ? NULL : &all->pipeline;
+    w->sink.pipeline = input.is_unbuffered ? NULL : &all->pipeline;
     failure = opens_in_turn ? open_input(&input, path) : failure;
 
     int status = failure ? jt_cli_tell(&w->sink, "%s: %s", input.source.name, strerror(failure))

@@ -26,7 +26,10 @@ static void withhold_advice(jt_error *err)
         err->message = "this is a JSON text sequence, where one document is wanted";
 }
 
-/* It gives JT_NEED_INPUT rather than wait for a pipe, so that it finishes what it has. */
+/*
+ * The stream gives JT_NEED_INPUT rather than wait for a pipe, so that it delivers what it has
+ * first.
+ */
 static jt_stream *open_stream(jt_cli_input *input, const jt_stream_options *opt, jt_error *err)
 {
     input->waits = false;
@@ -160,7 +163,10 @@ int jt_cli_parse_document(jt_cli_input *input, bool may_be_records)
     return status;
 }
 
-/* Duplicates and JSON5 need a whole document. The rest ask about the path that a parse takes. */
+/*
+ * Whether a check has to parse the whole document. Duplicates and JSON5 cannot be checked in
+ * pieces, and the other options ask which path a parse takes.
+ */
 static bool needs_a_parse(const jt_cli_input *input)
 {
     const jt_cli *const cli = input->cli;
@@ -188,7 +194,9 @@ static int check_in_pieces(jt_cli_input *input)
     return status;
 }
 
-/* Of a valid filter. Only its first query is sure to start at the record, not in an inner filter.
+/*
+ * Whether a valid filter begins by asking the record for a member. Only its first query is looked
+ * at, since a later one may stand in an inner filter.
  */
 static bool starts_at_a_member(const char *filter)
 {
@@ -250,7 +258,7 @@ int jt_cli_visit_document(jt_cli_input *input)
 
 /* ---- Records --------------------------------------------------------------------------------- */
 
-/* The library's messages cannot hold the pointer. */
+/* The library's messages are static, so they cannot name the pointer. */
 static void report_no_container(const jt_cli_source *source, const char *pointer, jt_status status)
 {
     if (strcmp(pointer, "/") == 0)
@@ -323,7 +331,10 @@ static bool visit_record(void *worker, const jt_record *record, const jt_error *
     return entry_status == JT_CLI_OK && status != JT_CLI_TROUBLE;
 }
 
-/* What visit_record does for a check, whose records are so quick that it would notice the rest. */
+/*
+ * The part of visit_record that a check needs. Its records are so quick that the rest would slow
+ * it.
+ */
 static bool count_record(void *worker, const jt_record *record, const jt_error *err, jt_sink *sink)
 {
     if (jt_unlikely(err->status != JT_OK))

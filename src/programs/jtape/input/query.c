@@ -94,15 +94,15 @@ jt_cli_cursor *jt_cli_cursors_new(const jt_cli *cli, const jt_cli_query *queries
     jt_cli_cursor *const cursors = calloc(count + 1, sizeof *cursors);
     for (size_t i = 0; cursors && i < count; i++) {
         jt_cli_cursor *const c = &cursors[i];
-        const bool needs_scout = !jt_jsonpath_is_singular(queries[i].path);
+        const bool needs_counter = !jt_jsonpath_is_singular(queries[i].path);
         *c = (jt_cli_cursor){queries[i].text, jt_nodes_new(queries[i].path, NULL),
-                             needs_scout ? jt_nodes_new(queries[i].path, NULL) : NULL};
-        if (!c->nodes || (needs_scout && !c->scout)) {
+                             needs_counter ? jt_nodes_new(queries[i].path, NULL) : NULL};
+        if (!c->nodes || (needs_counter && !c->counter)) {
             jt_cli_cursors_free(cursors, count);
             return NULL;
         }
         jt_nodes_set_max_work(c->nodes, cli->max_work);
-        jt_nodes_set_max_work(c->scout, cli->max_work);
+        jt_nodes_set_max_work(c->counter, cli->max_work);
     }
     return cursors;
 }
@@ -111,7 +111,7 @@ void jt_cli_cursors_free(jt_cli_cursor *cursors, size_t count)
 {
     for (size_t i = 0; cursors && i < count; i++) {
         jt_nodes_free(cursors[i].nodes);
-        jt_nodes_free(cursors[i].scout);
+        jt_nodes_free(cursors[i].counter);
     }
     free(cursors);
 }
@@ -138,7 +138,7 @@ int jt_cli_query_one(const jt_cli_cursor *query, const jt_cli_item *item, jt_val
 
 int jt_cli_query_count(const jt_cli_cursor *query, const jt_cli_item *item, uint64_t *count)
 {
-    jt_nodes *const nodes = query->scout ? query->scout : query->nodes;
+    jt_nodes *const nodes = query->counter ? query->counter : query->nodes;
     jt_nodes_start(nodes, item->root);
     uint64_t found = 0;
     jt_status status;

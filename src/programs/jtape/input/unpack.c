@@ -1,4 +1,6 @@
-/* gzip and zstd, as a read function. A pipe comes this way too, since its first bytes were taken.
+/*
+ * gzip and zstd, as a read function. A plain pipe is read through it too, because its first bytes
+ * have been taken to tell its format.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -27,7 +29,8 @@ struct jt_cli_unpacker {
     uint8_t packed[PACKED_BYTES];
 };
 
-/* Reads once, with no more than a short wait unless the input `waits`. Returns 0 or an errno value.
+/*
+ * Reads once, with no more than a short wait unless the input `waits`. Returns 0 or an errno value.
  */
 static int read_descriptor(const jt_cli_input *input, void *buffer, size_t size, size_t *len)
 {
@@ -73,7 +76,8 @@ static void end_unpacking(jt_cli_unpacker *u)
 static const char *unpack_gzip(jt_cli_unpacker *u, ZSTD_outBuffer *out)
 {
     z_stream *const z = &u->gzip;
-    while (u->is_between_members && u->at < u->len && u->packed[u->at] == 0) /* a tape's padding */
+    /* tar and dd may pad a file with zeros */
+    while (u->is_between_members && u->at < u->len && u->packed[u->at] == 0)
         u->at++;
     if (u->is_between_members && u->at == u->len)
         return NULL;

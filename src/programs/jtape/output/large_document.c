@@ -5,7 +5,7 @@
  */
 #include <stdlib.h>
 
-#include "programs/jtape/output/paths.h"
+#include "programs/jtape/output/output.h"
 
 enum { LONGEST_PARSED = 256 << 10, WINDOW_BYTES = 4 * LONGEST_PARSED };
 

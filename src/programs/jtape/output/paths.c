@@ -1,15 +1,15 @@
 /* NOLINTBEGIN(misc-no-recursion): no tree is deeper than JT_CLI_MOST_LEVELS. */
 #define JT_INLINE
-#include "programs/jtape/output/paths.h"
+#include "programs/jtape/output/output.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 #include "base/str.h"
 
-static const jt_cli_moment never = {UINT64_MAX, 0, 0};
+static const jt_cli_position never = {UINT64_MAX, 0, 0};
 
-static bool is_earlier(const jt_cli_moment *a, const jt_cli_moment *b)
+static bool is_earlier(const jt_cli_position *a, const jt_cli_position *b)
 {
     if (a->input != b->input)
         return a->input < b->input;

@@ -155,8 +155,8 @@ static int add_cell(jt_cli_rows *rows, const jt_cli_cursor *query)
     jt_value node = {0};
     rows->nodes_in_cell = 0;
     const size_t start = rows->row.buffer.len;
-    int status = query->scout ? jt_cli_query_each(query, rows->printer.item, add_element, rows)
-                              : jt_cli_query_one(query, rows->printer.item, &node);
+    int status = query->counter ? jt_cli_query_each(query, rows->printer.item, add_element, rows)
+                                : jt_cli_query_one(query, rows->printer.item, &node);
     jt_str text = {0};
     rows->printer.item->totals->matched[query - rows->columns] |=
         rows->nodes_in_cell > 0 || jt_type_of(node) != JT_MISSING;
