@@ -4,7 +4,10 @@
 
 #include "jtape.h"
 
-/* No format needs more to be told. None has a newline among them, and none is JSON that far. */
+/*
+ * These bytes are enough to tell any format. No format has a newline among them, and none is valid
+ * JSON that far.
+ */
 #define JT_MAGIC_BYTES 4
 
 /* A message that names the format of a text with this start, and the remedy; or NULL. */

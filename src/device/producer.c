@@ -1,7 +1,7 @@
 #include "device/producer.h"
 
 #include "os/clock.h"
-#include "tape/sweep.h"
+#include "tape/builder.h"
 
 /* Transfers are fastest to an address like this. The jt_block of the sweep lies just before it. */
 #define TAPE_ALIGNMENT ((size_t)256)

@@ -6,7 +6,7 @@
  * A radix tree leads to the copies. A link in it is set once, under the document's latch, to
  * something complete. So a reader that finds its copy takes no lock.
  */
-#include "document/cstrings.h"
+#include "document/doc.h"
 
 #include "engine/copy.h"
 
@@ -74,7 +74,10 @@ static size_t uncounted_bytes(const jt_cstrings *c)
     return c->pool.heap.held - c->counted;
 }
 
-/* Lets `heap`, of which `uncounted` bytes are news to the document, grow by what that has left. */
+/*
+ * Lets `heap` grow by the room that the document has left, less the `uncounted` bytes of `heap`
+ * that the document does not know of yet, and by at least `least_room`.
+ */
 static void limit_heap(jt_heap *heap, const jt_doc *doc, size_t uncounted, size_t least_room)
 {
     const size_t room = jt_heap_room(&doc->pool.heap);
@@ -134,7 +137,7 @@ static jt_status make_copy(jt_doc *doc, const text_copy *copy, bool past_max_mem
 
 /* ---- For readers ----------------------------------------------------------------------------- */
 
-/* Of such a document, readers change only what the latch guards. */
+/* Readers have a const document, and change only the fields that its latch guards. */
 static jt_doc *shared_document(const jt_doc *doc)
 {
     return (jt_doc *)(uintptr_t)doc;

@@ -2,11 +2,10 @@
 #include "document/doc.h"
 
 #include "base/error.h"
-#include "document/cstrings.h"
 #include "engine/dispatch.h"
 #include "os/blocks.h"
 #include "os/file.h"
-#include "tape/sweep.h"
+#include "tape/builder.h"
 
 /* Up to this size, a text's tape mostly fits in the document's own allocation. */
 enum { SMALL_TEXT = 4096 };
@@ -90,7 +89,8 @@ static void forget_text(jt_doc *doc)
     drop_tape(doc);
 }
 
-/* Sets all that does not depend on the settings, but for the heap. A spare block is left like this.
+/*
+ * Sets all that does not depend on the settings, but for the heap. A spare block is left like this.
  */
 JT_ALWAYS_INLINE void clear_document(jt_doc *doc, size_t own_room)
 {

@@ -7,7 +7,7 @@
 #include "os/latch.h"
 #include "tape/builder.h"
 
-/* Which path the last parse took. Zero at the start of each; the offload layer fills it in. */
+/* Whether the GPU took part in the last parse. Zero at the start of each; device/ fills it in. */
 typedef struct jt_path {
     uint32_t taken; /* a jt_gpu_path */
     const char *detail;
@@ -33,8 +33,9 @@ struct jt_doc {
     jt_status edit_failure;      /* the first since the parse, or JT_OK */
     jt_latch latch;              /* for readers that copy strings */
     bool has_extras;             /* an edit was tried, or a string copied, since the parse */
-    bool is_as_new;              /* all that it has had since it was made is one short parse */
-    bool shares_tape;            /* a stream shows many records on it, one at a time */
+    /* since it was made, only the short engine has parsed into it, once */
+    bool is_as_new;
+    bool shares_tape; /* a stream shows many records on it, one at a time */
 
     jt_buffer own_text;   /* read from a file, or copied */
     jt_buffer terminated; /* with spans, the second copy that takes the NULs */
@@ -57,8 +58,9 @@ struct jt_doc {
 jt_doc *jt_doc_create(const jt_settings *settings, size_t text_len, jt_error *err);
 
 /*
- * A caller's document, in two steps. After them it still holds what its block last did, until a
- * parse by the short engine or a reset.
+ * A caller's document is made in two steps: jt_doc_get_block, then jt_doc_apply_settings. The block
+ * may be a spare one, which still holds its last values until the short engine parses into it or it
+ * is reset.
  */
 jt_doc *jt_doc_get_block(const jt_settings *settings, size_t text_len, jt_error *err);
 
@@ -137,5 +139,26 @@ static inline jt_value jt_value_at(const jt_doc *doc, const uint64_t *slot)
 {
     return (jt_value){doc, slot};
 }
+
+/* ---- cstrings.c: terminated copies of strings in the text, made when first asked for --------- */
+
+/* These two only read the document, so any number of threads may call them at once. */
+
+/* `string` lies in doc->text, before its closing quote. Leaves *out alone on failure. */
+jt_status jt_cstrings_get(const jt_doc *doc, jt_str string, bool past_max_memory, const char **out);
+
+/* What the copies add to the document's own count of memory. */
+jt_memory jt_cstrings_memory(const jt_doc *doc);
+
+/* These three need the document to themselves, and doc->cstrings to be set. */
+
+/* Readers must not write to the document's heap. This enters there what they have allocated. */
+void jt_cstrings_count_memory(jt_doc *doc);
+
+/* Ends all copies, and may keep their memory for those of the next text. */
+void jt_cstrings_end(jt_doc *doc);
+
+/* Gives back the memory that holds no copy. */
+void jt_cstrings_trim(jt_doc *doc);
 
 #endif

@@ -54,7 +54,9 @@ static int64_t exponent_digit(const jt_spelling *d, size_t from_end)
     return d->negative_exponent ? -digit : digit;
 }
 
-/* The exponents may not fit in an integer, but their difference does while the points have a say.
+/*
+ * Compares the powers of ten. The exponents may not fit in an integer, so their difference is
+ * worked out only until it outweighs any difference between the places of the points.
  */
 static jt_order compare_scales(const jt_spelling *a, const jt_spelling *b)
 {
@@ -143,7 +145,10 @@ static comparand comparand_of(jt_value v)
     return n;
 }
 
-/* In the order of the doubles, and 0 for both zeros. Bits do not mind the floating-point modes. */
+/*
+ * An integer that has the order of the doubles, and is 0 for both zeros. Unlike a comparison of
+ * doubles, it does not depend on the floating-point modes.
+ */
 static int64_t rank_of(double value)
 {
     const uint64_t bits = jt_bits_of(value);

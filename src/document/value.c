@@ -1,7 +1,7 @@
 /* Reading values. */
 #include <errno.h>
 
-#include "document/cstrings.h"
+#include "document/doc.h"
 #include "jtape/inline.h"
 #include "number/binary.h"
 #include "number/decimal.h"
@@ -54,7 +54,8 @@ JT_NOINLINE static bool next_in_any_form(jt_iter *it)
     return jt_inline_next(it);
 }
 
-/* The steps that need a search are kept out of line, so that the others have no registers to save.
+/*
+ * The steps that need a search are kept out of line, so that the others have no registers to save.
  */
 bool jt_next(jt_iter *it)
 {
@@ -217,7 +218,7 @@ double jt_double_or(jt_value v, double fallback)
     return fallback;
 }
 
-/* If max_memory could refuse, then a long string in a stranger's text could make this give NULL. */
+/* The copy may pass max_memory. Otherwise a long string in a stranger's text could give NULL. */
 const char *jt_cstring_or(jt_value v, const char *fallback)
 {
     if (read_cstring(v, true, &fallback) != JT_ERR_NO_MEMORY || !v.slot_)

@@ -1,6 +1,6 @@
 
 #include "base/assert.h"
-#include "document/cstrings.h"
+#include "document/doc.h"
 #include "edit/change.h"
 #include "edit/list.h"
 

@@ -1,7 +1,7 @@
 #include "edit/store.h"
 
 #include "base/assert.h"
-#include "document/cstrings.h"
+#include "document/doc.h"
 
 /* A piece of its own from the allocator, listed so that the document can free it. */
 typedef struct jt_large_piece {

@@ -40,8 +40,8 @@ static inline bool jt_buffer_append(jt_buffer *buffer, jt_heap *heap, jt_str byt
 }
 
 /*
- * Where to read a file into a buffer that has JT_READ_ALIGNMENT to spare. The reason is that of
- * jt_doc's `buffer_lead`, which a document under max_memory goes without.
+ * Where to read a file into a buffer that has JT_READ_ALIGNMENT to spare. On AMD's Zen 3, a read to
+ * an address that starts no cache line can take several times as long.
  */
 #ifdef JT_TINY
 #define JT_READ_ALIGNMENT 1

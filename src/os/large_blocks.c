@@ -24,7 +24,10 @@ typedef struct large_block {
     size_t size;
 } large_block;
 
-/* Nobody waits for `busy`, but does without. So it may stay set, as in the child of a fork. */
+/*
+ * A thread that finds `busy` set goes without a kept block, and does not wait. So it does no harm
+ * if it stays set, as in the child of a fork.
+ */
 static struct {
     atomic_bool busy;
     size_t count, total_size;
@@ -62,7 +65,7 @@ static bool keep_block(large_block block)
         return false;
     const bool fits = block.size <= JT_LARGE_BYTES_KEPT - kept_large.total_size;
     if (fits) {
-        /* Or the kernel would in time fill the untouched parts of a block that nobody uses. */
+        /* Without this, the kernel would in time fill the untouched parts of the idle block. */
         (void)madvise(block.bytes, block.size, MADV_NOHUGEPAGE);
         kept_large.blocks[kept_large.count++] = block;
         kept_large.total_size += block.size;

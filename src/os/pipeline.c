@@ -119,7 +119,10 @@ bool jt_pipeline_await(jt_pipeline *p, size_t count)
     /* The steps may call the user's functions, and a block that was begun must be finished. */
     const int cancel_state = jt_cancel_put_off();
     enter_pipeline(p);
-    if (p->thread_count == 0 && p->steps->drain) /* or nobody would, while the caller reads on */
+    /*
+     * With no other thread, drain all that is queued now: nobody would while the caller reads on.
+     */
+    if (p->thread_count == 0 && p->steps->drain)
         count = p->queued;
     while (!p->stopped && p->drain.done < count)
         if (!run_one_block(p, 0))

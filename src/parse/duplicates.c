@@ -1,7 +1,7 @@
 #include "parse/duplicates.h"
 
 #include "document/members.h"
-#include "tape/sweep.h"
+#include "tape/builder.h"
 
 typedef struct key_check {
     jt_doc *doc;

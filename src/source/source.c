@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "base/utf16.h"
+#include "base/unicode.h"
 
 void jt_source_start(jt_source *s, int fd, jt_read_fn *read, void *context)
 {

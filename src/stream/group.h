@@ -6,7 +6,7 @@
 #ifndef JT_STREAM_GROUP_H
 #define JT_STREAM_GROUP_H
 
-#include "document/producer.h"
+#include "document/room.h"
 #include "stream/framing/framing.h"
 
 /* The records that start within this many bytes are a group. A longer record joins none. */

@@ -74,7 +74,10 @@ static jt_chunk *take_spare_chunk(jt_pool *pool, size_t needed, bool is_slab)
     return chunk;
 }
 
-/* Once the copy cannot fit, the tape takes its room: the parse may still find a fault to report. */
+/*
+ * The room that is left once the copy of the text has its share. If the copy cannot fit anyway, the
+ * tape takes that share too, since the parse may still find a fault to report.
+ */
 static size_t room_for_chunks(const jt_pool *pool, size_t needed)
 {
     const size_t room = jt_heap_room(&pool->heap);

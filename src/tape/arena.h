@@ -25,8 +25,7 @@ typedef struct jt_arena {
     size_t left;
 } jt_arena;
 
-/* All but its heap. For the whole struct, gcc calls on a string instruction that is slow to start.
- */
+/* Sets all but its heap. To clear the whole struct, gcc uses `rep stos`, which is slow to start. */
 static inline void jt_pool_init(jt_pool *pool)
 {
     pool->in_use = pool->spare = NULL;

@@ -11,7 +11,6 @@
 #include "tape/builder.h"
 
 #include "base/assert.h"
-#include "tape/sweep.h"
 
 #ifdef JT_TINY
 enum { FEWEST_FIRST_SLOTS = 4, MOST_FIRST_SLOTS = 4, MOST_BLOCK_WORDS = 64, MOST_MOVED_WORDS = 4 };

@@ -187,4 +187,21 @@ static inline uint64_t jt_builder_end_string(jt_builder *b, uint8_t *bytes, size
 /* The arena that jt_builder_start wants at hand, to ready the first lanes in one go. */
 size_t jt_builder_starting_room(size_t slot_words, size_t text_len);
 
+/* ---- Passes over every slot of a finished tape, with no walk of the tree and no stack -------- */
+
+/* Gets some slots that lie side by side. False ends the sweep. */
+typedef bool jt_sweep_fn(void *context, const uint64_t *first, const uint64_t *end);
+
+/*
+ * Visits one builder's slots, in no set order, and is false if `visit` was. A builder without lanes
+ * has only its root.
+ */
+bool jt_sweep(const jt_builder *b, jt_sweep_fn *visit, void *context);
+
+/* Makes slots that were written elsewhere part of the builder's sweep. Sets block->previous. */
+bool jt_sweep_adopt(jt_builder *b, jt_block *block);
+
+/* Of one builder's tape and records. */
+size_t jt_sweep_bytes_used(const jt_builder *b);
+
 #endif

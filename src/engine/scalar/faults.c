@@ -5,7 +5,10 @@
 #include "engine/scalar/scanner.h"
 #include "number/not_finite.h"
 
-/* Such a text fails within its first bytes, for a reason that would only mislead. */
+/*
+ * The message for a text in another format, or NULL. Such a text fails within its first bytes, and
+ * the message for that fault would only mislead.
+ */
 static const char *other_format(const uint8_t *t, size_t len)
 {
     const char *const compressed = jt_compressed_format((jt_str){(const char *)t, len});
@@ -237,7 +240,10 @@ bool jt_refuse_unexpected(jt_scanner *s, jt_expect expected, jt_lane_kind inside
     return jt_refuse(s, status, s->at, not_expected(s, expected, inside));
 }
 
-/* Elsewhere than near the start, the functions above read on only to the end of a word or sign. */
+/*
+ * Except near the start of the text, the wording of a fault looks no further than the end of the
+ * word or sign that stands there.
+ */
 bool jt_fault_is_settled(jt_str text, size_t fault, const jt_scalar_state *state)
 {
     if (text.len - fault >= JT_FAULT_LOOKAHEAD)

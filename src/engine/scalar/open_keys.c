@@ -1,4 +1,4 @@
-#include "engine/scalar/open_keys.h"
+#include "engine/scalar/scalar.h"
 
 #include "base/str.h"
 

@@ -306,7 +306,10 @@ static bool take_all_json5(parser *p)
 
 /* ---- The entries ----------------------------------------------------------------------------- */
 
-/* No checkpoint lies in a text with comments, so only whitespace can stand between. */
+/*
+ * Whether the last token before the place is an opening bracket. No checkpoint lies in a text with
+ * comments, so only whitespace can stand between.
+ */
 static bool follows_opener(jt_str text, jt_checkpoint place)
 {
     size_t at = place.depth ? place.offset : 0;

@@ -5,7 +5,7 @@
 #ifndef JT_ENGINE_SCALAR_SCALAR_H
 #define JT_ENGINE_SCALAR_SCALAR_H
 
-#include "engine/scalar/open_keys.h"
+#include "base/hash.h"
 #include "tape/checkpoint.h"
 
 typedef struct jt_scalar_result {
@@ -20,6 +20,25 @@ jt_scalar_result jt_scalar_parse(jt_builder *b, jt_str text, uint32_t flags);
 
 /* Finds the first fault after a checkpoint, writing no values and ignoring duplicate keys. */
 jt_scalar_result jt_scalar_resume(jt_builder *b, jt_str text, uint32_t flags, jt_checkpoint from);
+
+/* ---- open_keys.c: the keys of all open objects, to find a duplicate as it is read ------------ */
+
+#define JT_DUPLICATE_KEY_MESSAGE "a duplicate key: this object has a member of that name already"
+
+/* A stack, hashed. Starts all zero, and lives in the builder's arena. */
+typedef struct jt_open_keys {
+    struct jt_open_key *keys;
+    size_t *buckets; /* each the number of its newest key plus one, or 0 */
+    size_t count;
+    size_t capacity;
+    jt_hash_seed seed;
+} jt_open_keys;
+
+/* False if the innermost object, at `depth`, has the key already, or the memory ran out. */
+bool jt_open_keys_add(jt_open_keys *open, jt_builder *b, jt_str key, size_t depth);
+
+/* Forgets the keys of the innermost object. */
+void jt_open_keys_close(jt_open_keys *open, size_t depth);
 
 /* ---- A text that comes in pieces ------------------------------------------------------------- */
 
@@ -38,9 +57,8 @@ typedef enum jt_inside {
 typedef struct jt_scalar_state {
     jt_checkpoint place;
     jt_inside inside;
-    bool may_close; /* a closing bracket may stand in place of the key or element expected */
-    bool
-        lacks_start; /* the text is from the middle of one, so no format shows in its first bytes */
+    bool may_close;   /* a closing bracket may stand in place of the key or element expected */
+    bool lacks_start; /* it is from the middle of a text, so its first bytes show no format */
 
     /* Under JT_REJECT_DUPLICATES. The keys are copies, in the builder's arena. */
     jt_open_keys keys;

@@ -111,7 +111,10 @@ JT_ALWAYS_INLINE bool take_literal(cursor *c, const reader *r, bool spans)
     return true;
 }
 
-/* For a closing bracket after whitespace. A segment's first lane is empty after a comma too. */
+/*
+ * Whether a closing bracket after whitespace ends an empty container. In a segment with edges an
+ * empty lane does not show that, since its first lane is empty after a comma too.
+ */
 JT_ALWAYS_INLINE bool is_empty(const cursor *c, const reader *r)
 {
     return c->out == c->lane->first && !r->pass->edges;

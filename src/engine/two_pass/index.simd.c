@@ -60,13 +60,13 @@ JT_ALWAYS_INLINE uint64_t find_punctuation(const classifier *c, block b)
 typedef struct scan {
     uint64_t in_string;                    /* all ones or none */
     uint64_t in_scalar, in_space, escaped; /* 1 or 0 */
-    uint64_t owed;                         /* the reasons below, or 0 */
+    uint64_t slow_reasons;                 /* the reasons below, or 0 */
     uint64_t faults;
 } scan;
 
 /*
- * `owed` is the set of reasons for which the next block must leave the plain path, even if it has
- * only ASCII and no backslash. They share a word so that one test serves both.
+ * The reasons for which the next block must take the slow path, even if it has only ASCII and no
+ * backslash. They share a word so that one test serves both.
  */
 enum {
     /* The open string has had its first backslash, so a later one is not to be indexed. */
@@ -82,14 +82,15 @@ JT_ALWAYS_INLINE scan scan_from(const jt_carry *carry)
         .in_scalar = carry->in_scalar,
         .in_space = carry->in_space,
         .escaped = carry->escaped,
-        .owed = carry->backslash_found | (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
+        .slow_reasons = carry->backslash_found | (carry->last_bytes >> 24 & MAYBE_IN_CHARACTER),
     };
 }
 
 JT_ALWAYS_INLINE jt_carry carry_from(const scan *s, const uint8_t *end)
 {
-    return (jt_carry){jt_load32(end - 4),        s->in_string != 0, s->escaped != 0,
-                      s->owed & BACKSLASH_FOUND, s->in_scalar != 0, s->in_space != 0};
+    return (jt_carry){jt_load32(end - 4), s->in_string != 0,
+                      s->escaped != 0,    s->slow_reasons & BACKSLASH_FOUND,
+                      s->in_scalar != 0,  s->in_space != 0};
 }
 
 /* `before` is the vec that precedes the block. */
@@ -154,20 +155,21 @@ JT_ALWAYS_INLINE uint64_t index_any(scan *s, const classifier *c, block b)
 {
     const uint64_t backslashes = block_equal(b, c->backslash);
     const uint64_t controls = block_at_most(b, vec_minus(c->space, vec_splat(1)));
-    s->owed &= BACKSLASH_FOUND;
-    if (!(backslashes | s->owed))
+    s->slow_reasons &= BACKSLASH_FOUND;
+    if (!(backslashes | s->slow_reasons))
         return index_plain(s, c, b, controls);
 
     const uint64_t quotes =
         and_not(block_equal(b, c->quote), find_escaped(backslashes, &s->escaped));
     const uint64_t in_string = prefix_xor(quotes) ^ s->in_string;
     /* A string from an earlier block counts as starting at bit 0, until it has had a backslash. */
-    const uint64_t starts = (quotes & in_string) | (s->in_string & (s->owed ^ BACKSLASH_FOUND));
+    const uint64_t starts =
+        (quotes & in_string) | (s->in_string & (s->slow_reasons ^ BACKSLASH_FOUND));
     bool still_plain;
     const uint64_t firsts = find_first_backslashes(backslashes, in_string, starts, &still_plain);
     const uint64_t ends_in_string = in_string >> 63;
     jt_assert(ends_in_string >= still_plain || (backslashes & ~in_string) || s->faults);
-    s->owed = (ends_in_string - still_plain) * BACKSLASH_FOUND;
+    s->slow_reasons = (ends_in_string - still_plain) * BACKSLASH_FOUND;
     s->faults |= and_not(backslashes, in_string);
     return firsts | find_positions(s, c, b, quotes, in_string, controls);
 }
@@ -193,20 +195,20 @@ JT_ALWAYS_INLINE void index_blocks(scan *s, const uint8_t *p, const uint8_t *tex
         __builtin_prefetch(p + PREFETCH_BYTES);
         const block b = block_load(p);
         uint64_t found;
-        if (jt_likely(!(block_has_high_or(b, c.backslash) | s->owed))) {
+        if (jt_likely(!(block_has_high_or(b, c.backslash) | s->slow_reasons))) {
             found = index_plain(s, &c, b, block_below_signed(b, c.space));
         } else {
-            if (!block_is_ascii(b) || (s->owed & MAYBE_IN_CHARACTER))
+            if (!block_is_ascii(b) || (s->slow_reasons & MAYBE_IN_CHARACTER))
                 s->faults |= find_utf8_faults(
                     b, p == text ? vec_splat32(carry->last_bytes) : vec_load(p - VEC_BYTES), false);
             found = index_any(s, &c, b);
-            s->owed |= p[JT_BLOCK_BYTES - 1] & MAYBE_IN_CHARACTER;
+            s->slow_reasons |= p[JT_BLOCK_BYTES - 1] & MAYBE_IN_CHARACTER;
         }
         *mask++ = found;
         p += JT_BLOCK_BYTES;
         if (long_strings && !found && s->in_string &&
-            !(s->escaped | (s->owed & MAYBE_IN_CHARACTER))) {
-            const vec stop = s->owed ? c.quote : c.backslash; /* only a first one counts */
+            !(s->escaped | (s->slow_reasons & MAYBE_IN_CHARACTER))) {
+            const vec stop = s->slow_reasons ? c.quote : c.backslash; /* only a first one counts */
             for (; mask < end && is_inside_string(&c, p, stop); p += JT_BLOCK_BYTES) {
                 __builtin_prefetch(p + PREFETCH_BYTES);
                 *mask++ = 0;
@@ -215,7 +217,10 @@ JT_ALWAYS_INLINE void index_blocks(scan *s, const uint8_t *p, const uint8_t *tex
     }
 }
 
-/* By a sample. Among short strings, looking out for long ones costs more than it saves. */
+/*
+ * Whether a sample of the blocks suggests long strings. Among short ones, the test for skipping a
+ * long string costs more than it saves.
+ */
 JT_ALWAYS_INLINE bool has_few_quotes(const uint8_t *p, size_t blocks)
 {
     int balance = 0;
@@ -230,7 +235,10 @@ JT_ALWAYS_INLINE size_t finish(const scan *s, const uint8_t *end, jt_carry *carr
     return s->faults ? JT_INDEX_FAULT : count;
 }
 
-/* Two loops, so that each has the registers to itself, and no branch waits for a long sum. */
+/*
+ * Finding the masks and writing the positions are two loops, so that each has the registers to
+ * itself, and no branch waits for a long chain of sums.
+ */
 JT_NOINLINE static size_t index_long(const uint8_t *text, size_t bytes, jt_carry *carry,
                                      uint16_t *positions)
 {

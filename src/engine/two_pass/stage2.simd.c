@@ -37,7 +37,10 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
     for (;;) {
         /* The place is on a token, or just after the root, within the window that is shown. */
         jt_assert(place->offset - r->base <= (size_t)(r->bytes_end - r->bytes) + JT_READ_AHEAD);
-        /* Further on, every string and span needs a record. A pause is reached step by step. */
+        /*
+         * The fast loop cannot run past JT_OFFSET_LIMIT, where every string and span needs a
+         * record. Past `pause`, single steps find the separator at which the pass stops.
+         */
         if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD &&
                       place->offset < pass->pause))
             (r->builder->slot_words == 1 ? fast_loop_plain : fast_loop_with_spans)(r, place);

@@ -108,7 +108,10 @@ static window_outcome take_window(wide_window *w)
     return WINDOW_TAKEN;
 }
 
-/* As many bytes as should nearly fill it with tokens. Those past a full one are scanned in vain. */
+/*
+ * The size of the next window: enough bytes to nearly fill it with tokens. Bytes past the last
+ * token that fits would be scanned in vain.
+ */
 static size_t next_window_bytes(const wide_window *w)
 {
     const size_t enough = 64 * w->blocks * (most_tokens(w) * 7 / 8) / w->tokens;
@@ -126,7 +129,10 @@ static bool was_slow(const wide_window *w)
            w->escaped_count * BYTES_AN_ESCAPED_STRING > jt_min(64 * w->blocks, w->len);
 }
 
-/* Over the texts of a reused document too, since a message is only one window. */
+/*
+ * Whether a whole window's worth of bytes in a row has been slow. The count goes on across the
+ * texts of a reused document, since a message is only one window.
+ */
 static bool stays_slow(const wide_window *w)
 {
     jt_scratch *const scratch = &w->pass->builder->scratch;
@@ -160,7 +166,9 @@ jt_halt jt_wide_advance(jt_pass *pass, bool insist)
     w.pass = pass;
     w.unbatched = 0;
     wide_tally tally = {.begin = pass->place.offset};
-    /* In these two cases lane 0 may be near, however far off the range's end is. */
+    /*
+     * A segment or a single value may end long before the range does, so start with a small window.
+     */
     size_t most = pass->edges || (pass->flags & JT_ONE_VALUE) ? GROUP_BYTES : FIRST_BYTES;
     jt_halt halt = JT_HALT_AT_TOKEN;
     while (pass->place.offset < pass->end && halt == JT_HALT_AT_TOKEN) {

@@ -105,12 +105,12 @@ JT_ALWAYS_INLINE unsigned finish_integers(const number_vector *n, uint64_t *word
                                           jt_builder *b)
 {
     const vec len = n->bit_len, first = n->digits[0], word_bits = splat64(64);
-    const vec gap = _mm512_subs_epu16(splat64(128), len);
-    const vec carried = _mm512_srlv_epi64(first, _mm512_sub_epi64(word_bits, gap)) |
-                        _mm512_sllv_epi64(first, _mm512_sub_epi64(gap, word_bits));
-    const vec high = join_digits(_mm512_sllv_epi64(first, gap));
+    const vec padding = _mm512_subs_epu16(splat64(128), len);
+    const vec carried = _mm512_srlv_epi64(first, _mm512_sub_epi64(word_bits, padding)) |
+                        _mm512_sllv_epi64(first, _mm512_sub_epi64(padding, word_bits));
+    const vec high = join_digits(_mm512_sllv_epi64(first, padding));
     vec value = _mm512_add_epi64(_mm512_mul_epu32(high, splat64(100000000)),
-                                 join_digits(_mm512_sllv_epi64(n->digits[1], gap) | carried));
+                                 join_digits(_mm512_sllv_epi64(n->digits[1], padding) | carried));
     unsigned missed = n->missed | leading_zeros_of(n);
     vec word = _mm512_add_epi64(value, splat64(JT_TAPE_ZERO));
     if (some_long) {
@@ -335,8 +335,11 @@ JT_ALWAYS_INLINE uint64_t single_number_word(const wide_window *w, atom_pair pai
 /* Writes the slots of the window's numbers. False if one is none, or memory is lacking. */
 JT_NOINLINE static bool take_numbers(wide_window *w)
 {
-    /* A batch that misses most of its numbers is a loss. So is one of very few. */
-    enum { REST_AFTER_MISSES = 16 * BATCH, FEWEST = 3 };
+    /*
+     * After a batch that misses most of its numbers, the next ones are converted singly. So are
+     * those of a very small batch.
+     */
+    enum { BACK_OFF_NUMBERS = 16 * BATCH, FEWEST = 3 };
     const size_t total = list_atoms(w, w->taken.numbers);
     for (size_t first = 0; first < total; first += BATCH) {
         const size_t count = jt_min(total - first, BATCH);
@@ -353,7 +356,7 @@ JT_NOINLINE static bool take_numbers(wide_window *w)
                 for (size_t i = 0; i < count; i += 8)
                     scatter_words(w, atoms + i, words + i);
             if (3 * count_bits(missed) > 2 * count)
-                w->unbatched = REST_AFTER_MISSES;
+                w->unbatched = BACK_OFF_NUMBERS;
         }
         w->slow_atoms += count_bits(missed);
         for (; missed; missed &= missed - 1) {

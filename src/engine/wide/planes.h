@@ -72,7 +72,7 @@ JT_ALWAYS_INLINE void classify_planes(const vec b[8], byte_classes *out, vec *fa
     out->quotes = space_or_quote & b[1];
     out->backslashes = logic(has_58, b[5], ends_100, X & ~Y & Z); /* 5C */
     out->punctuation = logic(other_brackets, commas, colons, X | Y | Z);
-    out->gaps = logic(space_or_quote, b[1], breaks, (X & ~Y) | Z) | out->punctuation;
+    out->delimiters = logic(space_or_quote, b[1], breaks, (X & ~Y) | Z) | out->punctuation;
     out->breaks = breaks;
     out->empty_openers = empty_openers;
     *faults = logic(*faults, controls, breaks, X | (Y & ~Z));

@@ -21,8 +21,7 @@ typedef struct scan_state {
     vec bare;            /* the bytes of numbers and literals */
     unsigned in_string;  /* all ones or none */
     unsigned in_escaped; /* 1 if that string has had a backslash */
-    unsigned
-        non_ascii; /* a bit for each block that has such bytes: this group's above the last's */
+    unsigned non_ascii;  /* a bit for each such block: this group's above the last group's */
     vec faults;
 } scan_state;
 
@@ -123,7 +122,7 @@ JT_ALWAYS_INLINE size_t list_blocks(uint32_t *list, vec blocks, vec row)
 JT_ALWAYS_INLINE void mark_tokens(wide_window *w, size_t at, const byte_classes *c, vec quotes,
                                   vec in_string, scan_state *s)
 {
-    const vec bare = logic(in_string, quotes, c->gaps, ~X & ~Y & ~Z);
+    const vec bare = logic(in_string, quotes, c->delimiters, ~X & ~Y & ~Z);
     const vec after_bare = row_later(bare, s->bare, 1);
     s->bare = bare;
     s->faults = logic(s->faults, c->breaks, in_string, X | (Y & Z));
@@ -156,7 +155,7 @@ JT_NOINLINE static bool scan_bytes(wide_window *w)
             classify_group(w, group, &s, c++);
 
         for (c = w->classes; at < end; at += GROUP_BYTES, c++) {
-            if (copy) /* every other line. The next step asks for the rest */
+            if (copy) /* half of the lines; list_block prefetches the others */
                 for (size_t line = 0; line < GROUP_BYTES; line += 128)
                     prefetch_to_second_level(copy, at + line);
             /* A string that ended the last group with a backslash has `in_escaped` set. */

@@ -22,7 +22,10 @@ JT_ALWAYS_INLINE void list_escaped_atoms(wide_window *w)
     w->escaped_count = (size_t)(out - w->escaped_atoms);
 }
 
-/* The offset of each block, in both halves of 32 bits: a broadcast from memory takes no port. */
+/*
+ * The offset of each block, in both halves of 32 bits. It is a table because a broadcast from
+ * memory leaves the CPU's shuffle port free.
+ */
 #define OFFSETS_1(n) (64u * 0x10001u * (n))
 #define OFFSETS_4(n) OFFSETS_1(n), OFFSETS_1((n) + 1), OFFSETS_1((n) + 2), OFFSETS_1((n) + 3)
 #define OFFSETS_16(n) OFFSETS_4(n), OFFSETS_4((n) + 4), OFFSETS_4((n) + 8), OFFSETS_4((n) + 12)
@@ -62,7 +65,7 @@ JT_ALWAYS_INLINE void list_block(wide_window *w, size_t at, const uint8_t *bytes
 JT_NOINLINE static void list_tokens(wide_window *w, size_t most)
 {
     const uint8_t *const bytes = w->bytes;
-    /* Memory is idle in the later steps, unless it has been asked for what comes after them. */
+    /* The later steps read no new memory, so prefetch what is needed after them. */
     const uint8_t *const wanted_soon = w->copy ? w->copy : any_address(bytes, MOST_BYTES);
     const size_t blocks = row_words(w->len);
     list_lengths n = {0, 0};

@@ -75,7 +75,7 @@ JT_ALWAYS_INLINE void store_widened(uint16_t *out, vec v, size_t count, vec base
                   _mm512_add_epi16(_mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(v, 1)), base));
 }
 
-/* Straight from memory. A move from a general register would take the port of the shuffles. */
+/* Loads a mask straight from memory. A move from a general register would compete with shuffles. */
 JT_ALWAYS_INLINE __mmask64 mask_at(const uint64_t *p)
 {
 #ifdef JT_EMULATED
@@ -113,7 +113,7 @@ JT_ALWAYS_INLINE const uint8_t *any_address(const void *p, size_t offset)
     return (const uint8_t *)((uintptr_t)p + offset);
 }
 
-/* The first level is full with the window itself. */
+/* The first-level cache is full with the window itself. */
 JT_ALWAYS_INLINE void prefetch_to_second_level(const void *p, size_t offset)
 {
     __builtin_prefetch(any_address(p, offset), 0, 2);

@@ -48,7 +48,7 @@ typedef struct atom_pair {
 typedef struct byte_classes {
     vec quotes, backslashes;
     vec punctuation;   /* {}[]:, but for the empty containers */
-    vec gaps;          /* that, and whitespace */
+    vec delimiters;    /* that, and whitespace */
     vec breaks;        /* tab, LF and CR */
     vec empty_openers; /* the first byte of `[]` or `{}` */
 } byte_classes;
@@ -88,7 +88,7 @@ typedef struct atom_list {
 
 typedef struct bracket_list {
     uint16_t atoms_before[MOST_TOKENS + 64];
-    uint8_t codes[MOST_TOKENS + 64]; /* see lanes.h */
+    uint8_t codes[MOST_TOKENS + 64]; /* see brackets.h */
 } bracket_list;
 
 typedef struct wide_window {

@@ -15,7 +15,7 @@
 #ifndef JT_STREAM_CHECK_CHECK_H
 #define JT_STREAM_CHECK_CHECK_H
 
-#include "document/producer.h"
+#include "document/room.h"
 #include "engine/scalar/scalar.h"
 
 /*

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "base/utf16.h"
+#include "base/unicode.h"
 #include "programs/jtape/in_place/in_place.h"
 
 /* In valid JSON either byte is white space, since no string holds one raw. */
