@@ -119,20 +119,6 @@ bool JT_SIMD_NAME(jt_is_utf8)(const uint8_t *text, size_t len)
 
 /* ---- What options add: copy a vector, and step back to its first special byte ---------------- */
 
-JT_ALWAYS_INLINE uint64_t bits_equal(vec v, uint8_t byte)
-{
-    return vec_bits(vec_equal(v, vec_splat(byte)));
-}
-
-/* A bit for each byte that jt_is_special. */
-JT_ALWAYS_INLINE uint64_t special_bits(vec v, uint32_t flags)
-{
-    uint64_t bits = vec_bits(must_escape(v)) | vec_bits(vec_at_most(vec_splat(0x80), v));
-    if (flags & JT_WRITE_HTML_SAFE) /* the angle brackets differ in bit 1 alone */
-        bits |= bits_equal(vec_or(v, vec_splat(2)), '>') | bits_equal(v, '&');
-    return bits;
-}
-
 static JT_NOINLINE uint8_t *escape_for_options(jt_escaping at, const uint8_t *end, uint32_t flags)
 {
     if (end - at.text < VEC_BYTES)

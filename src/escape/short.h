@@ -139,6 +139,39 @@ JT_ALWAYS_INLINE copied_string copy_short(uint8_t *p, const uint8_t *text, size_
 #endif
 }
 
+/* ---- What options add ------------------------------------------------------------------------ */
+
+JT_ALWAYS_INLINE uint64_t bits_equal(vec v, uint8_t byte)
+{
+    return vec_bits(vec_equal(v, vec_splat(byte)));
+}
+
+/* A bit for each byte that jt_is_special. */
+JT_ALWAYS_INLINE uint64_t special_bits(vec v, uint32_t flags)
+{
+    uint64_t bits = vec_bits(must_escape(v)) | vec_bits(vec_at_most(vec_splat(0x80), v));
+    if (flags & JT_WRITE_HTML_SAFE) /* the angle brackets differ in bit 1 alone */
+        bits |= bits_equal(vec_or(v, vec_splat(2)), '>') | bits_equal(v, '&');
+    return bits;
+}
+
+/*
+ * Copies a string of under SHORT_STRING bytes. Unlike the others it may read that many, so the
+ * string has to lie in a longer text. False if it has a special byte.
+ */
+JT_ALWAYS_INLINE bool copy_unless_special(uint8_t *p, const uint8_t *text, size_t len,
+                                          uint32_t flags)
+{
+    uint64_t special = 0;
+    size_t at = 0;
+    do {
+        const vec v = vec_load(text + at);
+        vec_store(p + at, v);
+        special |= special_bits(v, flags) << at;
+    } while ((at += VEC_BYTES) < len);
+    return !(special & ~(UINT64_MAX << len));
+}
+
 /* ---- escape.simd.c, which also has this kernel's jt_escape_fn, JT_SIMD_NAME(jt_escape) ------- */
 
 bool JT_SIMD_NAME(jt_is_utf8)(const uint8_t *text, size_t len);

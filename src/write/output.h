@@ -33,7 +33,7 @@ typedef struct jt_level {
 } jt_level;
 
 typedef struct jt_sorted_member {
-    jt_str key;
+    uint64_t prefix;      /* of the key */
     const uint64_t *slot; /* the key's */
 } jt_sorted_member;
 
@@ -222,7 +222,7 @@ uint8_t *jt_put_kept(jt_output *out, uint8_t *p, jt_value v, jt_put_fn *put_anew
 /* Writes `v` at the output's depth. `p` has JT_OUTPUT_ROOM to spare, and so has the result. */
 uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v);
 
-/* The same for a container that is not empty, without JT_WRITE_SORT_KEYS: walk.simd.c. */
+/* The same for a container that is not empty: walk.simd.c. */
 typedef uint8_t *jt_walk_fn(jt_output *out, uint8_t *p, jt_value v);
 
 #define JT_DECLARE_WALK(name) jt_walk_fn jt_walk_##name;

@@ -1,4 +1,4 @@
-/* A value of a document. Here the walk is compiled for any CPU, and takes every layout. */
+/* A value of a document. Here the walk is compiled for any CPU. */
 #include "base/error.h"
 #include "number/binary.h"
 #include "write/output.h"
@@ -6,13 +6,6 @@
 #define put_double jt_put_double
 #define put_uint64 jt_put_uint64
 #include "write/walk_loops.h"
-
-static JT_NOINLINE uint8_t *walk_in_any_layout(jt_output *out, uint8_t *p, jt_value v)
-{
-    const layout shape = {v.doc_->head.slot_words, out->indent > 0,
-                          out->flags & JT_WRITE_SORT_KEYS};
-    return walk(out, p, v, shape);
-}
 
 static JT_NOINLINE uint8_t *put_lone_leaf(jt_output *out, uint8_t *p, jt_value v)
 {
@@ -26,15 +19,15 @@ static JT_NOINLINE uint8_t *put_lone_leaf(jt_output *out, uint8_t *p, jt_value v
 
 static uint8_t *put_anew(jt_output *out, uint8_t *p, jt_value v)
 {
-    static jt_walk_fn *const walks[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(WALK_ENTRY)
-                                                           walk_in_any_layout};
+    static jt_walk_fn *const walks[JT_KERNEL_COUNT] = {
+        JT_EACH_SIMD_KERNEL(WALK_ENTRY) JT_IS_CORE ? walk_in_any_layout : walk_by_layout};
     if (!(p = jt_output_reserve(out, p, 0)))
         return NULL;
     if (!jt_tape_is_container(*v.slot_) || jt_tape_count(*v.slot_) == 0)
         return put_lone_leaf(out, p, v);
-    const bool has_no_vector_walk =
-        out->flags & JT_WRITE_SORT_KEYS || (JT_IS_CORE && v.doc_->head.slot_words != 1);
-    return walks[has_no_vector_walk ? JT_KERNEL_scalar : out->kernel](out, p, v);
+    if (JT_IS_CORE && (out->flags & JT_WRITE_SORT_KEYS || v.doc_->head.slot_words != 1))
+        return walk_in_any_layout(out, p, v);
+    return walks[out->kernel](out, p, v);
 }
 
 uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)
@@ -59,14 +52,31 @@ static jt_status write_whole(jt_output *out, jt_value v, jt_error *err)
     return jt_output_finish(out, err);
 }
 
+/*
+ * A message that was parsed a while ago has left the cache, and is too short for the hardware to
+ * foresee its loads. Its tape ends where its arena goes on, and is about as long as its text.
+ */
+static void prefetch_message(const jt_doc *doc)
+{
+    enum { LONGEST_MESSAGE = 4096, CACHE_LINE = 64 };
+    const size_t len = doc->consumed <= LONGEST_MESSAGE ? doc->consumed : 0;
+    const uintptr_t tape_end = (uintptr_t)doc->builder.arena.next;
+    for (size_t at = 0; at < len; at += CACHE_LINE) {
+        __builtin_prefetch(doc->head.strings + at);
+        __builtin_prefetch((const void *)(tape_end - 1 - at));
+    }
+}
+
 char *jt_to_json(jt_value v, size_t *len, const jt_write_options *opt, jt_error *err)
 {
+    const bool is_whole = v.slot_ && v.slot_ == v.doc_->root && !v.doc_->shares_tape;
+    if (is_whole)
+        prefetch_message(v.doc_);
     jt_output out;
     if (jt_output_open(&out, kernel_of(v), NULL, NULL, opt, err) != JT_OK)
         return NULL;
     /* A root's text is about as long as it was, so one block saves growing by copies. */
-    if (v.slot_ && v.slot_ == v.doc_->root && !v.doc_->shares_tape && !out.own_allocator &&
-        v.doc_->consumed > out.capacity)
+    if (is_whole && !out.own_allocator && v.doc_->consumed > out.capacity)
         jt_output_try_room(&out, v.doc_->consumed, 0);
     char *const text = write_whole(&out, v, err) == JT_OK ? jt_output_detach(&out, len, err) : NULL;
     jt_output_close(&out);

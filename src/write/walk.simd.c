@@ -1,4 +1,4 @@
-/* The walk with a kernel's vectors, in a copy for each common layout. */
+/* The walk with a kernel's vectors. */
 #include "escape/short.h"
 #include "number/print_simd.h"
 #include "tape/parts.h"
@@ -115,29 +115,7 @@ static JT_NOINLINE batch_end put_many_numbers(jt_output *out, batch_end at, cons
 
 #include "write/walk_loops.h"
 
-static JT_NOINLINE uint8_t *walk_compact(jt_output *out, uint8_t *p, jt_value v)
-{
-    return walk(out, p, v, (layout){1, false, false});
-}
-
-static JT_NOINLINE uint8_t *walk_indented(jt_output *out, uint8_t *p, jt_value v)
-{
-    return walk(out, p, v, (layout){1, true, false});
-}
-
-static JT_NOINLINE uint8_t *walk_compact_spans(jt_output *out, uint8_t *p, jt_value v)
-{
-    return walk(out, p, v, (layout){2, false, false});
-}
-
-static JT_NOINLINE uint8_t *walk_indented_spans(jt_output *out, uint8_t *p, jt_value v)
-{
-    return walk(out, p, v, (layout){2, true, false});
-}
-
 uint8_t *JT_SIMD_NAME(jt_walk)(jt_output *out, uint8_t *p, jt_value v)
 {
-    if (JT_IS_CORE || v.doc_->head.slot_words == 1) /* see put_anew */
-        return out->indent ? walk_indented(out, p, v) : walk_compact(out, p, v);
-    return out->indent ? walk_indented_spans(out, p, v) : walk_compact_spans(out, p, v);
+    return walk_by_layout(out, p, v);
 }

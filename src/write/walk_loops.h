@@ -16,12 +16,16 @@
 #include "write/output.h"
 
 /* A text of up to this length is copied as a whole, whatever its true length. */
+#ifdef WALK_HAS_BATCHES
 enum { SHORT_KEY = 32, SHORT_VALUE = 64 };
+#else
+enum { SHORT_KEY = 32, SHORT_VALUE = 32 };
+#endif
 
 _Static_assert(JT_OUTPUT_LINE + SHORT_KEY + 4 + JT_ESCAPE_SLACK + 3 < JT_OUTPUT_ROOM,
                "one check of the room covers a short member");
 
-/* Fixed for each kernel's copies of the loops, so that they test none. */
+/* Fixed for all copies of the loops but one, so that they test none. */
 typedef struct layout {
     size_t slot_words;
     bool indented;
@@ -65,30 +69,55 @@ JT_ALWAYS_INLINE void move_whole(uint8_t *to, const void *from, size_t size)
 #endif
 }
 
-/* As put_open_string, for any word. */
+static uint8_t *put_string_in_pieces(jt_output *out, uint8_t *p, jt_str s)
+{
+    p = jt_put_string(out, p, s, 0);
+    return p ? p - 1 : NULL;
+}
+
+/* As put_open_string, for any word, where only JSON's own escapes are wanted. */
 static JT_NOINLINE uint8_t *put_other_string(jt_output *out, uint8_t *p, const jt_doc *doc,
                                              uint64_t word)
 {
     const jt_str s = jt_tape_string(doc, word);
-    if (jt_likely(!(out->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE)))) {
-        const uint8_t *const bytes = (const uint8_t *)s.ptr;
-        const bool plain = word < JT_TAPE_STRING_RECORD || jt_tape_is_plain_record(word);
-        const ptrdiff_t room = out->limit - p;
-        *p = '"';
+    const uint8_t *const bytes = (const uint8_t *)s.ptr;
+    const bool plain = word < JT_TAPE_STRING_RECORD || jt_tape_is_plain_record(word);
+    const ptrdiff_t room = out->limit - p;
+    *p = '"';
 #ifdef WALK_HAS_VECTORS
-        if (s.len <= SHORT_STRING && room >= SHORT_STRING &&
-            !needs_escapes(copy_short(p + 1, bytes, s.len, SHORT_STRING)))
-            return p + 1 + s.len;
-        if (!plain && (ptrdiff_t)(JT_ESCAPE_GROWTH * s.len) < room)
-            return JT_SIMD_NAME(jt_escape)(p + 1, bytes, bytes + s.len, 0);
+    if (s.len <= SHORT_STRING && room >= SHORT_STRING &&
+        !needs_escapes(copy_short(p + 1, bytes, s.len, SHORT_STRING)))
+        return p + 1 + s.len;
 #endif
-        if (plain && (ptrdiff_t)s.len < room) {
-            jt_call_memcpy(p + 1, bytes, s.len);
-            return p + 1 + s.len;
-        }
+    if (plain && (ptrdiff_t)s.len < room) {
+        jt_call_memcpy(p + 1, bytes, s.len);
+        return p + 1 + s.len;
     }
-    p = jt_put_string(out, p, s, 0);
-    return p ? p - 1 : NULL;
+    if ((ptrdiff_t)(JT_ESCAPE_GROWTH * s.len) < room)
+        return out->escape(p + 1, bytes, bytes + s.len, 0);
+    return put_string_in_pieces(out, p, s);
+}
+
+/* The same under JT_WRITE_ASCII or JT_WRITE_HTML_SAFE. */
+static JT_NOINLINE uint8_t *put_string_for_options(jt_output *out, uint8_t *p, const jt_doc *doc,
+                                                   uint64_t word)
+{
+    const jt_str s = jt_tape_string(doc, word);
+    const uint8_t *const bytes = (const uint8_t *)s.ptr;
+    const uint32_t flags = out->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE);
+    *p = '"';
+#ifdef WALK_HAS_VECTORS
+    if (s.len < SHORT_STRING && word < JT_TAPE_STRING_RECORD &&
+        jt_string_range(word).offset + SHORT_STRING < doc->consumed &&
+        copy_unless_special(p + 1, bytes, s.len, flags))
+        return p + 1 + s.len;
+#endif
+    if ((ptrdiff_t)(JT_ESCAPE_GROWTH * s.len) < out->limit - p) {
+        uint8_t *const end = out->escape(p + 1, bytes, bytes + s.len, flags);
+        if (jt_likely(end))
+            return end;
+    }
+    return put_string_in_pieces(out, p, s);
 }
 
 /* A string without its closing quote. `most` is SHORT_KEY or SHORT_VALUE. */
@@ -113,7 +142,8 @@ JT_ALWAYS_INLINE uint8_t *put_open_string(jt_output *out, uint8_t *p, const sour
             return jt_not_null(p + 1 + len);
         }
     }
-    return put_other_string(out, p, from->doc, word);
+    return from->escapes_more ? put_string_for_options(out, p, from->doc, word)
+                              : put_other_string(out, p, from->doc, word);
 }
 
 JT_ALWAYS_INLINE uint8_t *put_as_typed(jt_output *out, uint8_t *p, const jt_doc *doc, uint64_t span)
@@ -350,6 +380,45 @@ end_of_run:
     if (is_object_word(at.level[-1].word))
         goto members;
     goto elements;
+}
+
+/* ---- A copy of the loops for each common layout ---------------------------------------------- */
+
+static JT_NOINLINE uint8_t *walk_compact(jt_output *out, uint8_t *p, jt_value v)
+{
+    return walk(out, p, v, (layout){1, false, false});
+}
+
+static JT_NOINLINE uint8_t *walk_indented(jt_output *out, uint8_t *p, jt_value v)
+{
+    return walk(out, p, v, (layout){1, true, false});
+}
+
+static JT_NOINLINE uint8_t *walk_compact_spans(jt_output *out, uint8_t *p, jt_value v)
+{
+    return walk(out, p, v, (layout){2, false, false});
+}
+
+static JT_NOINLINE uint8_t *walk_indented_spans(jt_output *out, uint8_t *p, jt_value v)
+{
+    return walk(out, p, v, (layout){2, true, false});
+}
+
+static JT_NOINLINE uint8_t *walk_in_any_layout(jt_output *out, uint8_t *p, jt_value v)
+{
+    const layout shape = {v.doc_->head.slot_words, out->indent > 0,
+                          out->flags & JT_WRITE_SORT_KEYS};
+    return walk(out, p, v, shape);
+}
+
+/* The core build keeps only two copies for each kernel, and put_anew sends them nothing else. */
+static uint8_t *walk_by_layout(jt_output *out, uint8_t *p, jt_value v)
+{
+    if (!JT_IS_CORE && out->flags & JT_WRITE_SORT_KEYS)
+        return walk_in_any_layout(out, p, v);
+    if (JT_IS_CORE || v.doc_->head.slot_words == 1)
+        return out->indent ? walk_indented(out, p, v) : walk_compact(out, p, v);
+    return out->indent ? walk_indented_spans(out, p, v) : walk_compact_spans(out, p, v);
 }
 
 #undef TAG_OF
