@@ -78,6 +78,7 @@ jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *w
     out->escape = kernel ? jt_escape_for(kernel) : NULL;
     out->levels = out->first_levels;
     out->max_depth = JT_OUTPUT_FIRST_LEVELS;
+    out->levels_end = out->levels + out->max_depth;
     jt_output_reset(out);
     return JT_OK;
 }
@@ -241,6 +242,7 @@ bool jt_output_deepen(jt_output *out, const uint8_t *p)
         return false;
     }
     out->levels = levels;
+    out->levels_end = levels + out->max_depth;
     return true;
 }
 

@@ -60,7 +60,7 @@ typedef struct jt_output {
 
     size_t depth;
     size_t max_depth; /* that `levels` has room for */
-    jt_level *levels;
+    jt_level *levels, *levels_end;
 
     jt_sorted_member *sorted; /* a stack of those not yet written: see sort.c */
     size_t sorted_count, sorted_capacity;

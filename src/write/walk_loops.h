@@ -174,9 +174,9 @@ JT_ALWAYS_INLINE bool is_object_word(uint64_t container)
 }
 
 /* Each brace is its square bracket plus 32. */
-JT_ALWAYS_INLINE uint8_t bracket(uint8_t square, uint64_t container)
+JT_ALWAYS_INLINE unsigned bracket(unsigned square, uint64_t container)
 {
-    return (uint8_t)(square + 32 * is_object_word(container));
+    return square + (unsigned)(container / ((JT_TAPE_OBJECT - JT_TAPE_ARRAY) / 32) & 32);
 }
 
 /* A word's tag, which is compared with small constants where the word would need wide ones. */
@@ -205,11 +205,11 @@ JT_ALWAYS_INLINE uint8_t *put_leaf(jt_output *out, uint8_t *p, const source *fro
             return put_comma(put_double(p, double_bits_of(word)));
         p = put_as_typed(out, p, from->doc, slot[1]);
     } else if (tag >= TAG_OF(JT_TAPE_ARRAY)) {
-        if ((*opens = jt_tape_count(word) > 0))
+        const size_t form = word & JT_TAPE_FORM_MASK;
+        if ((*opens = form > 0 && (jt_likely(form < JT_TAPE_RUN) || jt_tape_count(word) > 0)))
             return jt_not_null(p);
-        p[0] = bracket('[', word);
-        p[1] = bracket(']', word);
-        return put_comma(p + 2);
+        jt_store32(p, ('[' | ']' << 8 | ',' << 16) + bracket(0, word) * 0x101);
+        return jt_not_null(p + 3);
     } else if (tag == TAG_OF(JT_TAPE_NULL)) {
         return jt_not_null(jt_put_numbered_literal(p, word % 4) + 1);
     } else if (tag == TAG_OF(JT_TAPE_INTEGER)) {
@@ -288,11 +288,11 @@ JT_ALWAYS_INLINE void take_run(jt_output *out, walk_state *at, uint64_t word, la
     at->end = run.first + run.count * step;
 }
 
-/* Writes the bracket of the container whose slot was just passed, and makes it the innermost. */
+/* Makes the container whose slot was just passed the innermost. */
 JT_ALWAYS_INLINE bool enter_level(jt_output *out, walk_state *at, const source *from, layout shape)
 {
     const uint64_t *const slot = at->slot - shape.slot_words, word = *slot;
-    if (jt_unlikely(at->level == out->levels + out->max_depth)) {
+    if (jt_unlikely(at->level == out->levels_end)) {
         const size_t depth = out->max_depth;
         if (!jt_output_deepen(out, at->p))
             return false;
@@ -301,9 +301,10 @@ JT_ALWAYS_INLINE bool enter_level(jt_output *out, walk_state *at, const source *
     if (is_sorted(word, shape) &&
         !jt_stack_sorted_members(out, at->p, jt_value_at(from->doc, slot)))
         return false;
-    *at->level++ = (jt_level){word, 0, at->slot, at->end};
+    at->level->word = word;
+    at->level->slot = at->slot;
+    at->level++->end = at->end;
     at->spaces += shape.indented ? out->indent : 0;
-    *at->p++ = bracket('[', word);
     return true;
 }
 
@@ -322,13 +323,18 @@ open:
     word = at.slot[-(ptrdiff_t)shape.slot_words];
     if (!enter_level(out, &at, &from, shape))
         return NULL;
-    if (jt_unlikely(!jt_is_short_container(word)) || is_sorted(word, shape))
+    if (jt_unlikely(!jt_is_short_container(word)) || is_sorted(word, shape)) {
+        *at.p++ = (uint8_t)bracket('[', word);
+        at.level[-1].next_child = 0;
         goto next_run;
+    }
     at.slot = jt_tape_body(word);
     if (!is_object_word(word)) {
+        *at.p++ = '[';
         at.end = at.slot + jt_tape_count(word) * shape.slot_words;
         goto elements;
     }
+    *at.p++ = '{';
     at.end = at.slot + jt_tape_count(word) * 2 * shape.slot_words;
 
 members:
@@ -372,7 +378,7 @@ end_of_run:
         at.slot = level->slot;
         at.end = level->end;
         at.level--;
-        jt_store16(at.p, (uint16_t)(bracket(']', word) | ',' << 8));
+        jt_store16(at.p, (uint16_t)bracket(']' | ',' << 8, word));
         at.p += 2;
     } while (at.slot == at.end);
     if (jt_unlikely(!at.end))

@@ -69,9 +69,26 @@ Test(witnesses, the_walk_copies_plain_strings_unread_and_uses_its_kernel)
                      "\"b\":[0.1,-123456.789,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,\"end\"]}",
                      jt_kernel_name(k));
         const bool scalar = !jt_kernel_name(k + 1);
-        cr_expect_eq(calls.jt_put_string, scalar ? 1 : 0, "%s", jt_kernel_name(k));
+        cr_expect_eq(calls.jt_put_string, 0, "%s", jt_kernel_name(k));
         cr_expect_eq(calls.jt_put_double, scalar ? 2 : 0, "%s", jt_kernel_name(k));
     }
+}
+
+Test(witnesses, the_walk_uses_its_kernel_under_flags_that_sort_and_escape)
+{
+    need_avx2();
+    text json = {0};
+    text_printf(&json, "{\"b\":0.1,\"a\":\"<\",\"c\":\"plain\"}%64s", "");
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &(jt_options){.kernel = "avx2"}, NULL);
+    const jt_write_options opt = {.flags = JT_WRITE_SORT_KEYS | JT_WRITE_HTML_SAFE};
+    memset(&calls, 0, sizeof calls);
+    char *const written = jt_to_json(jt_root(doc), NULL, &opt, NULL);
+    cr_expect_str_eq(written, "{\"a\":\"\\u003c\",\"b\":0.1,\"c\":\"plain\"}");
+    cr_expect(calls.jt_put_string == 0 && calls.jt_put_double == 0);
+    cr_expect_eq(calls.jt_escape_avx2, 1);
+    free(written);
+    jt_doc_free(doc);
+    text_free(&json);
 }
 
 Test(witnesses, the_walk_takes_long_arrays_of_doubles_and_points_in_batches)
