@@ -3,6 +3,7 @@
 #define JT_BASE_UNICODE_H
 
 #include "base/compiler.h"
+#include "jtape.h"
 
 #define JT_REPLACEMENT_CHARACTER 0xFFFDu
 
@@ -29,6 +30,15 @@ static inline uint32_t jt_join_surrogates(uint32_t high, uint32_t low)
 static inline bool jt_is_continuation(uint8_t byte)
 {
     return (byte & 0xC0) == 0x80;
+}
+
+/* The code points of a UTF-8 text. */
+static inline size_t jt_count_characters(jt_str text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.len; i++)
+        count += !jt_is_continuation((uint8_t)text.ptr[i]);
+    return count;
 }
 
 /* Reads a character that starts with a byte from 0x80 up. Returns its length, or 0 if not UTF-8. */

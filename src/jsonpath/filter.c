@@ -69,11 +69,8 @@ JT_NOINLINE static void run_length(jt_nodes *n, const jt_filter_op *op)
     const jt_type type = jt_inline_type_of(v);
     jt_str text = {0};
     if (jt_holds_string(v, &text)) {
-        size_t characters = 0;
-        for (size_t i = 0; i < text.len; i++)
-            characters += !jt_is_continuation((uint8_t)text.ptr[i]);
         n->work -= (int64_t)(text.len / 4);
-        set_register_to_number(n, result, characters);
+        set_register_to_number(n, result, jt_count_characters(text));
     } else if (type == JT_ARRAY || type == JT_OBJECT) {
         set_register_to_number(n, result, jt_inline_size(v));
     } else {

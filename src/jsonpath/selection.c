@@ -244,17 +244,11 @@ static const jt_pick *compile_picks(pick_compiler *c, const jt_jsonpath *const *
     return root;
 }
 
-static void empty_pool(jt_pool *pool)
-{
-    jt_pool_recycle(pool);
-    jt_pool_trim(pool);
-}
-
 void jt_selection_free(jt_selection *selection)
 {
     if (!selection)
         return;
-    empty_pool(&selection->pool);
+    jt_pool_release(&selection->pool);
     jt_heap_release(&selection->pool.heap, selection, sizeof *selection);
 }
 
@@ -274,7 +268,7 @@ static jt_selection *new_selection(jt_heap *heap, const jt_jsonpath *const *quer
     c.nodes.pool = &selection->pool;
     selection->root = compile_picks(&c, queries, count);
     jt_release_array(&c.task_pool.heap, c.moves, NULL, sizeof *c.moves, c.move_capacity);
-    empty_pool(&c.task_pool);
+    jt_pool_release(&c.task_pool);
     if (!selection->root) {
         jt_heap_error(c.task_pool.heap.failure ? &c.task_pool.heap : &selection->pool.heap, err);
     } else if (is_exact && c.work > MOST_SELECTION_WORK) {

@@ -10,7 +10,10 @@ static void copy_phrase(char field[256], jt_str text)
     memcpy(field, phrase.text, sizeof phrase.text);
 }
 
-/* Takes no memory, so it goes up from the place once for each step that there is room for. */
+/*
+ * Fills in the error's place. It must not allocate, so for each step of the pointer it walks up
+ * from the place again, until the field is full.
+ */
 static void word_place(jt_schema_error *err, const jt_schema_place *place)
 {
     const jt_schema_place *root = place;

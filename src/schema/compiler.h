@@ -99,7 +99,9 @@ void *jt_take_zeroed(jt_compiler *c, jt_arena *arena, size_t size);
 /* Points *text at a copy that the schema keeps, with a NUL. */
 bool jt_keep_text(jt_compiler *c, jt_str *text);
 
-/* The tables of the compiler, which are all one. */
+/*
+ * The compiler has one hash table for all these lookups. Each is given as its key, and its value.
+ */
 typedef enum jt_memo_kind {
     JT_MEMO_CHILD,     /* a place and a key: a place */
     JT_MEMO_RESOURCE,  /* a URI: a resource */

@@ -6,7 +6,7 @@
 
 /* ---- Frames ---------------------------------------------------------------------------------- */
 
-/* Any frame may move. `schema` may be NULL. */
+/* Pushes a frame, which may move all the others. `schema` may be NULL. */
 static void enter_frame(jt_validator *v, const jt_subschema *schema, const uint64_t *slot,
                         jt_way way, size_t index)
 {
@@ -56,7 +56,7 @@ static bool schema_holds(jt_validator *v, const jt_subschema *schema, const uint
 static void report_missing_keys(jt_explainer *e, const jt_schema_rule *rule, const uint64_t *object)
 {
     jt_validator *const v = e->v;
-    /* That search leaves the object's keys in the table. */
+    /* The check for repeated keys fills the table of members, which the loop below reads. */
     if (!jt_has_distinct_keys(v, rule, object))
         return;
     for (size_t i = 0; i < rule->least && v->violations.count < e->most; i++) {

@@ -383,8 +383,7 @@ static jt_resource *find_resource(jt_compiler *c, jt_schema_place *reference, jt
     jt_value root = {0};
     if (!load_schema_document(c, reference, uri, &root))
         return NULL;
-    /* A loader may answer any number of URIs with one document, which must not earn work each time.
-     */
+    /* A loader may give one document for many URIs. It adds to the limit on work only once. */
     void **const seen = jt_memo_for(c, JT_MEMO_RESOURCE, root.doc_, NULL, NO_TEXT);
     if (seen && !*seen && !c->opt.max_work)
         c->work += jt_schema_steps_for(root.doc_);
@@ -425,7 +424,7 @@ jt_schema_place *jt_follow_reference(jt_compiler *c, jt_schema_place *reference,
 /* Binds the resource's dynamic anchors, but for those that an outer resource has bound. */
 static bool enter_resource(jt_compiler *c, const jt_resource *resource, const jt_binding **scope)
 {
-    resource = resource ? resource->root->resource : NULL; /* scanning passes a boolean by */
+    resource = resource ? resource->root->resource : NULL; /* a boolean schema may have none */
     if (!resource || !resource->dynamic_anchors)
         return true;
     void **const memo = jt_memo_for(c, JT_MEMO_SCOPE, resource, *scope, NO_TEXT);

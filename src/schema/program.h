@@ -2,7 +2,7 @@
  * A compiled schema. It is made, and then used, by these files in this order:
  *
  *     places.c, uri.c   where each subschema stands, and what a reference leads to
- *     keywords.c        a subschema's keywords become its rules
+ *     keywords.h        a subschema's keywords become its rules
  *     plan.c            its rules become a program for each kind of value
  *     run.c             runs programs, and only says yes or no
  *     explain.c         after a no, walks the rules to find the causes
@@ -199,11 +199,14 @@ typedef enum jt_schema_op {
     JT_RESUME_UNEVALUATED
 } jt_schema_op;
 
+/* A bound's `orders`: a bit for each jt_order, from JT_LESS up. */
+enum { JT_IF_LESS = 1, JT_IF_EQUAL = 2, JT_IF_GREATER = 4 };
+
 typedef struct jt_schema_rule {
     jt_schema_op op;
     uint8_t kinds; /* that it applies to; it holds for all others */
     uint8_t types;
-    uint8_t orders; /* a bit for each jt_order, from JT_LESS up */
+    uint8_t orders;
     size_t least, most;
     jt_name_table names;
     const jt_subschema *other; /* may be NULL */
@@ -236,8 +239,7 @@ struct jt_alternative {
 
 typedef struct jt_choice {
     const jt_alternative *branches; /* those that take this kind */
-    /* A tag is a member whose string rules most branches out. `tag.ptr` is NULL if there is none.
-     */
+    /* A tag is a member whose string rules out most branches. NULL if there is none. */
     jt_str tag;
     jt_name_table by_tag;
     const jt_alternative *untagged; /* those left for a string that is not in the table */

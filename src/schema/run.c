@@ -43,9 +43,9 @@ JT_ALWAYS_INLINE bool is_within(jt_validator *v, const jt_schema_rule *bound, co
         const double x =
             *slot >= JT_TAPE_DOUBLE ? jt_tape_double(*slot) : (double)jt_small_integer_of(*slot);
         if (__builtin_isless(x, bound->nearest))
-            return bound->orders & 1;
+            return bound->orders & JT_IF_LESS;
         if (__builtin_isgreater(x, bound->nearest))
-            return bound->orders & 4;
+            return bound->orders & JT_IF_GREATER;
     }
     return jt_value_satisfies(v, bound, slot);
 }

@@ -47,8 +47,7 @@ static bool compile_schema(jt_compiler *c, jt_value document)
         schema->constants ? read_whole_schema(c, document) : jt_fail_for_memory(c);
     jt_release_memos(c);
     jt_regexp_memory_release(&c->regexp_memory, c->heap);
-    jt_pool_recycle(&c->scratch_memory);
-    jt_pool_trim(&c->scratch_memory);
+    jt_pool_release(&c->scratch_memory);
     return is_compiled && c->err->status == JT_OK;
 }
 
@@ -96,7 +95,6 @@ void jt_schema_free(jt_schema *schema)
         jt_regexp_release(&pattern->regexp, heap);
     }
     jt_doc_free(schema->constants);
-    jt_pool_recycle(&schema->memory);
-    jt_pool_trim(&schema->memory);
+    jt_pool_release(&schema->memory);
     jt_heap_release(heap, schema, sizeof *schema);
 }

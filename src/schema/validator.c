@@ -45,8 +45,7 @@ void jt_validator_free(jt_validator *v)
         jt_heap_release(heap, stacks[i].items, stacks[i].size);
     jt_regexp_memory_release(&v->regexp_memory, heap);
     jt_comparison_release(&v->comparison);
-    jt_pool_recycle(&v->texts);
-    jt_pool_trim(&v->texts);
+    jt_pool_release(&v->texts);
     jt_heap_release(heap, v, size_of_validator(v->stamp_count));
 }
 

@@ -1,5 +1,5 @@
 /*
- * A validation under way. A test that returns false has either found the value wanting, or has set
+ * A validation under way. A test that returns false has either found the value invalid, or has set
  * `failure`. A failure ends the whole validation, so no "not" can turn it into a verdict.
  */
 #ifndef JT_SCHEMA_VALIDATOR_H
@@ -85,8 +85,6 @@ JT_ALWAYS_INLINE bool jt_pattern_finds(jt_validator *v, const jt_schema_pattern 
     return answer == JT_DFA_NO_ANSWER ? jt_pattern_finds_slowly(v, pattern, text)
                                       : answer == JT_DFA_MATCH;
 }
-
-size_t jt_length_in_characters(jt_str text);
 
 /* If two elements are equal, `pair` gets their indices. */
 bool jt_has_unique_items(jt_validator *v, const jt_schema_rule *rule, const uint64_t *array,

@@ -48,14 +48,6 @@ bool jt_pattern_finds_slowly(jt_validator *v, const jt_schema_pattern *pattern, 
     return matches && !v->failure;
 }
 
-size_t jt_length_in_characters(jt_str text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.len; i++)
-        count += !jt_is_continuation((uint8_t)text.ptr[i]);
-    return count;
-}
-
 /* ---- Equal values ---------------------------------------------------------------------------- */
 
 bool jt_has_distinct_keys(jt_validator *v, const jt_schema_rule *rule, const uint64_t *object)
@@ -232,7 +224,7 @@ bool jt_value_satisfies(jt_validator *v, const jt_schema_rule *rule, const uint6
         return jt_is_multiple(value, rule->divisor);
     case JT_DO_LENGTH:
     case JT_DO_COUNT:
-        count = kind == JT_IS_STRING ? jt_length_in_characters(text) : jt_tape_count(*slot);
+        count = kind == JT_IS_STRING ? jt_count_characters(text) : jt_tape_count(*slot);
         return count >= rule->least && count <= rule->most;
     case JT_DO_PATTERN:
         return jt_pattern_finds(v, rule->pattern, text);

@@ -1,4 +1,5 @@
 /* The words of a violation: where it is, what was expected, and what was found. */
+#include "base/unicode.h"
 #include "number/print.h"
 #include "schema/validator.h"
 
@@ -194,8 +195,10 @@ static void report_false_schema(jt_explainer *e, const jt_schema_rule *rule)
 
 void jt_report_rule(jt_explainer *e, const jt_schema_rule *rule, size_t successes)
 {
-    static const char *const bounds[] = {
-        [1] = "less than ", [3] = "at most ", [4] = "more than ", [6] = "at least "};
+    static const char *const bounds[] = {[JT_IF_LESS] = "less than ",
+                                         [JT_IF_LESS | JT_IF_EQUAL] = "at most ",
+                                         [JT_IF_GREATER] = "more than ",
+                                         [JT_IF_GREATER | JT_IF_EQUAL] = "at least "};
     jt_validator *const v = e->v;
     if (v->failure)
         return;
@@ -221,7 +224,7 @@ void jt_report_rule(jt_explainer *e, const jt_schema_rule *rule, size_t successe
         break;
     case JT_DO_LENGTH:
         say_sizes(&expected, &found, rule,
-                  jt_length_in_characters(jt_tape_string(v->doc, *value.slot_)), "character");
+                  jt_count_characters(jt_tape_string(v->doc, *value.slot_)), "character");
         break;
     case JT_DO_COUNT:
         say_sizes(&expected, &found, rule, jt_size(value),

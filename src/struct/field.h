@@ -299,14 +299,6 @@ static inline bool jt_real_is_in_range(const jt_storage *s, double value)
     return !s->has_range_ || (value >= s->low_ && value <= s->high_);
 }
 
-static inline size_t jt_count_characters(jt_str text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.len; i++)
-        count += !jt_is_continuation((uint8_t)text.ptr[i]);
-    return count;
-}
-
 /* A character has one to four bytes, so the length in bytes mostly settles it. */
 static inline bool jt_length_is_in_range(const jt_storage *s, jt_str text)
 {

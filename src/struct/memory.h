@@ -17,8 +17,7 @@ static inline jt_status jt_call_custom(const jt_custom *custom, jt_doc *region, 
 /* Gives back all chunks. The pool is passed by value, since it may lie in one of them. */
 static inline void jt_release_pool(jt_pool pool)
 {
-    jt_pool_recycle(&pool);
-    jt_pool_trim(&pool);
+    jt_pool_release(&pool);
 }
 
 /*

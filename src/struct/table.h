@@ -187,8 +187,7 @@ static inline jt_tables jt_call_room_open(jt_call_room *room, bool decodes)
 static inline void jt_call_room_close(jt_call_room *room)
 {
     if (room->pool.in_use) {
-        jt_pool_recycle(&room->pool);
-        jt_pool_trim(&room->pool);
+        jt_pool_release(&room->pool);
     }
 }
 

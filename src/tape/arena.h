@@ -55,6 +55,13 @@ void jt_pool_recycle(jt_pool *pool);
 /* Gives the spare chunks back to the allocator. */
 void jt_pool_trim(jt_pool *pool);
 
+/* Gives all chunks back. */
+static inline void jt_pool_release(jt_pool *pool)
+{
+    jt_pool_recycle(pool);
+    jt_pool_trim(pool);
+}
+
 /* From the pool's heap, giving up spare chunks if they stand in the way. */
 void *jt_pool_resize(jt_pool *pool, void *ptr, size_t old_size, size_t size);
 
