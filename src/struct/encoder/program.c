@@ -44,7 +44,7 @@ static void emit_byte(assembler *a, char byte)
     a->next.text[a->next.len++] = (uint8_t)byte;
 }
 
-static void emit_mark(assembler *a, char mark)
+static void emit_sign(assembler *a, char mark)
 {
     emit_byte(a, mark);
     a->next.marks |= (uint32_t)1 << (a->next.len - 1);
@@ -65,7 +65,7 @@ static void emit_key(assembler *a, const char *key)
             a->program->obstacles |= JT_WRITE_HTML_SAFE | (*p >= 0x80 ? JT_WRITE_ASCII : 0);
     }
     emit_byte(a, '"');
-    emit_mark(a, ':');
+    emit_sign(a, ':');
 }
 
 static void set_op_bounds(jt_op *op, jt_bounds bounds)
@@ -158,7 +158,7 @@ static void compile_element(assembler *a, const jt_storage *s, size_t at)
 static void compile_items(assembler *a, const jt_field *f, size_t at)
 {
     const bool is_map = f->form_ == JT_FORM_MAP_;
-    emit_mark(a, is_map ? '{' : '[');
+    emit_sign(a, is_map ? '{' : '[');
     jt_op *const start = emit_op(
         a, !is_map && opcode_for(&f->value_) == JT_OP_DOUBLE ? JT_OP_DOUBLES : JT_OP_ITEMS, at);
     start->of.field = f;
@@ -168,14 +168,14 @@ static void compile_items(assembler *a, const jt_field *f, size_t at)
         emit_byte(a, '"');
         emit_op(a, JT_OP_STR, f->pointer_.name_offset_);
         emit_byte(a, '"');
-        emit_mark(a, ':');
+        emit_sign(a, ':');
     }
     compile_element(a, &f->value_, 0);
     jt_op *const next = emit_op(a, JT_OP_NEXT, 0);
     next->size = jt_field_item_size(f);
     next->to.jump = body;
     start->to.jump = place_label(a);
-    emit_mark(a, is_map ? '}' : ']');
+    emit_sign(a, is_map ? '}' : ']');
 }
 
 static void compile_value(assembler *a, const jt_field *f, size_t at)
@@ -242,7 +242,7 @@ static void compile_members(assembler *a, const jt_table *t, size_t at, members_
         if (before == MAYBE_MEMBERS)
             emit_op(a, JT_OP_COMMA, 0);
         else if (before == SOME_MEMBERS)
-            emit_mark(a, ',');
+            emit_sign(a, ',');
         emit_key(a, f->key_);
         compile_value_or_null(a, f, at, has_state || !jt_field_may_be_absent(f));
         if (test)
@@ -304,13 +304,13 @@ static void compile_table(assembler *a, const jt_table *t, size_t at)
     } else if (jt_table_is_whole_value(t->fields)) {
         compile_choice(a, t, 0, at);
     } else {
-        emit_mark(a, '{');
+        emit_sign(a, '{');
         compile_members(a, t, at, NO_MEMBERS);
         if (t->tag)
             compile_switch(a, t, &t->tag->value_, jt_enum_length(&t->tag->value_) + 1, at);
         else
             compile_others(a, t, NULL, at);
-        emit_mark(a, '}');
+        emit_sign(a, '}');
     }
 }
 
