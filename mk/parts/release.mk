@@ -47,7 +47,7 @@ $(BUILD)/examples/%: $(BUILD)/obj/examples/%.o $(STATIC_LIB)
 
 test-document: $(BUILD)/examples/first $(BUILD)/examples/config
 
-check-docs: ## the programs in the docs are those in examples/, and links lead somewhere
+check-docs: ## the programs in the docs are those in examples/, links lead somewhere, and the manual is short
 	@tools/check-docs $(wildcard README.md CHANGELOG.md docs/*.md)
 
 EXAMPLE_LIBS_service := -lmicrohttpd
