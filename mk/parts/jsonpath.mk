@@ -1,22 +1,24 @@
 # JSONPath: the table of Unicode categories, and what its tests need.
 
 UNICODE_CATEGORIES ?= /usr/share/unicode/extracted/DerivedGeneralCategory.txt
-CATEGORY_TABLE := src/base/categories.c
+CATEGORY_TABLES := categories json5_classes
 
 CI_PACKAGES += python3 unicode-data
 CI_GOALS += check-categories
 
 .PHONY: categories check-categories
 categories:
-	tools/make-categories $(UNICODE_CATEGORIES) >$(CATEGORY_TABLE).new
-	mv $(CATEGORY_TABLE).new $(CATEGORY_TABLE)
+	for table in $(CATEGORY_TABLES); do \
+	    tools/make-categories $$table $(UNICODE_CATEGORIES) >src/base/$$table.new && \
+	    mv src/base/$$table.new src/base/$$table.c || exit; done
 
 check-categories:
-	@version=$$(sed -n '1s/.* Unicode \([0-9.]*\):.*/\1/p' $(CATEGORY_TABLE)); \
+	@version=$$(sed -n '1s/.* Unicode \([0-9.]*\):.*/\1/p' src/base/categories.c); \
 	if head -1 $(UNICODE_CATEGORIES) | grep -qvF -e "-$$version.txt"; then \
-	    echo "skipped: $(CATEGORY_TABLE), since this system has another version of Unicode"; \
-	else tools/make-categories $(UNICODE_CATEGORIES) | cmp - $(CATEGORY_TABLE) || \
-	    { echo "$(CATEGORY_TABLE) is out of date: run 'make categories'" >&2; exit 1; }; fi
+	    echo "skipped: the tables of categories, since this system has another version of Unicode"; \
+	else for table in $(CATEGORY_TABLES); do \
+	    tools/make-categories $$table $(UNICODE_CATEGORIES) | cmp - src/base/$$table.c || \
+	    { echo "src/base/$$table.c is out of date: run 'make categories'" >&2; exit 1; }; done; fi
 
 # The fuzz targets share the tests' models.
 $(BUILD)/fuzz/jsonpath: $(call objects,tests/jsonpath/query_model.c tests/jsonpath/selection.c)

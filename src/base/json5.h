@@ -5,16 +5,6 @@
 #include "base/categories.h"
 #include "base/unicode.h"
 
-/* `names` has two letters for each category. */
-static inline bool jt_is_in_categories(uint32_t code, const char *names)
-{
-    const char *const own = &JT_CATEGORY_NAMES[2 * (size_t)jt_category_of(code)];
-    for (; *names; names += 2)
-        if (names[0] == own[0] && names[1] == own[1])
-            return true;
-    return false;
-}
-
 /* Whether an unquoted key may have this character, at its start or after it. */
 static inline bool jt_is_json5_key_character(uint32_t code, bool is_first)
 {
@@ -22,8 +12,10 @@ static inline bool jt_is_json5_key_character(uint32_t code, bool is_first)
     if (code < 0x80)
         return (code | 0x20) - 'a' < 26 || code == '$' || code == '_' ||
                (!is_first && code - '0' < 10);
-    return jt_is_in_categories(code, is_first ? "LuLlLtLmLoNl" : "LuLlLtLmLoNlMnMcNdPc") ||
-           (!is_first && (code == ZERO_WIDTH_NON_JOINER || code == ZERO_WIDTH_JOINER));
+    const jt_json5_class own = jt_json5_class_of(code);
+    return own == JT_JSON5_STARTS_KEY ||
+           (!is_first && (own == JT_JSON5_CONTINUES_KEY || code == ZERO_WIDTH_NON_JOINER ||
+                          code == ZERO_WIDTH_JOINER));
 }
 
 /* Whether a text starts with U+2028 or U+2029, which end a line in JSON5. */
@@ -39,7 +31,7 @@ static inline size_t jt_json5_space_length(const uint8_t *text, size_t len)
         return len > 0 && (text[0] == '\v' || text[0] == '\f');
     uint32_t code;
     const size_t bytes = jt_read_utf8(text, len, &code);
-    return bytes && (code == 0xFEFF || jt_is_in_categories(code, "ZsZlZp")) ? bytes : 0;
+    return bytes && (code == 0xFEFF || jt_json5_class_of(code) == JT_JSON5_SPACE) ? bytes : 0;
 }
 
 #endif
