@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include <jtape/write.h>
@@ -12,7 +11,7 @@ int main(void)
     char *items = jt_to_json(jt_get(jt_root(doc), "items"), NULL, NULL, NULL);
     if (items)
         puts(items);
-    free(items);
+    jt_json_free(items);
 
     /* A reply, piece by piece, with one check at the end. */
     jt_write_options opt = JT_WRITE_OPTIONS_INIT;

@@ -34,7 +34,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wstrict-
     -Wmissing-prototypes -Wundef -Wvla -Wformat=2 -Wwrite-strings $(if $(WERROR),-Werror)
 
 JT_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE
-JT_CFLAGS := -std=c11 -fPIC -fvisibility=hidden -pthread
+# With a section for each function, a linker's --gc-sections drops all that a program never calls.
+JT_CFLAGS := -std=c11 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -pthread
 JT_LIBS := -pthread -ldl
 
 # OBJECT_FLAGS is for target-specific additions.

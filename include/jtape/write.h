@@ -85,10 +85,16 @@ typedef int jt_write_fn(void *context, const char *bytes, size_t len);
 /* ---- A value in one call --------------------------------------------------------------------- */
 
 /*
- * The text and a NUL, for free(); or NULL on failure. From the options' allocator it is a block of
- * exactly *len + 1 bytes. `len` may be NULL.
+ * The text and a NUL, for jt_json_free; or NULL on failure. From the options' allocator it is a
+ * block of exactly *len + 1 bytes, for that allocator to release. `len` may be NULL.
  */
 JT_API char *jt_to_json(jt_value v, size_t *len, const jt_write_options *opt, jt_error *err);
+
+/*
+ * Takes NULL too. It is the library's free(). Your own does as well, unless jtape is a DLL with
+ * another C runtime than yours.
+ */
+JT_API void jt_json_free(char *json);
 
 /* Flushes `file`, so that a full disk shows here, and leaves it open. */
 JT_API jt_status jt_to_file(jt_value v, FILE *file, const jt_write_options *opt, jt_error *err);
@@ -233,7 +239,7 @@ JT_API size_t jt_format_fixed(char buffer[JT_NUMBER_SIZE], double value, unsigne
 
 enum { JT_DUE_COMMA_ = 1, JT_DUE_LINE_ = 2, JT_DUE_VALUE_ = 4, JT_DUE_KEY_ = 8 };
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 
 /* How every jt_writer begins. Up to `limit`, the cursor has room for a key of 64 bytes. */
 typedef struct __attribute__((may_alias)) jt_writer_head_ {

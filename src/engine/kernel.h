@@ -2,6 +2,8 @@
 #ifndef JT_ENGINE_KERNEL_H
 #define JT_ENGINE_KERNEL_H
 
+#include <stdatomic.h>
+
 #include "engine/window.h"
 #include "jtape.h"
 #include "os/platform.h"
@@ -24,7 +26,8 @@
 #define JT_KERNEL_ID(name) JT_KERNEL_##name,
 typedef enum jt_kernel_id {
     JT_EACH_SIMD_KERNEL(JT_KERNEL_ID) JT_KERNEL_scalar,
-    JT_KERNEL_COUNT
+    JT_KERNEL_COUNT,
+    JT_NO_KERNEL = JT_KERNEL_COUNT
 } jt_kernel_id;
 
 struct jt_pass;
@@ -73,6 +76,9 @@ const jt_kernel *jt_kernel_by_id(size_t id);
 /* By name; NULL means $JTAPE_KERNEL, or else the fastest. Fails with JT_ERR_KERNEL. */
 const jt_kernel *jt_kernel_choose(const char *name, jt_error *err);
 
+/* The same for a caller that needs no engine. JT_NO_KERNEL on failure. */
+jt_kernel_id jt_kernel_choose_id(const char *name, jt_error *err);
+
 /* ---- cpu.c ----------------------------------------------------------------------------------- */
 
 /* The bit after the kernels': the avx512 kernel's wide engine needs more than the rest of it. */
@@ -80,6 +86,20 @@ enum { JT_CPU_WIDE = JT_KERNEL_COUNT };
 
 /* Bit jt_kernel_id is set if the CPU has the instructions and the OS saves their registers. */
 uint32_t jt_cpu_kernels(void);
+
+/* What that has returned, or 0 before it is first asked. */
+extern atomic_uint_least32_t jt_known_cpu_kernels __attribute__((visibility("hidden")));
+
+/* Takes a jt_kernel_id, or JT_CPU_WIDE. */
+static inline bool jt_cpu_runs(size_t bit)
+{
+    uint32_t usable = atomic_load_explicit(&jt_known_cpu_kernels, memory_order_relaxed);
+    if (!usable) {
+        usable = jt_cpu_kernels();
+        atomic_store_explicit(&jt_known_cpu_kernels, usable, memory_order_relaxed);
+    }
+    return usable >> bit & 1;
+}
 
 #ifdef __x86_64__
 

@@ -39,7 +39,7 @@ bool jt_edges_match(jt_builder *b, jt_checkpoint *place, const jt_edge *edges, b
     jt_checkpoint after = *place;
     const jt_edge *edge = edges;
     for (; edge && edge->kind != JT_EDGE_OPENS; edge = edge->next) {
-        if (b->lanes[after.depth].kind != lane_kind_of(edge) ||
+        if ((jt_lane_kind)b->lanes[after.depth].kind != lane_kind_of(edge) ||
             after.depth + edge->nesting > b->max_depth)
             return false;
         after.depth -= edge->kind == JT_EDGE_CLOSES;

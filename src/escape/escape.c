@@ -55,9 +55,9 @@ uint8_t *jt_escape_scalar(uint8_t *p, const uint8_t *text, const uint8_t *end, u
 
 #define ESCAPE_ENTRY(name) jt_escape_##name,
 
-jt_escape_fn *jt_escape_for(const jt_kernel *kernel)
+jt_escape_fn *jt_escape_for(jt_kernel_id kernel)
 {
     static jt_escape_fn *const table[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(ESCAPE_ENTRY)
                                                              jt_escape_scalar};
-    return table[kernel->id];
+    return table[kernel];
 }

@@ -34,7 +34,7 @@ static inline bool jt_option_escapes(uint32_t code, uint32_t flags)
 JT_EACH_SIMD_KERNEL(JT_DECLARE_ESCAPE)
 jt_escape_fn jt_escape_scalar;
 
-jt_escape_fn *jt_escape_for(const jt_kernel *kernel);
+jt_escape_fn *jt_escape_for(jt_kernel_id kernel);
 
 /* ---- What all versions share: the special characters, and texts under a vector long ---------- */
 

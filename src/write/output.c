@@ -51,7 +51,7 @@ static void set_buffer(jt_output *out, uint8_t *buffer, size_t capacity)
     out->limit = buffer + capacity - JT_OUTPUT_ROOM;
 }
 
-jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *write, void *context,
+jt_status jt_output_open(jt_output *out, jt_kernel_id kernel, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err)
 {
     jt_write_options own;
@@ -74,8 +74,8 @@ jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *w
     out->sorted = NULL;
     out->sorted_capacity = 0;
     out->own_allocator = opt->allocator != NULL;
-    out->kernel = kernel ? kernel->id : JT_KERNEL_scalar;
-    out->escape = kernel ? jt_escape_for(kernel) : NULL;
+    out->kernel = kernel;
+    out->escape = jt_escape_for(kernel);
     out->levels = out->first_levels;
     out->max_depth = JT_OUTPUT_FIRST_LEVELS;
     out->levels_end = out->levels + out->max_depth;

@@ -75,11 +75,8 @@ typedef struct jt_output {
 /* A jt_write_fn for a FILE. jt_output_finish knows it, and flushes the file. */
 jt_write_fn jt_output_to_file;
 
-/*
- * Checks the options, and allocates nothing. `out` points into itself, so it must not move.
- * `kernel` is NULL only if no string will be written.
- */
-jt_status jt_output_open(jt_output *out, const jt_kernel *kernel, jt_write_fn *write, void *context,
+/* Checks the options, and allocates nothing. `out` points into itself, so it must not move. */
+jt_status jt_output_open(jt_output *out, jt_kernel_id kernel, jt_write_fn *write, void *context,
                          const jt_write_options *opt, jt_error *err);
 void jt_output_close(jt_output *out);
 void jt_output_reset(jt_output *out);
@@ -201,14 +198,6 @@ static inline const uint64_t *jt_take_sorted_member(jt_output *out)
 {
     return out->sorted[--out->sorted_count].slot;
 }
-
-/* ---- verbatim.c: checking the caller's own text, which is then written as it is -------------- */
-
-/*
- * Whether `text` is one JSON value that keeps the promises of the output's options. If not, the
- * output has failed. `*checker` is a document to parse into, which is made when it is NULL.
- */
-bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text);
 
 /* ---- keep/: a value as its document's text has it, for JT_WRITE_KEEP_TEXT -------------------- */
 

@@ -22,7 +22,7 @@ jt_status jt_refuse_order(jt_writer *w)
                                : "the text is complete: reset the writer, or set JT_WRITE_LINES");
 }
 
-static JT_COLD jt_status null_text(jt_writer *w)
+jt_status jt_refuse_null_text(jt_writer *w)
 {
     return jt_writer_fail(w, JT_ERR_ARGUMENT, "the key, string or text to be written is NULL");
 }
@@ -90,7 +90,7 @@ jt_status jt_key_generally(jt_writer *w, const char *key, size_t len)
 {
     jt_output *const out = &w->out;
     if (!key)
-        return null_text(w);
+        return jt_refuse_null_text(w);
     if (!(out->due & JT_DUE_KEY))
         return jt_refuse_order(w);
     uint8_t *p = separate(out, out->due);
@@ -102,7 +102,7 @@ jt_status jt_key_generally(jt_writer *w, const char *key, size_t len)
 jt_status jt_string_generally(jt_writer *w, const char *text, size_t len)
 {
     if (!text)
-        return null_text(w);
+        return jt_refuse_null_text(w);
     uint8_t *const p = begin_value(w);
     return end_value(w, p ? jt_put_string(&w->out, p, (jt_str){text, len}, JT_ESCAPE_CHECK_UTF8)
                           : NULL);
@@ -145,25 +145,19 @@ jt_status jt_write_fixed(jt_writer *w, double value, unsigned places)
                                             : jt_put_not_finite(&w->out, p, value));
 }
 
+jt_status jt_write_checked_text(jt_writer *w, jt_str text)
+{
+    uint8_t *const p = begin_value(w);
+    return end_value(w, p ? jt_put_bytes(&w->out, p, text) : NULL);
+}
+
 jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len)
 {
     if (!text)
-        return null_text(w);
+        return jt_refuse_null_text(w);
     if (!jt_is_json_number((jt_str){text, len}))
         return jt_writer_fail(w, JT_ERR_NUMBER, "the text to be written is not a JSON number");
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){text, len}) : NULL);
-}
-
-jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len)
-{
-    if (!json)
-        return null_text(w);
-    if (jt_status_of_writer(w) != JT_OK ||
-        !jt_check_json_text(&w->out, &w->checker, (jt_str){json, len}))
-        return jt_status_of_writer(w);
-    uint8_t *const p = begin_value(w);
-    return end_value(w, p ? jt_put_bytes(&w->out, p, (jt_str){json, len}) : NULL);
+    return jt_write_checked_text(w, (jt_str){text, len});
 }
 
 jt_status jt_write_value(jt_writer *w, jt_value v)

@@ -1,9 +1,9 @@
-#include "write/output.h"
-
+/* jt_write_json_text, the one piece that needs the parser. */
 #include "base/error.h"
 #include "base/str.h"
 #include "base/unicode.h"
 #include "number/not_finite.h"
+#include "write/writer.h"
 
 /* `text` is UTF-8. */
 static bool has_what_options_escape(jt_str text, uint32_t flags)
@@ -78,15 +78,22 @@ static jt_status find_fault_in_text(const jt_output *out, jt_doc **checker, jt_s
     return JT_OK;
 }
 
-bool jt_check_json_text(jt_output *out, jt_doc **checker, jt_str text)
+jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len)
 {
+    if (!json)
+        return jt_refuse_null_text(w);
+    if (jt_status_of_writer(w) != JT_OK)
+        return jt_status_of_writer(w);
+    jt_output *const out = &w->out;
+    const jt_str text = {json, len};
     jt_error err;
-    if (find_fault_in_text(out, checker, text, &err) == JT_OK)
-        return true;
+    w->free_checker = jt_doc_free;
+    if (find_fault_in_text(out, &w->checker, text, &err) == JT_OK)
+        return jt_write_checked_text(w, text);
     jt_output_fail(out, out->cursor, err.status, err.message);
     if (out->error.status == err.status) { /* max_size may have been passed before */
         out->error.line = err.line;
         out->error.column = err.column;
     }
-    return false;
+    return out->error.status;
 }

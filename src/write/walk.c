@@ -1,4 +1,6 @@
 /* A value of a document. Here the walk is compiled for any CPU. */
+#include <stdlib.h>
+
 #include "base/error.h"
 #include "number/binary.h"
 #include "write/output.h"
@@ -39,9 +41,9 @@ uint8_t *jt_put_value(jt_output *out, uint8_t *p, jt_value v)
 
 /* ---- A value in one call --------------------------------------------------------------------- */
 
-static const jt_kernel *kernel_of(jt_value v)
+static jt_kernel_id kernel_of(jt_value v)
 {
-    return v.slot_ ? v.doc_->settings.kernel : NULL;
+    return v.slot_ ? v.doc_->settings.kernel->id : JT_KERNEL_scalar;
 }
 
 static jt_status write_whole(jt_output *out, jt_value v, jt_error *err)
@@ -81,6 +83,11 @@ char *jt_to_json(jt_value v, size_t *len, const jt_write_options *opt, jt_error 
     char *const text = write_whole(&out, v, err) == JT_OK ? jt_output_detach(&out, len, err) : NULL;
     jt_output_close(&out);
     return text;
+}
+
+void jt_json_free(char *json)
+{
+    free(json);
 }
 
 jt_status jt_to_callback(jt_value v, jt_write_fn *write, void *context, const jt_write_options *opt,

@@ -35,9 +35,9 @@ static void expect_record(jt_writer *w)
 static jt_writer *create(jt_write_fn *write, void *context, const jt_write_options *opt,
                          jt_error *err)
 {
-    const jt_kernel *const kernel = jt_kernel_choose(NULL, err);
+    const jt_kernel_id kernel = jt_kernel_choose_id(NULL, err);
     jt_output out; /* only to check the options, and for the heap that the writer comes from */
-    if (!kernel || jt_output_open(&out, kernel, write, context, opt, err) != JT_OK)
+    if (kernel == JT_NO_KERNEL || jt_output_open(&out, kernel, write, context, opt, err) != JT_OK)
         return NULL;
     jt_writer *const w = jt_heap_allocate(&out.heap, sizeof *w);
     if (!w) {
@@ -79,7 +79,8 @@ void jt_writer_free(jt_writer *w)
     if (!w)
         return;
     jt_output_drop_record(&w->out);
-    jt_doc_free(w->checker);
+    if (w->checker)
+        w->free_checker(w->checker);
     jt_output_close(&w->out);
     jt_heap_release(&w->out.heap, w, sizeof *w);
 }

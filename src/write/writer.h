@@ -34,7 +34,8 @@ struct jt_writer {
     size_t key_end_len;   /* the closing quote, the colon, and a space if it indents */
     jt_piece_functions pieces;
     bool finished;
-    jt_doc *checker; /* for jt_write_json_text; NULL until then */
+    jt_doc *checker;                /* for jt_write_json_text; NULL until then */
+    void (*free_checker)(jt_doc *); /* set with it, so that other writers do not link the parser */
 };
 
 _Static_assert(offsetof(jt_writer, out.cursor) == offsetof(jt_writer_head_, cursor) &&
@@ -113,6 +114,8 @@ jt_text_piece_fn jt_string_generally;
 jt_double_piece_fn jt_double_generally;
 
 /* These take a NULL writer too. */
+jt_status jt_write_checked_text(jt_writer *w, jt_str text);
+JT_COLD jt_status jt_refuse_null_text(jt_writer *w);
 jt_status jt_open_generally(jt_writer *w, uint8_t bracket, uint32_t child);
 jt_status jt_close_generally(jt_writer *w, uint8_t bracket, uint32_t child);
 jt_status jt_literal_generally(jt_writer *w, size_t literal);

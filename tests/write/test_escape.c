@@ -9,7 +9,7 @@
 
 static jt_escape_fn *escape_of(size_t k)
 {
-    return jt_escape_for(jt_kernel_choose(jt_kernel_name(k), NULL));
+    return jt_escape_for(jt_kernel_choose_id(jt_kernel_name(k), NULL));
 }
 
 static void check_escaped(jt_str s)

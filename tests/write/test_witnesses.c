@@ -186,7 +186,7 @@ Test(witnesses, an_output_escapes_with_the_vectors_of_its_kernel)
     for (size_t k = 0; jt_kernel_name(k); k++) {
         const jt_kernel *const kernel = jt_kernel_choose(jt_kernel_name(k), NULL);
         jt_output out;
-        cr_assert_eq(jt_output_open(&out, kernel, NULL, NULL, NULL, NULL), JT_OK);
+        cr_assert_eq(jt_output_open(&out, kernel->id, NULL, NULL, NULL, NULL), JT_OK);
         written[15] = 0;
         cr_assert_null(out.escape(written, bytes, bytes + sizeof bytes, JT_WRITE_ASCII));
         cr_expect_eq(written[15] == 'a', strcmp(kernel->name, "scalar") != 0, "%s", kernel->name);
