@@ -31,10 +31,13 @@ extern "C" {
 
 #define JT_VERSION "2.0.0"
 
-#ifdef _WIN32
-#define JT_API
-#else
+/* Marks each public function. Define it yourself to hide them, or to export them from a DLL. */
+#ifndef JT_API
+#if defined(__GNUC__) && !defined(_WIN32)
 #define JT_API __attribute__((visibility("default")))
+#else
+#define JT_API
+#endif
 #endif
 
 /* clang-format off */

@@ -2,7 +2,7 @@
 
 It reads text that has not been preprocessed, so it relies on three habits of the sources: each
 branch of an #if balances its brackets, macros that stand in declarations are in capitals, and
-JT_ALWAYS_INLINE is the only one that hides `static`.
+JT_ALWAYS_INLINE and its public twin alone hide `static`.
 """
 
 import re
@@ -17,7 +17,7 @@ TOKEN_OR_DIRECTIVE = re.compile(rf"{COMMENT}|({DIRECTIVE}|{LITERAL}|{WORD})", re
 
 CLOSER = {"(": ")", "[": "]", "{": "}"}
 TAG_WORDS = {"struct", "union", "enum"}
-PRIVATE_WORDS = {"static", "typedef", "JT_ALWAYS_INLINE"}
+PRIVATE_WORDS = {"static", "typedef", "JT_ALWAYS_INLINE", "JT_ALWAYS_INLINE_"}
 ATTRIBUTES = {"__attribute__", "_Alignas", "_Atomic", "_Static_assert", "_Pragma", "__asm__"}
 
 

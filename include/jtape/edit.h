@@ -174,7 +174,7 @@ JT_API jt_value jt_diff(jt_doc *doc, jt_value from, jt_value to);
 JT_API jt_value jt_set_short_(jt_doc *doc, const uint64_t *object, uint64_t low, uint64_t high,
                               jt_item item);
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__OPTIMIZE__)
 static inline __attribute__((always_inline)) uint64_t jt_key_half_(const char *key, size_t len,
                                                                    size_t at)
 {

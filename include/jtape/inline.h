@@ -19,16 +19,16 @@ static inline size_t jt_inline_size(jt_value v)
 
 static inline jt_value jt_inline_at(jt_value v, size_t i)
 {
-    if (__builtin_expect(!v.slot_, 0))
+    if (JT_UNLIKELY_(!v.slot_))
         return v;
     const uint64_t word = *v.slot_;
-    if (__builtin_expect(!jt_tape_is_container(word), 0))
+    if (JT_UNLIKELY_(!jt_tape_is_container(word)))
         return jt_tape_missing(JT_ERR_TYPE);
     /* The two commonest forms come first, so that they pay nothing for ropes and edited lists. */
     const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words, form = word & JT_TAPE_FORM_MASK;
     const size_t is_object = word >= JT_TAPE_OBJECT;
     const jt_tape_run *const run = (const jt_tape_run *)jt_tape_body(word);
-    if (__builtin_expect(form < JT_TAPE_RUN && i < form, 1))
+    if (JT_LIKELY_(form < JT_TAPE_RUN && i < form))
         v.slot_ = (const uint64_t *)jt_tape_body(word) + (is_object ? 2 * i + 1 : i) * slot_words;
     else if (form == JT_TAPE_RUN && i < run->count)
         v.slot_ = run->first + (is_object ? 2 * i + 1 : i) * slot_words;
@@ -37,15 +37,14 @@ static inline jt_value jt_inline_at(jt_value v, size_t i)
     else
         return jt_tape_missing(JT_ERR_NOT_FOUND);
     if (!v.slot_)
-        __builtin_unreachable(); /* spares the next accessor its test */
+        JT_UNREACHABLE_(); /* spares the next accessor its test */
     return v;
 }
 
 static inline jt_str jt_inline_key_at(jt_value object, size_t i)
 {
-    if (__builtin_expect(!object.slot_ || !jt_tape_is_object(*object.slot_) ||
-                             i >= jt_tape_count(*object.slot_),
-                         0)) {
+    if (JT_UNLIKELY_(!object.slot_ || !jt_tape_is_object(*object.slot_) ||
+                     i >= jt_tape_count(*object.slot_))) {
         const jt_str none = {NULL, 0};
         return none;
     }
@@ -56,14 +55,14 @@ static inline jt_str jt_inline_key_at(jt_value object, size_t i)
 static inline jt_iter jt_inline_iterate(jt_value v)
 {
     jt_iter it = {{NULL, 0}, {NULL, NULL}, NULL, NULL, 0, 0, 0, 0};
-    if (__builtin_expect(!v.slot_ || !jt_tape_is_container(*v.slot_), 0))
+    if (JT_UNLIKELY_(!v.slot_ || !jt_tape_is_container(*v.slot_)))
         return it;
     const uint64_t word = *v.slot_;
     const size_t slot_words = jt_tape_head_of(v.doc_)->slot_words;
     it.value.doc_ = v.doc_;
     it.key_words_ = word >= JT_TAPE_OBJECT ? slot_words : 0;
     it.step_ = it.key_words_ + slot_words;
-    if (__builtin_expect((word & JT_TAPE_FORM_MASK) >= JT_TAPE_RUN, 0)) {
+    if (JT_UNLIKELY_((word & JT_TAPE_FORM_MASK) >= JT_TAPE_RUN)) {
         it.container_ = word; /* jt_next fetches its runs */
     } else {
         const uintptr_t first = (uintptr_t)jt_tape_body(word);
@@ -75,8 +74,8 @@ static inline jt_iter jt_inline_iterate(jt_value v)
 
 static inline bool jt_inline_next(jt_iter *it)
 {
-    if (__builtin_expect(it->next_ == it->end_, 0)) {
-        if (__builtin_expect(!it->container_, 1) || it->passed_ >= jt_tape_count(it->container_))
+    if (JT_UNLIKELY_(it->next_ == it->end_)) {
+        if (JT_LIKELY_(!it->container_) || it->passed_ >= jt_tape_count(it->container_))
             return false;
         const jt_tape_run run = jt_tape_run_from(it->container_, it->passed_, it->step_);
         it->passed_ += run.count;
@@ -88,15 +87,14 @@ static inline bool jt_inline_next(jt_iter *it)
     it->value.slot_ = it->next_ + it->key_words_;
     it->next_ += it->step_;
     if (!it->value.slot_)
-        __builtin_unreachable();
+        JT_UNREACHABLE_();
     return true;
 }
 
 /* Up to 16 bytes, two loads that overlap spare the call. A literal's bytes become constants. */
-__attribute__((always_inline)) static inline bool jt_inline_same(const char *a, const char *b,
-                                                                 size_t len)
+JT_ALWAYS_INLINE_ bool jt_inline_same(const char *a, const char *b, size_t len)
 {
-    if (__builtin_constant_p(len) || len > 16)
+    if (JT_IS_CONSTANT_(len) || len > 16)
         return memcmp(a, b, len) == 0;
     if (len >= 8)
         return memcmp(a, b, 8) == 0 && memcmp(a + len - 8, b + len - 8, 8) == 0;
@@ -112,17 +110,17 @@ __attribute__((always_inline)) static inline bool jt_inline_same(const char *a, 
  * A key's word ends in its length, so one comparison of a byte passes most members. A key with
  * escapes has a record instead, and might be the one: `passed` shows whether there was any such.
  */
-__attribute__((always_inline)) static inline bool jt_inline_find(jt_value object, const char *key,
-                                                                 size_t len, const uint64_t **slot)
+JT_ALWAYS_INLINE_ bool jt_inline_find(jt_value object, const char *key, size_t len,
+                                      const uint64_t **slot)
 {
-    if (__builtin_expect(!object.slot_ || *object.slot_ >> 50 != JT_TAPE_OBJECT >> 50, 0))
+    if (JT_UNLIKELY_(!object.slot_ || *object.slot_ >> 50 != JT_TAPE_OBJECT >> 50))
         return false;
     const jt_tape_head *const head = jt_tape_head_of(object.doc_);
     const uint64_t *first = (const uint64_t *)jt_tape_body(*object.slot_);
     size_t count = *object.slot_ & JT_TAPE_FORM_MASK;
-    if (__builtin_expect(head->slot_words != 1, 0))
+    if (JT_UNLIKELY_(head->slot_words != 1))
         return false;
-    if (__builtin_expect(count >= JT_TAPE_RUN, 0)) {
+    if (JT_UNLIKELY_(count >= JT_TAPE_RUN)) {
         if (count != JT_TAPE_RUN)
             return false;
         count = ((const jt_tape_run *)(const void *)first)->count;
@@ -132,15 +130,15 @@ __attribute__((always_inline)) static inline bool jt_inline_find(jt_value object
     for (uintptr_t at = (uintptr_t)first + 16 * count; at != (uintptr_t)first;) {
         const uint64_t *const member = (const uint64_t *)(at -= 16);
         passed |= *member;
-        if (__builtin_expect((uint8_t)*member != (uint8_t)len, 1))
+        if (JT_LIKELY_((uint8_t)*member != (uint8_t)len))
             continue;
-        if (__builtin_expect(passed / JT_TAPE_STRING_RECORD != 0, 0))
+        if (JT_UNLIKELY_(passed / JT_TAPE_STRING_RECORD != 0))
             return false;
         if ((*member & ((1u << JT_TAPE_LENGTH_BITS) - 256)) == (len & ~(size_t)255) &&
             jt_inline_same(head->strings + (*member >> JT_TAPE_LENGTH_BITS), key, len)) {
             *slot = member + 1;
             if (!*slot)
-                __builtin_unreachable();
+                JT_UNREACHABLE_();
             return true;
         }
     }
@@ -149,19 +147,17 @@ __attribute__((always_inline)) static inline bool jt_inline_find(jt_value object
 }
 
 /* Only a key whose length the compiler knows, as a literal's, gains by being inline. */
-__attribute__((always_inline)) static inline jt_value jt_inline_getn(jt_value object,
-                                                                     const char *key, size_t len)
+JT_ALWAYS_INLINE_ jt_value jt_inline_getn(jt_value object, const char *key, size_t len)
 {
     const uint64_t *slot;
-    if (!__builtin_constant_p(len) || len >> JT_TAPE_LENGTH_BITS || !key ||
-        __builtin_expect(!jt_inline_find(object, key, len, &slot), 0))
+    if (!JT_IS_CONSTANT_(len) || len >> JT_TAPE_LENGTH_BITS || !key ||
+        JT_UNLIKELY_(!jt_inline_find(object, key, len, &slot)))
         return jt_getn(object, key, len);
     object.slot_ = slot;
     return slot ? object : jt_tape_missing(JT_ERR_NOT_FOUND);
 }
 
-__attribute__((always_inline)) static inline jt_value jt_inline_get(jt_value object,
-                                                                    const char *key)
+JT_ALWAYS_INLINE_ jt_value jt_inline_get(jt_value object, const char *key)
 {
     return key ? jt_inline_getn(object, key, strlen(key)) : jt_get(object, key);
 }
@@ -190,7 +186,7 @@ static inline jt_status jt_inline_as_string(jt_value v, jt_str *out)
 
 static inline jt_status jt_inline_as_int64(jt_value v, int64_t *out)
 {
-    if (__builtin_expect(!v.slot_ || !jt_tape_is_small_integer(*v.slot_), 0))
+    if (JT_UNLIKELY_(!v.slot_ || !jt_tape_is_small_integer(*v.slot_)))
         return jt_as_int64(v, out);
     *out = (int64_t)(*v.slot_ - JT_TAPE_ZERO);
     return JT_OK;
@@ -198,7 +194,7 @@ static inline jt_status jt_inline_as_int64(jt_value v, int64_t *out)
 
 static inline jt_status jt_inline_as_uint64(jt_value v, uint64_t *out)
 {
-    if (__builtin_expect(!v.slot_ || *v.slot_ < JT_TAPE_ZERO || *v.slot_ >= JT_TAPE_INT64, 0))
+    if (JT_UNLIKELY_(!v.slot_ || *v.slot_ < JT_TAPE_ZERO || *v.slot_ >= JT_TAPE_INT64))
         return jt_as_uint64(v, out);
     *out = *v.slot_ - JT_TAPE_ZERO;
     return JT_OK;
@@ -206,7 +202,7 @@ static inline jt_status jt_inline_as_uint64(jt_value v, uint64_t *out)
 
 static inline jt_status jt_inline_as_double(jt_value v, double *out)
 {
-    if (__builtin_expect(v.slot_ && *v.slot_ >= JT_TAPE_DOUBLE, 1))
+    if (JT_LIKELY_(v.slot_ && *v.slot_ >= JT_TAPE_DOUBLE))
         *out = jt_tape_double(*v.slot_);
     else if (v.slot_ && jt_tape_is_small_integer(*v.slot_))
         *out = (double)(int64_t)(*v.slot_ - JT_TAPE_ZERO);

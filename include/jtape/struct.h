@@ -285,14 +285,20 @@ typedef struct jt_field {
     } cases_;
 } jt_field;
 
+/* MSVC has __typeof__ from version 19.39, and only in C. */
+#ifdef __cplusplus
+#define JT_TYPE_OF_(value) typename std::remove_reference<decltype(value)>::type
+#else
+#define JT_TYPE_OF_(value) __typeof__(value)
+#endif
 #define JT_IN_(T, m) (((T *)0)->m)
 #define JT_SIZE_IF_(T, m, pointer) (sizeof JT_IN_(T, m) + 0 * sizeof(&JT_IN_(T, m) - (pointer)1))
 #define JT_OFFSET_IF_(T, m, pointer) (offsetof(T, m) + 0 * JT_SIZE_IF_(T, m, pointer))
 #define JT_INTEGER_SIZE_(T, m) (sizeof JT_IN_(T, m) + 0 * sizeof(JT_IN_(T, m) % 2))
-#define JT_NOT_BOOL_(T, m) (0 * sizeof(char[(__typeof__(JT_IN_(T, m)))~0 == 1 ? -1 : 1]))
+#define JT_NOT_BOOL_(T, m) (0 * sizeof(char[(JT_TYPE_OF_(JT_IN_(T, m))) ~0 == 1 ? -1 : 1]))
 #define JT_COUNT_(array, type)                                                                     \
     (sizeof(array) / sizeof(const type *) +                                                        \
-     0 * sizeof(__typeof__((array) - (const type *const *)1)))
+     0 * sizeof(JT_TYPE_OF_((array) - (const type *const *)1)))
 #define JT_STORAGE_(kind, has_range, offset, size, min, max, table)                                \
     {                                                                                              \
         (uint32_t)(kind), has_range, (min) > 0, (max) > 0, offset, size, (int64_t)(min),           \
@@ -301,8 +307,8 @@ typedef struct jt_field {
 #ifdef __cplusplus
 #define JT_ENUM_SIZE_(T, m)                                                                        \
     (sizeof JT_IN_(T, m) +                                                                         \
-     0 * sizeof(typename std::conditional<std::is_enum<__typeof__(JT_IN_(T, m))>::value, int,      \
-                                          __typeof__(JT_IN_(T, m))>::type() %                      \
+     0 * sizeof(typename std::conditional<std::is_enum<JT_TYPE_OF_(JT_IN_(T, m))>::value, int,     \
+                                          JT_TYPE_OF_(JT_IN_(T, m))>::type() %                     \
                 2))
 #else
 #define JT_ENUM_SIZE_(T, m) JT_INTEGER_SIZE_(T, m)
@@ -310,11 +316,11 @@ typedef struct jt_field {
 #define JT_PLAIN_(at, T, m, kind, pointer)                                                         \
     JT_STORAGE_(kind, 0, at, JT_SIZE_IF_(T, m, pointer), 0, 0, NULL)
 #define JT_INTEGER_(at, T, m, signed_kind, has_range, min, max)                                    \
-    JT_STORAGE_((signed_kind) + ((__typeof__(JT_IN_(T, m)))~0 < 1 ? 0 : 1), has_range, at,         \
+    JT_STORAGE_((signed_kind) + ((JT_TYPE_OF_(JT_IN_(T, m))) ~0 < 1 ? 0 : 1), has_range, at,       \
                 JT_INTEGER_SIZE_(T, m) + JT_NOT_BOOL_(T, m), min, max, NULL)
 #define JT_REAL_(at, T, m, kind, type, min, max)                                                   \
     {                                                                                              \
-        kind, 1, 0, 0, at, JT_SIZE_IF_(T, m, __typeof__(type) *), 0, 0, (double)(type)(min),       \
+        kind, 1, 0, 0, at, JT_SIZE_IF_(T, m, JT_TYPE_OF_((type)0) *), 0, 0, (double)(type)(min),   \
             (double)(type)(max), NULL                                                              \
     }
 #define JT_TEXT_(at, T, m, kind, pointer, min, max)                                                \
@@ -330,7 +336,7 @@ typedef struct jt_field {
     JT_STORAGE_(JT_KIND_STRUCT_, 0, at, sizeof JT_IN_(T, m), 0, 0, fields)
 #define JT_CUSTOM_(at, T, m, custom)                                                               \
     JT_STORAGE_(JT_KIND_CUSTOM_, 0, at, sizeof JT_IN_(T, m),                                       \
-                0 * sizeof(__typeof__((custom) - (const jt_custom *)1)), 0, custom)
+                0 * sizeof(JT_TYPE_OF_((custom) - (const jt_custom *)1)), 0, custom)
 
 /* What a pointer leads to has no offset in T. These stand in for the JT_AS_ macros there. */
 #define JT_BARE_JT_AS_INTEGER(T, m) JT_INTEGER_(0, T, m, JT_KIND_SIGNED_, 0, 0, 0)
@@ -375,11 +381,11 @@ typedef struct jt_field {
 #define JT_TARGET_(T, pointer, name_offset)                                                        \
     {                                                                                              \
         offsetof(T, pointer) +                                                                     \
-            0 * sizeof(&JT_IN_(T, pointer) - (__typeof__(&JT_IN_(T, pointer)[0]) *)1),             \
+            0 * sizeof(&JT_IN_(T, pointer) - (JT_TYPE_OF_(&JT_IN_(T, pointer)[0]) *)1),            \
             sizeof JT_IN_(T, pointer)[0], name_offset                                              \
     }
 #define JT_NAME_OFFSET_(T, pointer, name)                                                          \
-    JT_OFFSET_IF_(__typeof__(JT_IN_(T, pointer)[0]), name, jt_str *)
+    JT_OFFSET_IF_(JT_TYPE_OF_(JT_IN_(T, pointer)[0]), name, jt_str *)
 #define JT_END_(storage)                                                                           \
     {                                                                                              \
         NULL, JT_FORM_SINGLE_, storage, JT_REQUIRED, JT_FULL, JT_NO_ARRAY_, JT_NO_TARGET_,         \

@@ -19,6 +19,21 @@
 extern "C" {
 #endif
 
+/* Hints for gcc and clang. Any other compiler gets standard C. */
+#if defined(__GNUC__) || defined(__clang__)
+#define JT_LIKELY_(condition) __builtin_expect(condition, 1)
+#define JT_UNLIKELY_(condition) __builtin_expect(condition, 0)
+#define JT_UNREACHABLE_() __builtin_unreachable()
+#define JT_IS_CONSTANT_(value) __builtin_constant_p(value)
+#define JT_ALWAYS_INLINE_ __attribute__((always_inline)) static inline
+#else
+#define JT_LIKELY_(condition) (condition)
+#define JT_UNLIKELY_(condition) (condition)
+#define JT_UNREACHABLE_() ((void)0)
+#define JT_IS_CONSTANT_(value) 0
+#define JT_ALWAYS_INLINE_ static inline
+#endif
+
 #define JT_TAPE_TAG(n) ((uint64_t)(n) << 49)
 
 /* In rising order, so that a type is a range of words. */
@@ -179,7 +194,7 @@ static inline double jt_tape_double(uint64_t word)
 
 static inline jt_str jt_tape_string(const jt_doc *doc, uint64_t word)
 {
-    if (__builtin_expect(word >= JT_TAPE_STRING_RECORD, 0))
+    if (JT_UNLIKELY_(word >= JT_TAPE_STRING_RECORD))
         return *(const jt_str *)jt_tape_record(word);
     const jt_str s = {jt_tape_head_of(doc)->strings + (word >> JT_TAPE_LENGTH_BITS),
                       word & ((1u << JT_TAPE_LENGTH_BITS) - 1)};
@@ -215,7 +230,7 @@ static inline size_t jt_tape_positions(const jt_tape_edited *list)
 /* Where child `i`, which exists, stands in list->children. */
 static inline size_t jt_tape_position(const jt_tape_edited *list, size_t i)
 {
-    if (__builtin_expect(!list->holes, 1))
+    if (JT_LIKELY_(!list->holes))
         return i;
     size_t at = 0;
     for (size_t step = list->holes->groups / 2; step > 0; step /= 2) {

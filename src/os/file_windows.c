@@ -13,9 +13,10 @@
 #include <stdlib.h>
 
 #ifdef _UCRT
-/* The headers of older mingw-w64 lack this. */
+#ifdef __MINGW32__ /* whose older headers lack this */
 _CRTIMP _invalid_parameter_handler
 _set_thread_local_invalid_parameter_handler(_invalid_parameter_handler handler);
+#endif
 
 static void ignore_invalid_parameter(const wchar_t *expression, const wchar_t *function,
                                      const wchar_t *file, unsigned line, uintptr_t reserved)

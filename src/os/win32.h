@@ -41,6 +41,9 @@ JT_WIN32 int QueryPerformanceFrequency(union _LARGE_INTEGER *ticks_a_second);
 
 /* Documented as RtlGenRandom. */
 unsigned char SystemFunction036(void *bytes, unsigned long len);
+#ifdef _MSC_VER
+#pragma comment(lib, "advapi32")
+#endif
 
 enum { JT_WIN32_UTF8 = 65001, JT_WIN32_REFUSE_INVALID = 8 };
 JT_WIN32 int MultiByteToWideChar(unsigned code_page, unsigned long flags, const char *text, int len,

@@ -57,11 +57,14 @@ void text_repeat(text *t, const char *string, size_t times)
 void text_printf(text *t, const char *format, ...)
 {
     va_list arguments;
-    char *printed;
     va_start(arguments, format);
-    const int len = vasprintf(&printed, format, arguments);
+    const int len = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    MUST(len >= 0);
+    char *const printed = len >= 0 ? malloc((size_t)len + 1) : NULL;
+    MUST(printed);
+    va_start(arguments, format);
+    MUST(vsnprintf(printed, (size_t)len + 1, format, arguments) == len);
+    va_end(arguments);
     text_append(t, printed, (size_t)len);
     free(printed);
 }
