@@ -10,7 +10,7 @@ JT_ALWAYS_INLINE void store_whole_block(uint8_t *p, block b)
         vec_store(p + i * VEC_BYTES, b.part[i]);
 }
 
-/* The last bytes of a text, of which there are fewer than 64, and then spaces. */
+/* The last bytes of a text, and then spaces. There are under 64, or with AVX-512 under 256. */
 JT_ALWAYS_INLINE block load_last_block(const uint8_t *text, size_t len)
 {
     const vec filler = vec_load((const uint8_t *)jt_escape_constants.filler);
@@ -49,52 +49,58 @@ JT_ALWAYS_INLINE uint64_t block_must_escape(block b)
 }
 
 /*
- * A block of `text`, which can be read for 128 bytes, has been copied to `p`. Each escape is stored
- * over its byte, and what follows is copied again. Returns `p` plus the bytes that they added.
+ * A block of `text`, which can be read for `left` bytes, has been copied to `p`. Each escape is
+ * stored over its byte, and what follows is copied again. Returns `p` plus the bytes that they added.
+ * Only with AVX-512 may `left` be under two blocks.
  */
-JT_ALWAYS_INLINE uint8_t *put_in_escapes(uint8_t *p, const uint8_t *text, uint64_t found)
+JT_ALWAYS_INLINE uint8_t *put_in_escapes(uint8_t *p, const uint8_t *text, size_t left, uint64_t found)
 {
     do {
         const size_t at = lowest_bit(found);
         const uint64_t escape = jt_load64(jt_escape_constants.escapes[text[at]]);
         memcpy(p + at, &escape, sizeof escape);
         p += (escape >> 56) - 1;
-        store_whole_block(p + at + 1, block_load(text + at + 1));
+        store_whole_block(p + at + 1, left >= 128 ? block_load(text + at + 1) : load_last_block(text + at + 1, left - at - 1));
         found &= found - 1;
     } while (found);
     return p;
 }
 
-/* `readable` is the text of `b` if that goes on for another block, or else NULL. */
-JT_ALWAYS_INLINE uint8_t *escape_one_block(uint8_t *p, block b, const uint8_t *readable)
+/* `b` starts at `text`, of which `left` bytes remain. */
+JT_ALWAYS_INLINE uint8_t *escape_one_block(uint8_t *p, block b, const uint8_t *text, size_t left)
 {
     const uint64_t found = block_must_escape(b);
     store_whole_block(p, b);
     if (!found)
         return p;
+    if (VEC_BYTES == 64 && left < 128) /* loads from a fresh copy would wait for its stores */
+        return put_in_escapes(p, text, left, found);
     _Alignas(64) uint8_t copy[128];
-    if (!readable) {
+    if (left < 128) {
         store_whole_block(copy, b);
         store_whole_block(copy + 64, b);
     }
-    return put_in_escapes(p, readable ? readable : copy, found);
+    return put_in_escapes(p, left < 128 ? copy : text, 128, found);
 }
+
+enum { ESCAPE_PREFETCH = 640 }; /* past a string's end, that is mostly the next one */
 
 /* Returns the end of the text, and tells whether it is all ASCII. */
 JT_ALWAYS_INLINE uint8_t *escape_blocks(uint8_t *p, const uint8_t *text, size_t len, bool *ascii)
 {
     vec seen = vec_splat(0);
     for (; len >= 64; len -= 64, text += 64) {
+        __builtin_prefetch((const void *)((uintptr_t)text + ESCAPE_PREFETCH));
         const block b = block_load(text);
         FOR_EACH_VEC (i)
             seen = vec_or(seen, b.part[i]);
-        p = escape_one_block(p, b, len >= 128 ? text : NULL) + 64;
+        p = escape_one_block(p, b, text, len) + 64;
     }
     const block last = load_last_block(text, len);
     FOR_EACH_VEC (i)
         seen = vec_or(seen, last.part[i]);
     *ascii = vec_is_ascii(seen);
-    return escape_one_block(p, last, NULL) + len;
+    return escape_one_block(p, last, text, len) + len;
 }
 
 JT_ALWAYS_INLINE vec add_utf8_faults(vec faults, block b, vec before)

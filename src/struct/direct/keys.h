@@ -121,13 +121,15 @@ JT_NOINLINE static uint8_t *skip_unknown_members(direct *d, const jt_layout *lay
         if (jt_unlikely(!stops || jt_load16(key + 1 + len) != ('"' | ':' << 8)))
             break;
         p = key + len + 3;
-        /* The key's look at the map often reaches to the end of a string too. */
+        /* The key's look at the maps often reaches to the end of a string or a number too. */
         const uint64_t rest = stops >> len >> 3;
         if (*p == '"' && jt_likely(rest && p[1 + lowest_bit(rest)] == '"'))
             p += 2 + lowest_bit(rest);
-        else if (jt_unlikely(!(p = skip_any_value(d, past_space(p)))))
-            break;
-        if (*p != ',' || !is_surely_unknown(layout, key = past_space(p + 1)))
+        else if (*p >= '-' && *p <= '9')
+            p = past_number(&d->lex, p, others_from(&d->lex, key + 1, 0) >> len >> 2);
+        else
+            p = skip_any_value(d, past_space(p));
+        if (jt_unlikely(!p) || *p != ',' || !is_surely_unknown(layout, key = past_space(p + 1)))
             break;
     }
     return p;

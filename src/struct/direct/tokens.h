@@ -196,20 +196,23 @@ JT_NOINLINE static uint8_t *past_any_number(const lexer *lex, uint8_t *p)
     return p;
 }
 
-static DIRECT_INLINE uint8_t *past_number(const lexer *lex, uint8_t *start)
+/*
+ * `others` has the map's bits from `start` on, as far as they reach. The end does not depend on
+ * whether the first byte is a sign, so the next token need not wait for a look at that.
+ */
+static DIRECT_INLINE uint8_t *past_number(const lexer *lex, uint8_t *start, uint64_t others)
 {
     const size_t negative = jt_digits.is_minus[*start];
-    uint8_t *const p = start + negative;
-    const uint64_t others = others_from(lex, start, negative);
+    others &= ~(uint64_t)1;
     const size_t point = lowest_bit(others);
-    if (jt_unlikely(point - 1 >= jt_digits.most_digits[*p]))
+    if (jt_unlikely(point - negative - 1 >= jt_digits.most_digits[start[negative]]))
         return past_any_number(lex, start);
-    if (!jt_digits.in_number[p[point]])
-        return p + point;
+    if (!jt_digits.in_number[start[point]])
+        return start + point;
     const size_t end = lowest_bit(others & (others - 1));
-    if (jt_unlikely(p[point] != '.' || end > 32 || end == point + 1 || jt_digits.in_number[p[end]]))
+    if (jt_unlikely(start[point] != '.' || end > 32 || end == point + 1 || jt_digits.in_number[start[end]]))
         return past_any_number(lex, start);
-    return p + end;
+    return start + end;
 }
 
 /* As the lexer's usual_number, from the sign on. */

@@ -23,7 +23,7 @@ static DIRECT_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
     if (*p == '"')
         return read_string(&d->lex, p, false, &text);
     if (*p <= '9')
-        return past_number(&d->lex, p);
+        return past_number(&d->lex, p, others_from(&d->lex, p, 0));
     const size_t len = literal_length(p, &word);
     return jt_likely(len) ? p + len : NULL;
 }

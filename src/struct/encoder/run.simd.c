@@ -57,6 +57,14 @@ JT_ALWAYS_INLINE void copy_op_text(uint8_t *p, const void *text)
     *(whole *)p = *(const whole *)text;
 }
 
+/* Items lie in order, and so mostly do strings, but in steps too uneven for the hardware. */
+JT_ALWAYS_INLINE void prefetch_ahead(const void *from)
+{
+    enum { AHEAD = 512, CACHE_LINE = 64 };
+    __builtin_prefetch((const void *)((uintptr_t)from + AHEAD));
+    __builtin_prefetch((const void *)((uintptr_t)from + AHEAD + CACHE_LINE));
+}
+
 /* The items of the operation's field, if their count is in range and they are there. */
 JT_ALWAYS_INLINE bool find_items(const jt_op *op, const char *base, const char **items,
                                  size_t *count)
@@ -164,6 +172,7 @@ str:
     string.ptr = JT_LOAD(const char *, base + op->offset + offsetof(jt_str, ptr));
     string.len = JT_LOAD(size_t, base + op->offset + offsetof(jt_str, len));
 string:
+    prefetch_ahead(string.ptr);
     if (jt_likely(string.len < r->short_below && string.ptr)) {
         const copied_string copy =
             copy_short(p, (const uint8_t *)string.ptr, string.len, SHORT_STRING);
@@ -238,7 +247,7 @@ next:
     if (--top->left == 0)
         goto leave;
     base += op->size;
-    __builtin_prefetch((const void *)((uintptr_t)base + 256));
+    prefetch_ahead(base);
     if (jt_likely(!r->room.indent))
         *p++ = ',';
     else if (!(p = put_indented_mark(r, p, ',')))
