@@ -16,8 +16,10 @@ static bool is_faultless(jt_tables *tables, const char *fault)
 /* A name that is not UTF-8 could never match. */
 static const char *name_fault(const char *name)
 {
+    while (name && (uint8_t)(*name - 1) < 0x7F)
+        name++;
     uint32_t code;
-    for (size_t left = name ? strlen(name) : 0, len; left > 0; left -= len, name += len)
+    for (size_t left = name && *name ? strlen(name) : 0, len; left > 0; left -= len, name += len)
         if (!(len = jt_read_character((const uint8_t *)name, left, &code)))
             return JT_FAULTY("a key or an enum's name is not UTF-8");
     return NULL;
@@ -136,7 +138,9 @@ jt_codec *jt_codec_create(const jt_field *fields, const jt_settings *settings, b
         jt_error_set(err, JT_ERR_ARGUMENT, "the table of fields is NULL");
         return NULL;
     }
-    jt_pool pool = {.first_size = FIRST_CODEC_CHUNK};
+    jt_pool pool;
+    jt_pool_init(&pool);
+    pool.first_size = FIRST_CODEC_CHUNK;
     jt_heap_init(&pool.heap, settings->allocator, settings->max_memory);
     jt_arena arena = {&pool, NULL, 0};
     jt_codec *const codec = jt_arena_zeros(&arena, 1, sizeof *codec);

@@ -49,8 +49,10 @@ static inline bool jt_allowance_take(size_t *allowance, size_t count, size_t ite
 /* For what a table's own size bounds. NULL if the arena refuses. */
 static inline void *jt_arena_zeros(jt_arena *arena, size_t count, size_t size)
 {
-    void *const memory = jt_arena_allocate(arena, count * size);
-    return memory ? memset(memory, 0, count * size) : NULL;
+    size *= count;
+    jt_forget(size); /* or gcc calls on a string instruction that is slow to start */
+    void *const memory = jt_arena_allocate(arena, size);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
 /* Room for `count` items, not yet zeroed. Never NULL for none. If NULL, see the pool's heap. */
@@ -84,7 +86,12 @@ static inline bool jt_journal_keep(const jt_journal **journal, jt_arena *arena, 
     entry->older = *journal;
     entry->place = place;
     entry->size = size;
-    memcpy(entry->bytes, place, size);
+    if (size >= 16 && size <= 32) { /* where the struct is this small, a call would show */
+        memcpy(entry->bytes, place, 16);
+        memcpy(entry->bytes + size - 16, place + size - 16, 16);
+    } else {
+        memcpy(entry->bytes, place, size);
+    }
     *journal = entry;
     return true;
 }

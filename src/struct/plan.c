@@ -185,9 +185,13 @@ static jt_label label_of_key(const char *key)
 static size_t count_shortcuts(const jt_layout *layout, uint32_t factor)
 {
     uint64_t taken = 0;
-    for (size_t i = 0; i < layout->count; i++)
-        taken |= (uint64_t)1 << jt_shortcut_of(layout->steps[i].key.bytes, factor);
-    return (size_t)__builtin_popcountll(taken);
+    size_t count = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        const size_t shortcut = jt_shortcut_of(layout->steps[i].key.bytes, factor);
+        count += !(taken >> shortcut & 1);
+        taken |= (uint64_t)1 << shortcut;
+    }
+    return count;
 }
 
 /* Tries a few factors, and keeps the one with the fewest collisions. */
@@ -214,9 +218,23 @@ static void choose_shortcuts(jt_layout *layout)
 
 /* ---- Layouts --------------------------------------------------------------------------------- */
 
+/* As most tables have them: each with one member, which lies after that of the one before. */
+static bool fields_are_in_order(const jt_plan_step *steps, size_t count)
+{
+    for (size_t i = 0, end = 0; i < count; i++) {
+        const jt_field *const field = steps[i].field;
+        if (!jt_field_is_plain(field) || field->count_.size_ || field->value_.offset_ < end)
+            return false;
+        end = field->value_.offset_ + field->value_.size_;
+    }
+    return true;
+}
+
 /* If so, the order of the stores matters. A text's is not the table's. */
 static bool fields_share_bytes(const jt_plan_step *steps, size_t count, const jt_field *keeper)
 {
+    if (!keeper && fields_are_in_order(steps, count))
+        return false;
     for (size_t i = 0; i < count; i++) {
         const jt_field *const field = steps[i].field;
         if (keeper && jt_field_uses(field, jt_field_bytes(keeper)))
@@ -337,6 +355,7 @@ static bool plan_layout(planner *p, jt_layout *layout)
 static void cover_fields(const jt_field *field, size_t *begin, size_t *end)
 {
     for (; field; field = jt_field_is_end(field) ? NULL : field + 1) {
+#pragma GCC unroll 3
         for (size_t i = 0; i < JT_FIELD_PARTS; i++) {
             const jt_range part = jt_field_part(field, i);
             *begin = part.len ? jt_min(*begin, part.offset) : *begin;
@@ -368,7 +387,7 @@ static void guess_step(jt_plan *plan, size_t where, const jt_layout *layout, siz
         return;
     guess->step = i < layout->count ? &layout->steps[i] : &plan->after_brace;
     guess->gap.bytes[0] = i < layout->count ? mark : '}';
-    memcpy(guess->gap.bytes + 1, key->bytes, key->len);
+    memcpy(guess->gap.bytes + 1, key->bytes, JT_LABEL_BYTES - 1);
     guess->gap.len = 1 + key->len;
     guess->gap.needed = ~(UINT64_MAX << guess->gap.len);
 }
@@ -400,10 +419,10 @@ bool jt_plan_compile(jt_plan *plan, jt_tables *tables, jt_table *root)
         return false;
     const jt_range described = described_part(root);
     first->journals = described.len > JT_KEPT_WHOLE;
-    plan->root = (jt_plan_step){.piece = first->is_whole ? JT_PIECE_ANY : JT_PIECE_STRUCT,
-                                .action = JT_READ_STRUCT,
-                                .next = JT_GUESS_AFTER_ROOT * sizeof(jt_guess),
-                                .by.layout = first};
+    plan->root.piece = first->is_whole ? JT_PIECE_ANY : JT_PIECE_STRUCT;
+    plan->root.action = JT_READ_STRUCT;
+    plan->root.next = JT_GUESS_AFTER_ROOT * sizeof(jt_guess);
+    plan->root.by.layout = first;
     plan->after_item.piece = JT_PIECE_AFTER_ITEM;
     plan->after_brace.piece = JT_PIECE_AFTER_BRACE;
     plan->after_root.piece = JT_PIECE_AFTER_ROOT;

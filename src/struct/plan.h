@@ -141,7 +141,7 @@ typedef struct jt_plan {
     size_t guess_count;
 } jt_plan;
 
-/* `tables` has all that `root` leads to. If false, see their `fault`. */
+/* `plan` is zeroed, and `tables` has all that `root` leads to. If false, see their `fault`. */
 bool jt_plan_compile(jt_plan *plan, jt_tables *tables, jt_table *root);
 
 #endif

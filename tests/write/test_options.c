@@ -164,6 +164,38 @@ Test(sorted, by_code_point_at_every_depth_with_equal_keys_in_order)
                      "{\n\t\"a\": [\n\t\t1\n\t],\n\t\"b\": 1.10\n}");
 }
 
+/* In order, each key is followed by itself with a NUL added, and later with a higher byte. */
+static void add_keys_in_order(text *keys, size_t *count, const char *start, size_t len)
+{
+    static const char *const bytes[] = {"\\u0000", "\x7F"};
+    text_printf(&keys[(*count)++], "\"%s\":0", start);
+    for (size_t i = 0; len > 0 && i < 2; i++) {
+        char longer[80];
+        snprintf(longer, sizeof longer, "%s%s", start, bytes[i]);
+        add_keys_in_order(keys, count, longer, len - 1);
+    }
+}
+
+Test(sorted, keys_that_differ_at_any_place_or_only_in_length)
+{
+    enum { LONGEST = 10, KEYS = (2 << LONGEST) - 1 };
+    static text keys[KEYS];
+    size_t count = 0;
+    add_keys_in_order(keys, &count, "", LONGEST);
+    text json = {0}, expected = {0};
+    for (size_t i = 0; i < KEYS; i++) {
+        text_printf(&json, "%c%s", i ? ',' : '{', keys[i * 7919 % KEYS].bytes);
+        text_printf(&expected, "%c%s", i ? ',' : '{', keys[i].bytes);
+    }
+    text_add(&json, "}");
+    text_add(&expected, "}");
+    expect_rewritten(json.bytes, 0, JT_WRITE_SORT_KEYS, 0, expected.bytes);
+    for (size_t i = 0; i < KEYS; i++)
+        text_free(&keys[i]);
+    text_free(&json);
+    text_free(&expected);
+}
+
 Test(sorted, objects_of_every_form)
 {
     static const size_t counts[] = {1, 2, 3, 5, 8, 28, 29, 33, 1000, 20011};
