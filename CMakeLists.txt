@@ -59,7 +59,7 @@ set_target_properties(jtape PROPERTIES SOVERSION ${CMAKE_MATCH_1}
 target_include_directories(jtape
     PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE src)
 
-target_compile_definitions(jtape PRIVATE _GNU_SOURCE _CRT_SECURE_NO_WARNINGS)
+target_compile_definitions(jtape PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64 _CRT_SECURE_NO_WARNINGS)
 foreach(switch JT_CORE JT_NO_GPU JT_NO_THREADS)
     if(${switch})
         target_compile_definitions(jtape PRIVATE ${switch})

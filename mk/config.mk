@@ -33,7 +33,7 @@ VARIANT_FLAGS = $(VARIANT_FLAGS_$(VARIANT))
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wstrict-prototypes \
     -Wmissing-prototypes -Wundef -Wvla -Wformat=2 -Wwrite-strings $(if $(WERROR),-Werror)
 
-JT_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE
+JT_CPPFLAGS := -Iinclude -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 # With a section for each function, a linker's --gc-sections drops all that a program never calls.
 JT_CFLAGS := -std=c11 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -pthread
 JT_LIBS := -pthread -ldl

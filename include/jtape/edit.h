@@ -193,7 +193,7 @@ static inline __attribute__((always_inline)) jt_value jt_set_(jt_doc *doc, jt_va
                               "0123456789_-.:@$ ") == len &&
         __builtin_expect(object.slot_ && object.doc_ == doc, 1))
         return jt_set_short_(doc, object.slot_, jt_key_half_(key, len, 0),
-                             jt_key_half_(key, len, 8) | len << 56, item);
+                             jt_key_half_(key, len, 8) | (uint64_t)len << 56, item);
     return jt_setn(doc, object, key, len, item);
 }
 

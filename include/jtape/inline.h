@@ -67,7 +67,8 @@ static inline jt_iter jt_inline_iterate(jt_value v)
     } else {
         const uintptr_t first = (uintptr_t)jt_tape_body(word);
         it.next_ = (const uint64_t *)first;
-        it.end_ = (const uint64_t *)(first + (word & JT_TAPE_FORM_MASK) * it.step_ * sizeof word);
+        it.end_ =
+            (const uint64_t *)(first + (size_t)(word & JT_TAPE_FORM_MASK) * it.step_ * sizeof word);
     }
     return it;
 }
@@ -117,7 +118,7 @@ JT_ALWAYS_INLINE_ bool jt_inline_find(jt_value object, const char *key, size_t l
         return false;
     const jt_tape_head *const head = jt_tape_head_of(object.doc_);
     const uint64_t *first = (const uint64_t *)jt_tape_body(*object.slot_);
-    size_t count = *object.slot_ & JT_TAPE_FORM_MASK;
+    size_t count = (size_t)(*object.slot_ & JT_TAPE_FORM_MASK);
     if (JT_UNLIKELY_(head->slot_words != 1))
         return false;
     if (JT_UNLIKELY_(count >= JT_TAPE_RUN)) {

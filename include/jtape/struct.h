@@ -139,7 +139,7 @@ enum { JT_ABSENT = 0, JT_PRESENT = 1, JT_PRESENT_NULL = 2 };
 
 /*
  * An integer type of 8 to 64 bits: its whole range, or the part from `min` to `max`. Both must fit
- * the member, but for INT64_MIN, and INT64_MAX or more, which stand for no bound.
+ * the member, but for INT64_MIN, SIZE_MAX, and INT64_MAX or more, which stand for no bound.
  */
 #define JT_AS_INTEGER(T, m) JT_INTEGER_(offsetof(T, m), T, m, JT_KIND_SIGNED_, 0, 0, 0)
 #define JT_AS_RANGE(T, m, min, max) JT_INTEGER_(offsetof(T, m), T, m, JT_KIND_SIGNED_, 1, min, max)

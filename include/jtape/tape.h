@@ -197,7 +197,7 @@ static inline jt_str jt_tape_string(const jt_doc *doc, uint64_t word)
     if (JT_UNLIKELY_(word >= JT_TAPE_STRING_RECORD))
         return *(const jt_str *)jt_tape_record(word);
     const jt_str s = {jt_tape_head_of(doc)->strings + (word >> JT_TAPE_LENGTH_BITS),
-                      word & ((1u << JT_TAPE_LENGTH_BITS) - 1)};
+                      (size_t)(word & ((1u << JT_TAPE_LENGTH_BITS) - 1))};
     return s;
 }
 
@@ -209,7 +209,7 @@ static inline const void *jt_tape_body(uint64_t word)
 
 static inline size_t jt_tape_count(uint64_t word)
 {
-    const size_t form = word & JT_TAPE_FORM_MASK;
+    const size_t form = (size_t)(word & JT_TAPE_FORM_MASK);
     return form < JT_TAPE_RUN ? form : *(const size_t *)jt_tape_body(word);
 }
 
@@ -248,7 +248,7 @@ static inline size_t jt_tape_position(const jt_tape_edited *list, size_t i)
 /* The slot of element `i`, or of the key of member `i`. `step` is the words that a child takes. */
 static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step)
 {
-    const size_t form = word & JT_TAPE_FORM_MASK;
+    const size_t form = (size_t)(word & JT_TAPE_FORM_MASK);
     const void *const body = jt_tape_body(word);
     if (form < JT_TAPE_RUN)
         return (const uint64_t *)body + i * step;
@@ -265,7 +265,7 @@ static inline const uint64_t *jt_tape_child(uint64_t word, size_t i, size_t step
 /* The children that lie side by side from child `i`, which exists: for loops over a container. */
 static inline jt_tape_run jt_tape_run_from(uint64_t word, size_t i, size_t step)
 {
-    const size_t form = word & JT_TAPE_FORM_MASK;
+    const size_t form = (size_t)(word & JT_TAPE_FORM_MASK);
     size_t end = form == JT_TAPE_EDITED ? i + 1 : jt_tape_count(word);
     if (form == JT_TAPE_ROPE)
         end = jt_tape_strand_of((const jt_tape_rope *)jt_tape_body(word), i)->end;

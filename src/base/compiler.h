@@ -1,4 +1,4 @@
-/* What the code asks of gcc and clang, and unaligned loads. */
+/* What the code asks of gcc and clang, and unaligned loads and stores. */
 #ifndef JT_BASE_COMPILER_H
 #define JT_BASE_COMPILER_H
 
@@ -7,8 +7,10 @@
 #include <stdint.h>
 #include <string.h>
 
-_Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "jtape needs a 64-bit little-endian machine");
+/* On a CPU without vectors, gcc warns of how it would pass one to a function. None is exported. */
+#pragma GCC diagnostic ignored "-Wpsabi"
+
+#define JT_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
 #define JT_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define JT_NOINLINE __attribute__((noinline))
@@ -52,27 +54,51 @@ __asm__(".ifndef .Ljt_moves_are_unaligned\n"
 
 #define JT_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-__extension__ typedef unsigned __int128 jt_uint128;
+/* The bits of a double or a uint64_t in memory. */
+static inline uint64_t jt_load_native64(const void *p)
+{
+    uint64_t value;
+    memcpy(&value, p, sizeof value);
+    return value;
+}
+
+/* Loads and stores of text. On every CPU, the first byte is the lowest. */
 
 static inline uint16_t jt_load16(const void *p)
 {
     uint16_t value;
     memcpy(&value, p, sizeof value);
-    return value;
+    return JT_BIG_ENDIAN ? __builtin_bswap16(value) : value;
 }
 
 static inline uint32_t jt_load32(const void *p)
 {
     uint32_t value;
     memcpy(&value, p, sizeof value);
-    return value;
+    return JT_BIG_ENDIAN ? __builtin_bswap32(value) : value;
 }
 
 static inline uint64_t jt_load64(const void *p)
 {
-    uint64_t value;
-    memcpy(&value, p, sizeof value);
-    return value;
+    return JT_BIG_ENDIAN ? __builtin_bswap64(jt_load_native64(p)) : jt_load_native64(p);
+}
+
+static inline void jt_store16(void *p, uint16_t bytes)
+{
+    bytes = JT_BIG_ENDIAN ? __builtin_bswap16(bytes) : bytes;
+    memcpy(p, &bytes, sizeof bytes);
+}
+
+static inline void jt_store32(void *p, uint32_t bytes)
+{
+    bytes = JT_BIG_ENDIAN ? __builtin_bswap32(bytes) : bytes;
+    memcpy(p, &bytes, sizeof bytes);
+}
+
+static inline void jt_store64(void *p, uint64_t bytes)
+{
+    bytes = JT_BIG_ENDIAN ? __builtin_bswap64(bytes) : bytes;
+    memcpy(p, &bytes, sizeof bytes);
 }
 
 /*
@@ -93,6 +119,37 @@ static inline size_t jt_min(size_t a, size_t b)
 static inline size_t jt_max(size_t a, size_t b)
 {
     return a > b ? a : b;
+}
+
+static inline uint64_t jt_min64(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t jt_max64(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* A limit as a size. One that does not fit becomes SIZE_MAX, which is no limit. */
+static inline size_t jt_clamp_size(uint64_t limit)
+{
+    return (size_t)jt_min64(limit, SIZE_MAX);
+}
+
+/*
+ * The size of a block that is to be allocated. With 64 bits no count of things in memory can make
+ * it overflow. With 32 it stops at a size that the heap refuses, and that a header does not wrap.
+ */
+static inline size_t jt_bounded_size(uint64_t size)
+{
+    return (size_t)(sizeof(size_t) == sizeof size ? size
+                                                  : jt_min64(size, (uint64_t)PTRDIFF_MAX + 1));
+}
+
+static inline size_t jt_array_size(size_t count, size_t item_size)
+{
+    return jt_bounded_size((uint64_t)count * item_size);
 }
 
 /* Such as the -1 of a failed read, passed on as a length. */

@@ -3,7 +3,7 @@
 
 #include "base/unicode.h"
 
-/* Every 64-bit CPU has vectors this wide. */
+/* Most CPUs have vectors this wide. For the others the compiler makes a loop. */
 typedef uint8_t count_vector __attribute__((vector_size(16)));
 
 JT_ALWAYS_INLINE count_vector matching_bytes(const uint8_t *p, uint8_t mask, uint8_t wanted)
@@ -20,7 +20,7 @@ JT_ALWAYS_INLINE size_t sum_of_bytes(count_vector sums)
     memcpy(halves, &sums, sizeof halves);
     const uint64_t pairs = (halves[0] & even_bytes) + (halves[0] >> 8 & even_bytes) +
                            (halves[1] & even_bytes) + (halves[1] >> 8 & even_bytes);
-    return pairs * 0x0001000100010001 >> 48;
+    return (size_t)(pairs * 0x0001000100010001 >> 48);
 }
 
 /* How many bytes have `wanted` under `mask`. A match is -1, and a byte can count 255 of them. */

@@ -122,7 +122,7 @@ static bool settle_hard_scalars(const jt_device_producer *c, const jt_request *r
         if (link == 0 || link > request->outline.slots)
             return false;
         uint64_t *const slot = &request->tape[link - 1];
-        const size_t offset = (*slot ^ JT_HARD_SCALAR) >> 32;
+        const size_t offset = (size_t)((*slot ^ JT_HARD_SCALAR) >> 32);
         link = (uint32_t)*slot;
         if (offset >= request->end - request->begin)
             return false;

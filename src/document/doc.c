@@ -320,8 +320,9 @@ void jt_doc_set_max_memory(jt_doc *doc, uint64_t max_memory)
 {
     if (!doc)
         return;
-    doc->settings.max_memory = max_memory;
-    doc->pool.heap.limit = max_memory ? jt_max(max_memory, doc->pool.heap.held) : SIZE_MAX;
+    doc->settings.max_memory = jt_clamp_size(max_memory);
+    doc->pool.heap.limit =
+        max_memory ? jt_max(jt_clamp_size(max_memory), doc->pool.heap.held) : SIZE_MAX;
 }
 
 jt_str jt_doc_text(const jt_doc *doc)

@@ -164,7 +164,7 @@ static jt_spelling spelling_of(const comparand *n, digit_room *room)
     const bool negative = rank_of(n->nearest) < 0;
     jt_binary value = jt_binary_of(jt_bits_of(n->nearest) & INT64_MAX);
     if (jt_is_wide_integer(*n->value.slot_)) {
-        const uint64_t bits = jt_load64(jt_tape_record(*n->value.slot_));
+        const uint64_t bits = jt_load_native64(jt_tape_record(*n->value.slot_));
         value = (jt_binary){negative ? 0 - bits : bits, 0};
     }
     return spell_binary(room, negative, value);

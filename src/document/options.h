@@ -41,7 +41,7 @@ JT_ALWAYS_INLINE jt_settings jt_settings_of(const jt_options *opt, const jt_kern
         .threads = opt->threads,
         .gpu = opt->gpu,
         .gpu_threshold = opt->gpu_threshold,
-        .max_memory = opt->max_memory,
+        .max_memory = jt_clamp_size(opt->max_memory),
         .allocator = opt->allocator,
         .select = opt->select,
         .kernel = kernel,

@@ -51,10 +51,10 @@ static inline const uint64_t *jt_doc_add_value(jt_doc *doc, size_t begin, size_t
 }
 
 /* What a job on all of it has to go through: its text, and its memory if it has been edited. */
-static inline size_t jt_doc_extent(const jt_doc *doc)
+static inline uint64_t jt_doc_extent(const jt_doc *doc)
 {
     /* A document that keeps no text has only `consumed`; a stream's shared one has only `text`. */
-    return jt_max(doc->consumed + doc->dropped, doc->text.len) +
+    return (uint64_t)jt_max(doc->consumed + doc->dropped, doc->text.len) +
            (doc->edits ? doc->pool.heap.held : 0);
 }
 

@@ -173,8 +173,9 @@ JT_NOINLINE static jt_value set_directly(jt_doc *doc, const uint64_t *object, co
 JT_NOINLINE static jt_value set_short_directly(jt_doc *doc, const uint64_t *object, uint64_t low,
                                                uint64_t high, uint64_t kind, uint64_t bits)
 {
-    const uint64_t key[2] = {low, high};
-    return set_directly(doc, object, (const char *)key, high >> LENGTH_SHIFT, kind, bits);
+    const jt_bytes16 key = jt_join_halves(low, high);
+    return set_directly(doc, object, (const char *)&key, (size_t)(high >> LENGTH_SHIFT), kind,
+                        bits);
 }
 
 /* ---- Drafts ---------------------------------------------------------------------------------- */
@@ -261,7 +262,7 @@ JT_ALWAYS_INLINE uint64_t *draft_member(draft_fn *draft, jt_doc *doc, uint64_t o
 {
     const size_t size = 2 * sizeof object + jt_text_record_size(0);
     jt_list *list;
-    const jt_loaded_text key = {{NULL, high >> LENGTH_SHIFT}, low, high << 8 >> 8};
+    const jt_loaded_text key = {{NULL, (size_t)(high >> LENGTH_SHIFT)}, low, high << 8 >> 8};
     if (!can_draft(object, JT_TAPE_OBJECT, &list) || !jt_filter_add(&list->filter, key))
         return NULL;
     jt_edits *const edits = doc->edits;
@@ -333,8 +334,8 @@ jt_value jt_setn(jt_doc *doc, jt_value object, const char *key, size_t len, jt_i
     if (jt_likely(key) && jt_likely(len < JT_TEXT_BLOCK)) {
         const jt_loaded_text loaded = jt_text_load((jt_str){key, len});
         if (jt_likely(jt_count_plain(jt_join_halves(loaded.low, loaded.high)) == len))
-            return jt_set_short_(doc, object.slot_, loaded.low, loaded.high | len << LENGTH_SHIFT,
-                                 item);
+            return jt_set_short_(doc, object.slot_, loaded.low,
+                                 loaded.high | (uint64_t)len << LENGTH_SHIFT, item);
     }
     return set_directly(doc, object.slot_, key, len, item.kind_, item.bits_);
 }

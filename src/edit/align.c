@@ -41,7 +41,7 @@ size_t *jt_word_table_at(jt_word_table *table, uint64_t word)
 {
     word_cell *const cells = (void *)table->cells.entries;
     const uint64_t product = word * table->multiplier;
-    size_t i = (product ^ product >> 32) * FIXED_MULTIPLIER >> table->shift;
+    size_t i = (size_t)((product ^ product >> 32) * FIXED_MULTIPLIER >> table->shift);
     while (cells[i].number && cells[i].word != word)
         i = (i + 1) & (table->cells.count - 1);
     cells[i].word = word;

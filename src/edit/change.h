@@ -34,7 +34,7 @@ static inline bool jt_item_is_value(jt_item item)
 
 static inline jt_str jt_item_string(jt_item item)
 {
-    return (jt_str){(const char *)(uintptr_t)item.bits_, item.kind_ >> JT_ITEM_KIND_BITS};
+    return (jt_str){(const char *)(uintptr_t)item.bits_, (size_t)(item.kind_ >> JT_ITEM_KIND_BITS)};
 }
 
 static inline jt_value jt_item_value(jt_item item)

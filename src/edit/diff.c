@@ -20,9 +20,9 @@ enum { VALUE_WEIGHT = 8, PATH_BYTES_A_WEIGHT = 16, FREE_PATH_BYTES = 4096 };
 typedef struct diff_node {
     const uint64_t *slot;
     size_t parent, first_child;
-    uint64_t hash;
-    size_t weight;   /* roughly the bytes of its text */
-    size_t path_len; /* roughly those of its pointer */
+    _Alignas(8) uint64_t hash; /* so that the hashes of an array lie whole words apart */
+    size_t weight;             /* roughly the bytes of its text */
+    size_t path_len;           /* roughly those of its pointer */
 } diff_node;
 
 typedef struct diff_tree {
@@ -107,7 +107,7 @@ static void hash_scalar_node(diff_node *node, jt_value v)
     else if (jt_as_uint64(v, &node->hash) == JT_OK)
         node->hash = mix_hash(JT_INTEGER, node->hash);
     else if (jt_type_of(v) == JT_DOUBLE && jt_as_double(v, &real) == JT_OK)
-        node->hash = mix_hash(JT_DOUBLE, jt_load64(&real));
+        node->hash = mix_hash(JT_DOUBLE, jt_load_native64(&real));
     else
         node->hash = has_text ? hash_bytes_of(text) : *v.slot_;
 }

@@ -66,7 +66,7 @@ JT_ALWAYS_INLINE entry *probe_keys(const jt_doc *doc, const jt_list *list, jt_st
 {
     jt_member_table *const table = list->keys;
     const uint64_t hash = jt_hash(table->seed, key) & HASH_MASK;
-    for (size_t i = hash;; i++) {
+    for (size_t i = (size_t)hash;; i++) {
         entry *const e = &table->entries[i & table->mask];
         if (!e->last) {
             *e = (entry){0, hash & HASH_MASK, false};
@@ -101,7 +101,7 @@ static void erase(jt_member_table *table, const entry *e)
     const size_t mask = table->mask;
     size_t gap = (size_t)(e - table->entries);
     for (size_t i = (gap + 1) & mask; table->entries[i].last; i = (i + 1) & mask) {
-        const size_t home = table->entries[i].hash;
+        const size_t home = (size_t)table->entries[i].hash;
         if (((i - home) & mask) >= ((i - gap) & mask)) {
             table->entries[gap] = table->entries[i];
             gap = i;
@@ -117,7 +117,7 @@ jt_status jt_keys_build_table(jt_doc *doc, jt_list *list)
     while (entries < 2 * list->head.count)
         entries *= 2;
     const size_t positions = jt_tape_positions(&list->head);
-    const size_t cleared = sizeof(jt_member_table) + entries * sizeof(entry);
+    const size_t cleared = sizeof(jt_member_table) + jt_array_size(entries, sizeof(entry));
     const size_t size = cleared + (list->head.holes ? positions * sizeof(size_t) : 0);
     jt_member_table *const table = jt_store_take(doc, size);
     if (!table)

@@ -16,7 +16,7 @@ enum { JT_FIRST_ROOM = 11, JT_LARGEST_OWN_ROOM = 21 };
 #endif
 
 typedef struct jt_list {
-    union {
+    _Alignas(8) union {
         struct {
             jt_tape_edited head;
             jt_key_filter filter; /* an object's: JT_ANY_KEY once there has been a table */
@@ -27,7 +27,7 @@ typedef struct jt_list {
     size_t capacity;    /* a removal leaves it, so that undoing one needs no memory */
     size_t draft_limit; /* add.c may append while the count is below it; 0 is always safe */
     struct jt_member_table *keys;
-    size_t work;         /* pointers moved or passed, since it last got or lost its holes */
+    uint64_t work;       /* pointers moved or passed, since it last got or lost its holes */
     uint32_t long_scans; /* of an object, for a key */
     bool was_parsed;
     uint8_t own_capacity; /* at least 1, so that no other room can start where `own` does */
@@ -41,7 +41,7 @@ static inline jt_list *jt_list_of(uint64_t container)
 
 static inline size_t jt_list_size(size_t own_capacity)
 {
-    return sizeof(jt_list) + own_capacity * sizeof(uint64_t *);
+    return sizeof(jt_list) + jt_round_up(own_capacity * sizeof(uint64_t *), 8);
 }
 
 /* Gives the word of an empty container. `tag` is JT_TAPE_ARRAY or JT_TAPE_OBJECT. */
@@ -52,7 +52,8 @@ JT_ALWAYS_INLINE uint64_t jt_list_init(jt_list *list, uint64_t tag, size_t own_c
     list->room = list->own;
     list->capacity = own_capacity;
     list->filter = (jt_key_filter){0, 0};
-    list->draft_limit = list->work = 0;
+    list->draft_limit = 0;
+    list->work = 0;
     list->keys = NULL;
     list->long_scans = 0;
     list->was_parsed = false;
@@ -130,7 +131,7 @@ static inline void jt_holes_count_work(jt_list *list, size_t pointers)
 /* Whether a list without holes should get them, or one with holes should lose them. */
 static inline bool jt_holes_switch_is_due(const jt_list *list)
 {
-    return list->work > JT_PASSES_BEFORE_SWITCH * list->head.count;
+    return list->work > (uint64_t)JT_PASSES_BEFORE_SWITCH * list->head.count;
 }
 
 /* For a list without holes. The spare room near its ends becomes holes. False if no memory. */

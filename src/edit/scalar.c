@@ -59,7 +59,7 @@ bool jt_is_utf8(jt_str text)
 static size_t mend_utf8(jt_str text, uint8_t *out)
 {
     const uint8_t *const bytes = (const uint8_t *)text.ptr;
-    size_t mended = 0;
+    uint64_t mended = 0;
     for (size_t at = 0, len; at < text.len; at += len) {
         uint32_t code;
         len = jt_read_character(bytes + at, text.len - at, &code);
@@ -70,7 +70,7 @@ static size_t mend_utf8(jt_str text, uint8_t *out)
         uint8_t unused[4];
         mended += jt_put_utf8(out ? out + mended : unused, code);
     }
-    return mended;
+    return jt_bounded_size(mended);
 }
 
 static jt_status store_mended(jt_doc *doc, jt_str text, uint64_t *word)
@@ -131,7 +131,8 @@ jt_status jt_scalar_copy(jt_doc *doc, const jt_doc *from, uint64_t original, uin
         if (jt_tape_is_string(original))
             return store_string(doc, jt_tape_string(from, original), word);
         if (jt_is_wide_integer(original))
-            return jt_scalar_wide_integer(doc, jt_record_tag(original), jt_load64(record), word);
+            return jt_scalar_wide_integer(doc, jt_record_tag(original), jt_load_native64(record),
+                                          word);
         if (jt_is_big_number(original))
             return store_big_number(doc, jt_record_tag(original), record, word);
     }

@@ -5,7 +5,7 @@
 
 /* A piece of its own from the allocator, listed so that the document can free it. */
 typedef struct jt_large_piece {
-    struct jt_large_piece *next;
+    _Alignas(8) struct jt_large_piece *next;
     struct jt_large_piece **link; /* what points to this one */
     size_t size;                  /* with this header */
 } jt_large_piece;

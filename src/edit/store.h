@@ -119,7 +119,7 @@ static inline void jt_stack_free(jt_stack *stack)
 /* Makes room for `more` entries, which may move those that are there. */
 static inline jt_status jt_stack_reserve(jt_stack *stack, size_t more)
 {
-    const size_t needed = (stack->count + more) * stack->entry_size;
+    const size_t needed = jt_array_size(stack->count + more, stack->entry_size);
     if (jt_likely(needed <= stack->capacity))
         return JT_OK;
     jt_heap *const heap = &stack->pool->heap;
@@ -162,8 +162,9 @@ typedef struct jt_slabs {
 } jt_slabs;
 
 typedef struct jt_edits {
-    void *free_pieces[JT_SMALL_PIECE / 8]; /* by size; each holds the address of the next */
-    size_t pieces_freed;                   /* how many have ever gone onto those lists */
+    _Alignas(
+        8) void *free_pieces[JT_SMALL_PIECE / 8]; /* by size; each holds the address of the next */
+    size_t pieces_freed;                          /* how many have ever gone onto those lists */
     struct jt_large_piece *large_pieces;
     jt_slabs slabs;
     struct jt_holder_block *holders; /* of detached values */

@@ -43,8 +43,8 @@ JT_ALWAYS_INLINE void jt_text_fill_short(void *record, jt_loaded_text text)
 {
     char *const to = (char *)record + sizeof(jt_str);
     *(jt_str *)record = (jt_str){to, text.str.len};
-    memcpy(to, &text.low, sizeof text.low);
-    memcpy(to + sizeof text.low, &text.high, sizeof text.high);
+    jt_store64(to, text.low);
+    jt_store64(to + sizeof text.low, text.high);
 }
 
 /* Fills a record, and tells whether the text is plain. Only then is it known to be UTF-8. */

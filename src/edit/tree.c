@@ -177,10 +177,11 @@ static jt_status copy_tree(jt_doc *doc, jt_value original, jt_content *content)
 
 /* ---- Items ----------------------------------------------------------------------------------- */
 
-/* `more` is a length or an address. One that does not fit leaves an item that is refused. */
+/* `more` is a length or an address. One that cannot be true leaves an item that is refused. */
 static jt_item item_with(uint64_t kind, uint64_t more, const void *pointer)
 {
-    const bool fits = more >> (64 - JT_ITEM_KIND_BITS) == 0;
+    const bool fits =
+        more >> (64 - JT_ITEM_KIND_BITS) == 0 && (kind != JT_ITEM_STRING || more <= PTRDIFF_MAX);
     return (jt_item){fits ? more << JT_ITEM_KIND_BITS | kind : 0, (uintptr_t)pointer};
 }
 
@@ -208,7 +209,7 @@ jt_item jt_make_uint64(uint64_t value)
 
 jt_item jt_make_double(double value)
 {
-    const uint64_t bits = jt_load64(&value), magnitude = bits & INT64_MAX;
+    const uint64_t bits = jt_load_native64(&value), magnitude = bits & INT64_MAX;
     return jt_likely(magnitude < JT_INFINITY_BITS)
                ? (jt_item){JT_ITEM_WORD, jt_double_word(magnitude, bits >> 63)}
                : (jt_item){JT_ITEM_NOT_FINITE, bits};

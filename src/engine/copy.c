@@ -1,6 +1,6 @@
 #include "engine/copy.h"
 
-/* Every 64-bit CPU has vectors this wide, and they keep up with its second-level cache. */
+/* Most CPUs have vectors this wide, and they keep up with the second-level cache. */
 typedef uint8_t copy_vector __attribute__((vector_size(16)));
 
 JT_ALWAYS_INLINE void copy_one_vector(uint8_t *copy, const uint8_t *text)

@@ -84,7 +84,7 @@ bool jt_edge_list_finish(const jt_edge_list *list, jt_builder *b, size_t depth)
     for (; depth > 0; depth--) {
         jt_edge edge = {.kind = JT_EDGE_OPENS, .children = jt_builder_close(b, &b->lanes[depth])};
         uint64_t *const slot = b->lanes[depth - 1].next;
-        edge.offset = b->slot_words == 2 ? slot[1] : 0;
+        edge.offset = b->slot_words == 2 ? (size_t)slot[1] : 0;
         if (depth > 1) {
             edge.slot = slot;
             b->lanes[depth - 1].next += b->slot_words;

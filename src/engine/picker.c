@@ -114,7 +114,7 @@ bool jt_picker_close(jt_picker *p, size_t depth, bool is_object, size_t offset)
     jt_lane *const lane = &b->lanes[depth];
     uint64_t *const slot = lane[-1].next;
     if (b->slot_words == 2)
-        slot[1] = jt_builder_span(b, slot[0], offset - slot[0]);
+        slot[1] = jt_builder_span(b, (size_t)slot[0], offset - (size_t)slot[0]);
     slot[0] = jt_builder_close(b, lane);
     lane[-1].next += b->slot_words;
     return !b->out_of_memory;

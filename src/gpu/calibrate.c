@@ -34,7 +34,7 @@ static uint64_t break_even(const jt_gpu_trial *trials, size_t count, bool pinned
         const jt_gpu_trial *const t = &trials[count - 1];
         if ((pinned ? t->pinned_seconds : t->gpu_seconds) > t->cpu_seconds * WINNING_SHARE)
             break;
-        from = jt_max(t->bytes, JT_GPU_LEAST_THRESHOLD);
+        from = jt_max64(t->bytes, JT_GPU_LEAST_THRESHOLD);
     }
     return from;
 }
@@ -42,7 +42,7 @@ static uint64_t break_even(const jt_gpu_trial *trials, size_t count, bool pinned
 jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count, double start_seconds)
 {
     jt_gpu_thresholds from = {.cold = JT_GPU_NEVER, .started = break_even(trials, count, false)};
-    from.pinned = jt_min(break_even(trials, count, true), from.started);
+    from.pinned = jt_min64(break_even(trials, count, true), from.started);
     if (from.started != JT_GPU_NEVER) {
         /* The CPU parses all through the start. After that, the gain must pay for a slow exit. */
         const jt_gpu_trial *const t = &trials[count - 1];
@@ -50,7 +50,8 @@ jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count, d
         const double bytes =
             (start_seconds / t->cpu_seconds + exit_seconds / gain) * (double)t->bytes;
         if (bytes < 0x1p62)
-            from.cold = jt_max(jt_max((uint64_t)bytes, from.started), JT_GPU_LEAST_COLD_THRESHOLD);
+            from.cold =
+                jt_max64(jt_max64((uint64_t)bytes, from.started), JT_GPU_LEAST_COLD_THRESHOLD);
     }
     return from;
 }
@@ -119,9 +120,12 @@ static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err
 
     double seconds[CONTENDERS][1 + TRIAL_ROUNDS];
     for (size_t round = 0; round <= TRIAL_ROUNDS; round++) {
-        if (!time_parse(&on_cpu, text->ordinary, trial->bytes, &seconds[ON_CPU][round], err) ||
-            !time_parse(&on_gpu, text->pinned, trial->bytes, &seconds[FROM_PINNED][round], err) ||
-            !time_parse(&on_gpu, text->ordinary, trial->bytes, &seconds[ON_GPU][round], err))
+        if (!time_parse(&on_cpu, text->ordinary, (size_t)trial->bytes, &seconds[ON_CPU][round],
+                        err) ||
+            !time_parse(&on_gpu, text->pinned, (size_t)trial->bytes, &seconds[FROM_PINNED][round],
+                        err) ||
+            !time_parse(&on_gpu, text->ordinary, (size_t)trial->bytes, &seconds[ON_GPU][round],
+                        err))
             return false;
     }
     trial->cpu_seconds = median_seconds(seconds[ON_CPU] + 1);
@@ -132,7 +136,7 @@ static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err
 
 static size_t copies_for(const trial_text *text, uint64_t bytes)
 {
-    return (bytes + text->stride - 1) / text->stride;
+    return (size_t)((bytes + text->stride - 1) / text->stride);
 }
 
 static bool fill_row(const trial_text *text, const jt_calibrate_options *opt,

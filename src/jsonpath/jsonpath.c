@@ -104,7 +104,7 @@ static uint64_t count_steps_per_byte(const jt_jsonpath *path)
         }
     }
     return FOR_ANY_QUERY + FOR_A_PART * (path->selector_count + path->op_count) +
-           jt_min(for_patterns, spelled_out + MOST_FOR_REPEATS);
+           jt_min64(for_patterns, spelled_out + MOST_FOR_REPEATS);
 }
 
 static jt_status compile_jsonpath(jt_jsonpath *path, jt_str query, const jt_settings *settings,

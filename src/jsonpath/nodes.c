@@ -241,7 +241,7 @@ static uint64_t default_max_work(const jt_jsonpath *path, const jt_doc *doc)
     enum { STEPS_FOR_ANY_DOCUMENT = 10 * 1000 * 1000 };
     /* A byte earns fewer than 2^20 steps, so the product fits. */
     return STEPS_FOR_ANY_DOCUMENT +
-           path->steps_per_byte * jt_min(jt_doc_extent(doc), (uint64_t)1 << 42);
+           path->steps_per_byte * jt_min64(jt_doc_extent(doc), (uint64_t)1 << 42);
 }
 
 void jt_nodes_start(jt_nodes *nodes, jt_value root)
@@ -268,7 +268,7 @@ void jt_nodes_start(jt_nodes *nodes, jt_value root)
 void jt_nodes_set_max_work(jt_nodes *nodes, uint64_t steps)
 {
     if (nodes)
-        nodes->max_work = jt_min(steps, INT64_MAX);
+        nodes->max_work = jt_min64(steps, INT64_MAX);
 }
 
 static size_t size_of_cursor(size_t register_count)

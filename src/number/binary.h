@@ -14,7 +14,7 @@ enum { JT_FRACTION_BITS = 52, JT_EXPONENT_BIAS = 1023, JT_EXPONENT_FIELD_MAX = 2
  */
 static inline uint64_t jt_bits_of(double value)
 {
-    uint64_t bits = jt_load64(&value);
+    uint64_t bits = jt_load_native64(&value);
     jt_forget(bits);
     return bits;
 }

@@ -12,6 +12,7 @@
 #include "number/binary.h"
 #include "number/misleading.h"
 #include "number/powers.h"
+#include "base/uint128.h"
 
 enum { LARGEST_EXPONENT = 308 };
 
@@ -67,9 +68,9 @@ static void big_multiply_add(big *n, uint64_t factor, uint64_t addend)
 {
     uint64_t carry = addend;
     for (size_t i = 0; i < n->count; i++) {
-        const jt_uint128 product = (jt_uint128)n->limbs[i] * factor + carry;
-        n->limbs[i] = (uint64_t)product;
-        carry = (uint64_t)(product >> 64);
+        const jt_uint128 product = jt_multiply_add(n->limbs[i], factor, carry);
+        n->limbs[i] = product.low;
+        carry = product.high;
     }
     if (carry)
         n->limbs[n->count++] = carry;
@@ -165,29 +166,31 @@ JT_ALWAYS_INLINE estimate estimate_bits(uint64_t digits, int64_t exponent, bool 
     const jt_power *const power = &jt_powers_of_ten[exponent - JT_POWER_MIN];
     const int zeros = __builtin_clzll(digits);
     digits <<= zeros;
-    jt_uint128 product =
-        (jt_uint128)digits * power->high + (uint64_t)((jt_uint128)digits * power->low >> 64);
+    jt_uint128 product = jt_multiply_add(digits, power->high, jt_multiply(digits, power->low).high);
 
     /* The product has 127 or 128 bits, and the first 53 are kept. */
-    const unsigned longer = (unsigned)(product >> 127);
+    const unsigned longer = (unsigned)(product.high >> 63);
     const unsigned dropped = 10 + longer; /* of the high word */
     int64_t field = jt_power_exponent(exponent) + 63 + longer - zeros + JT_EXPONENT_BIAS;
     if (jt_unlikely(field < 1 || field > JT_EXPONENT_FIELD_MAX)) {
         if (field > 0)
             return (estimate){JT_INFINITY_BITS, true};
-        product >>= 1 - field; /* subnormal; the table's range keeps this under 128 */
+        /* It is subnormal. The table's range keeps the shift under 128. */
+        product = jt_shift_right(product, (unsigned)(1 - field));
         field = 1;
     }
 
     /* The hidden bit adds one to the field, and a carry from rounding may add another. */
-    const uint64_t high = (uint64_t)(product >> 64), half = (uint64_t)1 << (dropped - 1);
+    const uint64_t high = product.high, half = (uint64_t)1 << (dropped - 1);
     const uint64_t below = ((uint64_t)(field - 1) << JT_FRACTION_BITS) + (high >> dropped);
     const uint64_t rest = high & (2 * half - 1);
 
     /* The table and the dropped bits each lose under 1. Cut digits have at most 4 `zeros`. */
     if (jt_unlikely(half - rest <= (cut ? 17 : 1))) {
-        const jt_uint128 slack = 2 + (cut ? ((jt_uint128)power->high + 1) << zeros : 0);
-        if (((jt_uint128)(half - rest) << 64) - (uint64_t)product < slack)
+        const uint64_t unit = cut ? (uint64_t)1 << zeros : 0;
+        const jt_uint128 slack = jt_multiply_add(power->high, unit, unit + 2);
+        const jt_uint128 gap = {0 - product.low, half - rest - (product.low != 0)};
+        if (gap.high < slack.high || (gap.high == slack.high && gap.low < slack.low))
             return (estimate){below, false};
     }
     return (estimate){below + (rest >= half), true};

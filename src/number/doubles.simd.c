@@ -159,7 +159,7 @@ uint8_t *JT_SIMD_NAME(jt_put_doubles)(uint8_t *p, const void *values, size_t cou
         for (size_t i = 0; i < batch; i++, left >>= 1, next += sizeof(double)) {
             if (jt_likely(!(left & 1)))
                 p = put_both_halves(p, spelled.digits[i], spelled.which[i]);
-            else if (!(p = put_uncommon_double(p, jt_load64(next))))
+            else if (!(p = put_uncommon_double(p, jt_load_native64(next))))
                 return NULL;
             *p++ = ',';
         }
@@ -167,7 +167,7 @@ uint8_t *JT_SIMD_NAME(jt_put_doubles)(uint8_t *p, const void *values, size_t cou
     }
 #endif
     for (; count > 0; count--, next += sizeof(double)) {
-        const uint64_t bits = jt_load64(next);
+        const uint64_t bits = jt_load_native64(next);
         if (jt_likely(is_common_double(bits)))
             p = put_common_double(p, bits);
         else if (!(p = put_uncommon_double(p, bits)))

@@ -1,6 +1,7 @@
 /* A fraction has at most 53 bits and 10^places at most 60, so their exact product decides. */
 #include "number/binary.h"
 #include "number/print.h"
+#include "base/uint128.h"
 
 uint8_t *jt_put_fixed(uint8_t *p, uint64_t bits, unsigned places)
 {
@@ -16,9 +17,12 @@ uint8_t *jt_put_fixed(uint8_t *p, uint64_t bits, unsigned places)
     const uint64_t fraction = point < 64 ? scaled - (whole << point) : scaled;
 
     const uint64_t one = jt_small_powers_of_ten[places];
-    const jt_uint128 product = (jt_uint128)fraction * one;
-    const uint64_t odd = (places > 0 ? (uint64_t)(product >> point) : whole) & 1;
-    uint64_t digits = (uint64_t)((product + ((jt_uint128)1 << (point - 1)) - 1 + odd) >> point);
+    const jt_uint128 product = jt_multiply(fraction, one);
+    /* The last bit of `halves` is the first that is rounded away. The twos of a product add up. */
+    const uint64_t halves = point > 1 ? jt_shift_right(product, point - 1).low : product.low;
+    const bool is_tie = fraction && (unsigned)__builtin_ctzll(fraction) + places == point - 1;
+    const uint64_t odd = (places > 0 ? halves / 2 : whole) & 1;
+    uint64_t digits = halves / 2 + (is_tie ? odd : halves & 1);
     if (digits == one) {
         whole++;
         digits = 0;

@@ -16,6 +16,7 @@
 
 #include "number/binary.h"
 #include "number/decimal.h"
+#include "base/uint128.h"
 
 /* A tie between normal floats ends in a one, and then this many zeros. */
 enum { JT_FLOAT_TIE_ZEROS = 28, JT_FEWEST_MISLEADING_PLACES = 13 };
@@ -48,8 +49,9 @@ static inline bool jt_decimal_misleads(uint64_t bits, uint64_t digits, int64_t e
     const uint64_t significand = bits % JT_HIDDEN_BIT + JT_HIDDEN_BIT;
     const uint64_t binary = significand >> __builtin_ctzll(significand);
     const uint64_t decimal = digits >> __builtin_ctzll(digits);
-    const jt_uint128 fives = jt_small_powers_of_ten[count] >> count;
-    return exponent < 0 ? binary * fives != decimal : decimal * fives != binary;
+    const uint64_t fives = jt_small_powers_of_ten[count] >> count;
+    const jt_uint128 scaled = jt_multiply(exponent < 0 ? binary : decimal, fives);
+    return scaled.high || scaled.low != (exponent < 0 ? decimal : binary);
 }
 
 /*

@@ -11,6 +11,7 @@
 #include "number/binary.h"
 #include "number/powers.h"
 #include "simd/baseline.h"
+#include "base/uint128.h"
 
 /* clang-format off */
 #define UNITS(f, a, b) f(a, b, 0), f(a, b, 1), f(a, b, 2), f(a, b, 3), f(a, b, 4), \
@@ -44,7 +45,7 @@ static inline int64_t decimal_exponent(int64_t exponent, bool three_quarters)
 
 static inline jt_uint128 multiply(jt_power power, uint64_t factor)
 {
-    return (jt_uint128)power.high * factor + (uint64_t)((jt_uint128)power.low * factor >> 64);
+    return jt_multiply_add(power.high, factor, jt_multiply(power.low, factor).high);
 }
 
 /* The whole part of the product, made odd if there is a fraction: so it compares as the exact one.
@@ -52,7 +53,7 @@ static inline jt_uint128 multiply(jt_power power, uint64_t factor)
 static inline uint64_t multiply_to_odd(jt_power power, uint64_t factor)
 {
     const jt_uint128 product = multiply(power, factor);
-    return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
+    return product.high | (product.low > 1);
 }
 
 /* For any double but zero. The scaled values count in quarters. */
@@ -103,17 +104,17 @@ static inline decimal shortest_decimal(uint64_t bits)
     const jt_power power = jt_powers_of_ten[-scale - JT_POWER_MIN];
     const int64_t shift = -(v.exponent + jt_power_exponent(-scale)); /* from 1 to 4 */
 
-    const jt_uint128 scaled = multiply(power, v.significand << (4 - shift)) >> 3;
-    const uint64_t fraction = (uint64_t)scaled, half_ulp = power.high >> shift;
-    const jt_uint128 tenths = (jt_uint128)fraction * 10 + ((uint64_t)1 << 63);
+    const jt_uint128 scaled = jt_shift_right(multiply(power, v.significand << (4 - shift)), 3);
+    const uint64_t fraction = scaled.low, half_ulp = power.high >> shift;
+    const jt_uint128 tenths = jt_multiply_add(fraction, 10, (uint64_t)1 << 63);
     if (jt_unlikely(too_close(fraction, half_ulp) || too_close(0 - fraction, half_ulp) ||
-                    too_close((uint64_t)tenths, 0)))
+                    too_close(tenths.low, 0)))
         return shortest_exactly(bits);
 
     /* Masks in place of branches, since all these go either way at random. */
     const uint64_t reaches_up = fraction + half_ulp < fraction, reaches_down = fraction < half_ulp;
-    const uint64_t head = (uint64_t)(scaled >> 64) + reaches_up;
-    const uint64_t last = (uint64_t)(tenths >> 64) & (reaches_up + reaches_down - 1);
+    const uint64_t head = scaled.high + reaches_up;
+    const uint64_t last = tenths.high & (reaches_up + reaches_down - 1);
     const uint64_t fifteen = 0 - (uint64_t)(head < 1000000000000000);
     return (decimal){head + ((head * 9 + last) & fifteen), last & ~fifteen,
                      scale + 16 + (int64_t)fifteen};

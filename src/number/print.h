@@ -10,17 +10,6 @@ enum {
     JT_DOUBLE_LENGTH = 25 /* the longest text of a double, such as -0.0000012345678901234567 */
 };
 
-/* Stores of any alignment. */
-static inline void jt_store16(uint8_t *p, uint16_t bytes)
-{
-    memcpy(p, &bytes, sizeof bytes);
-}
-
-static inline void jt_store32(uint8_t *p, uint32_t bytes)
-{
-    memcpy(p, &bytes, sizeof bytes);
-}
-
 /* Compiles to a store or two. Returns the end of the text, where it leaves a NUL. */
 JT_ALWAYS_INLINE uint8_t *jt_put_literal(uint8_t *p, const char *literal)
 {
@@ -62,8 +51,7 @@ static inline uint64_t jt_digits_split(uint64_t value)
 /* Stores eight bytes from 0 to 9 as digits. */
 static inline void jt_store_digits(uint8_t *p, uint64_t digits)
 {
-    digits |= JT_EIGHT_ZEROS;
-    memcpy(p, &digits, sizeof digits);
+    jt_store64(p, digits | JT_EIGHT_ZEROS);
 }
 
 /* The text of each number below 1000. */

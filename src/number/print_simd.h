@@ -14,6 +14,7 @@
 #include "number/layouts.h"
 #include "number/print.h"
 #include "simd/simd.h"
+#include "base/uint128.h"
 
 /* ---- Sixteen digits, as bytes from 0 to 9 with the last digit first -------------------------- */
 
@@ -137,7 +138,7 @@ JT_ALWAYS_INLINE uint8_t *put_laid_out(uint8_t *p, digit_row digits, uint64_t la
     return put_both_halves(p, _mm256_set_m128i(with_17th_digit(digits, last), digits), which);
 }
 
-/* In a large function, gcc passes the two halves of a jt_uint128 through the stack. */
+/* In a large function, gcc passes the two halves of a product through the stack. */
 JT_ALWAYS_INLINE uint64_t wide_product(uint64_t a, uint64_t b, uint64_t *high)
 {
     uint64_t low, upper;
@@ -160,7 +161,7 @@ JT_ALWAYS_INLINE uint8_t *put_laid_out(uint8_t *p, digit_row digits, uint64_t la
 
 JT_ALWAYS_INLINE uint64_t wide_product(uint64_t a, uint64_t b, uint64_t *high)
 {
-    *high = (uint64_t)((jt_uint128)a * b >> 64);
+    *high = jt_multiply(a, b).high;
     return a * b;
 }
 

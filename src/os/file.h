@@ -16,9 +16,21 @@ void jt_file_close(int fd);
 
 typedef struct jt_file_facts {
     bool regular;
-    size_t position; /* 0, as is `left`, unless the file is regular and can seek */
-    size_t left;     /* only a hint: the file may change, and its size is 0 under /proc */
+    size_t position;  /* 0, as is `left`, unless the file is regular and can seek */
+    size_t left;      /* only a hint: the file may change, and its size is 0 under /proc */
+    bool is_too_long; /* more than PTRDIFF_MAX bytes are left */
 } jt_file_facts;
+
+/* With 32 bits, a file that ends past PTRDIFF_MAX counts as one that cannot seek. */
+static inline void jt_file_set_place(jt_file_facts *facts, int64_t position, int64_t size)
+{
+    const uint64_t left = position < size ? (uint64_t)(size - position) : 0;
+    facts->is_too_long = left > PTRDIFF_MAX;
+    if ((uint64_t)position + left <= PTRDIFF_MAX) {
+        facts->position = (size_t)position;
+        facts->left = (size_t)left;
+    }
+}
 
 bool jt_file_examine(int fd, jt_file_facts *facts);
 bool jt_file_seek(int fd, size_t position);

@@ -1,15 +1,16 @@
 #include "os/file.h"
 
-#include "base/compiler.h"
+#include "os/platform.h"
 
-#ifndef _WIN32
+#if JT_HAS_OS && !defined(_WIN32)
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+_Static_assert(sizeof(off_t) == 8, "define _FILE_OFFSET_BITS as 64");
 
 int jt_file_open(const char *path)
 {
@@ -33,10 +34,8 @@ bool jt_file_examine(int fd, jt_file_facts *facts)
         return false;
     facts->regular = S_ISREG(file.st_mode);
     const off_t position = facts->regular ? lseek(fd, 0, SEEK_CUR) : -1;
-    if (position >= 0) {
-        facts->position = (size_t)position;
-        facts->left = position < file.st_size ? (size_t)(file.st_size - position) : 0;
-    }
+    if (position >= 0)
+        jt_file_set_place(facts, position, file.st_size);
     return true;
 }
 
@@ -76,6 +75,10 @@ bool jt_file_await(int fd)
     return true;
 }
 
+#ifndef __wasi__
+
+#include <sys/mman.h>
+
 const char *jt_file_map(int fd, size_t len)
 {
     const char *const bytes = mmap(NULL, len, PROT_READ, MAP_PRIVATE, fd, 0);
@@ -87,4 +90,5 @@ void jt_file_unmap(jt_str mapping)
     (void)munmap((void *)(uintptr_t)mapping.ptr, mapping.len);
 }
 
+#endif
 #endif

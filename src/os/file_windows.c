@@ -80,11 +80,8 @@ bool jt_file_examine(int fd, jt_file_facts *facts)
         return false;
     facts->regular = GetFileType(file) == JT_WIN32_DISK_FILE;
     const int64_t position = facts->regular ? _telli64(fd) : -1;
-    if (position >= 0) {
-        const int64_t size = _filelengthi64(fd);
-        facts->position = (size_t)position;
-        facts->left = position < size ? (size_t)(size - position) : 0;
-    }
+    if (position >= 0)
+        jt_file_set_place(facts, position, _filelengthi64(fd));
     return true;
 }
 

@@ -17,7 +17,7 @@ static inline void *jt_grow_exactly(jt_heap *heap, void *items, const void *firs
     const bool moves_out = items && items == first_room;
     const size_t old_size = *capacity * item_size;
     void *const grown =
-        jt_heap_resize(heap, moves_out ? NULL : items, old_size, wanted * item_size);
+        jt_heap_resize(heap, moves_out ? NULL : items, old_size, jt_array_size(wanted, item_size));
     if (!grown)
         return NULL;
     if (moves_out)

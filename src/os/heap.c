@@ -9,9 +9,9 @@
 #include "os/cancel.h"
 
 /* Tape words have room for 48 bits of address. */
-#define ADDRESS_LIMIT ((uintptr_t)1 << 48)
+#define ADDRESS_LIMIT ((uint64_t)1 << 48)
 
-#if defined(__aarch64__) && defined(__linux__)
+#if JT_HAS_OS && defined(__aarch64__) && defined(__linux__)
 #include <sys/mman.h>
 
 static void *map_untagged(void *context, size_t size)
@@ -85,6 +85,18 @@ static void *refuse(jt_heap *heap, jt_status why)
     return NULL;
 }
 
+static void *refuse_size(jt_heap *heap, size_t more)
+{
+    const bool meets_limit = heap->limit != SIZE_MAX && more > jt_heap_room(heap);
+    return refuse(heap, meets_limit ? JT_ERR_MEMORY_LIMIT : JT_ERR_NO_MEMORY);
+}
+
+/* With 32 bits an allocator might grant half the addresses, and twice that size would wrap. */
+static bool is_past_any_block(size_t size)
+{
+    return sizeof size == 4 && jt_is_negative_size(size);
+}
+
 /* Without an allocator, whether a block of this size is from large_blocks.c and not malloc. */
 static bool is_large_block(const jt_heap *heap, size_t size)
 {
@@ -94,8 +106,8 @@ static bool is_large_block(const jt_heap *heap, size_t size)
 void *jt_heap_allocate(jt_heap *heap, size_t size)
 {
     size = jt_max(size, 1);
-    if (size > jt_heap_room(heap))
-        return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
+    if (size > jt_heap_room(heap) || is_past_any_block(size))
+        return refuse_size(heap, size);
     const jt_allocator *const a = &heap->allocator;
     void *const block = a->allocate                  ? a->allocate(a->context, size)
                         : is_large_block(heap, size) ? jt_large_allocate(size)
@@ -103,7 +115,7 @@ void *jt_heap_allocate(jt_heap *heap, size_t size)
     if (!block)
         return refuse(heap, JT_ERR_NO_MEMORY);
     heap->held += size;
-    if ((uintptr_t)block + size > ADDRESS_LIMIT && !heap->for_output) {
+    if ((uint64_t)(uintptr_t)block + size > ADDRESS_LIMIT && !heap->for_output) {
         jt_heap_release(heap, block, size);
         heap->failure = JT_ERR_NO_MEMORY;
         heap->too_high = true;
@@ -149,8 +161,8 @@ void *jt_heap_resize(jt_heap *heap, void *ptr, size_t old_size, size_t size)
         }
         return block;
     }
-    if (size > old_size && size - old_size > jt_heap_room(heap))
-        return refuse(heap, heap->limit == SIZE_MAX ? JT_ERR_NO_MEMORY : JT_ERR_MEMORY_LIMIT);
+    if ((size > old_size && size - old_size > jt_heap_room(heap)) || is_past_any_block(size))
+        return refuse_size(heap, size - old_size);
     block = a->allocate ? a->reallocate(a->context, ptr, old_size, size)
                         : resize_system_block(heap, ptr, old_size, size);
     if (!block)

@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/compiler.h"
+#include "os/platform.h"
 
-#ifdef __linux__
+#if JT_HAS_OS && defined(__linux__)
 
 #include <sys/mman.h>
 #include <unistd.h>

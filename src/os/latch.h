@@ -22,7 +22,7 @@ static inline int jt_latch_enter(jt_latch *latch)
     while (atomic_exchange_explicit(latch, true, memory_order_acquire)) {
 #ifdef _WIN32
         Sleep(1);
-#else
+#elif JT_HAS_OS
         nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
 #endif
     }

@@ -50,7 +50,7 @@ static char *own_file(void)
     size_t capacity = 0;
     while (!found && getline(&line, &capacity, maps) > 0) {
         char *rest;
-        const uintptr_t start = strtoull(line, &rest, 16);
+        const uintptr_t start = (uintptr_t)strtoull(line, &rest, 16);
         const char *const name = strchr(line, '/');
         if (name && start <= here && here < strtoull(rest + 1, NULL, 16))
             found = strndup(name, strcspn(name, "\n"));

@@ -1,6 +1,6 @@
 /*
  * Which of the optional parts this build has. Whoever builds the library may define JT_CORE,
- * JT_NO_THREADS and JT_NO_GPU; the code asks the names below.
+ * JT_NO_OS, JT_NO_THREADS and JT_NO_GPU; the code asks the names below.
  *
  * This folder alone includes a system's own headers. Each of its files compiles on every system, to
  * nothing where it is not needed.
@@ -8,6 +8,7 @@
 #ifndef JT_OS_PLATFORM_H
 #define JT_OS_PLATFORM_H
 
+#include "base/compiler.h"
 #include "base/hash.h"
 
 /*
@@ -20,8 +21,17 @@
 #define JT_IS_CORE 0
 #endif
 
+/* Whether there is a system with files and a clock. Without one, ISO C's library is all it uses. */
+#if defined(JT_NO_OS) || !(defined(__unix__) || defined(__APPLE__) || defined(__HAIKU__) ||        \
+                           defined(_WIN32) || defined(__wasi__))
+#define JT_HAS_OS 0
+#else
+#define JT_HAS_OS 1
+#endif
+
 /* Whether the library starts threads. The program's own may call it either way. */
-#if defined(JT_NO_THREADS) || JT_IS_CORE
+#if defined(JT_NO_THREADS) || JT_IS_CORE || !JT_HAS_OS ||                                          \
+    (defined(__wasm__) && !defined(__wasm_atomics__))
 #define JT_HAS_THREADS 0
 #else
 #define JT_HAS_THREADS 1
@@ -34,9 +44,12 @@
 #elif defined(JT_NO_GPU)
 #define JT_HAS_GPU 0
 #define JT_WHY_NO_GPU "jtape was built with JT_NO_GPU"
-#elif !defined(__linux__)
+#elif !defined(__linux__) || !JT_HAS_OS
 #define JT_HAS_GPU 0
 #define JT_WHY_NO_GPU "jtape uses a GPU only on Linux"
+#elif __SIZEOF_POINTER__ < 8 || JT_BIG_ENDIAN
+#define JT_HAS_GPU 0
+#define JT_WHY_NO_GPU "jtape uses a GPU only from a 64-bit little-endian CPU"
 #else
 #define JT_HAS_GPU 1
 #endif

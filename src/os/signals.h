@@ -2,7 +2,9 @@
 #ifndef JT_OS_SIGNALS_H
 #define JT_OS_SIGNALS_H
 
-#ifndef _WIN32
+#include "os/thread.h"
+
+#if JT_HAS_PTHREADS
 
 #include <pthread.h>
 #include <signal.h>

@@ -47,7 +47,7 @@ JT_COLD static spare_slot *probe_spare_slots(size_t first, uintptr_t self)
 static inline spare_slot *own_spare_slot(void)
 {
     const uintptr_t self = (uintptr_t)pthread_self();
-    const size_t i = self * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SPARE_SLOT_BITS);
+    const size_t i = (size_t)(self * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SPARE_SLOT_BITS));
     if (jt_likely(atomic_load_explicit(&spare_owners[i], memory_order_relaxed) == self))
         return &spare_slots[i];
     return probe_spare_slots(i, self);

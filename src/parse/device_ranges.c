@@ -16,7 +16,8 @@ size_t jt_device_stretch_bytes(const jt_offload *offload)
 {
     /* Before the start only the budget is known. Of that, a range takes a part in some hundreds. */
     const jt_plugin *const plugin = offload->answer.plugin;
-    const size_t longest = plugin ? plugin->requests->range_limit() : jt_device_budget() / 256;
+    const size_t longest =
+        plugin ? plugin->requests->range_limit() : (size_t)(jt_device_budget() / 256);
     return jt_min(longest / 4, DEVICE_STRETCH_BYTES);
 }
 

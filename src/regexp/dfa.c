@@ -22,22 +22,28 @@ typedef struct dfa_builder {
     uint64_t *sets; /* a bit for each state, for each row, and for one more as scratch */
 } dfa_builder;
 
+typedef struct ascii_set {
+    uint64_t bits[2];
+} ascii_set;
+
 /* Splits the ASCII bytes into sets, until each state takes all of a set or none of it. */
 static void find_dfa_columns(dfa_builder *b, const jt_regexp *regexp)
 {
-    jt_uint128 sets[128] = {~(jt_uint128)0};
+    ascii_set sets[128] = {{{UINT64_MAX, UINT64_MAX}}};
     size_t count = 1;
     for (size_t i = 0; i < regexp->state_count; i++) {
         const jt_regexp_state state = regexp->states[i];
-        jt_uint128 taken = 0;
+        uint64_t taken[2] = {0, 0};
         if (state.kind == JT_REGEXP_CLASS)
-            memcpy(&taken, regexp->classes[state.operand].ascii, sizeof taken);
+            memcpy(taken, regexp->classes[state.operand].ascii, sizeof taken);
         else if (state.kind == JT_REGEXP_CHARACTER && state.operand < 128)
-            taken = (jt_uint128)1 << state.operand;
+            taken[state.operand / 64] = (uint64_t)1 << state.operand % 64;
         for (size_t j = count; j-- > 0; b->round.work--) {
-            if ((sets[j] & taken) && (sets[j] & ~taken)) {
-                sets[count++] = sets[j] & taken;
-                sets[j] &= ~taken;
+            const ascii_set in = {{sets[j].bits[0] & taken[0], sets[j].bits[1] & taken[1]}};
+            const ascii_set out = {{sets[j].bits[0] & ~taken[0], sets[j].bits[1] & ~taken[1]}};
+            if ((in.bits[0] | in.bits[1]) && (out.bits[0] | out.bits[1])) {
+                sets[count++] = in;
+                sets[j] = out;
             }
         }
     }
@@ -45,7 +51,7 @@ static void find_dfa_columns(dfa_builder *b, const jt_regexp *regexp)
     memset(b->dfa->column_of, NOT_ASCII_COLUMN, sizeof b->dfa->column_of);
     for (uint8_t byte = 0; byte < 128; byte++) {
         size_t j = 0;
-        while (!(sets[j] >> byte & 1))
+        while (!(sets[j].bits[byte / 64] >> byte % 64 & 1))
             j++;
         b->dfa->column_of[byte] = (uint8_t)(FIRST_ASCII_COLUMN + j);
         b->byte_of[FIRST_ASCII_COLUMN + j] = byte;

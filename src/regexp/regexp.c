@@ -77,7 +77,8 @@ static bool repeat_last_part(jt_regexp_reader *p, size_t start, size_t least, si
     const bool loops = most == UNBOUNDED_REPEATS;
     const size_t copies = loops ? jt_max(least, 1) : most;
     /* Past the limit `end` means nothing, but the pattern is then refused before it is finished. */
-    const size_t end = jt_min(start + copies * len + (copies - least) + loops, INT32_MAX);
+    const size_t end =
+        (size_t)jt_min64(start + (uint64_t)copies * len + (copies - least) + loops, INT32_MAX);
     if (least == 0) {
         if (!insert_state(p, start, fork_state(start, end)))
             return false;
@@ -102,7 +103,7 @@ static bool take_repeat_count(jt_regexp_reader *p, size_t *count)
     if (!jt_regexp_is_at(p, digits))
         return false;
     for (*count = 0; jt_regexp_is_at(p, digits);)
-        *count = jt_min(*count * 10 + (jt_regexp_next(p) - '0'), UINT32_MAX);
+        *count = (size_t)jt_min64((uint64_t)*count * 10 + (jt_regexp_next(p) - '0'), INT32_MAX);
     return true;
 }
 

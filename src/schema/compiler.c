@@ -120,7 +120,7 @@ enum { MEMO_KIND_BITS = 3, FIRST_MEMOS = 64 };
 
 static jt_memo *cell_for_memo(jt_compiler *c, const jt_memo *wanted)
 {
-    for (size_t i = wanted->hash >> MEMO_KIND_BITS;; i++, c->work--) {
+    for (size_t i = (size_t)(wanted->hash >> MEMO_KIND_BITS);; i++, c->work--) {
         jt_memo *const memo = &c->memos[i & (c->memo_capacity - 1)];
         if (!memo->hash || (memo->hash == wanted->hash && memo->a == wanted->a &&
                             memo->b == wanted->b && jt_same_bytes(memo->text, wanted->text)))
@@ -131,10 +131,11 @@ static jt_memo *cell_for_memo(jt_compiler *c, const jt_memo *wanted)
 static bool grow_memos(jt_compiler *c)
 {
     const size_t old_capacity = c->memo_capacity, capacity = jt_max(2 * old_capacity, FIRST_MEMOS);
-    jt_memo *const old = c->memos, *const grown = jt_heap_allocate(c->heap, capacity * sizeof *old);
+    jt_memo *const old = c->memos, *const grown = jt_heap_allocate(
+                                       c->heap, jt_array_size(capacity, sizeof *old));
     if (!grown)
         return jt_fail_for_memory(c);
-    c->memos = memset(grown, 0, capacity * sizeof *old);
+    c->memos = memset(grown, 0, jt_array_size(capacity, sizeof *old));
     c->memo_capacity = capacity;
     for (size_t i = 0; i < old_capacity; i++)
         if (old[i].hash)

@@ -49,14 +49,14 @@ static bool read_list_of_parts(keyword_reader *r, jt_schema_rule *rule, jt_schem
 }
 
 /* Leaves *count alone if `place` is NULL. A count that no value can reach reads as another such. */
-static bool read_count(keyword_reader *r, jt_schema_place *place, size_t *count)
+static bool read_count(keyword_reader *r, jt_schema_place *place, uint64_t *count)
 {
     if (!place)
         return true;
     if (!is_number_at(place) || !jt_is_whole_number(place->value) ||
         jt_nearest_double(place->value) < 0)
         return jt_refuse_keyword(r->c, place, "an integer that is not negative");
-    *count = jt_uint64_or(place->value, PTRDIFF_MAX);
+    *count = jt_uint64_or(place->value, INT64_MAX);
     return true;
 }
 
@@ -99,7 +99,7 @@ static bool read_items(keyword_reader *r)
 static bool read_array_keywords(keyword_reader *r)
 {
     jt_schema_place *const unique = r->given[KEYWORD_UNIQUE_ITEMS];
-    size_t least = 1, most = SIZE_MAX;
+    uint64_t least = 1, most = SIZE_MAX;
     if (!read_size_limits(r, KEYWORD_MIN_ITEMS, KEYWORD_MAX_ITEMS, JT_DO_COUNT, JT_ARRAYS) ||
         (unique && !has_type_or_refuse(r, unique, JT_BOOL, "a boolean")) ||
         (unique && jt_bool_or(unique->value, false) &&

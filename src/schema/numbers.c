@@ -69,7 +69,7 @@ static uint64_t digits_modulo(const exact_decimal *d, uint64_t modulus)
     uint64_t rest = 0;
     for (const char *p = d->first; p && p <= d->last; p++)
         if (*p != '.')
-            rest = (uint64_t)(((jt_uint128)rest * 10 + (uint8_t)(*p - '0')) % modulus);
+            rest = jt_remainder(jt_multiply_add(rest, 10, (uint8_t)(*p - '0')), modulus);
     return rest;
 }
 
@@ -79,8 +79,8 @@ static uint64_t times_power_modulo(uint64_t factor, uint64_t base, int64_t expon
 {
     for (factor %= modulus; exponent > 0; exponent /= 2) {
         if (exponent % 2)
-            factor = (uint64_t)((jt_uint128)factor * base % modulus);
-        base = (uint64_t)((jt_uint128)base * base % modulus);
+            factor = jt_remainder(jt_multiply(factor, base), modulus);
+        base = jt_remainder(jt_multiply(base, base), modulus);
     }
     return factor;
 }

@@ -35,7 +35,7 @@ void jt_say(jt_phrase *phrase, const char *text)
     jt_say_bytes(phrase, (jt_str){text, strlen(text)});
 }
 
-void jt_say_count(jt_phrase *phrase, size_t count, const char *noun)
+void jt_say_count(jt_phrase *phrase, uint64_t count, const char *noun)
 {
     uint8_t digits[32];
     jt_say_bytes(phrase, (jt_str){(char *)digits, (size_t)(jt_put_uint64(digits, count) - digits)});

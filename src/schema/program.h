@@ -13,6 +13,7 @@
 #ifndef JT_SCHEMA_PROGRAM_H
 #define JT_SCHEMA_PROGRAM_H
 
+#include "base/uint128.h"
 #include "document/doc.h"
 #include "document/members.h"
 #include "jtape/inline.h"
@@ -52,7 +53,7 @@ JT_ALWAYS_INLINE jt_value_kind jt_kind_of(uint64_t word)
     static const uint8_t by_tag[] = {S, S, S, JT_IS_NULL, I, I, I, I, I, D, D, D, A, A, O, O, D};
     if (word < JT_TAPE_NULL)
         return JT_IS_STRING;
-    const size_t kind = by_tag[jt_min(word / JT_TAPE_TAG(1), JT_COUNT_OF(by_tag) - 1)];
+    const size_t kind = by_tag[jt_min64(word / JT_TAPE_TAG(1), JT_COUNT_OF(by_tag) - 1)];
     return (jt_value_kind)(kind == JT_IS_NULL ? word % 4 : kind);
 }
 
@@ -93,8 +94,8 @@ typedef struct jt_hashed_text {
 
 JT_ALWAYS_INLINE uint64_t jt_fold_product(uint64_t a, uint64_t b)
 {
-    const jt_uint128 product = (jt_uint128)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    const jt_uint128 product = jt_multiply(a, b);
+    return product.low ^ product.high;
 }
 
 /*
@@ -120,7 +121,7 @@ JT_ALWAYS_INLINE jt_hashed_text jt_hash_text(jt_hash_seed seed, jt_str text)
 JT_ALWAYS_INLINE jt_listed_name **jt_cell_of_name(const jt_name_table *table, jt_str text,
                                                   jt_hashed_text h)
 {
-    for (size_t i = h.hash;; i++) {
+    for (size_t i = (size_t)h.hash;; i++) {
         jt_listed_name **const cell = &table->cells[i & table->mask];
         const jt_listed_name *const name = *cell;
         if (!name ||
@@ -207,7 +208,7 @@ typedef struct jt_schema_rule {
     uint8_t kinds; /* that it applies to; it holds for all others */
     uint8_t types;
     uint8_t orders;
-    size_t least, most;
+    uint64_t least, most;
     jt_name_table names;
     const jt_subschema *other; /* may be NULL */
     jt_subschema **parts;
@@ -283,7 +284,7 @@ struct jt_schema {
 /* Every job starts with these. Without max_work, it gets more for each document that it reads. */
 static inline int64_t jt_first_schema_steps(uint64_t max_work)
 {
-    return max_work ? (int64_t)jt_min(max_work, INT64_MAX) : 10000000;
+    return max_work ? (int64_t)jt_min64(max_work, INT64_MAX) : 10000000;
 }
 
 static inline int64_t jt_schema_steps_for(const jt_doc *doc)
@@ -327,7 +328,7 @@ typedef struct jt_phrase {
 
 void jt_say(jt_phrase *phrase, const char *text);
 void jt_say_bytes(jt_phrase *phrase, jt_str bytes);
-void jt_say_count(jt_phrase *phrase, size_t count, const char *noun);
+void jt_say_count(jt_phrase *phrase, uint64_t count, const char *noun);
 
 /* In quotes and with JSON's escapes, and cut short if it is long. */
 void jt_say_string(jt_phrase *phrase, jt_str string);

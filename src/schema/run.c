@@ -365,7 +365,7 @@ JT_ALWAYS_INLINE step_outcome resume_contains(schema_machine *m, size_t found)
 JT_ALWAYS_INLINE step_outcome resume_choice(schema_machine *m, const jt_alternative *branch,
                                             size_t successes)
 {
-    const size_t most = m->at->rule->most;
+    const uint64_t most = m->at->rule->most;
     if (!branch || successes > most || (successes > 0 && most > 1 && !m->at->marks))
         return successes > 0 && successes <= most ? STEP_HOLDS : STEP_FAILS;
     if (successes == 0 && !branch->next)

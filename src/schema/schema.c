@@ -38,7 +38,7 @@ static bool compile_schema(jt_compiler *c, jt_value document)
     c->last = &c->first;
     c->work = jt_first_schema_steps(schema->max_work) +
               (schema->max_work ? 0 : jt_schema_steps_for(document.doc_));
-    c->dfa_work = (int64_t)jt_min(STEPS_FOR_ALL_DFAS, (size_t)c->work);
+    c->dfa_work = (int64_t)jt_min64(STEPS_FOR_ALL_DFAS, (uint64_t)c->work);
 
     const jt_options opt = {JT_ALLOW_NAN_INF, UINT32_MAX, .allocator = &on_heap, .kernel = "scalar",
                             .gpu = JT_GPU_OFF};
@@ -68,7 +68,7 @@ jt_schema *jt_schema_new(jt_value document, const jt_schema_options *opt, jt_sch
         return NULL;
 
     jt_heap heap;
-    jt_heap_init(&heap, c.opt.allocator, c.opt.max_memory);
+    jt_heap_init(&heap, c.opt.allocator, jt_clamp_size(c.opt.max_memory));
     c.heap = &heap;
     c.schema = jt_heap_allocate(&heap, sizeof *c.schema);
     if (!c.schema) {

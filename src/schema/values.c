@@ -167,14 +167,14 @@ bool jt_has_unique_items(jt_validator *v, const jt_schema_rule *rule, const uint
     const size_t count = jt_tape_count(*array), capacity = 2 * count;
     if (count < 2 || are_few_distinct_strings(v, *array))
         return true;
-    if (!jt_grow_stack(v, &v->cells, capacity * sizeof(unique_cell)))
+    if (!jt_grow_stack(v, &v->cells, jt_array_size(capacity, sizeof(unique_cell))))
         return false;
     unique_cell *const cells = memset(v->cells.items, 0, capacity * sizeof *cells);
     v->work -= (int64_t)capacity;
     pair[1] = 0;
     for (jt_iter it = jt_inline_iterate(whole); jt_inline_next(&it); pair[1]++) {
         const uint64_t hash = hash_whole_value(v, rule, it.value.slot_);
-        size_t at = (size_t)((jt_uint128)(hash * 0x9E3779B97F4A7C15) * capacity >> 64);
+        size_t at = (size_t)jt_multiply(hash * 0x9E3779B97F4A7C15, capacity).high;
         for (; cells[at].number && !v->failure; at = at ? at - 1 : capacity - 1, v->work--) {
             pair[0] = cells[at].number - 1;
             if (cells[at].hash == hash && are_equal_values(v, jt_at(whole, pair[0]), it.value))

@@ -60,8 +60,8 @@ static void add_violation(jt_explainer *e, const jt_schema_rule *rule, const cha
     jt_violation made = {value_of_frame(v, first_frame_of_value(v)), .keyword = keyword};
     made.pointer.len = put_value_pointer(NULL, v);
     made.schema_pointer.len = jt_put_location(NULL, location, &made.schema_uri);
-    const size_t size = made.pointer.len + 1 + made.schema_pointer.len + 1 +
-                        2 * (expected->len + found->len + 1) + sizeof joints;
+    const size_t size = jt_bounded_size((uint64_t)made.pointer.len + 1 + made.schema_pointer.len +
+                                        1 + 2 * (expected->len + found->len + 1) + sizeof joints);
     v->work -= (int64_t)(size + v->frames.count);
     char *at = jt_arena_allocate(&e->texts, size);
     if (!at) {

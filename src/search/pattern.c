@@ -62,7 +62,7 @@ static void choose_probes(jt_pattern *pattern, const jt_census *census)
 static size_t pattern_bytes(const jt_pattern *pattern)
 {
     const size_t reach = jt_pattern_reach(pattern);
-    return (reach + 1) * sizeof *pattern->borders + 2 * reach;
+    return jt_bounded_size((reach + UINT64_C(1)) * sizeof *pattern->borders + UINT64_C(2) * reach);
 }
 
 bool jt_pattern_init(jt_pattern *pattern, jt_str query, bool fold_case, const jt_census *census,

@@ -110,7 +110,7 @@ static jt_status run_query(jt_search *search, jt_str text, const jt_find_options
                            jt_matches *matches, jt_error *err)
 {
     const uint32_t only = opt->flags & (JT_FIND_KEYS | JT_FIND_VALUES);
-    const size_t cap = opt->max_matches ? opt->max_matches : JT_DEFAULT_MAX_MATCHES;
+    const size_t cap = jt_clamp_size(opt->max_matches ? opt->max_matches : JT_DEFAULT_MAX_MATCHES);
     jt_query query = {.search = search,
                       .in_keys = only != JT_FIND_VALUES,
                       .in_values = only != JT_FIND_KEYS,
@@ -172,7 +172,7 @@ jt_status jt_matches_at(const jt_matches *matches, size_t i, jt_match *out)
     if (matches->doc->edits)
         return JT_ERR_NO_SPANS;
     const jt_found found = matches->list.items[i];
-    *out = (jt_match){jt_node_of(matches->doc, found.slot, found.is_key), found.hit};
+    *out = (jt_match){jt_node_of(matches->doc, found.slot, found.is_key), (size_t)found.hit};
     return JT_OK;
 }
 

@@ -53,9 +53,10 @@ JT_ALWAYS_INLINE jt_bytes16 jt_copy_16(void *to, const void *from)
     return bytes;
 }
 
+/* Each half is as jt_load64 gives it. */
 JT_ALWAYS_INLINE jt_bytes16 jt_join_halves(uint64_t low, uint64_t high)
 {
-    return (jt_bytes16)(jt_halves){low, high};
+    return (jt_bytes16)(jt_halves){jt_load64(&low), jt_load64(&high)};
 }
 
 /* Marks with all ones each byte that is past ASCII, or that JSON must escape. */
@@ -70,7 +71,7 @@ JT_ALWAYS_INLINE size_t jt_count_unmarked(jt_bytes16 marks)
 #if defined(__x86_64__)
     return (size_t)__builtin_ctzll((unsigned)_mm_movemask_epi8((__m128i)marks) | 1u << 16);
 #else
-    const jt_halves halves = (jt_halves)marks;
+    const uint64_t halves[2] = {jt_load64(&marks), jt_load64((const uint8_t *)&marks + 8)};
     if (halves[0])
         return (size_t)__builtin_ctzll(halves[0]) / 8;
     return halves[1] ? 8 + (size_t)__builtin_ctzll(halves[1]) / 8 : 16;

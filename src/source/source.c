@@ -5,11 +5,30 @@
 #include "base/error.h"
 #include "base/unicode.h"
 
+static void refuse_long_input(jt_source *s)
+{
+    jt_error_set(&s->failure, JT_ERR_TOO_LARGE,
+                 "a 32-bit program takes less than 2 GiB in one input: split it");
+}
+
 void jt_source_start(jt_source *s, int fd, jt_read_fn *read, void *context)
 {
     *s = (jt_source){.fd = fd, .read = read, .context = context};
     if (fd >= 0 && !jt_file_examine(fd, &s->file))
         jt_source_fail(s, errno);
+    else if (s->file.is_too_long)
+        refuse_long_input(s);
+}
+
+/* Gives `len` back, or 0 if the input has become too long with those bytes. */
+static size_t count_given(jt_source *s, size_t len)
+{
+    if (len > PTRDIFF_MAX - s->given) {
+        refuse_long_input(s);
+        return 0;
+    }
+    s->given += len;
+    return len;
 }
 
 void jt_source_fail(jt_source *s, int os_errno)
@@ -83,6 +102,7 @@ jt_str jt_source_take_lent(jt_source *s, jt_str *lent)
         chunk.len = sniff(s, chunk, s->ended) ? chunk.len : 0;
     }
     *lent = (jt_str){lent->ptr + taken, lent->len - taken};
+    chunk.len = count_given(s, chunk.len);
     return chunk;
 }
 
@@ -168,9 +188,9 @@ bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
     if (s->failure.status != JT_OK)
         return true;
     if (!is_utf16(s)) {
-        *len = raw;
+        *len = count_given(s, raw);
     } else if (converts) {
-        *len = convert_in_place(s, to, room, (jt_str){to + mark, raw - mark});
+        *len = count_given(s, convert_in_place(s, to, room, (jt_str){to + mark, raw - mark}));
     } else {
         s->ended = false;
         seek_to_first_character(s);

@@ -40,8 +40,9 @@ void jt_stream_start_input(jt_stream *s)
     s->lent = (jt_str){"", 0};
     s->chunk_lent = s->pauses = s->failed = s->checking = false;
     s->leapt = 0;
-    s->ahead_from =
-        s->threaded ? jt_min(s->opt.range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES : SIZE_MAX;
+    s->ahead_from = s->threaded
+                        ? (size_t)jt_min64(s->opt.range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES
+                        : SIZE_MAX;
     jt_source_start(&s->source, s->source.fd, s->source.read, s->source.context);
     if (s->splitter.skip_from > 0)
         seek_to_range(s);

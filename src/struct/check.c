@@ -9,15 +9,18 @@ static bool is_integer_size(size_t size)
     return size <= 8 && (1u << size & (1u << 1 | 1u << 2 | 1u << 4 | 1u << 8));
 }
 
-/* INT64_MIN, and INT64_MAX or more, stand for no bound, and so need not fit the member. */
+/* INT64_MIN, SIZE_MAX, and INT64_MAX or more, stand for no bound, and so need not fit the member.
+ */
 static const char *range_fault(const jt_storage *s, jt_bounds room)
 {
     const jt_bounds stated = jt_stated_bounds(s);
-    if (stated.min > stated.max)
+    if (jt_wide_below(stated.max, stated.min))
         return RANGE_BACKWARDS;
-    if (stated.min > room.max || stated.max < room.min ||
-        (stated.min < room.min && stated.min != INT64_MIN) ||
-        (stated.max > room.max && stated.max < INT64_MAX))
+    if (jt_wide_below(room.max, stated.min) || jt_wide_below(stated.max, room.min) ||
+        (jt_wide_below(stated.min, room.min) &&
+         jt_wide_below(jt_wide_signed(INT64_MIN), stated.min)) ||
+        (jt_wide_below(room.max, stated.max) &&
+         jt_wide_below(stated.max, jt_wide_signed(INT64_MAX)) && stated.max.bits != SIZE_MAX))
         return RANGE_PAST_MEMBER;
     return NULL;
 }
@@ -26,9 +29,9 @@ static const char *range_fault(const jt_storage *s, jt_bounds room)
 static const char *length_fault(const jt_storage *s)
 {
     const jt_bounds stated = jt_stated_bounds(s);
-    if (stated.min < 0 || (s->kind_ == JT_KIND_CHARS_ && stated.min >= (jt_wide)s->size_))
+    if (stated.min.negative || (s->kind_ == JT_KIND_CHARS_ && stated.min.bits >= s->size_))
         return RANGE_PAST_MEMBER;
-    return stated.min > stated.max ? RANGE_BACKWARDS : NULL;
+    return jt_wide_below(stated.max, stated.min) ? RANGE_BACKWARDS : NULL;
 }
 
 JT_NOINLINE static const char *storage_fault(const jt_storage *s)
@@ -48,7 +51,7 @@ JT_NOINLINE static const char *storage_fault(const jt_storage *s)
     if (!is_integer_size(s->size_))
         return JT_FAULTY("an integer has more than 64 bits");
     if (is_enum)
-        return s->max_ > jt_member_bounds(s).max
+        return jt_wide_below(jt_member_bounds(s).max, jt_wide_signed(s->max_))
                    ? JT_FAULTY("an enum has more names than its member has values")
                    : NULL;
     return s->has_range_ ? range_fault(s, jt_member_bounds(s)) : NULL;
@@ -96,8 +99,7 @@ static const char *count_fault(const jt_field *field)
         return JT_FAULTY("a count lies in its own array");
     if (!count->has_range_)
         return NULL;
-    const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->array_.capacity_;
-    return range_fault(count, jt_bounds_within(jt_member_bounds(count), 0, most));
+    return range_fault(count, jt_bounds_within(jt_member_bounds(count), jt_room_bounds(field)));
 }
 
 /* A bool may be its own flag: it is then false if absent, and is encoded only if true. */

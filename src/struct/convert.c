@@ -20,7 +20,7 @@ JT_ALWAYS_INLINE jt_status put_bounded(jt_wide value, const jt_storage *s, char 
 {
     if (!jt_is_within(value, jt_storage_bounds(s)))
         return JT_ERR_RANGE;
-    jt_integer_store(member, s->size_, (uint64_t)value);
+    jt_integer_store(member, s->size_, value.bits);
     return JT_OK;
 }
 
@@ -78,7 +78,7 @@ jt_status jt_convert_spelled(jt_str text, const jt_storage *s, char *member)
             return JT_ERR_RANGE;
         magnitude = (uint64_t)size;
     }
-    return put_bounded(negative ? -(jt_wide)magnitude : magnitude, s, member);
+    return put_bounded(jt_wide_of(magnitude, negative), s, member);
 }
 
 JT_ALWAYS_INLINE jt_status convert_integer(jt_value v, const jt_storage *s, char *member)
@@ -86,11 +86,11 @@ JT_ALWAYS_INLINE jt_status convert_integer(jt_value v, const jt_storage *s, char
     if (jt_storage_is_signed(s)) {
         int64_t value = 0;
         const jt_status status = jt_inline_as_int64(v, &value);
-        return status ? status : put_bounded(value, s, member);
+        return status ? status : put_bounded(jt_wide_signed(value), s, member);
     }
     uint64_t value = 0;
     const jt_status status = jt_inline_as_uint64(v, &value);
-    return status ? status : put_bounded(value, s, member);
+    return status ? status : put_bounded(jt_wide_unsigned(value), s, member);
 }
 
 JT_NOINLINE static jt_status convert_real(jt_value v, const jt_storage *s, char *member)
@@ -125,7 +125,7 @@ static jt_status convert_string(jt_str text, const jt_storage *s, char *member)
 {
     if (jt_storage_is_enum(s)) {
         const jt_open_enum found = {jt_enum_value(s, text), text};
-        return s->kind_ == JT_KIND_ENUM_ ? put_bounded(found.value, s, member)
+        return s->kind_ == JT_KIND_ENUM_ ? put_bounded(jt_wide_unsigned(found.value), s, member)
                                          : put_member(JT_OK, member, &found, sizeof found);
     }
     if (!jt_storage_is_text(s))

@@ -8,8 +8,31 @@
 /* Structs inside one another, with no pointer between. Stops a table that contains itself. */
 #define JT_MAX_TABLE_DEPTH 32
 
-/* Holds every int64_t and every uint64_t. */
-__extension__ typedef __int128 jt_wide;
+/* Holds every int64_t and every uint64_t. A negative value is `bits` less 2^64. */
+typedef struct jt_wide {
+    uint64_t bits;
+    bool negative;
+} jt_wide;
+
+static inline jt_wide jt_wide_unsigned(uint64_t value)
+{
+    return (jt_wide){value, false};
+}
+
+static inline jt_wide jt_wide_signed(int64_t value)
+{
+    return (jt_wide){(uint64_t)value, value < 0};
+}
+
+static inline jt_wide jt_wide_of(uint64_t magnitude, bool minus)
+{
+    return (jt_wide){minus ? 0 - magnitude : magnitude, minus && magnitude};
+}
+
+static inline bool jt_wide_below(jt_wide a, jt_wide b)
+{
+    return a.negative == b.negative ? a.bits < b.bits : a.negative;
+}
 
 typedef struct jt_bounds {
     jt_wide min, max;
@@ -196,9 +219,9 @@ static inline bool jt_field_adds_types(const jt_field *field, unsigned types)
     return takes_the_rest ? jt_field_types(field) != types : !(jt_field_types(field) & types);
 }
 
-static inline jt_bounds jt_bounds_within(jt_bounds a, jt_wide min, jt_wide max)
+static inline jt_bounds jt_bounds_within(jt_bounds a, jt_bounds b)
 {
-    return (jt_bounds){a.min > min ? a.min : min, a.max < max ? a.max : max};
+    return (jt_bounds){jt_wide_below(a.min, b.min) ? b.min : a.min, jt_wide_below(a.max, b.max) ? a.max : b.max};
 }
 
 /* All that the member of an integer or an enum can hold. */
@@ -206,14 +229,14 @@ static inline jt_bounds jt_member_bounds(const jt_storage *s)
 {
     const bool is_signed = jt_storage_is_signed(s);
     const uint64_t most = UINT64_MAX >> (64 - 8 * s->size_ + is_signed);
-    return (jt_bounds){is_signed ? -(int64_t)most - 1 : 0, most};
+    return (jt_bounds){{is_signed ? ~most : 0, is_signed}, jt_wide_unsigned(most)};
 }
 
 /* The range as the table spells it. */
 static inline jt_bounds jt_stated_bounds(const jt_storage *s)
 {
-    return (jt_bounds){s->min_is_unsigned_ ? (jt_wide)(uint64_t)s->min_ : s->min_,
-                       s->max_is_unsigned_ ? (jt_wide)(uint64_t)s->max_ : s->max_};
+    return (jt_bounds){{(uint64_t)s->min_, s->min_ < 0 && !s->min_is_unsigned_},
+                       {(uint64_t)s->max_, s->max_ < 0 && !s->max_is_unsigned_}};
 }
 
 /* The values that an integer or an enum takes. */
@@ -221,28 +244,37 @@ static inline jt_bounds jt_storage_bounds(const jt_storage *s)
 {
     if (!s->has_range_)
         return jt_member_bounds(s);
-    const jt_bounds stated = jt_stated_bounds(s);
-    return jt_bounds_within(jt_member_bounds(s), stated.min, stated.max);
+    return jt_bounds_within(jt_member_bounds(s), jt_stated_bounds(s));
+}
+
+/* The counts of items that an array, a list or a map has room for. */
+static inline jt_bounds jt_room_bounds(const jt_field *field)
+{
+    const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->array_.capacity_;
+    return (jt_bounds){jt_wide_unsigned(0), jt_wide_unsigned(most)};
 }
 
 /* Of the length of an array, a list or a map. */
 static inline jt_bounds jt_count_bounds(const jt_field *field)
 {
-    if (!jt_field_has_count(field))
-        return (jt_bounds){field->array_.capacity_, field->array_.capacity_};
-    const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->array_.capacity_;
-    return jt_bounds_within(jt_storage_bounds(&field->count_), 0, most);
+    if (jt_field_has_count(field))
+        return jt_bounds_within(jt_storage_bounds(&field->count_), jt_room_bounds(field));
+    const jt_wide capacity = jt_wide_unsigned(field->array_.capacity_);
+    return (jt_bounds){capacity, capacity};
 }
 
 static inline bool jt_is_within(jt_wide value, jt_bounds bounds)
 {
-    return value >= bounds.min && value <= bounds.max;
+    return !jt_wide_below(value, bounds.min) && !jt_wide_below(bounds.max, value);
 }
 
-/*
- * The machine is little-endian, so a narrow integer is the start of a wide one. Each size has a
- * memcpy of its own, which makes it one instruction.
- */
+/* Where a narrow integer lies within a wide one of the same value. */
+JT_ALWAYS_INLINE char *jt_low_bytes(uint64_t *wide, size_t size)
+{
+    return (char *)wide + (JT_BIG_ENDIAN ? sizeof *wide - size : 0);
+}
+
+/* Each size has a memcpy of its own, which makes it one instruction. */
 JT_ALWAYS_INLINE void jt_copy_integer(void *to, const void *from, size_t size)
 {
     if (size == 8)
@@ -257,15 +289,15 @@ JT_ALWAYS_INLINE void jt_copy_integer(void *to, const void *from, size_t size)
 
 JT_ALWAYS_INLINE void jt_integer_store(char *member, size_t size, uint64_t bits)
 {
-    jt_copy_integer(member, &bits, size);
+    jt_copy_integer(member, jt_low_bytes(&bits, size), size);
 }
 
 static inline jt_wide jt_integer_load(const jt_storage *s, const char *member)
 {
     uint64_t bits = 0;
-    jt_copy_integer(&bits, member, s->size_);
+    jt_copy_integer(jt_low_bytes(&bits, s->size_), member, s->size_);
     const size_t unused = 64 - 8 * s->size_;
-    return jt_storage_is_signed(s) ? (jt_wide)((int64_t)(bits << unused) >> unused) : (jt_wide)bits;
+    return jt_storage_is_signed(s) ? jt_wide_signed((int64_t)(bits << unused) >> unused) : jt_wide_unsigned(bits);
 }
 
 /* The length of an enum's array of names, which is an open one's value for any other string. */
@@ -290,8 +322,8 @@ static inline bool jt_enum_has(const jt_storage *s, uint64_t value)
 /* The value of an enum, open or not, or the index that a JT_ONE_OF_THESE has. */
 static inline uint64_t jt_enum_load(const jt_storage *s, const char *member)
 {
-    return (uint64_t)jt_integer_load(
-        &(jt_storage){.size_ = s->kind_ == JT_KIND_OPEN_ENUM_ ? sizeof(size_t) : s->size_}, member);
+    const size_t size = s->kind_ == JT_KIND_OPEN_ENUM_ ? sizeof(size_t) : s->size_;
+    return jt_integer_load(&(jt_storage){.size_ = size}, member).bits;
 }
 
 static inline bool jt_real_is_in_range(const jt_storage *s, double value)
@@ -321,7 +353,7 @@ static inline const char *jt_load_pointer(const jt_field *field, const char *bas
 static inline jt_wide jt_load_count(const jt_field *field, const char *base)
 {
     return jt_field_has_count(field) ? jt_integer_load(&field->count_, base + field->count_.offset_)
-                                     : field->array_.capacity_;
+                                     : jt_wide_unsigned(field->array_.capacity_);
 }
 
 /* Whether a field without a flag shows by its member that it has no value. */
@@ -332,7 +364,7 @@ static inline bool jt_field_is_unset(const jt_field *field, const char *base)
         return is_null;
     if (field->form_ !=
         JT_FORM_SINGLE_) /* none at all, where there must be some if there are any */
-        return jt_load_count(field, base) == 0 && (is_null || jt_count_bounds(field).min > 0);
+        return jt_load_count(field, base).bits == 0 && (is_null || jt_count_bounds(field).min.bits > 0);
     const char *const member = base + field->value_.offset_;
     if (field->value_.kind_ == JT_KIND_STR_)
         return !JT_LOAD(jt_str, member).ptr;

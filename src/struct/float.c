@@ -3,6 +3,7 @@
 #include "document/numbers.h"
 #include "number/decimal.h"
 #include "number/powers.h"
+#include "base/uint128.h"
 
 enum { FRACTION_BITS = 23, LOWEST_EXPONENT = -149 /* of the last bit of a subnormal */ };
 
@@ -75,9 +76,9 @@ static float_decimal leading_digits(uint32_t bits)
     const int64_t exponent = LOWEST_EXPONENT + (int64_t)(field ? field - 1 : 0);
     const int64_t top_bit = exponent + 63 - __builtin_clzll(significand);
     const int64_t scale = 9 - ((top_bit * 1233) >> 12); /* 1233 / 2^12 is about log10(2) */
-    const jt_uint128 scaled = (jt_uint128)jt_powers_of_ten[scale - JT_POWER_MIN].high * significand;
-    return (float_decimal){(uint64_t)(scaled >> (63 - jt_power_exponent(scale) - exponent)),
-                           -scale};
+    const jt_uint128 scaled = jt_multiply(jt_powers_of_ten[scale - JT_POWER_MIN].high, significand);
+    const unsigned dropped = (unsigned)(63 - jt_power_exponent(scale) - exponent);
+    return (float_decimal){jt_shift_right(scaled, dropped).low, -scale};
 }
 
 /* A tie does not count: a reader that rounds once, straight to a float, might go the other way. */

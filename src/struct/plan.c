@@ -49,8 +49,8 @@ static bool plan_enum(planner *p, jt_plan_step *step, const jt_storage *s)
 
 static void set_step_bounds(jt_plan_step *step, jt_bounds bounds)
 {
-    step->min = (uint64_t)bounds.min;
-    step->span = (uint64_t)(bounds.max - bounds.min);
+    step->min = bounds.min.bits;
+    step->span = bounds.max.bits - bounds.min.bits;
 }
 
 static jt_piece_name piece_for(const jt_storage *s)

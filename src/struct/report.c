@@ -43,12 +43,16 @@ static void message_add(jt_message *m, const char *text)
     add_to_message(m, text, strlen(text));
 }
 
-static void message_add_integer(jt_message *m, jt_wide value)
+static void message_add_integer(jt_message *m, uint64_t value)
 {
-    char digits[24];
-    (void)snprintf(digits, sizeof digits, "%s%llu", value < 0 ? "-" : "",
-                   (unsigned long long)(value < 0 ? -value : value));
-    message_add(m, digits);
+    uint8_t digits[JT_NUMBER_ROOM];
+    add_to_message(m, (const char *)digits, (size_t)(jt_put_uint64(digits, value) - digits));
+}
+
+static void message_add_wide(jt_message *m, jt_wide value)
+{
+    message_add(m, value.negative ? "-" : "");
+    message_add_integer(m, value.negative ? 0 - value.bits : value.bits);
 }
 
 /* Controls, and what breaks a line or turns its direction. */
@@ -76,7 +80,7 @@ static void message_add_foreign(jt_message *m, jt_str text, bool is_key)
         }
         if (!is_utf8 || upsets_a_log(code)) {
             char escape[12];
-            (void)snprintf(escape, sizeof escape, "\\u%04x", code);
+            (void)snprintf(escape, sizeof escape, "\\u%04x", (unsigned)code);
             message_add(m, escape);
         } else if (is_key && jt_pointer_escape(text.ptr[at])) {
             message_add(m, jt_pointer_escape(text.ptr[at]));
@@ -108,7 +112,7 @@ static void say_names(jt_message *m, const jt_storage *s)
 }
 
 /* `unit` is singular, and starts with a space. */
-static void say_amount(jt_message *m, jt_wide amount, const char *unit)
+static void say_amount(jt_message *m, uint64_t amount, const char *unit)
 {
     message_add_integer(m, amount);
     message_add(m, unit);
@@ -118,15 +122,16 @@ static void say_amount(jt_message *m, jt_wide amount, const char *unit)
 /* False if they limit nothing, and so are left unsaid. */
 static bool say_bounds(jt_message *m, jt_bounds count, const char *unit)
 {
-    const bool has_most = count.max < INT32_MAX; /* more is the limit of a type, not of the API */
-    if (!has_most && count.min == 0)
+    const uint64_t min = count.min.bits, max = count.max.bits;
+    const bool has_most = max < INT32_MAX; /* more is the limit of a type, not of the API */
+    if (!has_most && min == 0)
         return false;
-    message_add(m, !has_most ? " of at least " : count.min == 0 ? " of at most " : " of ");
-    if (has_most && count.min != 0 && count.min != count.max) {
-        message_add_integer(m, count.min);
+    message_add(m, !has_most ? " of at least " : min == 0 ? " of at most " : " of ");
+    if (has_most && min != 0 && min != max) {
+        message_add_integer(m, min);
         message_add(m, " to ");
     }
-    say_amount(m, has_most ? count.max : count.min, unit);
+    say_amount(m, has_most ? max : min, unit);
     return true;
 }
 
@@ -170,7 +175,7 @@ static void say_text(jt_message *m, const jt_storage *s)
     const bool has_length = s->has_range_ && say_bounds(m, jt_stated_bounds(s), " character");
     if (s->kind_ == JT_KIND_CHARS_) {
         message_add(m, has_length ? " in at most " : " of at most ");
-        say_amount(m, (jt_wide)s->size_ - 1, " byte");
+        say_amount(m, s->size_ - 1, " byte");
     }
 }
 
@@ -191,9 +196,9 @@ static void say_expected(jt_message *m, const jt_storage *s, size_t depth)
     }
     if (jt_storage_is_integer(s)) {
         message_add(m, "an integer from ");
-        message_add_integer(m, jt_storage_bounds(s).min);
+        message_add_wide(m, jt_storage_bounds(s).min);
         message_add(m, " to ");
-        message_add_integer(m, jt_storage_bounds(s).max);
+        message_add_wide(m, jt_storage_bounds(s).max);
     } else if (jt_storage_is_real(s)) {
         say_reals(m, s);
     } else if (jt_storage_is_text(s)) {
@@ -227,9 +232,8 @@ static const char *subtler_expectation(jt_value v, const jt_storage *s)
         const double size = number < 0 ? -number : number;
         if (jt_is_whole(number) && size >= 0x1p53 && size <= 0x1p64) {
             /* It may have been rounded up from the largest integer, or down from the smallest. */
-            const jt_wide magnitude = size < 0x1p64 ? (uint64_t)size : (jt_wide)1 << 64;
-            const jt_wide inward = number < 0 ? 1 - magnitude : magnitude - 1;
-            if (jt_is_within(inward, jt_storage_bounds(s)))
+            const uint64_t inward = size < 0x1p64 ? (uint64_t)size - 1 : UINT64_MAX;
+            if (jt_is_within(jt_wide_of(inward, number < 0), jt_storage_bounds(s)))
                 return "an integer this large to have no point or exponent";
         }
     }
@@ -257,8 +261,9 @@ static void say_number(jt_message *m, jt_value v)
     if (!jt_as_number_text(v, &text)) {
         say_briefly(m, "", text);
     } else if (jt_type_of(v) == JT_INTEGER) {
-        const jt_wide unless_negative = jt_uint64_or(v, 0);
-        message_add_integer(m, unless_negative ? unless_negative : jt_int64_or(v, 0));
+        const uint64_t unless_negative = jt_uint64_or(v, 0);
+        message_add_wide(m, unless_negative ? jt_wide_unsigned(unless_negative)
+                                            : jt_wide_signed(jt_int64_or(v, 0)));
     } else { /* finite, since any other double has its text */
         say_real(m, jt_double_or(v, 0), false);
     }
@@ -289,7 +294,7 @@ static void say_found(jt_message *m, jt_fault fault, const jt_storage *s)
     message_extend(m, MESSAGE_LIMIT);
     message_add(m, ", found ");
     if (fault.number) {
-        message_add_integer(m, *fault.number);
+        message_add_wide(m, *fault.number);
     } else if (type == JT_ARRAY || type == JT_OBJECT) {
         message_add(m, type == JT_ARRAY ? "an array" : "an object");
         if (fault.status == JT_ERR_RANGE) {
@@ -411,14 +416,13 @@ jt_status jt_report_parse(jt_struct_error *err, const jt_error *cause)
 /* Returns the pointer's length, and writes it only if `out` is set. */
 static size_t spell_whole_pointer(const jt_struct_path *path, char *out)
 {
-    size_t len = 0;
+    uint64_t len = 0;
     for (const jt_struct_level *level = path->levels; level < path->levels + path->depth; level++) {
-        char index[24];
+        uint8_t index[JT_NUMBER_ROOM];
         jt_str token = jt_level_key(level);
-        if (!token.ptr) {
-            const unsigned long long number = level->taken - 1;
-            token = (jt_str){index, (size_t)snprintf(index, sizeof index, "%llu", number)};
-        }
+        if (!token.ptr)
+            token = (jt_str){(const char *)index,
+                             (size_t)(jt_put_uint64(index, level->taken - 1) - index)};
         if (out)
             out[len] = '/';
         len++;
@@ -430,7 +434,7 @@ static size_t spell_whole_pointer(const jt_struct_path *path, char *out)
             len += size;
         }
     }
-    return len;
+    return jt_bounded_size(len);
 }
 
 void jt_report_pointer(jt_struct_error *err, const jt_struct_path *path, jt_arena *arena)

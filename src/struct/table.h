@@ -166,7 +166,7 @@ typedef struct jt_call_room {
     jt_arena arena;
     jt_pool pool;
     jt_table *first, *buckets[16];
-    uint64_t words[3072];
+    _Alignas(8) uint64_t words[3072];
 } jt_call_room;
 
 /* The caller has set the pool's heap, where the arena goes on. jt_call_room_close must follow. */

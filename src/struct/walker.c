@@ -153,7 +153,8 @@ JT_NOINLINE static jt_status match_union(jt_walker *w, jt_struct_level *level, c
     if (status)
         return jt_report_field(w->err, jt_walker_fault(w, status, v), tag);
     jt_table *more;
-    if (!jt_tables_find_case(&w->tables, t, jt_enum_load(&tag->value_, (char *)&choice), &more))
+    if (!jt_tables_find_case(&w->tables, t, (size_t)jt_enum_load(&tag->value_, (char *)&choice),
+                             &more))
         return jt_report_tables(w->err, &w->path, &w->tables);
     level->more = more ? more->fields : NULL;
     return match_members(w, level, t, more);
@@ -202,7 +203,7 @@ jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, 
     const uint64_t **const slots = is_map ? list_last_members(w, v, &count) : NULL;
     if (is_map && !slots)
         return jt_walker_starved(w, v);
-    if (!jt_is_within(count, jt_count_bounds(field)))
+    if (!jt_is_within(jt_wide_unsigned(count), jt_count_bounds(field)))
         return jt_report_field(w->err, jt_walker_fault(w, JT_ERR_RANGE, v), field);
 
     const jt_storage *const counter = &field->count_, *const element = &field->value_;

@@ -1,7 +1,7 @@
 #include "tape/arena.h"
 
 struct jt_chunk {
-    jt_chunk *next;
+    _Alignas(8) jt_chunk *next;
     size_t size;  /* this header included */
     bool is_slab; /* then a jt_tape_slab follows */
 };

@@ -88,7 +88,7 @@ typedef struct jt_builder {
     jt_far_string *far_strings;
     jt_scratch scratch;         /* outlives the tape */
     struct jt_builder *sibling; /* the document's next builder, after a parse on threads */
-    uint64_t root[2];
+    _Alignas(8) uint64_t root[2];
     jt_lane own_lanes[JT_OWN_LANES]; /* last: see jt_builder_start_without_lanes */
 } jt_builder;
 

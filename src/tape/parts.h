@@ -24,13 +24,14 @@ static inline uint64_t jt_small_integer_word(int64_t value)
 /* 0 for null, 2 for false and 3 for true. */
 static inline size_t jt_literal_number(uint64_t word)
 {
-    return word - JT_TAPE_NULL;
+    return (size_t)(word - JT_TAPE_NULL);
 }
 
 /* Where a JT_TAPE_STRING word's bytes stand in the text. */
 static inline jt_range jt_string_range(uint64_t word)
 {
-    return (jt_range){word >> JT_TAPE_LENGTH_BITS, word % JT_STRING_LENGTH_LIMIT};
+    return (jt_range){(size_t)(word >> JT_TAPE_LENGTH_BITS),
+                      (size_t)(word % JT_STRING_LENGTH_LIMIT)};
 }
 
 /* ---- Words with the address of a record ------------------------------------------------------ */

@@ -2,10 +2,11 @@
 #ifndef JT_TAPE_WORD_H
 #define JT_TAPE_WORD_H
 
+#include "base/assert.h"
 #include "base/compiler.h"
 #include "jtape/tape.h"
 
-#define JT_OFFSET_LIMIT ((uint64_t)1 << 38)
+#define JT_OFFSET_LIMIT ((size_t)1 << (sizeof(size_t) > 4 ? 38 : 31))
 #define JT_STRING_LENGTH_LIMIT ((uint64_t)1 << JT_TAPE_LENGTH_BITS)
 #define JT_SMALL_INTEGER_LIMIT ((uint64_t)1 << 49)
 
@@ -35,7 +36,7 @@ static inline uint64_t jt_double_word(uint64_t bits, bool negative)
 
 static inline uint64_t jt_string_word(size_t offset, size_t len)
 {
-    return JT_TAPE_STRING + (offset << JT_TAPE_LENGTH_BITS) + len;
+    return JT_TAPE_STRING + ((uint64_t)offset << JT_TAPE_LENGTH_BITS) + len;
 }
 
 static inline uint64_t jt_record_word(uint64_t tag, const void *record)
@@ -46,7 +47,8 @@ static inline uint64_t jt_record_word(uint64_t tag, const void *record)
 /* `tag` is JT_TAPE_ARRAY or JT_TAPE_OBJECT, which alone are the empty containers. */
 static inline uint64_t jt_container_word(uint64_t tag, const void *body, size_t form)
 {
-    return tag + ((uintptr_t)body << 2) + form;
+    jt_assert((uintptr_t)body % 8 == 0);
+    return tag + ((uint64_t)(uintptr_t)body << 2) + form;
 }
 
 static inline bool jt_span_fits(size_t offset, size_t len)
@@ -56,7 +58,7 @@ static inline bool jt_span_fits(size_t offset, size_t len)
 
 static inline uint64_t jt_span_word(size_t offset, size_t len)
 {
-    return offset << JT_SPAN_LENGTH_BITS | len;
+    return (uint64_t)offset << JT_SPAN_LENGTH_BITS | len;
 }
 
 /* JT_NO_SPAN, which a value made by an edit has, gives a length of 0. */
@@ -64,7 +66,8 @@ static inline jt_range jt_span_range(uint64_t span)
 {
     if (span & JT_SPAN_RECORD)
         return *(const jt_range *)jt_tape_record(span);
-    return (jt_range){span >> JT_SPAN_LENGTH_BITS, span & ((1u << JT_SPAN_LENGTH_BITS) - 1)};
+    return (jt_range){(size_t)(span >> JT_SPAN_LENGTH_BITS),
+                      (size_t)span & ((1u << JT_SPAN_LENGTH_BITS) - 1)};
 }
 
 /* The words that each child of this container takes. */

@@ -70,7 +70,7 @@ jt_status jt_output_open(jt_output *out, jt_kernel_id kernel, jt_write_fn *write
     out->indent = opt->flags & JT_WRITE_TABS && opt->indent == 0 ? 1 : opt->indent;
     memset(out->line, opt->flags & JT_WRITE_TABS ? '\t' : ' ', sizeof out->line);
     out->line[0] = '\n';
-    out->max_size = opt->max_size ? opt->max_size : SIZE_MAX;
+    out->max_size = opt->max_size ? opt->max_size : UINT64_MAX;
     out->sorted = NULL;
     out->sorted_capacity = 0;
     out->own_allocator = opt->allocator != NULL;
@@ -100,7 +100,7 @@ void jt_output_close(jt_output *out)
     jt_release_array(&out->heap, out->buffer, out->first_buffer, 1, out->capacity);
 }
 
-static size_t offset_of(const jt_output *out, const uint8_t *p)
+static uint64_t offset_of(const jt_output *out, const uint8_t *p)
 {
     return out->passed_on + (size_t)(p - out->buffer);
 }
@@ -109,7 +109,7 @@ static size_t offset_of(const jt_output *out, const uint8_t *p)
 static bool fail_io(jt_output *out, int os_errno)
 {
     jt_error_set(&out->error, JT_ERR_IO, "cannot write the output");
-    out->error.offset = out->passed_on;
+    out->error.offset = jt_clamp_size(out->passed_on);
     out->error.os_errno = os_errno;
     out->write_failed = true;
     out->due = 0;
@@ -120,11 +120,11 @@ static bool fail_io(jt_output *out, int os_errno)
  * Gives the callback the text up to the offset `end`. Moves what follows to the front, with `keep`
  * bytes past the cursor.
  */
-static bool pass_on(jt_output *out, size_t end, size_t keep)
+static bool pass_on(jt_output *out, uint64_t end, size_t keep)
 {
     const uint8_t *rest = out->buffer;
     while (out->passed_on < end) {
-        const size_t len = jt_min(end - out->passed_on, CALLBACK_CAPACITY);
+        const size_t len = (size_t)jt_min64(end - out->passed_on, CALLBACK_CAPACITY);
         const int os_errno = out->write(out->context, (const char *)rest, len);
         if (os_errno)
             return fail_io(out, os_errno);
@@ -172,7 +172,7 @@ uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, cons
         message = "the text is longer than jt_write_options.max_size";
     }
     jt_error_set(&out->error, status, message);
-    out->error.offset = jt_min(offset_of(out, p), out->max_size);
+    out->error.offset = jt_clamp_size(jt_min64(offset_of(out, p), out->max_size));
     out->due = 0;
     jt_output_drop_record(out);
     return NULL;
@@ -181,7 +181,7 @@ uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status, cons
 /* Passes on the finished records, and the unfinished one too if it is too long to hold back. */
 static bool empty_buffer(jt_output *out, size_t keep)
 {
-    const size_t end = offset_of(out, out->cursor);
+    const uint64_t end = offset_of(out, out->cursor);
     /* Its last byte stays, so that max_size has room for the newline that ends a dropped record. */
     return pass_on(out, end - out->finished > CALLBACK_CAPACITY ? end - 1 : out->finished, keep);
 }
@@ -189,7 +189,8 @@ static bool empty_buffer(jt_output *out, size_t keep)
 /* No text within the limits asks for a larger buffer. */
 static size_t largest_capacity(const jt_output *out)
 {
-    const size_t most = jt_min(out->max_size, out->write ? CALLBACK_CAPACITY : PTRDIFF_MAX / 2);
+    const size_t most =
+        (size_t)jt_min64(out->max_size, out->write ? CALLBACK_CAPACITY : PTRDIFF_MAX / 2);
     return most + JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
 }
 

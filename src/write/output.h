@@ -43,9 +43,9 @@ typedef struct jt_output {
     uint32_t due;   /* the writer's state: see writer.h. An error makes it 0 */
     uint8_t *buffer;
     size_t capacity;
-    size_t passed_on; /* bytes that the callback has had */
-    size_t finished;  /* where the last finished record ends, counted like `passed_on` */
-    size_t max_size;  /* checked when the buffer is full, at a failure, and at a record's end */
+    uint64_t passed_on; /* bytes that the callback has had */
+    uint64_t finished;  /* where the last finished record ends, counted like `passed_on` */
+    uint64_t max_size;  /* checked when the buffer is full, at a failure, and at a record's end */
 
     jt_write_fn *write; /* NULL for memory */
     void *context;
@@ -132,7 +132,7 @@ static inline bool jt_output_end_record(jt_output *out, uint8_t *p)
 {
     *p = '\n';
     p += out->newline_len;
-    const size_t end = out->passed_on + (size_t)(p - out->buffer);
+    const uint64_t end = out->passed_on + (size_t)(p - out->buffer);
     if (jt_unlikely(end > out->max_size)) {
         jt_output_fail(out, p, JT_ERR_TOO_LARGE, NULL);
         return false;

@@ -52,7 +52,7 @@ uint8_t *jt_put_number_record(jt_output *out, uint8_t *p, uint64_t word)
         if (!jt_is_finite(number->nearest))
             return jt_put_not_finite(out, p, number->nearest);
         if (!(out->flags & JT_WRITE_NUMBERS_AS_TYPED))
-            return jt_put_double(p, jt_load64(&number->nearest));
+            return jt_put_double(p, jt_load_native64(&number->nearest));
     }
     return jt_put_bytes(out, p, number->text);
 }

@@ -42,7 +42,7 @@ static JT_NOINLINE uint8_t *put_unspelled(uint8_t *p, uint64_t word)
     if (jt_tape_is_small_integer(word))
         return put_int64(p, jt_small_integer_of(word));
     const double value = jt_tape_double(word);
-    return word >= JT_TAPE_DOUBLE ? jt_put_double(p, jt_load64(&value)) : NULL;
+    return word >= JT_TAPE_DOUBLE ? jt_put_double(p, jt_load_native64(&value)) : NULL;
 }
 
 /* Copies the words of up to `most` points of that width. Returns how many points there were. */

@@ -165,7 +165,7 @@ JT_ALWAYS_INLINE uint8_t *put_comma(uint8_t *p)
 JT_ALWAYS_INLINE uint64_t double_bits_of(uint64_t word)
 {
     const double value = jt_tape_double(word);
-    return jt_load64(&value);
+    return jt_load_native64(&value);
 }
 
 JT_ALWAYS_INLINE bool is_object_word(uint64_t container)

@@ -174,8 +174,8 @@ Test(printing, random_doubles_agree_with_to_chars)
     for (size_t i = 0; i < 150000; i++) {
         const uint64_t fraction = rng_next(&r) >> 12, coarse = ~0ull << rng_below(&r, 52);
         check_bits(rng_next(&r));
-        check_bits((990 + rng_below(&r, 130)) << 52 | fraction);
-        check_bits((990 + rng_below(&r, 130)) << 52 | (fraction & coarse));
+        check_bits((UINT64_C(990) + rng_below(&r, 130)) << 52 | fraction);
+        check_bits((UINT64_C(990) + rng_below(&r, 130)) << 52 | (fraction & coarse));
         check_bits(fraction >> rng_below(&r, 40));
 
         char number[48];

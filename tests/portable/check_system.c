@@ -235,12 +235,15 @@ static bool other_threads_work(const text *json, size_t tries)
     return seen;
 }
 
+/* The scalar kernel takes a text whole, so it gives no part to a thread or a GPU. */
+#define HAS_SIMD (jt_kernel_name(1) != NULL)
+
 static void check_threads(const text *json)
 {
 #ifdef JT_NO_THREADS
     MUST(!other_threads_work(json, 3));
 #else
-    MUST(other_threads_work(json, 100));
+    MUST(other_threads_work(json, HAS_SIMD ? 100 : 3) == HAS_SIMD);
 #endif
     const jt_options opt = options_with(JT_KEEP_SPANS | JT_REJECT_DUPLICATES, THREADS);
     jt_doc *const doc = jt_parse(json->bytes, json->len, &opt, NULL);
@@ -256,6 +259,8 @@ static void check_threads(const text *json)
 
 #if defined(JT_NO_GPU)
 #define WHY_NO_GPU "JT_NO_GPU"
+#elif defined(__linux__) && (__SIZEOF_POINTER__ < 8 || __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+#define WHY_NO_GPU "64-bit little-endian"
 #elif defined(__linux__)
 #define WHY_NO_GPU "GPU plugin" /* there is none for musl, nor beside this program */
 #else

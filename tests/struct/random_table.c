@@ -354,14 +354,21 @@ static void add_name(const author *a, const char *name)
     text_add(a->out, "\"");
 }
 
+typedef __int128_t exact;
+
+static exact exact_of(jt_wide value)
+{
+    return value.negative ? (exact)(int64_t)value.bits : (exact)value.bits;
+}
+
 static void add_integer(const author *a, const jt_storage *s)
 {
     const jt_bounds bounds = jt_storage_bounds(s);
-    const uint64_t span = (uint64_t)(bounds.max - bounds.min), bits = rng_next(a->r);
+    const uint64_t span = bounds.max.bits - bounds.min.bits, bits = rng_next(a->r);
     const uint64_t drawn = bits >> rng_below(a->r, 64);
-    jt_wide value = rng_one_in(a->r, 2) ? bounds.max - jt_min(drawn % 3, span)
-                                        : bounds.min + jt_min(drawn, span);
-    value = jt_is_within(drawn, bounds) && rng_one_in(a->r, 2) ? drawn : value;
+    exact value = rng_one_in(a->r, 2) ? exact_of(bounds.max) - jt_min(drawn % 3, span)
+                                      : exact_of(bounds.min) + jt_min(drawn, span);
+    value = jt_is_within(jt_wide_unsigned(drawn), bounds) && rng_one_in(a->r, 2) ? drawn : value;
     value += rng_one_in(a->r, 40);
     const char *const quote = jt_storage_is_quoted(s) && !rng_one_in(a->r, 3) ? "\"" : "";
     text_printf(a->out, "%s%s%" PRIu64 "%s%s", quote, value < 0 ? "-" : "",
@@ -432,8 +439,8 @@ static void add_field(author *a, const jt_field *f)
     }
     const jt_bounds bounds = jt_count_bounds(f);
     const size_t wanted = a->budget ? rng_below(a->r, rng_one_in(a->r, 8) ? 40 : 4) : 0;
-    const size_t least = a->budget || form == JT_FORM_ARRAY_ ? (size_t)bounds.min : 0;
-    const size_t count = jt_max(jt_min(wanted, (size_t)bounds.max), least);
+    const size_t least = a->budget || form == JT_FORM_ARRAY_ ? (size_t)bounds.min.bits : 0;
+    const size_t count = jt_max(jt_min(wanted, (size_t)bounds.max.bits), least);
     add_mark(a, form == JT_FORM_MAP_ ? "{" : "[");
     for (size_t i = 0; i < count; i++) {
         a->budget -= a->budget > 0;

@@ -73,7 +73,7 @@ static void level_field(const jt_field *f, char *a, char *b)
         return;
     MUST(x && y && (uintptr_t)x % 16 == 0 && (uintptr_t)y % 16 == 0);
     const size_t count =
-        jt_field_has_count(f) ? (size_t)jt_integer_load(&f->count_, a + f->count_.offset_) : 1;
+        jt_field_has_count(f) ? (size_t)jt_integer_load(&f->count_, a + f->count_.offset_).bits : 1;
     for (size_t i = 0; i < count; i++) {
         if (f->form_ == JT_FORM_MAP_)
             level_str(x + i * size + f->pointer_.name_offset_,

@@ -91,8 +91,8 @@ static char *put_digits_or_zero(char *to, jt_str digits)
 static jt_respelled_span *respell(jt_builder *b, const number_parts *n, bool negative,
                                   jt_range span)
 {
-    jt_respelled_span *const record =
-        jt_builder_record(b, sizeof *record + (n->is_hex ? 2 * span.len : span.len + 1));
+    jt_respelled_span *const record = jt_builder_record(
+        b, sizeof *record + (n->is_hex ? jt_array_size(span.len, 2) : span.len + 1));
     if (!record)
         return NULL;
     char *const start = (char *)(record + 1), *p = start;
@@ -155,7 +155,8 @@ bool jt_scan_json5_number(jt_scanner *s, uint64_t *word, uint64_t *span)
     /* The writer would take a plain double's spelling straight from the text. */
     if (b->slot_words == 2 && *word >= JT_TAPE_DOUBLE) {
         const double value = jt_tape_double(*word);
-        *word = jt_builder_big_number(b, JT_TAPE_BIG_DOUBLE, record->json, jt_load64(&value), true);
+        *word = jt_builder_big_number(b, JT_TAPE_BIG_DOUBLE, record->json, jt_load_native64(&value),
+                                      true);
     }
     return true;
 }

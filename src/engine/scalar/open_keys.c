@@ -26,7 +26,8 @@ static bool grow(jt_open_keys *open, jt_builder *b)
 {
     const jt_open_keys old = *open;
     const size_t capacity = old.capacity ? 2 * old.capacity : 16;
-    jt_open_key *const keys = jt_builder_record(b, capacity * (sizeof *keys + sizeof(size_t)));
+    jt_open_key *const keys =
+        jt_builder_record(b, jt_array_size(capacity, sizeof *keys + sizeof(size_t)));
     if (!keys)
         return false;
     *open = (jt_open_keys){keys, (size_t *)(keys + capacity), 0, capacity,

@@ -119,7 +119,8 @@ static bool close_container(parser *p)
     p->depth--;
     p->scan.at++;
     p->expect = JT_EXPECT_SEPARATOR;
-    return !p->scan.writing || put(p, jt_builder_close(p->scan.builder, lane), lane_of(p)->next[0]);
+    return !p->scan.writing ||
+           put(p, jt_builder_close(p->scan.builder, lane), (size_t)lane_of(p)->next[0]);
 }
 
 static bool starts_nan_or_infinity(int c)

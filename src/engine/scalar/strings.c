@@ -113,7 +113,8 @@ typedef struct decoded {
 static void put_code(decoded *out, uint32_t code)
 {
     uint8_t ignored[4];
-    out->len += jt_put_utf8(out->bytes ? out->bytes + out->len : ignored, code);
+    const size_t added = jt_put_utf8(out->bytes ? out->bytes + out->len : ignored, code);
+    out->len = jt_bounded_size((uint64_t)out->len + added); /* a replaced byte becomes three */
     out->differs = true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "engine/tokens/any_number.h"
 #include "number/powers.h"
+#include "base/uint128.h"
 
 /* A power of ten and a sign, to be applied to nineteen digits. */
 typedef struct decimal_scale {
@@ -92,7 +93,7 @@ JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, decimal_scale scale, uint64_
         return true;
     }
     const uint64_t zeros = leading_zeros(digits);
-    const uint64_t product = (uint64_t)((jt_uint128)(digits << zeros) * scale.power >> 64);
+    const uint64_t product = jt_multiply(digits << zeros, scale.power).high;
     const uint64_t one_more = leading_zeros(product);
     const uint64_t fraction = product << one_more;
     jt_assert(one_more <= 1);
@@ -109,7 +110,7 @@ JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, decimal_scale scale, uint64_
 }
 
 /* Of up to eighteen digits. */
-JT_ALWAYS_INLINE bool integer_word(const jt_pass *pass, uint64_t magnitude, size_t negative,
+JT_ALWAYS_INLINE bool integer_word(const jt_pass *pass, uint64_t magnitude, uint64_t negative,
                                    uint64_t *word)
 {
     const uint64_t value = (magnitude ^ (0 - negative)) + negative;

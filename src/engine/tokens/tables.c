@@ -13,7 +13,17 @@
 
 /* 1/d lies between 2^-BITS(d) and twice that. */
 #define BITS(d) (64 - __builtin_clzll(d))
-#define POWER(d) (uint64_t)(((jt_uint128)1 << (63 + BITS(d))) / (d))
+
+/*
+ * 2^(63 + BITS(d)) / d, as a long division in three steps that each fit 64 bits. The twos of d are
+ * taken out first, which leaves a divisor below 2^42.
+ */
+#define FIVES(d) ((uint64_t)(d) >> __builtin_ctzll(d))
+#define REST_1(d) ((UINT64_C(1) << (BITS(FIVES(d)) + 21)) % FIVES(d) << 21)
+#define REST_2(d) (REST_1(d) % FIVES(d) << 21)
+#define POWER(d) \
+    ((UINT64_C(1) << (BITS(FIVES(d)) + 21)) / FIVES(d) << 42 | REST_1(d) / FIVES(d) << 21 | \
+     REST_2(d) / FIVES(d))
 
 #define EXPONENT(d) JT_PRODUCT_EXPONENT(-BITS(d))
 

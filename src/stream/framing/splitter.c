@@ -9,14 +9,14 @@ void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, const jt_set
         .place = {starts_late ? 0 : 1, 1},
         .carry = {s->carry.bytes, 0, s->carry.capacity},
         .heap = heap,
-        .max_record =
-            opt->max_record ? jt_min(opt->max_record, SIZE_MAX / 4) : JT_DEFAULT_MAX_RECORD,
+        .max_record = opt->max_record ? (size_t)jt_min64(opt->max_record, SIZE_MAX / 4)
+                                      : JT_DEFAULT_MAX_RECORD,
         .framing = opt->flags & JT_STREAM_CONCATENATED ? JT_FRAMING_DOCUMENTS : JT_FRAMING_LINES,
         .boundary = jt_boundary_new(settings->kernel, settings->flags & JT_ALLOW_COMMENTS),
         /* A line begins at range_start only if the byte before it is a newline. */
         .skipping = starts_late,
-        .skip_from = starts_late ? opt->range_start - 1 : 0,
-        .range_end = opt->range_end ? opt->range_end : SIZE_MAX,
+        .skip_from = starts_late ? jt_clamp_size(opt->range_start - 1) : 0,
+        .range_end = opt->range_end ? jt_clamp_size(opt->range_end) : SIZE_MAX,
     };
 }
 

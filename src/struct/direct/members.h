@@ -100,7 +100,7 @@ static DIRECT_INLINE uint8_t *store_digits(direct *d, const jt_plan_step *step, 
             (step->size == 8 && negative > jt_storage_is_signed(&step->field->value_)))
             return NULL;
     } else if (negative || !wide_integer(p, count, &value) ||
-               !jt_is_within(value, jt_storage_bounds(&step->field->value_))) {
+               !jt_is_within(jt_wide_unsigned(value), jt_storage_bounds(&step->field->value_))) {
         return NULL;
     }
     jt_integer_store(member, step->size, value);

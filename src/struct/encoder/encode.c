@@ -43,7 +43,7 @@ static jt_status encode_enum(const encoder *e, const jt_storage *s, const char *
     if (name.ptr)
         return written(e, jt_write_stringn(e->w, name.ptr, name.len));
     if (s->kind_ == JT_KIND_ENUM_)
-        return refuse_integer(e, s, jt_enum_load(s, member));
+        return refuse_integer(e, s, jt_wide_unsigned(jt_enum_load(s, member)));
     return jt_report_cause(e->err, fault_at(e, JT_ERR_RANGE),
                            "expected a value with a name, or the fallback with an unknown name");
 }
@@ -54,11 +54,11 @@ static jt_status encode_integer(const encoder *e, const jt_storage *s, const cha
     if (!jt_is_within(value, jt_storage_bounds(s)))
         return refuse_integer(e, s, value);
     if (!jt_storage_is_quoted(s))
-        return written(e, value < 0 ? jt_write_int64(e->w, (int64_t)value)
-                                    : jt_write_uint64(e->w, (uint64_t)value));
+        return written(e, value.negative ? jt_write_int64(e->w, (int64_t)value.bits)
+                                         : jt_write_uint64(e->w, value.bits));
     uint8_t digits[JT_NUMBER_ROOM];
-    const uint8_t *const end =
-        value < 0 ? jt_put_int64(digits, (int64_t)value) : jt_put_uint64(digits, (uint64_t)value);
+    const uint8_t *const end = value.negative ? jt_put_int64(digits, (int64_t)value.bits)
+                                              : jt_put_uint64(digits, value.bits);
     return written(e, jt_write_stringn(e->w, (const char *)digits, (size_t)(end - digits)));
 }
 
@@ -162,7 +162,8 @@ static bool find_chosen_case(encoder *e, const jt_table *t, const char *base, jt
     const jt_storage *const tag = t->tag ? &t->tag->value_ : NULL;
     const uint64_t choice = tag ? jt_enum_load(tag, base + tag->offset_) : 0;
     *more = NULL;
-    return !tag || !jt_enum_has(tag, choice) || jt_tables_find_case(&e->tables, t, choice, more);
+    return !tag || !jt_enum_has(tag, choice) ||
+           jt_tables_find_case(&e->tables, t, (size_t)choice, more);
 }
 
 static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base, size_t nesting)
@@ -210,14 +211,15 @@ static jt_status encode_field(encoder *e, const jt_field *field, const char *bas
     if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
         return encode_element(e, &field->value_, base, nesting);
 
-    const jt_wide count = form == JT_FORM_POINTER_ ? 1 : jt_load_count(field, base);
+    const jt_wide count =
+        form == JT_FORM_POINTER_ ? jt_wide_unsigned(1) : jt_load_count(field, base);
     if (form != JT_FORM_POINTER_ && !jt_is_within(count, jt_count_bounds(field))) {
         jt_fault fault = fault_at(e, JT_ERR_RANGE);
         fault.number = &count;
         return jt_report_field(e->err, fault, field);
     }
     const char *const items = form == JT_FORM_ARRAY_ ? base : jt_load_pointer(field, base);
-    if (!items && count > 0)
+    if (!items && count.bits > 0)
         return jt_report_cause(e->err, fault_at(e, JT_ERR_RANGE), "the pointer is NULL");
     if (form == JT_FORM_POINTER_)
         return encode_element(e, &field->value_, items, 0);
@@ -228,7 +230,7 @@ static jt_status encode_field(encoder *e, const jt_field *field, const char *bas
         open_level(e, status, items, form == JT_FORM_ARRAY_ ? nesting : 0, &status);
     if (level) {
         level->field = field;
-        level->count = (size_t)count;
+        level->count = (size_t)count.bits;
     }
     return status;
 }

@@ -70,8 +70,8 @@ static void emit_key(assembler *a, const char *key)
 
 static void set_op_bounds(jt_op *op, jt_bounds bounds)
 {
-    op->min = (uint64_t)bounds.min;
-    op->span = (uint64_t)(bounds.max - bounds.min);
+    op->min = bounds.min.bits;
+    op->span = bounds.max.bits - bounds.min.bits;
 }
 
 /* ---- Values ---------------------------------------------------------------------------------- */

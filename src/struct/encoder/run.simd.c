@@ -71,10 +71,10 @@ JT_ALWAYS_INLINE bool find_items(const jt_op *op, const char *base, const char *
 {
     const jt_field *const field = op->of.field;
     base += op->offset;
-    const jt_wide stated = jt_load_count(field, base);
+    const uint64_t stated = jt_load_count(field, base).bits;
     *count = (size_t)stated;
     *items = field->form_ == JT_FORM_ARRAY_ ? base : jt_load_pointer(field, base);
-    return (uint64_t)stated - op->min <= op->span && (*items || !*count);
+    return stated - op->min <= op->span && (*items || !*count);
 }
 
 #pragma GCC diagnostic push
@@ -153,9 +153,9 @@ int32:
 int64:
     PUT_INTEGER(int64_t, put_int64);
 real:
-    if (jt_unlikely(!is_common_double(jt_load64(base + op->offset))))
+    if (jt_unlikely(!is_common_double(jt_load_native64(base + op->offset))))
         goto any;
-    p = put_common_double(p, jt_load64(base + op->offset));
+    p = put_common_double(p, jt_load_native64(base + op->offset));
     GO(op + 1);
 truth:
     count = base[op->offset] != 0;

@@ -203,7 +203,7 @@ static int visit(void *state, const jt_cli_item *item)
     const jt_violation *list;
     size_t count;
     jt_error err;
-    const size_t shown = jt_min(max_errors, SIZE_MAX - 1);
+    const size_t shown = (size_t)jt_min64(max_errors, SIZE_MAX - 1);
     const jt_status status =
         jt_validate_explain(*(jt_validator **)state, item->root, shown + 1, &list, &count, &err);
     if (status == JT_OK)

@@ -81,7 +81,7 @@ static void add_totals(jt_cli_totals *sum, const jt_cli_totals *more, size_t col
     sum->good += more->good;
     sum->bad += more->bad;
     sum->bad_lines += more->bad_lines;
-    sum->reached = jt_max(sum->reached, more->reached);
+    sum->reached = jt_max64(sum->reached, more->reached);
     sum->kernel = more->kernel ? more->kernel : sum->kernel;
     sum->engines = more->engines ? more->engines : sum->engines;
     sum->on_gpu += more->on_gpu;

@@ -9,7 +9,7 @@
 #include "programs/jtape/input/input.h"
 
 /* `started` is from jt_cli_now. */
-static void note_time(const jt_cli_input *input, const char *phase, size_t bytes, double started)
+static void note_time(const jt_cli_input *input, const char *phase, uint64_t bytes, double started)
 {
     const double seconds = jt_cli_now() - started;
     if (input->cli->timing)
