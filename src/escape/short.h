@@ -85,6 +85,8 @@ JT_ALWAYS_INLINE vec whole_dwords(size_t len, size_t first)
 JT_ALWAYS_INLINE copied_string copy_short(uint8_t *p, const uint8_t *text, size_t len, size_t most)
 {
 #if VEC_BYTES == 64
+    /* On AMD's Zen 5, these masked loads take far longer without it if the text is not cached. */
+    __builtin_prefetch(text);
     /* In halves, since a move of 64 bytes at any address nearly always takes two cache lines. */
     const __m256i filler = _mm256_loadu_si256((const void *)jt_escape_constants.filler);
     const uint64_t mask = _bzhi_u64(UINT64_MAX, (unsigned)len);
