@@ -120,6 +120,9 @@ uint64_t ON_DEMAND_PICKS(task_id task, corpus_text text)
     static od::parser parser;
     uint64_t sum = 0;
     if (task >= TWEET_LINES) {
+#ifdef SIMDJSON_THREADS_ENABLED
+        parser.threaded = false;
+#endif
         od::document_stream lines = parser.iterate_many(text.data, text.len, 128 << 10);
         for (auto line : lines)
             sum += read_line(task, line.get_object());

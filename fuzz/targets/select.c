@@ -41,17 +41,18 @@ static void check_route(const fuzz_case *c, const model *m, jt_doc *doc, const t
                         const jt_options *opt, route way)
 {
     const jt_str json = {t->bytes, t->len};
+    const jt_stream_options records = {.parse = opt, .elements = way == AS_LINES ? NULL : ""};
     size_t by_automaton = 0;
     const char *const difference =
         way >= AS_LINES
-            ? model_check_stream(m, json, opt, way == AS_LINES ? NULL : "", &by_automaton)
+            ? model_check_stream(m, json, records, &by_automaton)
             : model_check_file(m, doc, json, opt, way == FROM_FILE ? 1 + t->len % 300 : 0);
     fuzz_expect_same(c, m->written.bytes, difference);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char damage[] = "\",:}]{\\ 10e.\n\xC3u";
+    static const char damage[] = "\",:}]{\\ 10e.\n\r\xC3u";
     static const jt_engine engines[] = {JT_ENGINE_AUTOMATON, JT_ENGINE_AUTOMATON, JT_ENGINE_ANY,
                                         JT_ENGINE_ANY, JT_ENGINE_TWO_PASS};
     fuzz_case c = fuzz_case_read(data, size);

@@ -15,9 +15,9 @@ enum { FEW_STRIDES = 16, MANY_STRIDES = 256, LONG_TEXT = 4000 };
 enum { BYTES_A_CREDIT = 48, CREDIT_TO_START = 16 * JT_PRICE_OF_LEARNING };
 
 /* A document or a stream that has had this many bytes may have many more, and gets an advance. */
-enum { ADVANCE = 400 * JT_PRICE_OF_LEARNING, ADVANCE_AFTER = 32 << 10 };
+enum { ADVANCE = 600 * JT_PRICE_OF_LEARNING, ADVANCE_AFTER = 32 << 10 };
 
-/* The sizes of the table. A long text starts with the large one. */
+/* The sizes of the table. A long text, or a stream, starts with the large one. */
 enum { FEW_STRIDES = 128, MANY_STRIDES = 2048, LONG_TEXT = 256 << 10 };
 #endif
 
@@ -40,10 +40,12 @@ void jt_automaton_expect(jt_builder *b, size_t len)
 {
     jt_scratch *const scratch = &b->scratch;
     const size_t before = scratch->bytes_pruned;
+    lend_credit(scratch, len / BYTES_A_CREDIT);
+    if (jt_likely(before == ADVANCE_AFTER))
+        return;
     scratch->bytes_pruned = (uint32_t)jt_min(before + len, ADVANCE_AFTER);
-    const bool advances = scratch->for_many && before < ADVANCE_AFTER && before > 0 &&
-                          scratch->bytes_pruned == ADVANCE_AFTER;
-    lend_credit(scratch, len / BYTES_A_CREDIT + (advances ? ADVANCE : 0));
+    if (scratch->for_many && before > 0 && scratch->bytes_pruned == ADVANCE_AFTER)
+        lend_credit(scratch, ADVANCE);
 }
 
 bool jt_automaton_may_start(const jt_builder *b)
@@ -62,7 +64,7 @@ JT_ALWAYS_INLINE bool automaton_is_ready(const jt_picker *p)
         return false;
     if (jt_likely(b->scratch.automaton) && jt_automaton_of(b)->condenses == (p->condensed != NULL))
         return true;
-    const bool is_long = !(p->pass.flags & JT_ONE_VALUE) && p->pass.end >= LONG_TEXT;
+    const bool is_long = p->in_stream || p->pass.end >= LONG_TEXT;
     return jt_automaton_start(p, is_long ? MANY_STRIDES : FEW_STRIDES);
 }
 
@@ -89,6 +91,13 @@ bool jt_pick_root(jt_picker *p)
     (void)run_automaton(p);
     return jt_picker_is_past_root(p) && !p->pass.builder->out_of_memory &&
            ((p->pass.flags & JT_ONE_VALUE) || jt_picker_pass_blanks(p));
+}
+
+void jt_pick_lines(jt_picker *p)
+{
+    /* If it stops within a line, that one is parsed alone, which also renews a full table. */
+    if (automaton_is_ready(p) && !jt_automaton_of(p->pass.builder)->has_newline)
+        (void)automata[p->kernel->id](p, jt_engine_preferred() == JT_ENGINE_AUTOMATON);
 }
 
 bool jt_pick_text(jt_picker *p)

@@ -83,10 +83,10 @@ bool jt_picker_put_null(jt_picker *p, size_t depth, size_t offset)
     return !b->out_of_memory;
 }
 
-bool jt_picker_open(jt_picker *p, size_t depth, const jt_pick *pick, bool is_object, size_t offset)
+bool jt_picker_open(jt_picker *p, size_t depth, bool is_whole, bool is_object, size_t offset)
 {
     if (p->condensed) {
-        if (pick->kind == JT_PICK_ALL)
+        if (is_whole)
             p->copy_from = offset + 1;
         return condense_token(p, (jt_str){is_object ? "{" : "[", 1}, false);
     }

@@ -35,7 +35,9 @@ enum { JT_OWN_PICK_FRAMES = 12 };
 typedef struct jt_picker {
     jt_pass pass; /* of which only `builder`, `text`, `end`, `flags` and `place` count */
     const jt_kernel *kernel;
-    bool goes_on; /* the text is a piece of a longer one */
+    bool goes_on;         /* the text is a piece of a longer one */
+    bool in_stream;       /* it is a record, or a batch of them */
+    jt_line_batch *batch; /* or NULL. If set, the text is moved on to each line in turn */
 
     /* More of the place. */
     bool may_close;         /* a closing bracket may stand for the key or element expected */
@@ -59,7 +61,8 @@ static inline void jt_picker_start(jt_picker *p, const jt_kernel *kernel, jt_bui
     p->pass.flags = flags;
     p->pass.place = (jt_checkpoint){0, 0, JT_EXPECT_VALUE};
     p->kernel = kernel;
-    p->goes_on = p->may_close = p->counts_quotes = false;
+    p->goes_on = p->in_stream = p->may_close = p->counts_quotes = false;
+    p->batch = NULL;
     p->pending = root;
     p->key_hash = 0;
     p->condensed = NULL;
@@ -145,7 +148,7 @@ bool jt_picker_copy_up_to(jt_picker *p, size_t offset);
 bool jt_picker_put_null(jt_picker *p, size_t depth, size_t offset);
 
 /* A container that is kept, and has this depth. `offset` is that of its bracket, or after it. */
-bool jt_picker_open(jt_picker *p, size_t depth, const jt_pick *pick, bool is_object, size_t offset);
+bool jt_picker_open(jt_picker *p, size_t depth, bool is_whole, bool is_object, size_t offset);
 bool jt_picker_close(jt_picker *p, size_t depth, bool is_object, size_t offset);
 
 /* Makes room for a child: before a key, or a value that has none. */
@@ -193,5 +196,8 @@ bool jt_automaton_may_start(const jt_builder *b);
 
 /* Has the automaton alone take the whole root. If it does not, the tape's root is still due. */
 bool jt_pick_root(jt_picker *p);
+
+/* Has the automaton take what it can of the picker's batch. */
+void jt_pick_lines(jt_picker *p);
 
 #endif

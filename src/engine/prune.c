@@ -44,7 +44,7 @@ static void *writable(const void *tape)
 }
 
 /* The word for the first `count` children of a container. */
-static uint64_t shortened(uint64_t word, size_t count, size_t step)
+JT_ALWAYS_INLINE uint64_t shortened(uint64_t word, size_t count, size_t step)
 {
     const uint64_t tag = jt_tape_is_object(word) ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
     if (count == 0)
@@ -80,27 +80,24 @@ static size_t gather_members(const jt_pick *pick, uint64_t word, const jt_tape_h
     return kept;
 }
 
-/* Drops the container's unwanted children, and returns its word. */
-static uint64_t drop_children(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
+JT_ALWAYS_INLINE void drop_children(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
 {
     const size_t step = jt_child_words(*slot, head->slot_words);
     if (!pick->any && jt_tape_is_object(*slot))
         *slot = shortened(*slot, pick->name_count ? gather_members(pick, *slot, head) : 0, step);
     else if (!pick->any && jt_tape_count(*slot) > pick->length)
         *slot = shortened(*slot, pick->length, step);
-    return *slot;
 }
 
-void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
+/* Goes through a container from which drop_children has dropped what it could. */
+JT_NOINLINE static void prune_children(const jt_pick *pick, uint64_t word, const jt_tape_head *head)
 {
-    if (pick->kind != JT_PICK_PART || !jt_tape_is_container(*slot))
-        return;
     struct pruning {
         const jt_pick *pick;
         uint64_t word;
         size_t next, index;
     } stack[JT_SELECTION_MAX_STEPS], *top = stack; /* a node at that depth keeps all */
-    *top = (struct pruning){pick, drop_children(pick, slot, head), 0, 0};
+    *top = (struct pruning){pick, word, 0, 0};
     const size_t slot_words = head->slot_words;
     for (;;) {
         if (top->next == jt_tape_count(top->word)) {
@@ -111,7 +108,7 @@ void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *
         }
         const size_t step = jt_child_words(top->word, slot_words);
         uint64_t *const child = writable(jt_tape_child(top->word, top->next++, step));
-        slot = child + step - slot_words;
+        uint64_t *const slot = child + step - slot_words;
         const bool is_member = step != slot_words;
         if (is_member && !jt_tape_is_container(*slot))
             continue;
@@ -122,9 +119,20 @@ void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *
             if (slot_words == 2)
                 slot[1] = jt_span_word(jt_span_range(slot[1]).offset, 0);
         } else if (pick->kind == JT_PICK_PART && jt_tape_is_container(*slot)) {
-            *++top = (struct pruning){pick, drop_children(pick, slot, head), 0, 0};
+            drop_children(pick, slot, head);
+            if (!pick->is_flat)
+                *++top = (struct pruning){pick, *slot, 0, 0};
         }
     }
+}
+
+void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
+{
+    if (pick->kind != JT_PICK_PART || !jt_tape_is_container(*slot))
+        return;
+    drop_children(pick, slot, head);
+    if (!pick->is_flat)
+        prune_children(pick, *slot, head);
 }
 
 /* ---- Into another tape ----------------------------------------------------------------------- */
@@ -204,7 +212,7 @@ static bool push_frame(jt_picker *p, const jt_pick *pick, uint64_t source, jt_ra
     }
     const bool is_object = jt_tape_is_object(source);
     if (!jt_picker_reserve_frames(p, depth) ||
-        (pick && !jt_picker_open(p, depth, pick, is_object, span.offset)))
+        (pick && !jt_picker_open(p, depth, pick->kind == JT_PICK_ALL, is_object, span.offset)))
         return false;
     p->frames[depth] = (jt_pick_frame){pick, 0, 0, is_object, source, 0, span.offset + span.len};
     p->pass.place.depth = depth;

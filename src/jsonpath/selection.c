@@ -238,9 +238,14 @@ static const jt_pick *compile_picks(pick_compiler *c, const jt_jsonpath *const *
         task->next = done;
     }
     /* From the leaves up: to keep every child whole is to keep the value whole. */
-    for (; done; done = done->next)
-        if (done->pick->any && done->pick->any->kind == JT_PICK_ALL)
-            *done->pick = (jt_pick){.kind = JT_PICK_ALL, .any = done->pick};
+    for (; done; done = done->next) {
+        jt_pick *const pick = done->pick;
+        if (pick->any && pick->any->kind == JT_PICK_ALL)
+            *pick = (jt_pick){.kind = JT_PICK_ALL, .any = pick};
+        pick->is_flat = !pick->any && pick->index_count == 0;
+        for (size_t i = 0; i < pick->name_count; i++)
+            pick->is_flat &= pick->names[i].pick->kind == JT_PICK_ALL;
+    }
     return root;
 }
 

@@ -32,16 +32,24 @@ enum { THREADS_BEAT_PICKER = 4 };
 
 /* ---- Records --------------------------------------------------------------------------------- */
 
-/* The next two give the offset after what they took, or 0 if they leave it to other engines. */
-static size_t produce_by_automaton(const jt_producer *producer, jt_str text)
+/* False if the automaton is not to try the record with which `text` starts. */
+static bool start_on_record(jt_picker *p, const jt_producer *producer, jt_str text)
 {
-    if (!jt_automaton_may_start(producer->builder) || producer->select->root->kind == JT_PICK_ALL ||
-        !text.len || (text.ptr[0] | 0x20) != '{')
-        return 0;
+    const jt_pick *const root = producer->select->root;
+    if (root->kind == JT_PICK_ALL || !text.len || (text.ptr[0] | 0x20) != '{')
+        return false;
+    jt_picker_start(p, producer->kernel, producer->builder, producer->flags, root);
+    jt_picker_set_text(p, (const uint8_t *)text.ptr, 0, text.len);
+    p->in_stream = true;
+    return true;
+}
+
+/* The next two give the offset after what they took, or 0 if they leave it to other engines. */
+JT_NOINLINE static size_t produce_by_automaton(const jt_producer *producer, jt_str text)
+{
     jt_picker p;
-    jt_picker_start(&p, producer->kernel, producer->builder, producer->flags,
-                    producer->select->root);
-    jt_picker_set_text(&p, (const uint8_t *)text.ptr, 0, text.len);
+    if (!start_on_record(&p, producer, text))
+        return 0;
     const bool picked = jt_pick_root(&p);
     jt_picker_end(&p);
     return picked ? p.pass.place.offset : 0;
@@ -61,24 +69,44 @@ static size_t produce_by_short_engine(const jt_producer *p, jt_str text)
     return end;
 }
 
+JT_NOINLINE static bool produce_whole(jt_producer producer, const jt_text_range *range,
+                                      jt_segment *segment)
+{
+    producer.select = NULL;
+    return jt_produce(&producer, *range, segment);
+}
+
 static bool produce_selected(const jt_producer *producer, const jt_text_range *range,
                              jt_segment *segment)
 {
     jt_assert(range->begin == 0);
     jt_builder *const b = producer->builder;
     const jt_str text = {(const char *)range->text, range->end};
-    const size_t picked = produce_by_automaton(producer, text);
+    const size_t picked = jt_automaton_may_start(b) ? produce_by_automaton(producer, text) : 0;
     const size_t end = picked ? picked : produce_by_short_engine(producer, text);
     *segment = (jt_segment){JT_SEGMENT_PARSED, NULL, {end, 0, JT_EXPECT_SEPARATOR}};
-    if (jt_likely(picked))
+    if (picked)
         return true;
-    jt_producer whole = *producer;
-    whole.select = NULL;
-    if (!end && !jt_produce(&whole, *range, segment))
+    if (!end && !produce_whole(*producer, range, segment))
         return false;
     jt_prune_in_place(producer->select->root, b->root, &(jt_tape_head){text.ptr, b->slot_words});
     jt_automaton_expect(b, segment->stop.offset);
     return true;
+}
+
+static void produce_lines(const jt_producer *producer, jt_line_batch *batch)
+{
+    jt_picked_line *const first = batch->next;
+    jt_picker p;
+    if (!jt_automaton_may_start(producer->builder) || !start_on_record(&p, producer, batch->text))
+        return;
+    p.goes_on = true;
+    p.batch = batch;
+    jt_pick_lines(&p);
+    jt_picker_end(&p);
+    /* A number of any of the lines may be what found no memory, since decimals wait in a queue. */
+    if (producer->builder->out_of_memory)
+        batch->next = first;
 }
 
 /* ---- Parts of every route -------------------------------------------------------------------- */
@@ -491,6 +519,7 @@ size_t jt_doc_text_offset(const jt_doc *doc)
 void jt_selection_set_routes(jt_selection *selection)
 {
     selection->produce = produce_selected;
+    selection->produce_lines = produce_lines;
     selection->parse_text = parse_selected_text;
     selection->parse_source = parse_selected_source;
 }

@@ -41,6 +41,12 @@ JT_ALWAYS_INLINE bool vec_is_ascii(vec v)
     return !vec_high_bits(v);
 }
 
+JT_ALWAYS_INLINE vec vec_wrapping_minus(vec a, vec b)
+{
+    typedef uint8_t bytes __attribute__((vector_size(VEC_BYTES)));
+    return (vec)((bytes)a - (bytes)b);
+}
+
 typedef struct block {
     vec part[BLOCK_VECS];
 } block;

@@ -19,6 +19,7 @@ bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset)
         group->has_tape = group->keeps_values;
     }
     group->end = offset + JT_GROUP_BYTES;
+    group->picks_lines = settings->select;
     /* A selection chooses its own engines, behind jt_produce. */
     group->longest_short =
         settings->select ? 0 : jt_longest_short_text(settings->kernel, settings->flags, true);

@@ -16,6 +16,9 @@ enum { JT_GROUP_BYTES = 256 };
 enum { JT_GROUP_BYTES = 16384 };
 #endif
 
+/* What a selection is shown at once. The tiny size leaves room for the automaton's margin. */
+enum { JT_BATCH_BYTES = 2 * JT_GROUP_BYTES + 1024 };
+
 /* All zero at first. Give it the records in their order, and free its document at the end. */
 typedef struct jt_group {
     jt_doc *doc;
@@ -26,6 +29,10 @@ typedef struct jt_group {
     /* For the short engine. 0 once that has declined a record, since it may decline them all. */
     size_t longest_short;
     jt_producer producer;
+
+    /* With a selection: the lines that come next in the stream, and are parsed already. */
+    jt_picked_line *next_line, *lines_end;
+    bool picks_lines; /* false once a try has taken none, until the next group */
 } jt_group;
 
 /* Begins a new group at this offset in the stream. False if the settings do not suit one. */
@@ -35,6 +42,7 @@ static inline void jt_group_end_values(jt_group *group)
 {
     group->has_tape = false;
     group->end = 0;
+    group->next_line = group->lines_end = NULL;
 }
 
 /* Later records arrive in the cache while this one is parsed. A prefetch never faults. */

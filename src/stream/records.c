@@ -156,12 +156,9 @@ JT_NOINLINE static jt_status next_element(jt_stream *stream, jt_record *record, 
     return give_key(stream, &frame, record, err);
 }
 
-jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
+/* Most records are valid lines within the present group. Their frame stays in registers. */
+JT_NOINLINE static jt_status next_record(jt_stream *stream, jt_record *record, jt_error *err)
 {
-    if (jt_unlikely(!stream || !record))
-        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
-
-    /* Most records are valid lines within the present group. Their frame stays in registers. */
     jt_splitter *const splitter = &stream->splitter;
     jt_group *const group = &stream->group;
     jt_frame frame;
@@ -174,4 +171,62 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
     jt_splitter_pass_line(splitter, &frame);
     return give_record(&frame, jt_group_show(group, frame.text, jt_doc_produced_root(group->doc)),
                        record, err);
+}
+
+/* ---- With a selection, lines are parsed a batch at a time ------------------------------------ */
+
+JT_ALWAYS_INLINE jt_status give_picked_line(jt_stream *stream, jt_record *record, jt_error *err)
+{
+    jt_splitter *const splitter = &stream->splitter;
+    jt_picked_line *const line = stream->group.next_line++;
+    const jt_frame frame = {.text = {splitter->rest.ptr, line->len},
+                            .offset = splitter->offset,
+                            .place = {splitter->place.line++, 1}};
+    jt_splitter_advance(splitter, line->len_with_ending);
+    return give_record(&frame, jt_group_show(&stream->group, frame.text, line->root), record, err);
+}
+
+/*
+ * False if no line was taken. A batch lies within the present group, which only a short line
+ * starts. So none is begun among long lines, which it would cut off.
+ */
+static bool pick_lines(jt_stream *stream)
+{
+    const jt_splitter *const splitter = &stream->splitter;
+    jt_group *const group = &stream->group;
+    const size_t end = jt_min(jt_min(stream->ahead_from, splitter->range_end), group->end);
+    /* The line after a batch may be what stopped it. */
+    const bool follows_batch = group->lines_end;
+    group->next_line = group->lines_end = NULL;
+    if (follows_batch || !splitter->at_line_start || splitter->offset >= end || !splitter->rest.len)
+        return false;
+    const size_t len = jt_min(jt_min(splitter->rest.len, splitter->max_record), JT_BATCH_BYTES);
+    jt_line_batch batch = {{splitter->rest.ptr, len},
+                           jt_min(end - splitter->offset, len),
+                           stream->lines,
+                           stream->lines + JT_PICKED_LINES};
+    stream->settings.select->produce_lines(&group->producer, &batch);
+    group->picks_lines = batch.next != stream->lines;
+    if (!group->picks_lines)
+        return false;
+    group->next_line = stream->lines;
+    group->lines_end = batch.next;
+    return true;
+}
+
+JT_NOINLINE static jt_status next_after_batch(jt_stream *stream, jt_record *record, jt_error *err)
+{
+    return pick_lines(stream) ? give_picked_line(stream, record, err)
+                              : next_record(stream, record, err);
+}
+
+jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
+{
+    if (jt_unlikely(!stream || !record))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
+    if (!stream->group.picks_lines)
+        return next_record(stream, record, err);
+    return stream->group.next_line != stream->group.lines_end
+               ? give_picked_line(stream, record, err)
+               : next_after_batch(stream, record, err);
 }

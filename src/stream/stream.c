@@ -38,7 +38,7 @@ static jt_status add_elements(jt_stream *s, const char *pointer, jt_error *err)
 static void init_stream(jt_stream *s, const jt_heap *heap, const jt_stream_options *opt,
                         const jt_settings *settings)
 {
-    memset(s, 0, sizeof *s);
+    memset(s, 0, offsetof(jt_stream, lines));
     s->settings = *settings;
     s->source.fd = -1;
     s->opt = *opt;

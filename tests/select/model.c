@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "jtape/stream.h"
 #include "support/compare.h"
 #include "support/must.h"
 
@@ -238,17 +237,17 @@ const char *model_check_parse(const model *m, jt_doc *doc, jt_str json, const jt
     return model_check_file(m, doc, json, opt, 0);
 }
 
-const char *model_check_stream(const model *m, jt_str json, const jt_options *opt,
-                               const char *elements, size_t *by_automaton)
+const char *model_check_stream(const model *m, jt_str json, jt_stream_options opt,
+                               size_t *by_automaton)
 {
-    jt_options plain = *opt;
+    jt_options plain = opt.parse ? *opt.parse : (jt_options){0};
     plain.flags &= ~(JT_ONE_VALUE | JT_MAP_FILE | JT_ALLOW_JSON5);
     jt_options selected = plain;
     selected.select = m->selection;
-    jt_stream *const a = jt_stream_new_memory(
-        json.ptr, json.len, &(jt_stream_options){.parse = &plain, .elements = elements}, NULL);
-    jt_stream *const b = jt_stream_new_memory(
-        json.ptr, json.len, &(jt_stream_options){.parse = &selected, .elements = elements}, NULL);
+    opt.parse = &plain;
+    jt_stream *const a = jt_stream_new_memory(json.ptr, json.len, &opt, NULL);
+    opt.parse = &selected;
+    jt_stream *const b = jt_stream_new_memory(json.ptr, json.len, &opt, NULL);
     MUST(a && b);
     const char *difference = NULL;
     for (jt_error expected = {0}, err; !difference && expected.status != JT_END;) {

@@ -3,6 +3,7 @@
 #define TESTS_SELECT_MODEL_H
 
 #include "jtape/select.h"
+#include "jtape/stream.h"
 #include "support/rng.h"
 #include "support/text.h"
 
@@ -39,7 +40,7 @@ const char *model_check_file(const model *m, jt_doc *doc, jt_str json, const jt_
                              size_t most);
 
 /* As lines, or as the children at `elements`. Adds the records that the automaton took. */
-const char *model_check_stream(const model *m, jt_str json, const jt_options *opt,
-                               const char *elements, size_t *by_automaton);
+const char *model_check_stream(const model *m, jt_str json, jt_stream_options opt,
+                               size_t *by_automaton);
 
 #endif

@@ -57,8 +57,10 @@ Test(model, long_texts_with_and_without_damage, .timeout = 600)
             expect_agrees(model_check_file(&m, doc, placed, &opt, seed % 2 ? 0 : 70001), &m, &opt,
                           seed);
             if (round % 2)
-                expect_agrees(model_check_stream(&m, placed, &opt, "", &by_automaton), &m, &opt,
-                              seed);
+                expect_agrees(model_check_stream(&m, placed,
+                                                 (jt_stream_options){.parse = &opt, .elements = ""},
+                                                 &by_automaton),
+                              &m, &opt, seed);
             if (round > 0)
                 json.bytes[rng_below(&r, json.len)] = "\"]}:,\\\xFFx"[rng_below(&r, 8)];
         }
@@ -75,14 +77,15 @@ Test(model, every_byte_of_a_chain_is_checked)
     jt_engine_prefer(JT_ENGINE_AUTOMATON);
     model m = {.count = 0, .selection = select_valid("")};
     text_add(&m.written, "no paths");
-    text learned = long_document(400000), json = long_document(1500);
+    text learned = long_document(400000), json = {0};
+    text_printf(&json, "{\"data\":[%s", strstr(learned.bytes + learned.len - 1500, "{\"n\""));
     jt_options opt = {0};
     for (size_t k = 0; (opt.kernel = jt_kernel_name(k)); k++) {
         jt_doc *const doc =
             jt_doc_new(&(jt_options){.kernel = opt.kernel, .select = m.selection}, NULL);
         cr_assert_eq(jt_parse_into(doc, learned.bytes, learned.len, NULL), JT_OK);
         for (size_t at = 150; at < 400; at++) {
-            for (const char *wrong = "\"1,\\\x80\n"; *wrong; wrong++) {
+            for (const char *wrong = "\"019/:,- \\\x7F\x80\n"; *wrong; wrong++) {
                 const char right = json.bytes[at];
                 json.bytes[at] = *wrong;
                 expect_agrees(model_check_parse(&m, doc, (jt_str){json.bytes, json.len}, &opt), &m,

@@ -44,14 +44,38 @@ Test(witnesses, the_automaton_takes_a_regular_text_and_makes_chains)
         for (size_t i = 0; i < a->chain_count; i++)
             longest = jt_max(longest, a->chains[i].skip);
         for (size_t i = 0; i < a->stride_count; i++) {
-            siblings += (a->strides[i].act & JT_NEXT_SIBLING) != 0;
+            siblings += (a->strides[i].act & JT_ANY_OPS) == (JT_CLOSES_OBJECT | JT_OPENS_OBJECT);
             steady += a->strides[i].steady_len;
         }
-        cr_expect_eq(longest, strlen(",\"kind\":\"plain\",\"on\":true,\"size\":120"));
+        cr_expect_geq(longest, strlen(",\"kind\":\"plain\",\"on\":true,\"size\":120"));
+        const jt_value data = jt_get(jt_root(doc), "data");
+        cr_expect_eq(jt_key_at(jt_at(data, 1), 0).ptr, jt_key_at(jt_at(data, 9000), 0).ptr);
         cr_expect(a->stride_count < 20 && siblings == 1);
         cr_expect_gt(steady, 0);
         jt_doc_free(doc);
     }
+    text_free(&json);
+    jt_selection_free(selection);
+}
+
+Test(witnesses, a_chain_holds_values_that_differ_but_for_their_form)
+{
+    jt_selection *const selection = select_valid("$[*].n");
+    text json = {0};
+    rng r = {1};
+    while (json.len < 1000000)
+        text_printf(&json, "%c{\"n\":1,\"id\":%d,\"hash\":\"%016llx\",\"rate\":-0.%03d}",
+                    json.len ? ',' : '[', 100000 + (int)rng_below(&r, 900000),
+                    (unsigned long long)rng_next(&r), (int)rng_below(&r, 1000));
+    text_add(&json, "]");
+    jt_engine_prefer(JT_ENGINE_AUTOMATON);
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &(jt_options){.select = selection}, NULL);
+    const jt_automaton *const a = jt_automaton_of(&doc->builder);
+    size_t longest = 0;
+    for (size_t i = 0; i < a->chain_count; i++)
+        longest = jt_max(longest, a->chains[i].skip);
+    cr_expect_eq(longest, strlen(",\"id\":123456,\"hash\":\"0123456789abcdef\",\"rate\":-0.123"));
+    jt_doc_free(doc);
     text_free(&json);
     jt_selection_free(selection);
 }
@@ -98,12 +122,12 @@ Test(witnesses, it_takes_a_streams_records_but_no_first_short_text)
     model m = {.count = 0, .selection = select_valid("")};
     text json = long_document(1000000);
     size_t elements = 0, lines = 0;
-    cr_expect_null(model_check_stream(&m, (jt_str){json.bytes, json.len}, &(jt_options){0}, "/data",
-                                      &elements));
+    cr_expect_null(model_check_stream(&m, (jt_str){json.bytes, json.len},
+                                      (jt_stream_options){.elements = "/data"}, &elements));
     for (char *at = json.bytes; (at = strstr(at, "},{")); at++)
         at[1] = '\n';
     cr_expect_null(
-        model_check_stream(&m, (jt_str){json.bytes, json.len}, &(jt_options){0}, NULL, &lines));
+        model_check_stream(&m, (jt_str){json.bytes, json.len}, (jt_stream_options){0}, &lines));
     cr_expect(elements > 7000 && lines > 7000, "%zu elements, %zu lines", elements, lines);
     text_free(&json);
 

@@ -78,17 +78,33 @@ JT_NOINLINE static jt_stride *leave_hole(automaton_call *c, jt_stride *s)
     return s;
 }
 
-/* A value gains a vote each time that it comes, and loses three each time that it does not. */
-JT_ALWAYS_INLINE void vote_for_value(jt_stride *s, const uint8_t *p, size_t len)
+/* The bytes of a scalar that others of their kind could replace, and leave it valid. */
+JT_ALWAYS_INLINE uint64_t loose_bytes(const uint8_t *p, uint64_t own)
 {
-    enum { MOST_VOTES = 40 };
-    if (len == s->usual_len && !(unequal_bytes(p, s->usual) & (((uint64_t)1 << len) - 1))) {
-        s->votes = (int8_t)(s->votes + (s->votes < MOST_VOTES));
-    } else if (s->votes >= 3) {
-        s->votes -= 3;
+    const block bytes = block_load(p);
+    const bool is_string = *p == '"';
+    if (is_string && (block_equal(bytes, vec_load(jt_bytes.backslash)) & own))
+        return 0;
+    const uint64_t low = block_below_signed(bytes, vec_splat(is_string ? JT_LOWEST_PLAIN : '0'));
+    return and_not(block_at_most(bytes, vec_splat(is_string ? JT_HIGHEST_PLAIN : '9')), low) & own;
+}
+
+/* A form gains a vote each time that it comes, and loses more each time that it does not. */
+JT_ALWAYS_INLINE void vote_for_form(jt_stride *s, const uint8_t *p, size_t len)
+{
+    enum { LOSS = 4 };
+    const uint64_t own = len <= JT_STRIDE_BYTES ? ((uint64_t)1 << len) - 1 : 0;
+    const uint64_t loose = loose_bytes(p, own);
+    s->passed++;
+    if (len == s->usual_len && loose == s->loose &&
+        !(unequal_bytes(p, s->usual) & and_not(own, loose))) {
+        s->votes++;
+    } else if (s->votes >= LOSS) {
+        s->votes -= LOSS;
     } else {
         s->votes = 0;
-        s->usual_len = len <= JT_STRIDE_BYTES ? (uint8_t)len : 0;
+        s->usual_len = own ? (uint8_t)len : 0;
+        s->loose = loose;
         memcpy(s->usual, p, sizeof s->usual);
     }
 }
@@ -107,7 +123,58 @@ JT_ALWAYS_INLINE void vote_for_length(jt_stride *s, size_t len)
     }
 }
 
+/* ---- Lines ----------------------------------------------------------------------------------- */
+
+/* The newline that only blanks part from `p`, or NULL. */
+JT_NOINLINE static const uint8_t *newline_after_blanks(const uint8_t *p, const uint8_t *end)
+{
+    while (p < end && *p != '\n' && jt_is_json_space((char)*p))
+        p++;
+    return end - p > 1 && *p == '\n' ? p : NULL;
+}
+
+/* After a line's root: adds the line to the batch. Returns the next one, or NULL to stop here. */
+JT_ALWAYS_INLINE const uint8_t *end_line(const automaton_call *c, jt_automaton *a, const uint8_t *p, bool spans)
+{
+    jt_line_batch *const batch = c->batch;
+    jt_builder *const b = c->builder;
+    if (jt_unlikely(*p != '\n') && !(p = newline_after_blanks(p, a->readable_end)))
+        return NULL;
+    const uint32_t len = (uint32_t)offset_of_byte(a, p);
+    jt_picked_line *const line = batch->next++;
+    uint64_t root = b->root[0];
+    jt_forget(root); /* one wide load of both words would wait until their stores are done */
+    line->root[0] = root;
+    if (spans)
+        line->root[1] = b->root[1];
+    line->len = len - (p[-1] == '\r');
+    line->len_with_ending = len + 1;
+    a->credit += JT_GAIN_OF_LINE;
+    if (jt_unlikely(++p >= c->last_start || batch->next == batch->end || (*p | 0x20) != '{'))
+        return NULL;
+    /* The offsets in a line's words count from its own start. */
+    jt_pass *const pass = &a->picker->pass;
+    pass->text = p;
+    pass->end = (size_t)(a->readable_end - p);
+    a->origin = (uintptr_t)p;
+    b->lanes->next = b->root;
+    return p;
+}
+
 /* ---- The loop -------------------------------------------------------------------------------- */
+
+/* The bytes of the block at `p + i` that do not fit the chain's pattern. */
+JT_ALWAYS_INLINE uint64_t misfits(const jt_chain *r, const uint8_t *p, size_t i)
+{
+    match m[BLOCK_VECS];
+    FOR_EACH_VEC (k) {
+        const size_t at = i + k * VEC_BYTES;
+        const vec above = vec_wrapping_minus(vec_load(p + at), vec_load(r->lowest + at));
+        m[k] = match_or(vec_below_signed(vec_load(r->width + at), above),
+                        vec_equal(above, vec_splat(JT_NEVER_FITS ^ 0x80)));
+    }
+    return block_bits(m);
+}
 
 /* True if all of the chain is at `*p`, which then moves to its last stride. Else it may move too.
  */
@@ -117,7 +184,7 @@ JT_ALWAYS_INLINE bool follow_chain(const jt_chain *r, const uint8_t **p, jt_stri
     uint64_t unequal;
     for (;; i += 64) {
         __builtin_prefetch(*p + i + 2048);
-        unequal = unequal_bytes(*p + i, r->text + i);
+        unequal = misfits(r, *p, i);
         if (i == r->whole) {
             if (jt_unlikely(unequal &= r->last_mask))
                 break;
@@ -144,7 +211,6 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
     jt_automaton *const a = c->automaton;
     const uint8_t *p = c->at;
     jt_stride *s = c->stride;
-    size_t spent = 0;
     while (jt_likely(p < c->horizon)) {
         jt_stride *from = s;
         const jt_chain *const r = watching ? NULL : from->chain;
@@ -154,7 +220,7 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
             if (watching)
                 from->hits[0]++;
         } else if (!watching && stride_matches(s = from->next[1], p)) {
-            spent += JT_PRICE_OF_SECOND_WAY;
+            a->credit -= JT_PRICE_OF_SECOND_WAY;
         } else {
             c->at = p;
             s = find_way(c, from);
@@ -167,13 +233,13 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
                 continue;
         }
         __builtin_prefetch(p + 2048);
-        spent += s->price;
+        c->strides++;
 
         const unsigned act = s->act;
         const uint8_t *after;
-        if (act >= JT_HAS_OPS) {
-            if ((act & (JT_HAS_OPS | JT_NEXT_SIBLING)) &&
-                !do_stride_ops(c, s, offset_of_byte(a, p), spans)) {
+        if (act >= JT_NO_HOLE) {
+            if ((act & JT_ANY_OPS) &&
+                !do_stride_ops(c, s, act, offset_of_byte(a, p), spans)) {
                 a->halt = JT_AUTOMATON_STOPPED;
                 break;
             }
@@ -181,7 +247,13 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
                 p += s->len;
                 if (!(act & JT_ENDS_ROOT))
                     continue;
-                s = jt_likely(s != &a->none) ? s : from;
+                if (jt_unlikely(s == &a->none)) {
+                    s = from;
+                } else if (c->batch && (after = end_line(c, a, p, spans))) {
+                    p = after;
+                    s = a->start;
+                    continue;
+                }
                 a->halt = JT_AUTOMATON_STOPPED;
                 break;
             }
@@ -194,7 +266,7 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
             if (jt_unlikely(act & JT_TAKES_SLOWLY) && after && !put_hole_slowly(c, s, p, after))
                 after = NULL;
             if (watching)
-                vote_for_value(s, p, after ? (size_t)(after - p) : 0);
+                vote_for_form(s, p, after ? (size_t)(after - p) : 0);
         }
         if (watching && after)
             vote_for_length(s, (size_t)(after - p));
@@ -207,13 +279,13 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
         } else if (jt_likely(after)) {
             p = after;
         } else if (s->inner && (*p | 0x20) == '{' && !c->builder->out_of_memory) {
-            spent += JT_PRICE_OF_EMPTY_HOLE;
+            a->credit -= JT_PRICE_OF_EMPTY_HOLE;
             s = s->inner;
         } else {
             c->at = p;
             jt_stride *const next = leave_hole(c, s);
             p = c->at;
-            spent += JT_PRICE_OF_LATER_WAY;
+            a->credit -= JT_PRICE_OF_LATER_WAY;
             if (!next) {
                 c->at_hole = true;
                 break;
@@ -223,7 +295,6 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
     }
     c->at = p;
     c->stride = s;
-    a->credit -= (ptrdiff_t)spent;
 }
 
 JT_NOINLINE static void follow_strides_plain(automaton_call *c)
@@ -277,6 +348,8 @@ JT_ALWAYS_INLINE bool set_horizon(automaton_call *c, size_t most)
 JT_ALWAYS_INLINE void follow_stretches(automaton_call *c, bool insist)
 {
     jt_automaton *const a = c->automaton;
+    const bool against_wide = !c->batch && jt_kernel_wide(a->picker->kernel);
+    const ptrdiff_t price = against_wide ? JT_PRICE_OF_WIDE_STRIDE : JT_PRICE_OF_STRIDE;
     while (a->halt == JT_AUTOMATON_GOES_ON) {
         if (insist)
             a->credit = MOST_SAVED_CREDIT;
@@ -293,6 +366,7 @@ JT_ALWAYS_INLINE void follow_stretches(automaton_call *c, bool insist)
         if (jt_unlikely(a->bytes >= a->next_watch))
             jt_automaton_watch(a);
         const uint8_t *const from = c->at;
+        c->strides = 0;
         if (jt_unlikely(a->is_watching))
             follow_strides_watching(c);
         else if (c->builder->slot_words == 2)
@@ -300,7 +374,7 @@ JT_ALWAYS_INLINE void follow_stretches(automaton_call *c, bool insist)
         else
             follow_strides_plain(c);
         const size_t taken = (size_t)(c->at - from);
-        const ptrdiff_t credit = a->credit + (ptrdiff_t)taken / 2;
+        const ptrdiff_t credit = a->credit + (ptrdiff_t)taken / 2 - (ptrdiff_t)c->strides * price;
         a->bytes += taken;
         a->credit = credit < MOST_SAVED_CREDIT ? credit : MOST_SAVED_CREDIT;
     }
@@ -315,6 +389,7 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     jt_automaton *const a = jt_automaton_of(b);
     a->picker = p;
     a->kernel = &kernel;
+    a->calls++;
     a->origin = (uintptr_t)p->pass.text;
     a->readable_end = p->pass.text + p->pass.end;
     a->credit = b->scratch.automaton_credit + (p->pass.place.depth ? 0 : JT_GAIN_OF_TEXT);
@@ -324,6 +399,9 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     c.decimals.count = 0;
     c.decimals.pass = &p->pass;
     c.long_enough = !(p->pass.flags & JT_ONE_VALUE) && p->pass.end >= QUEUES_FROM;
+    c.shares_keys = c.long_enough && !p->in_stream;
+    c.batch = p->batch;
+    c.last_start = p->pass.text + (p->batch ? p->batch->starts_before : 0);
     c.automaton = a;
     c.builder = b;
     c.at = p->pass.text + p->pass.place.offset;
@@ -340,6 +418,8 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     b->engines |= 1u << JT_ENGINE_AUTOMATON;
     b->scratch.automaton_credit =
         (int32_t)(a->credit > -MOST_SAVED_CREDIT ? a->credit : -MOST_SAVED_CREDIT);
+    if (p->batch)
+        return a->halt;
     if (jt_likely(c.stride->act & JT_ENDS_ROOT)) {
         p->pass.place = (jt_checkpoint){offset_of_byte(a, c.at), 0, JT_EXPECT_SEPARATOR};
     } else {

@@ -1,6 +1,6 @@
 /*
  * Now and then the automaton watches a stretch of text, to see which ways are taken, and which of
- * the values that it passes seldom change. Those are then joined with their strides into chains.
+ * the values that it passes seldom change their form. Those are then joined with their strides into chains.
  */
 #include "engine/automaton/table.h"
 
@@ -46,9 +46,32 @@ static jt_stride *after_usual_value(jt_stride *s)
 {
     if (s->len == 0 || s->act == JT_NO_HOLE)
         return s->len ? s : NULL;
-    if (s->act || s->votes < LEAST_VOTES)
+    if (s->act || s->votes < jt_max(LEAST_VOTES, s->passed / 8u))
         return NULL;
     return s->usual_len ? s : s->inner;
+}
+
+/* Adds bytes that must be the same. It writes a whole block, which later parts overwrite. */
+static void add_exact_bytes(jt_chain *r, size_t at, const uint8_t bytes[64])
+{
+    uint8_t lowest[64];
+    for (size_t i = 0; i < 64; i++)
+        lowest[i] = bytes[i] ^ 0x80;
+    memcpy(r->lowest + at, lowest, 64);
+    memset(r->width + at, 0x80, 64);
+}
+
+static void add_usual_form(jt_chain *r, size_t at, const jt_stride *s)
+{
+    add_exact_bytes(r, at, s->usual);
+    const bool is_string = s->usual[0] == '"';
+    for (uint64_t rest = s->loose; rest; rest &= rest - 1) {
+        const size_t i = (size_t)__builtin_ctzll(rest);
+        const bool leads_digits = rest == s->loose && (rest >> i & 2);
+        const uint8_t lowest = is_string ? JT_LOWEST_PLAIN : leads_digits ? '1' : '0';
+        r->lowest[at + i] = lowest ^ 0x80;
+        r->width[at + i] = (uint8_t)((is_string ? JT_HIGHEST_PLAIN : '9') - lowest) ^ 0x80;
+    }
 }
 
 /* False if it would be no more than one stride. */
@@ -62,8 +85,9 @@ static bool make_chain(jt_chain *r, const jt_stride *from)
         const size_t value = s->act ? 0 : s->usual_len;
         if (!next || len + s->len + value + 64 > (size_t)64 * JT_CHAIN_BLOCKS)
             break;
-        memcpy(r->text + len, s->text, sizeof s->text);
-        memcpy(r->text + len + s->len, s->usual, sizeof s->usual);
+        add_exact_bytes(r, len, s->text);
+        if (value)
+            add_usual_form(r, len + s->len, s);
         len += s->len + value;
         r->after[count] = after;
         r->ends[count] = (uint16_t)len;
@@ -71,9 +95,10 @@ static bool make_chain(jt_chain *r, const jt_stride *from)
     }
     if (count == 0)
         return false;
-    memcpy(r->text + len, s->text, sizeof s->text);
+    if (len + 64 < sizeof r->lowest) /* so that all of the last block is set */
+        add_exact_bytes(r, (len + 63) / 64 * 64, s->text);
+    add_exact_bytes(r, len, s->text);
     const size_t last_byte = len + 63 - (size_t)__builtin_clzll(s->mask);
-    memset(r->text + len + 64, 0, 64);
     r->whole = (uint32_t)(last_byte / 64 * 64);
     r->last_mask = UINT64_MAX >> (63 - last_byte % 64);
     r->skip = (uint32_t)len;
@@ -93,8 +118,10 @@ void jt_automaton_watch(jt_automaton *a)
         const size_t due = WATCHED_BYTES + BYTES_FOR_A_STRIDE * a->stride_count;
         a->is_watching = a->bytes >= due;
         a->next_watch = a->is_watching ? a->bytes + WATCHED_BYTES : due;
-        for (jt_stride *s = a->strides; a->is_watching && s < end; s++)
+        for (jt_stride *s = a->strides; a->is_watching && s < end; s++) {
             memset(s->hits, 0, sizeof s->hits);
+            s->votes = s->passed = 0;
+        }
         return;
     }
     a->is_watching = false;

@@ -38,16 +38,18 @@ static token_outcome halt_at_token(const stride_learner *l, jt_automaton_halt ha
     return TOKEN_HALTS;
 }
 
-static jt_stride_op *add_stride_op(stride_learner *l, jt_stride_op_kind kind, size_t len)
+static void add_stride_op(stride_learner *l, jt_stride_op_kind kind, size_t len)
 {
     const jt_context *const c = l->stride.at_hole.context;
-    jt_stride_op *const op = &l->stride.ops[l->stride.op_count++];
-    *op = (jt_stride_op){.depth = c->depth,
-                         .kind = (uint8_t)kind,
-                         .offset = (uint8_t)(l->at - l->start),
-                         .len = (uint8_t)len,
-                         .is_object = c->is_object};
-    return op;
+    const size_t offset = (size_t)(l->at - l->start);
+    const uint64_t tag = c->is_object ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
+    l->stride.ops[l->stride.op_count++] =
+        (jt_stride_op){.word = kind == JT_PUT_KEY ? jt_string_word(offset + 1, len - 2) : tag,
+                       .depth = c->depth,
+                       .kind = (uint8_t)kind,
+                       .offset = (uint8_t)offset,
+                       .len = (uint8_t)len,
+                       .is_object = c->is_object};
 }
 
 /* ---- Brackets and commas --------------------------------------------------------------------- */
@@ -80,7 +82,7 @@ static token_outcome learn_opener(stride_learner *l)
         add_stride_op(l, JT_PUT_NULL, 1);
     *state = (jt_state){.context = inner};
     if (inner->pick)
-        add_stride_op(l, JT_PUT_OPEN, 1)->pick = inner->pick;
+        add_stride_op(l, jt_picker_inside(l->picker, inner->pick) ? JT_PUT_OPEN : JT_PUT_OPEN_WHOLE, 1);
     expect_child(l, state, true);
     l->at++;
     return TOKEN_TAKEN;
@@ -205,6 +207,9 @@ static token_outcome learn_token(stride_learner *l)
     if (l->at - l->start == JT_STRIDE_BYTES || l->stride.op_count == JT_STRIDE_OPS)
         return TOKEN_STARTS_NEXT_STRIDE;
     if (jt_is_json_space((char)byte)) {
+        if (byte == '\n' && l->picker->batch)
+            return halt_at_token(l, JT_AUTOMATON_STOPPED);
+        l->automaton->has_newline |= byte == '\n';
         do
             l->at++;
         while (*l->at == ' ' && l->at - l->start < JT_STRIDE_BYTES);
@@ -247,19 +252,28 @@ static void plan_hole(const jt_automaton *a, jt_stride *s)
         return;
     const jt_stride_op *const key = &s->ops[--s->op_count];
     s->act |= JT_STARTS_CHILD | JT_HAS_KEY;
-    s->key = jt_string_word(key->offset + 1u, key->len - 2u);
-    s->key_offset = key->offset;
+    s->key = key->word - jt_string_word(s->len, 0);
+    s->key_distance = (uint8_t)(s->len - key->offset);
     s->key_len = key->len;
+}
+
+/* The flags that stand for the stride's ops. */
+static unsigned act_of_ops(const jt_automaton *a, const jt_stride *s)
+{
+    const jt_stride_op *op = s->ops, *const end = op + s->op_count;
+    const bool closes = op < end && op->kind == JT_PUT_CLOSE && op->is_object;
+    op += closes;
+    const bool puts_key = op < end && op->kind == JT_PUT_KEY;
+    op += puts_key;
+    const bool opens = op < end && op->kind == JT_PUT_OPEN && op->is_object;
+    if (op + opens < end || (a->condenses && s->op_count > 0))
+        return JT_HAS_OPS;
+    return closes * JT_CLOSES_OBJECT | puts_key * JT_PUTS_KEY | opens * JT_OPENS_OBJECT;
 }
 
 static void plan_ops(const jt_automaton *a, jt_stride *s)
 {
-    const jt_stride_op *const op = s->ops;
-    const bool to_sibling = s->op_count == 2 && !a->condenses && op[0].kind == JT_PUT_CLOSE &&
-                            op[1].kind == JT_PUT_OPEN && op[0].is_object && op[1].is_object;
-    if (s->op_count > 0)
-        s->act |= to_sibling ? JT_NEXT_SIBLING : JT_HAS_OPS;
-    s->price = a->price_of_stride;
+    s->act = (uint16_t)(s->act | act_of_ops(a, s));
     if (s->at_hole.context->depth == 0 && s->at_hole.expect == JT_EXPECT_SEPARATOR)
         s->act |= JT_ENDS_ROOT;
 }
@@ -333,8 +347,8 @@ bool jt_automaton_do_ops(jt_automaton *a, const jt_stride *stride, size_t first,
         const size_t at = offset + op->offset;
         if (op->kind == JT_PUT_CLOSE)
             done = jt_picker_close(p, op->depth, op->is_object, at + 1);
-        else if (op->kind == JT_PUT_OPEN)
-            done = jt_picker_open(p, op->depth, op->pick, op->is_object, at);
+        else if (op->kind == JT_PUT_OPEN || op->kind == JT_PUT_OPEN_WHOLE)
+            done = jt_picker_open(p, op->depth, op->kind == JT_PUT_OPEN_WHOLE, op->is_object, at);
         else if (op->kind == JT_PUT_NULL)
             done = jt_picker_put_null(p, op->depth, at);
         else

@@ -10,13 +10,17 @@
 typedef struct automaton_call {
     decimal_queue decimals; /* they wait only if the call is `long_enough` to pay for that */
     bool long_enough;
+    bool shares_keys; /* see key_word */
     jt_automaton *automaton;
     jt_builder *builder;
+    jt_line_batch *batch;      /* the picker's */
+    const uint8_t *last_start; /* its lines start before this */
 
     /* The place between stretches: after this stride, and after its hole unless it is `at_hole`. */
     const uint8_t *at;
     jt_stride *stride;
     bool at_hole;
+    size_t strides; /* that the stretch has taken, of which a chain is one */
     const uint8_t *horizon; /* where the stretch ends */
 } automaton_call;
 
@@ -101,6 +105,22 @@ JT_COLD static bool extend_hole_lane(automaton_call *c, jt_lane *lane)
     return jt_builder_extend(c->builder, lane);
 }
 
+/*
+ * In a long text without spans, all keys that a stride writes point to the first of them. A lookup
+ * reads the key's bytes, and so finds them in the cache. `offset` is the hole's.
+ */
+JT_ALWAYS_INLINE uint64_t key_word(const automaton_call *c, jt_stride *s, size_t offset)
+{
+    const uint64_t own = s->key + jt_string_word(offset, 0);
+    if (!c->shares_keys)
+        return own;
+    if (jt_unlikely(s->shared_in != c->automaton->calls)) {
+        s->shared_in = c->automaton->calls;
+        s->shared_key = own;
+    }
+    return s->shared_key;
+}
+
 /* Writes the stride's key, and then its hole if that is a scalar. `p` is at the hole. */
 JT_ALWAYS_INLINE const uint8_t *put_hole(automaton_call *c, jt_automaton *a, jt_stride *s,
                                          const uint8_t *p, bool spans)
@@ -111,10 +131,10 @@ JT_ALWAYS_INLINE const uint8_t *put_hole(automaton_call *c, jt_automaton *a, jt_
         return NULL;
     uint64_t *slot = lane->next;
     const size_t offset = offset_of_byte(a, p);
-    if (s->act & JT_HAS_KEY) {
-        slot[0] = s->key + jt_string_word(offset - s->len, 0);
+    if (jt_likely(s->act & JT_HAS_KEY)) {
+        slot[0] = spans ? s->key + jt_string_word(offset, 0) : key_word(c, s, offset);
         if (spans)
-            slot[1] = jt_span_word(offset - s->len + s->key_offset, s->key_len);
+            slot[1] = jt_span_word(offset - s->key_distance, s->key_len);
         slot += 1 + spans;
     }
     const uint8_t *const after = take_hole(c, a, s, p, slot);
@@ -164,33 +184,33 @@ JT_COLD static const uint8_t *take_not_finite(automaton_call *c, const jt_stride
 
 /* ---- Ops ------------------------------------------------------------------------------------- */
 
-JT_NOINLINE static bool do_ops_slowly(automaton_call *c, const jt_stride *s, size_t first,
+JT_NOINLINE static bool do_ops_slowly(automaton_call *c, const jt_stride *s, const jt_stride_op *first,
                                       size_t offset)
 {
     finish_decimals(&c->decimals);
-    return jt_automaton_do_ops(c->automaton, s, first, offset);
+    return jt_automaton_do_ops(c->automaton, s, (size_t)(first - s->ops), offset);
 }
 
 /* As jt_picker_close. False, and nothing done, if the container is too large for this. */
-JT_ALWAYS_INLINE bool close_quickly(jt_lane *lane, bool is_object, size_t end, bool spans)
+JT_ALWAYS_INLINE bool close_quickly(jt_lane *lane, uint64_t tag, bool is_object, size_t end, bool spans)
 {
     /* The `first` of a rope is NULL, which makes its count too large as well. */
     const size_t count =
-        ((uintptr_t)lane->next - (uintptr_t)lane->first) / sizeof(uint64_t) >> (is_object + spans);
+        ((uintptr_t)lane->next - (uintptr_t)lane->first) >> (3 + is_object + spans);
     uint64_t *const slot = lane[-1].next;
     if (jt_unlikely(count >= JT_TAPE_RUN || (spans && (end - slot[0]) >> JT_SPAN_LENGTH_BITS)))
         return false;
     if (spans)
         slot[1] = jt_span_word(slot[0], end - slot[0]);
-    slot[0] = jt_container_word(is_object ? JT_TAPE_OBJECT : JT_TAPE_ARRAY, lane->first, count);
+    slot[0] = jt_container_word(tag, lane->first, count);
     lane[-1].next = slot + 1 + spans;
     return true;
 }
 
-/* As jt_picker_open, for a lane that is ready. False if the one before it may be full. */
-JT_ALWAYS_INLINE bool open_quickly(jt_lane *lane, bool is_object, size_t offset, bool spans)
+/* As jt_picker_open. False if the lane is not ready, or the one before it may be full. */
+JT_ALWAYS_INLINE bool open_quickly(const jt_builder *b, jt_lane *lane, bool is_object, size_t offset, bool spans)
 {
-    if (jt_unlikely(lane[-1].next >= lane[-1].limit))
+    if (jt_unlikely(lane > b->deepest) || jt_unlikely(lane[-1].next >= lane[-1].limit))
         return false;
     if (spans)
         lane[-1].next[0] = offset;
@@ -204,41 +224,51 @@ JT_ALWAYS_INLINE bool put_key_quickly(jt_lane *lane, const jt_stride_op *op, siz
 {
     if (jt_unlikely(lane->next >= lane->limit))
         return false;
-    lane->next[0] = jt_string_word(offset + 1, op->len - 2u);
+    lane->next[0] = op->word + jt_string_word(offset, 0);
     if (spans)
-        lane->next[1] = jt_span_word(offset, op->len);
+        lane->next[1] = jt_span_word(offset + op->offset, op->len);
     lane->next += 1 + spans;
     return true;
 }
 
 /* `offset` is the stride's. False if there was no memory. */
-JT_ALWAYS_INLINE bool do_stride_ops(automaton_call *c, const jt_stride *s, size_t offset,
+JT_ALWAYS_INLINE bool do_stride_ops(automaton_call *c, const jt_stride *s, unsigned act, size_t offset,
                                     bool spans)
 {
     const jt_builder *const b = c->builder;
-    if (s->act & JT_NEXT_SIBLING) {
-        jt_lane *const lane = &b->lanes[s->ops[0].depth];
-        if (!close_quickly(lane, true, offset + s->ops[0].offset + 1, spans))
-            return do_ops_slowly(c, s, 0, offset);
-        return open_quickly(lane, true, offset + s->ops[1].offset, spans) ||
-               do_ops_slowly(c, s, 1, offset);
+    jt_lane *const lanes = b->lanes;
+    const jt_stride_op *op = s->ops;
+    if (jt_likely(!(act & JT_HAS_OPS))) {
+        if (act & JT_CLOSES_OBJECT) {
+            if (!close_quickly(lanes + op->depth, JT_TAPE_OBJECT, true, offset + op->offset + 1, spans))
+                return do_ops_slowly(c, s, op, offset);
+            op++;
+        }
+        if (act & JT_PUTS_KEY) {
+            if (!put_key_quickly(lanes + op->depth, op, offset, spans))
+                return do_ops_slowly(c, s, op, offset);
+            op++;
+        }
+        return !(act & JT_OPENS_OBJECT) ||
+               open_quickly(b, lanes + op->depth, true, offset + op->offset, spans) ||
+               do_ops_slowly(c, s, op, offset);
     }
     if (jt_unlikely(c->automaton->condenses))
         return jt_automaton_do_ops(c->automaton, s, 0, offset);
-    for (size_t i = 0; i < s->op_count; i++) {
-        const jt_stride_op *const op = &s->ops[i];
-        jt_lane *const lane = b->lanes + op->depth;
+    const jt_stride_op *const end = op + s->op_count;
+    do {
+        jt_lane *const lane = lanes + op->depth;
         const size_t at = offset + op->offset;
         bool done;
         if (op->kind == JT_PUT_CLOSE)
-            done = close_quickly(lane, op->is_object, at + 1, spans);
+            done = close_quickly(lane, op->word, op->is_object, at + 1, spans);
         else if (op->kind == JT_PUT_OPEN)
-            done = lane <= b->deepest && open_quickly(lane, op->is_object, at, spans);
+            done = open_quickly(b, lane, op->is_object, at, spans);
         else
-            done = op->kind == JT_PUT_KEY && put_key_quickly(lane, op, at, spans);
+            done = op->kind == JT_PUT_KEY && put_key_quickly(lane, op, offset, spans);
         if (jt_unlikely(!done))
-            return do_ops_slowly(c, s, i, offset);
-    }
+            return do_ops_slowly(c, s, op, offset);
+    } while (++op != end);
     return true;
 }
 

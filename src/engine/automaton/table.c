@@ -25,9 +25,12 @@ static void clear_ways(jt_automaton *a, jt_stride *stride)
         stride->hits[i] = 0;
     }
     stride->inner = NULL;
+    stride->shared_in = 0;
     stride->chain = NULL;
     stride->had_long = stride->usual_len = stride->steady_len = stride->last_len = 0;
-    stride->votes = stride->len_votes = 0;
+    stride->votes = stride->passed = 0;
+    stride->len_votes = 0;
+    stride->loose = 0;
 }
 
 bool jt_automaton_start(const jt_picker *p, size_t capacity)
@@ -56,8 +59,6 @@ bool jt_automaton_start(const jt_picker *p, size_t capacity)
     memset(a, 0, sizeof *a);
     a->capacity = capacity;
     a->condenses = p->condensed;
-    /* The wide engine takes a token sooner than the others do. */
-    a->price_of_stride = jt_kernel_wide(p->kernel) ? 13 : 4;
     a->strides = (jt_stride *)(a + 1);
     a->chains = (jt_chain *)(a->strides + capacity);
     a->contexts = (jt_context *)(a->chains + capacity / 2);
@@ -86,7 +87,7 @@ jt_context *jt_automaton_context(jt_automaton *a, const jt_context *like)
     jt_context **const slot =
         &a->context_slots[hash_slot((uintptr_t)like->parent + like->parent_index,
                                     (uint64_t)like->key_hash + like->depth, a->capacity / 2)];
-    for (jt_context *c = *slot; c; c = c->same_hash, a->credit -= JT_PRICE_OF_SECOND_WAY)
+    for (jt_context *c = *slot; c; c = c->same_hash, a->credit -= JT_PRICE_OF_LINK)
         if (c->parent == like->parent && c->pick == like->pick && c->depth == like->depth &&
             c->parent_index == like->parent_index && c->key_hash == like->key_hash &&
             c->is_object == like->is_object)
@@ -114,7 +115,7 @@ jt_stride *jt_automaton_stride(jt_automaton *a, const jt_stride *like, const uin
         (uintptr_t)from->context + from->index + from->key_hash + like->mask,
         (uintptr_t)to->context + to->key_hash, a->capacity)];
     const size_t compared = like->mask ? 64 - (size_t)__builtin_clzll(like->mask) : 0;
-    for (jt_stride *s = *slot; s; s = s->same_hash, a->credit -= JT_PRICE_OF_SECOND_WAY)
+    for (jt_stride *s = *slot; s; s = s->same_hash, a->credit -= JT_PRICE_OF_LINK)
         if (s->mask == like->mask && s->len == like->len && s->act == like->act &&
             is_same_state(&s->from, from) && memcmp(s->text, text, compared) == 0)
             return s;

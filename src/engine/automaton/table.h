@@ -36,9 +36,13 @@ enum {
  */
 enum {
     JT_GAIN_OF_TEXT = 64,
-    JT_PRICE_OF_SECOND_WAY = 20,
-    JT_PRICE_OF_LATER_WAY = 70,
+    JT_GAIN_OF_LINE = 120, /* in a batch */
+    JT_PRICE_OF_STRIDE = 6,
+    JT_PRICE_OF_WIDE_STRIDE = 13, /* where the wide engine would run, which takes a token sooner */
+    JT_PRICE_OF_SECOND_WAY = 45,
+    JT_PRICE_OF_LATER_WAY = 130,
     JT_PRICE_OF_LEARNING = 600,
+    JT_PRICE_OF_LINK = 20, /* in a hash table */
     JT_PRICE_OF_EMPTY_HOLE = 12,
     JT_PRICE_OF_ESCAPES = 24 /* in a string that is kept */
 };
@@ -70,13 +74,14 @@ typedef enum jt_stride_op_kind {
     JT_PUT_ESCAPED_KEY,
     JT_PUT_NULL,
     JT_PUT_OPEN,
+    JT_PUT_OPEN_WHOLE, /* of a container that is condensed as it stands */
     JT_PUT_CLOSE
 } jt_stride_op_kind;
 
 /* What a token of a stride does to the output. */
 typedef struct jt_stride_op {
-    const jt_pick *pick; /* of a container that it opens */
-    uint32_t depth;      /* of the container that it opens or closes, or else lies in */
+    uint64_t word;  /* of a plain key, if the stride were at offset 0; or a container's tag */
+    uint32_t depth; /* of the container that it opens or closes, or else lies in */
     uint8_t kind;
     uint8_t offset, len; /* in the stride */
     bool is_object;
@@ -84,28 +89,35 @@ typedef struct jt_stride_op {
 
 /* The commonest stride has none of these: it writes nothing, and its hole is not kept. */
 enum {
-    JT_TAKES = 1,         /* its hole goes on the tape */
-    JT_STARTS_CHILD = 2,  /* and needs room in its lane */
-    JT_HAS_KEY = 4,       /* and comes after `key`, which is not among the ops */
-    JT_HAS_OPS = 8,       /* from here on, they are rarer */
-    JT_NEXT_SIBLING = 16, /* in place of that: its ops close one object and open the next */
-    JT_NO_HOLE = 32,
-    JT_TAKES_SLOWLY = 64, /* its hole is condensed, or a null stands for it */
-    JT_ENDS_ROOT = 128
+    JT_TAKES = 1,        /* its hole goes on the tape */
+    JT_STARTS_CHILD = 2, /* and needs room in its lane */
+    JT_HAS_KEY = 4,      /* and comes after `key`, which is not among the ops */
+    JT_TAKES_SLOWLY = 8, /* its hole is condensed, or a null stands for it */
+    JT_NO_HOLE = 16,     /* from here on, they are rarer */
+    JT_ENDS_ROOT = 32,
+    JT_HAS_OPS = 64,
+
+    /* In place of that, for the usual ops: those of these three that it has, in this order. */
+    JT_CLOSES_OBJECT = 128,
+    JT_PUTS_KEY = 256,
+    JT_OPENS_OBJECT = 512,
+    JT_ANY_OPS = JT_HAS_OPS | JT_CLOSES_OBJECT | JT_PUTS_KEY | JT_OPENS_OBJECT
 };
 
 typedef struct jt_stride {
     _Alignas(64) uint8_t text[64];
     uint64_t mask; /* of the bytes compared. That may be one more than `len`, and is never none */
-    uint8_t len, act;
+    uint16_t act;
+    uint8_t len;
     uint8_t had_long; /* its hole: 1 for a string past 32 bytes or a number past 1; 2 past 64 */
-    uint8_t price;
-    uint32_t depth; /* of its hole */
+    uint32_t depth;   /* of its hole */
     struct jt_chain *chain;
-    uint64_t key;       /* its word, if the stride were at offset 0 */
-    uint8_t steady_len; /* of its hole, if that seldom has another; else 0 */
-    uint8_t key_offset, key_len, op_count;
+    uint64_t key;                  /* its word, if the hole were at offset 0 */
+    uint8_t steady_len;            /* of its hole, if that seldom has another; else 0 */
+    uint8_t key_distance, key_len; /* its token, which starts so far before the hole */
+    uint8_t op_count;
     struct jt_stride *next[JT_STRIDE_WAYS]; /* that have followed its hole, the likeliest first */
+    uint64_t shared_key, shared_in;         /* see key_word; the second is a number of `calls` */
     struct jt_stride *inner; /* stands for `at_hole`, where a bracket or a blank has been found */
     struct jt_stride *same_hash;
     jt_stride_op ops[JT_STRIDE_OPS];
@@ -115,18 +127,33 @@ typedef struct jt_stride {
     uint16_t hits[JT_STRIDE_WAYS];
     int8_t len_votes;
     uint8_t last_len;
-    int8_t votes;      /* for the hole's usual value */
+    uint16_t passed;   /* holes that were not kept */
+    uint16_t votes;    /* for their usual form: that of `usual`, but for its `loose` bytes */
     uint8_t usual_len; /* 0 if it is usually no scalar */
+    uint64_t loose;    /* digits of a number, or plain bytes of a string without escapes */
     uint8_t usual[64];
 } jt_stride;
 
 /*
- * Strides that write nothing, joined with their usual values and then one stride of any kind. Each
- * part was checked in the state that the one before leaves, so equal text is valid. The values are
- * those of earlier texts, and are only ever compared.
+ * A pattern gives each byte a range. Both rows are offset by 0x80, for a signed comparison: the
+ * byte fits if `byte - lowest` is at most `width`, and is not JT_NEVER_FITS. So one pattern takes
+ * every id, time or hash of one length:
+ *
+ *     text      ,"id":1207,"at":"09:30"
+ *     lowest    ,"id":1000,"at":"#####"
+ *     highest   ,"id":9999,"at":"~~~~~"       but for the backslash
+ */
+enum { JT_LOWEST_PLAIN = '#', JT_HIGHEST_PLAIN = '~', JT_NEVER_FITS = '\\' - JT_LOWEST_PLAIN };
+
+/*
+ * Strides that write nothing, joined with the forms of their usual values and then one stride of
+ * any kind. Each part was checked in the state that the one before leaves, and whatever fits a
+ * value's pattern is a scalar too. So text that fits is valid. Bytes of earlier texts are only ever
+ * compared.
  */
 typedef struct jt_chain {
-    _Alignas(64) uint8_t text[64 * JT_CHAIN_BLOCKS + 64];
+    _Alignas(64) uint8_t lowest[64 * JT_CHAIN_BLOCKS];
+    uint8_t width[64 * JT_CHAIN_BLOCKS];
     uint64_t last_mask;   /* for the block after the `whole` ones */
     uint32_t whole, skip; /* bytes; `skip` are before the last stride */
     jt_stride *last;
@@ -169,8 +196,9 @@ typedef struct jt_automaton {
     jt_automaton_halt halt;
 
     bool condenses;
+    bool has_newline; /* in some stride, so that it could not tell where a line ends */
     bool is_watching;
-    uint8_t price_of_stride;
+    uint64_t calls;
     size_t bytes, next_watch; /* of all texts; the second is when watching starts or ends */
 
     jt_stride *start; /* of a text; NULL until it is asked for */

@@ -4,8 +4,10 @@
 
 static int run(jt_cli *cli)
 {
-    jt_cli_totals *const totals =
-        jt_cli_read(cli, &(jt_cli_task){0}, cli->operands, cli->operand_count);
+    /* Lines are checked sooner if nothing of them is kept. */
+    static const jt_cli_query none;
+    const jt_cli_task task = {.needs = cli->stream.elements ? NULL : &none};
+    jt_cli_totals *const totals = jt_cli_read(cli, &task, cli->operands, cli->operand_count);
     const int status = totals->status;
     free(totals);
     return status;
