@@ -1,5 +1,5 @@
 /* These first: their parameters named `text` would shadow the tests' type. */
-#include "os/workers.h"
+#include "os/thread.h"
 #include "parse/threads.h"
 
 #include "schedule.h"

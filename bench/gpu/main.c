@@ -8,7 +8,7 @@
 #include "engine/cuts.h"
 #include "engine/kernel.h"
 #include "gpu_bench.h"
-#include "os/workers.h"
+#include "os/thread.h"
 
 #define CPU_WINDOW_BYTES 8192
 #define INDEXED_RANGE_BYTES ((size_t)4 << 20) /* as in a parse */

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "os/workers.h"
+#include "os/thread.h"
 #include "query.h"
 
 /* The input, which is each program's standard input too. DuckDB needs a name for it. */

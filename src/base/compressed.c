@@ -1,4 +1,4 @@
-#include "base/compressed.h"
+#include "base/str.h"
 
 #include "base/compiler.h"
 

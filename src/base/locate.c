@@ -1,5 +1,5 @@
 /* From a byte offset to a line and a column. */
-#include "base/locate.h"
+#include "base/str.h"
 
 #include "base/unicode.h"
 

@@ -2,7 +2,7 @@
 #include "device/crosscheck.h"
 #include "device/producer.h"
 #include "document/doc.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 /* The device declines what is deeper. */
 #define MOST_COMPARED_DEPTH 64

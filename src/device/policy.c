@@ -4,7 +4,7 @@
 
 #include "device/calibration.h"
 #include "os/process.h"
-#include "os/workers.h"
+#include "os/thread.h"
 
 #define IN_MIB(count) ((uint64_t)(count) << 20)
 

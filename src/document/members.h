@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "tape/arena.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 /* ---- One search ------------------------------------------------------------------------------ */
 

@@ -1,7 +1,7 @@
 #include "document/numbers.h"
 
 #include "number/decimal.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 static jt_order order_of(int64_t a, int64_t b)
 {

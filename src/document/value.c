@@ -5,7 +5,7 @@
 #include "jtape/inline.h"
 #include "number/binary.h"
 #include "number/decimal.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 const char *jt_type_name(jt_type type)
 {

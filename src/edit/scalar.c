@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "document/numbers.h"
 #include "number/decimal.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 static jt_status store_string(jt_doc *doc, jt_str text, uint64_t *word)
 {

@@ -3,7 +3,7 @@
 #define JT_EDIT_TEXT_H
 
 #include "simd/baseline.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 enum { JT_TEXT_BLOCK = 16 };
 

@@ -3,7 +3,7 @@
 #include "engine/engine.h"
 #include "engine/picker.h"
 #include "jtape/select.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 /* A stretch and its tape stay in the second-level cache. A cut is found within the slack. */
 #ifdef JT_TINY

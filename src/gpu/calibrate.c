@@ -6,7 +6,7 @@
 #include "device/calibration.h"
 #include "device/device.h"
 #include "os/clock.h"
-#include "os/workers.h"
+#include "os/thread.h"
 
 #define DEFAULT_MAX_BYTES ((uint64_t)256 << 20)
 #define SIZE_STEP 4

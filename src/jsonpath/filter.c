@@ -2,7 +2,7 @@
 #include "base/assert.h"
 #include "base/unicode.h"
 #include "jsonpath/cursor.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 static void set_register_to_number(const jt_nodes *n, jt_register *result, uint64_t number)
 {

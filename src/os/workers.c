@@ -1,4 +1,4 @@
-#include "os/workers.h"
+#include "os/thread.h"
 
 #include <stdatomic.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "engine/selection.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "parse/parse.h"
 #include "source/source.h"
 

@@ -9,7 +9,7 @@
 #include "base/unicode.h"
 #include "device/offload.h"
 #include "engine/scalar/scalar.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "parse/duplicates.h"
 #include "parse/threads.h"
 

@@ -1,7 +1,7 @@
 #include "parse/threads.h"
 
 #include "engine/cuts.h"
-#include "os/workers.h"
+#include "os/thread.h"
 
 #define MIB ((size_t)1 << 20)
 

@@ -1,5 +1,5 @@
 /* The subset construction: a row stands for the set of states that a text has entered. */
-#include "regexp/dfa.h"
+#include "regexp/regexp.h"
 
 #include "os/grow.h"
 #include "regexp/round.h"

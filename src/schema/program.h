@@ -18,7 +18,7 @@
 #include "document/members.h"
 #include "jtape/inline.h"
 #include "jtape/schema.h"
-#include "regexp/dfa.h"
+#include "regexp/regexp.h"
 
 /* ---- Kinds of value -------------------------------------------------------------------------- */
 

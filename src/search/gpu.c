@@ -1,6 +1,6 @@
 /* Sifting on the GPU. */
 #include "device/policy.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "search/search.h"
 
 /*

@@ -4,7 +4,6 @@
 
 #include "document/doc.h"
 #include "jtape/search.h"
-#include "tape/parts.h"
 #include "tape/word.h"
 
 /* ---- A container's keys and values as one row of slots, whose spans rise --------------------- */

@@ -1,6 +1,6 @@
 /* One query on several threads: each takes pieces of the text, and their lists are joined. */
 #include "base/assert.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "search/search.h"
 
 #ifdef JT_TINY

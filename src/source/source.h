@@ -6,7 +6,7 @@
 #ifndef JT_SOURCE_SOURCE_H
 #define JT_SOURCE_SOURCE_H
 
-#include "base/compressed.h"
+#include "base/str.h"
 #include "os/file.h"
 
 #define JT_RECORD_SEPARATOR '\x1E'

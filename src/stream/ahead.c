@@ -6,9 +6,9 @@
  */
 #include "os/cancel.h"
 #include "os/pipeline.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "stream/stream.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 /* One thread cuts and delivers every record, so it could not keep more than these busy. */
 enum { MOST_THREADS = 16, MOST_BATCHES = 24 };

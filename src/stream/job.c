@@ -15,7 +15,7 @@
 #include "base/error.h"
 #include "os/cancel.h"
 #include "os/sink.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "stream/block.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/pointer.h"
-#include "os/workers.h"
+#include "os/thread.h"
 
 static const char *read_stream_options(jt_stream_options *opt, const jt_stream_options *given)
 {

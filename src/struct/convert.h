@@ -7,7 +7,7 @@
 #include "jtape/inline.h"
 #include "number/binary.h"
 #include "struct/field.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 /* For any kind but a struct or a custom member. */
 jt_status jt_convert(jt_value v, const jt_storage *s, char *member);

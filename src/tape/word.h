@@ -1,4 +1,4 @@
-/* Making tape words. <jtape/tape.h> has the layout, and reads them. */
+/* Making tape words, and reading the parts of one that <jtape/tape.h> has no function for. */
 #ifndef JT_TAPE_WORD_H
 #define JT_TAPE_WORD_H
 
@@ -74,6 +74,112 @@ static inline jt_range jt_span_range(uint64_t span)
 static inline size_t jt_child_words(uint64_t container, size_t slot_words)
 {
     return container >= JT_TAPE_OBJECT ? 2 * slot_words : slot_words;
+}
+
+/* ---- Values that the word itself holds ------------------------------------------------------- */
+
+static inline int64_t jt_small_integer_of(uint64_t word)
+{
+    return (int64_t)(word - JT_TAPE_ZERO);
+}
+
+static inline bool jt_fits_small_integer(int64_t value)
+{
+    return jt_tape_is_small_integer(JT_TAPE_ZERO + (uint64_t)value);
+}
+
+static inline uint64_t jt_small_integer_word(int64_t value)
+{
+    return JT_TAPE_ZERO + (uint64_t)value;
+}
+
+/* 0 for null, 2 for false and 3 for true. */
+static inline size_t jt_literal_number(uint64_t word)
+{
+    return (size_t)(word - JT_TAPE_NULL);
+}
+
+/* Where a JT_TAPE_STRING word's bytes stand in the text. */
+static inline jt_range jt_string_range(uint64_t word)
+{
+    return (jt_range){(size_t)(word >> JT_TAPE_LENGTH_BITS),
+                      (size_t)(word % JT_STRING_LENGTH_LIMIT)};
+}
+
+/* ---- Words with the address of a record ------------------------------------------------------ */
+
+/* Such as JT_TAPE_INT64. Any other word gives a value that is no record's tag. */
+static inline uint64_t jt_record_tag(uint64_t word)
+{
+    return word & ~(JT_TAPE_TAG(1) - 1);
+}
+
+/* Its record is an int64_t or a uint64_t. */
+static inline bool jt_is_wide_integer(uint64_t word)
+{
+    return word >= JT_TAPE_INT64 && word < JT_TAPE_BIG_INTEGER;
+}
+
+/* Its record is a jt_tape_number. */
+static inline bool jt_is_big_number(uint64_t word)
+{
+    return word >= JT_TAPE_BIG_INTEGER && word < JT_TAPE_ARRAY;
+}
+
+/* Its record is a jt_tape_number that is no integer: see number/misleading.h. */
+static inline bool jt_is_misleading(uint64_t word)
+{
+    return word >= JT_TAPE_MISLEADING && word < JT_TAPE_ARRAY;
+}
+
+/* The bit between the tag and the address. */
+#define JT_MADE_BY_EDIT (JT_TAPE_ADDRESS_MASK + 1)
+
+static inline uint64_t jt_edit_record_word(uint64_t tag, const void *record)
+{
+    return jt_record_word(tag | JT_MADE_BY_EDIT, record);
+}
+
+/* For any word. */
+static inline bool jt_has_edit_record(uint64_t word)
+{
+    return (word & JT_MADE_BY_EDIT) && (jt_record_tag(word) == JT_TAPE_STRING_RECORD ||
+                                        jt_is_wide_integer(word) || jt_is_big_number(word));
+}
+
+/* ---- Containers ------------------------------------------------------------------------------ */
+
+/* Whether the word itself holds the count, and jt_tape_body is the first child. */
+static inline bool jt_is_short_container(uint64_t word)
+{
+    return (word & JT_TAPE_FORM_MASK) < JT_TAPE_RUN;
+}
+
+/* Whether all its children lie side by side: it is neither a rope nor edited. */
+static inline bool jt_is_one_run(uint64_t word)
+{
+    return (word & JT_TAPE_FORM_MASK) <= JT_TAPE_RUN;
+}
+
+static inline bool jt_is_edited_container(uint64_t word)
+{
+    return (word & JT_TAPE_FORM_MASK) == JT_TAPE_EDITED;
+}
+
+/* The addresses of an edited array's outermost slots as it was parsed; or else of no slots. */
+typedef struct jt_parsed_slots {
+    uintptr_t first, last;
+} jt_parsed_slots;
+
+/* How the body of every edited array begins. */
+typedef struct jt_edited_array {
+    jt_tape_edited head;
+    jt_parsed_slots parsed;
+} jt_edited_array;
+
+static inline jt_parsed_slots jt_parsed_slots_of(uint64_t array)
+{
+    return ((const jt_edited_array *)jt_tape_body(array))->parsed;
 }
 
 #endif

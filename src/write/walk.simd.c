@@ -1,7 +1,7 @@
 /* The walk with a kernel's vectors. */
 #include "escape/short.h"
 #include "number/print_simd.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 #include "write/output.h"
 
 #define WALK_HAS_VECTORS

@@ -11,7 +11,6 @@
  * makes its own. At such a check the text so far is final, as max_size and callbacks need.
  */
 #include "document/doc.h"
-#include "tape/parts.h"
 #include "tape/word.h"
 #include "write/output.h"
 

@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "os/workers.h"
+#include "os/thread.h"
 
 enum { WORKERS = 4 };
 

@@ -1,8 +1,7 @@
 /* What a stream should give, by the plainest means. */
 #include <string.h>
 
-#include "base/compressed.h"
-#include "base/locate.h"
+#include "base/str.h"
 #include "stream/transcript.h"
 #include "support/must.h"
 

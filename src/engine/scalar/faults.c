@@ -1,6 +1,6 @@
 /* Naming what is wrong with a text, and what would mend it. */
-#include "base/compressed.h"
 #include "base/error.h"
+#include "base/str.h"
 #include "base/unicode.h"
 #include "engine/scalar/scanner.h"
 #include "number/not_finite.h"

@@ -9,7 +9,7 @@
 #define JT_ENGINE_SHAPE_STEPS_H
 
 #include "engine/shape/gaps.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 
 /* What stays in registers. */
 typedef struct shape_cursor {

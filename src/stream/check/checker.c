@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/locate.h"
+#include "base/str.h"
 #include "base/unicode.h"
 #include "engine/cuts.h"
 #include "stream/check/check.h"

@@ -1,5 +1,5 @@
 /* Having the engines parse a stretch of text between two cuts. Any thread may do that. */
-#include "base/locate.h"
+#include "base/str.h"
 #include "engine/cuts.h"
 #include "stream/check/check.h"
 

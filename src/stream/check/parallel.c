@@ -5,7 +5,7 @@
 #include "engine/cuts.h"
 #include "os/file.h"
 #include "os/pipeline.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "stream/check/check.h"
 
 /* A worker takes less than CHECK_WORKER_MEMORY. With MOST_CHECK_WORKERS, memory limits the speed.

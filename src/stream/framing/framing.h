@@ -2,7 +2,6 @@
 #ifndef JT_STREAM_FRAMING_FRAMING_H
 #define JT_STREAM_FRAMING_FRAMING_H
 
-#include "base/locate.h"
 #include "base/str.h"
 #include "document/options.h"
 #include "engine/boundary.h"

@@ -10,7 +10,7 @@
 
 #include "document/doc.h"
 #include "os/grow.h"
-#include "tape/parts.h"
+#include "tape/word.h"
 #include "write/keep/original.h"
 #include "write/output.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/locate.h"
+#include "base/str.h"
 #include "jtape/schema.h"
 #include "programs/jtape/input/input.h"
 

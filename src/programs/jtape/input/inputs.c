@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "os/sink.h"
-#include "os/workers.h"
+#include "os/thread.h"
 #include "programs/jtape/input/input.h"
 
 /* A file up to this size is one worker's. A larger one waits for its turn, and gets all threads. */

@@ -12,7 +12,7 @@
 #include <zstd.h>
 #endif
 
-#include "base/compressed.h"
+#include "base/str.h"
 #include "programs/jtape/input/input.h"
 
 enum { PACKED_BYTES = 128 << 10, PATIENCE_MS = 2 };
