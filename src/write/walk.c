@@ -54,26 +54,11 @@ static jt_status write_whole(jt_output *out, jt_value v, jt_error *err)
     return jt_output_finish(out, err);
 }
 
-/*
- * A message that was parsed a while ago has left the cache, and is too short for the hardware to
- * foresee its loads. Its tape ends where its arena goes on, and is about as long as its text.
- */
-static void prefetch_message(const jt_doc *doc)
-{
-    enum { LONGEST_MESSAGE = 4096, CACHE_LINE = 64 };
-    const size_t len = doc->consumed <= LONGEST_MESSAGE ? doc->consumed : 0;
-    const uintptr_t tape_end = (uintptr_t)doc->builder.arena.next;
-    for (size_t at = 0; at < len; at += CACHE_LINE) {
-        __builtin_prefetch(doc->head.strings + at);
-        __builtin_prefetch((const void *)(tape_end - 1 - at));
-    }
-}
-
 char *jt_to_json(jt_value v, size_t *len, const jt_write_options *opt, jt_error *err)
 {
     const bool is_whole = v.slot_ && v.slot_ == v.doc_->root && !v.doc_->shares_tape;
     if (is_whole)
-        prefetch_message(v.doc_);
+        jt_doc_prefetch_message(v.doc_);
     jt_output out;
     if (jt_output_open(&out, kernel_of(v), NULL, NULL, opt, err) != JT_OK)
         return NULL;
