@@ -19,7 +19,7 @@ extern "C" {
 
 /* ---- Starting -------------------------------------------------------------------------------- */
 
-#define JT_GPU_DEFAULT_BUDGET ((uint64_t)2 << 30)
+#define JT_GPU_DEFAULT_BUDGET ((uint64_t)3 << 30)
 #define JT_GPU_MIN_BUDGET ((uint64_t)1 << 20)
 
 /*

@@ -7,10 +7,14 @@
 #include "os/clock.h"
 
 #define SHORTEST_NAP_NS 20000
-#define LONGEST_NAP_NS 500000
+#define LONGEST_NAP_NS 1500000
 
-/* A nap lasts about as long as the transfer would on a fast bus. */
-#define BYTES_PER_NS 32
+/*
+ * The first nap lasts about as long as the transfer would on a fast bus. The next are shorter,
+ * since the bus may stand idle for as long as a queue oversleeps.
+ */
+#define FIRST_NAP_BYTES_PER_NS 40
+#define LATER_NAP_BYTES_PER_NS 256
 
 /* Earlier commands may still read a caller's pinned text, or write a pinned tape. False. */
 static bool finish_after_failure(cl_command_queue commands)
@@ -61,8 +65,8 @@ static void nap(uint64_t ns)
 static cl_int await(cl_event event, size_t bytes)
 {
     const uint64_t began = jt_clock_ns();
-    while (!jt_cl_has_hung()) {
-        nap(jt_max(bytes / BYTES_PER_NS, (jt_clock_ns() - began) / 8));
+    for (size_t rate = FIRST_NAP_BYTES_PER_NS; !jt_cl_has_hung(); rate = LATER_NAP_BYTES_PER_NS) {
+        nap(jt_max(bytes / rate, (jt_clock_ns() - began) / 8));
         cl_int progress = CL_QUEUED;
         const cl_int status = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                              sizeof progress, &progress, NULL);

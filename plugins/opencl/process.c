@@ -47,6 +47,11 @@ bool jt_cl_is_inherited(void)
     return inherited;
 }
 
+static void sleep_a_millisecond(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 /* A start stops at its next step, but the driver cannot be interrupted while it compiles. */
 static void at_exit(void)
 {
@@ -55,7 +60,7 @@ static void at_exit(void)
     jt_cl_fail("the process is exiting");
     uint32_t left_ms = jt_cl_deadline_ms() * (has_started ? 1 : JT_CL_LONG_DEADLINES);
     for (; in_driver && left_ms > 0 && !jt_cl_has_hung(); left_ms--)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        sleep_a_millisecond();
 }
 
 void jt_cl_watch_exit(void)
@@ -64,19 +69,25 @@ void jt_cl_watch_exit(void)
         atexit(at_exit);
 }
 
-static void before_all_handlers(void *unused)
+/*
+ * Any thread but the main one runs its destructors when it merely ends too. So it must not fail the
+ * device, and lets the start finish: whichever thread exits after that finds at_exit in place.
+ */
+static void before_all_handlers(void *flag)
 {
-    (void)unused;
-    if (!has_started)
+    const atomic_bool *const is_starting = flag;
+    if (!has_started && gettid() == getpid())
         at_exit();
+    while (*is_starting && !has_started && !exiting && !inherited)
+        sleep_a_millisecond();
 }
 
-/* Any other thread runs its destructors when it merely ends. */
-void jt_cl_watch_exit_of_this_thread(void)
+void jt_cl_watch_exit_of_this_thread(const atomic_bool *is_starting)
 {
-    static bool is_watched;
-    if (gettid() == getpid() && !is_watched && __cxa_thread_atexit_impl)
-        is_watched = __cxa_thread_atexit_impl(before_all_handlers, NULL, &is_watched) == 0;
+    static _Thread_local bool is_watched;
+    if (!is_watched && __cxa_thread_atexit_impl)
+        is_watched = __cxa_thread_atexit_impl(before_all_handlers, (void *)(uintptr_t)is_starting,
+                                              &inherited) == 0;
 }
 
 void jt_cl_note_start(void)

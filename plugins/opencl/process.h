@@ -2,6 +2,7 @@
 #ifndef JT_OPENCL_PROCESS_H
 #define JT_OPENCL_PROCESS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -19,7 +20,7 @@ size_t jt_cl_fork_count(void);
 void jt_cl_watch_exit(void);
 
 /* See jt_plugin. */
-void jt_cl_watch_exit_of_this_thread(void);
+void jt_cl_watch_exit_of_this_thread(const atomic_bool *is_starting);
 
 /* Around calls of OpenCL. False, with the device failed, once the process is exiting. */
 bool jt_cl_enter_driver(void);

@@ -120,13 +120,13 @@ void jt_cl_queue_close(jt_cl_queue *queue)
     *queue = (jt_cl_queue){0};
 }
 
-/* Drivers stage ordinary memory on one thread. The queues do it on several. */
+/* Drivers stage ordinary memory on one thread. jt_cl_copy does it on several. */
 bool jt_cl_queue_upload(jt_cl_queue *queue, const jt_cl_source *source, size_t offset, size_t begin,
                         size_t len)
 {
     const uint8_t *const range = source->text + begin;
     uint8_t *const staged = (uint8_t *)queue->buffers[JT_CL_STAGING].host + offset;
-    return (source->pinned || jt_cl_copy(staged, range, len)) &&
+    return (source->pinned || jt_cl_copy(staged, range, len, JT_CL_STAGING_PIECE)) &&
            jt_cl_upload(queue->commands, &queue->buffers[JT_CL_TEXT], offset,
                         source->pinned ? range : staged, len);
 }

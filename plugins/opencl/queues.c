@@ -1,5 +1,6 @@
 #include "queues.h"
 
+#include "copy.h"
 #include "index.h"
 #include "service.h"
 #include "tape.h"
@@ -11,12 +12,17 @@
 #define WINDOW_BYTES 16384
 #define CHUNK_BYTES MOST_CHUNK_BYTES
 #endif
-#define QUEUES 5 /* as many as the default budget has room for, with chunks of 16 MiB */
+
+/*
+ * One uploads, one computes and one downloads. A chunk costs the CPU the same calls of the driver
+ * whatever its size, so memory is better spent on larger chunks than on more queues.
+ */
+#define QUEUES 3
 #define MOST_QUEUES 16
 
 /* The core's start-up test needs the least. A slot's draft has 26 bits for a place. */
 #define LEAST_CHUNK_BYTES 512
-#define MOST_CHUNK_BYTES ((size_t)32 << 20)
+#define MOST_CHUNK_BYTES ((size_t)40 << 20)
 
 jt_plugin_config jt_cl_shape;
 
@@ -44,7 +50,14 @@ static bool try_shape(cl_program program, const jt_plugin_config *shape)
     return true;
 }
 
-/* Halves the chunks until all fits. Other programs may have taken much of the device's memory. */
+/* About three quarters, in whole windows. A single window is halved. */
+static size_t next_smaller(size_t chunk_bytes, size_t window_bytes)
+{
+    const size_t windows = chunk_bytes / window_bytes;
+    return windows > 1 ? windows * 3 / 4 * window_bytes : window_bytes / 2;
+}
+
+/* Shrinks the chunks until all fits. Other programs may have taken much of the device's memory. */
 static bool fit_shape(cl_program program, const jt_plugin_config *config, jt_plugin_config *shape)
 {
     const size_t window_bytes =
@@ -53,7 +66,8 @@ static bool fit_shape(cl_program program, const jt_plugin_config *config, jt_plu
     *shape = *config;
     shape->queues = config->queues ? jt_min(config->queues, MOST_QUEUES) : QUEUES;
     for (shape->chunk_bytes = jt_min(jt_max(wanted, LEAST_CHUNK_BYTES), MOST_CHUNK_BYTES);
-         shape->chunk_bytes >= LEAST_CHUNK_BYTES && !jt_cl_failure(); shape->chunk_bytes /= 2) {
+         shape->chunk_bytes >= LEAST_CHUNK_BYTES && !jt_cl_failure();
+         shape->chunk_bytes = next_smaller(shape->chunk_bytes, shape->window_bytes)) {
         shape->window_bytes = jt_min(window_bytes, shape->chunk_bytes);
         if (try_shape(program, shape))
             return true;
@@ -93,7 +107,9 @@ bool jt_cl_open_queues(const jt_plugin_config *config, void *(*serve)(void *queu
                     jt_cl_try_regions(&queues[0], shape->pinning) &&
                     start_threads(shape->queues, serve);
     clReleaseProgram(program);
-    if (!ok)
+    if (ok)
+        jt_cl_start_copy_threads(shape->cpus);
+    else
         close_queues();
     return ok;
 }

@@ -237,6 +237,7 @@ static void end_job(jt_device_job *job)
 const struct jt_plugin_requests jt_cl_requests = {
     .range_limit = range_limit,
     .request_limit = request_limit,
+    .ask_for_quick_wakes = jt_cl_ask_for_quick_wakes,
     .begin = begin_job,
     .send = send_request,
     .next = next_result,

@@ -17,17 +17,15 @@
 /* The count comes back with this many words, so that a rare query takes one round trip. */
 #define FIRST_READ_WORDS 1024
 
-/* A text goes up in pieces, through two pinned buffers: one is filled while the other is read. */
-#define LEAST_PIECE_BYTES 4096
-#define MOST_PIECE_BYTES ((size_t)2 << 20)
+/* The staging buffer takes a 64th of the budget, up to this. */
+#define MOST_STAGING_BYTES ((size_t)8 << 20)
 
 extern const char jt_cl_source_common[], jt_cl_source_search[];
 extern const struct jt_plugin_search jt_cl_search;
 
-/* The context of its tasks too, so it has a copy of all that those read and write: see jt_cl_run.
- */
+/* It is the context of its tasks too, so it has a copy of all that they use: see jt_cl_run. */
 struct jt_plugin_text {
-    const uint8_t *source; /* until it is uploaded, and only for jt_cl_copy */
+    const uint8_t *source; /* until it is uploaded, and only for jt_cl_copy unless it is pinned */
     jt_needle query;
     size_t from, to;
     jt_hit_batch batch; /* its offsets follow the slabs */
@@ -35,7 +33,7 @@ struct jt_plugin_text {
     size_t len;
     size_t slab_bytes;
     size_t batch_hits;
-    jt_cl_buffer needle, tiles, results;
+    jt_cl_buffer tiles, results;
     size_t slab_count;
     jt_cl_buffer slabs[];
 };
@@ -43,6 +41,9 @@ struct jt_plugin_text {
 /* Only tasks of jt_cl_run touch these. */
 static cl_kernel count_hits, rank_tiles, list_hits;
 static size_t group; /* the work-items that all three are launched with */
+
+/* All texts share these, since making them takes longer than a small upload does. */
+static jt_cl_buffer staging, needle_buffer;
 
 static size_t tiles_for(size_t from, size_t to)
 {
@@ -70,7 +71,6 @@ static bool free_buffers(void *context)
     jt_plugin_text *const text = context;
     for (size_t i = 0; i < text->slab_count; i++)
         jt_cl_buffer_free(&text->slabs[i]);
-    jt_cl_buffer_free(&text->needle);
     jt_cl_buffer_free(&text->tiles);
     jt_cl_buffer_free(&text->results);
     return true;
@@ -84,43 +84,42 @@ static bool reserve_text(jt_plugin_text *text)
             return false;
     }
     const size_t tiles = tiles_for(0, jt_min(text->slab_bytes, text->len));
-    return jt_cl_buffer_new(&text->needle, sizeof(jt_needle), false) &&
-           jt_cl_buffer_new(&text->tiles, (tiles + 1) * sizeof(cl_uint), false) &&
+    return jt_cl_buffer_new(&text->tiles, (tiles + 1) * sizeof(cl_uint), false) &&
            jt_cl_buffer_new(&text->results, (text->batch_hits + 1) * sizeof(cl_uint), false);
 }
 
-static bool fill_slabs(const jt_plugin_text *text, const jt_cl_buffer *staging)
+/* One half of the staging buffer is filled while the device reads the other. */
+static bool upload_staged(const jt_cl_buffer *slab, const uint8_t *from, size_t len)
 {
-    const size_t most = staging->size / 2;
-    size_t pieces = 0;
-    for (size_t i = 0; i < text->slab_count; i++) {
-        const size_t start = i * text->slab_bytes;
-        const size_t len = jt_min(text->slabs[i].size, text->len - start);
-        for (size_t at = 0; at < len; at += most) {
-            uint8_t *const staged = (uint8_t *)staging->host + pieces++ % 2 * most;
-            const size_t piece = jt_min(most, len - at);
-            if (!jt_cl_copy(staged, text->source + start + at, piece) ||
-                !jt_cl_check(clFinish(jt_cl.queue), "uploading") ||
-                !jt_cl_upload(jt_cl.queue, &text->slabs[i], at, staged, piece) ||
-                !jt_cl_check(clFlush(jt_cl.queue), "uploading"))
-                return false;
-        }
+    const size_t most = staging.size / 2;
+    for (size_t at = 0; at < len; at += most) {
+        uint8_t *const staged = (uint8_t *)staging.host + at / most % 2 * most;
+        const size_t piece = jt_min(most, len - at);
+        if (!jt_cl_copy(staged, from + at, piece, JT_CL_STAGING_PIECE) ||
+            !jt_cl_check(clFinish(jt_cl.queue), "uploading") ||
+            !jt_cl_upload(jt_cl.queue, slab, at, staged, piece) ||
+            !jt_cl_check(clFlush(jt_cl.queue), "uploading"))
+            return false;
     }
-    return jt_cl_check(clFinish(jt_cl.queue), "uploading");
+    return true;
+}
+
+static bool fill_slab(const jt_plugin_text *text, size_t i)
+{
+    const jt_cl_buffer *const slab = &text->slabs[i];
+    const uint8_t *const from = text->source + i * text->slab_bytes;
+    const size_t len = jt_min(slab->size, text->len - i * text->slab_bytes);
+    const bool is_sent = jt_cl_is_pinned(from, len) ? jt_cl_upload(jt_cl.queue, slab, 0, from, len)
+                                                    : upload_staged(slab, from, len);
+    return jt_cl_check(clFinish(jt_cl.queue), "uploading") && is_sent;
 }
 
 static bool upload_text(void *context)
 {
     jt_plugin_text *const text = context;
-    jt_cl_buffer staging = {0};
     bool ok = !jt_cl_failure() && text->len <= jt_cl_room() && reserve_text(text);
-    if (ok) {
-        const size_t wanted = jt_min(jt_min(text->len, MOST_PIECE_BYTES), jt_cl.max_buffer / 2);
-        const size_t piece = jt_min(wanted, jt_cl_room() / 2);
-        ok = piece >= jt_min(wanted, LEAST_PIECE_BYTES) &&
-             jt_cl_buffer_new(&staging, 2 * piece, true) && fill_slabs(text, &staging);
-    }
-    jt_cl_buffer_free(&staging);
+    for (size_t i = 0; ok && i < text->slab_count; i++)
+        ok = fill_slab(text, i);
     if (!ok)
         free_buffers(text);
     return ok;
@@ -148,7 +147,7 @@ static bool launch_all(const jt_plugin_text *text, const jt_cl_buffer *slab, cl_
                        cl_uint to)
 {
     const cl_uint tile_count = (cl_uint)tiles_for(from, to), wanted = (cl_uint)text->batch_hits;
-    const jt_cl_argument bytes = jt_cl_pass(slab), needle = jt_cl_pass(&text->needle),
+    const jt_cl_argument bytes = jt_cl_pass(slab), needle = jt_cl_pass(&needle_buffer),
                          tiles = jt_cl_pass(&text->tiles), results = jt_cl_pass(&text->results);
     return JT_CL_LAUNCH(jt_cl.queue, count_hits, tile_count, group, bytes, needle,
                         JT_CL_VALUE(from), JT_CL_VALUE(to), tiles) &&
@@ -198,7 +197,7 @@ static bool run_find(void *context)
     const size_t from = text->from - base, to = jt_min(text->to - base, text->slab_bytes);
     text->batch.base = base;
     return !jt_cl_failure() &&
-           jt_cl_upload(jt_cl.queue, &text->needle, 0, &text->query, sizeof text->query) &&
+           jt_cl_upload(jt_cl.queue, &needle_buffer, 0, &text->query, sizeof text->query) &&
            launch_all(text, &text->slabs[slab], (cl_uint)from, (cl_uint)to) &&
            fetch_hits(text, from, to, &text->batch);
 }
@@ -255,13 +254,20 @@ static bool build_kernels(void)
     return created;
 }
 
+static bool reserve_shared_buffers(void)
+{
+    const size_t size = jt_min(jt_min(jt_cl.budget / 64, MOST_STAGING_BYTES), jt_cl.max_buffer);
+    return (staging.memory || jt_cl_buffer_new(&staging, size, true)) &&
+           (needle_buffer.memory || jt_cl_buffer_new(&needle_buffer, sizeof(jt_needle), false));
+}
+
 static atomic_bool is_proven;
 
 static bool prepare_search(void *unused)
 {
     (void)unused;
-    is_proven =
-        is_proven || (!jt_cl_failure() && (list_hits || build_kernels()) && gives_known_answer());
+    is_proven = is_proven || (!jt_cl_failure() && (list_hits || build_kernels()) &&
+                              reserve_shared_buffers() && gives_known_answer());
     return is_proven;
 }
 

@@ -86,7 +86,7 @@ static bool download_copy(jt_cl_queue *queue, uint8_t *to, size_t size)
         const size_t part = jt_min(queue->chunk_bytes, size - at);
         if (!jt_cl_download(queue->commands, &queue->buffers[JT_CL_OUTPUT], at, staging->host, part,
                             0) ||
-            !jt_cl_copy(to + at, staging->host, part))
+            !jt_cl_copy(to + at, staging->host, part, JT_CL_TAPE_PIECE))
             return false;
     }
     return true;

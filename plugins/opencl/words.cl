@@ -15,7 +15,7 @@
 #define LONGEST_STRING (256 << 10)
 #define LONGEST_ESCAPED_STRING (32 << 10)
 
-/* As JT_HARD_SCALAR in tape_plugin.h. It reads as a double, so `relocate` leaves it alone. */
+/* As JT_HARD_SCALAR in request.h. It reads as a double, so `relocate` leaves it alone. */
 #define HARD_SCALAR (1UL << 63)
 
 /* Until `relocate`, a string's record that holds this has its bytes right behind it. */

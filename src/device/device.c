@@ -84,6 +84,8 @@ static void start_device(void)
 {
     const jt_plugin *const plugin = the_device.loaded.plugin;
     the_device.config.budget = the_device.budget;
+    if (!the_device.config.cpus)
+        the_device.config.cpus = jt_usable_cpus();
     if (plugin->start(&the_device.config))
         the_device.start_problem = jt_crosscheck_start_up(plugin);
     else

@@ -8,20 +8,23 @@
 #ifndef JT_DEVICE_PLUGIN_H
 #define JT_DEVICE_PLUGIN_H
 
+#include <stdatomic.h>
+
 #include "engine/window.h"
 #include "jtape/gpu.h"
 
 /* Raise it with any change here, in request.h or search_plugin.h, to the index or the tape. */
-#define JT_PLUGIN_VERSION 4u
+#define JT_PLUGIN_VERSION 5u
 #define JT_PLUGIN_FILE "libjtape-opencl.so"
 #define JT_PLUGIN_ENTRY "jt_plugin_entry"
 
 /* Whether a reused tape is pinned where it lies, or copied through the plugin's own. */
 typedef enum jt_pinning { JT_PIN_IF_FASTER, JT_PIN_ALWAYS, JT_PIN_NEVER } jt_pinning;
 
-/* But for the budget, zero leaves the choice to the plugin. The rest is for tests and tuning. */
+/* After the first two, zero leaves the choice to the plugin: those are for tests and tuning. */
 typedef struct jt_plugin_config {
     uint64_t budget;
+    size_t cpus;         /* that the process may use */
     size_t window_bytes; /* a power of two from 64 to 16,384 */
     size_t chunk_bytes;  /* a power of two */
     size_t queues;       /* chunks that are on their way through the device at once */
@@ -35,8 +38,11 @@ typedef struct jt_plugin {
     /* Whether a fork has copied it from another process. If so, nothing else may be called. */
     bool (*is_inherited)(void);
 
-    /* For a thread that may call exit() while another starts the device. */
-    void (*watch_exit)(void);
+    /*
+     * For a thread that goes on while another starts the device. If it calls exit() or ends before
+     * `*is_starting` is cleared, it first waits for the driver. That flag must never be unloaded.
+     */
+    void (*watch_exit)(const atomic_bool *is_starting);
 
     /* The usable devices, best first. Called before all that follows. */
     size_t (*list)(const jt_gpu_device **devices, uint32_t deadline_ms);

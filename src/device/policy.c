@@ -91,7 +91,6 @@ static void *start_if_wanted(void *unused)
 
 static jt_device_answer start_beside(const jt_doc *doc, const jt_plugin *plugin)
 {
-    plugin->watch_exit();
     if (!atomic_exchange(&starter.is_running, true)) {
         starter.settings = doc->settings;
         starter.len = doc->text.len;
@@ -100,6 +99,7 @@ static jt_device_answer start_beside(const jt_doc *doc, const jt_plugin *plugin)
             return jt_device_started() ? jt_device_probe(JT_GPU_AUTO) : jt_policy_too_small();
         }
     }
+    plugin->watch_exit(&starter.is_running);
     return (jt_device_answer){.path = JT_PATH_SMALL,
                               .reason = "the CPU had parsed the text before the GPU was started",
                               .is_starting = true};

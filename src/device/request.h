@@ -80,6 +80,9 @@ struct jt_plugin_requests {
     size_t (*range_limit)(void);
     size_t (*request_limit)(void);
 
+    /* Lets the calling thread in ahead of busy ones, for good. Never for a thread of the user's. */
+    void (*ask_for_quick_wakes)(void);
+
     /* NULL for want of memory. The caller must not be cancelled until `end`. */
     jt_device_job *(*begin)(const uint8_t *text, size_t len);
 

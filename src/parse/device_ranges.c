@@ -14,7 +14,7 @@
 
 size_t jt_device_stretch_bytes(const jt_offload *offload)
 {
-    /* Before the start only the budget is known. Of that, a range takes a part in some hundreds. */
+    /* Before the start only the budget is known. The longest range will be more than this. */
     const jt_plugin *const plugin = offload->answer.plugin;
     const size_t longest =
         plugin ? plugin->requests->range_limit() : (size_t)(jt_device_budget() / 256);
@@ -23,17 +23,21 @@ size_t jt_device_stretch_bytes(const jt_offload *offload)
 
 /*
  * A range reaches into the stretch after its claim, so one must be left to spare. Beside threads,
- * portions shrink towards the end, so that all finish together.
+ * portions shrink towards the end, so that all finish together. The fewer the threads, the less
+ * they lose by waiting for the device, and the larger its last portions stay.
  */
 static size_t device_portion(const jt_device_ranges *d)
 {
     const jt_ranges *const p = d->ranges;
-    size_t most = jt_max(d->producer.range_limit / p->stretch_bytes, 2) - 1;
-    if (!jt_device_producer_writes_tape(&d->producer))
-        most = jt_min(most, MOST_INDEXED_STRETCHES);
-    const size_t parts = 2 * d->producer.request_limit;
-    const size_t least = jt_max(p->threads == 1 ? p->count / parts : 0, LEAST_DEVICE_STRETCHES);
-    return jt_ranges_portion(p, parts, least, most);
+    const size_t most = jt_max(d->producer.range_limit / p->stretch_bytes, 2) - 1;
+    const size_t parts = d->producer.request_limit + 1;
+    if (jt_device_producer_writes_tape(&d->producer)) {
+        const size_t least = jt_max(p->count / (parts * p->threads), LEAST_DEVICE_STRETCHES);
+        return jt_ranges_portion(p, parts, least, most);
+    }
+    /* This thread runs stage 2 on all that is out, so that must not be more than its share. */
+    return jt_ranges_portion(p, parts * p->threads, p->threads == 1 ? LEAST_DEVICE_STRETCHES : 1,
+                             jt_min(most, MOST_INDEXED_STRETCHES));
 }
 
 static void send_ranges(jt_device_ranges *d)
@@ -98,7 +102,7 @@ static void collect_ranges(jt_device_ranges *d)
     }
 }
 
-void jt_device_ranges_run(jt_device_ranges *d)
+void jt_device_ranges_run(jt_device_ranges *d, bool is_callers_thread)
 {
     jt_offload *const offload = d->offload;
     while (jt_offload_is_starting(offload)) {
@@ -109,6 +113,9 @@ void jt_device_ranges_run(jt_device_ranges *d)
     jt_device_producer *const c = &d->producer;
     if (!c->job)
         return;
+    /* The device idles while this thread waits for a CPU. The caller's is not ours to change. */
+    if (!is_callers_thread)
+        c->plugin->requests->ask_for_quick_wakes();
     collect_ranges(d);
     jt_device_producer_close(c);
 

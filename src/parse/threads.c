@@ -71,10 +71,9 @@ static bool prepare_ranges(jt_ranges *p, const jt_offload *device, jt_string_met
 /* A task is one thread's whole part, with the builder of its number. */
 static void take_part(void *context, size_t worker, size_t task)
 {
-    (void)worker;
     jt_device_ranges *const claims = context;
     if (task == 0 && claims->offload)
-        jt_device_ranges_run(claims);
+        jt_device_ranges_run(claims, worker == 0);
     while (jt_ranges_produce_next(claims->ranges, task)) {
     }
 }

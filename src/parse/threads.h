@@ -79,7 +79,7 @@ size_t jt_device_stretch_bytes(const jt_offload *offload);
 void jt_device_ranges_begin(jt_device_ranges *d);
 
 /* Returns when the device has done its part, which may leave ranges unclaimed. */
-void jt_device_ranges_run(jt_device_ranges *d);
+void jt_device_ranges_run(jt_device_ranges *d, bool is_callers_thread);
 
 /* ---- threads.c ------------------------------------------------------------------------------- */
 

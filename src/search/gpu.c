@@ -5,7 +5,7 @@
 
 /*
  * The sizes from which auto mode uploads. One CPU thread answers in about 0.1 ms a megabyte, and an
- * upload costs what three such queries do; starting the device costs a second or so more.
+ * upload costs about as much as one such query; starting the device costs a second or so more.
  */
 #define STARTED_THRESHOLD ((size_t)64 << 20)
 #define COLD_THRESHOLD ((size_t)512 << 20)

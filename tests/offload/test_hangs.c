@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "device/policy.h"
+#include "device/search_plugin.h"
 #include "setup.h"
 #include "support/guard.h"
 #include "support/verify.h"
@@ -16,8 +17,10 @@ static void set_up_hangs(void)
 {
     set_up();
     driver.kind = JT_DEVICE_DISCRETE;
-    cr_assert(jt_device_configure(&(jt_plugin_config){
-        .window_bytes = TINY_WINDOW, .chunk_bytes = 16 << 10, .pinning = JT_PIN_ALWAYS}));
+    cr_assert(jt_device_configure(&(jt_plugin_config){.cpus = 8,
+                                                      .window_bytes = TINY_WINDOW,
+                                                      .chunk_bytes = 16 << 10,
+                                                      .pinning = JT_PIN_ALWAYS}));
     sample = plain_text(300000);
 }
 
@@ -130,6 +133,24 @@ Test(hangs, pinning_a_tape)
     cr_assert_eq(jt_doc_gpu_report(doc).path, JT_PATH_FAILED);
     jt_doc_free(doc);
     let_the_device_go_on();
+}
+
+/* The device comes back with two pieces still to be copied, from a text that is unmapped by then.
+ */
+Test(hangs, an_upload_for_a_search)
+{
+    const struct jt_plugin_search *const search = start_device()->search;
+    search->release(search->upload((const uint8_t *)"0", 1, 64));
+    start_impatiently();
+    text t = {0};
+    text_repeat(&t, " ", 16 * MIB);
+    guard g = guard_new(t.len);
+    driver_hang("clEnqueueWriteBuffer", 2);
+    cr_assert_null(search->upload((void *)guard_place(&g, t.bytes, t.len, GUARD_AFTER), t.len, 64));
+    guard_free(&g);
+    text_free(&t);
+    let_the_device_go_on();
+    expect_no_gpu(JT_PATH_FAILED, HUNG);
 }
 
 Test(hangs, a_start)

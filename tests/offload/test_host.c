@@ -1,6 +1,7 @@
 /* What a host program may do to the library: cancel, hold two copies of it, fork, exit. */
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -182,37 +183,134 @@ static void *start_on_a_thread(void *unused)
     return unused;
 }
 
-/* The handler stands for one that the driver adds as it loads, which must not run beside it. */
-static void exit_during_a_start(bool by_a_parse)
+static void *parse_and_return(void *unused)
 {
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(100);
-        driver_hang("clCreateContext", 1);
-        const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
-        pthread_t thread;
-        if (by_a_parse)
-            jt_doc_free(jt_parse(sample.bytes, sample.len, &opt, NULL));
-        else
-            pthread_create(&thread, NULL, start_on_a_thread, NULL);
-        while (driver.hung_calls == 0)
-            usleep(1000);
-        pthread_create(&thread, NULL, release_the_driver, NULL);
-        if (atexit(exit_while_in_the_driver) != 0)
-            _exit(2);
-        if (!by_a_parse) /* the plugin adds its own handler again every few milliseconds */
-            usleep(200000);
-        exit(4);
-    }
-    int status;
-    cr_assert_eq(waitpid(child, &status, 0), child);
-    cr_assert_eq(status, 0, "%#x", status);
+    const jt_options opt = with_gpu(JT_GPU_AUTO, 1);
+    jt_doc_free(jt_parse(sample.bytes, sample.len, &opt, NULL));
+    while (driver.hung_calls == 0)
+        usleep(1000);
+    pthread_t thread;
+    pthread_create(&thread, NULL, release_the_driver, NULL);
+    pthread_detach(thread);
+    return unused;
+}
+
+/* The handler stands for one that the driver adds as it loads, which must not run beside it. */
+static void add_handler_and_exit(useconds_t pause)
+{
+    if (atexit(exit_while_in_the_driver) != 0)
+        _exit(2);
+    if (pause)
+        usleep(pause);
+    exit(4);
+}
+
+static void *parse_and_exit(void *unused)
+{
+    parse_and_return(unused);
+    add_handler_and_exit(0);
+    return unused;
+}
+
+static void *parse_and_exit_on_a_thread(void *unused)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, parse_and_exit, NULL);
+    pthread_join(thread, NULL);
+    return unused;
+}
+
+static void *exit_after_a_thread_has_parsed(void *unused)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, parse_and_return, NULL);
+    pthread_join(thread, NULL);
+    add_handler_and_exit(0);
+    return unused;
+}
+
+/* The pause lets the plugin add its own handler again, as it does every few milliseconds. */
+static void *exit_beside_a_thread_that_starts(void *unused)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, start_on_a_thread, NULL);
+    while (driver.hung_calls == 0)
+        usleep(1000);
+    pthread_create(&thread, NULL, release_the_driver, NULL);
+    add_handler_and_exit(200000);
+    return unused;
 }
 
 Test(host, an_exit_waits_until_a_start_has_left_the_driver)
 {
-    exit_during_a_start(true);
-    exit_during_a_start(false);
+    void *(*const ways[])(void *) = {parse_and_exit, parse_and_exit_on_a_thread,
+                                     exit_after_a_thread_has_parsed,
+                                     exit_beside_a_thread_that_starts};
+    for (size_t i = 0; i < JT_COUNT_OF(ways); i++) {
+        const pid_t child = fork();
+        if (child == 0) {
+            alarm(100);
+            driver_hang("clCreateContext", 1);
+            ways[i](NULL);
+        }
+        int status;
+        cr_assert_eq(waitpid(child, &status, 0), child);
+        cr_assert_eq(status, 0, "way %zu: %#x", i, status);
+    }
+}
+
+Test(host, the_device_outlives_the_thread_that_set_its_start_off)
+{
+    driver_hang("clCreateContext", 1);
+    pthread_t thread;
+    cr_assert_eq(pthread_create(&thread, NULL, parse_and_return, NULL), 0);
+    pthread_join(thread, NULL);
+    cr_assert_eq(driver.hung_calls, 0);
+    expect_device_to_work();
+}
+
+/* The fourth word of the kernel's struct sched_attr. It is 0 before Linux 6.12. */
+static uint64_t time_slice_ns(void)
+{
+    uint64_t attributes[6] = {0};
+    syscall(SYS_sched_getattr, 0, attributes, sizeof attributes, 0);
+    return attributes[3];
+}
+
+static _Atomic uint64_t shortest_slice_ns = UINT64_MAX;
+
+/* The thread that feeds the device allocates the tape. */
+static void *allocate_and_note_slice(void *context, size_t size)
+{
+    (void)context;
+    if (time_slice_ns() < shortest_slice_ns)
+        shortest_slice_ns = time_slice_ns();
+    return malloc(size);
+}
+
+static void release_noted(void *context, void *block, size_t size)
+{
+    (void)context;
+    (void)size;
+    free(block);
+}
+
+/* Which thread of a parse feeds the device is a race, so it may take several. */
+Test(host, the_feeding_thread_gets_quick_wakes_unless_it_is_the_callers)
+{
+    const uint64_t usual_ns = time_slice_ns();
+    if (usual_ns == 0)
+        cr_skip_test("this kernel has no time slice for each thread");
+    expect_device_to_work();
+    text t = plain_text(4 * MIB);
+    jt_options opt = with_gpu(JT_GPU_ON, 0);
+    opt.allocator = &(jt_allocator){.allocate = allocate_and_note_slice, .release = release_noted};
+    opt.threads = 7;
+    for (size_t round = 0; round < 2000 && shortest_slice_ns >= usual_ns; round++)
+        jt_doc_free(jt_parse(t.bytes, t.len, &opt, NULL));
+    cr_assert_lt(shortest_slice_ns, usual_ns);
+    cr_assert_eq(time_slice_ns(), usual_ns);
+    text_free(&t);
 }
 
 /* The queues are far ahead when the parse stops. */

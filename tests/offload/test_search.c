@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "device/search_plugin.h"
 #include "search/checks.h"
 #include "setup.h"
 
@@ -121,7 +122,8 @@ Test(search, only_the_query_travels_and_the_memory_comes_back)
 {
     driver.max_buffer = 4 * MIB;
     const jt_plugin *const plugin = start_device();
-    const uint64_t idle = plugin->memory();
+    plugin->search->release(plugin->search->upload((const uint8_t *)"0", 1, 64));
+    const uint64_t idle = plugin->memory(); /* with the staging buffer, which is kept */
     text json = {0};
     text_add(&json, "[\"a\\n\",");
     text_repeat(&json, " ", 5 * MIB);
@@ -170,13 +172,16 @@ Test(search, a_text_past_the_budget_stays_on_the_cpu)
 {
     driver.kind = JT_DEVICE_DISCRETE;
     cr_assert_eq(jt_gpu_set_budget(JT_GPU_MIN_BUDGET, NULL), JT_OK);
+    subject small = open_subject(sample_text(5000));
+    start_device();
+    expect_path(&small, 1, JT_PATH_GPU);
     const uint64_t idle = start_device()->memory();
     /* The text fits, but not with its decoded copy. */
     text json = {0};
     text_add(&json, "\"\\n");
     text_repeat(&json, "x", (JT_GPU_MIN_BUDGET - idle) * 2 / 3);
     text_add(&json, "\"");
-    subject large = open_subject(json), small = open_subject(sample_text(5000));
+    subject large = open_subject(json);
     expect_path(&large, 1, JT_PATH_UNSUITABLE);
     cr_assert_eq(start_device()->memory(), idle);
     const jt_options on = with_gpu(JT_GPU_ON, 0);
@@ -187,6 +192,24 @@ Test(search, a_text_past_the_budget_stays_on_the_cpu)
     cr_assert_leq(driver.peak, JT_GPU_MIN_BUDGET);
     close_subject(&large);
     close_subject(&small);
+}
+
+Test(search, a_pinned_text_is_uploaded_from_where_it_lies)
+{
+    const jt_options on = with_gpu(JT_GPU_ON, 0);
+    text t = sample_text(5000);
+    jt_gpu_buffer *const pinned = jt_gpu_buffer_new(t.len, &on, NULL);
+    cr_assert_not_null(pinned);
+    const char *const bytes = memcpy(jt_gpu_buffer_data(pinned), t.bytes, t.len);
+    const struct jt_plugin_search *const search = start_device()->search;
+    jt_plugin_text *const direct = search->upload((const uint8_t *)bytes, t.len, 64);
+    cr_assert(direct && driver.last_upload == bytes);
+    jt_plugin_text *const staged = search->upload((const uint8_t *)t.bytes, t.len, 64);
+    cr_assert(staged && driver.last_upload != t.bytes);
+    search->release(direct);
+    search->release(staged);
+    jt_gpu_buffer_free(pinned);
+    text_free(&t);
 }
 
 static void clear_download(void *bytes, size_t size)

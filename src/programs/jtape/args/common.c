@@ -36,7 +36,7 @@ const jt_cli_option jt_cli_parse_table[] = {
      .text = &given.gpu},
     {"gpu-threshold", .value = "SIZE", .help = "the input size from which auto uses the GPU",
      .number = &given.gpu_threshold},
-    {"gpu-budget", .value = "SIZE", .help = "limit the GPU's working memory (default 2G)",
+    {"gpu-budget", .value = "SIZE", .help = "limit the GPU's working memory (default 3G)",
      .number = &given.gpu_budget, .min = JT_GPU_MIN_BUDGET},
     {"verbose", 'v', .help = "say which path parsed each input", .flag = &given.verbose},
     {"timing", .help = "say how long each phase took", .flag = &given.timing},
