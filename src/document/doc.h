@@ -133,21 +133,6 @@ static inline void jt_doc_drop_extras(jt_doc *doc)
         jt_doc_drop_extras_slowly(doc);
 }
 
-/*
- * A message that was parsed a while ago has left the cache, and is too short for the hardware to
- * foresee its loads. Its tape ends where its arena goes on, and is about as long as its text.
- */
-static inline void jt_doc_prefetch_message(const jt_doc *doc)
-{
-    enum { LONGEST_MESSAGE = 4096, CACHE_LINE = 64 };
-    const size_t len = doc->consumed <= LONGEST_MESSAGE ? doc->consumed : 0;
-    const uintptr_t tape_end = (uintptr_t)doc->builder.arena.next;
-    for (size_t at = 0; at < len; at += CACHE_LINE) {
-        __builtin_prefetch(doc->head.strings + at);
-        __builtin_prefetch((const void *)(tape_end - 1 - at));
-    }
-}
-
 /* The text is cut into up to 64 equal parts. This is the bit of the one that holds `offset`. */
 static inline uint64_t jt_doc_part_at(const jt_doc *doc, size_t offset)
 {
