@@ -53,8 +53,9 @@ static void check_route(const fuzz_case *c, const model *m, jt_doc *doc, const t
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char damage[] = "\",:}]{\\ 10e.\n\r\xC3u";
-    static const jt_engine engines[] = {JT_ENGINE_AUTOMATON, JT_ENGINE_AUTOMATON, JT_ENGINE_ANY,
-                                        JT_ENGINE_ANY, JT_ENGINE_TWO_PASS};
+    static const jt_engine engines[] = {JT_ENGINE_AUTOMATON, JT_ENGINE_AUTOMATON,
+                                        JT_ENGINE_ANY,       JT_ENGINE_ANY,
+                                        JT_ENGINE_SHORT,     JT_ENGINE_TWO_PASS};
     fuzz_case c = fuzz_case_read(data, size);
     rng r = {c.knobs + ((uint64_t)c.len << 32)};
     jt_options opt = fuzz_draw_options(&c);

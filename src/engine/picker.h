@@ -14,6 +14,7 @@
 
 #include "base/str.h"
 #include "engine/kernel.h"
+#include "engine/lines.h"
 #include "engine/pass.h"
 #include "engine/selection.h"
 #include "os/buffer.h"

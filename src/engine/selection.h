@@ -82,19 +82,7 @@ static inline const jt_pick *jt_pick_next_element(const jt_pick *pick, size_t *i
     return branch ? branch->pick : pick->filler;
 }
 
-/* A line of a stream that has been parsed together with its neighbours. */
-typedef struct jt_picked_line {
-    uint64_t root[2];
-    uint32_t len, len_with_ending;
-} jt_picked_line;
-
-/* Lines to be picked from the start of a text. */
-typedef struct jt_line_batch {
-    jt_str text;
-    size_t starts_before;       /* no line that starts later is taken */
-    jt_picked_line *next, *end; /* the room for them; `next` moves past those that are taken */
-} jt_line_batch;
-
+struct jt_line_batch;
 struct jt_producer;
 struct jt_segment;
 struct jt_source;
@@ -112,11 +100,8 @@ struct jt_selection {
     jt_status (*parse_text)(jt_doc *doc, bool terminate, jt_error *err);
     jt_status (*parse_source)(jt_doc *doc, struct jt_source *source, bool terminate, jt_error *err);
 
-    /*
-     * Takes valid lines for as long as that is quick, and may take none. Each has the values that
-     * jt_produce would give for it alone.
-     */
-    void (*produce_lines)(const struct jt_producer *producer, jt_line_batch *batch);
+    void (*produce_lines)(const struct jt_producer *producer,
+                          struct jt_line_batch *batch); /* lines.h */
 
     jt_pool pool; /* has the nodes */
 };

@@ -94,11 +94,11 @@ static bool produce_selected(const jt_producer *producer, const jt_text_range *r
     return true;
 }
 
-static void produce_lines(const jt_producer *producer, jt_line_batch *batch)
+static void produce_lines_by_automaton(const jt_producer *producer, jt_line_batch *batch)
 {
-    jt_picked_line *const first = batch->next;
+    jt_parsed_line *const first = batch->next;
     jt_picker p;
-    if (!jt_automaton_may_start(producer->builder) || !start_on_record(&p, producer, batch->text))
+    if (!start_on_record(&p, producer, batch->text))
         return;
     p.goes_on = true;
     p.batch = batch;
@@ -107,6 +107,21 @@ static void produce_lines(const jt_producer *producer, jt_line_batch *batch)
     /* A number of any of the lines may be what found no memory, since decimals wait in a queue. */
     if (producer->builder->out_of_memory)
         batch->next = first;
+}
+
+static void produce_lines(const jt_producer *producer, jt_line_batch *batch)
+{
+    jt_builder *const b = producer->builder;
+    if (jt_automaton_may_start(b) && producer->select->root->kind != JT_PICK_ALL) {
+        produce_lines_by_automaton(producer, batch);
+        return;
+    }
+    jt_parsed_line *line = batch->next;
+    jt_automaton_expect(b, jt_produce_short_lines(producer, batch));
+    for (jt_tape_head head = {batch->text.ptr, b->slot_words}; line < batch->next; line++) {
+        jt_prune_in_place(producer->select->root, line->root, &head);
+        head.strings += line->len_with_ending;
+    }
 }
 
 /* ---- Parts of every route -------------------------------------------------------------------- */

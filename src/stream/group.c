@@ -19,7 +19,8 @@ bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset)
         group->has_tape = group->keeps_values;
     }
     group->end = offset + JT_GROUP_BYTES;
-    group->picks_lines = settings->select;
+    group->batch_is_due = true;
+    group->follows_batch = false;
     /* A selection chooses its own engines, behind jt_produce. */
     group->longest_short =
         settings->select ? 0 : jt_longest_short_text(settings->kernel, settings->flags, true);
@@ -58,7 +59,7 @@ size_t jt_group_parse_first(jt_group *group, const jt_settings *settings, jt_str
     if (jt_unlikely(guess >= rest.len) ||
         (jt_unlikely(offset >= group->end) && !jt_group_start(group, settings, offset)))
         return 0;
-    jt_group_prefetch(rest.ptr);
+    jt_group_prefetch(rest.ptr, 0);
     const size_t len = guess < group->longest_short ? parse_short_first(group, rest, guess) : 0;
     if (jt_likely(len))
         return len;

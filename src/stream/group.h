@@ -7,6 +7,7 @@
 #define JT_STREAM_GROUP_H
 
 #include "document/room.h"
+#include "engine/lines.h"
 #include "stream/framing/framing.h"
 
 /* The records that start within this many bytes are a group. A longer record joins none. */
@@ -16,7 +17,7 @@ enum { JT_GROUP_BYTES = 256 };
 enum { JT_GROUP_BYTES = 16384 };
 #endif
 
-/* What a selection is shown at once. The tiny size leaves room for the automaton's margin. */
+/* The most text of a batch. Even at the tiny size it leaves room for the automaton's margin. */
 enum { JT_BATCH_BYTES = 2 * JT_GROUP_BYTES + 1024 };
 
 /* All zero at first. Give it the records in their order, and free its document at the end. */
@@ -30,9 +31,10 @@ typedef struct jt_group {
     size_t longest_short;
     jt_producer producer;
 
-    /* With a selection: the lines that come next in the stream, and are parsed already. */
-    jt_picked_line *next_line, *lines_end;
-    bool picks_lines; /* false once a try has taken none, until the next group */
+    /* The lines that come next in the stream, and are parsed already. */
+    jt_parsed_line *next_line, *lines_end;
+    bool batch_is_due; /* false once one was too small to pay, until the next group */
+    bool follows_batch;
 } jt_group;
 
 /* Begins a new group at this offset in the stream. False if the settings do not suit one. */
@@ -46,11 +48,15 @@ static inline void jt_group_end_values(jt_group *group)
 }
 
 /* Later records arrive in the cache while this one is parsed. A prefetch never faults. */
-JT_ALWAYS_INLINE void jt_group_prefetch(const char *record)
+JT_ALWAYS_INLINE void jt_group_prefetch(const char *record, size_t len)
 {
+    enum { ROUND = 6 * JT_BLOCK_BYTES };
+    size_t done = 0;
+    do {
 #pragma GCC unroll 6
-    for (size_t line = 0; line < 6; line++)
-        __builtin_prefetch(record + JT_GROUP_BYTES + line * JT_BLOCK_BYTES, 0, 2);
+        for (size_t at = 0; at < ROUND; at += JT_BLOCK_BYTES)
+            __builtin_prefetch(record + JT_GROUP_BYTES + done + at, 0, 2);
+    } while ((done += ROUND) + ROUND < len);
 }
 
 bool jt_group_parse_by_any_engine(jt_group *group, jt_str text);
@@ -59,7 +65,7 @@ bool jt_group_parse_by_any_engine(jt_group *group, jt_str text);
 JT_ALWAYS_INLINE bool jt_group_parse_within(jt_group *group, jt_str text)
 {
     const jt_producer *const p = &group->producer;
-    jt_group_prefetch(text.ptr);
+    jt_group_prefetch(text.ptr, text.len);
     return (text.len - 1 < group->longest_short &&
             jt_likely(jt_produce_short(p->kernel, p->flags, p->builder, text))) ||
            jt_group_parse_by_any_engine(group, text);

@@ -156,7 +156,7 @@ JT_NOINLINE static jt_status next_element(jt_stream *stream, jt_record *record, 
     return give_key(stream, &frame, record, err);
 }
 
-/* Most records are valid lines within the present group. Their frame stays in registers. */
+/* The usual record is a valid line within the present group. Its frame stays in registers. */
 JT_NOINLINE static jt_status next_record(jt_stream *stream, jt_record *record, jt_error *err)
 {
     jt_splitter *const splitter = &stream->splitter;
@@ -173,12 +173,12 @@ JT_NOINLINE static jt_status next_record(jt_stream *stream, jt_record *record, j
                        record, err);
 }
 
-/* ---- With a selection, lines are parsed a batch at a time ------------------------------------ */
+/* ---- Lines that are parsed a batch at a time ------------------------------------------------- */
 
-JT_ALWAYS_INLINE jt_status give_picked_line(jt_stream *stream, jt_record *record, jt_error *err)
+JT_ALWAYS_INLINE jt_status give_batched_line(jt_stream *stream, jt_record *record, jt_error *err)
 {
     jt_splitter *const splitter = &stream->splitter;
-    jt_picked_line *const line = stream->group.next_line++;
+    jt_parsed_line *const line = stream->group.next_line++;
     const jt_frame frame = {.text = {splitter->rest.ptr, line->len},
                             .offset = splitter->offset,
                             .place = {splitter->place.line++, 1}};
@@ -187,46 +187,45 @@ JT_ALWAYS_INLINE jt_status give_picked_line(jt_stream *stream, jt_record *record
 }
 
 /*
- * False if no line was taken. A batch lies within the present group, which only a short line
- * starts. So none is begun among long lines, which it would cut off.
+ * A batch lies within the present group, which only a short line starts. So none is begun among
+ * long lines, which it would cut off.
  */
-static bool pick_lines(jt_stream *stream)
+JT_NOINLINE static jt_status next_by_new_batch(jt_stream *stream, jt_record *record, jt_error *err)
 {
+    enum { FEWEST_THAT_PAY = 4 };
     const jt_splitter *const splitter = &stream->splitter;
     jt_group *const group = &stream->group;
     const size_t end = jt_min(jt_min(stream->ahead_from, splitter->range_end), group->end);
-    /* The line after a batch may be what stopped it. */
-    const bool follows_batch = group->lines_end;
-    group->next_line = group->lines_end = NULL;
-    if (follows_batch || !splitter->at_line_start || splitter->offset >= end || !splitter->rest.len)
-        return false;
     const size_t len = jt_min(jt_min(splitter->rest.len, splitter->max_record), JT_BATCH_BYTES);
+    group->batch_is_due = false;
+    if (!splitter->at_line_start || splitter->offset >= end || len == 0)
+        return next_record(stream, record, err);
+    if (group->follows_batch) { /* this line may be what stopped that */
+        group->follows_batch = false;
+        group->batch_is_due = true;
+        return next_record(stream, record, err);
+    }
     jt_line_batch batch = {{splitter->rest.ptr, len},
                            jt_min(end - splitter->offset, len),
                            stream->lines,
-                           stream->lines + JT_PICKED_LINES};
-    stream->settings.select->produce_lines(&group->producer, &batch);
-    group->picks_lines = batch.next != stream->lines;
-    if (!group->picks_lines)
-        return false;
+                           stream->lines + JT_BATCH_LINES};
+    if (stream->settings.select)
+        stream->settings.select->produce_lines(&group->producer, &batch);
+    else
+        (void)jt_produce_short_lines(&group->producer, &batch);
     group->next_line = stream->lines;
     group->lines_end = batch.next;
-    return true;
-}
-
-JT_NOINLINE static jt_status next_after_batch(jt_stream *stream, jt_record *record, jt_error *err)
-{
-    return pick_lines(stream) ? give_picked_line(stream, record, err)
-                              : next_record(stream, record, err);
+    group->batch_is_due = group->follows_batch = batch.next - stream->lines >= FEWEST_THAT_PAY;
+    return batch.next > stream->lines ? give_batched_line(stream, record, err)
+                                      : next_record(stream, record, err);
 }
 
 jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
 {
     if (jt_unlikely(!stream || !record))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
-    if (!stream->group.picks_lines)
-        return next_record(stream, record, err);
-    return stream->group.next_line != stream->group.lines_end
-               ? give_picked_line(stream, record, err)
-               : next_after_batch(stream, record, err);
+    if (stream->group.next_line != stream->group.lines_end)
+        return give_batched_line(stream, record, err);
+    return stream->group.batch_is_due ? next_by_new_batch(stream, record, err)
+                                      : next_record(stream, record, err);
 }

@@ -17,9 +17,9 @@
 /* Of a read, and of a block: enough to hide the system call, and few enough to stay in the cache.
  */
 #ifdef JT_TINY
-enum { JT_CHUNK_BYTES = 211, JT_AHEAD_FROM_BYTES = 0, JT_PICKED_LINES = 5 };
+enum { JT_CHUNK_BYTES = 211, JT_AHEAD_FROM_BYTES = 0, JT_BATCH_LINES = 5 };
 #else
-enum { JT_CHUNK_BYTES = 256 << 10, JT_AHEAD_FROM_BYTES = 256 << 10, JT_PICKED_LINES = 96 };
+enum { JT_CHUNK_BYTES = 256 << 10, JT_AHEAD_FROM_BYTES = 256 << 10, JT_BATCH_LINES = 96 };
 #endif
 
 struct jt_stream {
@@ -50,7 +50,7 @@ struct jt_stream {
 
     jt_heap heap;
     jt_group group;
-    jt_picked_line lines[JT_PICKED_LINES]; /* for the group. Last, since it is never cleared */
+    jt_parsed_line lines[JT_BATCH_LINES]; /* for the group. Last, since it is never cleared */
 };
 
 /* ---- stream.c -------------------------------------------------------------------------------- */

@@ -244,6 +244,7 @@ const char *model_check_stream(const model *m, jt_str json, jt_stream_options op
     plain.flags &= ~(JT_ONE_VALUE | JT_MAP_FILE | JT_ALLOW_JSON5);
     jt_options selected = plain;
     selected.select = m->selection;
+    plain.kernel = "scalar";
     opt.parse = &plain;
     jt_stream *const a = jt_stream_new_memory(json.ptr, json.len, &opt, NULL);
     opt.parse = &selected;

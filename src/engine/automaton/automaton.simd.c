@@ -134,21 +134,14 @@ JT_NOINLINE static const uint8_t *newline_after_blanks(const uint8_t *p, const u
 }
 
 /* After a line's root: adds the line to the batch. Returns the next one, or NULL to stop here. */
-JT_ALWAYS_INLINE const uint8_t *end_line(const automaton_call *c, jt_automaton *a, const uint8_t *p, bool spans)
+JT_ALWAYS_INLINE const uint8_t *end_line(const automaton_call *c, jt_automaton *a, const uint8_t *p,
+                                         bool spans)
 {
     jt_line_batch *const batch = c->batch;
     jt_builder *const b = c->builder;
     if (jt_unlikely(*p != '\n') && !(p = newline_after_blanks(p, a->readable_end)))
         return NULL;
-    const uint32_t len = (uint32_t)offset_of_byte(a, p);
-    jt_picked_line *const line = batch->next++;
-    uint64_t root = b->root[0];
-    jt_forget(root); /* one wide load of both words would wait until their stores are done */
-    line->root[0] = root;
-    if (spans)
-        line->root[1] = b->root[1];
-    line->len = len - (p[-1] == '\r');
-    line->len_with_ending = len + 1;
+    jt_line_batch_add(batch, b->root, spans, p, offset_of_byte(a, p) + 1);
     a->credit += JT_GAIN_OF_LINE;
     if (jt_unlikely(++p >= c->last_start || batch->next == batch->end || (*p | 0x20) != '{'))
         return NULL;
@@ -238,8 +231,7 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
         const unsigned act = s->act;
         const uint8_t *after;
         if (act >= JT_NO_HOLE) {
-            if ((act & JT_ANY_OPS) &&
-                !do_stride_ops(c, s, act, offset_of_byte(a, p), spans)) {
+            if ((act & JT_ANY_OPS) && !do_stride_ops(c, s, act, offset_of_byte(a, p), spans)) {
                 a->halt = JT_AUTOMATON_STOPPED;
                 break;
             }

@@ -29,7 +29,8 @@ typedef struct short_text {
 typedef struct short_cursor {
     size_t at;
     uint64_t *top;
-    bool spans; /* a constant */
+    size_t origin;        /* of the line, from which the offsets in words count; or 0 */
+    bool spans, in_lines; /* constants */
 } short_cursor;
 
 typedef struct short_token {
@@ -47,8 +48,13 @@ JT_ALWAYS_INLINE void push_slot(short_cursor *c, uint64_t word, size_t end)
 {
     *c->top++ = word;
     if (c->spans)
-        *c->top++ = jt_span_word(c->at, end - c->at);
+        *c->top++ = jt_span_word(c->at - c->origin, end - c->at);
     c->at = end;
+}
+
+JT_ALWAYS_INLINE uint64_t string_at(const short_cursor *c, size_t first, size_t len)
+{
+    return jt_string_word(first - c->origin, len);
 }
 
 JT_ALWAYS_INLINE bool push_token(short_cursor *c, short_token token)
@@ -132,13 +138,15 @@ JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
 }
 
 /* A string whose first stop is no quote or backslash. Without escapes, it stays in the text. */
-JT_NOINLINE static short_token utf8_token(const short_text *t, size_t first, size_t stop)
+JT_NOINLINE static short_token utf8_token(const short_text *t, size_t origin, size_t first,
+                                          size_t stop)
 {
     stop = past_utf8(swept(t), stop);
     if (jt_unlikely(!stop))
         return (short_token){0, 0};
-    return t->copy[stop] == '"' ? (short_token){jt_string_word(first, stop - first), stop + 1}
-                                : any_escaped_token(t, first);
+    return t->copy[stop] == '"'
+               ? (short_token){jt_string_word(first - origin, stop - first), stop + 1}
+               : any_escaped_token(t, first);
 }
 
 JT_ALWAYS_INLINE bool push_string(const short_text *t, short_cursor *c)
@@ -146,11 +154,11 @@ JT_ALWAYS_INLINE bool push_string(const short_text *t, short_cursor *c)
     _Static_assert(JT_SHORT_BYTES <= JT_STRING_LENGTH_LIMIT, "every length fits a word");
     const size_t first = c->at + 1, stop = next_stop(swept(t), first);
     if (jt_likely(t->copy[stop] == '"')) {
-        push_slot(c, jt_string_word(first, stop - first), stop + 1);
+        push_slot(c, string_at(c, first, stop - first), stop + 1);
         return true;
     }
-    return push_token(c,
-                      t->copy[stop] == '\\' ? escaped_token(t, first) : utf8_token(t, first, stop));
+    return push_token(c, t->copy[stop] == '\\' ? escaped_token(t, first)
+                                               : utf8_token(t, c->origin, first, stop));
 }
 
 /* A number of any form, read as the two-pass engine does. */
