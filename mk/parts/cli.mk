@@ -25,4 +25,11 @@ $(COMMAND): $(call objects,$(CLI_SOURCES)) $(STATIC_LIB)
 	$(SAY) LD $@
 	$(Q)$(LINK) $^ $(CLI_LIBS) $(JT_LIBS) -o $@
 
-test-cli: $(COMMAND)
+# The command as it is built without the two libraries, for the tests.
+$(COMMAND)-plain: src/programs/jtape/input/unpack.c \
+    $(filter-out $(UNPACK_OBJECT),$(call objects,$(CLI_SOURCES))) $(STATIC_LIB)
+	$(SAY) LD $@
+	$(Q)$(COMPILE) -c $< -o $@.o
+	$(Q)$(LINK) $@.o $(filter %.o %.a,$^) $(JT_LIBS) -o $@
+
+test-cli: $(COMMAND) $(COMMAND)-plain

@@ -119,6 +119,12 @@ Test(lines, compressed_data_is_named_and_not_read_on)
     expect("truncate -s 9M z; jtape min --max-memory 1M z", 1, "", "z:1:1: this is LZ4 data*");
 }
 
+Test(lines, a_build_without_zlib_and_libzstd_names_their_formats_too)
+{
+    expect("gzip <good.jsonl | jtape-plain min", 1, "", "<stdin>:1:1: this is gzip data*");
+    expect("zstd <good.jsonl >z; jtape-plain check z", 1, "", "z:1:1: this is zstd data*");
+}
+
 Test(lines, the_record_after_a_rotated_logs_nuls_is_kept)
 {
     expect("truncate -s 1M log; cat good.jsonl >>log; jtape get --skip-bad --max-record 1K /q log",
