@@ -34,8 +34,8 @@ test-core: $(CORE)/first $(CORE)/check-kernels test-amalgamation/core ## its siz
 # ---- The full build ----
 
 test-linked-parts: $(STATIC_LIB) $(VENDORED)/gcc/jtape.o ## a program links only the parts that it calls
-	tests/vendored/linked-parts.sh $(BUILD)/obj/src $(STATIC_LIB)
-	tests/vendored/linked-parts.sh $(BUILD)/obj/src $(VENDORED)/gcc/jtape.o -Wl,--gc-sections
+	@tests/vendored/linked-parts.sh '$(LIB_OBJECTS)' $(STATIC_LIB)
+	@tests/vendored/linked-parts.sh '$(LIB_OBJECTS)' $(VENDORED)/gcc/jtape.o -Wl,--gc-sections
 
 # ---- Windows ----
 
@@ -52,6 +52,7 @@ check-msvc-headers/%: $(AMALGAMATION)
 	test "$$found" = "$(MSVC_HAS_$*)" || { echo "MSVC would see these in $*: $$found" >&2; exit 1; }
 
 ifeq ($(ARCH),x86_64)
+CI_GOALS += test-dll
 CI_PACKAGES += clang-tools lld llvm libwine-dev
 endif
 
@@ -64,7 +65,8 @@ test-dll: $(VENDORED)/kernels.txt ## a DLL by clang-cl and CMake: its exports, a
 	    -DCMAKE_TOOLCHAIN_FILE=toolchain.cmake -DLLVM=$(LLVM_TOOLS) \
 	    -DCMAKE_BUILD_TYPE=$(or $(DLL_BUILD_TYPE),None) >$(DLL).log 2>&1 && \
 	    cmake --build $(DLL) >$(DLL).log 2>&1 || { tail -40 $(DLL).log; exit 1; }
-	@llvm-readobj --coff-exports $(DLL)/jtape.dll | sed -n 's/ *Name: //p' | \
+	@llvm-readobj --coff-exports $(DLL)/jtape.dll | sed -n 's/ *Name: \(.\+\)/\1/p' | \
 	    LC_ALL=C sort | diff packaging/exports.txt -
+	@mkdir -p $(PORTS)
 	cd $(DLL) && $(WINE) app.exe >kernels.txt
 	@tr -d '\r' <$(DLL)/kernels.txt | diff $< -
