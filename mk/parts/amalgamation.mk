@@ -23,7 +23,7 @@ VENDOR_CC_gcc := gcc -O2 -ffunction-sections -fdata-sections
 VENDOR_CC_core := $(VENDOR_CC_gcc) -DJT_CORE -fPIC -fvisibility=hidden
 VENDOR_CC_gcc-fast := gcc -O3 -ffast-math -march=native
 VENDOR_CC_clang-fast := clang -O3 -ffast-math -march=native
-VENDOR_CC_aarch64 := aarch64-linux-gnu-gcc -O2 -DJT_CORE
+VENDOR_CC_aarch64 := aarch64-linux-gnu-gcc -O2 -ffast-math -DJT_CORE
 VENDOR_RUN_aarch64 := qemu-aarch64 -L /usr/aarch64-linux-gnu
 VALUES_SOURCES := tests/vendored/values.c \
     $(patsubst %,tests/support/%.c,compare files generate mutate text)

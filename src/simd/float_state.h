@@ -11,6 +11,45 @@
 
 #include "base/compiler.h"
 
+#ifdef __aarch64__
+
+/* The control register is 0 by default: to nearest, no traps, and nothing flushed to zero. */
+typedef struct float_state {
+    uint64_t control, flags;
+} float_state;
+
+JT_ALWAYS_INLINE void write_float_control(uint64_t control)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(control) : "memory");
+}
+
+/* Returns the caller's state. The arithmetic that follows may be inexact, but no worse. */
+JT_ALWAYS_INLINE float_state float_state_enter(void)
+{
+    float_state callers;
+    __asm__ volatile("mrs %0, fpcr\n\tmrs %1, fpsr"
+                     : "=r"(callers.control), "=r"(callers.flags)
+                     :
+                     : "memory");
+    if (callers.control)
+        write_float_control(0);
+    return callers;
+}
+
+/* To write either register is slow. A program that has ever rounded anything needs no write. */
+JT_ALWAYS_INLINE void float_state_leave(float_state callers)
+{
+    enum { FPSR_INEXACT = 0x10 };
+    if (callers.control)
+        write_float_control(callers.control);
+    if (!(callers.flags & FPSR_INEXACT))
+        __asm__ volatile("msr fpsr, %0" : : "r"(callers.flags) : "memory");
+}
+
+#else
+
+typedef uint32_t float_state;
+
 enum {
     MXCSR_FLAGS = 0x3F, /* the exceptions that have occurred */
     MXCSR_INEXACT = 0x20,
@@ -29,7 +68,7 @@ JT_ALWAYS_INLINE void write_float_state(uint32_t state)
 }
 
 /* Returns the caller's state. The arithmetic that follows may be inexact, but no worse. */
-JT_ALWAYS_INLINE uint32_t float_state_enter(void)
+JT_ALWAYS_INLINE float_state float_state_enter(void)
 {
     uint32_t callers;
     __asm__ volatile("stmxcsr %0" : "=m"(callers) : : "memory");
@@ -38,10 +77,11 @@ JT_ALWAYS_INLINE uint32_t float_state_enter(void)
     return callers;
 }
 
-JT_ALWAYS_INLINE void float_state_leave(uint32_t callers)
+JT_ALWAYS_INLINE void float_state_leave(float_state callers)
 {
     if (!float_state_will_do(callers))
         write_float_state(callers);
 }
 
+#endif
 #endif

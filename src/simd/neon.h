@@ -10,6 +10,12 @@
 typedef uint8x16_t vec;
 typedef uint8x16_t match;
 
+/* For code that needs the 64-bit instruction set: doubles, long tables, and sums across a vector.
+ */
+#ifdef __aarch64__
+#define HAS_NEON64
+#endif
+
 JT_ALWAYS_INLINE vec vec_load(const uint8_t *p)
 {
     return vld1q_u8(p);
@@ -98,28 +104,36 @@ JT_ALWAYS_INLINE vec weigh_bytes(match m)
     return vec_and(m, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
 }
 
-JT_ALWAYS_INLINE uint64_t gather_bits(vec pairs, vec more_pairs)
+JT_ALWAYS_INLINE vec gather_bits(vec pairs, vec more_pairs)
 {
     const vec fours = vpaddq_u8(pairs, more_pairs);
-    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
+    return vpaddq_u8(fours, fours);
 }
 
 JT_ALWAYS_INLINE uint64_t vec_bits(match m)
 {
     const vec pairs = vpaddq_u8(weigh_bytes(m), weigh_bytes(m));
-    return gather_bits(pairs, pairs) & 0xFFFF;
+    return vgetq_lane_u16(vreinterpretq_u16_u8(gather_bits(pairs, pairs)), 0);
 }
 
 JT_ALWAYS_INLINE uint64_t two_vec_bits(match low, match high)
 {
     const vec pairs = vpaddq_u8(weigh_bytes(low), weigh_bytes(high));
-    return (uint32_t)gather_bits(pairs, pairs);
+    return vgetq_lane_u32(vreinterpretq_u32_u8(gather_bits(pairs, pairs)), 0);
 }
 
 JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])
 {
-    return gather_bits(vpaddq_u8(weigh_bytes(m[0]), weigh_bytes(m[1])),
-                       vpaddq_u8(weigh_bytes(m[2]), weigh_bytes(m[3])));
+    const vec bits = gather_bits(vpaddq_u8(weigh_bytes(m[0]), weigh_bytes(m[1])),
+                                 vpaddq_u8(weigh_bytes(m[2]), weigh_bytes(m[3])));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(bits), 0);
+}
+
+/* Four bits for each byte. That takes one narrowing shift, where a bit for each takes four steps.
+ */
+JT_ALWAYS_INLINE uint64_t vec_nibbles(match m)
+{
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(m), 4)), 0);
 }
 
 /* Six instructions, each with its shift built in. The carry-less product is optional on ARM. */
@@ -128,9 +142,15 @@ JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
     return jt_prefix_xor(bits);
 }
 
+/* The instructions give 64 for 0 by themselves, but gcc would test for it. */
 JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
 {
+#if defined(HAS_NEON64) && !defined(__clang__)
+    __asm__("rbit %0, %1\n\tclz %0, %0" : "=r"(bits) : "r"(bits));
+    return bits;
+#else
     return bits ? (uint64_t)__builtin_ctzll(bits) : 64;
+#endif
 }
 
 JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)

@@ -144,9 +144,9 @@ JT_ALWAYS_INLINE jt_passed_string pass_hole_string(const jt_automaton *a, jt_str
                                                    const uint8_t *p)
 {
     if (!s->had_long) {
-        const size_t quote = lowest_bit(probe_quotes(p));
-        if (jt_likely(quote < lowest_bit(probe_odd_bytes(p))))
-            return (jt_passed_string){p + quote + 1, 0};
+        const string_look look = look_once(p);
+        if (jt_likely(look.quote < look.odd))
+            return (jt_passed_string){p + look.quote + 1, 0};
         s->had_long = 1;
     }
     if (s->had_long == 1) {

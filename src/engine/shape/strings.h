@@ -239,22 +239,6 @@ JT_ALWAYS_INLINE token plain_string(const follower *f, const uint8_t *first, siz
     return (token){jt_string_word((uintptr_t)first, len) + f->string_bias, first + len + 1};
 }
 
-/* Where the first quote and the first odd byte are, or 63 and more if there is none. */
-typedef struct string_look {
-    size_t quote, odd;
-} string_look;
-
-JT_ALWAYS_INLINE string_look look_once(const uint8_t *p)
-{
-    return (string_look){lowest_bit(probe_quotes(p)), lowest_bit(probe_odd_bytes(p))};
-}
-
-JT_ALWAYS_INLINE string_look look_twice(const uint8_t *p)
-{
-    return (string_look){lowest_bit(probe_quotes(p) | probe_quotes(p + 32) << 32),
-                         lowest_bit(probe_odd_bytes(p) | probe_odd_bytes(p + 32) << 32)};
-}
-
 /* The key that opens at `quote`. Reads one probe after that without a check. */
 JT_ALWAYS_INLINE token take_key(follower *f, const uint8_t *quote)
 {

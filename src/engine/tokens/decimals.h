@@ -28,7 +28,7 @@ JT_ALWAYS_INLINE bool convert_decimal(decimal_text text, uint64_t *slot)
     return decimal_word(nineteen_digits(text.start + text.negative, point, count), scale, slot);
 }
 
-#if VEC_BYTES >= 32
+#if VEC_BYTES >= 32 || defined(HAS_NEON64)
 
 #include "simd/float_state.h"
 
@@ -49,7 +49,7 @@ enum { QUEUED_DECIMALS = 64 };
  * divisor.
  */
 typedef struct decimal_queue {
-    _Alignas(32) uint8_t digits[QUEUED_DECIMALS][32]; /* as values; the first is not yet 0 */
+    _Alignas(32) uint8_t digits[QUEUED_DECIMALS][32]; /* as values; on x86 the first is not yet 0 */
     double divisors[QUEUED_DECIMALS];
     uint64_t *slots[QUEUED_DECIMALS];
     const uint8_t *texts[QUEUED_DECIMALS];
@@ -68,6 +68,17 @@ JT_COLD static void convert_exactly(const decimal_queue *queue, size_t first, ui
         const size_t len = lowest_bit(others & (others - 1)) + 1;
         *queue->slots[i] = any_number_word(queue->pass, (jt_str){(const char *)start, len});
     }
+}
+
+#if VEC_BYTES >= 32
+
+/* Reads from `start - 1` to `start + 31`. */
+JT_ALWAYS_INLINE void queue_digits(uint8_t *digits, decimal_text text)
+{
+    const __m256i moved = blend32(load32(text.start - 1), load32(text.start),
+                                  load32(jt_digits.zeros_then_ones + 31 - text.point));
+    _mm256_store_si256((void *)digits,
+                       _mm256_subs_epu8(moved, load32(jt_digits.zeros_then_ones + 32 - text.end)));
 }
 
 /* Two decimals, as numbers of eight digits: A0 B0 A1 B1, and in the upper half C0 0 C1 0. */
@@ -147,6 +158,98 @@ JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t coun
     }
 }
 
+#else
+
+/*
+ * The point lies in the first vector, so one shuffle takes it out, and makes the first digit 0. The
+ * eight bytes after the 24 digits get 1 / divisor, since a vector division is slow here.
+ */
+JT_ALWAYS_INLINE void queue_digits(uint8_t *digits, decimal_text text)
+{
+    const uint8_t *const zeros = jt_digits.zeros_then_ones + 32 - text.end;
+    const vec front = vec_minus(vec_load(text.start), vec_load(zeros));
+    vec_store(digits, vqtbl1q_u8(front, vec_load(jt_digits.without_point[text.point])));
+    vst1_u8(digits + 16, vqsub_u8(vld1_u8(text.start + 16), vld1_u8(zeros + 16)));
+    memcpy(digits + 24, &jt_digits.inverse[text.negative][text.point], sizeof(double));
+}
+
+/* These four join neighbouring lanes into numbers of twice as many digits. */
+JT_ALWAYS_INLINE vec join_digits(vec a, vec b)
+{
+    return vmlaq_u8(vuzp2q_u8(a, b), vuzp1q_u8(a, b), vec_splat(10));
+}
+
+JT_ALWAYS_INLINE uint16x8_t join_pairs(vec a)
+{
+    const uint16x8_t both = vreinterpretq_u16_u8(a);
+    return vmlal_u8(vshrq_n_u16(both, 8), vmovn_u16(both), vdup_n_u8(100));
+}
+
+JT_ALWAYS_INLINE uint32x4_t join_fours(uint16x8_t a)
+{
+    const uint32x4_t both = vreinterpretq_u32_u16(a);
+    return vmlal_n_u16(vshrq_n_u32(both, 16), vmovn_u32(both), 10000);
+}
+
+JT_ALWAYS_INLINE uint64x2_t join_eights(uint32x4_t a)
+{
+    const uint64x2_t both = vreinterpretq_u64_u32(a);
+    return vmlal_n_u32(vshrq_n_u64(both, 32), vmovn_u64(both), 100000000);
+}
+
+/* Two decimals by the method above. Returns all ones in the lane of one that must be read again. */
+JT_ALWAYS_INLINE uint64x2_t convert_two(const decimal_queue *queue, size_t i, uint64x2_t last_eight,
+                                        uint64x2_t inverses)
+{
+    const vec pairs = join_digits(vec_load(queue->digits[i]), vec_load(queue->digits[i + 1]));
+    const float64x2_t high = vcvtq_f64_u64(join_eights(join_fours(join_pairs(pairs))));
+    const float64x2_t divisor = vld1q_f64(&queue->divisors[i]);
+    const float64x2_t inverse = vreinterpretq_f64_u64(inverses);
+    const float64x2_t guess = vmulq_f64(high, inverse);
+    const float64x2_t remainder = vfmsq_f64(high, guess, divisor);
+    const float64x2_t rest =
+        vmulq_f64(vfmaq_f64(remainder, vcvtq_f64_u64(last_eight), vdupq_n_f64(1e-8)), inverse);
+    const float64x2_t value = vfmaq_f64(guess, rest, vdupq_n_f64(1 + 0x1p-44));
+    const float64x2_t other_way = vfmaq_f64(guess, rest, vdupq_n_f64(1 - 0x1p-44));
+
+    const uint64x2_t bits = vreinterpretq_u64_f64(value);
+    const uint64x2_t words =
+        vsraq_n_u64(vaddq_u64(vaddq_u64(bits, bits), vdupq_n_u64(JT_TAPE_DOUBLE)),
+                    vreinterpretq_u64_f64(divisor), 63);
+    vst1q_lane_u64(queue->slots[i], words, 0);
+    vst1q_lane_u64(queue->slots[i + 1], words, 1);
+
+    const uint64x2_t is_long = vtstq_u64(last_eight, last_eight);
+    const uint64x2_t is_whole = vceqq_f64(value, vrndq_f64(value));
+    const uint64x2_t is_tie =
+        vceqq_u64(vshlq_n_u64(bits, 63 - JT_FLOAT_TIE_ZEROS), vdupq_n_u64((uint64_t)1 << 63));
+    return vornq_u64(vorrq_u64(vandq_u64(is_long, is_whole), is_tie), vceqq_f64(value, other_way));
+}
+
+JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t count)
+{
+    for (size_t i = 0; i < count; i += 4) {
+        jt_witness("four decimals");
+        uint64x2_t ends[4]; /* of each, its last eight digits and its inverse */
+#pragma GCC unroll 4
+        for (size_t j = 0; j < 4; j++)
+            ends[j] = vreinterpretq_u64_u8(vec_load(queue->digits[i + j] + 16));
+        const uint32x4_t last_eights =
+            join_fours(join_pairs(join_digits(vreinterpretq_u8_u64(vzip1q_u64(ends[0], ends[1])),
+                                              vreinterpretq_u8_u64(vzip1q_u64(ends[2], ends[3])))));
+        const uint64x2_t front = convert_two(queue, i, vmovl_u32(vget_low_u32(last_eights)),
+                                             vzip2q_u64(ends[0], ends[1]));
+        const uint64x2_t back =
+            convert_two(queue, i + 2, vmovl_high_u32(last_eights), vzip2q_u64(ends[2], ends[3]));
+        const uint32x4_t again =
+            vuzp1q_u32(vreinterpretq_u32_u64(front), vreinterpretq_u32_u64(back));
+        if (jt_unlikely(vmaxvq_u32(again)))
+            convert_exactly(queue, i, vaddvq_u32(vandq_u32(again, (uint32x4_t){1, 2, 4, 8})));
+    }
+}
+
+#endif
+
 JT_NOINLINE static void empty_decimal_queue(decimal_queue *queue)
 {
     const size_t count = queue->count;
@@ -155,7 +258,7 @@ JT_NOINLINE static void empty_decimal_queue(decimal_queue *queue)
         queue->divisors[i] = queue->divisors[0];
         queue->slots[i] = &queue->spare;
     }
-    const uint32_t callers_state = float_state_enter();
+    const float_state callers_state = float_state_enter();
     convert_decimals(queue, count);
     float_state_leave(callers_state);
     queue->count = 0;
@@ -175,14 +278,11 @@ JT_ALWAYS_INLINE void finish_decimals(decimal_queue *queue)
         empty_decimal_queue(queue);
 }
 
-/* True, unless it must be converted at once and cannot. Reads from `start - 1` to `start + 31`. */
+/* True, unless it must be converted at once and cannot. */
 JT_ALWAYS_INLINE bool start_decimal(decimal_queue *queue, decimal_text text, uint64_t *slot)
 {
     const size_t i = queue->count;
-    const __m256i moved = blend32(load32(text.start - 1), load32(text.start),
-                                  load32(jt_digits.zeros_then_ones + 31 - text.point));
-    _mm256_store_si256((void *)queue->digits[i],
-                       _mm256_subs_epu8(moved, load32(jt_digits.zeros_then_ones + 32 - text.end)));
+    queue_digits(queue->digits[i], text);
     queue->divisors[i] = jt_digits.divisor[text.negative][text.point];
     queue->slots[i] = slot;
     queue->texts[i] = text.start;

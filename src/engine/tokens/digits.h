@@ -91,9 +91,14 @@ JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t
 JT_ALWAYS_INLINE uint64_t non_digits(const uint8_t *p)
 {
     const vec zero = vec_splat('0'), nine = vec_splat(9);
+#ifdef JT_ISA_neon
+    return two_vec_bits(vcgtq_u8(vec_xor(vec_load(p), zero), nine),
+                        vcgtq_u8(vec_xor(vec_load(p + 16), zero), nine));
+#else
     const uint64_t digits = two_vec_bits(vec_at_most(vec_xor(vec_load(p), zero), nine),
                                          vec_at_most(vec_xor(vec_load(p + 16), zero), nine));
     return digits ^ 0xFFFFFFFF;
+#endif
 }
 
 #ifdef JT_ISA_neon

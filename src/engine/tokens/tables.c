@@ -21,8 +21,8 @@
 #define FIVES(d) ((uint64_t)(d) >> __builtin_ctzll(d))
 #define REST_1(d) ((UINT64_C(1) << (BITS(FIVES(d)) + 21)) % FIVES(d) << 21)
 #define REST_2(d) (REST_1(d) % FIVES(d) << 21)
-#define POWER(d) \
-    ((UINT64_C(1) << (BITS(FIVES(d)) + 21)) / FIVES(d) << 42 | REST_1(d) / FIVES(d) << 21 | \
+#define POWER(d)                                                                                   \
+    ((UINT64_C(1) << (BITS(FIVES(d)) + 21)) / FIVES(d) << 42 | REST_1(d) / FIVES(d) << 21 |        \
      REST_2(d) / FIVES(d))
 
 #define EXPONENT(d) JT_PRODUCT_EXPONENT(-BITS(d))
@@ -45,6 +45,21 @@ JT_OPAQUE_CONST jt_digit_tables jt_digits = {
                  1e0},
                 {-1e15, -1e14, -1e13, -1e12, -1e11, -1e10, -1e9, -1e8, -1e7, -1e6, -1e5, -1e4, -1e3,
                  -1e2, -1e1, -1e0}},
+#ifdef __aarch64__
+#define FROM(i, point) (uint8_t)((i) - ((i) <= (point))) /* a shuffle gives 0 for 0xFF */
+#define FOUR_FROM(i, point)                                                                        \
+    FROM(i, point), FROM((i) + 1, point), FROM((i) + 2, point), FROM((i) + 3, point)
+#define ROW(point)                                                                                 \
+    {                                                                                              \
+        FOUR_FROM(0, point), FOUR_FROM(4, point), FOUR_FROM(8, point), FOUR_FROM(12, point)        \
+    }
+#define ROWS(point) ROW(point), ROW((point) + 1), ROW((point) + 2), ROW((point) + 3)
+    .inverse = {{1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3,
+                 1e-2, 1e-1, 1e0},
+                {-1e-15, -1e-14, -1e-13, -1e-12, -1e-11, -1e-10, -1e-9, -1e-8, -1e-7, -1e-6, -1e-5,
+                 -1e-4, -1e-3, -1e-2, -1e-1, -1e0}},
+    .without_point = {ROWS(0), ROWS(4), ROWS(8), ROWS(12)},
+#endif
     .swar_masks = {0x0F0F0F0F0F0F0F0F, 0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF},
     .swar_factors = {1 + (10 << 8), 1 + (100 << 16), 1 + ((uint64_t)10000 << 32)},
     .ten_to_eleven = 100000000000,
@@ -99,6 +114,15 @@ JT_OPAQUE_CONST jt_byte_tables jt_bytes = {
     .marks_of_three = {EIGHT(0x8080E0)},
     .second_six = {EIGHT(0x3F00)},
     .third_six = {EIGHT(0x3F0000)},
+
+#ifdef __aarch64__
+#define DOWN_FROM(n) (n), (n)-1, (n)-2, (n)-3, (n)-4, (n)-5, (n)-6, (n)-7
+#define HEX_LETTERS 0x8A, 0x8B, 0x8C, 0x8D, 0x8E, 0x8F
+    .countdown = {DOWN_FROM(64), DOWN_FROM(56), DOWN_FROM(48), DOWN_FROM(40), DOWN_FROM(32),
+                  DOWN_FROM(24), DOWN_FROM(16), DOWN_FROM(8)},
+    .hex_digits = {0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89,
+                   ['A' - '0'] = HEX_LETTERS, ['a' - '0'] = HEX_LETTERS},
+#endif
 
     .escaped = {['"'] = '"',
                 ['\\'] = '\\',

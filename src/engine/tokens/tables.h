@@ -32,6 +32,10 @@ typedef struct jt_digit_tables {
     /* For tokens/decimals.h. Its first digit counts as 0, and so do all from place 24 on. */
     int8_t queued_pairs[32];
     double divisor[2][16]; /* by the sign, and the place of the point */
+#ifdef __aarch64__
+    double inverse[2][16];         /* of each divisor */
+    uint8_t without_point[16][16]; /* by that place: a shuffle that moves all before it up by one */
+#endif
 
     uint64_t swar_masks[3], swar_factors[3];
     uint64_t ten_to_eleven;
@@ -91,6 +95,11 @@ typedef struct jt_byte_tables {
     uint32_t join_nibbles[8], join_bytes[8];
     uint32_t last_of_one[8], last_of_two[8], surrogates[8];
     uint32_t marks_of_two[8], marks_of_three[8], second_six[8], third_six[8];
+
+#ifdef __aarch64__
+    uint8_t countdown[64];  /* from 64 to 1 */
+    uint8_t hex_digits[64]; /* from '0' on: 0x80 plus the value of a hex digit, or else 0 */
+#endif
 
     uint8_t escaped[256]; /* what the byte after a backslash stands for, or 0 */
 } jt_byte_tables;

@@ -134,12 +134,61 @@ JT_ALWAYS_INLINE size_t decode_eight(const uint8_t *in, uint8_t **out)
     return count;
 }
 
+#elif defined(HAS_NEON64)
+
+/* The code units of eight escapes. Where there is no such escape, 0. */
+JT_ALWAYS_INLINE uint16x8_t eight_code_units(const uint8_t *in)
+{
+    /* The load parts each six bytes into three pairs: the \u, two digits, and two more. */
+    const uint16x8x3_t pairs = vld3q_u16((const void *)in);
+    const uint8x16x4_t table = vld1q_u8_x4(jt_bytes.hex_digits);
+    const vec high =
+        vqtbl4q_u8(table, vsubq_u8(vreinterpretq_u8_u16(pairs.val[1]), vec_splat('0')));
+    const vec low = vqtbl4q_u8(table, vsubq_u8(vreinterpretq_u8_u16(pairs.val[2]), vec_splat('0')));
+    const vec units = vsliq_n_u8(vtrn2q_u8(low, high), vtrn1q_u8(low, high), 4);
+
+    /* The top bits of all four digits must be set, and the first pair must be \u. */
+    const vec not_hex = vbicq_u8(vec_splat(0x80), vec_and(high, low));
+    const uint16x8_t faults = vorrq_u16(vreinterpretq_u16_u8(not_hex),
+                                        veorq_u16(pairs.val[0], vdupq_n_u16('\\' | 'u' << 8)));
+    return vandq_u16(vreinterpretq_u16_u8(units), vceqzq_u16(faults));
+}
+
+/* How many lanes come before the first that is all ones. */
+JT_ALWAYS_INLINE size_t lanes_before(uint16x8_t stops)
+{
+    return lowest_bit(vget_lane_u64(vreinterpret_u64_u8(vmovn_u16(stops)), 0)) / 8;
+}
+
+/* As above. The first escape's digits tell its length sooner than the vector can. */
+JT_ALWAYS_INLINE size_t decode_eight(const uint8_t *in, uint8_t **out)
+{
+    const uint16x8_t units = eight_code_units(in);
+    const uint16x8_t top_five = vshrq_n_u16(units, 11);
+    const uint8x8_t continuation = vdup_n_u8(0x80 >> 6);
+    const uint8x8_t last = vsli_n_u8(vmovn_u16(units), continuation, 6);
+    const uint8x8_t middle = vshrn_n_u16(units, 6);
+    if (in[2] != '0' || in[3] >= '8') {
+        const size_t count = lanes_before(
+            vorrq_u16(vceqzq_u16(top_five), vceqq_u16(top_five, vdupq_n_u16(0xD800 >> 11))));
+        const uint8x8_t lead = vsri_n_u8(vdup_n_u8(0xE0), vshrn_n_u16(units, 8), 4);
+        vst3_u8(*out, ((uint8x8x3_t){{lead, vsli_n_u8(middle, continuation, 6), last}}));
+        *out += 3 * count;
+        return count;
+    }
+    const size_t count =
+        lanes_before(vcgeq_u16(vsubq_u16(units, vdupq_n_u16(0x80)), vdupq_n_u16(0x800 - 0x80)));
+    vst2_u8(*out, ((uint8x8x2_t){{vorr_u8(middle, vdup_n_u8(0xC0)), last}}));
+    *out += 2 * count;
+    return count;
+}
+
 #endif
 
 /* Like decode_unicode, but may take more of the escapes that follow without a break. */
 JT_ALWAYS_INLINE const uint8_t *decode_unicode_run(const uint8_t *in, uint8_t **out, uint32_t flags)
 {
-#if VEC_BYTES >= 32
+#if VEC_BYTES >= 32 || defined(HAS_NEON64)
     if (is_unicode_escape(in + 6)) {
         const size_t count = decode_eight(in, out);
         if (jt_likely(count == 8)) /* so that the next eight need not wait for the count */
