@@ -168,7 +168,7 @@ def make_static(text, public):
 
     # A macro that declares a function for each kernel: `jt_index_fn jt_index_##name;`
     def in_macro(macro):
-        declaration = r"(?<=[);\n])( *)((?:\w+[ *]+)+jt_\w*##\w+(?:\([^;]*\))?;)"
+        declaration = r"(?<=[);\n])( *)((?:\w+[ *]+)+jt_\w*##\w+[^;]*;)"
         return re.sub(declaration, r"\1static \2", macro[0]) if "{" not in macro[0] else macro[0]
 
     return re.sub(r"^#define \w+\((?:\\\n|.)*;$", in_macro, text, flags=re.M)
