@@ -139,11 +139,19 @@ jt_segment jt_produce_on_threads(const jt_producer *producer, jt_text_range whol
     jt_pool *const pool = producer->builder->arena.pool;
     jt_heap_lock lock;
     jt_heap_share(&pool->heap, &lock);
-    /* Large chunks get huge pages, but each thread leaves part of one unused. */
-    if (whole.end / p.threads >= 8 * MIB)
-        pool->first_size = 4 * MIB;
+    /*
+     * Large chunks get huge pages, and are kept for the next document, which malloc's would not be.
+     * A thread leaves part of its last one unused, so those that have little text share them.
+     */
+    enum { PORTIONS_A_CHUNK = 16 };
+    const size_t small_chunk = pool->first_size;
+    pool->portion = whole.end / p.threads < 8 * MIB ? jt_round_up(small_chunk, 64) : 0;
+    pool->common_left = 0;
+    pool->first_size = PORTIONS_A_CHUNK * small_chunk;
     produce_shares(&p, device);
     joined = join_shares(&p, method);
     jt_heap_unshare(&pool->heap);
+    pool->portion = 0;
+    pool->first_size = small_chunk;
     return joined;
 }

@@ -135,16 +135,29 @@ jt_tape_slab *jt_pool_take_slab(jt_pool *pool, size_t needed, size_t wanted)
     return slab;
 }
 
-void *jt_arena_allocate_slowly(jt_arena *arena, size_t size)
+/* Gives the arena at least `size` bytes: a whole chunk, or a portion of one. */
+static bool refill_arena(jt_arena *arena, size_t size)
 {
     jt_pool *const pool = arena->pool;
-    jt_heap_enter(&pool->heap);
-    jt_chunk *const chunk = take_chunk(pool, sizeof *chunk + size);
-    jt_heap_leave(&pool->heap);
-    if (!chunk)
-        return NULL;
-    uint8_t *const memory = (uint8_t *)(chunk + 1);
-    arena->next = memory + size;
-    arena->left = chunk->size - sizeof *chunk - size;
-    return memory;
+    if (!pool->portion || pool->common_left < size) {
+        jt_chunk *const chunk = take_chunk(pool, sizeof *chunk + size);
+        if (!chunk)
+            return false;
+        pool->common = (uint8_t *)(chunk + 1);
+        pool->common_left = chunk->size - sizeof *chunk;
+    }
+    arena->next = pool->common;
+    arena->left =
+        pool->portion ? jt_min(jt_max(size, pool->portion), pool->common_left) : pool->common_left;
+    pool->common += arena->left;
+    pool->common_left -= arena->left;
+    return true;
+}
+
+void *jt_arena_allocate_slowly(jt_arena *arena, size_t size)
+{
+    jt_heap_enter(&arena->pool->heap);
+    const bool refilled = refill_arena(arena, size);
+    jt_heap_leave(&arena->pool->heap);
+    return refilled ? jt_arena_take(arena, size) : NULL;
 }

@@ -16,6 +16,11 @@ typedef struct jt_pool {
     size_t first_size; /* of the first chunk that this parse allocates */
     size_t keep_free;  /* of the heap's room, for a copy of the text that is yet to be made */
     bool frugal;       /* memory is short, so none is spent on speed */
+
+    /* While threads share chunks: each arena gets this much at a time, from the rest of one. */
+    size_t portion;
+    uint8_t *common;
+    size_t common_left;
 } jt_pool;
 
 /* What one thread has left of its chunk. */
@@ -29,7 +34,7 @@ typedef struct jt_arena {
 static inline void jt_pool_init(jt_pool *pool)
 {
     pool->in_use = pool->spare = NULL;
-    pool->bytes_in_use = pool->first_size = pool->keep_free = 0;
+    pool->bytes_in_use = pool->first_size = pool->keep_free = pool->portion = 0;
     pool->frugal = false;
 }
 
