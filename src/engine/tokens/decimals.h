@@ -100,19 +100,23 @@ JT_ALWAYS_INLINE __m256 eights_of_two(const uint8_t *first, const uint8_t *secon
  */
 JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t count)
 {
+    /* Two short loops overlap their rounds better than one long one. */
+    __m256d highs[QUEUED_DECIMALS / 4], lows[QUEUED_DECIMALS / 4], inverses[QUEUED_DECIMALS / 4];
     for (size_t i = 0; i < count; i += 4) {
         jt_witness("four decimals");
         const __m256 front = eights_of_two(queue->digits[i], queue->digits[i + 1]);
         const __m256 back = eights_of_two(queue->digits[i + 2], queue->digits[i + 3]);
         const __m256i a_and_c = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0x88));
         const __m256i b = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0xDD));
-        const __m256d high =
+        highs[i / 4] =
             _mm256_fmadd_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(a_and_c)),
                             _mm256_set1_pd(1e8), _mm256_cvtepi32_pd(_mm256_castsi256_si128(b)));
-        const __m256d low = _mm256_cvtepi32_pd(_mm256_extracti128_si256(a_and_c, 1));
-
+        lows[i / 4] = _mm256_cvtepi32_pd(_mm256_extracti128_si256(a_and_c, 1));
+        inverses[i / 4] = _mm256_div_pd(_mm256_set1_pd(1), _mm256_loadu_pd(&queue->divisors[i]));
+    }
+    for (size_t i = 0; i < count; i += 4) {
+        const __m256d high = highs[i / 4], low = lows[i / 4], inverse = inverses[i / 4];
         const __m256d divisor = _mm256_loadu_pd(&queue->divisors[i]);
-        const __m256d inverse = _mm256_div_pd(_mm256_set1_pd(1), divisor);
         const __m256d guess = _mm256_mul_pd(high, inverse);
         const __m256d remainder = _mm256_fnmadd_pd(guess, divisor, high);
         const __m256d rest =

@@ -223,6 +223,10 @@ JT_ALWAYS_INLINE unsigned may_mislead(const number_vector *n, vec bits, vec trun
 {
     const __mmask8 long_enough =
         _mm512_cmpgt_epi64_mask(n->bit_len, splat64(8 * (JT_FEWEST_MISLEADING_PLACES + 1)));
+    /* With at most seven digits before the point, both kinds end in as many zeros as a tie. */
+    const vec last_bits = splat64(((uint64_t)1 << JT_FLOAT_TIE_ZEROS) - 1);
+    if (jt_likely(!_mm512_mask_testn_epi64_mask(long_enough, bits, last_bits)))
+        return 0;
     const __mmask8 ties = _mm512_mask_cmpeq_epi64_mask(
         long_enough, _mm512_slli_epi64(bits, 63 - JT_FLOAT_TIE_ZEROS), splat64(SIGN_BIT));
     if (!some_long)
