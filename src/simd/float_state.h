@@ -62,6 +62,13 @@ JT_ALWAYS_INLINE bool float_state_will_do(uint32_t state)
     return (state & (~(uint32_t)MXCSR_FLAGS | MXCSR_INEXACT)) == (MXCSR_DEFAULT | MXCSR_INEXACT);
 }
 
+JT_ALWAYS_INLINE uint32_t read_float_state(void)
+{
+    uint32_t state;
+    __asm__ volatile("stmxcsr %0" : "=m"(state) : : "memory");
+    return state;
+}
+
 JT_ALWAYS_INLINE void write_float_state(uint32_t state)
 {
     __asm__ volatile("ldmxcsr %0" : : "m"(state) : "memory");
@@ -70,8 +77,7 @@ JT_ALWAYS_INLINE void write_float_state(uint32_t state)
 /* Returns the caller's state. The arithmetic that follows may be inexact, but no worse. */
 JT_ALWAYS_INLINE float_state float_state_enter(void)
 {
-    uint32_t callers;
-    __asm__ volatile("stmxcsr %0" : "=m"(callers) : : "memory");
+    const uint32_t callers = read_float_state();
     if (!float_state_will_do(callers))
         write_float_state(MXCSR_DEFAULT | MXCSR_INEXACT);
     return callers;

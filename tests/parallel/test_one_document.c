@@ -271,3 +271,20 @@ Test(threads, a_document_is_reused_across_shapes_and_sizes)
     }
     jt_doc_free(doc);
 }
+
+/* Small chunks would go back to the system after each document, and be faulted in again. */
+Test(threads, share_large_chunks)
+{
+#ifdef JT_TINY
+    cr_skip_test("the sizes are tiny");
+#endif
+    text json = stretch(records);
+    counter c;
+    counter_init(&c);
+    jt_options opt = on_threads(3, 0);
+    opt.allocator = &c.allocator;
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &opt, NULL);
+    cr_expect(jt_doc_memory(doc).used > 2 << 20 && c.blocks < 8, "%zu blocks", c.blocks);
+    jt_doc_free(doc);
+    text_free(&json);
+}

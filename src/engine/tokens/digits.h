@@ -40,6 +40,13 @@ JT_ALWAYS_INLINE ptrdiff_t negated(size_t place)
     return minus;
 }
 
+#ifndef JT_ISA_neon
+JT_ALWAYS_INLINE __m128i load16(const void *p)
+{
+    return _mm_loadu_si128(p);
+}
+#endif
+
 /*
  * non_digits: a bit for each of the 32 bytes at `p` that is not a digit.
  *
@@ -125,11 +132,6 @@ JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t
 }
 
 #else
-
-JT_ALWAYS_INLINE __m128i load16(const void *p)
-{
-    return _mm_loadu_si128(p);
-}
 
 JT_ALWAYS_INLINE __m128i fours_of_half(const uint8_t *p, ptrdiff_t minus_point, ptrdiff_t minus_end,
                                        size_t half)

@@ -211,13 +211,14 @@ after_brace:
     if (top[-1].guess == guess_at(d, JT_GUESS_AFTER_ITEM)) {
         /* The next struct of an array or a list takes over this one's nest. */
         step = top[-1].step;
-        if (jt_load16(p) == (',' | '{' << 8) &&
+        uint8_t *const next = *p == ',' ? past_space(p + 1) : p;
+        if (next != p && *next == '{' &&
             jt_likely(step->repeats_struct && top[-1].count != top[-1].capacity)) {
             top[-1].count++;
             top->base = base += step->size;
             top->layout = step->by.element->by.layout;
             seen = 0;
-            p++;
+            p = next;
             FOLLOW(guess_at(d, top->layout->first));
         }
         d->top = --top;

@@ -14,6 +14,10 @@
 
 #include "struct/plan.h"
 
+#if VEC_BYTES == 32
+#include "simd/float_state.h"
+#endif
+
 /* With the sanitizers' checks in every inlined copy, this route takes many times as long to build.
  */
 #ifdef JT_ASSERTIONS
@@ -29,7 +33,20 @@ typedef struct lexer {
     jt_arena *arena;
     uint8_t *decoded; /* where the next string with escapes goes; NULL until the first */
     bool is_not_utf8; /* then `stops` no longer shows the fault, so no string may be read again */
+    bool may_divide;  /* for usual_number */
 } lexer;
+
+/* To read the floating-point state takes as long as a few decimals save. */
+JT_ALWAYS_INLINE bool may_divide(size_t len)
+{
+#if VEC_BYTES == 32
+    enum { SHORTEST = 256 };
+    return len >= SHORTEST && float_state_will_do(read_float_state());
+#else
+    (void)len;
+    return false;
+#endif
+}
 
 /* `text` is not empty. False if the arena refuses. */
 static DIRECT_INLINE bool start_lexer(lexer *lex, jt_arena *arena, jt_str text)
@@ -43,7 +60,7 @@ static DIRECT_INLINE bool start_lexer(lexer *lex, jt_arena *arena, jt_str text)
     copy += (0 - (uintptr_t)copy) % VEC_BYTES;
     sweep_text(copy, maps, maps + map_size, (const uint8_t *)text.ptr, text.len);
     const swept_text s = swept_by_address(copy, maps, maps + map_size);
-    *lex = (lexer){s.stops, s.others, copy, text.len, arena, NULL, false};
+    *lex = (lexer){s.stops, s.others, copy, text.len, arena, NULL, false, may_divide(text.len)};
     return true;
 }
 
@@ -210,7 +227,8 @@ static DIRECT_INLINE uint8_t *past_number(const lexer *lex, uint8_t *start, uint
     if (!jt_digits.in_number[start[point]])
         return start + point;
     const size_t end = lowest_bit(others & (others - 1));
-    if (jt_unlikely(start[point] != '.' || end > 32 || end == point + 1 || jt_digits.in_number[start[end]]))
+    if (jt_unlikely(start[point] != '.' || end > 32 || end == point + 1 ||
+                    jt_digits.in_number[start[end]]))
         return past_any_number(lex, start);
     return start + end;
 }
@@ -219,7 +237,8 @@ static DIRECT_INLINE uint8_t *past_number(const lexer *lex, uint8_t *start, uint
 static DIRECT_INLINE uint8_t *read_usual_number(const lexer *lex, uint8_t *p, uint64_t *word)
 {
     const size_t negative = jt_digits.is_minus[*p];
-    const size_t len = usual_number(p + negative, others_from(lex, p, negative), negative, word);
+    const size_t len =
+        usual_number(p + negative, others_from(lex, p, negative), negative, lex->may_divide, word);
     return jt_likely(len) ? p + negative + len : NULL;
 }
 
