@@ -50,17 +50,19 @@ JT_ALWAYS_INLINE uint64_t block_must_escape(block b)
 
 /*
  * A block of `text`, which can be read for `left` bytes, has been copied to `p`. Each escape is
- * stored over its byte, and what follows is copied again. Returns `p` plus the bytes that they added.
- * Only with AVX-512 may `left` be under two blocks.
+ * stored over its byte, and what follows is copied again. Returns `p` plus the bytes that they
+ * added. Only with AVX-512 may `left` be under two blocks.
  */
-JT_ALWAYS_INLINE uint8_t *put_in_escapes(uint8_t *p, const uint8_t *text, size_t left, uint64_t found)
+JT_ALWAYS_INLINE uint8_t *put_in_escapes(uint8_t *p, const uint8_t *text, size_t left,
+                                         uint64_t found)
 {
     do {
         const size_t at = lowest_bit(found);
         const uint64_t escape = jt_load64(jt_escape_constants.escapes[text[at]]);
         memcpy(p + at, &escape, sizeof escape);
         p += (escape >> 56) - 1;
-        store_whole_block(p + at + 1, left >= 128 ? block_load(text + at + 1) : load_last_block(text + at + 1, left - at - 1));
+        store_whole_block(p + at + 1, left >= 128 ? block_load(text + at + 1)
+                                                  : load_last_block(text + at + 1, left - at - 1));
         found &= found - 1;
     } while (found);
     return p;

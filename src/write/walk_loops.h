@@ -24,7 +24,7 @@ enum { SHORT_KEY = 32, SHORT_VALUE = 32 };
 _Static_assert(JT_OUTPUT_LINE + SHORT_KEY + 4 + JT_ESCAPE_SLACK + 3 < JT_OUTPUT_ROOM,
                "one check of the room covers a short member");
 
-/* Fixed for all copies of the loops but one, so that they test none. */
+/* Fixed for most copies of the loops, so that they test none. */
 typedef struct layout {
     size_t slot_words;
     bool indented;
@@ -409,6 +409,12 @@ static JT_NOINLINE uint8_t *walk_indented_spans(jt_output *out, uint8_t *p, jt_v
     return walk(out, p, v, (layout){2, true, false});
 }
 
+/* As the command has it. */
+static JT_NOINLINE uint8_t *walk_sorted_spans(jt_output *out, uint8_t *p, jt_value v)
+{
+    return walk(out, p, v, (layout){2, out->indent > 0, true});
+}
+
 static JT_NOINLINE uint8_t *walk_in_any_layout(jt_output *out, uint8_t *p, jt_value v)
 {
     const layout shape = {v.doc_->head.slot_words, out->indent > 0,
@@ -420,7 +426,8 @@ static JT_NOINLINE uint8_t *walk_in_any_layout(jt_output *out, uint8_t *p, jt_va
 static uint8_t *walk_by_layout(jt_output *out, uint8_t *p, jt_value v)
 {
     if (!JT_IS_CORE && out->flags & JT_WRITE_SORT_KEYS)
-        return walk_in_any_layout(out, p, v);
+        return v.doc_->head.slot_words == 1 ? walk_in_any_layout(out, p, v)
+                                            : walk_sorted_spans(out, p, v);
     if (JT_IS_CORE || v.doc_->head.slot_words == 1)
         return out->indent ? walk_indented(out, p, v) : walk_compact(out, p, v);
     return out->indent ? walk_indented_spans(out, p, v) : walk_compact_spans(out, p, v);

@@ -54,7 +54,7 @@ line_start jt_line_before(const keeper *k, size_t token)
     return starts_line(lead) ? (line_start){lead, k->shift} : (line_start){0};
 }
 
-static size_t line_break_length(line_start line)
+static inline size_t line_break_length(line_start line)
 {
     return line.lead.len > 1 && line.lead.ptr[1] == '\n' ? 2 : 1;
 }

@@ -18,15 +18,21 @@ kept_level *jt_enter_edited(keeper *k, uint64_t word, jt_range span, line_start 
     const jt_tail tail = jt_read_tail(&k->old, span.offset + 1);
     level->spacing = (jt_spacing){0};
     const line_start closing = jt_line_before(k, span.offset + span.len - 1);
-    level->splice = (child_splice){.opener = span.offset,
-                                   .closer = span.offset + span.len - 1,
-                                   .at = tail.end,
-                                   .next = tail.next,
-                                   .outer = closing.lead.len > 0 ? closing : outer,
-                                   .in_comment = tail.has_comment && tail.ends_line,
-                                   .has_remark = tail.has_comment};
+    /* A copy, since gcc would clear the struct with a string instruction that is slow to start. */
+    static const child_splice cleared = {0};
+    const child_splice *from = &cleared;
+    jt_forget(from);
+    child_splice *const s = &level->splice;
+    *s = *from;
+    s->opener = span.offset;
+    s->closer = span.offset + span.len - 1;
+    s->at = tail.end;
+    s->next = tail.next;
+    s->outer = closing.lead.len > 0 ? closing : outer;
+    s->in_comment = tail.has_comment && tail.ends_line;
+    s->has_remark = tail.has_comment;
     if (!jt_tape_is_object(word))
-        level->splice.matched = jt_parsed_slots_of(word).first - SPANNED_WORDS * sizeof word;
+        s->matched = jt_parsed_slots_of(word).first - SPANNED_WORDS * sizeof word;
     return level;
 }
 

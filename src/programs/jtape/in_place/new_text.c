@@ -58,7 +58,9 @@ static void pass_original(jt_cli_new_text *t, size_t offset, bool copies)
         fseeko(t->original, (off_t)(offset - t->passed), SEEK_CUR) == 0)
         t->passed = offset;
     while (!t->layout.is_utf16 && t->passed + 1 < offset) {
-        const size_t len = fread(bytes, 1, jt_min(offset - t->passed, sizeof bytes), t->original);
+        /* The brackets keep out a macro of glibc's, which draws a warning. */
+        const size_t len =
+            (fread_unlocked)(bytes, 1, jt_min(offset - t->passed, sizeof bytes), t->original);
         if (len == 0)
             return;
         if (copies)
