@@ -21,7 +21,7 @@
 
 enum {
     JT_STRIDE_BYTES = 63,
-    JT_STRIDE_OPS = 6,
+    JT_STRIDE_OPS = 5,
     JT_STRIDE_WAYS = 8,
     JT_CHAIN_BLOCKS = 7,
     JT_CHAIN_STRIDES = 16,
@@ -133,6 +133,9 @@ typedef struct jt_stride {
     uint64_t loose;    /* digits of a number, or plain bytes of a string without escapes */
     uint8_t usual[64];
 } jt_stride;
+
+/* The loop reads the first two lines of each. At a power of two, those would share few cache sets. */
+_Static_assert(sizeof(jt_stride) != 512, "strides would push each other out of the cache");
 
 /*
  * A pattern gives each byte a range. Both rows are offset by 0x80, for a signed comparison: the
