@@ -1,5 +1,5 @@
 /*
- * The scalar kernel: a plain parser that takes a byte at a time, and shares no scanning code with
+ * The scalar kernel: a parser without vectors, which shares no scanning code with
  * the SIMD kernels. It is their oracle, their fallback, and the one place that words errors.
  */
 #ifndef JT_ENGINE_SCALAR_SCALAR_H

@@ -14,6 +14,7 @@ typedef struct jt_scanner {
     bool writing; /* false when only looking for a fault */
     jt_builder *builder;
     jt_scalar_result result;
+    uint64_t word; /* of the last scalar that the grammar left to a reader below */
 
     /* For jt_scalar_continue. */
     bool in_pieces, goes_on, lacks_start;

@@ -1,6 +1,6 @@
 /* Strings, a character at a time. */
 #include "base/json5.h"
-#include "engine/scalar/scanner.h"
+#include "engine/scalar/common.h"
 
 static bool cut_short(jt_scanner *s)
 {
@@ -27,23 +27,36 @@ bool jt_scan_utf8(jt_scanner *s, bool *replaced)
 
 typedef enum unit_found { UNIT_WHOLE, UNIT_CUT_SHORT, UNIT_NONE } unit_found;
 
+/* A hexadecimal digit's value. Any other byte gives one that no shift keeps within a unit. */
+JT_ALWAYS_INLINE uint32_t hex_or_more(uint8_t byte)
+{
+    static const uint8_t plus_one[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+    return plus_one[byte] - 1u;
+}
+
 /* Looks for \uXXXX, `ahead` places on. */
-static unit_found peek_unit(const jt_scanner *s, size_t ahead, uint32_t *unit)
+JT_ALWAYS_INLINE unit_found peek_unit(const jt_scanner *s, size_t ahead, uint32_t *unit)
 {
     *unit = 0;
+    const uint8_t *const p = s->text + s->at + ahead;
+    if (jt_likely(s->len - s->at >= ahead + 6) && p[0] == '\\' && p[1] == 'u') {
+        *unit = hex_or_more(p[2]) << 12 | hex_or_more(p[3]) << 8 | hex_or_more(p[4]) << 4 |
+                hex_or_more(p[5]);
+        return *unit <= 0xFFFF ? UNIT_WHOLE : UNIT_NONE;
+    }
     for (size_t i = 0; i < 6; i++) {
         const int c = jt_peek(s, ahead + i);
         if (c == JT_END_OF_TEXT)
             return UNIT_CUT_SHORT;
         if (i < 2 ? c != "\\u"[i] : jt_hex_value(c) < 0)
             return UNIT_NONE;
-        if (i >= 2)
-            *unit = *unit * 16 + (uint32_t)jt_hex_value(c);
     }
-    return UNIT_WHOLE;
+    return UNIT_NONE;
 }
 
-static bool scan_unicode_escape(jt_scanner *s, uint32_t *code)
+JT_ALWAYS_INLINE bool scan_unicode_escape(jt_scanner *s, uint32_t *code)
 {
     const unit_found first = peek_unit(s, 0, code);
     if (first == UNIT_CUT_SHORT)
@@ -110,7 +123,7 @@ typedef struct decoded {
     bool differs; /* from the text */
 } decoded;
 
-static void put_code(decoded *out, uint32_t code)
+JT_ALWAYS_INLINE void put_code(decoded *out, uint32_t code)
 {
     uint8_t ignored[4];
     const size_t added = jt_put_utf8(out->bytes ? out->bytes + out->len : ignored, code);
@@ -125,24 +138,48 @@ static void put_text(decoded *out, const jt_scanner *s, size_t from)
     out->len += s->at - from;
 }
 
-/* Whether a byte stands for itself in a string: one of ASCII from the space on, but for two. */
-static const char plain_bytes[256] =
-    "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
-    " !\0#$%&'()*+,-./0123456789:;<=>?"
-    "@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\0]^_"
-    "`abcdefghijklmnopqrstuvwxyz{|}~\x7F";
+#define SIXTEEN_PLAIN 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1
+
+/* clang-format off */
+const uint8_t jt_byte_kinds[256] = {
+    ['\t'] = JT_SPACE_BYTE, ['\n'] = JT_SPACE_BYTE, ['\r'] = JT_SPACE_BYTE,
+    [' '] = JT_SPACE_BYTE | JT_PLAIN_BYTE, 1, ['"'] = 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    SIXTEEN_PLAIN, SIXTEEN_PLAIN, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, ['\\'] = 0, 1, 1, 1,
+    SIXTEEN_PLAIN, SIXTEEN_PLAIN};
+/* clang-format on */
+
+/* Whether the first three of these bytes are a character, from U+1000 to U+CFFF or from U+E000 up.
+ */
+JT_ALWAYS_INLINE bool is_common_triple(uint32_t bytes)
+{
+    return (bytes & 0xC0C0F0) == 0x8080E0 && (bytes & 15) != 0 && (bytes & 15) != 0xD;
+}
+
+/* Past the characters that stand for themselves. */
+static size_t pass_unchanged(const jt_scanner *s)
+{
+    const uint8_t *p = s->text + s->at, *const end = s->text + s->len;
+    while ((p = jt_pass_plain(p, end)) < end && *p >= 0x80) {
+        const uint8_t *const first = p;
+        while (end - p >= 4 && is_common_triple(jt_load32(p)))
+            p += 3;
+        uint32_t code;
+        if (p == first && (p += jt_read_utf8(p, (size_t)(end - p), &code)) == first)
+            break;
+    }
+    return (size_t)(p - s->text);
+}
 
 /* From inside the string to just past its closing quote. */
 static bool decode(jt_scanner *s, decoded *out)
 {
     for (;;) {
         const size_t from = s->at;
-        size_t at = from;
-        while (at < s->len && plain_bytes[s->text[at]])
-            at++;
-        s->at = at;
-        put_text(out, s, from);
-
+        if (jt_peek(s, 0) != '\\') {
+            s->at = pass_unchanged(s);
+            put_text(out, s, from);
+        }
+        const size_t at = s->at;
         const int c = jt_peek(s, 0);
         if (c == '"') {
             s->at++;
@@ -163,17 +200,42 @@ static bool decode(jt_scanner *s, decoded *out)
     }
 }
 
+/*
+ * Room to decode the string that starts at `first`, if the arena has it at hand: no escape stands
+ * for more bytes than it has. If NULL, the string is measured first.
+ */
+static uint8_t *room_at_hand(const jt_scanner *s, size_t first)
+{
+    if (!s->writing || s->flags & JT_REPLACE_BAD_UNICODE)
+        return NULL;
+    const uint8_t *const end = s->text + s->len, *quote = s->text + s->at;
+    /* The first quote that follows no backslash is the closing one, or lies past it. */
+    const size_t most = s->builder->arena.left;
+    do
+        quote = memchr(quote + 1, '"', (size_t)(end - quote - 1));
+    while (quote && quote[-1] == '\\');
+    const size_t len = quote ? (size_t)(quote - s->text) - first : most;
+    return len + 2 * sizeof(jt_str) < most ? jt_builder_begin_string(s->builder, len) : NULL;
+}
+
 bool jt_scan_string(jt_scanner *s, uint64_t *word)
 {
     const size_t quote = s->at;
-    decoded out = {0};
     s->at += s->inside == JT_INSIDE_NOTHING;
+    const size_t first = s->at;
+    s->at = pass_unchanged(s);
+    decoded out = {.bytes = jt_peek(s, 0) == '\\' ? room_at_hand(s, first) : NULL};
+    put_text(&out, s, first);
     if (!decode(s, &out)) {
         jt_set_mark(s, s->at, JT_INSIDE_STRING);
         return false;
     }
     if (!s->writing)
         return true;
+    if (out.bytes) {
+        *word = jt_builder_end_string(s->builder, out.bytes, out.len);
+        return true;
+    }
     if (!out.differs && !s->in_pieces) {
         *word = jt_builder_string(s->builder, s->text, quote + 1, out.len);
         return true;
