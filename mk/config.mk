@@ -49,9 +49,12 @@ LINK_CXX = $(CXX) $(CXXFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
 # The SIMD kernels of the compiler's target. Only their own objects get these flags.
 TARGETS_FILE := src/simd/targets.txt
 ARCH := $(patsubst arm64,aarch64,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))))
-ISAS := $(shell awk '$$1 == "simd" && $$2 == "$(ARCH)" { print $$3 }' $(TARGETS_FILE))
+CPUS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E src/simd/cpus.h 2>/dev/null | \
+    sed -n 's/^.define JT_ON_//p')
+IS_FOR_CPU = index(" $(CPUS) ", " " $$2 " ")
+ISAS := $(shell awk '$$1 == "simd" && $(IS_FOR_CPU) { print $$3 }' $(TARGETS_FILE))
 # $(call target_flags,KIND,ISA) is empty if this architecture has no such target.
-target_flags = $(shell awk '$$1 == "$(1)" && $$2 == "$(ARCH)" && $$3 == "$(2)" \
+target_flags = $(shell awk '$$1 == "$(1)" && $(IS_FOR_CPU) && $$3 == "$(2)" \
     { print "-DJT_ISA_" $$3; for (i = 4; i <= NF; i++) print "-m" $$i }' $(TARGETS_FILE))
 $(foreach isa,$(ISAS),$(eval ISA_FLAGS_$(isa) := $(call target_flags,simd,$(isa))))
 WIDE_FLAGS := $(call target_flags,wide,avx512)

@@ -11,10 +11,14 @@
 #ifdef JT_ASSERTIONS
 #include <assert.h>
 #define jt_assert(condition) assert(condition)
+#else
+#define jt_assert(condition) ((void)sizeof(!(condition)))
+#endif
+
+#if defined(JT_ASSERTIONS) && !defined(JT_AMALGAMATION) /* which would hide the hook */
 void jt_witness_hook(const char *path) __attribute__((weak));
 #define jt_witness(path) (jt_witness_hook ? jt_witness_hook(path) : (void)0)
 #else
-#define jt_assert(condition) ((void)sizeof(!(condition)))
 #define jt_witness(path) ((void)0)
 #endif
 

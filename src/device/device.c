@@ -22,8 +22,8 @@ static struct {
     jt_mutex lock;
     _Atomic device_stage stage;
     atomic_bool forked;
-    _Atomic uint64_t start_ns;
-    _Atomic uint64_t budget;
+    atomic_size_t start_ns; /* only a 64-bit program starts a device */
+    atomic_size_t budget;
     jt_plugin_config config;
 
     jt_loaded_plugin loaded;
@@ -101,7 +101,7 @@ static void reach_stage(device_stage goal, void (*step)(void))
         const int cancel_state = jt_cancel_put_off();
         step();
         jt_cancel_restore(cancel_state);
-        the_device.start_ns += jt_clock_ns() - began;
+        the_device.start_ns += (size_t)(jt_clock_ns() - began);
         the_device.stage = goal;
     }
     jt_mutex_unlock(&the_device.lock);
@@ -220,7 +220,7 @@ bool jt_device_configure(const jt_plugin_config *config)
     const bool in_time = the_device.stage < DEVICE_START_TRIED;
     if (in_time) {
         the_device.config = *config;
-        the_device.budget = config->budget ? config->budget : JT_GPU_DEFAULT_BUDGET;
+        the_device.budget = config->budget ? jt_clamp_size(config->budget) : JT_GPU_DEFAULT_BUDGET;
     }
     jt_mutex_unlock(&the_device.lock);
     return in_time;

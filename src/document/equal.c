@@ -107,7 +107,7 @@ static bool match_objects(jt_comparison *c, jt_value a, jt_value b)
     jt_members *const table = &c->members;
     if (!jt_members_fill(table, smaller))
         return fail_comparison(c, c->heap->failure);
-    *c->work -= (int64_t)(STEPS_A_KEY * table->count);
+    *c->work -= STEPS_A_KEY * (int64_t)table->count;
     if (jt_members_are_many(table))
         for (jt_iter it = jt_inline_iterate(smaller); jt_inline_next(&it);)
             *c->work -= (int64_t)(it.key.len / HASHED_BYTES_A_STEP);

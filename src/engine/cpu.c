@@ -1,6 +1,6 @@
 #include "engine/kernel.h"
 
-#ifdef __x86_64__
+#ifdef JT_ON_x86
 
 #include <cpuid.h>
 
@@ -31,9 +31,12 @@ static unsigned saved_registers(void)
 /* These must cover the features that simd/targets.txt gives each line. */
 uint32_t jt_x86_kernels(const jt_x86_features *cpu)
 {
-    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
     const bool sse42 =
         has_all(cpu->basic_ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_PCLMUL | bit_POPCNT);
+#ifdef __i386__
+    return 1u << JT_KERNEL_scalar | (uint32_t)sse42 << JT_KERNEL_sse42;
+#else
+    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
     const bool avx2 = sse42 && has_all(cpu->saved, SAVES_YMM) &&
                       has_all(cpu->basic_ecx, bit_AVX | bit_FMA) &&
                       has_all(cpu->later_ebx, bit_AVX2 | bit_BMI | bit_BMI2) &&
@@ -51,6 +54,7 @@ uint32_t jt_x86_kernels(const jt_x86_features *cpu)
     return 1u << JT_KERNEL_scalar | (uint32_t)sse42 << JT_KERNEL_sse42 |
            (uint32_t)avx2 << JT_KERNEL_avx2 | (uint32_t)avx512 << JT_KERNEL_avx512 |
            (uint32_t)wide << JT_CPU_WIDE;
+#endif
 #endif
 }
 

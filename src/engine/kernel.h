@@ -7,6 +7,7 @@
 #include "engine/window.h"
 #include "jtape.h"
 #include "os/platform.h"
+#include "simd/cpus.h"
 
 /*
  * The SIMD kernels of this architecture, fastest first. A file named *.simd.c is compiled once for
@@ -17,8 +18,12 @@
 #define JT_EACH_SIMD_KERNEL(X) X(avx2)
 #elif defined(__x86_64__)
 #define JT_EACH_SIMD_KERNEL(X) X(avx512) X(avx2) X(sse42)
-#elif defined(__aarch64__)
+#elif defined(JT_ON_x86)
+#define JT_EACH_SIMD_KERNEL(X) X(sse42)
+#elif defined(JT_ON_aarch64)
 #define JT_EACH_SIMD_KERNEL(X) X(neon)
+#elif defined(JT_ON_other)
+#define JT_EACH_SIMD_KERNEL(X) X(simd128)
 #else
 #define JT_EACH_SIMD_KERNEL(X)
 #endif
@@ -101,7 +106,7 @@ static inline bool jt_cpu_runs(size_t bit)
     return usable >> bit & 1;
 }
 
-#ifdef __x86_64__
+#ifdef JT_ON_x86
 
 /* The registers that list an x86 CPU's features, by the leaf of CPUID that fills them. */
 typedef struct jt_x86_features {

@@ -3,7 +3,8 @@
 #include "engine/engine.h"
 
 #define DECLARE_SHORT_LINES(name)                                                                  \
-    jt_short_lines_fn jt_short_lines_##name, jt_short_lines_with_spans_##name;
+    jt_short_lines_fn jt_short_lines_##name;                                                       \
+    jt_short_lines_fn jt_short_lines_with_spans_##name;
 JT_EACH_SIMD_KERNEL(DECLARE_SHORT_LINES)
 
 #define LIST_SHORT_LINES(name) {jt_short_lines_##name, jt_short_lines_with_spans_##name},

@@ -121,7 +121,7 @@ JT_ALWAYS_INLINE const uint64_t *jt_nodes_look_up(jt_nodes *n, const uint64_t *s
         if (jt_likely(selector->kind == JT_SELECT_NAME)) {
             slot = jt_tape_is_object(*slot) ? jt_nodes_member(n, v, selector->name) : NULL;
         } else {
-            const size_t index = (size_t)jt_index_from_start(selector->index, v);
+            const size_t index = jt_clamp_size((uint64_t)jt_index_from_start(selector->index, v));
             slot = jt_tape_is_object(*slot) ? NULL : jt_inline_at(v, index).slot_;
             n->work--;
         }

@@ -47,7 +47,7 @@ static void begin_selector(jt_nodes *n, jt_walk_frame *f)
         }
     } else if (kind == JT_SELECT_INDEX) {
         const int64_t index = jt_index_from_start(f->selector->index, container);
-        offer_children(f, index, 1, (size_t)index < jt_inline_size(container));
+        offer_children(f, index, 1, (uint64_t)index < jt_inline_size(container));
     } else if (kind == JT_SELECT_SLICE) {
         offer_slice(f, container);
     }

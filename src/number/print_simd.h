@@ -11,10 +11,10 @@
 #ifndef JT_NUMBER_PRINT_SIMD_H
 #define JT_NUMBER_PRINT_SIMD_H
 
+#include "base/uint128.h"
 #include "number/layouts.h"
 #include "number/print.h"
 #include "simd/simd.h"
-#include "base/uint128.h"
 
 /* ---- Sixteen digits, as bytes from 0 to 9 with the last digit first -------------------------- */
 
@@ -192,7 +192,7 @@ JT_ALWAYS_INLINE uint8_t *put_common_double(uint8_t *p, uint64_t bits)
     last &= 0 - (uint64_t)(ulp < top);
 
     const size_t which =
-        t->first_layout[exponent] + 2 * (bits >> 63) + (whole >= t->sixteen_digits);
+        t->first_layout[exponent] + 2 * (size_t)(bits >> 63) + (whole >= t->sixteen_digits);
     return put_laid_out(p, digit_row_of(whole), last, which);
 }
 

@@ -6,7 +6,7 @@
 
 #include <process.h>
 
-static unsigned enter_thread(void *argument)
+static unsigned __stdcall enter_thread(void *argument)
 {
     const jt_thread *const thread = argument;
     thread->run(thread->argument);
@@ -29,7 +29,7 @@ void jt_thread_join(const jt_thread *thread)
 /* The mask is empty if the process spans several groups of 64 CPUs. */
 size_t jt_usable_cpus(void)
 {
-    unsigned long long allowed, present;
+    jt_win32_size allowed, present;
     if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) && allowed)
         return (size_t)__builtin_popcountll(allowed);
     const size_t active = GetActiveProcessorCount(JT_WIN32_ALL_PROCESSOR_GROUPS);

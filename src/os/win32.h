@@ -14,7 +14,14 @@ struct _RTL_SRWLOCK;
 struct _SECURITY_ATTRIBUTES;
 union _LARGE_INTEGER;
 
-#define JT_WIN32 __declspec(dllimport)
+#define JT_WIN32 __declspec(dllimport) __stdcall
+
+/* ULONG_PTR, which is another type than size_t where both have 32 bits. */
+#ifdef _WIN64
+typedef unsigned long long jt_win32_size;
+#else
+typedef unsigned long jt_win32_size;
+#endif
 
 JT_WIN32 unsigned long GetLastError(void);
 JT_WIN32 int CloseHandle(void *handle);
@@ -32,15 +39,15 @@ JT_WIN32 void WakeAllConditionVariable(struct _RTL_CONDITION_VARIABLE *cond);
 
 #define JT_WIN32_ALL_PROCESSOR_GROUPS 0xFFFF
 JT_WIN32 void *GetCurrentProcess(void);
-JT_WIN32 int GetProcessAffinityMask(void *process, unsigned long long *of_process,
-                                    unsigned long long *of_system);
+JT_WIN32 int GetProcessAffinityMask(void *process, jt_win32_size *of_process,
+                                    jt_win32_size *of_system);
 JT_WIN32 unsigned long GetActiveProcessorCount(unsigned short group);
 
 JT_WIN32 int QueryPerformanceCounter(union _LARGE_INTEGER *ticks);
 JT_WIN32 int QueryPerformanceFrequency(union _LARGE_INTEGER *ticks_a_second);
 
 /* Documented as RtlGenRandom. */
-unsigned char SystemFunction036(void *bytes, unsigned long len);
+__stdcall unsigned char SystemFunction036(void *bytes, unsigned long len);
 #ifdef _MSC_VER
 #pragma comment(lib, "advapi32")
 #endif
@@ -56,7 +63,7 @@ JT_WIN32 int PeekNamedPipe(void *pipe, void *bytes, unsigned long len, unsigned 
 
 /* The layout of an OVERLAPPED. */
 typedef struct jt_win32_place {
-    unsigned long long internal[2];
+    jt_win32_size internal[2];
     unsigned long long offset;
     void *event;
 } jt_win32_place;
@@ -68,7 +75,7 @@ JT_WIN32 void *CreateFileMappingW(void *file, struct _SECURITY_ATTRIBUTES *secur
                                   unsigned long protection, unsigned long size_high,
                                   unsigned long size_low, const unsigned short *name);
 JT_WIN32 void *MapViewOfFile(void *mapping, unsigned long access, unsigned long offset_high,
-                             unsigned long offset_low, unsigned long long len);
+                             unsigned long offset_low, jt_win32_size len);
 JT_WIN32 int UnmapViewOfFile(const void *view);
 
 /* From GetLastError. */

@@ -285,7 +285,7 @@ static void explain_rule(jt_explainer *e, jt_explained *f)
         } else if (rule->op == JT_DO_CHOICE) {
             explain_choice(e, rule, f);
         } else if (rule->op == JT_DO_DEPENDENT) {
-            v->work -= (int64_t)(jt_size(value) * (1 + rule->key.len / 32));
+            v->work -= (int64_t)((uint64_t)jt_size(value) * (1 + rule->key.len / 32));
             if (jt_getn(value, rule->key.ptr, rule->key.len).slot_)
                 enter_same_value(v, rule->parts[0]);
         }

@@ -302,7 +302,7 @@ static bool defer_keys(jt_validator *v, const jt_schema_rule *rule, const uint64
 
 static const uint64_t *find_value_of_key(jt_validator *v, const uint64_t *object, jt_str key)
 {
-    v->work -= (int64_t)(jt_tape_count(*object) * (1 + key.len / 32));
+    v->work -= (int64_t)((uint64_t)jt_tape_count(*object) * (1 + key.len / 32));
     return jt_find_member(v->doc, *object, key, key.len, jt_same_key);
 }
 

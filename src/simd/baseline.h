@@ -4,7 +4,7 @@
 
 #if defined(__x86_64__)
 #include <emmintrin.h>
-#elif defined(__aarch64__)
+#elif defined(__AARCH64EL__)
 #include <arm_neon.h>
 #endif
 
@@ -22,7 +22,7 @@ JT_ALWAYS_INLINE uint64_t jt_find_bytes(const uint8_t *bytes, uint8_t wanted)
         found |= (uint64_t)(unsigned)equal << at;
     }
     return found;
-#elif defined(__aarch64__)
+#elif defined(__AARCH64EL__)
     /* Each match keeps the bit for its place among eight; pairwise sums then gather the bits. */
     const uint8x16_t places = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
     uint8x16_t bits[4];

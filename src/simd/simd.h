@@ -26,6 +26,9 @@
 #elif defined(JT_ISA_sse42)
 #include "simd/sse42.h"
 #define JT_SIMD_NAME(name) name##_sse42
+#elif defined(JT_ISA_simd128)
+#include "simd/sse42.h"
+#define JT_SIMD_NAME(name) name##_simd128
 #elif defined(JT_ISA_neon)
 #include "simd/neon.h"
 #define JT_SIMD_NAME(name) name##_neon

@@ -6,43 +6,63 @@
 #define JT_SIMD_X86_H
 
 #include "base/compiler.h"
+#include "base/quotes.h"
 #include "simd/intrinsics.h"
+
+#if defined(JT_ISA_avx2) || defined(JT_ISA_avx512)
+#define HAS_BMI
+#endif
+
+/* The first eight bytes of a vector. */
+JT_ALWAYS_INLINE uint64_t low_half(__m128i v)
+{
+#ifdef __i386__
+    return (uint32_t)_mm_cvtsi128_si32(v) | (uint64_t)(uint32_t)_mm_extract_epi32(v, 1) << 32;
+#else
+    return (uint64_t)_mm_cvtsi128_si64(v);
+#endif
+}
 
 /* A carry-less product with all ones. */
 JT_ALWAYS_INLINE uint64_t prefix_xor(uint64_t bits)
 {
-    const __m128i product =
-        _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)bits), _mm_set1_epi8(-1), 0);
-    return (uint64_t)_mm_cvtsi128_si64(product);
+#ifdef JT_ISA_simd128
+    return jt_prefix_xor(bits);
+#else
+    return low_half(_mm_clmulepi64_si128(_mm_set_epi64x(0, (int64_t)bits), _mm_set1_epi8(-1), 0));
+#endif
 }
 
 /* The place of the lowest set bit; at least 63 if there is none. */
-JT_ALWAYS_INLINE uint64_t lowest_bit(uint64_t bits)
+JT_ALWAYS_INLINE size_t lowest_bit(uint64_t bits)
 {
-#ifndef JT_ISA_sse42
+#ifdef HAS_BMI
     /* In place. For the intrinsic, gcc spends an instruction on clearing another register. */
     __asm__("tzcnt %0, %0" : "+r"(bits) : : "cc");
     return bits;
+#elif __SIZEOF_POINTER__ == 4 && !defined(__wasm__) /* where gcc would call a function */
+    return (uint32_t)bits ? (unsigned)__builtin_ctz((uint32_t)bits)
+                          : 32 + (unsigned)__builtin_ctz((uint32_t)(bits >> 32) | 1u << 31);
 #else
-    return (uint64_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+    return (size_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
 #endif
 }
 
 /* `bits` is not 0. */
-JT_ALWAYS_INLINE uint64_t leading_zeros(uint64_t bits)
+JT_ALWAYS_INLINE size_t leading_zeros(uint64_t bits)
 {
-#ifndef JT_ISA_sse42
+#ifdef HAS_BMI
     __asm__("lzcnt %0, %0" : "+r"(bits) : : "cc");
     return bits;
 #else
-    return (uint64_t)__builtin_clzll(bits);
+    return (size_t)__builtin_clzll(bits);
 #endif
 }
 
 /* a & ~b. Left to itself, gcc shares the complement, or sends it through a mask register. */
 JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
 {
-#ifndef JT_ISA_sse42
+#ifdef HAS_BMI
     uint64_t result;
     __asm__("andn %1, %2, %0" : "=r"(result) : "r"(a), "r"(b) : "cc");
     return result;
@@ -52,7 +72,7 @@ JT_ALWAYS_INLINE uint64_t and_not(uint64_t a, uint64_t b)
 }
 
 /* `v`, hidden from the optimiser, which would rather build a constant anew in every round. */
-#ifdef JT_EMULATED /* AVX-512 in the tests, where no register holds a vec */
+#if defined(JT_EMULATED) || defined(JT_ISA_simd128) /* where no such register holds a vec */
 #define vec_keep(v) ((void)(v))
 #else
 #define vec_keep(v) __asm__("" : "+v"(v))

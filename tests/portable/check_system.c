@@ -95,6 +95,30 @@ static void check_a_file_that_threads_cannot_share(void)
     text_free(&json);
 }
 
+#ifdef __linux__ /* where a file's holes take no room */
+static void check_a_file_past_4_gib(void)
+{
+    const off_t far = (off_t)4 << 30;
+    const int fd = open(scratch_file("sparse.json", "[1]", 3), O_RDWR);
+    MUST(pwrite(fd, "[2]", 3, far) == 3);
+    for (uint32_t flags = 0; flags <= JT_MAP_FILE; flags += JT_MAP_FILE) {
+        jt_doc *const doc = jt_doc_new(&(jt_options){.flags = flags}, NULL);
+        MUST(lseek(fd, far, SEEK_SET) == far && jt_parse_fd_into(doc, fd, NULL) == JT_OK);
+        MUST(jt_int64_or(jt_at(jt_root(doc), 0), 0) == 2 && lseek(fd, 0, SEEK_SET) == 0);
+        MUST(sizeof(size_t) == 8 || jt_parse_fd_into(doc, fd, NULL) == JT_ERR_TOO_LARGE);
+        jt_doc_free(doc);
+    }
+    jt_stream *const stream = jt_stream_new_fd(fd, &(jt_stream_options){.range_start = far}, NULL);
+    jt_record record;
+    MUST(jt_stream_next(stream, &record, NULL) ==
+         (sizeof(size_t) == 8 ? JT_END : JT_ERR_TOO_LARGE));
+    jt_stream_free(stream);
+    close(fd);
+}
+#else
+#define check_a_file_past_4_gib()
+#endif
+
 static void check_that_ctrl_z_ends_nothing(void)
 {
     jt_error err;
@@ -279,7 +303,8 @@ static void check_that_the_gpu_is_refused(const text *json)
     MUST(jt_gpu_start(&opt, &err) && blames_the_gpu(&err));
     MUST(jt_gpu_calibrate(NULL, &err) && blames_the_gpu(&err));
     jt_gpu_info info;
-    MUST(jt_gpu_describe(&info, &opt, NULL) == JT_OK && strstr(info.problem, WHY_NO_GPU));
+    MUST(jt_gpu_describe(&info, &opt, NULL) == JT_OK);
+    MUST(strstr(info.problem, HAS_SIMD ? WHY_NO_GPU : "scalar kernel"));
     MUST(!info.started && info.thresholds.cold == JT_GPU_NEVER && !jt_gpu_device_at(0));
 
     jt_gpu_buffer *const buffer = jt_gpu_buffer_new(json->len, &opt, NULL);
@@ -288,11 +313,12 @@ static void check_that_the_gpu_is_refused(const text *json)
 
     jt_doc *const doc = jt_parse(json->bytes, json->len, &opt, NULL);
     const jt_gpu_report report = jt_doc_gpu_report(doc);
-    MUST(doc && report.path == JT_PATH_NO_PLUGIN && strstr(report.reason, WHY_NO_GPU));
+    MUST(doc && report.path == (HAS_SIMD ? JT_PATH_NO_PLUGIN : JT_PATH_OPTIONS));
+    MUST(strstr(report.reason, HAS_SIMD ? WHY_NO_GPU : "scalar kernel"));
     jt_doc_free(doc);
 
     opt.gpu = JT_GPU_ON;
-    MUST(!jt_parse(json->bytes, json->len, &opt, &err) && blames_the_gpu(&err));
+    MUST(!HAS_SIMD || (!jt_parse(json->bytes, json->len, &opt, &err) && blames_the_gpu(&err)));
 }
 
 int main(void)
@@ -300,6 +326,7 @@ int main(void)
     text json = records_between("[", ",\r\n", "]");
     check_reading_from_a_position(&json);
     check_a_file_that_threads_cannot_share();
+    check_a_file_past_4_gib();
     check_that_ctrl_z_ends_nothing();
     check_a_path_beyond_ascii();
     check_failures();

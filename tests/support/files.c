@@ -1,6 +1,5 @@
 #include "support/files.h"
 
-#include <ftw.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <string.h>
@@ -83,11 +82,6 @@ size_t each_file(const char *folder, const char *pattern, file_visitor *visit, v
     return count;
 }
 
-static bool make_new_folder(char *name)
-{
-    return _mktemp(name) && mkdir(name) == 0;
-}
-
 #else
 
 size_t each_file(const char *folder, const char *pattern, file_visitor *visit, void *context)
@@ -104,12 +98,20 @@ size_t each_file(const char *folder, const char *pattern, file_visitor *visit, v
     return count;
 }
 
+#endif
+
+#ifndef __wasi__ /* which has no folder for temporary files */
+
+#include <ftw.h>
+
 static bool make_new_folder(char *name)
 {
+#ifdef _WIN32
+    return _mktemp(name) && mkdir(name) == 0;
+#else
     return mkdtemp(name);
-}
-
 #endif
+}
 
 typedef struct scratch_name {
     struct scratch_name *older;
@@ -156,3 +158,5 @@ const char *scratch_file(const char *name, const void *bytes, size_t len)
     write_file(path, bytes, len);
     return path;
 }
+
+#endif

@@ -4,7 +4,7 @@
 #include <string.h>
 #ifdef _WIN32
 #include <windows.h>
-#else
+#elif !defined(__wasi__)
 #include <sys/mman.h>
 #include <unistd.h>
 #endif
@@ -36,6 +36,13 @@ static void unmap(char *map, size_t size)
     (void)size;
     MUST(VirtualFree(map, 0, MEM_RELEASE));
 }
+
+#elif defined(__wasi__) /* whose pages cannot be protected */
+
+#define page_size() 4096
+#define map_untouchable(size) (char *)calloc(size, 1)
+#define open_room(g, to_write) ((void)0)
+#define unmap(map, size) free(map)
 
 #else
 

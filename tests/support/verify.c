@@ -172,7 +172,8 @@ static bool take_number(reader *r, jt_value v)
     const bool integer = r->at == integer_end && strcmp(digits, "-0") != 0;
     if (jt_type_of(v) != (integer ? JT_INTEGER : JT_DOUBLE) || (integer && !is_integer(v, digits)))
         return false;
-    const double nearest = strtod(digits, NULL);
+    /* With the sign, musl's strtod rounds some numbers near the least subnormal to 0. */
+    const double nearest = *digits == '-' ? -strtod(digits + 1, NULL) : strtod(digits, NULL);
     const bool misleads = !integer && !isinf(nearest) && should_remember_rounding(digits, nearest);
     if (misleads != is_misleading(v))
         return false;

@@ -20,7 +20,7 @@ typedef struct automaton_call {
     const uint8_t *at;
     jt_stride *stride;
     bool at_hole;
-    size_t strides; /* that the stretch has taken, of which a chain is one */
+    size_t strides;         /* that the stretch has taken, of which a chain is one */
     const uint8_t *horizon; /* where the stretch ends */
 } automaton_call;
 
@@ -184,15 +184,16 @@ JT_COLD static const uint8_t *take_not_finite(automaton_call *c, const jt_stride
 
 /* ---- Ops ------------------------------------------------------------------------------------- */
 
-JT_NOINLINE static bool do_ops_slowly(automaton_call *c, const jt_stride *s, const jt_stride_op *first,
-                                      size_t offset)
+JT_NOINLINE static bool do_ops_slowly(automaton_call *c, const jt_stride *s,
+                                      const jt_stride_op *first, size_t offset)
 {
     finish_decimals(&c->decimals);
     return jt_automaton_do_ops(c->automaton, s, (size_t)(first - s->ops), offset);
 }
 
 /* As jt_picker_close. False, and nothing done, if the container is too large for this. */
-JT_ALWAYS_INLINE bool close_quickly(jt_lane *lane, uint64_t tag, bool is_object, size_t end, bool spans)
+JT_ALWAYS_INLINE bool close_quickly(jt_lane *lane, uint64_t tag, bool is_object, size_t end,
+                                    bool spans)
 {
     /* The `first` of a rope is NULL, which makes its count too large as well. */
     const size_t count =
@@ -201,14 +202,15 @@ JT_ALWAYS_INLINE bool close_quickly(jt_lane *lane, uint64_t tag, bool is_object,
     if (jt_unlikely(count >= JT_TAPE_RUN || (spans && (end - slot[0]) >> JT_SPAN_LENGTH_BITS)))
         return false;
     if (spans)
-        slot[1] = jt_span_word(slot[0], end - slot[0]);
+        slot[1] = jt_span_word((size_t)slot[0], end - (size_t)slot[0]);
     slot[0] = jt_container_word(tag, lane->first, count);
     lane[-1].next = slot + 1 + spans;
     return true;
 }
 
 /* As jt_picker_open. False if the lane is not ready, or the one before it may be full. */
-JT_ALWAYS_INLINE bool open_quickly(const jt_builder *b, jt_lane *lane, bool is_object, size_t offset, bool spans)
+JT_ALWAYS_INLINE bool open_quickly(const jt_builder *b, jt_lane *lane, bool is_object,
+                                   size_t offset, bool spans)
 {
     if (jt_unlikely(lane > b->deepest) || jt_unlikely(lane[-1].next >= lane[-1].limit))
         return false;
@@ -232,15 +234,16 @@ JT_ALWAYS_INLINE bool put_key_quickly(jt_lane *lane, const jt_stride_op *op, siz
 }
 
 /* `offset` is the stride's. False if there was no memory. */
-JT_ALWAYS_INLINE bool do_stride_ops(automaton_call *c, const jt_stride *s, unsigned act, size_t offset,
-                                    bool spans)
+JT_ALWAYS_INLINE bool do_stride_ops(automaton_call *c, const jt_stride *s, unsigned act,
+                                    size_t offset, bool spans)
 {
     const jt_builder *const b = c->builder;
     jt_lane *const lanes = b->lanes;
     const jt_stride_op *op = s->ops;
     if (jt_likely(!(act & JT_HAS_OPS))) {
         if (act & JT_CLOSES_OBJECT) {
-            if (!close_quickly(lanes + op->depth, JT_TAPE_OBJECT, true, offset + op->offset + 1, spans))
+            if (!close_quickly(lanes + op->depth, JT_TAPE_OBJECT, true, offset + op->offset + 1,
+                               spans))
                 return do_ops_slowly(c, s, op, offset);
             op++;
         }

@@ -73,7 +73,7 @@ JT_ALWAYS_INLINE size_t hash_gap(const parsed_gap *gap, size_t scope)
     const uint64_t key = len >= 8 ? jt_load64(gap->quote) + 3 * jt_load64(gap->key.after - 8)
                                   : jt_load64(gap->quote) & (((uint64_t)1 << 8 * len) - 1);
     const uint64_t mixed = key + (scope << 6) + (size_t)(gap->end - gap->start);
-    return mixed * 0x9E3779B97F4A7C15 >> (64 - JT_GAP_HASH_BITS);
+    return (size_t)(mixed * 0x9E3779B97F4A7C15 >> (64 - JT_GAP_HASH_BITS));
 }
 
 /* Keys that begin with a digit are data, such as ids and dates. Those with escapes are rare. */
@@ -101,7 +101,7 @@ JT_ALWAYS_INLINE jt_gap *find_gap(jt_shape_table *table, size_t i, const parsed_
 {
     for (size_t tries = 0; i && tries < MOST_SAME_HASH; tries++) {
         jt_gap *const gap = &table->gaps[i];
-        if (gap->len == parsed->end - parsed->start && gap_matches(gap, parsed->start) &&
+        if (gap->len == (size_t)(parsed->end - parsed->start) && gap_matches(gap, parsed->start) &&
             (!scope || gap->scope == scope->scope))
             return gap;
         i = gap->same_hash;

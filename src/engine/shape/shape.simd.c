@@ -60,7 +60,7 @@ JT_ALWAYS_INLINE bool follow_stretch(follower *f)
         f->view = view_of_tail(f);
     const uint8_t *const at = address_in(f->view, from);
     f->horizon = at + jt_min((size_t)(f->view.limit - at), STRETCH_BYTES);
-    f->string_bias = jt_string_word(0 - f->view.origin, 0);
+    f->string_bias = jt_string_bias(at, from);
     f->has_come_far = from - f->begin >= STRETCH_BYTES;
     const bool at_horizon = JT_IS_CORE || f->builder->slot_words == 1 ? follow_plain(f, place)
                                                                       : follow_with_spans(f, place);

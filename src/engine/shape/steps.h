@@ -248,7 +248,7 @@ JT_ALWAYS_INLINE void follow_up(shape_cursor *t, follower *f, uint64_t tag, bool
     t->out = t->lane->next;
     const uint8_t *const end = t->at;
     if (spans)
-        t->at = address_in(f->view, t->out[1]);
+        t->at = address_in(f->view, (size_t)t->out[1]);
     put_token(t, f, (token){word, end}, spans);
 }
 

@@ -127,7 +127,7 @@ JT_ALWAYS_INLINE bool close_short(short_text *t, short_cursor *c, jt_lane_kind k
     const uint64_t tag = kind == JT_LANE_OBJECT ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
     const uint64_t word =
         move_children(t->builder, first, c->top, tag, c->spans, slot[0] == JT_LANE_ROOT);
-    t->open = slot[0];
+    t->open = (uintptr_t)slot[0];
     slot[0] = word;
     if (c->spans) /* so far the span is that of the opening bracket */
         slot[1] += c->at - c->origin - (slot[1] >> JT_SPAN_LENGTH_BITS);

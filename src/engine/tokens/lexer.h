@@ -169,7 +169,8 @@ JT_ALWAYS_INLINE size_t literal_length(const uint8_t *p, uint64_t *word)
 {
     const jt_literal *const literal = &jt_bytes.literals[*p >> 3 & 3];
     *word = literal->word;
-    return jt_likely((jt_load64(p) & literal->mask) == literal->spelling) ? literal->len : 0;
+    return jt_likely((jt_load64(p) & literal->mask) == literal->spelling) ? (size_t)literal->len
+                                                                          : 0;
 }
 
 /* The 1 to 16 digits before `end`, in a swept copy. No branch depends on how many they are. */
@@ -189,7 +190,7 @@ JT_ALWAYS_INLINE uint64_t integer_before(const uint8_t *end, size_t count)
     x = _mm_maddubs_epi16(x, _mm_load_si128((const void *)jt_digits.pairs));
     x = _mm_madd_epi16(x, _mm_load_si128((const void *)jt_digits.fours));
     x = _mm_madd_epi16(_mm_packus_epi32(x, x), _mm_load_si128((const void *)jt_digits.eights));
-    const uint64_t eights = (uint64_t)_mm_cvtsi128_si64(x);
+    const uint64_t eights = low_half(x);
     return (uint32_t)eights * (uint64_t)100000000 + (eights >> 32);
 #endif
 }

@@ -97,7 +97,7 @@ JT_ALWAYS_INLINE size_t unescape_few(const uint8_t *in, size_t len, uint8_t *out
 #pragma GCC unroll 3
     for (size_t done = 0; done < FEW_ESCAPES; done++) {
         const size_t at = lowest_bit(left), byte = jt_bytes.escaped[in[at + 1]];
-        faults |= (byte - 1) & (at - PROBE_BYTES); /* in its top bit */
+        faults |= ((uint64_t)byte - 1) & ((uint64_t)at - PROBE_BYTES); /* in its top bit */
         out[at - done] = (uint8_t)byte;
         copy_probe(out + at - done + 1, in + at + 2);
         left &= ~(uint64_t)3 << at;

@@ -154,10 +154,10 @@ JT_ALWAYS_INLINE bool ascend(cursor *c, const reader *r, uint64_t tag, bool span
     jt_assert(lane->first && lane->kind != JT_LANE_ROOT);
     uint64_t *const slot = lane[-1].next;
     if (spans) {
-        const size_t len = offset_of(c, r, c->at) + 1 - slot[1];
+        const size_t len = offset_of(c, r, c->at) + 1 - (size_t)slot[1];
         if (jt_unlikely(len >> JT_SPAN_LENGTH_BITS))
             return false;
-        slot[1] = jt_span_word(slot[1], len);
+        slot[1] = jt_span_word((size_t)slot[1], len);
     }
     slot[0] = jt_container_word(tag, lane->first, count);
     lane->next = c->out;

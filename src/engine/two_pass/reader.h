@@ -55,7 +55,7 @@ static inline void show_window(reader *r, const uint8_t *bytes, jt_window window
     r->next = window.positions;
     r->last = window.positions + window.count;
     r->nearly_last = r->last - jt_min(window.count, MEMBER_POSITIONS - 1);
-    r->string_bias = jt_string_word(r->base + 1 - (uintptr_t)bytes, 0);
+    r->string_bias = jt_string_bias(bytes, r->base + 1);
 }
 
 /* The most of `remaining` bytes that can be indexed where they lie. */

@@ -90,7 +90,7 @@ static bool step_open(reader *r, jt_checkpoint *place, jt_lane_kind kind)
 static bool step_close(reader *r, size_t at)
 {
     const uint64_t word = jt_builder_close(r->builder, r->lane--);
-    const size_t start = r->builder->slot_words == 2 ? r->lane->next[1] : 0;
+    const size_t start = r->builder->slot_words == 2 ? (size_t)r->lane->next[1] : 0;
     return write_slot(r, word, start, at + 1, JT_EXPECT_SEPARATOR);
 }
 

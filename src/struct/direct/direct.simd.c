@@ -55,7 +55,7 @@ static DIRECT_INLINE uint8_t *store_usual_integer(const direct *d, const jt_plan
     if (jt_unlikely(count - 1 >= jt_digits.most_digits[start[negative]]) ||
         jt_unlikely(count > 16) || jt_unlikely(jt_digits.in_number[*end]))
         return NULL;
-    const uint64_t value = (integer_before(end, count) ^ (0 - negative)) + negative;
+    const uint64_t value = (integer_before(end, count) ^ (0 - (uint64_t)negative)) + negative;
     jt_integer_store(base + step->offset, size, value);
     return jt_likely(value - step->min <= step->span) ? end : NULL;
 }

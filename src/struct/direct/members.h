@@ -95,7 +95,7 @@ static DIRECT_INLINE uint8_t *store_digits(direct *d, const jt_plan_step *step, 
      */
     if (jt_likely(count - 1 < jt_digits.most_digits[*p])) {
         value = count <= 16 ? integer_before(p + count, count) : many_digits(p, count);
-        value = (value ^ (0 - negative)) + negative;
+        value = (value ^ (0 - (uint64_t)negative)) + negative;
         if (jt_unlikely(value - step->min > step->span) ||
             (step->size == 8 && negative > jt_storage_is_signed(&step->field->value_)))
             return NULL;
