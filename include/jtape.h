@@ -68,7 +68,7 @@ typedef enum jt_status {
     JT_ERR_SURROGATE = 8,      /* a \u escape that is half of a surrogate pair */
     JT_ERR_DEPTH = 9,          /* nested deeper than max_depth */
     JT_ERR_DUPLICATE_KEY = 10, /* under JT_REJECT_DUPLICATES */
-    JT_ERR_TOO_LARGE = 11,     /* a stream's record, or a written text, is past its limit */
+    JT_ERR_TOO_LARGE = 11,     /* past a limit: a record, a written text, or 2 GiB on 32 bits */
 
     /* A value is not as asked: 20 to 39. */
     JT_ERR_NOT_FOUND = 20,   /* no such key or index */

@@ -139,13 +139,13 @@ static inline void jt_dfa_release(jt_dfa *dfa, jt_heap *heap)
     jt_heap_release(heap, dfa->cells, dfa->cell_capacity * sizeof *dfa->cells);
 }
 
-JT_ALWAYS_INLINE size_t jt_dfa_search(const jt_dfa *dfa, jt_str text)
+JT_ALWAYS_INLINE size_t jt_dfa_search(const jt_dfa *dfa, jt_str subject)
 {
     size_t row = dfa->start;
     for (size_t i = 0; row >= JT_DFA_FIRST_ROW; i++) {
-        if (i == text.len)
+        if (i == subject.len)
             return dfa->cells[row];
-        row = dfa->cells[row + dfa->column_of[(uint8_t)text.ptr[i]]];
+        row = dfa->cells[row + dfa->column_of[(uint8_t)subject.ptr[i]]];
     }
     return row;
 }
