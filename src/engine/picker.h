@@ -181,6 +181,14 @@ bool jt_prune_root(jt_picker *p, const uint64_t *slot, size_t slot_words);
  */
 bool jt_prune_stretch(jt_picker *p);
 
+/*
+ * For a picker that condenses: takes the next range of its text, which was parsed elsewhere with
+ * spans, and has a cut. False if the edges do not fit, or there is no memory.
+ */
+struct jt_edge;
+struct jt_text_range;
+bool jt_prune_segment(jt_picker *p, const struct jt_text_range *range, const struct jt_edge *edges);
+
 /* ---- pick.c ---------------------------------------------------------------------------------- */
 
 /*

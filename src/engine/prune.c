@@ -393,6 +393,15 @@ static bool take_edges(jt_picker *p, const jt_edge *edge, size_t slot_words)
     return true;
 }
 
+bool jt_prune_segment(jt_picker *p, const jt_text_range *range, const jt_edge *edges)
+{
+    jt_picker_set_text(p, range->text, range->begin, range->end);
+    if (p->copy_from != SIZE_MAX)
+        p->copy_from = range->begin;
+    return edges_fit(p, edges, !range->cut_after) && take_edges(p, edges, 2) &&
+           jt_picker_copy_up_to(p, range->end);
+}
+
 static bool prune_up_to(jt_picker *p, size_t cut)
 {
     jt_builder *const kept = p->pass.builder;

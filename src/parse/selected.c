@@ -3,7 +3,7 @@
  *
  *   - A short text is parsed whole and pruned in place, unless the automaton takes it.
  *   - A long one goes through a picker (engine/picker.h), which holds a stretch's tape at most. A
- *     file does so a window at a time, and is condensed.
+ *     file does so a window at a time, or on threads (selected_blocks.c), and is condensed.
  *   - Options that the picker lacks need a whole parse. What is kept is copied, and the rest freed.
  */
 #include "parse/selected.h"
@@ -22,9 +22,14 @@
 
 /* A window keeps this much text before its place, and a fault needs as much after it. */
 #ifdef JT_TINY
-enum { PRUNED_IN_PLACE = 40, FIRST_WINDOW = 1024, EXCERPT_BYTES = 16 };
+enum { PRUNED_IN_PLACE = 40, FIRST_WINDOW = 1024, EXCERPT_BYTES = 16, SHARED_FILE = 400 };
 #else
-enum { PRUNED_IN_PLACE = 128 << 10, FIRST_WINDOW = 256 << 10, EXCERPT_BYTES = 320 };
+enum {
+    PRUNED_IN_PLACE = 128 << 10,
+    FIRST_WINDOW = 256 << 10,
+    EXCERPT_BYTES = 320,
+    SHARED_FILE = 4 << 20
+};
 #endif
 
 /* This many threads parse all of a text sooner than one picks from it. */
@@ -500,6 +505,26 @@ static jt_status parse_windows(jt_doc *doc, file_window *w, jt_source *source, b
     return parse_condensed(doc, len, terminate, err);
 }
 
+/* False, and nothing done, where threads do not pay or meet trouble. One thread then words that. */
+static bool condense_on_threads(jt_doc *doc, const jt_source *source)
+{
+    const size_t threads = jt_thread_count(doc->settings.threads);
+    if (source->file.left < SHARED_FILE || source->encoding != JT_ENCODING_UTF8 ||
+        threads < THREADS_BEAT_PICKER || doc->settings.max_memory ||
+        doc->pool.heap.allocator.allocate || !picker_has_options(doc))
+        return false;
+    jt_picker p;
+    doc->text = (jt_str){"", 0};
+    jt_doc_start_tape(doc);
+    start_picker(&p, doc, true);
+    const bool picked = jt_pick_on_threads(&p, doc, source, threads) &&
+                        jt_file_seek(source->fd, source->file.position + source->file.left);
+    jt_picker_end(&p);
+    if (!picked)
+        doc->own_text.len = 0;
+    return picked;
+}
+
 static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool terminate,
                                        jt_error *err)
 {
@@ -507,6 +532,8 @@ static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool term
     /* A read cannot be tried again, so under a limit nothing of earlier texts may be in the way. */
     if (doc->settings.max_memory)
         jt_doc_release_idle(doc);
+    if (condense_on_threads(doc, source))
+        return parse_condensed(doc, source->file.left, terminate, err);
     file_window w = {.place = {1, 1}};
     slide_file_window(&w, 0, doc, source);
     const jt_status status = source->failure.status

@@ -1,0 +1,97 @@
+/* A large file is picked from on threads. The document must be the one that a single thread makes. */
+#include <unistd.h>
+
+#include "select/helpers.h"
+#include "select/model.h"
+#include "support/compare.h"
+#include "support/generate.h"
+
+#ifdef JT_TINY
+enum { LARGE = 3000, ROUNDS = 300 };
+#else
+enum { LARGE = 4300000, ROUNDS = UNLESS_SANITIZED(12, 4) };
+#endif
+
+/* The text starts at the file's third byte. */
+static jt_doc *pick_from_file(const text *json, jt_options opt, uint32_t threads, jt_error *err)
+{
+    FILE *const file = tmpfile();
+    cr_assert(file && write(fileno(file), "xx", 2) == 2);
+    cr_assert_eq(write(fileno(file), json->bytes, json->len), (ssize_t)json->len);
+    cr_assert_eq(lseek(fileno(file), 2, SEEK_SET), 2);
+    opt.threads = threads;
+    jt_doc *const doc = jt_doc_new(&opt, NULL);
+    if (jt_parse_fd_into(doc, fileno(file), err) == JT_OK)
+        cr_expect_eq(lseek(fileno(file), 0, SEEK_CUR), (off_t)json->len + 2);
+    fclose(file);
+    return doc;
+}
+
+/* Returns whether the automaton, which is told to insist, had no part on threads. */
+static bool expect_as_on_one_thread(const text *json, jt_options opt)
+{
+    jt_engine_prefer(JT_ENGINE_AUTOMATON);
+    jt_error expected, err;
+    jt_doc *const one = pick_from_file(json, opt, 1, &expected);
+    jt_doc *const many = pick_from_file(json, opt, 5, &err);
+    const char *difference = compare_errors(&expected, &err);
+    if (!difference && err.status == JT_OK)
+        difference = compare_values(jt_root(one), jt_root(many),
+                                    opt.flags & JT_KEEP_SPANS ? COMPARE_SPANS : 0);
+    cr_assert_null(difference, "%s", difference);
+    cr_expect_eq(jt_doc_consumed(one), jt_doc_consumed(many));
+    const bool was_shared = err.status == JT_OK && !strstr(jt_doc_engines(many), "automaton");
+    jt_doc_free(one);
+    jt_doc_free(many);
+    return was_shared;
+}
+
+Test(threads, random_paths_and_damage)
+{
+    size_t shared = 0;
+    for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+        rng r = {seed};
+        text part = {0}, json = {0};
+        text_add(&json, seed % 3 ? "[" : "\xEF\xBB\xBF [");
+        while (json.len < LARGE) {
+            text_clear(&part);
+            generate_json(&r, LARGE / 7, &part);
+            text_printf(&json, "{\"part\":%s},", part.bytes);
+        }
+        text_add(&json, "0]\n");
+        jt_doc *const sample = parse_valid(json.bytes, 0);
+        model m;
+        model_start(&m, &r, jt_root(sample));
+        jt_doc_free(sample);
+        const jt_options opt = {.flags = seed % 2 ? JT_KEEP_SPANS : 0, .select = m.selection};
+        shared += expect_as_on_one_thread(&json, opt);
+        json.bytes[rng_below(&r, json.len)] = "\"]}:,\\\xFFx"[rng_below(&r, 8)];
+        (void)expect_as_on_one_thread(&json, opt);
+        model_free(&m);
+        text_free(&part);
+        text_free(&json);
+    }
+    cr_expect(!has_simd() || shared > ROUNDS / 2, "%zu", shared);
+}
+
+Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
+{
+    jt_selection *const selection = select_valid("$.list[1] $.all");
+    text json = {0};
+    text_add(&json, "{\"list\":[0");
+    for (size_t i = 1; json.len < LARGE; i++) {
+        text_add(&json, ",\"");
+        text_repeat(&json, i % 2 ? "1,2," : "\\\",\\\"", LARGE / 40 * (i % 5));
+        text_add(&json, "\"");
+    }
+    text_add(&json, "],\"all\":[");
+    text_repeat(&json, "[1, 2],", LARGE / 20);
+    text_add(&json, "3]}");
+    const jt_options opt = {.flags = JT_KEEP_SPANS, .select = selection};
+    cr_expect_eq(expect_as_on_one_thread(&json, opt), has_simd());
+    text_repeat(&json, " ", LARGE / 10);
+    text_repeat(&json, ",[1]", LARGE / 20);
+    cr_expect_not(expect_as_on_one_thread(&json, opt));
+    text_free(&json);
+    jt_selection_free(selection);
+}
