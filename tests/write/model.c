@@ -188,6 +188,6 @@ void expect_rewritten(const char *json, uint32_t parse_flags, uint32_t flags, ui
     const jt_write_options opt = write_options(flags, indent);
     char *const written = jt_to_json(jt_root(doc), NULL, &opt, NULL);
     cr_expect_str_eq(written, expected, "%s became %s", json, written);
-    free(written);
+    jt_json_free(written);
     jt_doc_free(doc);
 }
