@@ -1,4 +1,5 @@
-/* A large file is picked from on threads. The document must be the one that a single thread makes. */
+/* A large file is picked from on threads. The document must be the one that a single thread makes.
+ */
 #include <unistd.h>
 
 #include "select/helpers.h"
