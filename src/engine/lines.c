@@ -14,7 +14,7 @@ size_t jt_produce_short_lines(const jt_producer *producer, jt_line_batch *batch)
     static jt_short_lines_fn *const engines[JT_KERNEL_COUNT][2] = {
         JT_EACH_SIMD_KERNEL(LIST_SHORT_LINES){NULL, NULL}};
     const size_t longest = jt_longest_short_text(producer->kernel, producer->flags, true);
-    if (!memchr(batch->text.ptr, '\n', jt_min(batch->text.len, longest)))
+    if (batch->usual_len >= longest)
         return 0;
     jt_short_lines_fn *const engine =
         engines[producer->kernel->id][(producer->flags & JT_KEEP_SPANS) != 0];

@@ -15,6 +15,7 @@ typedef struct jt_parsed_line {
 
 typedef struct jt_line_batch {
     jt_str text;                /* from the start of a line; not empty */
+    size_t usual_len;           /* of the lines before it */
     size_t starts_before;       /* no line that starts later is taken */
     jt_parsed_line *next, *end; /* the room for them; `next` moves past those that are taken */
 } jt_line_batch;

@@ -12,10 +12,10 @@
 enum { BYTES_A_CREDIT = 1, CREDIT_TO_START = 300, ADVANCE = 2000, ADVANCE_AFTER = 100 };
 enum { FEW_STRIDES = 16, MANY_STRIDES = 256, LONG_TEXT = 4000 };
 #else
-enum { BYTES_A_CREDIT = 48, CREDIT_TO_START = 16 * JT_PRICE_OF_LEARNING };
+enum { BYTES_A_CREDIT = 40, CREDIT_TO_START = 24 * JT_PRICE_OF_LEARNING };
 
 /* A document or a stream that has had this many bytes may have many more, and gets an advance. */
-enum { ADVANCE = 600 * JT_PRICE_OF_LEARNING, ADVANCE_AFTER = 32 << 10 };
+enum { ADVANCE = 700 * JT_PRICE_OF_LEARNING, ADVANCE_AFTER = 32 << 10 };
 
 /* The sizes of the table. A long text, or a stream, starts with the large one. */
 enum { FEW_STRIDES = 128, MANY_STRIDES = 2048, LONG_TEXT = 256 << 10 };

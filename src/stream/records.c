@@ -205,7 +205,12 @@ JT_NOINLINE static jt_status next_by_new_batch(jt_stream *stream, jt_record *rec
         group->batch_is_due = true;
         return next_record(stream, record, err);
     }
+    const size_t bytes = splitter->offset - group->last_try_offset;
+    const size_t lines = splitter->place.line - group->last_try_line;
+    group->last_try_offset = splitter->offset;
+    group->last_try_line = splitter->place.line;
     jt_line_batch batch = {{splitter->rest.ptr, len},
+                           bytes / jt_max(lines, 1),
                            jt_min(end - splitter->offset, len),
                            stream->lines,
                            stream->lines + JT_BATCH_LINES};

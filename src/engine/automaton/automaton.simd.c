@@ -142,7 +142,7 @@ JT_ALWAYS_INLINE const uint8_t *end_line(const automaton_call *c, jt_automaton *
     if (jt_unlikely(*p != '\n') && !(p = newline_after_blanks(p, a->readable_end)))
         return NULL;
     jt_line_batch_add(batch, b->root, spans, p, offset_of_byte(a, p) + 1);
-    a->credit += JT_GAIN_OF_LINE;
+    a->credit += JT_GAIN_OF_TEXT;
     if (jt_unlikely(++p >= c->last_start || batch->next == batch->end || (*p | 0x20) != '{'))
         return NULL;
     /* The offsets in a line's words count from its own start. */

@@ -36,12 +36,11 @@ enum {
  */
 enum {
     JT_GAIN_OF_TEXT = 64,
-    JT_GAIN_OF_LINE = 120, /* in a batch */
     JT_PRICE_OF_STRIDE = 6,
     JT_PRICE_OF_WIDE_STRIDE = 13, /* where the wide engine would run, which takes a token sooner */
-    JT_PRICE_OF_SECOND_WAY = 45,
-    JT_PRICE_OF_LATER_WAY = 130,
-    JT_PRICE_OF_LEARNING = 600,
+    JT_PRICE_OF_SECOND_WAY = 35,
+    JT_PRICE_OF_LATER_WAY = 100,
+    JT_PRICE_OF_LEARNING = 500,
     JT_PRICE_OF_LINK = 20, /* in a hash table */
     JT_PRICE_OF_EMPTY_HOLE = 12,
     JT_PRICE_OF_ESCAPES = 24 /* in a string that is kept */
@@ -134,7 +133,8 @@ typedef struct jt_stride {
     uint8_t usual[64];
 } jt_stride;
 
-/* The loop reads the first two lines of each. At a power of two, those would share few cache sets. */
+/* The loop reads the first two lines of each. At a power of two, those would share few cache sets.
+ */
 _Static_assert(sizeof(jt_stride) != 512, "strides would push each other out of the cache");
 
 /*
