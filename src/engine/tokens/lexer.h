@@ -237,7 +237,8 @@ JT_ALWAYS_INLINE uint64_t divided_word(const uint8_t *p, size_t point, size_t en
  * Reads a number of the usual forms: an integer of up to 14 digits, or a decimal of up to 19 that
  * has no exponent and does not mislead. `p` is past its sign, and `others` has that map's bits from
  * there, of which any number of the last may be zeros instead. Returns its length from `p`, or 0.
- * `may_divide` says that the floating-point state is known to do.
+ * `may_divide` says that divided_word may run. That has fewer steps, but a longer wait for the
+ * last.
  */
 JT_ALWAYS_INLINE size_t usual_number(const uint8_t *p, uint64_t others, size_t negative,
                                      bool may_divide, uint64_t *word)
@@ -254,7 +255,7 @@ JT_ALWAYS_INLINE size_t usual_number(const uint8_t *p, uint64_t others, size_t n
     if (jt_unlikely(p[point] != '.' || end > 20 || end == point + 1 || jt_digits.in_number[p[end]]))
         return 0;
 #if VEC_BYTES >= 32
-    if ((VEC_BYTES == 64 || may_divide) && end <= LONGEST_DIVIDED) {
+    if (may_divide && end <= LONGEST_DIVIDED) {
         *word = divided_word(p, point, end, negative);
         return end;
     }

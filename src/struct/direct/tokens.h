@@ -44,7 +44,7 @@ JT_ALWAYS_INLINE bool may_divide(size_t len)
     return len >= SHORTEST && float_state_will_do(read_float_state());
 #else
     (void)len;
-    return false;
+    return VEC_BYTES == 64;
 #endif
 }
 
