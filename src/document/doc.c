@@ -339,7 +339,7 @@ const char *jt_doc_kernel(const jt_doc *doc)
 {
     if (!doc)
         return "";
-    return doc->settings.flags & JT_ALLOW_COMMENTS ? "scalar" : doc->settings.kernel->name;
+    return doc->settings.flags & JT_SCALAR_FLAGS ? "scalar" : doc->settings.kernel->name;
 }
 
 const char *jt_doc_engines(const jt_doc *doc)

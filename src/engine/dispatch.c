@@ -149,8 +149,6 @@ static void back_off(jt_scratch *scratch, size_t taken)
 JT_COLD static jt_halt start_learning(const jt_kernel *kernel, jt_pass *pass, bool insist)
 {
     jt_builder *const b = pass->builder;
-    if (JT_IS_CORE && b->slot_words != 1) /* only the two-pass engine has a loop for spans there */
-        return JT_HALT_TOO_SLOW;
     const size_t size = pass->end - pass->place.offset;
     const bool large = size >= LARGE_TABLE_FROM;
     if (!(large && jt_shape_table_start(b, JT_MANY_GAPS)) && !jt_shape_table_start(b, JT_FEW_GAPS))

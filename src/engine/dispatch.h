@@ -32,13 +32,16 @@ typedef enum jt_engine {
 
 bool jt_starts_with_bracket(jt_str text);
 
+/* Only the scalar engine reads comments. Under JT_CORE, it alone has a loop that keeps spans. */
+#define JT_SCALAR_FLAGS (JT_ALLOW_COMMENTS | (JT_IS_CORE ? JT_KEEP_SPANS : 0))
+
 /*
- * Whether a text is for the scalar engine, and not for jt_produce. Only that one reads comments.
- * And under JT_ONE_VALUE a root scalar may end anywhere, as in `truefalse`, where no index looks.
+ * Whether a text is for the scalar engine, and not for jt_produce. Under JT_ONE_VALUE a root scalar
+ * may end anywhere, as in `truefalse`, where no index looks.
  */
 static inline bool jt_needs_scalar_engine(const jt_kernel *kernel, uint32_t flags, jt_str text)
 {
-    return !kernel->parse || (flags & JT_ALLOW_COMMENTS) ||
+    return !kernel->parse || (flags & JT_SCALAR_FLAGS) ||
            ((flags & JT_ONE_VALUE) && !jt_starts_with_bracket(text));
 }
 

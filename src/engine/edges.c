@@ -8,6 +8,7 @@
 #include "base/assert.h"
 #include "engine/cuts.h"
 #include "engine/engine.h"
+#include "os/platform.h"
 
 static bool insert_edge(jt_edge **link, jt_builder *b, jt_edge edge)
 {
@@ -54,6 +55,8 @@ static bool open_loose_lane(jt_pass *pass)
 
 bool jt_pass_cross_edge(jt_pass *pass)
 {
+    if (JT_IS_CORE) /* which cuts no text into ranges */
+        return false;
     jt_assert(pass->place.depth == 0 && pass->place.expect == JT_EXPECT_SEPARATOR);
     jt_edge_list *const list = pass->edges;
     jt_builder *const b = pass->builder;

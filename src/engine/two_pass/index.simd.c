@@ -5,6 +5,7 @@
 #include "engine/tokens/escapes.h"
 #include "engine/tokens/utf8.h"
 #include "engine/two_pass/positions.h"
+#include "os/platform.h"
 
 #ifdef JT_TINY
 enum { BATCH_BLOCKS = 5, FEW_BLOCKS = 1, SAMPLE_STRIDE = 2 };
@@ -272,8 +273,9 @@ size_t JT_SIMD_NAME(jt_index)(const uint8_t *text, size_t bytes, jt_carry *carry
                               uint16_t *positions)
 {
     jt_assert(bytes % JT_BLOCK_BYTES == 0 && bytes <= UINT16_MAX + 1);
-    return bytes <= FEW_BLOCKS * JT_BLOCK_BYTES ? index_short(text, bytes, carry, positions)
-                                                : index_long(text, bytes, carry, positions);
+    return !JT_IS_CORE && bytes <= FEW_BLOCKS * JT_BLOCK_BYTES
+               ? index_short(text, bytes, carry, positions)
+               : index_long(text, bytes, carry, positions);
 }
 
 size_t JT_SIMD_NAME(jt_index_to_fault)(const uint8_t *text, size_t *bytes, jt_carry *carry,

@@ -4,6 +4,7 @@
  * A fast loop, which keeps its state in registers, takes the common cases. Whatever stops it is
  * taken by one general step. Read reader.h, fast_loop.h, cursor.h and step.h in that order.
  */
+#include "engine/kernel.h"
 #include "engine/two_pass/cursor.h"
 #include "engine/two_pass/step.h"
 
@@ -43,7 +44,8 @@ static inline bool read_tokens(reader *r, jt_pass *pass)
          */
         if (jt_likely(r->window_end < JT_OFFSET_LIMIT - JT_READ_AHEAD &&
                       place->offset < pass->pause))
-            (r->builder->slot_words == 1 ? fast_loop_plain : fast_loop_with_spans)(r, place);
+            (JT_IS_CORE || r->builder->slot_words == 1 ? fast_loop_plain
+                                                       : fast_loop_with_spans)(r, place);
 
         if (jt_unlikely(r->builder->out_of_memory))
             return false;
