@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "jtape/select.h"
 #include "support/allocator.h"
 #include "support/compare.h"
 #include "support/files.h"
@@ -141,6 +142,19 @@ static void parse_on_threads(const text *json, uint32_t flags)
     MUST(memory.blocks == 0);
 }
 
+static void pick_on_threads(const text *json)
+{
+    jt_selection *const selection = jt_selection_new((const char *[]){"$.*[0]"}, 1, NULL, NULL);
+    const char *const path = scratch_file("a.json", json->bytes, json->len);
+    jt_doc *const one = jt_parse_file(path, &(jt_options){.select = selection}, NULL);
+    jt_doc *const many =
+        jt_parse_file(path, &(jt_options){.threads = 8, .select = selection}, NULL);
+    MUST(one && many && !compare_values(jt_root(one), jt_root(many), 0));
+    jt_doc_free(one);
+    jt_doc_free(many);
+    jt_selection_free(selection);
+}
+
 int main(void)
 {
     crowd c = {0};
@@ -163,6 +177,7 @@ int main(void)
         text_clear(&c.json);
         generate_json(&r, SHARED_TEXT_BYTES, &c.json);
         parse_on_threads(&c.json, round & (JT_COPY_INPUT | JT_KEEP_SPANS | JT_REJECT_DUPLICATES));
+        pick_on_threads(&c.json);
     }
     text_free(&c.json);
     puts("first parses, shared readers and parses on threads all give the right values");
