@@ -94,8 +94,7 @@ static bool map_text(jt_doc *doc, int fd, size_t start, size_t len)
     return true;
 }
 
-/* Sets the document's text, or the source's failure. `is_plain` is from jt_source_peek. */
-static void load_text(jt_doc *doc, jt_source *source, bool is_plain)
+void jt_doc_load_text(jt_doc *doc, jt_source *source, bool is_plain)
 {
     const size_t len = source->file.left, start = source->file.position;
     /* Without `reallocate`, a retry could not shrink a larger buffer: the copy might not fit. */
@@ -135,7 +134,7 @@ static jt_status parse_source(jt_doc *doc, int fd, jt_read_fn *read, void *conte
     if (jt_unlikely(selects))
         status = select->parse_source(doc, &source, terminate, err);
     else if (reads)
-        load_text(doc, &source, is_plain);
+        jt_doc_load_text(doc, &source, is_plain);
     if (source.failure.status != JT_OK) {
         jt_doc_reset(doc); /* so that a trim can give back the part that was read */
         if (err)

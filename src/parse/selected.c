@@ -505,24 +505,34 @@ static jt_status parse_windows(jt_doc *doc, file_window *w, jt_source *source, b
     return parse_condensed(doc, len, terminate, err);
 }
 
-/* False, and nothing done, where threads do not pay or meet trouble. One thread then words that. */
-static bool condense_on_threads(jt_doc *doc, const jt_source *source)
+/* Unless all was picked, nothing is done. It fails at once where threads do not pay. */
+static jt_shared_picking condense_on_threads(jt_doc *doc, const jt_source *source)
 {
     const size_t threads = jt_thread_count(doc->settings.threads);
     if (source->file.left < SHARED_FILE || source->encoding != JT_ENCODING_UTF8 ||
         threads < THREADS_BEAT_PICKER || doc->settings.max_memory ||
         doc->pool.heap.allocator.allocate || !picker_has_options(doc))
-        return false;
+        return JT_PICKING_FAILED;
     jt_picker p;
     doc->text = (jt_str){"", 0};
     jt_doc_start_tape(doc);
     start_picker(&p, doc, true);
-    const bool picked = jt_pick_on_threads(&p, doc, source, threads) &&
-                        jt_file_seek(source->fd, source->file.position + source->file.left);
+    const jt_shared_picking outcome = jt_pick_on_threads(&p, doc, source, threads);
     jt_picker_end(&p);
-    if (!picked)
+    if (outcome != JT_PICKED_ALL)
         doc->own_text.len = 0;
-    return picked;
+    return outcome;
+}
+
+static jt_status parse_whole_file_and_prune(jt_doc *doc, jt_source *source, bool terminate,
+                                            jt_error *err)
+{
+    jt_doc_load_text(doc, source, true);
+    const jt_status status =
+        source->failure.status ? source->failure.status : parse_everything(doc, terminate, err);
+    if (status == JT_OK)
+        jt_prune_in_place(doc->settings.select->root, doc->root, &doc->head);
+    return status;
 }
 
 static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool terminate,
@@ -532,8 +542,14 @@ static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool term
     /* A read cannot be tried again, so under a limit nothing of earlier texts may be in the way. */
     if (doc->settings.max_memory)
         jt_doc_release_idle(doc);
-    if (condense_on_threads(doc, source))
+    const jt_shared_picking shared = condense_on_threads(doc, source);
+    if (shared == JT_PICKED_ALL) {
+        (void)jt_file_seek(source->fd, source->file.position + source->file.left);
         return parse_condensed(doc, source->file.left, terminate, err);
+    }
+    if (shared == JT_PICKING_KEEPS_MUCH &&
+        jt_doc_reserve(doc, &doc->own_text, source->file.left + 1))
+        return parse_whole_file_and_prune(doc, source, terminate, err);
     file_window w = {.place = {1, 1}};
     slide_file_window(&w, 0, doc, source);
     const jt_status status = source->failure.status

@@ -34,6 +34,7 @@ typedef struct file_picking {
     jt_settings settings; /* for the parsers' documents */
     size_t blocks;        /* the last takes the rest of the file too */
     size_t done;          /* the offset of the picker's place, which is a cut */
+    bool keeps_much;
     block_parser in_order, workers[MOST_PICKING_THREADS];
     block_parser *ring[MOST_PICKING_THREADS];
     jt_pipeline pipeline;
@@ -114,7 +115,12 @@ static bool pick_from_block(void *context, size_t number)
         b = &f->in_order;
     }
     f->done = b->offset + b->range.end;
-    return jt_prune_segment(f->picker, &b->range, b->segment.edges);
+    if (!jt_prune_segment(f->picker, &b->range, b->segment.edges))
+        return false;
+    /* The second test keeps a dense start from deciding for a file of any size. */
+    const size_t kept = f->picker->condensed->len;
+    f->keeps_much = kept > f->done / 5 && kept > f->source->file.left / 32;
+    return !f->keeps_much;
 }
 
 /* The worker has only to keep its block until the ordered step is done with it. */
@@ -129,14 +135,15 @@ static void release_block_parser(block_parser *b)
     jt_buffer_release(&b->text, &b->heap);
 }
 
-bool jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source, size_t threads)
+jt_shared_picking jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source,
+                                     size_t threads)
 {
     static const jt_pipeline_steps steps = {
         .prepare = parse_between_guesses, .cut = pick_from_block, .work = leave_block};
     jt_heap *const heap = jt_picker_heap(p);
     file_picking *const f = jt_heap_allocate(heap, sizeof *f);
     if (!f)
-        return false;
+        return JT_PICKING_FAILED;
     *f = (file_picking){p, source, doc->settings, source->file.left / PICKED_BLOCK,
                         .in_order.heap = jt_doc_heap_beside(doc)};
     f->settings.select = NULL;
@@ -149,6 +156,9 @@ bool jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source
     jt_pipeline_queue(&f->pipeline, f->blocks);
     const bool picked = jt_pipeline_await(&f->pipeline, f->blocks) && f->done == source->file.left;
     jt_pipeline_end(&f->pipeline);
+    const jt_shared_picking outcome = picked          ? JT_PICKED_ALL
+                                      : f->keeps_much ? JT_PICKING_KEEPS_MUCH
+                                                      : JT_PICKING_FAILED;
 
     for (block_parser *b = f->workers; b < f->workers + threads; b++) {
         p->pass.builder->engines |= b->doc ? b->doc->builder.engines : 0;
@@ -156,5 +166,5 @@ bool jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source
     }
     release_block_parser(&f->in_order);
     jt_heap_release(heap, f, sizeof *f);
-    return picked;
+    return outcome;
 }

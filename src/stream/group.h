@@ -35,7 +35,7 @@ typedef struct jt_group {
     jt_parsed_line *next_line, *lines_end;
     bool batch_is_due; /* false once one was too small to pay, until the next group */
     bool follows_batch;
-    size_t last_try_offset, last_try_line;
+    size_t offset_at_last_try, lines_at_last_try;
 } jt_group;
 
 /* Begins a new group at this offset in the stream. False if the settings do not suit one. */

@@ -205,10 +205,10 @@ JT_NOINLINE static jt_status next_by_new_batch(jt_stream *stream, jt_record *rec
         group->batch_is_due = true;
         return next_record(stream, record, err);
     }
-    const size_t bytes = splitter->offset - group->last_try_offset;
-    const size_t lines = splitter->place.line - group->last_try_line;
-    group->last_try_offset = splitter->offset;
-    group->last_try_line = splitter->place.line;
+    const size_t bytes = splitter->offset - group->offset_at_last_try;
+    const size_t lines = splitter->place.line - 1 - group->lines_at_last_try;
+    group->offset_at_last_try = splitter->offset;
+    group->lines_at_last_try = splitter->place.line - 1;
     jt_line_batch batch = {{splitter->rest.ptr, len},
                            bytes / jt_max(lines, 1),
                            jt_min(end - splitter->offset, len),

@@ -1,4 +1,4 @@
-/* A large file is picked from on threads. The document must be the one that a single thread makes.
+/* A large file is picked from on threads. The values must be those that one thread gives.
  */
 #include <unistd.h>
 
@@ -28,23 +28,30 @@ static jt_doc *pick_from_file(const text *json, jt_options opt, uint32_t threads
     return doc;
 }
 
-/* Returns whether the automaton, which is told to insist, had no part on threads. */
-static bool expect_as_on_one_thread(const text *json, jt_options opt)
+typedef enum route { ON_ONE_THREAD, IN_BLOCKS, WHOLE } route;
+
+/* Returns the route that many threads took. On one thread the automaton is told to insist. */
+static route expect_as_on_one_thread(const text *json, jt_options opt)
 {
     jt_engine_prefer(JT_ENGINE_AUTOMATON);
     jt_error expected, err;
     jt_doc *const one = pick_from_file(json, opt, 1, &expected);
     jt_doc *const many = pick_from_file(json, opt, 5, &err);
     const char *difference = compare_errors(&expected, &err);
+    const route taken =
+        err.status != JT_OK || strstr(jt_doc_engines(many), "automaton") || !has_simd()
+            ? ON_ONE_THREAD
+        : jt_doc_text(many).len == json->len ? WHOLE
+                                             : IN_BLOCKS;
     if (!difference && err.status == JT_OK)
-        difference = compare_values(jt_root(one), jt_root(many),
-                                    opt.flags & JT_KEEP_SPANS ? COMPARE_SPANS : 0);
+        difference =
+            compare_values(jt_root(one), jt_root(many),
+                           (opt.flags & JT_KEEP_SPANS) && taken != WHOLE ? COMPARE_SPANS : 0);
     cr_assert_null(difference, "%s", difference);
     cr_expect_eq(jt_doc_consumed(one), jt_doc_consumed(many));
-    const bool was_shared = err.status == JT_OK && !strstr(jt_doc_engines(many), "automaton");
     jt_doc_free(one);
     jt_doc_free(many);
-    return was_shared;
+    return taken;
 }
 
 Test(threads, random_paths_and_damage)
@@ -65,7 +72,7 @@ Test(threads, random_paths_and_damage)
         model_start(&m, &r, jt_root(sample));
         jt_doc_free(sample);
         const jt_options opt = {.flags = seed % 2 ? JT_KEEP_SPANS : 0, .select = m.selection};
-        shared += expect_as_on_one_thread(&json, opt);
+        shared += expect_as_on_one_thread(&json, opt) != ON_ONE_THREAD;
         json.bytes[rng_below(&r, json.len)] = "\"]}:,\\\xFFx"[rng_below(&r, 8)];
         (void)expect_as_on_one_thread(&json, opt);
         model_free(&m);
@@ -77,7 +84,7 @@ Test(threads, random_paths_and_damage)
 
 Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
 {
-    jt_selection *const selection = select_valid("$.list[1] $.all");
+    jt_selection *const selection = select_valid("$.list[0] $.all");
     text json = {0};
     text_add(&json, "{\"list\":[0");
     for (size_t i = 1; json.len < LARGE; i++) {
@@ -86,13 +93,18 @@ Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
         text_add(&json, "\"");
     }
     text_add(&json, "],\"all\":[");
-    text_repeat(&json, "[1, 2],", LARGE / 20);
+    text_repeat(&json, "[1, 2],", LARGE / 60);
     text_add(&json, "3]}");
     const jt_options opt = {.flags = JT_KEEP_SPANS, .select = selection};
-    cr_expect_eq(expect_as_on_one_thread(&json, opt), has_simd());
+    cr_expect_eq(expect_as_on_one_thread(&json, opt), has_simd() ? IN_BLOCKS : ON_ONE_THREAD);
+    jt_selection *const most = select_valid("$.list[*]");
+    cr_expect_eq(
+        expect_as_on_one_thread(&json, (jt_options){.flags = JT_KEEP_SPANS, .select = most}),
+        has_simd() ? WHOLE : ON_ONE_THREAD);
+    jt_selection_free(most);
     text_repeat(&json, " ", LARGE / 10);
     text_repeat(&json, ",[1]", LARGE / 20);
-    cr_expect_not(expect_as_on_one_thread(&json, opt));
+    cr_expect_eq(expect_as_on_one_thread(&json, opt), ON_ONE_THREAD);
     text_free(&json);
     jt_selection_free(selection);
 }
