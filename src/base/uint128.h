@@ -37,9 +37,12 @@ JT_ALWAYS_INLINE jt_uint128 jt_shift_right(jt_uint128 v, unsigned places)
     return (jt_uint128){v.low >> places | v.high << (64 - places), v.high >> places};
 }
 
-/* The remainder of v / modulus. Past 64 bits it takes one bit at a time, so it is for rare cases. */
+/* Of v / modulus. */
 static inline uint64_t jt_remainder(jt_uint128 v, uint64_t modulus)
 {
+#ifdef __SIZEOF_INT128__
+    return (uint64_t)(__extension__((unsigned __int128)v.high << 64 | v.low) % modulus);
+#else
     if (!v.high)
         return v.low % modulus;
     uint64_t rest = v.high % modulus;
@@ -49,6 +52,7 @@ static inline uint64_t jt_remainder(jt_uint128 v, uint64_t modulus)
         rest -= carries || rest >= modulus ? modulus : 0;
     }
     return rest;
+#endif
 }
 
 #endif

@@ -178,6 +178,7 @@ static bool starts_nan_or_infinity(int c)
 /* Any value but a container. If none starts here, it records no fault. */
 JT_NOINLINE static bool scan_scalar(jt_scanner *s, int first)
 {
+    jt_witness("uncommon scalar");
     if (first == '"')
         return jt_scan_string(s, &s->word);
     const bool is_number =

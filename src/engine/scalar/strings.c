@@ -240,6 +240,7 @@ bool jt_scan_string(jt_scanner *s, uint64_t *word)
         *word = jt_builder_string(s->builder, s->text, quote + 1, out.len);
         return true;
     }
+    jt_witness("string read twice");
     *word = JT_NO_WORD;
     out = (decoded){.bytes = jt_builder_begin_string(s->builder, out.len)};
     s->at = quote + 1;
