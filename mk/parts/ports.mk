@@ -49,15 +49,15 @@ port-musl:
 PORTS := $(BUILD_ROOT)/ports
 ZIG_HOME ?= $(abspath $(BUILD_ROOT))/zig
 ZIG := $(ZIG_HOME)/bin/zig
-ZIG_PORTS := aarch64-macos x86_64-macos x86_64-freebsd x86-windows-gnu
+ZIG_PORTS := aarch64-macos x86_64-macos x86_64-freebsd
 MINGW := x86_64-w64-mingw32
 
 PORT_CC_switches := $(CC) -O1 -DJT_NO_THREADS -DJT_NO_GPU
 PORT_CC_windows := $(MINGW)-gcc -O2
 PORT_LIBS_windows := -static
-$(foreach port,$(ZIG_PORTS),$(eval PORT_CC_$(port) := \
+$(foreach port,$(ZIG_PORTS) x86-windows-gnu,$(eval PORT_CC_$(port) := \
     ZIG_GLOBAL_CACHE_DIR=$(ZIG_HOME)/cache ZIG_LOCAL_CACHE_DIR=$(ZIG_HOME)/cache \
-    $(ZIG) cc -target $(port) -O0 -fno-sanitize=all -g0))
+    $(ZIG) cc -target $(port) -O0 -fno-sanitize=all -g0 -Wno-unused-command-line-argument))
 
 PORT_SUPPORT := $(patsubst %,tests/support/%.c, \
     allocator compare files generate guard mutate records text verify)
@@ -208,7 +208,11 @@ port-windows: $(call port_programs,windows) $(PORTS)/ucrt/check-ucrt.exe
 
 $(ZIG):
 	micromamba create -q -y -p $(ZIG_HOME) --override-channels -c conda-forge 'zig=0.15'
-$(ZIG_PORTS:%=$(PORTS)/%/jtape.o): | $(ZIG)
+$(ZIG_PORTS:%=$(PORTS)/%/jtape.o) $(PORTS)/x86-windows-gnu/jtape.o: | $(ZIG)
+
+# Not in CI, since zig first takes a minute to build the C runtime.
+.PHONY: port-windows32
+port-windows32: $(call port_programs,x86-windows-gnu)
 
 ifneq ($(shell command -v micromamba)$(wildcard $(ZIG)),)
 port-zig: $(foreach port,$(ZIG_PORTS),$(call port_programs,$(port)))

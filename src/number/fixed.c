@@ -1,7 +1,7 @@
 /* A fraction has at most 53 bits and 10^places at most 60, so their exact product decides. */
+#include "base/uint128.h"
 #include "number/binary.h"
 #include "number/print.h"
-#include "base/uint128.h"
 
 uint8_t *jt_put_fixed(uint8_t *p, uint64_t bits, unsigned places)
 {
