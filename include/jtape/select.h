@@ -12,8 +12,8 @@
  * those that none does. A path's last step keeps the whole value. So does a step that meets a
  * scalar, and the root always stays. So each path finds just what it would in the whole document.
  *
- * A document that reads a file keeps only the selected text, unless JT_MAP_FILE is set. That is
- * then jt_doc_text, and what its spans refer to. The places in errors count in the whole file.
+ * A document that reads a file may keep only the selected text. That is then jt_doc_text, and what
+ * its spans refer to. The places in errors count in the whole file.
  */
 #ifndef JTAPE_SELECT_H
 #define JTAPE_SELECT_H

@@ -89,6 +89,25 @@ JT_ALWAYS_INLINE void drop_children(const jt_pick *pick, uint64_t *slot, const j
         *slot = shortened(*slot, pick->length, step);
 }
 
+/* From element `i` of an array up to the next that is wanted, whose index it returns. */
+static size_t put_nulls(const jt_pick *pick, uint64_t array, size_t i, size_t slot_words)
+{
+    const jt_branch *wanted = pick->indices;
+    for (size_t count = pick->index_count; count > 1; count -= count / 2)
+        wanted += wanted[count / 2 - 1].key.len < i ? count / 2 : 0;
+    const size_t end = jt_min(wanted->key.len, jt_tape_count(array));
+    while (i < end) {
+        const jt_tape_run run = jt_tape_run_from(array, i, slot_words);
+        uint64_t *slot = writable(run.first);
+        for (const size_t last = jt_min(end, i + run.count); i < last; i++, slot += slot_words) {
+            slot[0] = JT_TAPE_NULL;
+            if (slot_words == 2)
+                slot[1] = jt_span_word(jt_span_range(slot[1]).offset, 0);
+        }
+    }
+    return end;
+}
+
 /* Goes through a container from which drop_children has dropped what it could. */
 JT_NOINLINE static void prune_children(const jt_pick *pick, uint64_t word, const jt_tape_head *head)
 {
@@ -115,9 +134,7 @@ JT_NOINLINE static void prune_children(const jt_pick *pick, uint64_t word, const
         pick = is_member ? pick_of_key(top->pick, head->strings, *child)
                          : jt_pick_next_element(top->pick, &top->index);
         if (pick->kind == JT_PICK_NULL) {
-            slot[0] = JT_TAPE_NULL;
-            if (slot_words == 2)
-                slot[1] = jt_span_word(jt_span_range(slot[1]).offset, 0);
+            top->index = top->next = put_nulls(top->pick, top->word, top->next - 1, slot_words);
         } else if (pick->kind == JT_PICK_PART && jt_tape_is_container(*slot)) {
             drop_children(pick, slot, head);
             if (!pick->is_flat)

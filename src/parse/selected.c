@@ -4,9 +4,12 @@
  *   - A short text is parsed whole and pruned in place, unless the automaton takes it.
  *   - A long one goes through a picker (engine/picker.h), which holds a stretch's tape at most. A
  *     file does so a window at a time, or on threads (selected_blocks.c), and is condensed.
+ *     Where it would keep much of a large file, that is parsed whole and pruned in place.
  *   - Options that the picker lacks need a whole parse. What is kept is copied, and the rest freed.
  */
 #include "parse/selected.h"
+
+#include <errno.h>
 
 #include "base/assert.h"
 #include "base/error.h"
@@ -22,13 +25,13 @@
 
 /* A window keeps this much text before its place, and a fault needs as much after it. */
 #ifdef JT_TINY
-enum { PRUNED_IN_PLACE = 40, FIRST_WINDOW = 1024, EXCERPT_BYTES = 16, SHARED_FILE = 400 };
+enum { PRUNED_IN_PLACE = 40, FIRST_WINDOW = 1024, EXCERPT_BYTES = 16, LARGE_FILE = 400 };
 #else
 enum {
     PRUNED_IN_PLACE = 128 << 10,
     FIRST_WINDOW = 256 << 10,
     EXCERPT_BYTES = 320,
-    SHARED_FILE = 4 << 20
+    LARGE_FILE = 4 << 20
 };
 #endif
 
@@ -401,6 +404,7 @@ typedef struct file_window {
     size_t start;
     size_t offset;     /* of the text, in the input */
     jt_location place; /* the same */
+    bool may_start_again, holds_much;
 } file_window;
 
 static jt_str text_in_window(const file_window *w)
@@ -470,6 +474,12 @@ static jt_scalar_result pick_from_windows(jt_picker *p, file_window *w, jt_doc *
         }
         const size_t needed = place_between_tokens(p).offset;
         const size_t dropped = needed < (size_t)2 * EXCERPT_BYTES ? 0 : needed - EXCERPT_BYTES;
+        const size_t held = p->condensed->len + text.len - dropped;
+        if (w->may_start_again &&
+            jt_picking_holds_much(held, w->offset + dropped, source->file.left)) {
+            w->holds_much = true;
+            break;
+        }
         place->offset -= dropped;
         p->copy_from -= p->copy_from == SIZE_MAX ? 0 : dropped;
         slide_file_window(w, dropped, doc, source);
@@ -498,7 +508,7 @@ static jt_status parse_windows(jt_doc *doc, file_window *w, jt_source *source, b
         doc->text_offset = w->offset;
         return refuse_selected(doc, fault, w->place, err);
     }
-    if (source->failure.status != JT_OK)
+    if (source->failure.status != JT_OK || w->holds_much)
         return source->failure.status;
     const size_t len = w->offset + doc->text.len;
     jt_buffer_release(&w->buffer, &doc->pool.heap);
@@ -506,18 +516,17 @@ static jt_status parse_windows(jt_doc *doc, file_window *w, jt_source *source, b
 }
 
 /* Unless all was picked, nothing is done. It fails at once where threads do not pay. */
-static jt_shared_picking condense_on_threads(jt_doc *doc, const jt_source *source)
+static jt_picking_outcome condense_on_threads(jt_doc *doc, const jt_source *source)
 {
     const size_t threads = jt_thread_count(doc->settings.threads);
-    if (source->file.left < SHARED_FILE || source->encoding != JT_ENCODING_UTF8 ||
-        threads < THREADS_BEAT_PICKER || doc->settings.max_memory ||
-        doc->pool.heap.allocator.allocate || !picker_has_options(doc))
+    if (threads < THREADS_BEAT_PICKER || doc->pool.heap.allocator.allocate ||
+        !picker_has_options(doc))
         return JT_PICKING_FAILED;
     jt_picker p;
     doc->text = (jt_str){"", 0};
     jt_doc_start_tape(doc);
     start_picker(&p, doc, true);
-    const jt_shared_picking outcome = jt_pick_on_threads(&p, doc, source, threads);
+    const jt_picking_outcome outcome = jt_pick_on_threads(&p, doc, source, threads);
     jt_picker_end(&p);
     if (outcome != JT_PICKED_ALL)
         doc->own_text.len = 0;
@@ -527,7 +536,13 @@ static jt_shared_picking condense_on_threads(jt_doc *doc, const jt_source *sourc
 static jt_status parse_whole_file_and_prune(jt_doc *doc, jt_source *source, bool terminate,
                                             jt_error *err)
 {
-    jt_doc_load_text(doc, source, true);
+    doc->own_text.len = 0;
+    if (jt_file_seek(source->fd, source->file.position)) {
+        jt_source_start(source, source->fd, NULL, NULL);
+        jt_doc_load_text(doc, source, jt_source_peek(source));
+    } else {
+        jt_source_fail(source, errno);
+    }
     const jt_status status =
         source->failure.status ? source->failure.status : parse_everything(doc, terminate, err);
     if (status == JT_OK)
@@ -542,15 +557,18 @@ static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool term
     /* A read cannot be tried again, so under a limit nothing of earlier texts may be in the way. */
     if (doc->settings.max_memory)
         jt_doc_release_idle(doc);
-    const jt_shared_picking shared = condense_on_threads(doc, source);
+    file_window w = {.place = {1, 1},
+                     .may_start_again = source->file.left >= LARGE_FILE &&
+                                        !doc->settings.max_memory &&
+                                        source->encoding == JT_ENCODING_UTF8};
+    const jt_picking_outcome shared =
+        w.may_start_again ? condense_on_threads(doc, source) : JT_PICKING_FAILED;
     if (shared == JT_PICKED_ALL) {
         (void)jt_file_seek(source->fd, source->file.position + source->file.left);
         return parse_condensed(doc, source->file.left, terminate, err);
     }
-    if (shared == JT_PICKING_KEEPS_MUCH &&
-        jt_doc_reserve(doc, &doc->own_text, source->file.left + 1))
+    if (shared == JT_PICKING_HOLDS_MUCH)
         return parse_whole_file_and_prune(doc, source, terminate, err);
-    file_window w = {.place = {1, 1}};
     slide_file_window(&w, 0, doc, source);
     const jt_status status = source->failure.status
                                  ? source->failure.status
@@ -566,7 +584,7 @@ static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool term
         jt_doc_reset(doc);
     }
     jt_buffer_release(&w.buffer, &doc->pool.heap);
-    return status;
+    return w.holds_much ? parse_whole_file_and_prune(doc, source, terminate, err) : status;
 }
 
 size_t jt_doc_text_offset(const jt_doc *doc)

@@ -34,7 +34,7 @@ typedef struct file_picking {
     jt_settings settings; /* for the parsers' documents */
     size_t blocks;        /* the last takes the rest of the file too */
     size_t done;          /* the offset of the picker's place, which is a cut */
-    bool keeps_much;
+    bool holds_much;
     block_parser in_order, workers[MOST_PICKING_THREADS];
     block_parser *ring[MOST_PICKING_THREADS];
     jt_pipeline pipeline;
@@ -91,7 +91,8 @@ static bool parse_from_place(file_picking *f, size_t len)
     b->offset = f->done;
     for (size_t slack = PICKED_SLACK; slack <= (size_t)MOST_BLOCKS_OF_A_VALUE * PICKED_BLOCK;
          slack *= 4) {
-        if (!read_picked_block(f, b, len + slack))
+        f->holds_much = jt_picking_holds_much(slack / 4, f->done, f->source->file.left);
+        if (f->holds_much || !read_picked_block(f, b, len + slack))
             return false;
         const size_t read = r->end;
         if (r->cut_after)
@@ -117,10 +118,8 @@ static bool pick_from_block(void *context, size_t number)
     f->done = b->offset + b->range.end;
     if (!jt_prune_segment(f->picker, &b->range, b->segment.edges))
         return false;
-    /* The second test keeps a dense start from deciding for a file of any size. */
-    const size_t kept = f->picker->condensed->len;
-    f->keeps_much = kept > f->done / 5 && kept > f->source->file.left / 32;
-    return !f->keeps_much;
+    f->holds_much = jt_picking_holds_much(f->picker->condensed->len, f->done, f->source->file.left);
+    return !f->holds_much;
 }
 
 /* The worker has only to keep its block until the ordered step is done with it. */
@@ -135,8 +134,8 @@ static void release_block_parser(block_parser *b)
     jt_buffer_release(&b->text, &b->heap);
 }
 
-jt_shared_picking jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source,
-                                     size_t threads)
+jt_picking_outcome jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source,
+                                      size_t threads)
 {
     static const jt_pipeline_steps steps = {
         .prepare = parse_between_guesses, .cut = pick_from_block, .work = leave_block};
@@ -156,9 +155,9 @@ jt_shared_picking jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_s
     jt_pipeline_queue(&f->pipeline, f->blocks);
     const bool picked = jt_pipeline_await(&f->pipeline, f->blocks) && f->done == source->file.left;
     jt_pipeline_end(&f->pipeline);
-    const jt_shared_picking outcome = picked          ? JT_PICKED_ALL
-                                      : f->keeps_much ? JT_PICKING_KEEPS_MUCH
-                                                      : JT_PICKING_FAILED;
+    const jt_picking_outcome outcome = picked          ? JT_PICKED_ALL
+                                       : f->holds_much ? JT_PICKING_HOLDS_MUCH
+                                                       : JT_PICKING_FAILED;
 
     for (block_parser *b = f->workers; b < f->workers + threads; b++) {
         p->pass.builder->engines |= b->doc ? b->doc->builder.engines : 0;

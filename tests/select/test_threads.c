@@ -38,15 +38,15 @@ static route expect_as_on_one_thread(const text *json, jt_options opt)
     jt_doc *const one = pick_from_file(json, opt, 1, &expected);
     jt_doc *const many = pick_from_file(json, opt, 5, &err);
     const char *difference = compare_errors(&expected, &err);
+    const bool is_whole = jt_doc_text(one).len == json->len || jt_doc_text(many).len == json->len;
     const route taken =
         err.status != JT_OK || strstr(jt_doc_engines(many), "automaton") || !has_simd()
             ? ON_ONE_THREAD
         : jt_doc_text(many).len == json->len ? WHOLE
                                              : IN_BLOCKS;
     if (!difference && err.status == JT_OK)
-        difference =
-            compare_values(jt_root(one), jt_root(many),
-                           (opt.flags & JT_KEEP_SPANS) && taken != WHOLE ? COMPARE_SPANS : 0);
+        difference = compare_values(jt_root(one), jt_root(many),
+                                    (opt.flags & JT_KEEP_SPANS) && !is_whole ? COMPARE_SPANS : 0);
     cr_assert_null(difference, "%s", difference);
     cr_expect_eq(jt_doc_consumed(one), jt_doc_consumed(many));
     jt_doc_free(one);
@@ -89,7 +89,7 @@ Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
     text_add(&json, "{\"list\":[0");
     for (size_t i = 1; json.len < LARGE; i++) {
         text_add(&json, ",\"");
-        text_repeat(&json, i % 2 ? "1,2," : "\\\",\\\"", LARGE / 40 * (i % 5));
+        text_repeat(&json, i % 2 ? "1,2," : "\\\",\\\"", LARGE / 600 * (i % 5));
         text_add(&json, "\"");
     }
     text_add(&json, "],\"all\":[");
@@ -101,6 +101,12 @@ Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
     cr_expect_eq(
         expect_as_on_one_thread(&json, (jt_options){.flags = JT_KEEP_SPANS, .select = most}),
         has_simd() ? WHOLE : ON_ONE_THREAD);
+    jt_error err;
+    jt_doc *const alone =
+        pick_from_file(&json, (jt_options){.flags = JT_KEEP_SPANS, .select = most}, 1, &err);
+    cr_expect_eq(jt_doc_text(alone).len == json.len, has_simd());
+    cr_expect_eq(jt_size(jt_root(alone)), 1);
+    jt_doc_free(alone);
     jt_selection_free(most);
     text_repeat(&json, " ", LARGE / 10);
     text_repeat(&json, ",[1]", LARGE / 20);

@@ -13,9 +13,9 @@ enum { SMALL_FILE = 8 << 20, KEPT_OUTPUT = 1 << 20, FILES_A_THREAD = 4 };
 
 /*
  * Each stream has to learn the shape of its records before a selection pays, so a file smaller than
- * this is parsed without one.
+ * this is parsed without one. So is a document that is small, unless memory is limited.
  */
-enum { LEAST_FILE_TO_SELECT_IN = 128 << 10 };
+enum { LEAST_RECORDS_TO_SELECT_IN = 512 << 10 };
 
 /*
  * The file's status, or zeros if it is not there. It is not opened yet, since that may wait for a
@@ -30,8 +30,9 @@ static struct stat examine_input(jt_cli_input *input, const char *path)
     input->parse.flags |= jt_cli_flags_by_name(path);
     if (input->parse.flags != input->cli->parse.flags) /* these need a whole parse anyway */
         input->parse.select = NULL;
-    if (S_ISREG(file.st_mode) && file.st_size < LEAST_FILE_TO_SELECT_IN &&
-        jt_cli_is_stream(input->cli, path))
+    if (S_ISREG(file.st_mode) && !input->parse.max_memory &&
+        file.st_size <
+            (jt_cli_is_stream(input->cli, path) ? LEAST_RECORDS_TO_SELECT_IN : SMALL_FILE))
         input->parse.select = NULL;
     input->may_stall = !unknown && !S_ISREG(file.st_mode);
     return file;
