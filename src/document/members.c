@@ -2,9 +2,9 @@
 #include "document/members.h"
 
 #include "base/error.h"
+#include "base/uint128.h"
 #include "document/doc.h"
 #include "jtape/inline.h"
-#include "base/uint128.h"
 
 /*
  * Open addressing with linear probing. A cell is 0 if it is free. Otherwise it has the address of a
@@ -45,8 +45,7 @@ JT_ALWAYS_INLINE uint64_t *cell_for_key(cell_array t, jt_str key, uint64_t *tag)
     const uint64_t hash =
         t.seed ? jt_hash(*t.seed, key) : (jt_key_ends(key) + key.len) * 0x9E3779B97F4A7C15;
     *tag = hash >> 24 << HASH_SHIFT;
-    for (size_t i = (size_t)jt_multiply(hash, t.capacity).high;;
-         i = i ? i - 1 : t.capacity - 1) {
+    for (size_t i = (size_t)jt_multiply(hash, t.capacity).high;; i = i ? i - 1 : t.capacity - 1) {
         const uint64_t cell = t.cells[i];
         /* Not jt_tape_record, which drops the lowest bit: a name in a packed struct may have it. */
         const void *const member = (const void *)(uintptr_t)(cell & JT_TAPE_ADDRESS_MASK);

@@ -9,10 +9,10 @@
  */
 #include "number/decimal.h"
 
+#include "base/uint128.h"
 #include "number/binary.h"
 #include "number/misleading.h"
 #include "number/powers.h"
-#include "base/uint128.h"
 
 enum { LARGEST_EXPONENT = 308 };
 

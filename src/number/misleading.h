@@ -14,9 +14,9 @@
 #ifndef JT_NUMBER_MISLEADING_H
 #define JT_NUMBER_MISLEADING_H
 
+#include "base/uint128.h"
 #include "number/binary.h"
 #include "number/decimal.h"
-#include "base/uint128.h"
 
 /* A tie between normal floats ends in a one, and then this many zeros. */
 enum { JT_FLOAT_TIE_ZEROS = 28, JT_FEWEST_MISLEADING_PLACES = 13 };

@@ -8,10 +8,10 @@
  */
 
 #include "number/print.h"
+#include "base/uint128.h"
 #include "number/binary.h"
 #include "number/powers.h"
 #include "simd/baseline.h"
-#include "base/uint128.h"
 
 /* clang-format off */
 #define UNITS(f, a, b) f(a, b, 0), f(a, b, 1), f(a, b, 2), f(a, b, 3), f(a, b, 4), \

@@ -221,7 +221,8 @@ static inline bool jt_field_adds_types(const jt_field *field, unsigned types)
 
 static inline jt_bounds jt_bounds_within(jt_bounds a, jt_bounds b)
 {
-    return (jt_bounds){jt_wide_below(a.min, b.min) ? b.min : a.min, jt_wide_below(a.max, b.max) ? a.max : b.max};
+    return (jt_bounds){jt_wide_below(a.min, b.min) ? b.min : a.min,
+                       jt_wide_below(a.max, b.max) ? a.max : b.max};
 }
 
 /* All that the member of an integer or an enum can hold. */
@@ -297,7 +298,8 @@ static inline jt_wide jt_integer_load(const jt_storage *s, const char *member)
     uint64_t bits = 0;
     jt_copy_integer(jt_low_bytes(&bits, s->size_), member, s->size_);
     const size_t unused = 64 - 8 * s->size_;
-    return jt_storage_is_signed(s) ? jt_wide_signed((int64_t)(bits << unused) >> unused) : jt_wide_unsigned(bits);
+    return jt_storage_is_signed(s) ? jt_wide_signed((int64_t)(bits << unused) >> unused)
+                                   : jt_wide_unsigned(bits);
 }
 
 /* The length of an enum's array of names, which is an open one's value for any other string. */
@@ -364,7 +366,8 @@ static inline bool jt_field_is_unset(const jt_field *field, const char *base)
         return is_null;
     if (field->form_ !=
         JT_FORM_SINGLE_) /* none at all, where there must be some if there are any */
-        return jt_load_count(field, base).bits == 0 && (is_null || jt_count_bounds(field).min.bits > 0);
+        return jt_load_count(field, base).bits == 0 &&
+               (is_null || jt_count_bounds(field).min.bits > 0);
     const char *const member = base + field->value_.offset_;
     if (field->value_.kind_ == JT_KIND_STR_)
         return !JT_LOAD(jt_str, member).ptr;

@@ -148,8 +148,8 @@ JT_ALWAYS_INLINE uint64_t nineteen_digits(const uint8_t *p, size_t point, size_t
 {
     const ptrdiff_t minus_point = negated(point), minus_end = negated(count + 1);
     const __m128i fours = fours_of_half(p, minus_point, minus_end, 0);
-    const uint64_t eights = low_half(
-        _mm_madd_epi16(_mm_packus_epi32(fours, fours), load16(jt_digits.eights)));
+    const uint64_t eights =
+        low_half(_mm_madd_epi16(_mm_packus_epi32(fours, fours), load16(jt_digits.eights)));
     const uint32_t three = (uint32_t)_mm_cvtsi128_si32(fours_of_half(p, minus_point, minus_end, 1));
     return (uint32_t)eights * jt_digits.ten_to_eleven + (eights >> 32) * 1000 + three;
 }

@@ -3,9 +3,9 @@
 #define JT_ENGINE_TOKENS_NUMBERS_H
 
 #include "base/assert.h"
+#include "base/uint128.h"
 #include "engine/tokens/any_number.h"
 #include "number/powers.h"
-#include "base/uint128.h"
 
 /* A power of ten and a sign, to be applied to nineteen digits. */
 typedef struct decimal_scale {

@@ -97,7 +97,8 @@ JT_NOINLINE static void list_bracket_offsets(wide_window *w)
     uint16_t *out = w->bracket_offsets;
     for (size_t at = 0, token = 0; token < w->taken_tokens; at++) {
         const uint64_t *const row = w->taken.brackets + token / 64;
-        __extension__ const uint64_t share = (uint64_t)(((unsigned __int128)row[1] << 64 | row[0]) >> token % 64);
+        __extension__ const uint64_t share =
+            (uint64_t)(((unsigned __int128)row[1] << 64 | row[0]) >> token % 64);
         const uint64_t brackets = _pdep_u64(share, w->token_starts[at]);
         store_widened(out, pack_bytes(brackets, byte_places()), count_bits(brackets),
                       _mm512_set1_epi16((short)(64 * at)));
