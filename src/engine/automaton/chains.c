@@ -1,6 +1,7 @@
 /*
  * Now and then the automaton watches a stretch of text, to see which ways are taken, and which of
- * the values that it passes seldom change their form. Those are then joined with their strides into chains.
+ * the values that it passes seldom change their form. Those are then joined with their strides into
+ * chains.
  */
 #include "engine/automaton/table.h"
 

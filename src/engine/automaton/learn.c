@@ -82,7 +82,8 @@ static token_outcome learn_opener(stride_learner *l)
         add_stride_op(l, JT_PUT_NULL, 1);
     *state = (jt_state){.context = inner};
     if (inner->pick)
-        add_stride_op(l, jt_picker_inside(l->picker, inner->pick) ? JT_PUT_OPEN : JT_PUT_OPEN_WHOLE, 1);
+        add_stride_op(l, jt_picker_inside(l->picker, inner->pick) ? JT_PUT_OPEN : JT_PUT_OPEN_WHOLE,
+                      1);
     expect_child(l, state, true);
     l->at++;
     return TOKEN_TAKEN;
