@@ -83,9 +83,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     jt_doc *const doc = jt_doc_new(&selecting, NULL);
     check_route(&c, &m, doc, &all, &opt, way);
     for (int round = 0; all.len > 0 && round < 2; round++) {
-        char *const byte = all.bytes + all.len - 1 - rng_below(&r, all.len / 2);
+        char *byte = all.bytes + all.len - 1 - rng_below(&r, all.len / 2);
+        const bool pads_number = rng_one_in(&r, 4); /* a chain takes other digits, but no 0 first */
+        while (pads_number && byte < all.bytes + all.len - 1 && (*byte < '1' || *byte > '9'))
+            byte++;
         const char right = *byte;
-        *byte = damage[rng_below(&r, sizeof damage - 1)];
+        *byte = pads_number ? '0' : damage[rng_below(&r, sizeof damage - 1)];
         check_route(&c, &m, doc, &all, &opt, way);
         *byte = right;
     }
