@@ -515,6 +515,30 @@ static jt_status parse_windows(jt_doc *doc, file_window *w, jt_source *source, b
     return parse_condensed(doc, len, terminate, err);
 }
 
+/* Where it sets `holds_much`, it has made no document, and its status means nothing. */
+static jt_status parse_by_windows(jt_doc *doc, file_window *w, jt_source *source, bool terminate,
+                                  jt_error *err)
+{
+    slide_file_window(w, 0, doc, source);
+    const jt_status status = source->failure.status ? source->failure.status
+                                                    : parse_windows(doc, w, source, terminate, err);
+    if (w->buffer.bytes && status != JT_OK && status < JT_ERR_NOT_FOUND &&
+        source->failure.status == JT_OK) {
+        doc->own_text.len = w->buffer.len - w->start;
+        memmove(w->buffer.bytes, w->buffer.bytes + w->start, doc->own_text.len);
+        w->buffer.len = doc->own_text.len;
+        jt_buffer_take(&doc->own_text, &w->buffer);
+        doc->text = (jt_str){doc->own_text.bytes, doc->own_text.len};
+    } else if (status != JT_OK) {
+        jt_doc_reset(doc);
+    }
+    jt_buffer_release(&w->buffer, &doc->pool.heap);
+    return status;
+}
+
+/* ---- A large file, which can be read again ----------------------------------------------------
+ */
+
 /* Unless all was picked, nothing is done. It fails at once where threads do not pay. */
 static jt_picking_outcome condense_on_threads(jt_doc *doc, const jt_source *source)
 {
@@ -533,21 +557,42 @@ static jt_picking_outcome condense_on_threads(jt_doc *doc, const jt_source *sour
     return outcome;
 }
 
-static jt_status parse_whole_file_and_prune(jt_doc *doc, jt_source *source, bool terminate,
-                                            jt_error *err)
+/* Returns what jt_source_peek does. */
+static bool start_file_again(jt_doc *doc, jt_source *source)
 {
-    doc->own_text.len = 0;
-    if (jt_file_seek(source->fd, source->file.position)) {
-        jt_source_start(source, source->fd, NULL, NULL);
-        jt_doc_load_text(doc, source, jt_source_peek(source));
-    } else {
+    jt_doc_reset(doc);
+    if (!jt_file_seek(source->fd, source->file.position)) {
         jt_source_fail(source, errno);
+        return false;
     }
+    jt_source_start(source, source->fd, NULL, NULL);
+    return jt_source_peek(source);
+}
+
+static jt_status parse_large_file(jt_doc *doc, jt_source *source, bool terminate, jt_error *err)
+{
+    const jt_picking_outcome shared = condense_on_threads(doc, source);
+    if (shared == JT_PICKED_ALL) {
+        (void)jt_file_seek(source->fd, source->file.position + source->file.left);
+        return parse_condensed(doc, source->file.left, terminate, err);
+    }
+    if (shared == JT_PICKING_FAILED) {
+        file_window w = {.place = {1, 1}, .may_start_again = true};
+        const jt_status status = parse_by_windows(doc, &w, source, terminate, err);
+        if (!w.holds_much)
+            return status;
+    }
+    jt_doc_load_text(doc, source, start_file_again(doc, source));
     const jt_status status =
         source->failure.status ? source->failure.status : parse_everything(doc, terminate, err);
     if (status == JT_OK)
         jt_prune_in_place(doc->settings.select->root, doc->root, &doc->head);
-    return status;
+    if (status != JT_ERR_NO_MEMORY)
+        return status;
+    /* What is selected may still fit. */
+    (void)start_file_again(doc, source);
+    jt_doc_release_idle(doc);
+    return parse_by_windows(doc, &(file_window){.place = {1, 1}}, source, terminate, err);
 }
 
 static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool terminate,
@@ -557,34 +602,9 @@ static jt_status parse_selected_source(jt_doc *doc, jt_source *source, bool term
     /* A read cannot be tried again, so under a limit nothing of earlier texts may be in the way. */
     if (doc->settings.max_memory)
         jt_doc_release_idle(doc);
-    file_window w = {.place = {1, 1},
-                     .may_start_again = source->file.left >= LARGE_FILE &&
-                                        !doc->settings.max_memory &&
-                                        source->encoding == JT_ENCODING_UTF8};
-    const jt_picking_outcome shared =
-        w.may_start_again ? condense_on_threads(doc, source) : JT_PICKING_FAILED;
-    if (shared == JT_PICKED_ALL) {
-        (void)jt_file_seek(source->fd, source->file.position + source->file.left);
-        return parse_condensed(doc, source->file.left, terminate, err);
-    }
-    if (shared == JT_PICKING_HOLDS_MUCH)
-        return parse_whole_file_and_prune(doc, source, terminate, err);
-    slide_file_window(&w, 0, doc, source);
-    const jt_status status = source->failure.status
-                                 ? source->failure.status
-                                 : parse_windows(doc, &w, source, terminate, err);
-    if (w.buffer.bytes && status != JT_OK && status < JT_ERR_NOT_FOUND &&
-        source->failure.status == JT_OK) {
-        doc->own_text.len = w.buffer.len - w.start;
-        memmove(w.buffer.bytes, w.buffer.bytes + w.start, doc->own_text.len);
-        w.buffer.len = doc->own_text.len;
-        jt_buffer_take(&doc->own_text, &w.buffer);
-        doc->text = (jt_str){doc->own_text.bytes, doc->own_text.len};
-    } else if (status != JT_OK) {
-        jt_doc_reset(doc);
-    }
-    jt_buffer_release(&w.buffer, &doc->pool.heap);
-    return w.holds_much ? parse_whole_file_and_prune(doc, source, terminate, err) : status;
+    else if (source->file.left >= LARGE_FILE && source->encoding == JT_ENCODING_UTF8)
+        return parse_large_file(doc, source, terminate, err);
+    return parse_by_windows(doc, &(file_window){.place = {1, 1}}, source, terminate, err);
 }
 
 size_t jt_doc_text_offset(const jt_doc *doc)

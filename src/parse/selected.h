@@ -12,7 +12,7 @@ void jt_selection_set_routes(jt_selection *selection);
 /*
  * Whether to start a file again, and parse it whole: `held` bytes are kept of the first `done`, or
  * are one value. To copy that much is slower. The second test keeps a dense start from deciding for
- * a file of any size.
+ * a file of any size, and the third keeps the work that is lost small.
  */
 static inline bool jt_picking_holds_much(size_t held, size_t done, size_t file)
 {
@@ -22,7 +22,7 @@ static inline bool jt_picking_holds_much(size_t held, size_t done, size_t file)
 typedef enum jt_picking_outcome {
     JT_PICKED_ALL,
     JT_PICKING_FAILED,    /* at a fault, or any other trouble; with no word of why */
-    JT_PICKING_HOLDS_MUCH /* see above */
+    JT_PICKING_HOLDS_MUCH /* by jt_picking_holds_much */
 } jt_picking_outcome;
 
 /*

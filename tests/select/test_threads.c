@@ -4,6 +4,7 @@
 
 #include "select/helpers.h"
 #include "select/model.h"
+#include "support/allocator.h"
 #include "support/compare.h"
 #include "support/generate.h"
 
@@ -113,4 +114,46 @@ Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
     cr_expect_eq(expect_as_on_one_thread(&json, opt), ON_ONE_THREAD);
     text_free(&json);
     jt_selection_free(selection);
+}
+
+static void *refuse_whole_file(void *context, size_t size)
+{
+    const counter *const c = context;
+    return size > LARGE ? NULL : c->allocator.allocate(c->allocator.context, size);
+}
+
+static void release_block(void *context, void *block, size_t size)
+{
+    const counter *const c = context;
+    c->allocator.release(c->allocator.context, block, size);
+}
+
+Test(threads, a_file_that_does_not_fit_whole_is_picked_from_after_all)
+{
+#ifdef JT_TINY
+    cr_skip_test("the sizes are tiny");
+#endif
+    if (!has_simd())
+        cr_skip_test("the scalar kernel needs a whole parse");
+    text json = {0};
+    text_add(&json, "{\"kept\":\"");
+    text_repeat(&json, "k", LARGE / 5);
+    text_add(&json, "\",\"rest\":[");
+    text_repeat(&json, "\"dropped\",", LARGE / 10);
+    text_add(&json, "0]}");
+    counter c;
+    counter_init(&c);
+    const jt_allocator picky = {
+        .allocate = refuse_whole_file, .release = release_block, .context = &c};
+    jt_selection *const selection = select_valid("$.kept");
+    jt_error err;
+    jt_doc *const doc =
+        pick_from_file(&json, (jt_options){.allocator = &picky, .select = selection}, 1, &err);
+    jt_str kept = {0};
+    cr_expect(jt_as_string(jt_get(jt_root(doc), "kept"), &kept) == JT_OK && kept.len == LARGE / 5,
+              "%s", err.message);
+    jt_doc_free(doc);
+    cr_expect_eq(c.blocks, 0);
+    jt_selection_free(selection);
+    text_free(&json);
 }
