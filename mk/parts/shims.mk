@@ -53,7 +53,7 @@ FUZZ_LIBS_$(1) = $$(call shim_host_libs,$(1))
 endef
 $(foreach host,$(SHIMS),$(eval $(call shim_rules,$(host))))
 TEST_LIBS_cjson += -Wl,--wrap=nl_langinfo,--wrap=jt_parse_into
-TEST_LIBS_jansson += -Wl,--wrap=explicit_bzero,--wrap=pread
+TEST_LIBS_jansson += -Wl,--wrap=explicit_bzero,--wrap=pread64
 
 SHIM_RACES := $(SHIMS:%=$(BUILD)/tests/%-races)
 $(SHIM_RACES): $(BUILD)/tests/%-races: $(call objects,tests/shim/races.c) $(TEST_SUPPORT) \

@@ -9,6 +9,7 @@ static void refuse_long_input(jt_source *s)
 {
     jt_error_set(&s->failure, JT_ERR_TOO_LARGE,
                  "a 32-bit program takes less than 2 GiB in one input: split it");
+    s->failure.offset = s->given;
 }
 
 void jt_source_start(jt_source *s, int fd, jt_read_fn *read, void *context)
@@ -20,15 +21,16 @@ void jt_source_start(jt_source *s, int fd, jt_read_fn *read, void *context)
         refuse_long_input(s);
 }
 
-/* Gives `len` back, or 0 if the input has become too long with those bytes. */
+/* How many of `len` more bytes are within the limit. Those are given, and then the input is
+ * refused. */
 static size_t count_given(jt_source *s, size_t len)
 {
-    if (len > PTRDIFF_MAX - s->given) {
+    const size_t allowed = jt_min(len, PTRDIFF_MAX - s->given);
+    if (s->is_cut)
         refuse_long_input(s);
-        return 0;
-    }
-    s->given += len;
-    return len;
+    s->is_cut |= allowed < len;
+    s->given += allowed;
+    return allowed;
 }
 
 void jt_source_fail(jt_source *s, int os_errno)
@@ -101,8 +103,10 @@ jt_str jt_source_take_lent(jt_source *s, jt_str *lent)
         chunk = (jt_str){s->held, s->held_len};
         chunk.len = sniff(s, chunk, s->ended) ? chunk.len : 0;
     }
+    const size_t allowed = count_given(s, chunk.len);
+    taken -= chunk.len - allowed; /* the rest stays lent, so that the next call comes */
+    chunk.len = allowed;
     *lent = (jt_str){lent->ptr + taken, lent->len - taken};
-    chunk.len = count_given(s, chunk.len);
     return chunk;
 }
 
@@ -170,6 +174,8 @@ static size_t convert_in_place(jt_source *s, char *to, size_t room, jt_str raw)
 bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
 {
     *len = 0;
+    if (s->is_cut)
+        refuse_long_input(s);
     if (s->ended || s->failure.status != JT_OK)
         return true;
     const bool converts = may_convert(s);
@@ -195,6 +201,7 @@ bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
         s->ended = false;
         seek_to_first_character(s);
     }
+    s->ended &= !s->is_cut;
     return true;
 }
 

@@ -28,6 +28,7 @@ typedef struct jt_source {
     bool is_sequence; /* it starts with a record separator */
     bool ended;       /* no more bytes will come */
     size_t given;     /* bytes of UTF-8 so far. It fails before they pass PTRDIFF_MAX */
+    bool is_cut;      /* it has passed that, and fails at the next call */
     jt_error failure; /* once it is set, nothing more is read */
 
     /* First bytes that are too few to tell by, or the start of a UTF-16 character. */

@@ -114,12 +114,12 @@ Test(streams, a_cancelled_thread_leaves_the_stream_unlocked)
 /* The suite is linked with --wrap=pread. */
 static size_t reads;
 
-ssize_t __real_pread(int fd, void *buffer, size_t len, off_t offset);
+ssize_t __real_pread64(int fd, void *buffer, size_t len, off_t offset);
 
-ssize_t __wrap_pread(int fd, void *buffer, size_t len, off_t offset)
+ssize_t __wrap_pread64(int fd, void *buffer, size_t len, off_t offset)
 {
     reads++;
-    return __real_pread(fd, buffer, len, offset);
+    return __real_pread64(fd, buffer, len, offset);
 }
 
 Test(streams, values_that_are_passed_on_do_not_each_read_the_file)

@@ -296,7 +296,7 @@ static jt_gpu_report parse_while_starting(void (*act)(size_t call))
 /* Were the CPU to wait for the device, it would never get this far. */
 static void let_the_device_start(size_t call)
 {
-    if (call != 3)
+    if (call != 2)
         return;
     driver.busy_until = 0;
     while (!jt_device_started())

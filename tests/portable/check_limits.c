@@ -142,8 +142,40 @@ static int read_forever(void *total, char *buffer, size_t size, size_t *len)
     return 0;
 }
 
+enum { LINE_BYTES = 1024 };
+
+/* Lines of blanks and a digit, without end. Only those near 2^31 are written. */
+static int read_lines(void *total, char *buffer, size_t size, size_t *len)
+{
+    uint64_t *const at = total;
+    for (size_t i = 0; i < size && (*at == 0 || *at + size > INT32_MAX - sizeof block); i++)
+        buffer[i] = (*at + i) % LINE_BYTES == LINE_BYTES - 1 ? '\n'
+                    : (*at + i) % LINE_BYTES                 ? ' '
+                                                             : '1';
+    *at += *len = size;
+    return 0;
+}
+
+/* With 32 bits, every line that ends within the limit comes before the error. */
+static void check_last_records(void)
+{
+    const uint64_t end = (uint64_t)INT32_MAX + 1;
+    const jt_stream_options near = {.range_start = end - 10 * LINE_BYTES, .range_end = end};
+    uint64_t total = 0;
+    jt_stream *const stream = jt_stream_new_callback(read_lines, &total, &near, NULL);
+    jt_error err;
+    size_t count = 0;
+    for (jt_record record; jt_stream_next(stream, &record, &err) == JT_OK;)
+        count++;
+    MUST(sizeof(size_t) == 4
+             ? count == 9 && err.status == JT_ERR_TOO_LARGE && err.offset == INT32_MAX
+             : count == 10 && err.status == JT_END);
+    jt_stream_free(stream);
+}
+
 static void check_streams(void)
 {
+    check_last_records();
     MUST(count_records(&(jt_stream_options){.max_record = PAST_32_BITS}) == 3);
     MUST(count_records(&(jt_stream_options){.range_end = PAST_32_BITS}) == 3);
     MUST(count_records(&(jt_stream_options){.range_start = PAST_32_BITS + 1}) == 0);
