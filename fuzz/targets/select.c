@@ -88,7 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         while (pads_number && byte < all.bytes + all.len - 1 && (*byte < '1' || *byte > '9'))
             byte++;
         const char right = *byte;
-        *byte = pads_number ? '0' : damage[rng_below(&r, sizeof damage - 1)];
+        *byte = *(pads_number ? "0" : damage + rng_below(&r, sizeof damage - 1));
         check_route(&c, &m, doc, &all, &opt, way);
         *byte = right;
     }

@@ -40,7 +40,7 @@ JT_ALWAYS_INLINE jt_uint128 jt_shift_right(jt_uint128 v, unsigned places)
 /* Of v / modulus. */
 static inline uint64_t jt_remainder(jt_uint128 v, uint64_t modulus)
 {
-#ifdef __SIZEOF_INT128__
+#if defined(__SIZEOF_INT128__) && !defined(__wasm__) && !defined(_MSC_VER) /* no runtime for it */
     return (uint64_t)(__extension__((unsigned __int128)v.high << 64 | v.low) % modulus);
 #else
     if (!v.high)

@@ -153,6 +153,17 @@ EMULATED __m512d emulated_rounded(arithmetic op, __m512d a, __m512d b, __m512d c
     return x.doubles;
 }
 
+EMULATED __m128d emulated_quotient(__m128d a, __m128d b, int rounding)
+{
+    elements x, y;
+    EACH (i, 8) {
+        x.f64[i] = _mm_cvtsd_f64(a);
+        y.f64[i] = _mm_cvtsd_f64(b);
+    }
+    x.doubles = emulated_rounded(QUOTIENT, x.doubles, y.doubles, y.doubles, rounding);
+    return _mm_move_sd(a, _mm_set_sd(x.f64[0]));
+}
+
 /* The compiler's headers may have made macros of these. */
 #undef _mm512_alignr_epi8
 #undef _mm512_alignr_epi32
@@ -162,6 +173,7 @@ EMULATED __m512d emulated_rounded(arithmetic op, __m512d a, __m512d b, __m512d c
 #undef _mm512_cvt_roundepi64_pd
 #undef _mm512_cvtt_roundpd_epi64
 #undef _mm512_div_round_pd
+#undef _mm_div_round_sd
 #undef _mm512_fmadd_round_pd
 #undef _mm512_fnmadd_round_pd
 #undef _mm512_madd_epi16            /* SIMDe's has the arguments of the masked form */
@@ -203,6 +215,7 @@ EMULATED __m512d emulated_rounded(arithmetic op, __m512d a, __m512d b, __m512d c
 #define _mm512_fmadd_round_pd(a, b, c, r) emulated_rounded(FUSED, a, b, c, r)
 #define _mm512_fnmadd_round_pd(a, b, c, r) emulated_rounded(FUSED, -(a), b, c, r)
 #define _mm512_mul_round_pd(a, b, r) emulated_rounded(PRODUCT, a, b, UNUSED_OPERAND, r)
+#define _mm_div_round_sd emulated_quotient
 #define _mm512_div_round_pd(a, b, r) emulated_rounded(QUOTIENT, a, b, UNUSED_OPERAND, r)
 #define _mm512_cvt_roundepi64_pd(v, r)                                                             \
     emulated_rounded(TO_DOUBLE, (__m512d)(v), UNUSED_OPERAND, UNUSED_OPERAND, r)
