@@ -148,10 +148,10 @@ enum { LINE_BYTES = 1024 };
 static int read_lines(void *total, char *buffer, size_t size, size_t *len)
 {
     uint64_t *const at = total;
-    for (size_t i = 0; i < size && (*at == 0 || *at + size > INT32_MAX - sizeof block); i++)
-        buffer[i] = (*at + i) % LINE_BYTES == LINE_BYTES - 1 ? '\n'
-                    : (*at + i) % LINE_BYTES                 ? ' '
-                                                             : '1';
+    for (size_t i = 0; i < size && (*at == 0 || *at + size > INT32_MAX - sizeof block); i++) {
+        const uint64_t column = (*at + i) % LINE_BYTES;
+        buffer[i] = "1 \n"[(column > 0) + (column == LINE_BYTES - 1)];
+    }
     *at += *len = size;
     return 0;
 }
