@@ -164,4 +164,10 @@ static inline size_t jt_round_up(size_t size, size_t unit)
     return (size + unit - 1) & ~(unit - 1);
 }
 
+/* In bytes. It only tunes prefetches and padding, so a CPU with another size is no harm. */
+#define JT_CACHE_LINE 64
+
+/* Padding between two threads' data. Many CPUs fetch cache lines in pairs. */
+#define JT_CACHE_LINE_PAIR 128
+
 #endif

@@ -115,10 +115,10 @@ static inline jt_heap jt_doc_heap_beside(const jt_doc *doc)
  */
 static inline void jt_doc_prefetch_message(const jt_doc *doc)
 {
-    enum { LONGEST_MESSAGE = 4096, CACHE_LINE = 64 };
+    enum { LONGEST_MESSAGE = 4096 };
     const size_t len = doc->consumed <= LONGEST_MESSAGE ? doc->consumed : 0;
     const uintptr_t tape_end = (uintptr_t)doc->builder.arena.next;
-    for (size_t at = 0; at < len; at += CACHE_LINE) {
+    for (size_t at = 0; at < len; at += JT_CACHE_LINE) {
         __builtin_prefetch(doc->head.strings + at);
         __builtin_prefetch((const void *)(tape_end - 1 - at));
     }

@@ -37,14 +37,15 @@ static size_t choose_range_bytes(const jt_ranges *p)
 
 static bool add_builders(jt_ranges *p, size_t range_bytes)
 {
-    enum { CACHE_LINES = 128 }; /* keeps one thread's lanes away from another's */
     jt_builder *const first = p->producer->builder;
     p->builders[0] = first;
     for (size_t i = 1; i < p->threads; i++) {
-        uint8_t *const memory = jt_builder_record(first, sizeof(jt_builder) + 2 * CACHE_LINES);
+        /* The padding keeps one thread's lanes away from another's. */
+        uint8_t *const memory =
+            jt_builder_record(first, sizeof(jt_builder) + 2 * (size_t)JT_CACHE_LINE_PAIR);
         if (!memory)
             return false;
-        jt_builder *const b = (jt_builder *)(void *)(memory + CACHE_LINES);
+        jt_builder *const b = (jt_builder *)(void *)(memory + JT_CACHE_LINE_PAIR);
         jt_builder_start_beside(b, first, range_bytes);
         p->builders[i] = p->builders[i - 1]->sibling = b;
     }

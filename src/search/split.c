@@ -12,8 +12,6 @@
 /* With fewer, starting a thread costs more than it saves. */
 #define PIECES_PER_THREAD 4
 
-#define CACHE_LINE 64
-
 /* Where a piece's matches stand in the list of the worker that took it. */
 typedef struct piece {
     size_t worker, first, count;
@@ -91,7 +89,7 @@ static bool collect_on_threads(const jt_query *query, size_t threads, size_t pie
     const size_t pieces = (query->search->len + piece_bytes - 1) / piece_bytes;
     shared_query shared = {.query = *query,
                            .piece_bytes = piece_bytes,
-                           .levels_stride = jt_levels_size(query->search) + CACHE_LINE,
+                           .levels_stride = jt_levels_size(query->search) + JT_CACHE_LINE,
                            .needed = pieces};
     const size_t size =
         pieces * sizeof(piece) + threads * (sizeof(jt_found_list) + shared.levels_stride);

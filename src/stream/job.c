@@ -138,8 +138,7 @@ static bool drain_block(void *context, size_t number)
 
 static size_t worker_size(const jt_job *job)
 {
-    enum { CACHE_LINES = 128 };
-    return sizeof(job_worker) + job->user.totals_size + CACHE_LINES;
+    return sizeof(job_worker) + job->user.totals_size + JT_CACHE_LINE_PAIR;
 }
 
 static bool add_worker(jt_job *job)

@@ -60,9 +60,9 @@ JT_ALWAYS_INLINE void copy_op_text(uint8_t *p, const void *text)
 /* Items lie in order, and so mostly do strings, but in steps too uneven for the hardware. */
 JT_ALWAYS_INLINE void prefetch_ahead(const void *from)
 {
-    enum { AHEAD = 512, CACHE_LINE = 64 };
+    enum { AHEAD = 512 };
     __builtin_prefetch((const void *)((uintptr_t)from + AHEAD));
-    __builtin_prefetch((const void *)((uintptr_t)from + AHEAD + CACHE_LINE));
+    __builtin_prefetch((const void *)((uintptr_t)from + AHEAD + JT_CACHE_LINE));
 }
 
 /* The items of the operation's field, if their count is in range and they are there. */
