@@ -4,7 +4,7 @@
  * A call that succeeds has written valid JSON, unless JT_WRITE_NAN_INF is set, or
  * JT_WRITE_KEEP_TEXT copies a text that is not. These are errors:
  *
- *   JT_ERR_ARGUMENT   calls in an order that is not JSON, or a NULL where text is due
+ *   JT_ERR_ARGUMENT   calls in an order that is not JSON, a NULL text, or a negative length
  *   JT_ERR_ENCODING   a string or key that is not UTF-8, unless a flag replaces it
  *   JT_ERR_RANGE      NaN or an infinity, unless a flag says how to write it
  *   JT_ERR_TOO_LARGE  a text longer than max_size

@@ -15,7 +15,7 @@
 #include "escape/escape.h"
 #include "os/heap.h"
 
-enum { JT_OUTPUT_ROOM = 192, JT_OUTPUT_LINE = 64, JT_OUTPUT_FIRST_LEVELS = 16 };
+enum { JT_OUTPUT_ROOM = 208, JT_OUTPUT_LINE = 64, JT_OUTPUT_FIRST_LEVELS = 16 };
 
 #ifdef JT_TINY
 enum { JT_OUTPUT_PIECE = 96, JT_OUTPUT_FIRST_BUFFER = 1024 };

@@ -22,9 +22,11 @@ jt_status jt_refuse_order(jt_writer *w)
                                : "the text is complete: reset the writer, or set JT_WRITE_LINES");
 }
 
-jt_status jt_refuse_null_text(jt_writer *w)
+jt_status jt_refuse_text(jt_writer *w, const char *text)
 {
-    return jt_writer_fail(w, JT_ERR_ARGUMENT, "the key, string or text to be written is NULL");
+    return jt_writer_fail(w, JT_ERR_ARGUMENT,
+                          text ? "the key, string or text to be written has a negative length"
+                               : "the key, string or text to be written is NULL");
 }
 
 /* Makes room for a piece, after the comma and the line break that `due` asks for. */
@@ -89,8 +91,8 @@ jt_status jt_close_generally(jt_writer *w, uint8_t bracket, uint32_t child)
 jt_status jt_key_generally(jt_writer *w, const char *key, size_t len)
 {
     jt_output *const out = &w->out;
-    if (!key)
-        return jt_refuse_null_text(w);
+    if (!key || jt_is_negative_size(len))
+        return jt_refuse_text(w, key);
     if (!(out->due & JT_DUE_KEY))
         return jt_refuse_order(w);
     uint8_t *p = separate(out, out->due);
@@ -101,8 +103,8 @@ jt_status jt_key_generally(jt_writer *w, const char *key, size_t len)
 
 jt_status jt_string_generally(jt_writer *w, const char *text, size_t len)
 {
-    if (!text)
-        return jt_refuse_null_text(w);
+    if (!text || jt_is_negative_size(len))
+        return jt_refuse_text(w, text);
     uint8_t *const p = begin_value(w);
     return end_value(w, p ? jt_put_string(&w->out, p, (jt_str){text, len}, JT_ESCAPE_CHECK_UTF8)
                           : NULL);
@@ -153,8 +155,8 @@ jt_status jt_write_checked_text(jt_writer *w, jt_str text)
 
 jt_status jt_write_number_text(jt_writer *w, const char *text, size_t len)
 {
-    if (!text)
-        return jt_refuse_null_text(w);
+    if (!text || jt_is_negative_size(len))
+        return jt_refuse_text(w, text);
     if (!jt_is_json_number((jt_str){text, len}))
         return jt_writer_fail(w, JT_ERR_NUMBER, "the text to be written is not a JSON number");
     return jt_write_checked_text(w, (jt_str){text, len});

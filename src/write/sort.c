@@ -8,7 +8,7 @@ enum { FIRST_RUN = 8 };
 
 JT_ALWAYS_INLINE uint64_t big_endian32(const uint8_t *p)
 {
-    return (uint32_t)p[0] << 24 | (uint32_t)p[1] << 16 | (uint32_t)p[2] << 8 | p[3];
+    return __builtin_bswap32(jt_load32(p));
 }
 
 /* Its first eight bytes, padded with zeros, as a number that orders most keys. Loads may overlap.

@@ -80,8 +80,8 @@ static jt_status find_fault_in_text(const jt_output *out, jt_doc **checker, jt_s
 
 jt_status jt_write_json_text(jt_writer *w, const char *json, size_t len)
 {
-    if (!json)
-        return jt_refuse_null_text(w);
+    if (!json || jt_is_negative_size(len))
+        return jt_refuse_text(w, json);
     if (jt_status_of_writer(w) != JT_OK)
         return jt_status_of_writer(w);
     jt_output *const out = &w->out;

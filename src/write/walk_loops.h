@@ -21,7 +21,10 @@ enum { SHORT_KEY = 32, SHORT_VALUE = 64 };
 enum { SHORT_KEY = 32, SHORT_VALUE = 32 };
 #endif
 
-_Static_assert(JT_OUTPUT_LINE + SHORT_KEY + 4 + JT_ESCAPE_SLACK + 3 < JT_OUTPUT_ROOM,
+/* The longest key that is written without a check of the room: see put_string_for_options. */
+enum { UNCHECKED_KEY = 63 };
+
+_Static_assert(JT_OUTPUT_LINE + UNCHECKED_KEY + 4 + JT_ESCAPE_SLACK + 3 < JT_OUTPUT_ROOM,
                "one check of the room covers a short member");
 
 /* Fixed for most copies of the loops, so that they test none. */
@@ -68,6 +71,12 @@ JT_ALWAYS_INLINE void move_whole(uint8_t *to, const void *from, size_t size)
 #endif
 }
 
+/* In 64 bits, because a string of 358 MB would overflow 32. */
+JT_ALWAYS_INLINE int64_t longest_escaped(jt_str s)
+{
+    return (int64_t)((uint64_t)s.len * JT_ESCAPE_GROWTH);
+}
+
 static uint8_t *put_string_in_pieces(jt_output *out, uint8_t *p, jt_str s)
 {
     p = jt_put_string(out, p, s, 0);
@@ -92,7 +101,7 @@ static JT_NOINLINE uint8_t *put_other_string(jt_output *out, uint8_t *p, const j
         jt_call_memcpy(p + 1, bytes, s.len);
         return p + 1 + s.len;
     }
-    if ((ptrdiff_t)(JT_ESCAPE_GROWTH * s.len) < room)
+    if (longest_escaped(s) < room)
         return out->escape(p + 1, bytes, bytes + s.len, 0);
     return put_string_in_pieces(out, p, s);
 }
@@ -106,12 +115,13 @@ static JT_NOINLINE uint8_t *put_string_for_options(jt_output *out, uint8_t *p, c
     const uint32_t flags = out->flags & (JT_WRITE_ASCII | JT_WRITE_HTML_SAFE);
     *p = '"';
 #ifdef WALK_HAS_VECTORS
-    if (s.len < SHORT_STRING && word < JT_TAPE_STRING_RECORD &&
+    _Static_assert(UNCHECKED_KEY + 1 == SHORT_STRING, "as copy_unless_special takes it");
+    if (s.len <= UNCHECKED_KEY && word < JT_TAPE_STRING_RECORD &&
         jt_string_range(word).offset + SHORT_STRING < doc->consumed &&
         copy_unless_special(p + 1, bytes, s.len, flags))
         return p + 1 + s.len;
 #endif
-    if ((ptrdiff_t)(JT_ESCAPE_GROWTH * s.len) < out->limit - p) {
+    if (longest_escaped(s) < out->limit - p) {
         uint8_t *const end = out->escape(p + 1, bytes, bytes + s.len, flags);
         if (jt_likely(end))
             return end;

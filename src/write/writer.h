@@ -115,7 +115,8 @@ jt_double_piece_fn jt_double_generally;
 
 /* These take a NULL writer too. */
 jt_status jt_write_checked_text(jt_writer *w, jt_str text);
-JT_COLD jt_status jt_refuse_null_text(jt_writer *w);
+JT_COLD jt_status jt_refuse_text(jt_writer *w,
+                                 const char *text); /* NULL, or of a negative length */
 jt_status jt_open_generally(jt_writer *w, uint8_t bracket, uint32_t child);
 jt_status jt_close_generally(jt_writer *w, uint8_t bracket, uint32_t child);
 jt_status jt_literal_generally(jt_writer *w, size_t literal);

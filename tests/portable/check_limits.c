@@ -10,6 +10,7 @@
 #include "jtape/select.h"
 #include "jtape/stream.h"
 #include "jtape/struct.h"
+#include "jtape/tape.h"
 #include "support/must.h"
 
 #define PAST_32_BITS (((uint64_t)1 << 32) + 1)
@@ -225,6 +226,26 @@ static void check_a_long_output(void)
     jt_writer_free(w);
 }
 
+/*
+ * Six times the length of this string, as its escapes could take, overflows 32 bits. Only its start
+ * is there, which is all that the writer may read before it meets max_size.
+ */
+static void check_a_long_string(void)
+{
+    memset(block, '\n', sizeof block);
+    jt_doc *const doc = jt_doc_new(NULL, NULL);
+    const jt_value string = jt_set_root(doc, jt_make_stringn(block, sizeof block));
+    jt_str *const record = (jt_str *)(uintptr_t)jt_tape_record(*string.slot_);
+    record->len = 1 << 29;
+    for (uint32_t flags = 0; flags <= JT_WRITE_ASCII; flags++) {
+        jt_error err;
+        MUST(!jt_to_json(string, NULL, &(jt_write_options){.flags = flags, .max_size = 9}, &err));
+        MUST(err.status == JT_ERR_TOO_LARGE);
+    }
+    record->len = sizeof block;
+    jt_doc_free(doc);
+}
+
 int main(void)
 {
     check_documents();
@@ -233,6 +254,7 @@ int main(void)
     check_structs();
     check_streams();
     check_a_long_output();
+    check_a_long_string();
     puts("no limit or offset past 2^32 is cut short");
     return 0;
 }

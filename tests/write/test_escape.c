@@ -6,6 +6,7 @@
 #include "model.h"
 #include "support/guard.h"
 #include "support/rng.h"
+#include "write/output.h"
 
 static jt_escape_fn *escape_of(size_t k)
 {
@@ -93,4 +94,36 @@ Test(escape, refuses_the_same_sequences_as_the_parser)
     }
     cr_assert_gt(valid, 1000);
     jt_doc_free(doc);
+}
+
+/* The walk checks its room once for a line's indentation, its key and its value. */
+Test(escape, a_member_that_starts_at_the_limit_ends_inside_the_buffer)
+{
+    static const uint32_t flags[] = {0, JT_WRITE_ASCII, JT_WRITE_HTML_SAFE};
+    static const int lengths[] = {32, 33, 63, 64, 65};
+    static const uint8_t zeros[JT_OUTPUT_ROOM];
+    static struct {
+        jt_output out; /* ends with its first buffer */
+        uint8_t after[sizeof zeros];
+    } guarded;
+    jt_output *const out = &guarded.out;
+    text json = {0};
+    for (size_t k = 0; jt_kernel_name(k); k++)
+        for (size_t n = 0; n < JT_COUNT_OF(flags) * JT_COUNT_OF(lengths); n++) {
+            const int len = lengths[n / JT_COUNT_OF(flags)];
+            const jt_write_options opt = write_options(flags[n % JT_COUNT_OF(flags)], 9);
+            text_clear(&json); /* seven levels of nine spaces make the longest short line */
+            text_printf(&json, "[[[[[[{\"%*s\":\"%*s\"}]]]]]]%64s", len, "", len, "", "");
+            jt_doc *const doc = parse_with(json.bytes, 0);
+            const jt_kernel_id kernel = jt_kernel_choose_id(jt_kernel_name(k), NULL);
+            for (size_t before_limit = 0; before_limit < 400; before_limit++) {
+                jt_output_open(out, kernel, NULL, NULL, &opt, NULL);
+                const bool written = jt_put_value(out, out->limit - before_limit, jt_root(doc));
+                if (!written || memcmp(guarded.after, zeros, sizeof zeros) != 0)
+                    cr_assert_fail("%s, flags %#x, length %d", jt_kernel_name(k), opt.flags, len);
+                jt_output_close(out);
+            }
+            jt_doc_free(doc);
+        }
+    text_free(&json);
 }

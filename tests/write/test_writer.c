@@ -159,12 +159,17 @@ Test(writer, refuses_what_json_cannot_hold)
     expect_refused(w, jt_write_stringn(w, "😀", 3), JT_ERR_ENCODING);
     expect_refused(w, jt_write_string(w, NULL), JT_ERR_ARGUMENT);
     expect_refused(w, jt_write_number_text(w, NULL, 0), JT_ERR_ARGUMENT);
+    expect_refused(w, jt_write_stringn(w, "a", SIZE_MAX), JT_ERR_ARGUMENT);
+    expect_refused(w, jt_write_number_text(w, "1", SIZE_MAX), JT_ERR_ARGUMENT);
+    expect_refused(w, jt_write_json_text(w, "1", SIZE_MAX), JT_ERR_ARGUMENT);
     expect_refused(w, jt_write_value(w, jt_root(NULL)), JT_ERR_NOT_FOUND);
     expect_refused(w, jt_writer_fail(w, JT_ERR_TYPE, NULL), JT_ERR_TYPE);
     jt_write_begin_object(w);
     expect_refused(w, jt_write_key(w, "\xED\xA0\x80"), JT_ERR_ENCODING);
     jt_write_begin_object(w);
     expect_refused(w, jt_write_key(w, NULL), JT_ERR_ARGUMENT);
+    jt_write_begin_object(w);
+    expect_refused(w, jt_write_keyn(w, "a", SIZE_MAX), JT_ERR_ARGUMENT);
 
     static const char *const not_numbers[] = {"",   "-",   "01",   "+1",  "1.",  ".5",    "1e",
                                               "1 ", "1e+", "1.e3", "NaN", "--1", "1e5.0", "1,2"};
