@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "os/clock.h"
+#include "os/platform.h"
 
 #define WARM_UPS 3
 #define MIN_ROUNDS 5

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "deadline.h"
-#include "os/clock.h"
+#include "os/platform.h"
 
 #define SHORTEST_NAP_NS 20000
 #define LONGEST_NAP_NS 1500000

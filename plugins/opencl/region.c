@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "deadline.h"
-#include "os/clock.h"
+#include "os/platform.h"
 #include "process.h"
 #include "service.h"
 

@@ -7,8 +7,8 @@
 
 #include "deadline.h"
 #include "device.h"
-#include "os/cancel.h"
 #include "os/signals.h"
+#include "os/thread.h"
 #include "process.h"
 
 #define STACK_BYTES ((size_t)8 << 20)

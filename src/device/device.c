@@ -5,8 +5,6 @@
 #include "device/calibration.h"
 #include "device/crosscheck.h"
 #include "device/loader.h"
-#include "os/cancel.h"
-#include "os/clock.h"
 #include "os/process.h"
 #include "os/thread.h"
 

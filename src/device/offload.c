@@ -1,8 +1,7 @@
 #include "device/offload.h"
 
 #include "device/policy.h"
-#include "os/cancel.h"
-#include "os/clock.h"
+#include "os/thread.h"
 
 /* Even JT_GPU_ON leaves a shorter text to the CPU, or a stream would crawl. */
 #ifdef JT_TINY

@@ -1,6 +1,6 @@
 #include "device/producer.h"
 
-#include "os/clock.h"
+#include "os/platform.h"
 #include "tape/builder.h"
 
 /* Transfers are fastest to an address like this. The jt_block of the sweep lies just before it. */

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "engine/dispatch.h"
-#include "os/blocks.h"
 #include "os/file.h"
+#include "os/heap.h"
 #include "tape/builder.h"
 
 /* Up to this size, a text's tape mostly fits in the document's own allocation. */

@@ -4,7 +4,7 @@
 
 #include "document/options.h"
 #include "os/buffer.h"
-#include "os/latch.h"
+#include "os/thread.h"
 #include "tape/builder.h"
 
 /* Whether the GPU took part in the last parse. Zero at the start of each; device/ fills it in. */

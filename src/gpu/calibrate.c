@@ -5,7 +5,6 @@
 #include "base/unicode.h"
 #include "device/calibration.h"
 #include "device/device.h"
-#include "os/clock.h"
 #include "os/thread.h"
 
 #define DEFAULT_MAX_BYTES ((uint64_t)256 << 20)

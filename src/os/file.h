@@ -5,7 +5,7 @@
 #ifndef JT_OS_FILE_H
 #define JT_OS_FILE_H
 
-#include "jtape.h"
+#include "os/buffer.h"
 
 /* Some systems refuse a read of 2 GiB, so none asks for more than this. */
 #define JT_MOST_A_READ ((size_t)1 << 30)
@@ -41,8 +41,22 @@ ptrdiff_t jt_file_read(int fd, void *bytes, size_t len);
 /* The same at a place in a regular file, from any thread. The descriptor then needs a seek. */
 ptrdiff_t jt_file_read_at(int fd, void *bytes, size_t len, size_t position);
 
-/* Whether a read would return at once, or comes to within `patience_ms`. */
-bool jt_file_is_ready(int fd, int patience_ms);
+/*
+ * The same into `buffer`, which grows to fit. Each byte gets the place in a cache line that it has
+ * in the file: see JT_READ_ALIGNMENT. {NULL, 0} if the read fails, or there is no memory.
+ */
+static inline jt_str jt_file_read_block(int fd, size_t position, size_t len, jt_buffer *buffer,
+                                        jt_heap *heap)
+{
+    if (!jt_buffer_grow(buffer, heap, len + 2 * (size_t)JT_READ_ALIGNMENT))
+        return (jt_str){NULL, 0};
+    char *const bytes = jt_buffer_aligned(buffer) + position % JT_READ_ALIGNMENT;
+    const ptrdiff_t got = jt_file_read_at(fd, bytes, len, position);
+    return got < 0 ? (jt_str){NULL, 0} : (jt_str){bytes, (size_t)got};
+}
+
+/* Whether a read would return at once. Waits up to `timeout_ms` for that to become true. */
+bool jt_file_is_ready(int fd, int timeout_ms);
 
 /* After EAGAIN: waits for input. False if the descriptor does block, so that was its time limit. */
 bool jt_file_await(int fd);

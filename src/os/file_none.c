@@ -45,9 +45,9 @@ ptrdiff_t jt_file_read_at(int fd, void *bytes, size_t len, size_t position)
     return lack_files();
 }
 
-bool jt_file_is_ready(int fd, int patience_ms)
+bool jt_file_is_ready(int fd, int timeout_ms)
 {
-    (void)fd, (void)patience_ms;
+    (void)fd, (void)timeout_ms;
     return true;
 }
 

@@ -62,9 +62,9 @@ ptrdiff_t jt_file_read_at(int fd, void *bytes, size_t len, size_t position)
     return got;
 }
 
-bool jt_file_is_ready(int fd, int patience_ms)
+bool jt_file_is_ready(int fd, int timeout_ms)
 {
-    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, patience_ms) > 0;
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms) > 0;
 }
 
 bool jt_file_await(int fd)

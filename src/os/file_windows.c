@@ -118,9 +118,9 @@ ptrdiff_t jt_file_read_at(int fd, void *bytes, size_t len, size_t position)
 }
 
 /* Only a pipe can tell. If it is closed or faulty, the read says so at once. */
-bool jt_file_is_ready(int fd, int patience_ms)
+bool jt_file_is_ready(int fd, int timeout_ms)
 {
-    (void)patience_ms; /* a pipe cannot be waited for but by a read */
+    (void)timeout_ms; /* a pipe cannot be waited for but by a read */
     void *const file = handle_beneath(fd);
     unsigned long available;
     return !file || GetFileType(file) != JT_WIN32_PIPE ||

@@ -5,8 +5,6 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
-#include "os/blocks.h"
-#include "os/cancel.h"
 
 /* Tape words have room for 48 bits of address. */
 #define ADDRESS_LIMIT ((uint64_t)1 << 48)

@@ -1,7 +1,5 @@
 #include "os/pipeline.h"
 
-#include "os/cancel.h"
-
 /* How far a block that was taken has come. */
 enum { BLOCK_TAKEN, BLOCK_PREPARED, BLOCK_WORKED };
 
@@ -48,9 +46,11 @@ static bool run_one_block(jt_pipeline *p, size_t worker)
         if (p->stopped)
             return true;
     }
-    jt_mutex_unlock(&p->lock);
-    p->steps->work(p->context, worker, number);
-    jt_mutex_lock(&p->lock);
+    if (p->steps->work) {
+        jt_mutex_unlock(&p->lock);
+        p->steps->work(p->context, worker, number);
+        jt_mutex_lock(&p->lock);
+    }
     *stage = BLOCK_WORKED;
     run_in_order(p, &p->drain, BLOCK_WORKED, p->steps->drain);
     return true;

@@ -22,7 +22,10 @@
 
 enum { JT_PIPELINE_THREADS = 64, JT_PIPELINE_RING = 256 }; /* the most of each */
 
-/* All but `work` may be NULL. The caller is worker 0. An ordered step gives false to stop all. */
+/*
+ * Any step may be NULL, but `cut` needs `prepare`. The caller is worker 0. A worker begins no other
+ * block until its own has been cut. An ordered step returns false to stop the pipeline.
+ */
 typedef struct jt_pipeline_steps {
     void (*prepare)(void *context, size_t worker, size_t number);
     bool (*cut)(void *context, size_t number);

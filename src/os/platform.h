@@ -1,6 +1,7 @@
 /*
  * Which of the optional parts this build has. Whoever builds the library may define JT_CORE,
- * JT_NO_OS, JT_NO_THREADS and JT_NO_GPU; the code asks the names below.
+ * JT_NO_OS, JT_NO_THREADS and JT_NO_GPU; the code asks the names below. After those come the clock
+ * and the seed of a hash, which every build has in some form.
  *
  * This folder alone includes a system's own headers. Each of its files compiles on every system, to
  * nothing where it is not needed.
@@ -8,8 +9,11 @@
 #ifndef JT_OS_PLATFORM_H
 #define JT_OS_PLATFORM_H
 
+#include <time.h>
+
 #include "base/compiler.h"
 #include "base/hash.h"
+#include "os/win32.h"
 
 /*
  * Whether this is the small build: without the sources in packaging/beyond-core.txt, with one SIMD
@@ -53,6 +57,32 @@
 #else
 #define JT_HAS_GPU 1
 #endif
+
+/*
+ * The time since some moment in the past. It never goes back, and without a system it stands still.
+ * Inline, since the GPU plugin uses it too and cannot call the library.
+ */
+static inline uint64_t jt_clock_ns(void)
+{
+#ifdef _WIN32
+    const uint64_t second = 1000000000;
+    uint64_t ticks, rate;
+    QueryPerformanceCounter((union _LARGE_INTEGER *)&ticks);
+    QueryPerformanceFrequency((union _LARGE_INTEGER *)&rate);
+    return ticks / rate * second + ticks % rate * second / rate;
+#elif !JT_HAS_OS
+    return 0;
+#else
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+#endif
+}
+
+static inline double jt_seconds(uint64_t ns)
+{
+    return (double)ns * 1e-9;
+}
 
 /* A seed that nobody can guess. Costs a system call. */
 jt_hash_seed jt_hash_seed_new(void);

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 
 #include "base/compiler.h"
-#include "os/cancel.h"
-#include "os/clock.h"
 
 static FILE *open_in_folder(const char *folder, const char *name)
 {

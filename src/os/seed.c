@@ -1,5 +1,4 @@
 /* The seed of a hash. */
-#include "os/clock.h"
 #include "os/platform.h"
 
 #if !JT_HAS_OS

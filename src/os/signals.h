@@ -1,4 +1,7 @@
-/* The signal mask of each thread that jtape starts. Inline, since the GPU plugin uses it too. */
+/*
+ * The signal mask of each thread that jtape starts. Inline, since the GPU plugin uses it too, and
+ * apart from thread.h, which would bring the names of <signal.h> into every file.
+ */
 #ifndef JT_OS_SIGNALS_H
 #define JT_OS_SIGNALS_H
 

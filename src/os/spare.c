@@ -1,4 +1,4 @@
-#include "os/blocks.h"
+#include "os/heap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

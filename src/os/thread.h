@@ -1,6 +1,12 @@
-/* Threads, mutexes and condition variables. None of these functions acts on a cancellation. */
+/*
+ * Threads, locks and condition variables. None of these functions acts on a cancellation. Those
+ * that are not inline are in thread_posix.c, thread_windows.c or thread_none.c, as the build has
+ * it.
+ */
 #ifndef JT_OS_THREAD_H
 #define JT_OS_THREAD_H
+
+#include <stdatomic.h>
 
 #include "os/platform.h"
 
@@ -87,6 +93,61 @@ void jt_cond_destroy(jt_cond *cond);
 #define jt_cond_destroy(cond) ((void)(cond))
 
 #endif
+
+/* ---- Cancellation ---------------------------------------------------------------------------- */
+
+/*
+ * Puts off pthread_cancel, and returns the state for jt_cancel_restore. A thread that is cancelled
+ * while it waits for others would keep its locks, and leave them reading its stack or its text.
+ * Inline, since the GPU plugin uses it too.
+ */
+static inline int jt_cancel_put_off(void)
+{
+    int before = 0;
+#if JT_HAS_PTHREADS
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
+#endif
+    return before;
+}
+
+static inline void jt_cancel_restore(int state)
+{
+#if JT_HAS_PTHREADS
+    int unused;
+    pthread_setcancelstate(state, &unused);
+#else
+    (void)state;
+#endif
+}
+
+/* ---- Latches --------------------------------------------------------------------------------- */
+
+/*
+ * A lock of one byte, for what is seldom locked and held briefly. Unlike a jt_mutex it costs one
+ * store to set up, and it excludes the program's threads under JT_NO_THREADS too.
+ */
+typedef atomic_bool jt_latch; /* false when free */
+
+/* Puts off a cancellation of the thread too. Returns the state for jt_latch_leave. */
+static inline int jt_latch_enter(jt_latch *latch)
+{
+    const int cancel_state = jt_cancel_put_off();
+    /* A waiting thread sleeps, so that the holder gets to run whatever its priority. */
+    while (atomic_exchange_explicit(latch, true, memory_order_acquire)) {
+#ifdef _WIN32
+        Sleep(1);
+#elif JT_HAS_OS
+        nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
+#endif
+    }
+    return cancel_state;
+}
+
+static inline void jt_latch_leave(jt_latch *latch, int cancel_state)
+{
+    atomic_store_explicit(latch, false, memory_order_release);
+    jt_cancel_restore(cancel_state);
+}
 
 /* ---- workers.c: a parallel loop over numbered tasks ------------------------------------------ */
 

@@ -1,7 +1,6 @@
 #include "os/thread.h"
 
 #include "base/compiler.h"
-#include "os/cancel.h"
 #include "os/signals.h"
 
 #if JT_HAS_PTHREADS

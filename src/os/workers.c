@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 
 #include "base/compiler.h"
-#include "os/cancel.h"
 
 size_t jt_thread_count(uint32_t threads)
 {

@@ -44,12 +44,11 @@ typedef struct file_picking {
 static bool read_picked_block(const file_picking *f, block_parser *b, size_t len)
 {
     const size_t left = f->source->file.left - b->offset, expected = jt_min(len, left);
-    if (!jt_buffer_grow(&b->text, &b->heap, expected + 1 + JT_READ_ALIGNMENT))
-        return false;
-    char *const bytes = jt_buffer_aligned(&b->text);
-    b->range = (jt_text_range){(const uint8_t *)bytes, 0, expected, b->offset > 0, len < left};
-    return jt_file_read_at(f->source->fd, bytes, expected + (len >= left),
-                           f->source->file.position + b->offset) == (ptrdiff_t)expected;
+    /* At the file's end it asks for one more byte, to find out whether the file has grown. */
+    const jt_str text = jt_file_read_block(f->source->fd, f->source->file.position + b->offset,
+                                           expected + (len >= left), &b->text, &b->heap);
+    b->range = (jt_text_range){(const uint8_t *)text.ptr, 0, expected, b->offset > 0, len < left};
+    return text.ptr && text.len == expected;
 }
 
 static bool parse_picked_block(const file_picking *f, block_parser *b)
@@ -122,12 +121,6 @@ static bool pick_from_block(void *context, size_t number)
     return !f->holds_much;
 }
 
-/* The worker has only to keep its block until the ordered step is done with it. */
-static void leave_block(void *context, size_t worker, size_t number)
-{
-    (void)context, (void)worker, (void)number;
-}
-
 static void release_block_parser(block_parser *b)
 {
     jt_doc_free(b->doc);
@@ -137,8 +130,8 @@ static void release_block_parser(block_parser *b)
 jt_picking_outcome jt_pick_on_threads(jt_picker *p, const jt_doc *doc, const jt_source *source,
                                       size_t threads)
 {
-    static const jt_pipeline_steps steps = {
-        .prepare = parse_between_guesses, .cut = pick_from_block, .work = leave_block};
+    static const jt_pipeline_steps steps = {.prepare = parse_between_guesses,
+                                            .cut = pick_from_block};
     jt_heap *const heap = jt_picker_heap(p);
     file_picking *const f = jt_heap_allocate(heap, sizeof *f);
     if (!f)

@@ -4,7 +4,6 @@
  * The caller's thread cuts the input into batches of records, which a pipeline parses. It never
  * waits for input: when no batch is ahead, the stream goes on by itself.
  */
-#include "os/cancel.h"
 #include "os/pipeline.h"
 #include "os/thread.h"
 #include "stream/stream.h"

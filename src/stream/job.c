@@ -13,7 +13,6 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "os/cancel.h"
 #include "os/sink.h"
 #include "os/thread.h"
 #include "stream/block.h"
@@ -70,17 +69,6 @@ static job_slot *slot_of(const jt_job *job, size_t number)
     return &job->ring[number % job->pipeline.ring_size];
 }
 
-/* NULL if the file fails or has shrunk. The calling thread will meet that trouble itself. */
-static const char *read_block(const jt_job *job, jt_stream_block *b, size_t distance)
-{
-    if (!jt_buffer_grow(&b->file_text, &b->reader->heap, JT_CHUNK_BYTES + JT_READ_ALIGNMENT))
-        return NULL;
-    char *const bytes = jt_buffer_aligned(&b->file_text);
-    const ptrdiff_t got = jt_file_read_at(job->stream->source.fd, bytes, JT_CHUNK_BYTES,
-                                          job->first_position + distance);
-    return got == JT_CHUNK_BYTES ? bytes : NULL;
-}
-
 static void prepare_block(void *context, size_t worker, size_t number)
 {
     const jt_job *const job = context;
@@ -88,9 +76,15 @@ static void prepare_block(void *context, size_t worker, size_t number)
     slot->worker = job->workers[worker];
     jt_stream_block *const b = &slot->worker->block;
     const size_t distance = (number - job->first_number) * JT_CHUNK_BYTES;
-    if (job->memory || job->reads_file)
-        slot->text = (jt_str){job->memory ? job->memory + distance : read_block(job, b, distance),
-                              JT_CHUNK_BYTES};
+    if (job->memory) {
+        slot->text = (jt_str){job->memory + distance, JT_CHUNK_BYTES};
+    } else if (job->reads_file) {
+        slot->text = jt_file_read_block(job->stream->source.fd, job->first_position + distance,
+                                        JT_CHUNK_BYTES, &b->file_text, &b->reader->heap);
+        /* The file fails, or has shrunk. The calling thread will find that out when it reads on. */
+        if (slot->text.len < JT_CHUNK_BYTES)
+            slot->text.ptr = NULL;
+    }
     if (slot->text.ptr)
         jt_block_scan(b, slot->text);
 }

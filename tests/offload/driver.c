@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "os/clock.h"
+#include "os/platform.h"
 #include "support/must.h"
 
 #define FAILURE CL_OUT_OF_RESOURCES

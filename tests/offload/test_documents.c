@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "jtape/edit.h"
-#include "os/clock.h"
+#include "os/platform.h"
 #include "setup.h"
 #include "support/allocator.h"
 #include "support/verify.h"

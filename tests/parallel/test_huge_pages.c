@@ -4,7 +4,6 @@
 
 #include "jtape/write.h"
 #include "mappings.h"
-#include "os/blocks.h"
 #include "os/heap.h"
 #include "support/text.h"
 

@@ -10,7 +10,7 @@
 
 #include "jtape.h"
 #include "mappings.h"
-#include "os/blocks.h"
+#include "os/heap.h"
 #include "support/must.h"
 #include "support/run.h"
 #include "support/text.h"

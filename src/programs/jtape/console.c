@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "os/clock.h"
+#include "os/platform.h"
 #include "programs/jtape/console.h"
 
 static bool is_terminal;

@@ -45,11 +45,9 @@ static const char *read_stretch(const jt_check_text *text, stretch_reader *r, si
 {
     if (text->bytes)
         return text->bytes + from;
-    if (!jt_buffer_grow(&r->file_text, &r->heap, JT_STRETCH_BYTES + 2 * JT_READ_ALIGNMENT))
-        return NULL;
-    const size_t position = text->position + from;
-    char *const bytes = jt_buffer_aligned(&r->file_text) + position % JT_READ_ALIGNMENT;
-    return jt_file_read_at(text->fd, bytes, len, position) == (ptrdiff_t)len ? bytes : NULL;
+    const jt_str got =
+        jt_file_read_block(text->fd, text->position + from, len, &r->file_text, &r->heap);
+    return got.len == len ? got.ptr : NULL;
 }
 
 /* False if the edges are too many. */
