@@ -180,7 +180,7 @@ JT_ALWAYS_INLINE bool push_usual_number(const short_text *t, short_cursor *c, ui
                                         size_t negative)
 {
     uint64_t word;
-    const size_t len = usual_number(t->copy + c->at + negative, others, negative, false, &word);
+    const size_t len = usual_number(t->copy + c->at + negative, others, negative, &word);
     if (jt_likely(len))
         push_slot(c, word, c->at + negative + len);
     return len;

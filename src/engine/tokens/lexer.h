@@ -195,75 +195,49 @@ JT_ALWAYS_INLINE uint64_t integer_before(const uint8_t *end, size_t count)
 #endif
 }
 
-#if VEC_BYTES >= 32
-
-/* A decimal this long has too few places to mislead (number/misleading.h). */
-enum { LONGEST_DIVIDED = JT_FEWEST_MISLEADING_PLACES + 1 };
-
 /*
- * The word for a decimal of up to LONGEST_DIVIDED bytes, from its first digit at `p`. The whole
- * part moves up over the point, and zeros follow. That integer and the power of ten are both exact
- * as doubles, so one division rounds correctly:
- *
- *     text      12.375
- *     digits    01237500 00000000       divided by 10^13
- *
- * With AVX-512 the division names its own rounding. Without, the floating-point state must do.
+ * The next three are parts of usual_number, and take its `p`. The digits before any point end at
+ * offset `point`, and those of the fraction at `end`. A length of 0 refuses the number.
  */
-JT_ALWAYS_INLINE uint64_t divided_word(const uint8_t *p, size_t point, size_t end, size_t negative)
+
+JT_ALWAYS_INLINE size_t usual_integer(const uint8_t *p, size_t point, size_t negative,
+                                      uint64_t *word)
 {
-    jt_witness("one division");
-    const uint8_t *const masks = jt_digits.zeros_then_ones + 32;
-    __m128i x = _mm_blendv_epi8(load16(p - 1), load16(p), load16(masks - 1 - point));
-    x = _mm_maddubs_epi16(_mm_subs_epu8(x, load16(masks - end)), load16(jt_digits.queued_pairs));
-    x = _mm_madd_epi16(x, load16(jt_digits.fours));
-    const __m128d eights =
-        _mm_cvtepi32_pd(_mm_madd_epi16(_mm_packus_epi32(x, x), load16(jt_digits.eights)));
-    const __m128d digits = _mm_fmadd_sd(eights, _mm_set_sd(1e8), _mm_unpackhi_pd(eights, eights));
-    const __m128d divisor = _mm_load_sd(&jt_digits.divisor[0][point]);
-#if VEC_BYTES == 64
-    const __m128d value =
-        _mm_div_round_sd(digits, divisor, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-#else
-    __m128d value; /* volatile, since the compiler must not divide before the state is known */
-    __asm__ volatile("vdivsd %2, %1, %0" : "=x"(value) : "x"(digits), "x"(divisor));
-#endif
-    return jt_double_word((uint64_t)_mm_cvtsi128_si64(_mm_castpd_si128(value)), negative);
+    const uint64_t magnitude = integer_before(p + point, point);
+    *word = negative ? jt_digits.zero_word - magnitude : jt_digits.zero_word + magnitude;
+    return jt_likely(!negative || magnitude) ? point : 0; /* -0 is a double */
 }
 
-#endif
+JT_ALWAYS_INLINE bool is_unusual_fraction(const uint8_t *p, size_t point, size_t end)
+{
+    return jt_unlikely(p[point] != '.' || end > 20 || end == point + 1 ||
+                       jt_digits.in_number[p[end]]);
+}
+
+JT_ALWAYS_INLINE size_t usual_decimal(const uint8_t *p, size_t point, size_t end, size_t negative,
+                                      uint64_t *word)
+{
+    const uint64_t digits = nineteen_digits(p, point, end - 1);
+    return jt_likely(decimal_word(digits, plain_scale(point, end, negative), word)) ? end : 0;
+}
 
 /*
  * Reads a number of the usual forms: an integer of up to 14 digits, or a decimal of up to 19 that
  * has no exponent and does not mislead. `p` is past its sign, and `others` has that map's bits from
  * there, of which any number of the last may be zeros instead. Returns its length from `p`, or 0.
- * `may_divide` says that divided_word may run. That has fewer steps, but a longer wait for the
- * last.
  */
 JT_ALWAYS_INLINE size_t usual_number(const uint8_t *p, uint64_t others, size_t negative,
-                                     bool may_divide, uint64_t *word)
+                                     uint64_t *word)
 {
     const size_t point = lowest_bit(others);
     if (jt_unlikely(point - 1 >= jt_digits.whole_digits[*p]))
         return 0;
-    if (!jt_digits.in_number[p[point]]) {
-        const uint64_t magnitude = integer_before(p + point, point);
-        *word = negative ? jt_digits.zero_word - magnitude : jt_digits.zero_word + magnitude;
-        return jt_likely(!negative || magnitude) ? point : 0; /* -0 is a double */
-    }
+    if (!jt_digits.in_number[p[point]])
+        return usual_integer(p, point, negative, word);
     const size_t end = lowest_bit(others & (others - 1));
-    if (jt_unlikely(p[point] != '.' || end > 20 || end == point + 1 || jt_digits.in_number[p[end]]))
+    if (is_unusual_fraction(p, point, end))
         return 0;
-#if VEC_BYTES >= 32
-    if (may_divide && end <= LONGEST_DIVIDED) {
-        *word = divided_word(p, point, end, negative);
-        return end;
-    }
-#else
-    (void)may_divide;
-#endif
-    const uint64_t digits = nineteen_digits(p, point, end - 1);
-    return jt_likely(decimal_word(digits, plain_scale(point, end, negative), word)) ? end : 0;
+    return usual_decimal(p, point, end, negative, word);
 }
 
 /* The place after all the bytes from `at` on that could be part of a number. */

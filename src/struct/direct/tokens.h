@@ -33,10 +33,13 @@ typedef struct lexer {
     jt_arena *arena;
     uint8_t *decoded; /* where the next string with escapes goes; NULL until the first */
     bool is_not_utf8; /* then `stops` no longer shows the fault, so no string may be read again */
-    bool may_divide;  /* for usual_number */
+    bool may_divide;  /* whether divided_word may run */
 } lexer;
 
-/* To read the floating-point state takes as long as a few decimals save. */
+/*
+ * Whether divided_word may run on a text of `len` bytes. With AVX2 that depends on the
+ * floating-point state, and to read that costs more than a short text's few decimals would save.
+ */
 JT_ALWAYS_INLINE bool may_divide(size_t len)
 {
 #if VEC_BYTES == 32
@@ -233,12 +236,76 @@ static DIRECT_INLINE uint8_t *past_number(const lexer *lex, uint8_t *start, uint
     return start + end;
 }
 
-/* As the lexer's usual_number, from the sign on. */
+#if VEC_BYTES >= 32
+
+/* A decimal this long has too few places to mislead (number/misleading.h). */
+enum { LONGEST_DIVIDED = JT_FEWEST_MISLEADING_PLACES + 1 };
+
+/*
+ * The word for a decimal of up to LONGEST_DIVIDED bytes, from its first digit at `p`. The whole
+ * part moves up over the point, and zeros follow. That integer and the power of ten are both exact
+ * as doubles, so one division rounds correctly:
+ *
+ *     text      12.375
+ *     digits    01237500 00000000       divided by 10^13
+ *
+ * With AVX-512 the division names its own rounding. Without, the floating-point state must do.
+ */
+JT_ALWAYS_INLINE uint64_t divided_word(const uint8_t *p, size_t point, size_t end, size_t negative)
+{
+    jt_witness("one division");
+    const uint8_t *const masks = jt_digits.zeros_then_ones + 32;
+    __m128i x = _mm_blendv_epi8(load16(p - 1), load16(p), load16(masks - 1 - point));
+    x = _mm_maddubs_epi16(_mm_subs_epu8(x, load16(masks - end)), load16(jt_digits.queued_pairs));
+    x = _mm_madd_epi16(x, load16(jt_digits.fours));
+    const __m128d eights =
+        _mm_cvtepi32_pd(_mm_madd_epi16(_mm_packus_epi32(x, x), load16(jt_digits.eights)));
+    const __m128d digits = _mm_fmadd_sd(eights, _mm_set_sd(1e8), _mm_unpackhi_pd(eights, eights));
+    const __m128d divisor = _mm_load_sd(&jt_digits.divisor[0][point]);
+#if VEC_BYTES == 64
+    const __m128d value =
+        _mm_div_round_sd(digits, divisor, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+#else
+    __m128d value; /* volatile, since the compiler must not divide before the state is known */
+    __asm__ volatile("vdivsd %2, %1, %0" : "=x"(value) : "x"(digits), "x"(divisor));
+#endif
+    return jt_double_word((uint64_t)_mm_cvtsi128_si64(_mm_castpd_si128(value)), negative);
+}
+
+#endif
+
+/*
+ * As the lexer's usual_number, but a short decimal goes to divided_word if that may run. It has
+ * fewer instructions and a longer latency.
+ */
+JT_ALWAYS_INLINE size_t usual_number_by_division(const lexer *lex, const uint8_t *p,
+                                                 uint64_t others, size_t negative, uint64_t *word)
+{
+    const size_t point = lowest_bit(others);
+    if (jt_unlikely(point - 1 >= jt_digits.whole_digits[*p]))
+        return 0;
+    if (!jt_digits.in_number[p[point]])
+        return usual_integer(p, point, negative, word);
+    const size_t end = lowest_bit(others & (others - 1));
+    if (is_unusual_fraction(p, point, end))
+        return 0;
+#if VEC_BYTES >= 32
+    if (lex->may_divide && end <= LONGEST_DIVIDED) {
+        *word = divided_word(p, point, end, negative);
+        return end;
+    }
+#else
+    (void)lex;
+#endif
+    return usual_decimal(p, point, end, negative, word);
+}
+
+/* A number of the usual forms, from its sign on, as a tape word. */
 static DIRECT_INLINE uint8_t *read_usual_number(const lexer *lex, uint8_t *p, uint64_t *word)
 {
     const size_t negative = jt_digits.is_minus[*p];
     const size_t len =
-        usual_number(p + negative, others_from(lex, p, negative), negative, lex->may_divide, word);
+        usual_number_by_division(lex, p + negative, others_from(lex, p, negative), negative, word);
     return jt_likely(len) ? p + negative + len : NULL;
 }
 
