@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "gpu_bench.h"
-#include "plugins/opencl/index.h"
-#include "plugins/opencl/listing.h"
+#include "plugins/opencl/device.h"
+#include "plugins/opencl/queue.h"
 
 #define CHUNK_BYTES ((size_t)32 << 20)
 

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "device/crosscheck.h"
 #include "device/device.h"
 #include "device/request.h"
 #include "engine/cuts.h"

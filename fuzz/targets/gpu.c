@@ -1,6 +1,5 @@
 /* The device's index and segments against the CPU's, and a parse on it against the scalar kernel.
  */
-#include "device/crosscheck.h"
 #include "device/device.h"
 
 #include "fuzz.h"

@@ -64,7 +64,7 @@ STUBS := $(BUILD)/tests/stub-plugins
 
 # The test program's own cl* functions take the place of the loader's: see tests/offload/driver.h.
 TEST_LIBS_offload := -rdynamic
-$(BUILD)/tests/offload: $(call objects,plugins/opencl/index_check.c plugins/opencl/outline.c)
+$(BUILD)/tests/offload: $(call objects,plugins/opencl/results.c)
 $(BUILD)/obj/tests/offload/%.o: OBJECT_FLAGS += -I.
 test-offload: export POCL_CACHE_DIR := $(abspath $(BUILD_ROOT))/pocl-cache
 test-offload: export POCL_WORK_GROUP_SPECIALIZATION := 0

@@ -5,8 +5,7 @@
 #ifndef JT_JSON_C_TABLE_H
 #define JT_JSON_C_TABLE_H
 
-#include "../shim/attempt.h"
-#include "calls.h"
+#include "tree.h"
 
 /* The private layout of an object: a head that is the same in all new ones, then the table. */
 typedef struct jt_json_c_object {

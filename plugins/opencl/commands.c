@@ -1,10 +1,10 @@
-#include "commands.h"
-
+/* Launching kernels, moving bytes, and waiting for those commands without keeping a core busy. */
 #include <sys/prctl.h>
 #include <time.h>
 
-#include "deadline.h"
+#include "device.h"
 #include "os/platform.h"
+#include "threads.h"
 
 #define SHORTEST_NAP_NS 20000
 #define LONGEST_NAP_NS 1500000
@@ -16,7 +16,7 @@
 #define FIRST_NAP_BYTES_PER_NS 40
 #define LATER_NAP_BYTES_PER_NS 256
 
-/* Earlier commands may still read a caller's pinned text, or write a pinned tape. False. */
+/* Waits for earlier commands, which may still use a caller's pinned text or tape. Gives false. */
 static bool finish_after_failure(cl_command_queue commands)
 {
     if (!jt_cl_has_hung())

@@ -1,11 +1,10 @@
-#include "copy.h"
-
+/* Copying between a caller's memory and the plugin's, which is all that the driver is given. */
 #include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "device.h"
-#include "service.h"
+#include "threads.h"
 
 #ifdef __SSE2__
 

@@ -1,11 +1,11 @@
-#include "deadline.h"
-
+/* Timed waits, and the state of a device that has hung. */
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "device.h"
+#include "threads.h"
 
 static _Atomic uint32_t deadline_ms = JT_CL_DEADLINE_MS;
 static atomic_bool has_hung;

@@ -1,3 +1,4 @@
+/* The started device: its context, building its kernels, and its first failure. */
 #include "device.h"
 
 #include <pthread.h>
@@ -105,7 +106,7 @@ cl_program jt_cl_build(const char **sources, cl_uint count, const char *options)
 
     /* Some compilers print their warnings to the program's stderr. */
     char all_options[256];
-    snprintf(all_options, sizeof all_options, "-cl-std=CL1.2 -w %s", options ? options : "");
+    snprintf(all_options, sizeof all_options, "-cl-std=CL1.2 -w %s", options);
     status = clBuildProgram(program, 1, &jt_cl.id, all_options, NULL, NULL);
     if (status == CL_SUCCESS)
         return program;

@@ -1,6 +1,6 @@
 /*
- * The started device, as the plugin's parts share it: its context, the budget, and the first
- * failure. Only the plugin's own threads may call OpenCL, or the functions below that do.
+ * The plugin's layer over OpenCL: the device, its memory, and commands to it. Only the plugin's own
+ * threads may call OpenCL, or the functions below that do.
  */
 #ifndef JT_OPENCL_DEVICE_H
 #define JT_OPENCL_DEVICE_H
@@ -9,6 +9,22 @@
 #include <CL/cl.h>
 
 #include "device/plugin.h"
+
+/* ---- listing.c ------------------------------------------------------------------------------- */
+
+#define JT_CL_MAX_DEVICES 32
+
+/* Best first: by kind, then by memory. */
+typedef struct jt_cl_listing {
+    size_t count;
+    jt_gpu_device devices[JT_CL_MAX_DEVICES];
+    cl_device_id ids[JT_CL_MAX_DEVICES];
+} jt_cl_listing;
+
+/* Once for a process. Calls OpenCL. */
+void jt_cl_list_devices(jt_cl_listing *listing);
+
+/* ---- device.c -------------------------------------------------------------------------------- */
 
 /* Constant once the device is started. */
 typedef struct jt_cl_device {
@@ -49,6 +65,8 @@ bool jt_cl_kernel_new(cl_kernel *kernel, cl_program program, const char *name);
  */
 size_t jt_cl_largest_group(cl_program program, size_t wanted);
 
+/* ---- memory.c -------------------------------------------------------------------------------- */
+
 /* Memory on the device, or pinned on the host, that counts against the budget. */
 typedef struct jt_cl_buffer {
     cl_mem memory;
@@ -71,5 +89,46 @@ uint64_t jt_cl_room(void);
 jt_plugin_pin *jt_cl_pin(size_t size, char **bytes);
 void jt_cl_unpin(jt_plugin_pin *pin);
 bool jt_cl_is_pinned(const void *bytes, size_t len);
+
+/* ---- commands.c ------------------------------------------------------------------------------ */
+
+/*
+ * All of these call OpenCL, and a false comes after jt_cl_fail. After a launch or a download that
+ * fails, no command is still running, unless the device has hung.
+ */
+
+typedef struct jt_cl_argument {
+    size_t size;
+    const void *value;
+} jt_cl_argument;
+
+#define JT_CL_VALUE(variable) ((jt_cl_argument){sizeof(variable), &(variable)})
+
+static inline jt_cl_argument jt_cl_pass(const jt_cl_buffer *buffer)
+{
+    return (jt_cl_argument){sizeof(cl_mem), &buffer->memory};
+}
+
+/* Only enqueues. `group` is from jt_cl_largest_group, and the arguments end with one of size 0. */
+bool jt_cl_launch(cl_command_queue commands, cl_kernel kernel, size_t groups, size_t group,
+                  const jt_cl_argument *arguments);
+
+#define JT_CL_LAUNCH(commands, kernel, groups, group, ...)                                         \
+    jt_cl_launch(commands, kernel, groups, group, (const jt_cl_argument[]){__VA_ARGS__, {0, NULL}})
+
+/* Only enqueues: `from` must stay as it is until a later download has returned. */
+bool jt_cl_upload(cl_command_queue commands, const jt_cl_buffer *to, size_t offset,
+                  const void *from, size_t size);
+
+/*
+ * Sleeps until the bytes have arrived, and so until all earlier commands are done. Those upload
+ * `bytes_ahead`, which tells how long that will be.
+ */
+bool jt_cl_download(cl_command_queue commands, const jt_cl_buffer *from, size_t offset, void *to,
+                    size_t size, size_t bytes_ahead);
+
+/* ---- search.c -------------------------------------------------------------------------------- */
+
+extern const struct jt_plugin_search jt_cl_search;
 
 #endif

@@ -1,13 +1,14 @@
-#include "index.h"
-
-#include "index_check.h"
+/* A range's way through a queue to its index: stage 1 alone. */
+#include "queue.h"
+#include "results.h"
 
 static bool launch_on(jt_cl_queue *queue, cl_uint windows, size_t bytes)
 {
     const cl_uint2 bounds = {{0, (cl_uint)bytes}};
     return jt_cl_queue_classify(queue, windows, bounds) &&
-           JT_CL_RUN(queue, EMIT, windows, JT_CL_ITS(queue, TEXT), JT_CL_ITS(queue, SUMMARIES),
-                     JT_CL_VALUE(bounds), JT_CL_ITS(queue, OUTPUT));
+           JT_CL_RUN(queue, EMIT, windows, JT_CL_BUFFER(queue, TEXT),
+                     JT_CL_BUFFER(queue, SUMMARIES), JT_CL_VALUE(bounds),
+                     JT_CL_BUFFER(queue, OUTPUT));
 }
 
 bool jt_cl_queue_launch_index(jt_cl_queue *queue, size_t bytes)

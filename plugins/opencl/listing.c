@@ -1,4 +1,5 @@
-#include "listing.h"
+/* Finding the devices that can run the kernels, over all platforms. */
+#include "device.h"
 
 #define MAX_PLATFORMS 16
 #define NAME_BYTES 256

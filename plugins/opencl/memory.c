@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "device.h"
-#include "service.h"
+#include "threads.h"
 
 static void release(jt_cl_buffer *buffer)
 {

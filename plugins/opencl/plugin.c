@@ -1,12 +1,6 @@
-/* The entry point. */
-#include "deadline.h"
-#include "listing.h"
-#include "process.h"
-#include "queues.h"
-#include "requests.h"
-#include "service.h"
-
-extern const struct jt_plugin_search jt_cl_search;
+/* The plugin's one exported function, and the table of device/plugin.h that it gives the core. */
+#include "queue.h"
+#include "threads.h"
 
 static jt_cl_listing listing;
 

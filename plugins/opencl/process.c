@@ -1,13 +1,12 @@
-#include "process.h"
-
+/* The two events of a process that a driver does not survive: fork and exit. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "deadline.h"
 #include "device.h"
+#include "threads.h"
 
 /* glibc's way to C++'s thread_local destructors, which exit() runs before all its handlers. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

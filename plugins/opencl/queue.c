@@ -1,10 +1,11 @@
+/* A queue's buffers and kernels, and the first steps that the index and the tape share. */
 #include "queue.h"
 
 #include <stdio.h>
 
 #include "base/assert.h"
-#include "copy.h"
 #include "number/powers.h"
+#include "threads.h"
 
 #define MARKS_BYTES 32 /* of a block, as in tokens.cl */
 
@@ -14,8 +15,8 @@
  */
 #define OUTPUT_PER_BYTE 5
 
-extern const char jt_cl_source_common[], jt_cl_source_classify[], jt_cl_source_index[],
-    jt_cl_source_header[], jt_cl_source_tokens[], jt_cl_source_scalars[], jt_cl_source_words[];
+extern const char jt_cl_source_common[], jt_cl_source_classify[], jt_cl_source_header[],
+    jt_cl_source_tokens[], jt_cl_source_scalars[], jt_cl_source_words[];
 
 static const char *const kernel_names[JT_CL_KERNELS] = {
     [JT_CL_SUMMARIZE] = "summarize",
@@ -32,9 +33,8 @@ static const char *const kernel_names[JT_CL_KERNELS] = {
 
 cl_program jt_cl_queue_program(void)
 {
-    const char *sources[] = {jt_cl_source_common, jt_cl_source_classify, jt_cl_source_index,
-                             jt_cl_source_header, jt_cl_source_tokens,   jt_cl_source_scalars,
-                             jt_cl_source_words};
+    const char *sources[] = {jt_cl_source_common, jt_cl_source_classify, jt_cl_source_header,
+                             jt_cl_source_tokens, jt_cl_source_scalars,  jt_cl_source_words};
     char options[40];
     snprintf(options, sizeof options, "-DLEAST_POWER=%d", JT_POWER_MIN);
     return jt_cl_build(sources, JT_COUNT_OF(sources), options);
@@ -133,7 +133,7 @@ bool jt_cl_queue_upload(jt_cl_queue *queue, const jt_cl_source *source, size_t o
 
 bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds)
 {
-    return JT_CL_RUN(queue, SUMMARIZE, windows, JT_CL_ITS(queue, TEXT), JT_CL_ITS(queue, SUMMARIES),
-                     JT_CL_VALUE(bounds)) &&
-           JT_CL_RUN(queue, SCAN, 1, JT_CL_ITS(queue, SUMMARIES), JT_CL_VALUE(windows));
+    return JT_CL_RUN(queue, SUMMARIZE, windows, JT_CL_BUFFER(queue, TEXT),
+                     JT_CL_BUFFER(queue, SUMMARIES), JT_CL_VALUE(bounds)) &&
+           JT_CL_RUN(queue, SCAN, 1, JT_CL_BUFFER(queue, SUMMARIES), JT_CL_VALUE(windows));
 }

@@ -1,13 +1,16 @@
 /*
- * A queue takes one chunk at a time through the device, to its index (index.h) or to its tape
- * (tape.h). It has its own command queue, kernels and buffers, so the work of several overlaps.
- * All of this calls OpenCL, and a false comes after jt_cl_fail.
+ * A queue takes one chunk at a time through the device, to its index or to its tape. It has its own
+ * thread, command queue, kernels and buffers, so the work of several overlaps. A chunk is a range
+ * of the core's, as the device holds it. A false comes after jt_cl_fail.
  */
 #ifndef JT_OPENCL_QUEUE_H
 #define JT_OPENCL_QUEUE_H
 
-#include "commands.h"
+#include "device.h"
+#include "device/request.h"
 #include "header.cl"
+
+/* ---- queue.c --------------------------------------------------------------------------------- */
 
 /* A range starts up to this far into its buffer, so that it is aligned there as in the text. */
 #define JT_CL_ALIGNMENT 256
@@ -74,7 +77,7 @@ static inline cl_uint jt_cl_windows(const jt_cl_queue *queue, size_t bytes)
 }
 
 /* One of the queue's buffers as an argument, and a launch of one of its kernels. */
-#define JT_CL_ITS(queue, id) jt_cl_pass(&(queue)->buffers[JT_CL_##id])
+#define JT_CL_BUFFER(queue, id) jt_cl_pass(&(queue)->buffers[JT_CL_##id])
 #define JT_CL_RUN(queue, id, groups, ...)                                                          \
     JT_CL_LAUNCH((queue)->commands, (queue)->kernels[JT_CL_##id], groups,                          \
                  (queue)->window_bytes / JT_BLOCK_BYTES, __VA_ARGS__)
@@ -88,7 +91,64 @@ typedef struct jt_cl_source {
 bool jt_cl_queue_upload(jt_cl_queue *queue, const jt_cl_source *source, size_t offset, size_t begin,
                         size_t len);
 
-/* Enqueues the kernels of classify.cl, for the bytes of JT_CL_TEXT within `bounds`. */
+/* Enqueues `summarize` and `scan`, for the bytes of JT_CL_TEXT within `bounds`. */
 bool jt_cl_queue_classify(jt_cl_queue *queue, cl_uint windows, cl_uint2 bounds);
+
+/* ---- index.c --------------------------------------------------------------------------------- */
+
+/*
+ * Leaves the index in the queue's staging buffer. Declines a range in which stage 1 finds fault,
+ * and one with so many positions that they do not fit there.
+ */
+jt_request_result jt_cl_queue_index(jt_cl_queue *queue, const jt_cl_source *source,
+                                    jt_request *request);
+
+/* Only enqueues the kernels, for the first `bytes` of the text that the queue holds. */
+bool jt_cl_queue_launch_index(jt_cl_queue *queue, size_t bytes);
+
+/* Runs them on one block; if `largest`, with as many groups as any range takes. */
+bool jt_cl_queue_warm_up_index(jt_cl_queue *queue, bool largest);
+
+/* ---- tape.c ---------------------------------------------------------------------------------- */
+
+/* Step 1 writes the tape on the device, and outlines it. The text is not read after it. */
+jt_request_result jt_cl_queue_outline(jt_cl_queue *queue, const jt_cl_source *source,
+                                      jt_request *request);
+
+/* Step 2 brings it to request->tape. Only a hung device may write there later, if it is pinned. */
+bool jt_cl_queue_deliver(jt_cl_queue *queue, const jt_request *request);
+
+/* Runs each kernel on a tiny text; if `largest`, with as many groups as any range takes. */
+bool jt_cl_queue_warm_up_tape(jt_cl_queue *queue, bool largest);
+
+/* ---- region.c -------------------------------------------------------------------------------- */
+
+/* Finds out whether pinning in place is faster. From a task of jt_cl_run, before the first pin. */
+bool jt_cl_try_regions(jt_cl_queue *queue, jt_pinning pinning);
+
+/* See jt_plugin_requests. The memory is whole pages. Neither is for the plugin's own threads. */
+jt_pinned_region *jt_cl_pin_region(jt_pinned_region *earlier, void *bytes, size_t size);
+bool jt_cl_unpin_region(jt_pinned_region *region);
+
+/* Whether these bytes are pinned, and have been all along. Takes NULL too. */
+bool jt_cl_region_covers(const jt_pinned_region *region, const void *bytes, size_t size);
+
+/* ---- start.c --------------------------------------------------------------------------------- */
+
+/* The sizes that were chosen for the queues. Constant after the start. */
+extern jt_plugin_config jt_cl_config;
+
+/*
+ * Takes at most half of the budget, and of the device's memory. Runs `serve`, which never returns,
+ * on a new thread for each jt_cl_queue. From a task of jt_cl_run; false after jt_cl_fail.
+ */
+bool jt_cl_open_queues(const jt_plugin_config *asked, void *(*serve)(void *queue));
+
+/* ---- requests.c ------------------------------------------------------------------------------ */
+
+extern const struct jt_plugin_requests jt_cl_requests;
+
+/* The thread of a jt_cl_queue. */
+void *jt_cl_serve_requests(void *queue);
 
 #endif

@@ -1,12 +1,19 @@
-#include "region.h"
-
+/*
+ * Pinning a reused document's tape where it lies. NVIDIA's driver does that for a
+ * CL_MEM_USE_HOST_PTR buffer that no command names, and transfers within it then run at the speed
+ * of the bus. OpenCL promises nothing of the kind, so it is tried at the start. It has two traps:
+ *
+ *   - A pin keeps its pages. If the memory is unmapped under it, transfers silently use the old.
+ *   - A fork may give the parent new pages too, on kernels before 5.12.
+ *
+ * So a region is unpinned before its memory is freed, and lapses at a fork.
+ */
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "deadline.h"
 #include "os/platform.h"
-#include "process.h"
-#include "service.h"
+#include "queue.h"
+#include "threads.h"
 
 #define TRIAL_BYTES ((size_t)4 << 20)
 #define TRIAL_ROUNDS 3
@@ -79,7 +86,7 @@ bool jt_cl_region_covers(const jt_pinned_region *region, const void *bytes, size
            (uintptr_t)bytes >= region->first && (uintptr_t)bytes + size <= region->end;
 }
 
-/* ---- The trial ------------------------------------------------------------------------------- */
+/* ---- Whether pinning in place is faster ------------------------------------------------------ */
 
 static uint64_t upload_ns(jt_cl_queue *queue, const void *from)
 {

@@ -1,22 +1,16 @@
-#include "requests.h"
-
+/* The plugin's one scheduler: the requests of all jobs wait in one backlog for a free queue. */
 #include <stdlib.h>
 
 #include "base/assert.h"
-#include "copy.h"
-#include "deadline.h"
-#include "index.h"
-#include "process.h"
-#include "queues.h"
-#include "service.h"
-#include "tape.h"
+#include "queue.h"
+#include "threads.h"
 
 /* How soon a job that waits sees that another has found the device hung. */
 #define SLICE_MS 100
 
 typedef enum entry_state {
     UNUSED,
-    IN_LINE,
+    IN_BACKLOG,
     ON_QUEUE,
     HAS_RESULT, /* that the core has yet to fetch */
     WITH_CORE,
@@ -34,7 +28,7 @@ typedef struct entry {
     jt_device_job *job;
     entry_state state;
     waiting_queue *queue;
-    struct entry *next; /* in the line */
+    struct entry *next; /* in the backlog */
 } entry;
 
 struct jt_device_job {
@@ -49,17 +43,17 @@ static struct {
     pthread_mutex_t lock; /* over all that the queues share with the jobs */
     pthread_cond_t work;  /* idle queues wait for it */
     entry *first, **end;
-} line = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, &line.first};
+} backlog = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, &backlog.first};
 
 static size_t range_limit(void)
 {
-    return jt_cl_shape.chunk_bytes;
+    return jt_cl_config.chunk_bytes;
 }
 
 /* With more than there are queues, a queue that comes free need not wait for the core. */
 static size_t request_limit(void)
 {
-    return jt_cl_shape.queues + 2;
+    return jt_cl_config.queues + 2;
 }
 
 /* ---- The queues' side ------------------------------------------------------------------------ */
@@ -77,7 +71,7 @@ static void report(entry *e, jt_request_result result)
 static jt_request_result take_step(jt_cl_queue *queue, entry *e)
 {
     jt_request *const request = &e->request;
-    pthread_mutex_unlock(&line.lock);
+    pthread_mutex_unlock(&backlog.lock);
     jt_request_result result = JT_RESULT_LOST;
     if (!jt_cl_failure() && jt_cl_enter_driver()) {
         if (request->index_bytes)
@@ -88,7 +82,7 @@ static jt_request_result take_step(jt_cl_queue *queue, entry *e)
             result = JT_RESULT_WRITTEN;
         jt_cl_leave_driver();
     }
-    pthread_mutex_lock(&line.lock);
+    pthread_mutex_lock(&backlog.lock);
     return result;
 }
 
@@ -102,7 +96,7 @@ static void serve(jt_cl_queue *queue, waiting_queue *self, entry *e)
     if (e->state != ABANDONED && (result == JT_RESULT_OUTLINED || result == JT_RESULT_INDEXED)) {
         report(e, result);
         for (self->is_resumed = false; !self->is_resumed;)
-            pthread_cond_wait(&self->resumed, &line.lock);
+            pthread_cond_wait(&self->resumed, &backlog.lock);
         if (result == JT_RESULT_INDEXED)
             return;
         result = e->request.tape ? take_step(queue, e) : JT_RESULT_DECLINED;
@@ -115,16 +109,16 @@ void *jt_cl_serve_requests(void *queue)
 {
     jt_cl_ask_for_quick_wakes();
     waiting_queue self = {PTHREAD_COND_INITIALIZER, false};
-    pthread_mutex_lock(&line.lock);
+    pthread_mutex_lock(&backlog.lock);
     for (;;) {
-        while (!line.first)
-            pthread_cond_wait(&line.work, &line.lock);
-        entry *const e = line.first;
-        line.first = e->next;
-        if (line.first)
-            pthread_cond_signal(&line.work);
+        while (!backlog.first)
+            pthread_cond_wait(&backlog.work, &backlog.lock);
+        entry *const e = backlog.first;
+        backlog.first = e->next;
+        if (backlog.first)
+            pthread_cond_signal(&backlog.work);
         else
-            line.end = &line.first;
+            backlog.end = &backlog.first;
         if (e->state != ABANDONED)
             serve(queue, &self, e);
     }
@@ -159,28 +153,28 @@ static entry *find_entry(jt_device_job *job, entry_state wanted)
 
 static void send_request(jt_device_job *job, const jt_request *request)
 {
-    pthread_mutex_lock(&line.lock);
+    pthread_mutex_lock(&backlog.lock);
     entry *const e = find_entry(job, UNUSED);
     jt_assert(e && request->begin < request->end);
     e->request = *request;
     if (request->end - request->begin > range_limit() || request->end > JT_OFFSET_LIMIT) {
         report(e, JT_RESULT_DECLINED);
     } else {
-        e->state = IN_LINE;
+        e->state = IN_BACKLOG;
         job->unanswered++;
         e->next = NULL;
-        *line.end = e;
-        line.end = &e->next;
-        pthread_cond_signal(&line.work);
+        *backlog.end = e;
+        backlog.end = &e->next;
+        pthread_cond_signal(&backlog.work);
     }
-    pthread_mutex_unlock(&line.lock);
+    pthread_mutex_unlock(&backlog.lock);
 }
 
 /* Gives up one request that is out, if any is. */
 static jt_request *abandon_request(jt_device_job *job)
 {
-    entry *const in_line = find_entry(job, IN_LINE);
-    entry *const e = in_line ? in_line : find_entry(job, ON_QUEUE);
+    entry *const waiting = find_entry(job, IN_BACKLOG);
+    entry *const e = waiting ? waiting : find_entry(job, ON_QUEUE);
     if (!e)
         return NULL;
     e->state = ABANDONED;
@@ -189,15 +183,15 @@ static jt_request *abandon_request(jt_device_job *job)
     return &job->lost;
 }
 
-/* Time in the line does not count: if the queues ahead are stuck, their own jobs will tell. */
+/* Time in the backlog does not count: if the queues ahead are stuck, their own jobs will tell. */
 static jt_request *next_result(jt_device_job *job, bool wait)
 {
-    pthread_mutex_lock(&line.lock);
+    pthread_mutex_lock(&backlog.lock);
     entry *e;
     for (uint32_t left_ms = jt_cl_deadline_ms();
          !(e = find_entry(job, HAS_RESULT)) && wait && !jt_cl_has_hung();) {
         uint32_t uncounted = UINT32_MAX;
-        jt_cl_wait(&job->has_result, &line.lock, SLICE_MS,
+        jt_cl_wait(&job->has_result, &backlog.lock, SLICE_MS,
                    find_entry(job, ON_QUEUE) ? &left_ms : &uncounted);
     }
     jt_request *request = NULL;
@@ -208,30 +202,30 @@ static jt_request *next_result(jt_device_job *job, bool wait)
     } else if (jt_cl_has_hung()) {
         request = abandon_request(job);
     }
-    pthread_mutex_unlock(&line.lock);
+    pthread_mutex_unlock(&backlog.lock);
     return request;
 }
 
 static void resume_request(jt_request *request)
 {
     entry *const e = (entry *)request;
-    pthread_mutex_lock(&line.lock);
+    pthread_mutex_lock(&backlog.lock);
     e->state = request->result == JT_RESULT_INDEXED ? UNUSED : ON_QUEUE;
     e->queue->is_resumed = true;
     pthread_cond_signal(&e->queue->resumed);
-    pthread_mutex_unlock(&line.lock);
+    pthread_mutex_unlock(&backlog.lock);
 }
 
 static void end_job(jt_device_job *job)
 {
-    pthread_mutex_lock(&line.lock);
+    pthread_mutex_lock(&backlog.lock);
     if (find_entry(job, ABANDONED)) {
         jt_cl_keep_for_ever(job);
     } else {
         pthread_cond_destroy(&job->has_result);
         free(job);
     }
-    pthread_mutex_unlock(&line.lock);
+    pthread_mutex_unlock(&backlog.lock);
 }
 
 const struct jt_plugin_requests jt_cl_requests = {

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 
 #include "base/compiler.h"
-#include "commands.h"
-#include "copy.h"
-#include "device/search_plugin.h"
-#include "service.h"
+#include "device.h"
+#include "threads.h"
 
 #define WORDS_PER_ITEM 16
 
@@ -21,7 +19,6 @@
 #define MOST_STAGING_BYTES ((size_t)8 << 20)
 
 extern const char jt_cl_source_common[], jt_cl_source_search[];
-extern const struct jt_plugin_search jt_cl_search;
 
 /* It is the context of its tasks too, so it has a copy of all that they use: see jt_cl_run. */
 struct jt_plugin_text {
@@ -204,8 +201,7 @@ static bool run_find(void *context)
 
 /* ---- Starting -------------------------------------------------------------------------------- */
 
-/* A hit that the device misses is never noticed later, so it must first find some that are known.
- */
+/* A missed hit would never be noticed later, so the device must first find known ones. */
 static bool gives_known_answer(void)
 {
     enum { LEN = 40000, HITS = 32, APART = 1249 };
@@ -261,19 +257,19 @@ static bool reserve_shared_buffers(void)
            (needle_buffer.memory || jt_cl_buffer_new(&needle_buffer, sizeof(jt_needle), false));
 }
 
-static atomic_bool is_proven;
+static atomic_bool passed_test;
 
 static bool prepare_search(void *unused)
 {
     (void)unused;
-    is_proven = is_proven || (!jt_cl_failure() && (list_hits || build_kernels()) &&
-                              reserve_shared_buffers() && gives_known_answer());
-    return is_proven;
+    passed_test = passed_test || (!jt_cl_failure() && (list_hits || build_kernels()) &&
+                                  reserve_shared_buffers() && gives_known_answer());
+    return passed_test;
 }
 
 static jt_plugin_text *upload(const uint8_t *bytes, size_t len, size_t batch_hits)
 {
-    if (len > jt_cl_room() || !(is_proven || jt_cl_run(JT_CL_LOADING_TASK, prepare_search, NULL)))
+    if (len > jt_cl_room() || !(passed_test || jt_cl_run(JT_CL_LOADING_TASK, prepare_search, NULL)))
         return NULL;
     jt_plugin_text *const text = new_text(bytes, len, batch_hits);
     if (!text || jt_cl_run(JT_CL_LONG_TASK, upload_text, text))

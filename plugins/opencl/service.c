@@ -1,15 +1,16 @@
-#include "service.h"
-
+/*
+ * Starting the plugin's threads, and the service thread, which makes all calls of the driver that
+ * are not a queue's. Drivers need far more stack than a caller is bound to have.
+ */
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "deadline.h"
 #include "device.h"
 #include "os/signals.h"
 #include "os/thread.h"
-#include "process.h"
+#include "threads.h"
 
 #define STACK_BYTES ((size_t)8 << 20)
 

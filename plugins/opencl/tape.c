@@ -1,7 +1,7 @@
-#include "tape.h"
-
-#include "copy.h"
-#include "outline.h"
+/* A range's way through a queue to its tape, in two steps that each wait for their result. */
+#include "queue.h"
+#include "results.h"
+#include "threads.h"
 
 /* The kernels that take a slot at a time get this many groups for each window, and loop. */
 #define SLOT_GROUPS 2
@@ -16,18 +16,18 @@ static bool launch_slots(jt_cl_queue *q, cl_uint windows, cl_uint2 bounds, cl_ui
 {
     const cl_uint window_rows = JT_CL_TOKENS_ROW, lane_rows = JT_CL_LANE_ROWS;
     const cl_uint slot_room = (cl_uint)(q->buffers[JT_CL_DRAFTS].size / sizeof(cl_uint));
-    const jt_cl_argument text = JT_CL_ITS(q, TEXT), blocks = JT_CL_ITS(q, BLOCKS),
-                         table = JT_CL_ITS(q, TABLE), tokens = JT_CL_ITS(q, OUTPUT),
-                         header = JT_CL_ITS(q, HEADER);
-    return JT_CL_RUN(q, MARK, windows, text, JT_CL_ITS(q, SUMMARIES), JT_CL_VALUE(bounds), blocks,
-                     table, header) &&
+    const jt_cl_argument text = JT_CL_BUFFER(q, TEXT), blocks = JT_CL_BUFFER(q, BLOCKS),
+                         table = JT_CL_BUFFER(q, TABLE), tokens = JT_CL_BUFFER(q, OUTPUT),
+                         header = JT_CL_BUFFER(q, HEADER);
+    return JT_CL_RUN(q, MARK, windows, text, JT_CL_BUFFER(q, SUMMARIES), JT_CL_VALUE(bounds),
+                     blocks, table, header) &&
            JT_CL_RUN(q, SCAN_ROWS, JT_CL_FAULTS_ROW, table, JT_CL_VALUE(windows),
                      JT_CL_VALUE(window_rows)) &&
            JT_CL_RUN(q, LIST_TOKENS, windows, text, blocks, table, tokens, header) &&
            JT_CL_RUN(q, SCAN_ROWS, JT_CL_LANES, table, JT_CL_VALUE(windows),
                      JT_CL_VALUE(lane_rows)) &&
-           JT_CL_RUN(q, PLACE_SLOTS, windows, table, tokens, JT_CL_ITS(q, DRAFTS),
-                     JT_CL_ITS(q, CLOSERS), header, JT_CL_VALUE(slot_room),
+           JT_CL_RUN(q, PLACE_SLOTS, windows, table, tokens, JT_CL_BUFFER(q, DRAFTS),
+                     JT_CL_BUFFER(q, CLOSERS), header, JT_CL_VALUE(slot_room),
                      JT_CL_VALUE(cut_before));
 }
 
@@ -35,11 +35,13 @@ static bool launch_slots(jt_cl_queue *q, cl_uint windows, cl_uint2 bounds, cl_ui
 static bool launch_words(jt_cl_queue *q, size_t windows, cl_uint2 bounds, cl_ulong2 origin)
 {
     const cl_uint room = (cl_uint)tape_room(q);
-    const jt_cl_argument text = JT_CL_ITS(q, TEXT), tape = JT_CL_ITS(q, OUTPUT),
-                         escaped = JT_CL_ITS(q, ESCAPED_STRINGS), header = JT_CL_ITS(q, HEADER);
-    return JT_CL_RUN(q, WRITE_WORDS, SLOT_GROUPS * windows, text, JT_CL_ITS(q, BLOCKS),
-                     JT_CL_ITS(q, DRAFTS), JT_CL_ITS(q, CLOSERS), JT_CL_ITS(q, POWERS), header,
-                     tape, escaped, JT_CL_VALUE(room), JT_CL_VALUE(bounds), JT_CL_VALUE(origin)) &&
+    const jt_cl_argument text = JT_CL_BUFFER(q, TEXT), tape = JT_CL_BUFFER(q, OUTPUT),
+                         escaped = JT_CL_BUFFER(q, ESCAPED_STRINGS),
+                         header = JT_CL_BUFFER(q, HEADER);
+    return JT_CL_RUN(q, WRITE_WORDS, SLOT_GROUPS * windows, text, JT_CL_BUFFER(q, BLOCKS),
+                     JT_CL_BUFFER(q, DRAFTS), JT_CL_BUFFER(q, CLOSERS), JT_CL_BUFFER(q, POWERS),
+                     header, tape, escaped, JT_CL_VALUE(room), JT_CL_VALUE(bounds),
+                     JT_CL_VALUE(origin)) &&
            JT_CL_RUN(q, UNESCAPE, windows, text, escaped, header, tape);
 }
 
@@ -75,7 +77,7 @@ jt_request_result jt_cl_queue_outline(jt_cl_queue *queue, const jt_cl_source *so
 static bool relocate(jt_cl_queue *queue, size_t windows, const jt_request *request)
 {
     const cl_ulong address = (uintptr_t)request->tape;
-    return JT_CL_RUN(queue, RELOCATE, SLOT_GROUPS * windows, JT_CL_ITS(queue, OUTPUT),
+    return JT_CL_RUN(queue, RELOCATE, SLOT_GROUPS * windows, JT_CL_BUFFER(queue, OUTPUT),
                      JT_CL_VALUE(request->outline.slots), JT_CL_VALUE(address));
 }
 

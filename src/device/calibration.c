@@ -1,12 +1,12 @@
 /*
+ * The thresholds that jt_gpu_calibrate found, and their file in the user's cache.
+ *
  * The file is lines of decimal numbers. One that is damaged, or of another version, is ignored.
  *
  *     jtape VERSION
  *     KEY CHECK
  *     THREADS COLD STARTED PINNED      a line for each row
  */
-#include "device/calibration.h"
-
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,6 +15,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "device/device.h"
 #include "device/plugin.h"
 #include "os/process.h"
 
@@ -51,6 +52,44 @@ jt_gpu_thresholds jt_calibration_thresholds(const jt_calibration *calibration, s
     }
     return (jt_gpu_thresholds){JT_GPU_NEVER, JT_GPU_NEVER, JT_GPU_NEVER};
 }
+
+/* ---- From timings to thresholds -------------------------------------------------------------- */
+
+/* Other texts and other days differ, so the device must win by more than noise. */
+#define WINNING_SHARE 0.93
+
+/* The least size from which the device won every trial. */
+static uint64_t break_even(const jt_gpu_trial *trials, size_t count, bool pinned)
+{
+    uint64_t from = JT_GPU_NEVER;
+    for (; count > 0; count--) {
+        const jt_gpu_trial *const t = &trials[count - 1];
+        if ((pinned ? t->pinned_seconds : t->gpu_seconds) > t->cpu_seconds * WINNING_SHARE)
+            break;
+        from = jt_max64(t->bytes, JT_GPU_LEAST_THRESHOLD);
+    }
+    return from;
+}
+
+jt_gpu_thresholds jt_calibration_from_trials(const jt_gpu_trial *trials, size_t count,
+                                             double start_seconds)
+{
+    jt_gpu_thresholds from = {.cold = JT_GPU_NEVER, .started = break_even(trials, count, false)};
+    from.pinned = jt_min64(break_even(trials, count, true), from.started);
+    if (from.started != JT_GPU_NEVER) {
+        /* The CPU parses all through the start. After that, the gain must pay for a slow exit. */
+        const jt_gpu_trial *const t = &trials[count - 1];
+        const double exit_seconds = start_seconds, gain = t->cpu_seconds - t->gpu_seconds;
+        const double bytes =
+            (start_seconds / t->cpu_seconds + exit_seconds / gain) * (double)t->bytes;
+        if (bytes < 0x1p62)
+            from.cold =
+                jt_max64(jt_max64((uint64_t)bytes, from.started), JT_GPU_LEAST_COLD_THRESHOLD);
+    }
+    return from;
+}
+
+/* ---- The file -------------------------------------------------------------------------------- */
 
 #if JT_HAS_GPU
 

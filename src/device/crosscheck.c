@@ -1,7 +1,7 @@
-#include "device/crosscheck.h"
-
+/* The device's index of a range against that of the CPU's stage 1. */
 #include <stdlib.h>
 
+#include "device/device.h"
 #include "device/request.h"
 #include "engine/kernel.h"
 

@@ -1,6 +1,5 @@
 /* The device's segment against the CPU's. No address from the device is followed unchecked. */
-#include "device/crosscheck.h"
-#include "device/producer.h"
+#include "device/offload.h"
 #include "document/doc.h"
 #include "tape/word.h"
 
@@ -115,22 +114,22 @@ static jt_crosscheck_result compare_segments(const jt_plugin *plugin, jt_text_ra
     const jt_producer cpu = start_producer(on_cpu, range),
                       device = start_producer(on_device, range);
     jt_segment expected, found;
-    jt_device_producer c;
-    if (!jt_device_producer_open(&c, plugin, &device, range))
+    jt_device_producer p;
+    if (!jt_device_producer_open(&p, plugin, &device, range))
         return JT_CHECK_NOT_RUN;
-    jt_device_producer_send(&c, range, &c);
+    jt_device_producer_send(&p, range, &p);
     const bool is_json = jt_produce(&cpu, range, &expected);
-    jt_device_producer_collect(&c, true, &found);
-    jt_device_producer_close(&c);
+    jt_device_producer_collect(&p, true, &found);
+    jt_device_producer_close(&p);
 
-    if (c.lost || cpu.builder->out_of_memory || device.builder->out_of_memory)
+    if (p.lost || cpu.builder->out_of_memory || device.builder->out_of_memory)
         return JT_CHECK_NOT_RUN;
     if (found.state != JT_SEGMENT_PARSED)
         return is_json ? JT_CHECK_DECLINED : JT_CHECK_SAME_FAULT;
     const word_pair roots = {cpu.builder->root[0], device.builder->root[0]};
-    const bool same = is_json && same_edges(c.slab, expected.edges, found.edges) &&
-                      same_word(c.slab, roots) &&
-                      (!jt_tape_is_container(roots.expected) || same_children(c.slab, roots));
+    const bool same = is_json && same_edges(p.slab, expected.edges, found.edges) &&
+                      same_word(p.slab, roots) &&
+                      (!jt_tape_is_container(roots.expected) || same_children(p.slab, roots));
     return same ? JT_CHECK_SAME_TAPE : JT_CHECK_DIFFERENT;
 }
 

@@ -1,10 +1,8 @@
+/* The process's one device: loading the plugin, starting it, and remembering that it failed. */
 #include "device/device.h"
 
 #include <stdatomic.h>
 
-#include "device/calibration.h"
-#include "device/crosscheck.h"
-#include "device/loader.h"
 #include "os/process.h"
 #include "os/thread.h"
 

@@ -1,7 +1,7 @@
-#include "device/loader.h"
-
+/* Finding the plugin's file and loading it. */
 #include <stdio.h>
 
+#include "device/device.h"
 #include "os/process.h"
 
 #if JT_HAS_GPU

@@ -1,6 +1,6 @@
+/* The beginning and the end of a parse that may use the device, and its jt_gpu_report. */
 #include "device/offload.h"
 
-#include "device/policy.h"
 #include "os/thread.h"
 
 /* Even JT_GPU_ON leaves a shorter text to the CPU, or a stream would crawl. */

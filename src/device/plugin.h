@@ -13,7 +13,7 @@
 #include "engine/window.h"
 #include "jtape/gpu.h"
 
-/* Raise it with any change here, in request.h or search_plugin.h, to the index or the tape. */
+/* Raise it with any change here or in request.h, or to the layout of the index or the tape. */
 #define JT_PLUGIN_VERSION 5u
 #define JT_PLUGIN_FILE "libjtape-opencl.so"
 #define JT_PLUGIN_ENTRY "jt_plugin_entry"
@@ -31,6 +31,46 @@ typedef struct jt_plugin_config {
     jt_pinning pinning;
     uint32_t deadline_ms; /* after which the device counts as hung; only `list` takes it */
 } jt_plugin_config;
+
+/* ---- Search ---------------------------------------------------------------------------------- */
+
+#define JT_NEEDLE_BYTES 64
+
+/* What the device looks for: byte i matches c if (c | folds[i]) == bytes[i]. As in search.cl. */
+typedef struct jt_needle {
+    uint32_t len;     /* from 1 */
+    uint32_t rare[2]; /* the bytes to test first */
+    uint8_t bytes[JT_NEEDLE_BYTES];
+    uint8_t folds[JT_NEEDLE_BYTES];
+} jt_needle;
+
+/* The hits that one call found, rising. */
+typedef struct jt_hit_batch {
+    uint32_t *offsets; /* the caller's, with room for the text's `batch_hits` */
+    size_t count;
+    size_t base; /* what the offsets count from */
+    size_t end;  /* these are all the hits before here */
+} jt_hit_batch;
+
+typedef struct jt_plugin_text jt_plugin_text;
+
+struct jt_plugin_search {
+    /*
+     * Copies at least one byte to the device. NULL if they do not fit, or if the device fails,
+     * which jt_plugin.failure tells.
+     */
+    jt_plugin_text *(*upload)(const uint8_t *bytes, size_t len, size_t batch_hits);
+    void (*release)(jt_plugin_text *text);
+
+    /*
+     * Tests the places from `from` towards `to`, at each of which the needle fits in the text. May
+     * stop early, but not at `from`. False if the device has failed.
+     */
+    bool (*find)(jt_plugin_text *text, const jt_needle *needle, size_t from, size_t to,
+                 jt_hit_batch *batch);
+};
+
+/* ---- The whole table ------------------------------------------------------------------------- */
 
 typedef struct jt_plugin_pin jt_plugin_pin;
 
@@ -61,7 +101,7 @@ typedef struct jt_plugin {
     void (*unpin)(jt_plugin_pin *pin);
     bool (*is_pinned)(const void *bytes, size_t len);
 
-    /* Ranges in, and their tapes or indexes out. */
+    /* Ranges in, and their tapes or indexes out: see request.h. */
     const struct jt_plugin_requests *requests;
 
     /* Search in a text that stays on the device. */

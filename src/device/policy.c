@@ -1,14 +1,13 @@
-#include "device/policy.h"
-
+/* When a parse goes to the device, and starting that in the background for auto mode. */
 #include <stdatomic.h>
 
-#include "device/calibration.h"
+#include "device/device.h"
 #include "os/process.h"
 #include "os/thread.h"
 
 #define IN_MIB(count) ((uint64_t)(count) << 20)
 
-/* From where the device loses nothing in a new document, on the texts that suit the CPU best. */
+/* The sizes from which the device keeps up in a new document, on the CPU's best texts. */
 static const jt_calibration default_table = {
     .rows = {{.threads = 1, .thresholds = {IN_MIB(3072), IN_MIB(8), IN_MIB(4)}},
              {.threads = 2, .thresholds = {IN_MIB(6144), IN_MIB(16), IN_MIB(8)}},
@@ -30,7 +29,7 @@ jt_gpu_thresholds jt_policy_thresholds(const jt_settings *settings)
     const uint64_t given = settings->gpu_threshold;
     if (given)
         return (jt_gpu_thresholds){given, given, given};
-    /* Stage 1 alone gains a tenth at best, and mostly loses. */
+    /* With spans the device runs only stage 1, which gains a tenth at best, and mostly loses. */
     if (!jt_policy_writes_tape(settings))
         return (jt_gpu_thresholds){JT_GPU_NEVER, JT_GPU_NEVER, JT_GPU_NEVER};
     const size_t threads = jt_thread_count(settings->threads);
@@ -72,7 +71,7 @@ static bool is_large_enough(const jt_settings *settings, jt_str text)
 
 /* ---- Starting beside a parse ----------------------------------------------------------------- */
 
-/* The thread may outlive the parse, so it has its own copy of what it goes by. */
+/* The thread may outlive the parse, so it has a copy of the settings and the text's length. */
 static struct {
     atomic_bool is_running;
     jt_settings settings;

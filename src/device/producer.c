@@ -1,5 +1,5 @@
-#include "device/producer.h"
-
+/* Sending ranges to the plugin, and making segments of the tapes and indexes that come back. */
+#include "device/offload.h"
 #include "os/platform.h"
 #include "tape/builder.h"
 
@@ -11,27 +11,27 @@
 #define BYTES_PER_HARD_SCALAR 128
 #define HARD_SCALARS_ALWAYS_TAKEN 32
 
-bool jt_device_producer_open(jt_device_producer *c, const jt_plugin *plugin,
+bool jt_device_producer_open(jt_device_producer *p, const jt_plugin *plugin,
                              const jt_producer *producer, jt_text_range whole)
 {
-    *c = (jt_device_producer){.plugin = plugin,
+    *p = (jt_device_producer){.plugin = plugin,
                               .job = plugin->requests->begin(whole.text, whole.end),
                               .producer = producer,
                               .text = whole.text,
                               .range_limit = plugin->requests->range_limit(),
                               .request_limit = plugin->requests->request_limit()};
-    return c->job;
+    return p->job;
 }
 
-void jt_device_producer_close(jt_device_producer *c)
+void jt_device_producer_close(jt_device_producer *p)
 {
-    c->plugin->requests->end(c->job);
-    c->job = NULL;
+    p->plugin->requests->end(p->job);
+    p->job = NULL;
 }
 
-bool jt_device_producer_send(jt_device_producer *c, jt_text_range range, void *tag)
+bool jt_device_producer_send(jt_device_producer *p, jt_text_range range, void *tag)
 {
-    const bool wants_tape = jt_device_producer_writes_tape(c);
+    const bool wants_tape = jt_device_producer_writes_tape(p);
     const jt_request request = {.begin = range.begin,
                                 .end = range.end,
                                 .cut_before = range.cut_before,
@@ -41,8 +41,8 @@ bool jt_device_producer_send(jt_device_producer *c, jt_text_range range, void *t
                                 .tag = tag};
     if (!wants_tape && request.index_bytes == 0)
         return false;
-    c->plugin->requests->send(c->job, &request);
-    c->requests_out++;
+    p->plugin->requests->send(p->job, &request);
+    p->requests_out++;
     return true;
 }
 
@@ -59,55 +59,55 @@ static bool unpin_slab(const jt_tape_slab *slab)
  * Pinning and unpinning cost more than one copy does, so a slab is pinned when it is used again. A
  * caller's allocator may take its memory away without a word, so that is never pinned.
  */
-static bool take_slab(jt_device_producer *c, size_t needed)
+static bool take_slab(jt_device_producer *p, size_t needed)
 {
-    jt_pool *const pool = c->producer->builder->arena.pool;
-    const size_t wanted = jt_min(jt_max(2 * needed, c->placed / 2), LARGEST_SLAB);
+    jt_pool *const pool = p->producer->builder->arena.pool;
+    const size_t wanted = jt_min(jt_max(2 * needed, p->placed / 2), LARGEST_SLAB);
     jt_tape_slab *const slab = jt_pool_take_slab(pool, needed, wanted);
     if (!slab)
         return false;
     if (slab->reused && !pool->heap.allocator.allocate) {
-        slab->pin = c->plugin->requests->pin_region(slab->pin, slab->bytes, slab->size);
-        slab->pinned_by = c->plugin;
+        slab->pin = p->plugin->requests->pin_region(slab->pin, slab->bytes, slab->size);
+        slab->pinned_by = p->plugin;
         slab->unpin = unpin_slab;
     }
-    c->slab = slab;
-    c->slab_used = 0;
+    p->slab = slab;
+    p->slab_used = 0;
     return true;
 }
 
 /* Leaves request->tape NULL, which declines the range, if it is not worth having or has no room. */
-static void choose_place(jt_device_producer *c, jt_request *request)
+static void choose_place(jt_device_producer *p, jt_request *request)
 {
     const jt_tape_outline *const outline = &request->outline;
     const size_t hard_limit =
         HARD_SCALARS_ALWAYS_TAKEN + (request->end - request->begin) / BYTES_PER_HARD_SCALAR;
-    if (outline->depth > c->producer->builder->max_depth || outline->hard_scalars > hard_limit)
+    if (outline->depth > p->producer->builder->max_depth || outline->hard_scalars > hard_limit)
         return;
     const size_t size =
         TAPE_ALIGNMENT + jt_round_up(outline->words * sizeof(uint64_t), TAPE_ALIGNMENT);
-    if ((!c->slab || size > c->slab->size - c->slab_used) && !take_slab(c, size))
+    if ((!p->slab || size > p->slab->size - p->slab_used) && !take_slab(p, size))
         return;
-    request->tape = (uint64_t *)(void *)(c->slab->bytes + c->slab_used + TAPE_ALIGNMENT);
-    request->region = c->slab->pin;
-    c->slab_used += size;
-    c->placed += size;
+    request->tape = (uint64_t *)(void *)(p->slab->bytes + p->slab_used + TAPE_ALIGNMENT);
+    request->region = p->slab->pin;
+    p->slab_used += size;
+    p->placed += size;
 }
 
 /* ---- From a tape to a segment ---------------------------------------------------------------- */
 
-/* The CPU parses the scalar as a text of its own. JT_NO_WORD if it is none. */
-static uint64_t hard_scalar_word(const jt_device_producer *c, size_t begin, size_t range_end)
+/* The CPU parses the scalar as a text of its own. JT_NO_WORD if it is not valid. */
+static uint64_t hard_scalar_word(const jt_device_producer *p, size_t begin, size_t range_end)
 {
     size_t end = begin;
-    while (end < range_end && c->text[end] > ' ' && !strchr(",]}", c->text[end]))
+    while (end < range_end && p->text[end] > ' ' && !strchr(",]}", p->text[end]))
         end++;
-    jt_producer producer = *c->producer;
+    jt_producer producer = *p->producer;
     producer.copy = NULL;
     jt_builder *const b = producer.builder;
     const uint8_t engines = b->engines;
     jt_segment segment;
-    const jt_text_range scalar = {.text = c->text, .begin = begin, .end = end};
+    const jt_text_range scalar = {.text = p->text, .begin = begin, .end = end};
     const uint64_t word = jt_produce(&producer, scalar, &segment) ? b->root[0] : JT_NO_WORD;
     b->root[0] = JT_TAPE_NULL;
     b->engines = engines;
@@ -115,7 +115,7 @@ static uint64_t hard_scalar_word(const jt_device_producer *c, size_t begin, size
 }
 
 /* The links come from the device, so each is checked. */
-static bool settle_hard_scalars(const jt_device_producer *c, const jt_request *request)
+static bool parse_hard_scalars(const jt_device_producer *p, const jt_request *request)
 {
     uint32_t link = request->outline.last_hard;
     for (size_t left = request->outline.hard_scalars; left > 0; left--) {
@@ -126,7 +126,7 @@ static bool settle_hard_scalars(const jt_device_producer *c, const jt_request *r
         link = (uint32_t)*slot;
         if (offset >= request->end - request->begin)
             return false;
-        *slot = hard_scalar_word(c, request->begin + offset, request->end);
+        *slot = hard_scalar_word(p, request->begin + offset, request->end);
         if (*slot == JT_NO_WORD)
             return false;
     }
@@ -173,54 +173,54 @@ static bool adopt_tape(jt_builder *b, const jt_request *request)
 }
 
 /* Whatever stage 2 refuses, the CPU parses again with an index of its own. */
-static jt_segment run_stage_2(const jt_device_producer *c, const jt_request *request)
+static jt_segment run_stage_2(const jt_device_producer *p, const jt_request *request)
 {
-    jt_producer producer = *c->producer;
+    jt_producer producer = *p->producer;
     producer.index = &request->index;
-    const jt_text_range range = {c->text, request->begin, request->end, request->cut_before,
+    const jt_text_range range = {p->text, request->begin, request->end, request->cut_before,
                                  request->cut_after};
     jt_segment segment;
     return jt_produce(&producer, range, &segment) ? segment
                                                   : (jt_segment){.state = JT_SEGMENT_NONE};
 }
 
-static jt_segment finish_request(jt_device_producer *c, const jt_request *request)
+static jt_segment finish_request(jt_device_producer *p, const jt_request *request)
 {
-    const jt_producer *const producer = c->producer;
+    const jt_producer *const producer = p->producer;
     const size_t len = request->end - request->begin;
-    c->requests_out--;
-    c->lost |= request->result == JT_RESULT_LOST;
-    if (request->result != JT_RESULT_LOST && len <= c->range_limit)
-        c->bytes += len;
+    p->requests_out--;
+    p->lost |= request->result == JT_RESULT_LOST;
+    if (request->result != JT_RESULT_LOST && len <= p->range_limit)
+        p->bytes += len;
     if (request->result == JT_RESULT_INDEXED)
-        return run_stage_2(c, request);
+        return run_stage_2(p, request);
 
     jt_segment segment = {JT_SEGMENT_PARSED, NULL, {request->end, 0, JT_EXPECT_SEPARATOR}};
-    if (request->result != JT_RESULT_WRITTEN || !settle_hard_scalars(c, request) ||
+    if (request->result != JT_RESULT_WRITTEN || !parse_hard_scalars(p, request) ||
         !make_edges(producer->builder, request, &segment.edges) ||
         !adopt_tape(producer->builder, request))
         return (jt_segment){.state = JT_SEGMENT_NONE};
-    c->tape_bytes += len;
+    p->tape_bytes += len;
     return segment;
 }
 
-void *jt_device_producer_collect(jt_device_producer *c, bool wait, jt_segment *segment)
+void *jt_device_producer_collect(jt_device_producer *p, bool wait, jt_segment *segment)
 {
     for (;;) {
         const uint64_t began = jt_clock_ns();
-        jt_request *const request = c->plugin->requests->next(c->job, wait);
-        c->wait_ns += jt_clock_ns() - began;
+        jt_request *const request = p->plugin->requests->next(p->job, wait);
+        p->wait_ns += jt_clock_ns() - began;
         if (!request)
             return NULL;
         if (request->result == JT_RESULT_OUTLINED) {
-            choose_place(c, request);
-            c->plugin->requests->resume(request);
+            choose_place(p, request);
+            p->plugin->requests->resume(request);
             continue;
         }
         void *const tag = request->tag;
-        *segment = finish_request(c, request);
+        *segment = finish_request(p, request);
         if (request->result == JT_RESULT_INDEXED)
-            c->plugin->requests->resume(request);
+            p->plugin->requests->resume(request);
         return tag;
     }
 }

@@ -1,7 +1,7 @@
 /* The texts that a device must get right before it is believed. */
 #include <stdlib.h>
 
-#include "device/crosscheck.h"
+#include "device/device.h"
 #include "device/request.h"
 
 #define START_UP_BYTES ((size_t)40 << 10) /* some windows */

@@ -1,9 +1,8 @@
-/* jt_gpu_calibrate: timing the device against the CPU, and from timings to thresholds. */
+/* jt_gpu_calibrate: timing the device against the CPU. device/calibration.c takes the times. */
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/unicode.h"
-#include "device/calibration.h"
 #include "device/device.h"
 #include "os/thread.h"
 
@@ -11,9 +10,6 @@
 #define SIZE_STEP 4
 #define MAX_SIZES 32
 #define TRIAL_ROUNDS 5
-
-/* Other texts and other days differ, so the device must win by more than noise. */
-#define WINNING_SHARE 0.93
 
 /* A record such as a web service sends. */
 static const char usual_sample[] =
@@ -24,40 +20,9 @@ static const char usual_sample[] =
     "days. Ask for the \\\"usual\\\".\",\n"
     "  \"tags\":[\"coffee\",\"hours\",\"local\"],\"place\":[51.5072,-0.1276],\"score\":0.875}";
 
-/* ---- Judging --------------------------------------------------------------------------------- */
-
-static uint64_t break_even(const jt_gpu_trial *trials, size_t count, bool pinned)
-{
-    uint64_t from = JT_GPU_NEVER;
-    for (; count > 0; count--) {
-        const jt_gpu_trial *const t = &trials[count - 1];
-        if ((pinned ? t->pinned_seconds : t->gpu_seconds) > t->cpu_seconds * WINNING_SHARE)
-            break;
-        from = jt_max64(t->bytes, JT_GPU_LEAST_THRESHOLD);
-    }
-    return from;
-}
-
-jt_gpu_thresholds jt_calibrate_judge(const jt_gpu_trial *trials, size_t count, double start_seconds)
-{
-    jt_gpu_thresholds from = {.cold = JT_GPU_NEVER, .started = break_even(trials, count, false)};
-    from.pinned = jt_min64(break_even(trials, count, true), from.started);
-    if (from.started != JT_GPU_NEVER) {
-        /* The CPU parses all through the start. After that, the gain must pay for a slow exit. */
-        const jt_gpu_trial *const t = &trials[count - 1];
-        const double exit_seconds = start_seconds, gain = t->cpu_seconds - t->gpu_seconds;
-        const double bytes =
-            (start_seconds / t->cpu_seconds + exit_seconds / gain) * (double)t->bytes;
-        if (bytes < 0x1p62)
-            from.cold =
-                jt_max64(jt_max64((uint64_t)bytes, from.started), JT_GPU_LEAST_COLD_THRESHOLD);
-    }
-    return from;
-}
-
 /* ---- Timing ---------------------------------------------------------------------------------- */
 
-enum { ON_CPU, ON_GPU, FROM_PINNED, CONTENDERS };
+enum { ON_CPU, ON_GPU, FROM_PINNED, TIMED_PATHS };
 
 /* An array of copies of the sample. A bracket in place of a comma cuts it to any count. */
 typedef struct trial_text {
@@ -109,7 +74,7 @@ static double median_seconds(double *seconds)
     return seconds[TRIAL_ROUNDS / 2];
 }
 
-/* The contenders take turns, so that a busy moment hits all. The first round only warms up. */
+/* The paths take turns, so that a busy moment hits all. The first round only warms up. */
 static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err)
 {
     const jt_options on_cpu = {
@@ -117,7 +82,7 @@ static bool run_trial(const trial_text *text, jt_gpu_trial *trial, jt_error *err
     jt_options on_gpu = on_cpu;
     on_gpu.gpu = JT_GPU_ON;
 
-    double seconds[CONTENDERS][1 + TRIAL_ROUNDS];
+    double seconds[TIMED_PATHS][1 + TRIAL_ROUNDS];
     for (size_t round = 0; round <= TRIAL_ROUNDS; round++) {
         if (!time_parse(&on_cpu, text->ordinary, (size_t)trial->bytes, &seconds[ON_CPU][round],
                         err) ||
@@ -155,7 +120,7 @@ static bool fill_row(const trial_text *text, const jt_calibrate_options *opt,
         if (last)
             break;
     }
-    row->thresholds = jt_calibrate_judge(trials, count, jt_seconds(jt_device_start_ns()));
+    row->thresholds = jt_calibration_from_trials(trials, count, jt_seconds(jt_device_start_ns()));
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* The public functions about the device itself. */
 #include "base/error.h"
-#include "device/calibration.h"
-#include "device/policy.h"
+#include "device/device.h"
 #include "os/heap.h"
 
 jt_status jt_gpu_set_budget(uint64_t bytes, jt_error *err)

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 
 #include "device/offload.h"
-#include "device/producer.h"
 #include "parse/join.h"
 
 /* ---- ranges.c -------------------------------------------------------------------------------- */

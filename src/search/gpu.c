@@ -1,5 +1,5 @@
 /* Sifting on the GPU. */
-#include "device/policy.h"
+#include "device/device.h"
 #include "os/thread.h"
 #include "search/search.h"
 

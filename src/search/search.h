@@ -9,7 +9,7 @@
 #ifndef JT_SEARCH_SEARCH_H
 #define JT_SEARCH_SEARCH_H
 
-#include "device/search_plugin.h"
+#include "device/plugin.h"
 #include "document/options.h"
 #include "os/heap.h"
 #include "search/sift.h"

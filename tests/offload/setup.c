@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "device/policy.h"
 #include "support/verify.h"
 
 void set_up(void)

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "device/search_plugin.h"
 #include "setup.h"
 #include "support/verify.h"
 

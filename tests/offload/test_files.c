@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "device/calibration.h"
 #include "setup.h"
 
 TestSuite(files, .init = set_up);

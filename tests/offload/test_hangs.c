@@ -3,8 +3,6 @@
 #include <criterion/parameterized.h>
 #include <unistd.h>
 
-#include "device/policy.h"
-#include "device/search_plugin.h"
 #include "setup.h"
 #include "support/guard.h"
 #include "support/verify.h"

@@ -1,5 +1,4 @@
 /* The device's positions against the CPU's stage 1. */
-#include "device/crosscheck.h"
 #include "device/request.h"
 #include "setup.h"
 #include "support/guard.h"

@@ -1,5 +1,5 @@
 /* What the plugin makes of a header, and which it does not believe. */
-#include "plugins/opencl/outline.h"
+#include "plugins/opencl/results.h"
 #include "setup.h"
 
 enum { ROOM = 12, ABOVE = JT_CL_LANES - 1 };

@@ -2,8 +2,6 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include "device/calibration.h"
-#include "device/policy.h"
 #include "setup.h"
 
 #define NEVER JT_GPU_NEVER
@@ -220,17 +218,17 @@ Test(policy, a_calibration_on_another_driver_does_not_start_this_one)
     cr_assert_neq(jt_calibration_key(&other), jt_calibration_key(jt_gpu_device_at(0)));
 }
 
-Test(policy, judging_trials)
+Test(policy, thresholds_from_trials)
 {
     jt_gpu_trial trials[] = {{MIB, 1, 1, 0.5, 0.5},
                              {4 * MIB, 1, 4, 3.9, 3},
                              {16 * MIB, 1, 16, 12, 10},
                              {64 * MIB, 1, 64, 48, 40}};
-    jt_gpu_thresholds from = jt_calibrate_judge(trials, 4, 80);
+    jt_gpu_thresholds from = jt_calibration_from_trials(trials, 4, 80);
     cr_assert(from.pinned == MIB && from.started == 16 * MIB && from.cold == 400 * MIB);
-    cr_assert_eq(jt_calibrate_judge(trials, 4, 0).cold, 16 * MIB);
+    cr_assert_eq(jt_calibration_from_trials(trials, 4, 0).cold, 16 * MIB);
     trials[3].gpu_seconds = 65;
-    from = jt_calibrate_judge(trials, 4, 80);
+    from = jt_calibration_from_trials(trials, 4, 80);
     cr_assert(from.pinned == MIB && from.started == NEVER && from.cold == NEVER);
 }
 

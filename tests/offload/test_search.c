@@ -2,7 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "device/search_plugin.h"
+#include "device/device.h"
 #include "search/checks.h"
 #include "setup.h"
 

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <regex.h>
 
-#include "device/crosscheck.h"
 #include "setup.h"
 #include "support/expect.h"
 #include "support/guard.h"

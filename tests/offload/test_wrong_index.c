@@ -1,7 +1,7 @@
 /* What the plugin lets through, and what stage 2 makes of an index that is in bounds but wrong. */
 #include "document/doc.h"
 #include "engine/engine.h"
-#include "plugins/opencl/index_check.h"
+#include "plugins/opencl/results.h"
 #include "setup.h"
 #include "support/guard.h"
 

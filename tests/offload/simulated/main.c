@@ -1,5 +1,4 @@
 /* Work for Oclgrind to watch: `make oclgrind`. The argument is the size of a window. */
-#include "device/crosscheck.h"
 #include "device/device.h"
 #include "device/request.h"
 #include "support/generate.h"

@@ -1,9 +1,9 @@
-#include "queues.h"
-
-#include "copy.h"
-#include "index.h"
-#include "service.h"
-#include "tape.h"
+/*
+ * Starting the queues, as large as the budget allows. They serve the requests of all texts, so the
+ * plugin's memory is the same for any size and number of those.
+ */
+#include "queue.h"
+#include "threads.h"
 
 #ifdef JT_TINY
 #define WINDOW_BYTES 128
@@ -20,11 +20,11 @@
 #define QUEUES 3
 #define MOST_QUEUES 16
 
-/* The core's start-up test needs the least. A slot's draft has 26 bits for a place. */
+/* The core's start-up test must fit in a chunk, and a place in a chunk in a draft's 26 bits. */
 #define LEAST_CHUNK_BYTES 512
 #define MOST_CHUNK_BYTES ((size_t)40 << 20)
 
-jt_plugin_config jt_cl_shape;
+jt_plugin_config jt_cl_config;
 
 static jt_cl_queue queues[MOST_QUEUES];
 
@@ -35,14 +35,14 @@ static void close_queues(void)
 }
 
 /* False, with none left open, if the memory is not to be had or the device has failed. */
-static bool try_shape(cl_program program, const jt_plugin_config *shape)
+static bool try_config(cl_program program, const jt_plugin_config *config)
 {
     const uint64_t share = jt_min(jt_cl.budget, jt_cl.memory) / 2;
-    if (jt_cl_queue_size(shape->chunk_bytes, shape->window_bytes) > share / shape->queues)
+    if (jt_cl_queue_size(config->chunk_bytes, config->window_bytes) > share / config->queues)
         return false;
-    for (size_t i = 0; i < shape->queues; i++) {
+    for (size_t i = 0; i < config->queues; i++) {
         if (jt_cl_failure() ||
-            !jt_cl_queue_open(&queues[i], program, shape->chunk_bytes, shape->window_bytes)) {
+            !jt_cl_queue_open(&queues[i], program, config->chunk_bytes, config->window_bytes)) {
             close_queues();
             return false;
         }
@@ -58,18 +58,18 @@ static size_t next_smaller(size_t chunk_bytes, size_t window_bytes)
 }
 
 /* Shrinks the chunks until all fits. Other programs may have taken much of the device's memory. */
-static bool fit_shape(cl_program program, const jt_plugin_config *config, jt_plugin_config *shape)
+static bool fit_config(cl_program program, const jt_plugin_config *asked, jt_plugin_config *config)
 {
     const size_t window_bytes =
-        jt_cl_largest_window(program, config->window_bytes ? config->window_bytes : WINDOW_BYTES);
-    const size_t wanted = config->chunk_bytes ? config->chunk_bytes : CHUNK_BYTES;
-    *shape = *config;
-    shape->queues = config->queues ? jt_min(config->queues, MOST_QUEUES) : QUEUES;
-    for (shape->chunk_bytes = jt_min(jt_max(wanted, LEAST_CHUNK_BYTES), MOST_CHUNK_BYTES);
-         shape->chunk_bytes >= LEAST_CHUNK_BYTES && !jt_cl_failure();
-         shape->chunk_bytes = next_smaller(shape->chunk_bytes, shape->window_bytes)) {
-        shape->window_bytes = jt_min(window_bytes, shape->chunk_bytes);
-        if (try_shape(program, shape))
+        jt_cl_largest_window(program, asked->window_bytes ? asked->window_bytes : WINDOW_BYTES);
+    const size_t wanted = asked->chunk_bytes ? asked->chunk_bytes : CHUNK_BYTES;
+    *config = *asked;
+    config->queues = asked->queues ? jt_min(asked->queues, MOST_QUEUES) : QUEUES;
+    for (config->chunk_bytes = jt_min(jt_max(wanted, LEAST_CHUNK_BYTES), MOST_CHUNK_BYTES);
+         config->chunk_bytes >= LEAST_CHUNK_BYTES && !jt_cl_failure();
+         config->chunk_bytes = next_smaller(config->chunk_bytes, config->window_bytes)) {
+        config->window_bytes = jt_min(window_bytes, config->chunk_bytes);
+        if (try_config(program, config))
             return true;
     }
     return jt_cl_fail("the OpenCL device is out of memory");
@@ -97,18 +97,18 @@ static bool start_threads(size_t count, void *(*serve)(void *queue))
     return started > 0 || jt_cl_fail("the GPU plugin could not start a thread");
 }
 
-bool jt_cl_open_queues(const jt_plugin_config *config, void *(*serve)(void *queue))
+bool jt_cl_open_queues(const jt_plugin_config *asked, void *(*serve)(void *queue))
 {
     cl_program program = jt_cl_failure() ? NULL : jt_cl_queue_program();
     if (!program)
         return false;
-    jt_plugin_config *const shape = &jt_cl_shape;
-    const bool ok = fit_shape(program, config, shape) && warm_queues_up(shape->queues) &&
-                    jt_cl_try_regions(&queues[0], shape->pinning) &&
-                    start_threads(shape->queues, serve);
+    jt_plugin_config *const config = &jt_cl_config;
+    const bool ok = fit_config(program, asked, config) && warm_queues_up(config->queues) &&
+                    jt_cl_try_regions(&queues[0], config->pinning) &&
+                    start_threads(config->queues, serve);
     clReleaseProgram(program);
     if (ok)
-        jt_cl_start_copy_threads(shape->cpus);
+        jt_cl_start_copy_threads(config->cpus);
     else
         close_queues();
     return ok;
