@@ -56,7 +56,7 @@ static bool make_directly(jt_doc *doc, const uint64_t *target, jt_item item, jt_
 }
 
 /* Puts what make_directly gave into `slot`. If that is NULL, takes it back and returns false. */
-static bool settle_item(jt_doc *doc, uint64_t *slot, jt_item item, jt_content content)
+static bool store_or_free(jt_doc *doc, uint64_t *slot, jt_item item, jt_content content)
 {
     const bool moves = jt_item_kind(item) == JT_ITEM_MOVE;
     if (!slot) {
@@ -78,7 +78,7 @@ jt_value jt_new_detached(jt_doc *doc, jt_item item)
     jt_content content;
     if (doc && doc->edits && !jt_item_is_value(item) && !jt_tree_make(doc, item, &content)) {
         uint64_t *const slot = jt_detached_new(doc);
-        if (settle_item(doc, slot, item, content))
+        if (store_or_free(doc, slot, item, content))
             return count_success(doc, slot);
     }
     return jt_new_with_log(doc, item);
@@ -132,8 +132,8 @@ static uint64_t *open_member(jt_doc *doc, uint64_t object, jt_str key)
 }
 
 /*
- * These take the fields of their structs. If a draft passed on a whole one, gcc would store it in
- * halves and load it as a vector, which stalls.
+ * These take a jt_item or a jt_value field by field. If a draft passed on a whole one, gcc would
+ * store it in halves and load it as a vector, which stalls.
  */
 
 JT_NOINLINE static jt_value refuse_target(jt_doc *doc, const jt_doc *owner, const uint64_t *slot)
@@ -148,7 +148,7 @@ JT_NOINLINE static jt_value append_directly(jt_doc *doc, const uint64_t *array, 
     jt_content content;
     if (is_list_without_holes(*array, JT_TAPE_ARRAY) && make_directly(doc, array, item, &content)) {
         uint64_t *const slot = add_last(doc, *array, (jt_str){NULL, 0});
-        if (settle_item(doc, slot, item, content))
+        if (store_or_free(doc, slot, item, content))
             return count_success(doc, slot);
     }
     const jt_value v = jt_value_at(doc, array);
@@ -163,7 +163,7 @@ JT_NOINLINE static jt_value set_directly(jt_doc *doc, const uint64_t *object, co
     if (key && !jt_is_negative_size(len) && is_list_without_holes(*object, JT_TAPE_OBJECT) &&
         make_directly(doc, object, item, &content)) {
         uint64_t *const slot = open_member(doc, *object, (jt_str){key, len});
-        if (settle_item(doc, slot, item, content))
+        if (store_or_free(doc, slot, item, content))
             return count_success(doc, slot);
     }
     return jt_set_with_log(doc, jt_value_at(doc, object), (jt_str){key, len}, item);

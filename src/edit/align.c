@@ -1,9 +1,11 @@
 /*
+ * Matching the elements of two sequences in order, for a diff, in nearly linear time.
+ *
  * The common start and end match as they are. Of the rest, what the other sequence lacks is set
  * aside, and Myers's greedy search finds the fewest insertions and removals among the others. Where
  * those are too many it commits to the path that got furthest, and starts again from there.
  */
-#include "edit/align.h"
+#include "edit/change.h"
 
 #include "os/platform.h"
 

@@ -1,6 +1,8 @@
+/*
+ * The steps of a change: finding, putting, moving and removing a value at a place. Each is logged,
+ * so that log.c can keep or undo it.
+ */
 #include "edit/change.h"
-
-#include "edit/list.h"
 
 /* Comes before the value in `slot` is replaced, moved or made a list. */
 static void mark_edited_part(jt_doc *doc, const uint64_t *slot)
@@ -223,7 +225,7 @@ JT_ALWAYS_INLINE jt_status locate(jt_change *change, jt_place place, jt_found_ke
     if (place.kind == JT_PLACE_KEY)
         return jt_tape_is_object(word) ? find_key(change, place.slot, place.key, found)
                                        : JT_ERR_TYPE;
-    if (place.kind == JT_PLACE_GAP) {
+    if (place.kind == JT_PLACE_BEFORE) {
         if (jt_tape_is_object(word))
             return JT_ERR_TYPE;
         return place.index > jt_tape_count(word) ? JT_ERR_NOT_FOUND : JT_OK;
@@ -342,7 +344,7 @@ jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v)
     if (!slot)
         return jt_store_failure(doc);
     jt_change_record(change,
-                     (jt_step){JT_STEP_SHELTERED, .slot = slot, .container = JT_TAPE_ARRAY});
+                     (jt_step){JT_STEP_TEMPORARY, .slot = slot, .container = JT_TAPE_ARRAY});
     jt_content content;
     status = jt_tree_make(doc, item, &content);
     if (status)
@@ -352,7 +354,7 @@ jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v)
     return JT_OK;
 }
 
-jt_status jt_change_shelter(jt_change *change, jt_value *v)
+jt_status jt_change_snapshot(jt_change *change, jt_value *v)
 {
     if (!v->slot_)
         return jt_tape_reason(*v);

@@ -1,9 +1,11 @@
-/* A change, and the steps that edits are made of. Each step goes into the log of its change. */
+/*
+ * What the files of this folder call in each other. An edit or a patch is a change, which is made
+ * of steps. Each step goes into the log of its change. Below this header are list.h and store.h.
+ */
 #ifndef JT_EDIT_CHANGE_H
 #define JT_EDIT_CHANGE_H
 
 #include "edit/list.h"
-#include "edit/store.h"
 #include "jtape/edit.h"
 
 /* ---- Items ----------------------------------------------------------------------------------- */
@@ -103,7 +105,7 @@ jt_status jt_check_outside(jt_doc *doc, const uint64_t *top, const uint64_t *slo
 jt_value jt_new_with_log(jt_doc *doc, jt_item item);
 jt_value jt_set_with_log(jt_doc *doc, jt_value object, jt_str key, jt_item item);
 
-/* For jt_edit_status. */
+/* Counts an edit that has ended, for jt_edit_status. */
 static inline void jt_count_edit(jt_doc *doc, jt_status status)
 {
     if (jt_unlikely(doc->edit_failure))
@@ -138,9 +140,9 @@ typedef enum jt_step_kind {
     JT_STEP_REPLACED,
     JT_STEP_INSERTED,
     JT_STEP_REMOVED,
-    JT_STEP_DROPPED, /* removed, but left intact until the next parse */
-    JT_STEP_SWAPPED, /* the last that a reader can see */
-    JT_STEP_SHELTERED,
+    JT_STEP_DROPPED,   /* removed, but left intact until the next parse */
+    JT_STEP_SWAPPED,   /* the last that a reader can see */
+    JT_STEP_TEMPORARY, /* a value was made that is freed when the change ends */
     JT_STEP_CONVERTED, /* a parsed container became a list */
     JT_STEP_GREW,      /* a list moved to a larger room */
     JT_STEP_HOLED,     /* a list got holes */
@@ -187,7 +189,7 @@ typedef enum jt_place_kind {
     JT_PLACE_SELF,  /* the value in `slot` */
     JT_PLACE_KEY,   /* its member with `key`, which need not exist */
     JT_PLACE_INDEX, /* its child `index` */
-    JT_PLACE_GAP    /* between its elements, before `index` */
+    JT_PLACE_BEFORE /* between its elements, before `index` */
 } jt_place_kind;
 
 /* Where a step works. The step checks that the type and the index are right. */
@@ -225,7 +227,7 @@ jt_status jt_change_count_keys(jt_change *change, uint64_t *slot, size_t *count)
 jt_status jt_change_make(jt_change *change, jt_item item, jt_value *v);
 
 /* If `*v` is in the document, makes it a copy that later steps leave alone, until the end. */
-jt_status jt_change_shelter(jt_change *change, jt_value *v);
+jt_status jt_change_snapshot(jt_change *change, jt_value *v);
 
 /* For JT_REPLACE_BAD_UNICODE: makes a key or a pointer UTF-8, in a copy that lasts as long. */
 jt_status jt_change_mend(jt_change *change, jt_str *text);
@@ -246,8 +248,8 @@ static inline jt_place jt_place_key(uint64_t *slot, jt_str key)
 
 /*
  * Follows all of `pointer` but its last token, from the value in `slot`. `in_array` is what a last
- * token that is an index stands for; "-" is always the gap at the end. The place's key lasts until
- * the next call.
+ * token that is an index stands for; "-" is always the place at the end. The place's key lasts
+ * until the next call.
  */
 jt_status jt_path_resolve(jt_change *change, uint64_t *slot, jt_str pointer, jt_place_kind in_array,
                           jt_place *place);
@@ -262,5 +264,41 @@ static inline jt_status jt_path_drop_hidden(jt_change *change, uint64_t *slot, j
 {
     return change->met_repeat ? jt_path_drop_hidden_slowly(change, slot, pointer) : JT_OK;
 }
+
+/* ---- align.c: matching the elements of two sequences in order, for diff.c -------------------- */
+
+/* A hash table from words to numbers that are not 0. */
+typedef struct jt_word_table {
+    jt_stack cells;
+    uint64_t multiplier; /* odd; random once the table is large enough to be worth an attack */
+    unsigned shift;
+} jt_word_table;
+
+/* Empties it, and makes room for `count` words. */
+jt_status jt_word_table_clear(jt_word_table *table, size_t count);
+
+/* The word's number. If that is 0, setting it adds the word. */
+size_t *jt_word_table_at(jt_word_table *table, uint64_t word);
+
+/* Hashes that lie `stride` words apart. */
+typedef struct jt_sequence {
+    const uint64_t *first;
+    size_t stride, count;
+} jt_sequence;
+
+typedef struct jt_index_pair {
+    size_t a, b;
+} jt_index_pair;
+
+/* It keeps its memory from one alignment to the next, and must not move. */
+typedef struct jt_aligner {
+    jt_stack matches; /* the result: jt_index_pairs of equal hashes, in which both indices rise */
+    jt_word_table table;
+    jt_stack shared, trace;
+} jt_aligner;
+
+void jt_aligner_init(jt_aligner *aligner, jt_pool *pool);
+void jt_aligner_free(jt_aligner *aligner);
+jt_status jt_align(jt_aligner *aligner, jt_sequence a, jt_sequence b);
 
 #endif

@@ -1,7 +1,7 @@
 /*
  * The slots of detached values. They lie in blocks that hold nothing else, so that a slot's address
  * tells whether its value is detached. The blocks double, and stay until the next parse.
- * That also spares most moves the check that a value does not go into itself.
+ * A detached slot lies inside no value, so a move to it needs no search for a cycle.
  */
 #include "edit/change.h"
 

@@ -7,8 +7,7 @@
  */
 #include "base/pointer.h"
 #include "document/equal.h"
-#include "edit/align.h"
-#include "jtape/edit.h"
+#include "edit/change.h"
 
 /*
  * Each operation repeats its path, so many of them under a long path could take quadratic room. A
@@ -295,7 +294,7 @@ static void push_pointer_byte(differ *d, char byte)
         *entry = byte;
 }
 
-/* The way leads up from the operation, so the pointer is written backwards, and then turned. */
+/* Nodes lead only to their parents, so the pointer is written backwards, and then reversed. */
 static jt_item pointer_of(differ *d, diff_operation step)
 {
     d->pointer.count = 0;

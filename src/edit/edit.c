@@ -1,6 +1,5 @@
 /* The public edits, but for the fast path in add.c: each is a change of one step. */
 #include "edit/change.h"
-#include "edit/store.h"
 
 static jt_place at_key(jt_value object, const char *key, size_t len)
 {
@@ -17,7 +16,7 @@ static size_t length_of(const char *text)
     return text ? strlen(text) : 0;
 }
 
-/* Checks and mends a key or a pointer. */
+/* Checks a key or a pointer, and makes it UTF-8 under JT_REPLACE_BAD_UNICODE. */
 JT_ALWAYS_INLINE jt_status take_name(jt_change *change, jt_str *name)
 {
     if (!name->ptr || jt_is_negative_size(name->len))
@@ -167,7 +166,7 @@ jt_value jt_set_at(jt_doc *doc, jt_value v, size_t i, jt_item item)
 
 jt_value jt_insert_at(jt_doc *doc, jt_value array, size_t i, jt_item item)
 {
-    return put_item(doc, array, at_index(JT_PLACE_GAP, array, i), item);
+    return put_item(doc, array, at_index(JT_PLACE_BEFORE, array, i), item);
 }
 
 jt_value jt_set_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item)
@@ -177,7 +176,7 @@ jt_value jt_set_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item it
 
 jt_value jt_insert_pointer(jt_doc *doc, jt_value v, const char *pointer, jt_item item)
 {
-    return put_at_pointer(doc, v, pointer, JT_PLACE_GAP, item);
+    return put_at_pointer(doc, v, pointer, JT_PLACE_BEFORE, item);
 }
 
 jt_status jt_remove(jt_doc *doc, jt_value object, const char *key)

@@ -1,6 +1,7 @@
+/* Lists with holes: see list.h. A Fenwick tree counts the children in each group of positions. */
 #include "edit/list.h"
 
-/* Also records where the list lies, which is all that is left of it once it has moved. */
+/* A list's holes, and where its pointers lie, so that a move to a new room can be undone. */
 typedef struct holes_record {
     jt_tape_holes head;
     uint64_t **children;
@@ -122,7 +123,7 @@ static insertion plan_insertion(const jt_list *list, size_t i)
 }
 
 /* Overwrites the pointer at `from`, and frees that at `to`, by moving those between them. */
-static void move_gap(uint64_t **children, size_t from, size_t to)
+static void move_hole(uint64_t **children, size_t from, size_t to)
 {
     if (from < to)
         memmove(children + from, children + from + 1, (to - from) * sizeof *children);
@@ -166,7 +167,7 @@ void jt_holes_move_back(jt_doc *doc, jt_list *list, jt_tape_holes *old)
 size_t jt_holes_insert(jt_list *list, size_t i, uint64_t *child)
 {
     const insertion plan = plan_insertion(list, i);
-    move_gap(list->head.children, plan.hole, plan.position);
+    move_hole(list->head.children, plan.hole, plan.position);
     list->head.children[plan.position] = child;
     count_child(list, plan.hole, 1);
     jt_holes_count_work(list, jt_max(plan.hole, plan.position) - jt_min(plan.hole, plan.position));
@@ -181,7 +182,7 @@ void jt_holes_undo_insert(jt_list *list, size_t hole, const uint64_t *child)
     for (size_t turn = 1; position >= list->head.holes->positions || children[position] != child;
          turn++)
         position = turn % 2 ? position + turn : position - turn;
-    move_gap(children, position, hole);
+    move_hole(children, position, hole);
     children[hole] = NULL;
     count_child(list, hole, -1);
 }

@@ -1,4 +1,4 @@
-
+/* Finding an object's member for an edit: by a scan, or through the hash table of a large list. */
 #include "document/members.h"
 #include "edit/list.h"
 
@@ -95,19 +95,19 @@ JT_ALWAYS_INLINE entry *enter(const jt_doc *doc, const jt_list *list, size_t pos
     return e;
 }
 
-/* Pulls back each later entry whose probe passes over the gap. */
+/* Pulls back each later entry whose probe passes over the vacant one. */
 static void erase(jt_member_table *table, const entry *e)
 {
     const size_t mask = table->mask;
-    size_t gap = (size_t)(e - table->entries);
-    for (size_t i = (gap + 1) & mask; table->entries[i].last; i = (i + 1) & mask) {
+    size_t vacant = (size_t)(e - table->entries);
+    for (size_t i = (vacant + 1) & mask; table->entries[i].last; i = (i + 1) & mask) {
         const size_t home = (size_t)table->entries[i].hash;
-        if (((i - home) & mask) >= ((i - gap) & mask)) {
-            table->entries[gap] = table->entries[i];
-            gap = i;
+        if (((i - home) & mask) >= ((i - vacant) & mask)) {
+            table->entries[vacant] = table->entries[i];
+            vacant = i;
         }
     }
-    table->entries[gap].last = 0;
+    table->entries[vacant].last = 0;
     table->used--;
 }
 

@@ -1,3 +1,4 @@
+/* Making, growing and freeing a list, and inserting and removing where it has no holes. */
 #include "edit/list.h"
 
 #include "base/assert.h"

@@ -8,7 +8,7 @@
 #include "edit/store.h"
 #include "edit/text.h"
 
-/* The own room of a container that is made empty, and the largest that a list has. */
+/* Pointers in jt_list.own: for a container that is made empty, and at most. */
 #ifdef JT_TINY
 enum { JT_FIRST_ROOM = 2, JT_LARGEST_OWN_ROOM = 4 };
 #else
@@ -107,24 +107,24 @@ size_t jt_list_index(const jt_list *list, const uint64_t *child);
 /* ---- holes.c --------------------------------------------------------------------------------- */
 
 /*
- * Lists with holes. To close the gap after each of many removals would take quadratic time. So once
- * that has cost as much as several passes over a list, a removal leaves a NULL, and readers find a
- * child's position in O(log n). When the holes in turn have cost that much, they are closed.
+ * Lists with holes. To move the children up after each of many removals would take quadratic time.
+ * So once that has cost as much as several passes over a list, a removal leaves a NULL, and readers
+ * find a child's position in O(log n). When the holes in turn have cost that much, they are closed.
  *
  * Undoing a step here puts every child back at its very position, so the log may hold positions.
  * The members of an object never move. A list's table of keys must go when it gets or loses holes.
  */
 
-/* To move or pass fewer than JT_SHORT_WAY pointers counts as no work. */
+/* To move or pass fewer than JT_SHORT_DISTANCE pointers counts as no work. */
 #ifdef JT_TINY
-enum { JT_SHORT_WAY = 1, JT_PASSES_BEFORE_SWITCH = 1 };
+enum { JT_SHORT_DISTANCE = 1, JT_PASSES_BEFORE_SWITCH = 1 };
 #else
-enum { JT_SHORT_WAY = 256, JT_PASSES_BEFORE_SWITCH = 16 };
+enum { JT_SHORT_DISTANCE = 256, JT_PASSES_BEFORE_SWITCH = 16 };
 #endif
 
 static inline void jt_holes_count_work(jt_list *list, size_t pointers)
 {
-    if (pointers >= JT_SHORT_WAY)
+    if (pointers >= JT_SHORT_DISTANCE)
         list->work += pointers;
 }
 

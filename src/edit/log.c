@@ -1,14 +1,16 @@
-
+/*
+ * Beginning and ending a change. At the end each logged step is kept, which frees what it
+ * displaced, or else undone.
+ */
 #include "base/assert.h"
 #include "document/doc.h"
 #include "edit/change.h"
-#include "edit/list.h"
 
 static void keep_step(jt_doc *doc, const jt_step *s)
 {
     if (s->kind == JT_STEP_REPLACED)
         jt_tree_free(doc, s->old.word);
-    else if (s->kind == JT_STEP_REMOVED || s->kind == JT_STEP_SHELTERED)
+    else if (s->kind == JT_STEP_REMOVED || s->kind == JT_STEP_TEMPORARY)
         jt_tree_free_child(doc, s->container, s->slot);
     else if (s->kind == JT_STEP_GREW)
         jt_list_free_room(doc, jt_list_of(s->container), (jt_list_room){s->room, s->capacity});
@@ -77,7 +79,7 @@ static void undo(jt_change *change, const jt_step *s)
     case JT_STEP_SWAPPED:
         jt_swap_slots(doc, s->slot, s->other);
         break;
-    case JT_STEP_SHELTERED:
+    case JT_STEP_TEMPORARY:
         keep_step(doc, s);
         break;
     case JT_STEP_CONVERTED:

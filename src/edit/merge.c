@@ -59,7 +59,7 @@ jt_status jt_merge_patch(jt_doc *doc, jt_value target, jt_value patch)
     jt_change change;
     jt_status status = jt_change_begin(&change, doc, target);
     if (!status)
-        status = jt_change_shelter(&change, &patch);
+        status = jt_change_snapshot(&change, &patch);
     if (!status)
         status = merge(&change, jt_writable(target.slot_), patch);
     return jt_change_end(&change, status);

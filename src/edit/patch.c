@@ -204,7 +204,7 @@ typedef struct pointer_messages {
 static const pointer_messages about_path = MESSAGES_FOR("path");
 static const pointer_messages about_from = MESSAGES_FOR("from");
 
-static jt_status blame(patcher *p, const pointer_messages *about, jt_status status)
+static jt_status fail_at_pointer(patcher *p, const pointer_messages *about, jt_status status)
 {
     return fail_patch(p, status,
                       status == JT_ERR_POINTER     ? about->malformed
@@ -218,7 +218,7 @@ static jt_status find_target(patcher *p, jt_str pointer, const pointer_messages 
                              jt_place *place, uint64_t **slot)
 {
     const jt_status status = jt_path_resolve(&p->change, p->target, pointer, JT_PLACE_INDEX, place);
-    return blame(p, about, status ? status : jt_change_find(&p->change, *place, slot));
+    return fail_at_pointer(p, about, status ? status : jt_change_find(&p->change, *place, slot));
 }
 
 /* These two edit at the place that `pointer` has just been resolved to. */
@@ -238,8 +238,8 @@ static jt_status remove_at(patcher *p, jt_str pointer, jt_place place, uint64_t 
 static jt_status apply_add(patcher *p, jt_str path, jt_item item, uint64_t **slot)
 {
     jt_place place;
-    const jt_status status = jt_path_resolve(&p->change, p->target, path, JT_PLACE_GAP, &place);
-    return blame(p, &about_path, status ? status : put_at(p, path, place, item, slot));
+    const jt_status status = jt_path_resolve(&p->change, p->target, path, JT_PLACE_BEFORE, &place);
+    return fail_at_pointer(p, &about_path, status ? status : put_at(p, path, place, item, slot));
 }
 
 static jt_status apply_remove(patcher *p, jt_str path)
@@ -249,7 +249,7 @@ static jt_status apply_remove(patcher *p, jt_str path)
     jt_place place;
     uint64_t *slot;
     const jt_status status = jt_path_resolve(&p->change, p->target, path, JT_PLACE_INDEX, &place);
-    return blame(p, &about_path, status ? status : remove_at(p, path, place, &slot));
+    return fail_at_pointer(p, &about_path, status ? status : remove_at(p, path, place, &slot));
 }
 
 /* The pointers tell whether the value would go into itself, so that none of it need be read. */
@@ -263,17 +263,17 @@ static jt_status move(patcher *p, const instruction *in, jt_place from)
             return fail_patch(p, JT_ERR_PATCH, "a value cannot be moved into itself");
     }
     if (from.kind == JT_PLACE_SELF) /* every well-formed path is caught above */
-        return blame(p, &about_path, JT_ERR_POINTER);
+        return fail_at_pointer(p, &about_path, JT_ERR_POINTER);
     uint64_t *old_slot = NULL, *new_slot;
     jt_place to;
     jt_status status = remove_at(p, in->from, from, &old_slot);
     if (!status)
-        status = jt_path_resolve(&p->change, p->target, in->path, JT_PLACE_GAP, &to);
+        status = jt_path_resolve(&p->change, p->target, in->path, JT_PLACE_BEFORE, &to);
     if (!status)
         status = jt_change_move(&p->change, to, old_slot, &new_slot);
     if (!status)
         status = jt_path_drop_hidden(&p->change, p->target, in->path);
-    return blame(p, &about_path, status);
+    return fail_at_pointer(p, &about_path, status);
 }
 
 static jt_status carry_out(patcher *p, const instruction *in)
@@ -312,7 +312,7 @@ jt_status jt_patch(jt_doc *doc, jt_value target, jt_value patch, size_t *operati
     jt_status status = jt_change_begin(&p.change, doc, target);
     jt_stack_init(&p.spellings, p.change.log.pool, sizeof(jt_spelling));
     if (!status)
-        status = jt_change_shelter(&p.change, &patch);
+        status = jt_change_snapshot(&p.change, &patch);
     if (!status && jt_type_of(patch) != JT_ARRAY)
         status = fail_patch(&p, JT_ERR_PATCH, "a JSON Patch must be an array of operations");
 

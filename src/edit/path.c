@@ -1,3 +1,4 @@
+/* From a JSON Pointer to a place, for the edits by pointer and for patches. */
 #include "edit/change.h"
 
 #include "base/pointer.h"
@@ -7,7 +8,7 @@ static jt_status place_in_array(jt_str token, jt_place *place)
     if (!jt_pointer_read_index(token, &place->index))
         return JT_ERR_TYPE;
     if (place->index == JT_POINTER_END) {
-        place->kind = JT_PLACE_GAP;
+        place->kind = JT_PLACE_BEFORE;
         place->index = jt_tape_count(*place->slot);
     }
     return JT_OK;

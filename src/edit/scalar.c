@@ -1,3 +1,4 @@
+/* Making, copying and freeing the records of the strings and numbers that edits put in. */
 #include "edit/change.h"
 
 #include "base/unicode.h"

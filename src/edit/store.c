@@ -1,3 +1,4 @@
+/* The slabs and free lists behind store.h, and the return to a mark after a failed change. */
 #include "edit/store.h"
 
 #include "base/assert.h"

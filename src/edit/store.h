@@ -162,9 +162,9 @@ typedef struct jt_slabs {
 } jt_slabs;
 
 typedef struct jt_edits {
-    _Alignas(
-        8) void *free_pieces[JT_SMALL_PIECE / 8]; /* by size; each holds the address of the next */
-    size_t pieces_freed;                          /* how many have ever gone onto those lists */
+    /* A list for each size. A free piece holds the address of the next. */
+    _Alignas(8) void *free_pieces[JT_SMALL_PIECE / 8];
+    size_t pieces_freed; /* how many have ever gone onto those lists */
     struct jt_large_piece *large_pieces;
     jt_slabs slabs;
     struct jt_holder_block *holders; /* of detached values */
@@ -190,7 +190,7 @@ jt_status jt_store_open(jt_doc *doc, jt_store_mark *mark);
  */
 void jt_store_rewind(jt_doc *doc, const jt_store_mark *mark);
 
-/* For hash tables. Only the first call costs one to the system. */
+/* The random seed of hash tables. Only the first call asks the system for it. */
 jt_hash_seed jt_store_seed(jt_doc *doc);
 
 /* Aligned to 8 bytes. `size` is not 0. If NULL, see jt_store_failure. */

@@ -1,4 +1,7 @@
-/* Keys and strings on their way in. One pair of loads serves to check, to copy and to filter. */
+/*
+ * The records of the keys and strings that edits make. A short text is loaded once, as two words,
+ * which serve to check it, to copy it, and to look it up in an object's filter of keys.
+ */
 #ifndef JT_EDIT_TEXT_H
 #define JT_EDIT_TEXT_H
 

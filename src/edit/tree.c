@@ -1,5 +1,5 @@
+/* Whole values: freeing and copying them without recursion, and making one from a jt_item. */
 #include "edit/change.h"
-#include "edit/list.h"
 #include "number/decimal.h"
 
 /* ---- Freeing --------------------------------------------------------------------------------- */

@@ -1,3 +1,4 @@
+/* The tables of escapes, the characters past ASCII, and the scalar kernel's escaping. */
 #include "escape/escape.h"
 
 #include "base/unicode.h"

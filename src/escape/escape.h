@@ -44,7 +44,7 @@ typedef struct jt_escaping {
     const uint8_t *text;
 } jt_escaping;
 
-/* A load costs less than the way in which gcc would build a vector of equal bytes. */
+/* The vector constants are in memory, since a load costs less than gcc's way to build them. */
 typedef struct jt_escape_tables {
     /* With `flip`, control characters and the quote are the signed bytes below `bound`. */
     _Alignas(64) uint64_t flip[8];

@@ -85,7 +85,7 @@ JT_ALWAYS_INLINE uint8_t *escape_one_block(uint8_t *p, block b, const uint8_t *t
     return put_in_escapes(p, left < 128 ? copy : text, 128, found);
 }
 
-enum { ESCAPE_PREFETCH = 640 }; /* past a string's end, that is mostly the next one */
+enum { ESCAPE_PREFETCH = 640 }; /* bytes ahead; what follows a string is mostly the next one */
 
 /* Returns the end of the text, and tells whether it is all ASCII. */
 JT_ALWAYS_INLINE uint8_t *escape_blocks(uint8_t *p, const uint8_t *text, size_t len, bool *ascii)

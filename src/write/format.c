@@ -1,4 +1,7 @@
-/* A number in the caller's buffer. */
+/*
+ * jt_format_double and its like. They stand apart, so that a program can link them without a
+ * writer.
+ */
 #include "jtape/write.h"
 #include "number/binary.h"
 #include "number/print.h"

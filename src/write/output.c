@@ -1,3 +1,4 @@
+/* An output's options, its buffer, and the passing of finished records to a callback. */
 #include "write/output.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@
  * The most that a callback gets in one call, and the longest record that is sure to be held back
  * until it is whole.
  */
-enum { CALLBACK_CAPACITY = 4 * JT_OUTPUT_PIECE };
+enum { CALLBACK_CAPACITY = 4 * JT_OUTPUT_SLICE };
 
 static int last_os_error(void)
 {
@@ -191,7 +192,7 @@ static size_t largest_capacity(const jt_output *out)
 {
     const size_t most =
         (size_t)jt_min64(out->max_size, out->write ? CALLBACK_CAPACITY : PTRDIFF_MAX / 2);
-    return most + JT_OUTPUT_PIECE + JT_OUTPUT_ROOM;
+    return most + JT_OUTPUT_SLICE + JT_OUTPUT_ROOM;
 }
 
 static bool grow_buffer(jt_output *out, size_t needed)

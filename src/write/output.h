@@ -15,12 +15,13 @@
 #include "escape/escape.h"
 #include "os/heap.h"
 
+/* JT_OUTPUT_ROOM bytes may be written after one check of the limit: see walk_loops.h. */
 enum { JT_OUTPUT_ROOM = 208, JT_OUTPUT_LINE = 64, JT_OUTPUT_FIRST_LEVELS = 16 };
 
 #ifdef JT_TINY
-enum { JT_OUTPUT_PIECE = 96, JT_OUTPUT_FIRST_BUFFER = 1024 };
+enum { JT_OUTPUT_SLICE = 96, JT_OUTPUT_FIRST_BUFFER = 1024 };
 #else
-enum { JT_OUTPUT_PIECE = 16384, JT_OUTPUT_FIRST_BUFFER = 4096 };
+enum { JT_OUTPUT_SLICE = 16384, JT_OUTPUT_FIRST_BUFFER = 4096 };
 #endif
 
 #define JT_NO_DESTINATION "the file or callback to write to is NULL"
@@ -103,7 +104,7 @@ char *jt_output_detach(jt_output *out, size_t *len, jt_error *err);
 JT_COLD uint8_t *jt_output_fail(jt_output *out, const uint8_t *p, jt_status status,
                                 const char *message);
 
-/* Makes room for `size` bytes, and JT_OUTPUT_ROOM more. `size` is at most JT_OUTPUT_PIECE. */
+/* Makes room for `size` bytes, and JT_OUTPUT_ROOM more. `size` is at most JT_OUTPUT_SLICE. */
 uint8_t *jt_output_make_room(jt_output *out, const uint8_t *p, size_t size);
 
 /*
@@ -147,17 +148,17 @@ bool jt_output_deepen(jt_output *out, const uint8_t *p);
 
 /* ---- text.c ---------------------------------------------------------------------------------- */
 
-/* Pieces of text of any length. All return the cursor with JT_OUTPUT_ROOM to spare, or NULL. */
+/* Texts of any length. All return the cursor with JT_OUTPUT_ROOM to spare, or NULL. */
 
 uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes);
 
 /* Escaped and in quotes. `check` is JT_ESCAPE_CHECK_UTF8, or 0 for a string of a document. */
 uint8_t *jt_put_string(jt_output *out, uint8_t *p, jt_str s, uint32_t check);
 
-/* As in a tape word. True follows false. */
+/* The numbers of the literals, as the low bits of their tape words have them. True is 3. */
 enum { JT_LITERAL_NULL = 0, JT_LITERAL_FALSE = 2 };
 
-/* Stores a comma after it too. */
+/* Writes null, false or true, and returns its end, where it also stores a comma. */
 JT_ALWAYS_INLINE uint8_t *jt_put_numbered_literal(uint8_t *p, size_t literal)
 {
     static const char names[4][8] = {"null,", "", "false,", "true,"};

@@ -1,4 +1,7 @@
-/* The general way to write each piece: in any state, under any option, and with the errors. */
+/*
+ * The slow path of each piece that a jt_writer takes: it works in any state and under any option,
+ * and reports the errors. The pieces that have no fast path are here too.
+ */
 #include "number/binary.h"
 #include "number/syntax.h"
 #include "write/writer.h"
@@ -65,7 +68,7 @@ JT_ALWAYS_INLINE jt_status end_value(jt_writer *w, uint8_t *p)
     return JT_OK;
 }
 
-jt_status jt_open_generally(jt_writer *w, uint8_t bracket, uint32_t child)
+jt_status jt_open_slowly(jt_writer *w, uint8_t bracket, uint32_t child)
 {
     uint8_t *const p = begin_value(w);
     if (!p || (w->out.depth == w->out.max_depth && !jt_output_deepen(&w->out, p)))
@@ -73,7 +76,7 @@ jt_status jt_open_generally(jt_writer *w, uint8_t bracket, uint32_t child)
     return jt_open_at(w, p, bracket, child);
 }
 
-jt_status jt_close_generally(jt_writer *w, uint8_t bracket, uint32_t child)
+jt_status jt_close_slowly(jt_writer *w, uint8_t bracket, uint32_t child)
 {
     if (!w)
         return JT_ERR_ARGUMENT;
@@ -88,7 +91,7 @@ jt_status jt_close_generally(jt_writer *w, uint8_t bracket, uint32_t child)
     return end_value(w, p);
 }
 
-jt_status jt_key_generally(jt_writer *w, const char *key, size_t len)
+jt_status jt_key_slowly(jt_writer *w, const char *key, size_t len)
 {
     jt_output *const out = &w->out;
     if (!key || jt_is_negative_size(len))
@@ -101,7 +104,7 @@ jt_status jt_key_generally(jt_writer *w, const char *key, size_t len)
     return jt_end_key(w, p - 1);
 }
 
-jt_status jt_string_generally(jt_writer *w, const char *text, size_t len)
+jt_status jt_string_slowly(jt_writer *w, const char *text, size_t len)
 {
     if (!text || jt_is_negative_size(len))
         return jt_refuse_text(w, text);
@@ -110,13 +113,13 @@ jt_status jt_string_generally(jt_writer *w, const char *text, size_t len)
                           : NULL);
 }
 
-jt_status jt_literal_generally(jt_writer *w, size_t literal)
+jt_status jt_literal_slowly(jt_writer *w, size_t literal)
 {
     uint8_t *const p = begin_value(w);
     return end_value(w, p ? jt_put_numbered_literal(p, literal) : NULL);
 }
 
-jt_status jt_integer_generally(jt_writer *w, uint64_t magnitude, bool negative)
+jt_status jt_integer_slowly(jt_writer *w, uint64_t magnitude, bool negative)
 {
     uint8_t *const p = begin_value(w);
     if (!p)
@@ -125,7 +128,7 @@ jt_status jt_integer_generally(jt_writer *w, uint64_t magnitude, bool negative)
     return end_value(w, jt_put_uint64(p + negative, magnitude));
 }
 
-jt_status jt_double_generally(jt_writer *w, double value)
+jt_status jt_double_slowly(jt_writer *w, double value)
 {
     uint8_t *const p = begin_value(w);
     if (!p)
@@ -134,7 +137,7 @@ jt_status jt_double_generally(jt_writer *w, double value)
                                             : jt_put_not_finite(&w->out, p, value));
 }
 
-/* ---- The pieces that have no other way ------------------------------------------------------- */
+/* ---- The pieces that have no fast path ------------------------------------------------------- */
 
 jt_status jt_write_fixed(jt_writer *w, double value, unsigned places)
 {

@@ -1,4 +1,7 @@
-/* A merge sort: qsort is not stable, may be quadratic, and may pass over the caller's allocator. */
+/*
+ * An object's members in the order of their keys, for JT_WRITE_SORT_KEYS. This is a merge sort,
+ * because qsort is not stable, may be quadratic, and may bypass the caller's allocator.
+ */
 #include "write/output.h"
 
 #include "document/members.h"
@@ -11,8 +14,7 @@ JT_ALWAYS_INLINE uint64_t big_endian32(const uint8_t *p)
     return __builtin_bswap32(jt_load32(p));
 }
 
-/* Its first eight bytes, padded with zeros, as a number that orders most keys. Loads may overlap.
- */
+/* The first eight bytes, padded with zeros, as a number that orders most keys. */
 JT_ALWAYS_INLINE uint64_t key_prefix(jt_str key)
 {
     const uint8_t *const p = (const uint8_t *)key.ptr;
@@ -31,9 +33,9 @@ JT_ALWAYS_INLINE bool member_precedes(const jt_doc *doc, jt_sorted_member a, jt_
     return jt_precedes(jt_tape_string(doc, *a.slot), jt_tape_string(doc, *b.slot));
 }
 
-/* Merges each two neighbouring runs of `width` members, whose keys fall. Equal keys keep order. */
-static void merge_falling_runs(const jt_doc *doc, jt_sorted_member *to,
-                               const jt_sorted_member *from, size_t count, size_t width)
+/* Merges each two neighbouring descending runs of `width` members. Equal keys keep their order. */
+static void merge_descending_runs(const jt_doc *doc, jt_sorted_member *to,
+                                  const jt_sorted_member *from, size_t count, size_t width)
 {
     for (size_t start = 0; start < count; start += 2 * width) {
         const size_t middle = jt_min(start + width, count), end = jt_min(middle + width, count);
@@ -49,7 +51,7 @@ bool jt_stack_sorted_members(jt_output *out, const uint8_t *p, jt_value object)
 {
     const uint64_t word = *object.slot_;
     const size_t count = jt_tape_count(word);
-    const size_t needed = out->sorted_count + 2 * count; /* the passes go to and fro */
+    const size_t needed = out->sorted_count + 2 * count; /* each pass of the merge needs a copy */
     if (needed > out->sorted_capacity) {
         jt_sorted_member *const grown =
             jt_grow_exactly(&out->heap, out->sorted, NULL, sizeof *grown, &out->sorted_capacity,
@@ -75,7 +77,7 @@ bool jt_stack_sorted_members(jt_output *out, const uint8_t *p, jt_value object)
     jt_sorted_member *from = members;
     for (size_t width = FIRST_RUN; width < count; width *= 2) {
         jt_sorted_member *const to = from == members ? members + count : members;
-        merge_falling_runs(object.doc_, to, from, count, width);
+        merge_descending_runs(object.doc_, to, from, count, width);
         from = to;
     }
     if (from != members)

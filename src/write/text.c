@@ -1,4 +1,8 @@
-/* Long texts go in pieces, so that a callback's buffer stays small. */
+/*
+ * Strings, bytes and line breaks of any length, and the rare numbers, for the writer and the walk.
+ * A long text goes in slices of up to JT_OUTPUT_SLICE bytes, so that a callback's buffer stays
+ * small.
+ */
 #include "write/output.h"
 
 #include "base/unicode.h"
@@ -6,15 +10,15 @@
 #include "number/binary.h"
 #include "number/print.h"
 
-static JT_NOINLINE uint8_t *put_bytes_in_pieces(jt_output *out, uint8_t *p, jt_str bytes)
+static JT_NOINLINE uint8_t *put_bytes_in_slices(jt_output *out, uint8_t *p, jt_str bytes)
 {
     for (size_t done = 0; done < bytes.len;) {
-        const size_t piece = jt_min(bytes.len - done, JT_OUTPUT_PIECE);
-        if (!(p = jt_output_reserve(out, p, piece)))
+        const size_t slice = jt_min(bytes.len - done, JT_OUTPUT_SLICE);
+        if (!(p = jt_output_reserve(out, p, slice)))
             return NULL;
-        memcpy(p, bytes.ptr + done, piece);
-        p += piece;
-        done += piece;
+        memcpy(p, bytes.ptr + done, slice);
+        p += slice;
+        done += slice;
     }
     return p;
 }
@@ -22,7 +26,7 @@ static JT_NOINLINE uint8_t *put_bytes_in_pieces(jt_output *out, uint8_t *p, jt_s
 uint8_t *jt_put_bytes(jt_output *out, uint8_t *p, jt_str bytes)
 {
     if (bytes.len == 0 || (ptrdiff_t)bytes.len > out->limit - p)
-        return put_bytes_in_pieces(out, p, bytes);
+        return put_bytes_in_slices(out, p, bytes);
     return (uint8_t *)memcpy(p, bytes.ptr, bytes.len) + bytes.len;
 }
 
@@ -61,27 +65,27 @@ uint8_t *jt_put_long_line_break(jt_output *out, uint8_t *p, size_t spaces)
 {
     *p++ = '\n';
     do {
-        const size_t piece = jt_min(spaces, JT_OUTPUT_PIECE);
-        if (!(p = jt_output_reserve(out, p, piece)))
+        const size_t slice = jt_min(spaces, JT_OUTPUT_SLICE);
+        if (!(p = jt_output_reserve(out, p, slice)))
             return NULL;
-        for (size_t done = 0; done < piece; done += JT_OUTPUT_LINE / 2)
+        for (size_t done = 0; done < slice; done += JT_OUTPUT_LINE / 2)
             memcpy(p + done, out->line + JT_OUTPUT_LINE / 2, JT_OUTPUT_LINE / 2);
-        p += piece;
-        spaces -= piece;
+        p += slice;
+        spaces -= slice;
     } while (spaces > 0);
     return p;
 }
 
-/* The length of the next piece to escape, which does not end inside a character. */
-static inline size_t next_piece(const uint8_t *text, size_t left)
+/* The length of the next slice to escape, which does not end inside a character. */
+static inline size_t next_slice(const uint8_t *text, size_t left)
 {
-    const size_t longest = JT_OUTPUT_PIECE / JT_ESCAPE_GROWTH;
+    const size_t longest = JT_OUTPUT_SLICE / JT_ESCAPE_GROWTH;
     if (jt_likely(left <= longest))
         return left;
-    size_t piece = longest;
-    while (piece > longest - 3 && jt_is_continuation(text[piece]))
-        piece--;
-    return piece;
+    size_t slice = longest;
+    while (slice > longest - 3 && jt_is_continuation(text[slice]))
+        slice--;
+    return slice;
 }
 
 /* The inside of a string from a character's start to its end, with U+FFFD for what is not UTF-8. */
@@ -89,7 +93,7 @@ static JT_COLD uint8_t *put_mended(jt_output *out, uint8_t *p, const uint8_t *te
                                    const uint8_t *end, uint32_t flags)
 {
     static const uint8_t replacement[] = {0xEF, 0xBF, 0xBD};
-    const size_t longest = JT_OUTPUT_PIECE / JT_ESCAPE_GROWTH - 4; /* leaves room for one more */
+    const size_t longest = JT_OUTPUT_SLICE / JT_ESCAPE_GROWTH - 4; /* leaves room for one more */
     while (text < end) {
         size_t good = 0, len = 1;
         for (uint32_t code; len > 0 && good < longest && text + good < end; good += len)
@@ -126,13 +130,13 @@ uint8_t *jt_put_string(jt_output *out, uint8_t *p, jt_str s, uint32_t check)
     *p++ = '"';
     for (size_t done = 0; done < s.len;) {
         const uint8_t *const text = (const uint8_t *)s.ptr + done;
-        const size_t piece = next_piece(text, s.len - done);
-        uint8_t *const start = jt_output_reserve(out, p, JT_ESCAPE_GROWTH * piece);
+        const size_t slice = next_slice(text, s.len - done);
+        uint8_t *const start = jt_output_reserve(out, p, JT_ESCAPE_GROWTH * slice);
         if (!start)
             return NULL;
-        if (!(p = out->escape(start, text, text + piece, flags)))
+        if (!(p = out->escape(start, text, text + slice, flags)))
             return put_bad_string(out, start, text, s.len - done, flags);
-        done += piece;
+        done += slice;
     }
     *p++ = '"';
     return jt_output_reserve(out, p, 0);

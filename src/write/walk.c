@@ -1,4 +1,7 @@
-/* A value of a document. Here the walk is compiled for any CPU. */
+/*
+ * Writing a value of a document: jt_to_json and its like, the choice of a walk, and the copy of
+ * walk_loops.h that serves the scalar kernel.
+ */
 #include <stdlib.h>
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-/* The walk with a kernel's vectors. */
+/* The copy of walk_loops.h for each kernel with vectors, and its batches of doubles. */
 #include "escape/short.h"
 #include "number/print_simd.h"
 #include "tape/word.h"
@@ -15,8 +15,8 @@ enum {
     FEWEST_IN_BATCH = 8,
     WIDEST_POINT = 4,
     NUMBER_IN_BATCH = JT_DOUBLE_LENGTH + 2, /* with its comma and its share of the brackets */
-    BATCH_IN_PIECE = JT_OUTPUT_PIECE / NUMBER_IN_BATCH + WIDEST_POINT,
-    MOST_IN_BATCH = BATCH_IN_PIECE < (int)DOUBLE_BATCH ? BATCH_IN_PIECE : DOUBLE_BATCH
+    BATCH_IN_SLICE = JT_OUTPUT_SLICE / NUMBER_IN_BATCH + WIDEST_POINT,
+    MOST_IN_BATCH = BATCH_IN_SLICE < (int)DOUBLE_BATCH ? BATCH_IN_SLICE : DOUBLE_BATCH
 };
 
 /* Where the text and the elements go on. `p` is NULL after a failure. */
@@ -36,7 +36,7 @@ JT_ALWAYS_INLINE void words_to_doubles(uint64_t *doubles, const uint64_t *words,
     }
 }
 
-/* NULL unless the word itself holds a number. */
+/* An element that jt_spell_doubles left out. NULL unless the word itself holds a number. */
 static JT_NOINLINE uint8_t *put_unspelled(uint8_t *p, uint64_t word)
 {
     if (jt_tape_is_small_integer(word))

@@ -27,7 +27,7 @@ enum { UNCHECKED_KEY = 63 };
 _Static_assert(JT_OUTPUT_LINE + UNCHECKED_KEY + 4 + JT_ESCAPE_SLACK + 3 < JT_OUTPUT_ROOM,
                "one check of the room covers a short member");
 
-/* Fixed for most copies of the loops, so that they test none. */
+/* Most copies of the loops get these as constants, and so need not test them. */
 typedef struct layout {
     size_t slot_words;
     bool indented;
@@ -77,7 +77,7 @@ JT_ALWAYS_INLINE int64_t longest_escaped(jt_str s)
     return (int64_t)((uint64_t)s.len * JT_ESCAPE_GROWTH);
 }
 
-static uint8_t *put_string_in_pieces(jt_output *out, uint8_t *p, jt_str s)
+static uint8_t *put_string_in_slices(jt_output *out, uint8_t *p, jt_str s)
 {
     p = jt_put_string(out, p, s, 0);
     return p ? p - 1 : NULL;
@@ -103,7 +103,7 @@ static JT_NOINLINE uint8_t *put_other_string(jt_output *out, uint8_t *p, const j
     }
     if (longest_escaped(s) < room)
         return out->escape(p + 1, bytes, bytes + s.len, 0);
-    return put_string_in_pieces(out, p, s);
+    return put_string_in_slices(out, p, s);
 }
 
 /* The same under JT_WRITE_ASCII or JT_WRITE_HTML_SAFE. */
@@ -126,7 +126,7 @@ static JT_NOINLINE uint8_t *put_string_for_options(jt_output *out, uint8_t *p, c
         if (jt_likely(end))
             return end;
     }
-    return put_string_in_pieces(out, p, s);
+    return put_string_in_slices(out, p, s);
 }
 
 /* A string without its closing quote. `most` is SHORT_KEY or SHORT_VALUE. */
@@ -419,7 +419,7 @@ static JT_NOINLINE uint8_t *walk_indented_spans(jt_output *out, uint8_t *p, jt_v
     return walk(out, p, v, (layout){2, true, false});
 }
 
-/* As the command has it. */
+/* The layout of `jtape --sort-keys`, whose documents keep their spans. */
 static JT_NOINLINE uint8_t *walk_sorted_spans(jt_output *out, uint8_t *p, jt_value v)
 {
     return walk(out, p, v, (layout){2, out->indent > 0, true});

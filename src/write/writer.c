@@ -1,4 +1,7 @@
-/* The streaming writer's life, and the quick way of the pieces that need no kernel. */
+/*
+ * Making, resetting and finishing a jt_writer, and the fast path of its brackets, literals and
+ * integers, which need no vectors.
+ */
 #include "write/writer.h"
 
 #include "base/error.h"
@@ -9,8 +12,8 @@
 
 static jt_piece_functions pieces_for(const jt_output *out)
 {
-    static const jt_piece_functions all[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(PIECES_ENTRY){
-        jt_key_generally, jt_string_generally, jt_double_generally}};
+    static const jt_piece_functions all[JT_KERNEL_COUNT] = {
+        JT_EACH_SIMD_KERNEL(PIECES_ENTRY){jt_key_slowly, jt_string_slowly, jt_double_slowly}};
     jt_piece_functions chosen =
         all[out->flags & JT_WRITE_HTML_SAFE ? JT_KERNEL_scalar : out->kernel];
     chosen.real = all[out->kernel].real;
@@ -140,14 +143,14 @@ JT_ALWAYS_INLINE jt_status open_quickly(jt_writer *w, uint8_t bracket, uint32_t 
 {
     uint8_t *const p =
         w && w->out.depth < w->out.max_depth ? jt_begin_quickly(w, JT_DUE_VALUE) : NULL;
-    return jt_likely(p) ? jt_open_at(w, p, bracket, child) : jt_open_generally(w, bracket, child);
+    return jt_likely(p) ? jt_open_at(w, p, bracket, child) : jt_open_slowly(w, bracket, child);
 }
 
 JT_ALWAYS_INLINE jt_status close_quickly(jt_writer *w, uint8_t bracket, uint32_t child)
 {
     if (jt_unlikely(!w || (w->out.due & (child | JT_DUE_LINE)) != child || w->out.depth == 1 ||
                     w->out.cursor > w->out.limit))
-        return jt_close_generally(w, bracket, child);
+        return jt_close_slowly(w, bracket, child);
     uint8_t *const p = w->out.cursor;
     w->after_value = (uint32_t)w->out.levels[--w->out.depth].word;
     jt_end_quickly(w, p + 1);
@@ -204,7 +207,7 @@ JT_ALWAYS_INLINE jt_status literal_quickly(jt_writer *w, size_t literal)
 {
     uint8_t *const p = w ? jt_begin_quickly(w, JT_DUE_VALUE) : NULL;
     if (jt_unlikely(!p))
-        return jt_literal_generally(w, literal);
+        return jt_literal_slowly(w, literal);
     return jt_end_quickly(w, jt_put_numbered_literal(p, literal));
 }
 
@@ -222,7 +225,7 @@ JT_ALWAYS_INLINE jt_status integer_quickly(jt_writer *w, uint64_t magnitude, boo
 {
     uint8_t *const p = w ? jt_begin_quickly(w, JT_DUE_VALUE) : NULL;
     if (jt_unlikely(!p))
-        return jt_integer_generally(w, magnitude, negative);
+        return jt_integer_slowly(w, magnitude, negative);
     *p = '-';
     return jt_end_quickly(w, jt_put_uint64(p + negative, magnitude));
 }

@@ -1,7 +1,8 @@
 /*
- * The streaming writer. Most pieces are written in a quick way, which tests only what is due and
- * the room. It changes nothing until it is sure to succeed, and otherwise hands the whole call to
- * the general way in pieces.c: at the top level, at the buffer's end, and for every error.
+ * The streaming writer. A piece is what one call writes: a bracket, a key or a value. Most take a
+ * fast path, which tests only what is due and the room. It changes nothing until it is sure to
+ * succeed, and otherwise hands the whole call to the slow path in pieces.c: at the top level, at
+ * the buffer's end, and for every error.
  */
 #ifndef JT_WRITE_WRITER_H
 #define JT_WRITE_WRITER_H
@@ -48,7 +49,7 @@ static inline jt_status jt_status_of_writer(const jt_writer *w)
     return w ? w->out.error.status : JT_ERR_ARGUMENT;
 }
 
-/* ---- The quick way --------------------------------------------------------------------------- */
+/* ---- The fast path --------------------------------------------------------------------------- */
 
 /*
  * Where a piece of the kind `wanted` goes, after its comma and line break; or NULL. All but
@@ -107,20 +108,20 @@ JT_ALWAYS_INLINE jt_status jt_open_at(jt_writer *w, uint8_t *p, uint8_t bracket,
     jt_double_piece_fn jt_double_##name;
 JT_EACH_SIMD_KERNEL(JT_DECLARE_PIECES)
 
-/* ---- pieces.c: the general way --------------------------------------------------------------- */
+/* ---- pieces.c: the slow path ----------------------------------------------------------------- */
 
-jt_text_piece_fn jt_key_generally;
-jt_text_piece_fn jt_string_generally;
-jt_double_piece_fn jt_double_generally;
+jt_text_piece_fn jt_key_slowly;
+jt_text_piece_fn jt_string_slowly;
+jt_double_piece_fn jt_double_slowly;
 
 /* These take a NULL writer too. */
 jt_status jt_write_checked_text(jt_writer *w, jt_str text);
 JT_COLD jt_status jt_refuse_text(jt_writer *w,
                                  const char *text); /* NULL, or of a negative length */
-jt_status jt_open_generally(jt_writer *w, uint8_t bracket, uint32_t child);
-jt_status jt_close_generally(jt_writer *w, uint8_t bracket, uint32_t child);
-jt_status jt_literal_generally(jt_writer *w, size_t literal);
-jt_status jt_integer_generally(jt_writer *w, uint64_t magnitude, bool negative);
+jt_status jt_open_slowly(jt_writer *w, uint8_t bracket, uint32_t child);
+jt_status jt_close_slowly(jt_writer *w, uint8_t bracket, uint32_t child);
+jt_status jt_literal_slowly(jt_writer *w, size_t literal);
+jt_status jt_integer_slowly(jt_writer *w, uint64_t magnitude, bool negative);
 
 /* Refuses a call by saying what should have come, unless there is an error already. */
 JT_COLD jt_status jt_refuse_order(jt_writer *w);

@@ -12,7 +12,7 @@
 
 static struct {
     size_t jt_put_string, jt_put_double, jt_write_keyn, jt_output_make_room;
-    size_t jt_open_generally, jt_close_generally, jt_literal_generally, jt_integer_generally;
+    size_t jt_open_slowly, jt_close_slowly, jt_literal_slowly, jt_integer_slowly;
     size_t jt_escape_avx2, jt_spell_doubles_avx2;
     size_t jt_read_tail, jt_skip_separator, jt_boundary_find;
 } calls;
@@ -32,10 +32,10 @@ COUNT(uint8_t *, jt_put_string, (jt_output *out, uint8_t *p, jt_str s, uint32_t 
 COUNT(uint8_t *, jt_put_double, (uint8_t *p, uint64_t bits), p, bits)
 COUNT(uint8_t *, jt_output_make_room, (jt_output *out, const uint8_t *p, size_t size), out, p, size)
 COUNT(jt_status, jt_write_keyn, (jt_writer *w, const char *key, size_t len), w, key, len)
-COUNT(jt_status, jt_open_generally, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
-COUNT(jt_status, jt_close_generally, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
-COUNT(jt_status, jt_literal_generally, (jt_writer *w, size_t literal), w, literal)
-COUNT(jt_status, jt_integer_generally, (jt_writer *w, uint64_t size, bool negative), w, size, negative)
+COUNT(jt_status, jt_open_slowly, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
+COUNT(jt_status, jt_close_slowly, (jt_writer *w, uint8_t bracket, uint32_t child), w, bracket, child)
+COUNT(jt_status, jt_literal_slowly, (jt_writer *w, size_t literal), w, literal)
+COUNT(jt_status, jt_integer_slowly, (jt_writer *w, uint64_t size, bool negative), w, size, negative)
 COUNT(jt_tail, jt_read_tail, (const jt_original *o, size_t at), o, at)
 COUNT(size_t, jt_skip_separator, (const jt_original *o, size_t at), o, at)
 COUNT(size_t, jt_boundary_find, (jt_boundary *b, const char *bytes, size_t len), b, bytes, len)
@@ -158,8 +158,8 @@ Test(witnesses, only_the_outermost_pieces_take_the_general_way)
         jt_write_double(w, 0.1);
         jt_write_end_array(w);
         cr_assert_eq(jt_write_end_object(w), JT_OK);
-        cr_expect(calls.jt_open_generally == 1 && calls.jt_close_generally == 1 + indent);
-        cr_expect(calls.jt_literal_generally == 0 && calls.jt_integer_generally == 0);
+        cr_expect(calls.jt_open_slowly == 1 && calls.jt_close_slowly == 1 + indent);
+        cr_expect(calls.jt_literal_slowly == 0 && calls.jt_integer_slowly == 0);
         cr_expect(calls.jt_put_string == 0 && calls.jt_put_double == 0);
         cr_expect_eq(calls.jt_escape_avx2, 1);
         jt_writer_free(w);

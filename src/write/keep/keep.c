@@ -1,4 +1,7 @@
-/* The walk, and the containers whose children need no matching against the old ones. */
+/*
+ * The main loop of JT_WRITE_KEEP_TEXT, and its steps in the containers that are new or still have
+ * their old children. splice.c has the step in an edited one.
+ */
 #include "write/keep/keeper.h"
 
 #include "base/unicode.h"
@@ -86,7 +89,7 @@ uint8_t *jt_put_kept(jt_output *out, uint8_t *p, jt_value v, jt_put_fn *put_anew
         (jt_original){doc->text.ptr, doc->consumed, doc->settings.flags, doc->settings.kernel, 0};
     k.root = jt_skip_gap(&k.old, jt_bom_length((const uint8_t *)k.old.text, k.old.len));
     k.shift = 0;
-    k.knows_habits = false;
+    k.knows_style = false;
     k.spacing.known = JT_NO_SEPARATORS;
     k.levels = k.first_levels;
     k.depth = 0;

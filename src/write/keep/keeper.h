@@ -2,8 +2,9 @@
  * JT_WRITE_KEEP_TEXT: the document's text, with the edits spliced in.
  *
  * The walk enters only the containers in whose part of the text an edit left a mark. A value is in
- * place if its span starts just where the text has its next value. Such values only put off a copy
- * of the text, which is made when a change is met. Any other value was replaced, added or moved.
+ * place if its span starts just where the text has its next value. Nothing is written for such
+ * values until a change is met: then all the text up to it is copied at once. Any other value was
+ * replaced, added or moved.
  */
 #ifndef JT_WRITE_KEEP_KEEPER_H
 #define JT_WRITE_KEEP_KEEPER_H
@@ -14,7 +15,10 @@
 #include "write/keep/original.h"
 #include "write/output.h"
 
-/* How a new line starts: as `lead` does, with `more` blanks or fewer. Without a lead, none does. */
+/*
+ * How a new line starts: with `lead`, a line break and blanks from the old text, and `more` blanks,
+ * which may be negative. An empty lead means that no line is started.
+ */
 typedef struct line_start {
     jt_str lead;
     ptrdiff_t more;
@@ -23,21 +27,21 @@ typedef struct line_start {
 /* An edited container's children are matched, in order, against those that its text has. */
 typedef struct child_splice {
     size_t opener, closer;
-    size_t at;         /* what comes before is dealt with */
-    size_t next;       /* the first old child that is not, or the closer */
-    size_t next_end;   /* its end, or 0 if that is not known yet */
-    size_t kept_end;   /* of the old child that is being written; 0 for a new child */
-    size_t neighbour;  /* the old child whose line new ones imitate, or 0 */
-    size_t later;      /* the index of the next child after this one with a place in the rest */
-    uintptr_t matched; /* the slot of the last child that had an old one, or before the first */
-    jt_str brought;    /* the comment that ended a moved child's old line */
-    jt_str held;       /* the lead of removed children, for the next on their line; or NULL */
-    line_start outer;  /* of the line that holds the container */
-    line_start inner;  /* of a new child's line, if `knows_inner` */
+    size_t at;            /* the old text before this is dealt with */
+    size_t next;          /* the first old child that is not dealt with, or the closer */
+    size_t next_end;      /* its end, or 0 if that is not known yet */
+    size_t kept_end;      /* of the old child that is being written; 0 for a new child */
+    size_t neighbour;     /* the old child whose line new ones imitate, or 0 */
+    size_t later;         /* the index of the next child after this one with a place in the rest */
+    uintptr_t matched;    /* the slot of the last child that had an old one, or before the first */
+    jt_str moved_comment; /* the comment that ended a moved child's old line */
+    jt_str held_lead;     /* the lead of removed children, for the next on their line; or NULL */
+    line_start outer;     /* of the line that holds the container */
+    line_start inner;     /* of a new child's line, if `knows_inner` */
     bool knows_inner, neighbour_starts_line;
-    bool had_comma;  /* the last old child that was passed */
-    bool in_comment; /* the output may end in a comment that only a line break closes */
-    bool has_remark; /* a comment of the container's own is kept */
+    bool had_comma;     /* a comma followed the last old child that was passed */
+    bool in_comment;    /* the output may end in a comment that only a line break closes */
+    bool keeps_comment; /* a comment of the container's own is kept */
     bool adds_closing_line;
 } child_splice;
 
@@ -67,8 +71,8 @@ typedef struct keeper {
     size_t root;
     size_t copied;   /* the text before this is written or dropped */
     ptrdiff_t shift; /* blanks to add to each copied line, in a moved container */
-    bool knows_habits;
-    jt_habits habits;
+    bool knows_style;
+    jt_text_style style;
     jt_spacing spacing; /* of the whole text */
     kept_level *levels;
     size_t depth, capacity;
@@ -79,7 +83,7 @@ enum { SPANNED_WORDS = 2 };
 
 /* ---- lines.c: the output, and how its new lines are laid out --------------------------------- */
 
-const jt_habits *jt_keep_habits(keeper *k);
+const jt_text_style *jt_keep_style(keeper *k);
 
 /* As the first separators in that part of the text have it, or else those of the whole. */
 jt_spacing jt_keep_spacing(keeper *k, size_t from, size_t to, jt_separators wanted);
@@ -182,7 +186,10 @@ static inline const uint64_t *kept_child(const kept_level *level, size_t i)
     return jt_tape_child(level->word, i, jt_child_words(level->word, SPANNED_WORDS));
 }
 
-/* Where the old text has its next value. `guess` spares most of the looks at the text. */
+/*
+ * Where the old text has its next value after `at`. If `guess`, the start of a value's span, leaves
+ * room only for the separator and a space, that must be it, and the text need not be searched.
+ */
 JT_ALWAYS_INLINE size_t next_old_value(const keeper *k, size_t at, bool follows_opener,
                                        size_t guess)
 {

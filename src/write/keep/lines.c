@@ -1,11 +1,12 @@
+/* Line breaks, indentation and spacing for new and moved text, in the style of the old. */
 #include "write/keep/keeper.h"
 
-const jt_habits *jt_keep_habits(keeper *k)
+const jt_text_style *jt_keep_style(keeper *k)
 {
-    if (!k->knows_habits)
-        k->habits = jt_habits_of(&k->old, k->root);
-    k->knows_habits = true;
-    return &k->habits;
+    if (!k->knows_style)
+        k->style = jt_text_style_of(&k->old, k->root);
+    k->knows_style = true;
+    return &k->style;
 }
 
 jt_spacing jt_keep_spacing(keeper *k, size_t from, size_t to, jt_separators wanted)
@@ -16,15 +17,15 @@ jt_spacing jt_keep_spacing(keeper *k, size_t from, size_t to, jt_separators want
     if (k->spacing.known < wanted)
         k->spacing = jt_spacing_in(&k->old, k->root, k->old.len, wanted);
     if (!k->spacing.known)
-        k->spacing = (jt_spacing){JT_COLONS_AND_COMMAS, jt_keep_habits(k)->is_spread,
-                                  jt_keep_habits(k)->is_spread};
+        k->spacing = (jt_spacing){JT_COLONS_AND_COMMAS, jt_keep_style(k)->is_spread,
+                                  jt_keep_style(k)->is_spread};
     return k->spacing;
 }
 
 static void emit_blanks(keeper *k, ptrdiff_t count)
 {
     for (; count > 0 && k->p; count--)
-        emit_mark(k, jt_keep_habits(k)->blank, false);
+        emit_mark(k, jt_keep_style(k)->blank, false);
 }
 
 /* A backslash before a line break may continue a string, whose blanks must stay as they are. */
@@ -67,7 +68,7 @@ ptrdiff_t jt_blanks_of(line_start line)
 
 line_start jt_one_level_in(keeper *k, line_start line)
 {
-    line.more += (ptrdiff_t)jt_keep_habits(k)->indent;
+    line.more += (ptrdiff_t)jt_keep_style(k)->indent;
     return line;
 }
 

@@ -1,3 +1,4 @@
+/* Skipping over the tokens, comments and values of the old text, and sampling its style. */
 #include "write/keep/original.h"
 
 #include "base/json5.h"
@@ -112,7 +113,7 @@ size_t jt_skip_value(jt_original *o, size_t at)
 }
 
 /* Where the comments that follow on the same line end, if there are any. */
-static size_t skip_line_s_comments(const jt_original *o, size_t end)
+static size_t skip_same_line_comments(const jt_original *o, size_t end)
 {
     for (size_t at; jt_byte_at(o, at = jt_skip_blanks(o, end)) == '/';)
         end = skip_original_comment(o, at);
@@ -124,13 +125,13 @@ static JT_NOINLINE jt_tail read_tail_with_gaps(const jt_original *o, size_t at)
     jt_tail tail = {.end = at, .next = jt_skip_gap(o, at)};
     if (jt_byte_at(o, tail.next) == ',') {
         tail.comma = tail.next;
-        at = jt_skip_blanks(o, skip_line_s_comments(o, at));
+        at = jt_skip_blanks(o, skip_same_line_comments(o, at));
         if (jt_is_line_break(o->text[at]) && memchr(o->text + at, '/', tail.comma - at))
-            tail.remarks = at;
+            tail.comment_lines = at;
         tail.end = tail.comma + 1;
         tail.next = jt_skip_gap(o, tail.end);
     }
-    const size_t comments_end = skip_line_s_comments(o, tail.end);
+    const size_t comments_end = skip_same_line_comments(o, tail.end);
     at = jt_skip_blanks(o, comments_end);
     tail.ends_line = jt_is_line_break(jt_byte_at(o, at));
     /* A comment with another child after it on the line is that one's. */
@@ -160,7 +161,7 @@ jt_str jt_lead_of(const jt_original *o, size_t token)
     return (jt_str){o->text + at, token - at};
 }
 
-/* ---- Habits ---------------------------------------------------------------------------------- */
+/* ---- The style of the text ------------------------------------------------------------------- */
 
 jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_separators wanted)
 {
@@ -194,15 +195,15 @@ static jt_str without_line_break(jt_str lead)
 }
 
 /* A level is as deep as the first line that stands further in than the root. */
-jt_habits jt_habits_of(const jt_original *o, size_t root)
+jt_text_style jt_text_style_of(const jt_original *o, size_t root)
 {
     enum { USUAL_INDENT = 2, MOST_INDENT = 16, SAMPLE_TOKENS = 256 };
-    jt_habits habits = {{"\n", 1}, ' ', USUAL_INDENT, false};
+    jt_text_style style = {{"\n", 1}, ' ', USUAL_INDENT, false};
     const char *const lf = memchr(o->text, '\n', o->len);
     const char *const cr = memchr(o->text, '\r', lf ? (size_t)(lf - o->text) : o->len);
     if (!lf && !cr)
-        return habits;
-    habits.line_break = (jt_str){cr ? cr : lf, cr && cr + 1 == lf ? 2 : 1};
+        return style;
+    style.line_break = (jt_str){cr ? cr : lf, cr && cr + 1 == lf ? 2 : 1};
 
     const jt_str root_lead = jt_lead_of(o, root), root_blanks = without_line_break(root_lead);
     const bool root_starts_line = root_blanks.len < root_lead.len || root_lead.len == root;
@@ -210,14 +211,14 @@ jt_habits jt_habits_of(const jt_original *o, size_t root)
     for (size_t at = root, n = 0;
          n < SAMPLE_TOKENS && (at = jt_skip_gap(o, skip_original_token(o, at))) < o->len; n++) {
         const jt_str lead = jt_lead_of(o, at), blanks = without_line_break(lead);
-        habits.is_spread |= blanks.len < lead.len;
+        style.is_spread |= blanks.len < lead.len;
         if (blanks.len == lead.len || (o->text[at] | 0x20) == '}')
             continue;
-        habits.indent = jt_min(blanks.len - jt_min(margin, blanks.len), MOST_INDENT);
-        if (habits.indent > 0) {
-            habits.blank = blanks.ptr[blanks.len - 1];
+        style.indent = jt_min(blanks.len - jt_min(margin, blanks.len), MOST_INDENT);
+        if (style.indent > 0) {
+            style.blank = blanks.ptr[blanks.len - 1];
             break;
         }
     }
-    return habits;
+    return style;
 }

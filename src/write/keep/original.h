@@ -49,8 +49,8 @@ size_t jt_skip_separator(const jt_original *o, size_t at);
 
 /* What belongs to a child after its last byte: its comma, and the comments that end its line. */
 typedef struct jt_tail {
-    size_t comma;   /* 0 if there is none */
-    size_t remarks; /* a line break before the comma, with comments between the two; or 0 */
+    size_t comma;         /* 0 if there is none */
+    size_t comment_lines; /* a line break before the comma, with comments between the two; or 0 */
     size_t end;
     size_t next;    /* the next child, or the closing bracket */
     bool ends_line; /* a line break stands at `end` */
@@ -62,7 +62,10 @@ jt_tail jt_read_tail(const jt_original *o, size_t at);
 /* The blanks just before a token, with the line break before them if there is one. */
 jt_str jt_lead_of(const jt_original *o, size_t token);
 
-/* Where each child has a line of its own, commas do not matter, and may take long to find. */
+/*
+ * The separators whose spacing is wanted or known. Where each child has a line of its own, that of
+ * commas is not needed, and a comma in the middle of a line could take long to find.
+ */
 typedef enum jt_separators { JT_NO_SEPARATORS, JT_COLONS, JT_COLONS_AND_COMMAS } jt_separators;
 
 /* Whether a space follows each separator. */
@@ -74,15 +77,15 @@ typedef struct jt_spacing {
 /* As the first separators from `opener` on have it. If there are none, it knows none. */
 jt_spacing jt_spacing_in(const jt_original *o, size_t opener, size_t closer, jt_separators wanted);
 
-/* The habits of the whole text. */
-typedef struct jt_habits {
+/* How the whole text breaks and indents its lines. */
+typedef struct jt_text_style {
     jt_str line_break;
     char blank;
     size_t indent;  /* blanks a level */
     bool is_spread; /* over lines */
-} jt_habits;
+} jt_text_style;
 
 /* `root` is where the root starts. */
-jt_habits jt_habits_of(const jt_original *o, size_t root);
+jt_text_style jt_text_style_of(const jt_original *o, size_t root);
 
 #endif

@@ -28,42 +28,42 @@ static jt_tail pass_old_child(const keeper *k, child_splice *s, size_t end)
 }
 
 /* The held lead takes the place of the blanks before `token`. */
-static void release_held(keeper *k, child_splice *s, size_t token)
+static void emit_held_lead(keeper *k, child_splice *s, size_t token)
 {
-    jt_emit_shifted(k, s->held);
-    s->held.ptr = NULL;
+    jt_emit_shifted(k, s->held_lead);
+    s->held_lead.ptr = NULL;
     s->at = k->copied = token;
 }
 
-/* It goes with its lead and its tail. Comments on lines of their own stay. */
+/* Leaves out the next old child, with its lead and tail. Comments on lines of their own stay. */
 static void remove_old_child(keeper *k, kept_level *level)
 {
     child_splice *const s = &level->splice;
-    if (!s->held.ptr) {
+    if (!s->held_lead.ptr) {
         const size_t lead = jt_max(s->next - jt_lead_of(&k->old, s->next).len, s->at);
-        s->held = (jt_str){k->old.text + lead, s->next - lead};
-        const bool has_remark = memchr(k->old.text + s->at, '/', lead - s->at);
-        s->has_remark |= has_remark;
-        s->in_comment |= has_remark && starts_line(s->held);
+        s->held_lead = (jt_str){k->old.text + lead, s->next - lead};
+        const bool keeps_comment = memchr(k->old.text + s->at, '/', lead - s->at);
+        s->keeps_comment |= keeps_comment;
+        s->in_comment |= keeps_comment && starts_line(s->held_lead);
         copy_up_to(k, lead);
     }
     const jt_tail tail = pass_old_child(k, s, end_of_next_old(k, level));
-    if (tail.remarks) {
-        jt_emit_shifted(k, (jt_str){k->old.text + tail.remarks, tail.comma - tail.remarks});
-        s->has_remark = true;
+    if (tail.comment_lines) {
+        jt_emit_shifted(
+            k, (jt_str){k->old.text + tail.comment_lines, tail.comma - tail.comment_lines});
+        s->keeps_comment = true;
     }
     k->copied = tail.end;
     const size_t after = jt_skip_blanks(&k->old, tail.end);
     if (tail.ends_line) {
-        s->held.ptr = NULL;
+        s->held_lead.ptr = NULL;
     } else if (after != tail.next) { /* a comment before the next child */
-        release_held(k, s, after);
-        s->has_remark = true;
+        emit_held_lead(k, s, after);
+        s->keeps_comment = true;
     }
 }
 
-/* Where a child's span starts, if that is in the rest of the container's text; or else the closer.
- */
+/* Where a child's span starts, if that is in the container's remaining text, else the closer. */
 static size_t place_in_rest(const child_splice *s, const uint64_t *child)
 {
     const size_t offset = jt_span_range(child[1]).offset;
@@ -98,7 +98,10 @@ static bool find_old_element(keeper *k, kept_level *level, const uint64_t *child
     return s->next < limit;
 }
 
-/* A key never moves, and new members come last. */
+/*
+ * Whether a member is an old one, once those before it are removed. That is simpler than for an
+ * element, because a key never moves and new members come last.
+ */
 static bool find_old_member(keeper *k, kept_level *level, const uint64_t *child)
 {
     const size_t own = place_in_rest(&level->splice, child);
@@ -107,15 +110,15 @@ static bool find_old_member(keeper *k, kept_level *level, const uint64_t *child)
     return own < level->splice.closer;
 }
 
-/* Also takes the children after it that follow it in the text too, until one opens a level. */
+/* Keeps an old child, and those that follow it in both list and text, until one opens a level. */
 JT_ALWAYS_INLINE void keep_old_children(keeper *k, kept_level *level, const uint64_t *child,
                                         bool is_object)
 {
     child_splice *const s = &level->splice;
     const jt_tape_edited *const list = jt_tape_body(level->word);
     const size_t depth = k->depth;
-    if (s->held.ptr)
-        release_held(k, s, s->next);
+    if (s->held_lead.ptr)
+        emit_held_lead(k, s, s->next);
     for (jt_range head = {s->next, jt_span_range(child[1]).len};; level->index++) {
         s->matched = (uintptr_t)child;
         s->next = head.offset;
@@ -152,7 +155,7 @@ static bool wants_own_line(keeper *k, child_splice *s)
                   : breaks || s->adds_closing_line;
     if (wants && !s->neighbour_starts_line)
         s->inner = jt_one_level_in(
-            k, s->outer.lead.len > 0 ? s->outer : (line_start){jt_keep_habits(k)->line_break, 0});
+            k, s->outer.lead.len > 0 ? s->outer : (line_start){jt_keep_style(k)->line_break, 0});
     return wants;
 }
 
@@ -178,22 +181,23 @@ static void insert_new_child(keeper *k, kept_level *level, const uint64_t *child
         level->spacing = jt_keep_spacing(k, s->opener, s->closer, wanted);
     s->kept_end = 0;
     const jt_str space = {" ", level->spacing.after_comma};
-    if (!has_own_line && level->index == 1 && !s->held.ptr && s->next < s->closer) {
+    if (!has_own_line && level->index == 1 && !s->held_lead.ptr && s->next < s->closer) {
         s->at = s->next; /* it takes the first child's lead */
-        s->held = (jt_str){"", 0};
+        s->held_lead = (jt_str){"", 0};
     }
     copy_up_to(k, s->at);
     if (has_own_line) {
         jt_emit_line_start(k, s->inner);
-        s->held.ptr = s->next < s->closer ? s->held.ptr : NULL;
-    } else if (s->held.ptr) {
-        jt_emit_shifted(k, s->held);
-        s->held = space;
+        s->held_lead.ptr = s->next < s->closer ? s->held_lead.ptr : NULL;
+    } else if (s->held_lead.ptr) {
+        jt_emit_shifted(k, s->held_lead);
+        s->held_lead = space;
     } else if (level->index > 1 && space.len > 0) {
         emit_mark(k, ' ', false);
     }
     if (has_own_line && jt_is_line_break(k->old.text[s->at]))
-        s->brought = comment_after(k, child + (jt_tape_is_object(level->word) ? SPANNED_WORDS : 0));
+        s->moved_comment =
+            comment_after(k, child + (jt_tape_is_object(level->word) ? SPANNED_WORDS : 0));
     jt_emit_new_child(k, level, child, has_own_line ? s->inner : (line_start){0});
 }
 
@@ -226,10 +230,10 @@ static void end_edited_child(keeper *k, kept_level *level)
         copy_up_to(k, tail.comma);
         k->copied++;
     }
-    if (s->brought.len > 0) {
-        emit(k, s->brought.ptr, s->brought.len);
-        s->brought.len = 0;
-        s->in_comment = s->has_remark = true;
+    if (s->moved_comment.len > 0) {
+        emit(k, s->moved_comment.ptr, s->moved_comment.len);
+        s->moved_comment.len = 0;
+        s->in_comment = s->keeps_comment = true;
     }
 }
 
@@ -239,11 +243,11 @@ static void close_edited(keeper *k, kept_level *level)
     while (s->next < s->closer)
         remove_old_child(k, level);
     const bool is_emptied = level->index == 0 && s->neighbour;
-    if (is_emptied && jt_skip_gap(&k->old, s->at) == s->closer && !s->has_remark &&
+    if (is_emptied && jt_skip_gap(&k->old, s->at) == s->closer && !s->keeps_comment &&
         !memchr(k->old.text + s->at, '/', s->closer - s->at)) {
         k->copied = s->closer;
-    } else if (s->held.ptr && starts_line(s->held)) {
-        release_held(k, s, s->closer);
+    } else if (s->held_lead.ptr && starts_line(s->held_lead)) {
+        emit_held_lead(k, s, s->closer);
     } else if (s->adds_closing_line) {
         jt_emit_line_start(k, s->outer);
         k->copied = jt_skip_blanks(&k->old, s->at);

@@ -1,3 +1,4 @@
+/* Writing a value that is not in place: one that is new, was moved, or replaces another. */
 #include "write/keep/keeper.h"
 
 void jt_pop_kept_level(keeper *k)
@@ -30,7 +31,7 @@ kept_level *jt_enter_edited(keeper *k, uint64_t word, jt_range span, line_start 
     s->next = tail.next;
     s->outer = closing.lead.len > 0 ? closing : outer;
     s->in_comment = tail.has_comment && tail.ends_line;
-    s->has_remark = tail.has_comment;
+    s->keeps_comment = tail.has_comment;
     if (!jt_tape_is_object(word))
         s->matched = jt_parsed_slots_of(word).first - SPANNED_WORDS * sizeof word;
     return level;
