@@ -57,9 +57,9 @@ jt_status jt_child_at(jt_value container, size_t offset, size_t *index)
         return jt_tape_reason(container);
     if (!jt_tape_is_container(*container.slot_))
         return JT_ERR_TYPE;
-    const jt_status status = jt_spans_check(container.doc_, NULL);
-    if (status != JT_OK)
-        return status;
+    /* Not jt_spans_check: a struct decoder's values are in a document without a root. */
+    if (container.doc_->edits || container.doc_->head.slot_words != JT_SPANNED_SLOT_WORDS)
+        return JT_ERR_NO_SPANS;
     jt_row row;
     size_t i;
     if (!step_down(container.slot_, offset, &row, &i))

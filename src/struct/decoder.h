@@ -57,7 +57,7 @@ struct jt_decoder {
 /* Whether the last text that was accepted took the direct route. Only speed depends on it. */
 static inline bool jt_decoder_went_direct(const jt_decoder *decoder)
 {
-    return !decoder->result.doc->root;
+    return decoder->result.doc->root != jt_doc_produced_root(decoder->result.doc);
 }
 
 #endif

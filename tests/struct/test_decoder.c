@@ -1,4 +1,5 @@
 /* jt_decode_text: which texts need no parse, its bounds, and its memory. */
+#include "jtape/search.h"
 #include "struct/decoding.h"
 #include "struct/sample.h"
 #include "support/allocator.h"
@@ -107,6 +108,53 @@ Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
 
 /* More fields than a word has bits, than the direct route takes, and than jt_decode has stack for.
  */
+/* Decodes the whole text, or else its member "v", into a jt_value, with this kernel. */
+static jt_decoder *decode_one_value(const char *kernel, bool is_whole, const char *json,
+                                    jt_value *out)
+{
+    typedef struct box {
+        jt_value v;
+    } box;
+    static const jt_field whole[] = {JT_FIELD(NULL, JT_AS_VALUE(box, v), JT_REQUIRED),
+                                     JT_IGNORE_OTHER_KEYS};
+    static const jt_field member[] = {JT_FIELD("v", JT_AS_VALUE(box, v), JT_REQUIRED),
+                                      JT_IGNORE_OTHER_KEYS};
+    jt_decoder *const decoder =
+        jt_decoder_new(is_whole ? whole : member, &(jt_options){.kernel = kernel}, NULL);
+    box b;
+    cr_assert_eq(jt_decode_text(decoder, json, strlen(json), &b, NULL), JT_OK);
+    cr_assert_eq(jt_decoder_went_direct(decoder), strcmp(kernel, "scalar") != 0);
+    *out = b.v;
+    return decoder;
+}
+
+Test(decoder, a_value_finds_its_children_by_offset_on_every_route)
+{
+    for (size_t k = 0; jt_kernel_name(k); k++) {
+        jt_value v;
+        jt_decoder *const decoder =
+            decode_one_value(jt_kernel_name(k), false, "{\"v\":[1,22]}", &v);
+        size_t index = 0;
+        cr_expect_eq(jt_child_at(v, strlen("{'v':[1,2"), &index), JT_OK, "%s", jt_kernel_name(k));
+        cr_expect_eq(index, 1);
+        jt_decoder_free(decoder);
+    }
+}
+
+Test(decoder, only_a_value_that_is_the_whole_text_keeps_the_space_around_it)
+{
+    static const char json[] = " {\"v\": [1, 2] }\n";
+    for (size_t i = 0; jt_kernel_name(i / 2); i++) {
+        jt_value v;
+        jt_decoder *const decoder = decode_one_value(jt_kernel_name(i / 2), i % 2, json, &v);
+        char *const kept =
+            jt_to_json(v, NULL, &(jt_write_options){.flags = JT_WRITE_KEEP_TEXT}, NULL);
+        cr_expect_str_eq(kept, i % 2 ? json : "[1, 2]");
+        jt_json_free(kept);
+        jt_decoder_free(decoder);
+    }
+}
+
 Test(decoder, wide_tables)
 {
     enum { MOST = 600 };

@@ -190,6 +190,8 @@ JT_NOINLINE static uint8_t *tape_any_value(direct *d, uint8_t *p, jt_value *out)
     if (jt_unlikely(!slot))
         return NULL;
     *out = jt_value_at(d->job->doc, slot);
+    if (d->top == d->nests) /* it is the whole text, which matters to JT_WRITE_KEEP_TEXT */
+        d->job->doc->root = slot;
     if (!opens_container(*p))
         return tape_scalar(d, p, slot);
     p = pass_container(d, p, true);
