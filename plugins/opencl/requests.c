@@ -50,10 +50,15 @@ static size_t range_limit(void)
     return jt_cl_config.chunk_bytes;
 }
 
+static size_t queue_count(void)
+{
+    return jt_cl_config.queues;
+}
+
 /* With more than there are queues, a queue that comes free need not wait for the core. */
 static size_t request_limit(void)
 {
-    return jt_cl_config.queues + 2;
+    return queue_count() + 2;
 }
 
 /* ---- The queues' side ------------------------------------------------------------------------ */
@@ -231,6 +236,7 @@ static void end_job(jt_device_job *job)
 const struct jt_plugin_requests jt_cl_requests = {
     .range_limit = range_limit,
     .request_limit = request_limit,
+    .queue_count = queue_count,
     .ask_for_quick_wakes = jt_cl_ask_for_quick_wakes,
     .begin = begin_job,
     .send = send_request,

@@ -85,7 +85,10 @@ static bool reserve_text(jt_plugin_text *text)
            jt_cl_buffer_new(&text->results, (text->batch_hits + 1) * sizeof(cl_uint), false);
 }
 
-/* One half of the staging buffer is filled while the device reads the other. */
+/*
+ * One half of the staging buffer is filled while the device reads the other. The caller waits for
+ * the last piece, so both halves are free at the start.
+ */
 static bool upload_staged(const jt_cl_buffer *slab, const uint8_t *from, size_t len)
 {
     const size_t most = staging.size / 2;
@@ -93,9 +96,9 @@ static bool upload_staged(const jt_cl_buffer *slab, const uint8_t *from, size_t 
         uint8_t *const staged = (uint8_t *)staging.host + at / most % 2 * most;
         const size_t piece = jt_min(most, len - at);
         if (!jt_cl_copy(staged, from + at, piece, JT_CL_STAGING_PIECE) ||
-            !jt_cl_check(clFinish(jt_cl.queue), "uploading") ||
+            (at > 0 && !jt_cl_check(clFinish(jt_cl.queue), "uploading")) ||
             !jt_cl_upload(jt_cl.queue, slab, at, staged, piece) ||
-            !jt_cl_check(clFlush(jt_cl.queue), "uploading"))
+            (at + piece < len && !jt_cl_check(clFlush(jt_cl.queue), "uploading")))
             return false;
     }
     return true;
@@ -125,8 +128,9 @@ static bool upload_text(void *context)
 static jt_plugin_text *new_text(const uint8_t *bytes, size_t len, size_t batch_hits)
 {
     const size_t slab_bytes = slab_size_for(len), slab_count = (len + slab_bytes - 1) / slab_bytes;
-    jt_plugin_text *const text =
-        calloc(1, sizeof *text + slab_count * sizeof *text->slabs + batch_hits * sizeof(uint32_t));
+    const size_t slabs_size = slab_count * sizeof(jt_cl_buffer);
+    /* The offsets are not cleared, which would take as long as a small upload. */
+    jt_plugin_text *const text = malloc(sizeof *text + slabs_size + batch_hits * sizeof(uint32_t));
     if (text) {
         *text = (jt_plugin_text){.source = bytes,
                                  .batch = {.offsets = (void *)(text->slabs + slab_count)},
@@ -134,6 +138,7 @@ static jt_plugin_text *new_text(const uint8_t *bytes, size_t len, size_t batch_h
                                  .slab_bytes = slab_bytes,
                                  .batch_hits = batch_hits,
                                  .slab_count = slab_count};
+        memset(text->slabs, 0, slabs_size);
     }
     return text;
 }

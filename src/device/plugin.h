@@ -14,7 +14,7 @@
 #include "jtape/gpu.h"
 
 /* Raise it with any change here or in request.h, or to the layout of the index or the tape. */
-#define JT_PLUGIN_VERSION 5u
+#define JT_PLUGIN_VERSION 6u
 #define JT_PLUGIN_FILE "libjtape-opencl.so"
 #define JT_PLUGIN_ENTRY "jt_plugin_entry"
 

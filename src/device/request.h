@@ -80,6 +80,9 @@ struct jt_plugin_requests {
     size_t (*range_limit)(void);
     size_t (*request_limit)(void);
 
+    /* How many requests are on the device at once. Any others wait for one of those to end. */
+    size_t (*queue_count)(void);
+
     /* Lets the calling thread in ahead of busy ones, for good. Never for a thread of the user's. */
     void (*ask_for_quick_wakes)(void);
 

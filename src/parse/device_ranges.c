@@ -22,6 +22,18 @@ size_t jt_device_stretch_bytes(const jt_offload *offload)
 }
 
 /*
+ * With one thread, each queue gets two ranges, or more if those would be too long. A last round
+ * with idle queues would waste their time, so a text that is too short to fill two rounds gets one.
+ */
+static size_t tape_portion_of_one_thread(const jt_device_ranges *d)
+{
+    const size_t count = d->ranges->count, queues = d->producer.plugin->requests->queue_count();
+    const bool fills_two = count > (2 * queues - 1) * LEAST_DEVICE_STRETCHES;
+    const size_t parts = fills_two ? 2 * queues : queues;
+    return jt_max((count + parts - 1) / parts, LEAST_DEVICE_STRETCHES);
+}
+
+/*
  * A range reaches into the stretch after its claim, so one must be left to spare. Beside threads,
  * portions shrink towards the end, so that all finish together. The fewer the threads, the less
  * they lose by waiting for the device, and the larger its last portions stay.
@@ -32,12 +44,17 @@ static size_t device_portion(const jt_device_ranges *d)
     const size_t most = jt_max(d->producer.range_limit / p->stretch_bytes, 2) - 1;
     const size_t parts = d->producer.request_limit + 1;
     if (jt_device_producer_writes_tape(&d->producer)) {
+        if (p->threads == 1)
+            return jt_min(tape_portion_of_one_thread(d), most);
         const size_t least = jt_max(p->count / (parts * p->threads), LEAST_DEVICE_STRETCHES);
         return jt_ranges_portion(p, parts, least, most);
     }
+    const size_t most_indexed = jt_min(most, MOST_INDEXED_STRETCHES);
+    /* A lone thread is idle until the first index is back, so portions start small and double. */
+    if (p->threads == 1)
+        return jt_min(jt_max(atomic_load(&p->claimed), 1), most_indexed);
     /* This thread runs stage 2 on all that is out, so that must not be more than its share. */
-    return jt_ranges_portion(p, parts * p->threads, p->threads == 1 ? LEAST_DEVICE_STRETCHES : 1,
-                             jt_min(most, MOST_INDEXED_STRETCHES));
+    return jt_ranges_portion(p, parts * p->threads, 1, most_indexed);
 }
 
 static void send_ranges(jt_device_ranges *d)

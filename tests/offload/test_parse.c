@@ -235,3 +235,30 @@ Test(parse, a_reused_document_on_threads_reserves_little_more_than_it_uses)
     }
     text_free(&t);
 }
+
+static size_t launches_for(size_t len, uint32_t flags)
+{
+    text t = plain_text(len - 1000);
+    jt_options opt = with_gpu(JT_GPU_ON, 0);
+    opt.flags = flags;
+    const size_t before = driver.launches;
+    jt_doc *const doc = jt_parse(t.bytes, t.len, &opt, NULL);
+    cr_assert_eq(jt_doc_gpu_report(doc).bytes, t.len);
+    jt_doc_free(doc);
+    text_free(&t);
+    return driver.launches - before;
+}
+
+Test(parse, one_thread_cuts_a_text_to_suit_the_queues)
+{
+    cr_assert(jt_device_configure(&(jt_plugin_config){.chunk_bytes = 8 * MIB, .queues = 3}));
+    start_device();
+    /* No round of tapes is left with a lone range. */
+    const size_t for_a_tape = launches_for(10000, 0);
+    cr_assert_eq(launches_for(8 * MIB, 0), 3 * for_a_tape);
+    cr_assert_eq(launches_for(13 * MIB, 0), 6 * for_a_tape);
+    /* Indexes of 0.5, 0.5, 1, 2, 4 and 4 MiB. */
+    const size_t for_an_index = launches_for(10000, JT_KEEP_SPANS);
+    cr_assert_eq(launches_for(MIB, JT_KEEP_SPANS), 2 * for_an_index);
+    cr_assert_eq(launches_for(12 * MIB, JT_KEEP_SPANS), 6 * for_an_index);
+}

@@ -212,6 +212,18 @@ Test(search, a_pinned_text_is_uploaded_from_where_it_lies)
     text_free(&t);
 }
 
+/* It has three buffers to make, and one piece to send. */
+Test(search, a_small_upload_waits_once_for_each_step)
+{
+    const struct jt_plugin_search *const search = start_device()->search;
+    search->release(search->upload((const uint8_t *)"0", 1, 64));
+    const size_t waits = driver.spinning_waits;
+    jt_plugin_text *const uploaded = search->upload((const uint8_t *)"0", 1, 64);
+    cr_assert_not_null(uploaded);
+    cr_assert_eq(driver.spinning_waits - waits, 4);
+    search->release(uploaded);
+}
+
 static void clear_download(void *bytes, size_t size)
 {
     memset(bytes, 0, size);
