@@ -4,8 +4,8 @@
 
 #include "device/device.h"
 #include "device/request.h"
-#include "engine/cuts.h"
 #include "engine/kernel.h"
+#include "engine/segment.h"
 #include "gpu_bench.h"
 #include "os/thread.h"
 

@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "base/hash.h"
+#include "base/str.h"
 #include "fuzz.h"
 #include "jsonpath/query_model.h"
 #include "support/allocator.h"

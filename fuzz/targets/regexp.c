@@ -4,7 +4,7 @@
  */
 #include <string.h>
 
-#include "base/hash.h"
+#include "base/str.h"
 #include "fuzz.h"
 #include "jsonpath/regexp_model.h"
 

@@ -1,6 +1,6 @@
 /* The validator against a plain, recursive one. The input only seeds a schema, a pattern and
  * values. */
-#include "base/hash.h"
+#include "base/str.h"
 #include "fuzz.h"
 #include "schema/model.h"
 

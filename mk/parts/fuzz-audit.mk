@@ -9,7 +9,7 @@ VARIANT_FLAGS_coverage := -O1 -DJT_TINY -fprofile-instr-generate -fcoverage-mapp
 # The targets for the parser, and all that stands between jt_parse and the tape.
 PARSER_TARGETS = $(filter-out $(FUZZ_SKIP),kernels memory numbers pointer select short shape simdjson threads wide)
 PARSER_CODE := $(wildcard src/engine/*/* src/number/decimal* src/tape/*) src/document/members.c \
-    $(addprefix src/engine/,copy.c cuts.c dispatch.c edges.c engine.h pass.h segment.c) \
+    $(addprefix src/engine/,cuts.c dispatch.c edges.c engine.h pass.h segment.c) \
     $(addprefix src/parse/,duplicates.c join.c parse.c ranges.c threads.c)
 
 CI_GOALS += check-plantable

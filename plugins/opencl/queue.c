@@ -1,10 +1,10 @@
 /* A queue's buffers and kernels, and the first steps that the index and the tape share. */
+#include "number/binary.h"
 #include "queue.h"
 
 #include <stdio.h>
 
 #include "base/assert.h"
-#include "number/powers.h"
 #include "threads.h"
 
 #define MARKS_BYTES 32 /* of a block, as in tokens.cl */

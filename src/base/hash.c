@@ -1,6 +1,5 @@
-#include "base/hash.h"
-
-#include "base/compiler.h"
+/* SipHash-1-3: one round for each word of the key, and three at the end. */
+#include "base/str.h"
 
 static inline uint64_t rotate(uint64_t x, unsigned bits)
 {

@@ -14,7 +14,7 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
-#include "base/hash.h"
+#include "base/str.h"
 #include "device/device.h"
 #include "device/plugin.h"
 #include "os/process.h"

@@ -6,9 +6,8 @@
  * A radix tree leads to the copies. A link in it is set once, under the document's latch, to
  * something complete. So a reader that finds its copy takes no lock.
  */
+#include "base/str.h"
 #include "document/doc.h"
-
-#include "engine/copy.h"
 
 #ifdef JT_TINY
 enum { COPIED_PAGE = 16, RADIX_BITS = 2 };

@@ -2,7 +2,6 @@
 #ifndef JT_DOCUMENT_MEMBERS_H
 #define JT_DOCUMENT_MEMBERS_H
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "tape/arena.h"
 #include "tape/word.h"

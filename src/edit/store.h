@@ -8,7 +8,6 @@
 #ifndef JT_EDIT_STORE_H
 #define JT_EDIT_STORE_H
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "document/doc.h"
 #include "os/grow.h"

@@ -1,6 +1,6 @@
 /* Following brackets and strings 64 bytes at a time. */
 #include "engine/boundary.h"
-#include "engine/tokens/escapes.h"
+#include "simd/simd.h"
 
 /* The hardware's own prefetching stops at the end of each page. A prefetch never faults. */
 enum { BOUNDARY_PREFETCH = 2048 };

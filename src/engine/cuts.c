@@ -1,6 +1,6 @@
-#include "engine/cuts.h"
-
+/* Finding the commas at which a text can be cut into ranges, by following only its quotes. */
 #include "base/quotes.h"
+#include "engine/segment.h"
 #include "simd/baseline.h"
 
 /* What holds of the next block's first byte. Each is 1 or 0. */

@@ -6,7 +6,6 @@
  * 0, and asks here what comes next: another closing bracket, or a comma and more loose children.
  */
 #include "base/assert.h"
-#include "engine/cuts.h"
 #include "engine/engine.h"
 #include "os/platform.h"
 

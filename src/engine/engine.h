@@ -20,8 +20,8 @@ typedef struct jt_producer {
     const jt_index_buffer *index; /* of the next range, from a device; or NULL */
 
     /*
-     * NULL, or gets each range that is parsed, at its own offsets, with its strings ended (copy.h).
-     * It may be the text itself, if no other thread reads that.
+     * NULL, or gets each range that is parsed, at its own offsets, by jt_copy_ending_strings. It
+     * may be the text itself, if no other thread reads that.
      */
     uint8_t *copy;
 

@@ -1,3 +1,4 @@
+/* Batches of lines for the short engine. A file of its own, so that only streams link that code. */
 #include "engine/lines.h"
 
 #include "engine/engine.h"

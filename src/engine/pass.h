@@ -5,9 +5,9 @@
 #ifndef JT_ENGINE_PASS_H
 #define JT_ENGINE_PASS_H
 
-#include "engine/copy.h"
+#include "base/str.h"
 #include "engine/window.h"
-#include "tape/checkpoint.h"
+#include "tape/builder.h"
 
 typedef struct jt_edge_list jt_edge_list;
 

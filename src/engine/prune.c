@@ -1,5 +1,4 @@
 /* Applying a selection to values that the other engines have parsed. */
-#include "engine/cuts.h"
 #include "engine/engine.h"
 #include "engine/picker.h"
 #include "jtape/select.h"

@@ -11,7 +11,7 @@
 #ifndef JT_ENGINE_SEGMENT_H
 #define JT_ENGINE_SEGMENT_H
 
-#include "tape/checkpoint.h"
+#include "tape/builder.h"
 
 typedef enum jt_edge_kind { JT_EDGE_CLOSES, JT_EDGE_ADDS, JT_EDGE_OPENS } jt_edge_kind;
 
@@ -55,5 +55,19 @@ bool jt_edge_list_finish(const struct jt_edge_list *list, jt_builder *b, size_t 
  * so, they become those that are open after it. Nothing may stay open after the one that `is_last`.
  */
 bool jt_edges_match(jt_builder *b, jt_checkpoint *place, const jt_edge *edges, bool is_last);
+
+/* ---- cuts.c: where a text can be cut, at a comma outside all strings. Ranges are [from, to) -- */
+
+/* From the next few bytes. Wrong for valid JSON only in a string that has nothing but numbers. */
+bool jt_guess_in_string(const uint8_t *text, size_t from, size_t to);
+
+/* Whether an odd number of unescaped quotes stand in the range. */
+bool jt_quotes_are_odd(const uint8_t *text, size_t from, size_t to);
+
+/* The first comma outside strings, or `to`. */
+size_t jt_find_cut(const uint8_t *text, size_t from, size_t to, bool in_string);
+
+/* Whether the comma at `comma` parts the members of an object, to judge by what follows it. */
+bool jt_comma_is_in_object(const uint8_t *text, size_t comma, size_t to);
 
 #endif

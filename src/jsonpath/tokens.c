@@ -1,4 +1,5 @@
 /* A query's names and literals. */
+#include "base/str.h"
 #include "jsonpath/grammar.h"
 
 #include "base/assert.h"
@@ -122,10 +123,10 @@ static bool take_utf16_unit(jt_query_reader *r, uint32_t *unit)
 {
     *unit = 0;
     for (int i = 0; i < 4; i++, r->at++) {
-        const bool is_letter = next_is_within(r, 'a', 'f') || next_is_within(r, 'A', 'F');
-        if (!is_letter && !next_is_within(r, '0', '9'))
+        const int digit = jt_hex_value(jt_query_peek(r));
+        if (digit < 0)
             return false;
-        *unit = *unit << 4 | (((uint32_t)jt_query_peek(r) & 0xF) + (is_letter ? 9 : 0));
+        *unit = *unit << 4 | (uint32_t)digit;
     }
     return true;
 }

@@ -1,11 +1,15 @@
 /*
- * Decimal to double, rounded to nearest even, in integer arithmetic alone: neither the locale nor
- * the rounding mode has a say. Results are IEEE 754 bits without a sign. Overflow gives infinity.
+ * Reading the text of a number.
+ *
+ * A decimal becomes the nearest double, ties to even, in integer arithmetic alone: neither the
+ * locale nor the rounding mode has a say. Results are IEEE 754 bits without a sign. Overflow gives
+ * infinity.
  */
 #ifndef JT_NUMBER_DECIMAL_H
 #define JT_NUMBER_DECIMAL_H
 
 #include "base/compiler.h"
+#include "jtape.h"
 
 #define JT_INFINITY_BITS ((uint64_t)0x7FF << 52)
 #define JT_NAN_BITS ((uint64_t)0xFFF << 51)
@@ -15,6 +19,53 @@ uint64_t jt_decimal_to_bits(uint64_t digits, int64_t exponent);
 
 /* A valid JSON number of any length, without its sign. Linear time; reads only these bytes. */
 uint64_t jt_decimal_text_to_bits(const uint8_t *text, size_t len);
+
+/* ---- The words for NaN and the infinities that JT_ALLOW_NAN_INF accepts ---------------------- */
+
+enum { JT_LONGEST_NOT_FINITE = sizeof "-nan(snan)" - 1 };
+
+typedef struct jt_not_finite {
+    size_t len;    /* of the longest start of the text that is also the start of such a word */
+    jt_str name;   /* NaN, Infinity or -Infinity; {NULL, 0} unless those bytes are a whole word */
+    uint64_t bits; /* of the double. A NaN has no sign */
+} jt_not_finite;
+
+/* Reads a sign or none, and then nan, inf, infinity, nan(ind) or nan(snan), in any case. */
+jt_not_finite jt_read_not_finite(jt_str text);
+
+/* ---- Whether a text is a number, as JSON spells one ------------------------------------------ */
+
+/* Both move *p past what they take, and tell whether there was any. */
+
+static inline bool jt_take_either(const char **p, const char *end, char one, char other)
+{
+    const bool found = *p < end && (**p == one || **p == other);
+    *p += found;
+    return found;
+}
+
+static inline bool jt_take_digits(const char **p, const char *end)
+{
+    const char *const start = *p;
+    while (*p < end && **p >= '0' && **p <= '9')
+        ++*p;
+    return *p > start;
+}
+
+static inline bool jt_is_json_number(jt_str text)
+{
+    const char *p = text.ptr;
+    const char *const end = p + text.len;
+    jt_take_either(&p, end, '-', '-');
+    if (!jt_take_either(&p, end, '0', '0') && !jt_take_digits(&p, end))
+        return false;
+    if (jt_take_either(&p, end, '.', '.') && !jt_take_digits(&p, end))
+        return false;
+    if (!jt_take_either(&p, end, 'e', 'E'))
+        return p == end;
+    jt_take_either(&p, end, '+', '-');
+    return jt_take_digits(&p, end) && p == end;
+}
 
 /* ---- The digits of a valid JSON number, read eight at a time --------------------------------- */
 

@@ -1,5 +1,5 @@
 /* Made by tools/make-powers: do not edit. */
-#include "number/powers.h"
+#include "number/binary.h"
 
 const jt_power jt_powers_of_ten[JT_POWER_MAX - JT_POWER_MIN + 1] = {
     {0xBF29DCABA82FDEAE, 0x7432EE873880FC33}, /* 1e-343 */

@@ -12,7 +12,7 @@
 #include <time.h>
 
 #include "base/compiler.h"
-#include "base/hash.h"
+#include "base/str.h"
 #include "os/win32.h"
 
 /*

@@ -1,7 +1,6 @@
 /* Claiming ranges of a text, and producing them on the CPU. */
+#include "engine/segment.h"
 #include "parse/threads.h"
-
-#include "engine/cuts.h"
 
 /* Finds the first cut in the stretches from `i` to before `end`. False if they have no comma. */
 static bool find_first_cut(const jt_ranges *p, size_t i, size_t end, size_t *cut)

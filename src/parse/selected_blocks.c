@@ -5,7 +5,7 @@
  */
 #include "base/unicode.h"
 #include "document/room.h"
-#include "engine/cuts.h"
+#include "engine/segment.h"
 #include "os/pipeline.h"
 #include "parse/selected.h"
 

@@ -1,6 +1,6 @@
 #include "parse/threads.h"
 
-#include "engine/cuts.h"
+#include "engine/segment.h"
 #include "os/thread.h"
 
 #define MIB ((size_t)1 << 20)

@@ -94,9 +94,9 @@ static bool read_ecma_property(jt_regexp_reader *p, jt_regexp_class *set, bool i
 static bool take_hex_digits(jt_regexp_reader *p, size_t least, size_t most, uint32_t *code)
 {
     size_t count = 0;
-    for (*code = 0; count < most && jt_regexp_is_at(p, "0123456789abcdefABCDEF"); count++) {
-        const uint32_t digit = jt_regexp_next(p);
-        *code = (uint32_t)jt_min(*code, LAST_CODE_POINT) * 16 + digit % 16 + (digit > '9' ? 9 : 0);
+    for (*code = 0; count < most && p->rest.len > 0 && jt_hex_value(*p->rest.ptr) >= 0; count++) {
+        const uint32_t digit = (uint32_t)jt_hex_value((int)jt_regexp_next(p));
+        *code = (uint32_t)jt_min(*code, LAST_CODE_POINT) * 16 + digit;
     }
     return count >= least && *code <= LAST_CODE_POINT;
 }

@@ -1,4 +1,5 @@
 /* The values of "format" that are checked. A function named take_... passes what it accepts. */
+#include "base/str.h"
 #include "schema/program.h"
 
 #define DECIMAL_DIGITS "0123456789"
@@ -204,8 +205,7 @@ static void take_uri_text(jt_str *text, const char *punctuation)
 {
     for (;; take_format_bytes(text, 3)) {
         take_word_with(text, punctuation);
-        if (text->len < 3 || text->ptr[0] != '%' || !is_byte_among(text->ptr[1], HEX_DIGITS) ||
-            !is_byte_among(text->ptr[2], HEX_DIGITS))
+        if (jt_percent_escape(*text) < 0)
             return;
     }
 }

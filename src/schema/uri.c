@@ -1,6 +1,5 @@
 /* Resolving a reference against a base, by section 5 of RFC 3986. The base may be relative too. */
-#include <stdlib.h>
-
+#include "base/str.h"
 #include "schema/compiler.h"
 
 /* Each part has its delimiter, so that an empty one is one that is not there. */
@@ -70,12 +69,9 @@ static jt_str decode_fragment(char *out, jt_str fragment)
 {
     size_t len = 0;
     for (size_t i = 1; i < fragment.len; i++) {
-        char digits[3] = "";
-        memcpy(digits, fragment.ptr + i + 1, jt_min(2, fragment.len - i - 1));
-        const bool is_escape =
-            fragment.ptr[i] == '%' && strspn(digits, "0123456789abcdefABCDEF") == 2;
-        out[len++] = (char)(is_escape ? strtol(digits, NULL, 16) : fragment.ptr[i]);
-        i += is_escape ? 2 : 0;
+        const int escaped = jt_percent_escape((jt_str){fragment.ptr + i, fragment.len - i});
+        out[len++] = (char)(escaped >= 0 ? escaped : fragment.ptr[i]);
+        i += escaped >= 0 ? 2 : 0;
     }
     return (jt_str){out, len};
 }

@@ -18,6 +18,7 @@
 #define BLOCK_VECS (64 / VEC_BYTES)
 
 #if defined(JT_ISA_avx512)
+#include "base/quotes.h"
 #include "simd/avx512.h"
 #define JT_SIMD_NAME(name) name##_avx512
 #elif defined(JT_ISA_avx2)
@@ -107,6 +108,12 @@ JT_ALWAYS_INLINE bool block_is_ascii(block b)
     FOR_EACH_VEC (i)
         all = vec_or(all, b.part[i]);
     return vec_is_ascii(all);
+}
+
+/* The bytes that a backslash escapes. base/quotes.h says how, and what `carry` is. */
+JT_ALWAYS_INLINE uint64_t find_escaped(uint64_t backslashes, uint64_t *carry)
+{
+    return jt_find_escaped(and_not(backslashes, *carry), carry);
 }
 
 #endif

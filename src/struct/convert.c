@@ -3,9 +3,9 @@
 #include "base/str.h"
 #include "jtape/inline.h"
 #include "number/binary.h"
+#include "number/decimal.h"
 #include "number/misleading.h"
 #include "number/print.h"
-#include "number/syntax.h"
 
 /* Members are written with memcpy, since a packed struct may not align them. */
 JT_ALWAYS_INLINE jt_status put_member(jt_status status, char *member, const void *value,

@@ -2,7 +2,7 @@
 #ifndef JT_STRUCT_DECODER_H
 #define JT_STRUCT_DECODER_H
 
-#include "base/hash.h"
+#include "base/str.h"
 #include "document/room.h"
 #include "struct/codec.h"
 #include "struct/memory.h"

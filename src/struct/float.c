@@ -1,9 +1,9 @@
+#include "number/binary.h"
 #include "struct/convert.h"
 
 #include "base/uint128.h"
 #include "document/numbers.h"
 #include "number/decimal.h"
-#include "number/powers.h"
 
 enum { FRACTION_BITS = 23, LOWEST_EXPONENT = -149 /* of the last bit of a subnormal */ };
 

@@ -2,8 +2,8 @@
 #include "base/pointer.h"
 #include "base/unicode.h"
 #include "number/binary.h"
+#include "number/decimal.h"
 #include "number/print.h"
-#include "number/syntax.h"
 #include "struct/convert.h"
 
 /* ---- One line of text for people, in a buffer of fixed size ---------------------------------- */

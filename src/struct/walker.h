@@ -2,7 +2,7 @@
 #ifndef JT_STRUCT_WALKER_H
 #define JT_STRUCT_WALKER_H
 
-#include "base/hash.h"
+#include "base/str.h"
 #include "struct/memory.h"
 #include "struct/report.h"
 

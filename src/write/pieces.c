@@ -3,7 +3,7 @@
  * and reports the errors. The pieces that have no fast path are here too.
  */
 #include "number/binary.h"
-#include "number/syntax.h"
+#include "number/decimal.h"
 #include "write/writer.h"
 
 jt_status jt_writer_fail(jt_writer *w, jt_status status, const char *message)

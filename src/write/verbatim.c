@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/str.h"
 #include "base/unicode.h"
-#include "number/not_finite.h"
+#include "number/decimal.h"
 #include "write/writer.h"
 
 /* `text` is UTF-8. */

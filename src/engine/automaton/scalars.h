@@ -7,9 +7,9 @@
 #define JT_ENGINE_AUTOMATON_SCALARS_H
 
 #include "engine/automaton/table.h"
-#include "engine/tokens/escapes.h"
 #include "engine/tokens/probes.h"
 #include "engine/tokens/utf8.h"
+#include "simd/simd.h"
 
 /* ---- Strings --------------------------------------------------------------------------------- */
 

@@ -2,7 +2,6 @@
 #include "engine/scalar/scanner.h"
 #include "number/decimal.h"
 #include "number/misleading.h"
-#include "number/not_finite.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 

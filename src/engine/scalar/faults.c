@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "base/unicode.h"
 #include "engine/scalar/scanner.h"
-#include "number/not_finite.h"
+#include "number/decimal.h"
 
 /*
  * The message for a text in another format, or NULL. Such a text fails within its first bytes, and

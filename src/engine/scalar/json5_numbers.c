@@ -3,7 +3,7 @@
  * and all else in the library sees only that spelling.
  */
 #include "engine/scalar/scanner.h"
-#include "number/not_finite.h"
+#include "number/decimal.h"
 
 /* These reach the largest double. Their conversion to decimal takes quadratic time. */
 enum { MOST_HEX_DIGITS = 256, MOST_DIGITS_FROM_HEX = 309 };

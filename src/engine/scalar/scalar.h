@@ -5,8 +5,8 @@
 #ifndef JT_ENGINE_SCALAR_SCALAR_H
 #define JT_ENGINE_SCALAR_SCALAR_H
 
-#include "base/hash.h"
-#include "tape/checkpoint.h"
+#include "base/str.h"
+#include "tape/builder.h"
 
 typedef struct jt_scalar_result {
     jt_status status;

@@ -2,6 +2,7 @@
 #ifndef JT_ENGINE_SCALAR_SCANNER_H
 #define JT_ENGINE_SCALAR_SCANNER_H
 
+#include "base/str.h"
 #include "engine/scalar/scalar.h"
 
 #define JT_END_OF_TEXT (-1)
@@ -32,19 +33,6 @@ static inline void jt_set_mark(jt_scanner *s, size_t at, jt_inside inside)
 static inline int jt_peek(const jt_scanner *s, size_t ahead)
 {
     return s->len - s->at > ahead ? s->text[s->at + ahead] : JT_END_OF_TEXT;
-}
-
-static inline bool jt_is_digit(int c)
-{
-    return c >= '0' && c <= '9';
-}
-
-/* The value of a hexadecimal digit, or -1. */
-static inline int jt_hex_value(int c)
-{
-    if (jt_is_digit(c))
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
 }
 
 /*

@@ -27,23 +27,15 @@ bool jt_scan_utf8(jt_scanner *s, bool *replaced)
 
 typedef enum unit_found { UNIT_WHOLE, UNIT_CUT_SHORT, UNIT_NONE } unit_found;
 
-/* A hexadecimal digit's value. Any other byte gives one that no shift keeps within a unit. */
-JT_ALWAYS_INLINE uint32_t hex_or_more(uint8_t byte)
-{
-    static const uint8_t plus_one[256] = {
-        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
-        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
-    return plus_one[byte] - 1u;
-}
-
 /* Looks for \uXXXX, `ahead` places on. */
 JT_ALWAYS_INLINE unit_found peek_unit(const jt_scanner *s, size_t ahead, uint32_t *unit)
 {
     *unit = 0;
     const uint8_t *const p = s->text + s->at + ahead;
     if (jt_likely(s->len - s->at >= ahead + 6) && p[0] == '\\' && p[1] == 'u') {
-        *unit = hex_or_more(p[2]) << 12 | hex_or_more(p[3]) << 8 | hex_or_more(p[4]) << 4 |
-                hex_or_more(p[5]);
+        /* The -1 of a byte that is no digit sets the bits above the unit. */
+        *unit = (uint32_t)jt_hex_value(p[2]) << 12 | (uint32_t)jt_hex_value(p[3]) << 8 |
+                (uint32_t)jt_hex_value(p[4]) << 4 | (uint32_t)jt_hex_value(p[5]);
         return *unit <= 0xFFFF ? UNIT_WHOLE : UNIT_NONE;
     }
     for (size_t i = 0; i < 6; i++) {

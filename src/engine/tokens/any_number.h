@@ -8,7 +8,6 @@
 #include "engine/tokens/digits.h"
 #include "number/decimal.h"
 #include "number/misleading.h"
-#include "number/not_finite.h"
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 

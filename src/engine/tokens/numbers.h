@@ -5,7 +5,7 @@
 #include "base/assert.h"
 #include "base/uint128.h"
 #include "engine/tokens/any_number.h"
-#include "number/powers.h"
+#include "number/binary.h"
 
 /* A power of ten and a sign, to be applied to nineteen digits. */
 typedef struct decimal_scale {

@@ -1,8 +1,5 @@
 /* Stage 1: 64 bytes a step. window.h says what it indexes, and what it refuses. */
-#include "engine/two_pass/index.h"
-
 #include "base/assert.h"
-#include "engine/tokens/escapes.h"
 #include "engine/tokens/utf8.h"
 #include "engine/two_pass/positions.h"
 #include "os/platform.h"
@@ -141,6 +138,25 @@ JT_ALWAYS_INLINE uint64_t index_plain(scan *s, const classifier *c, block b, uin
 {
     const uint64_t quotes = block_equal(b, c->quote);
     return find_positions(s, c, b, quotes, prefix_xor(quotes) ^ s->in_string, controls);
+}
+
+/*
+ * Each string's first backslash. A bit added at a string's start ripples along it, and comes to
+ * rest on the first gap:
+ *
+ *     text     "ab\n\t" "c"
+ *     plain    111.1.1..11.
+ *     starts   1........1..
+ *     sum      ...11.1....1
+ *
+ * `rippled_out` tells whether the block ends in a string that has had no backslash yet.
+ */
+JT_ALWAYS_INLINE uint64_t find_first_backslashes(uint64_t backslashes, uint64_t in_string,
+                                                 uint64_t starts, bool *rippled_out)
+{
+    uint64_t sum;
+    *rippled_out = __builtin_add_overflow(and_not(in_string, backslashes), starts, &sum);
+    return sum & backslashes;
 }
 
 /*

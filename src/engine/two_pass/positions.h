@@ -9,6 +9,7 @@
 #ifndef JT_ENGINE_TWO_PASS_POSITIONS_H
 #define JT_ENGINE_TWO_PASS_POSITIONS_H
 
+#include "engine/window.h"
 #include "simd/simd.h"
 
 enum { POSITIONS_SPARE_MASKS = 3 };
@@ -165,5 +166,13 @@ JT_ALWAYS_INLINE uint16_t *write_positions(uint16_t *out, const uint64_t *masks,
 }
 
 #endif
+
+/* ---- index.simd.c: this instruction set's stage 1 -------------------------------------------- */
+
+jt_index_fn JT_SIMD_NAME(jt_index);
+
+/* The same, but a fault only cuts `*bytes` and the positions short, right before it. Slower. */
+size_t JT_SIMD_NAME(jt_index_to_fault)(const uint8_t *text, size_t *bytes, jt_carry *carry,
+                                       uint16_t *positions);
 
 #endif

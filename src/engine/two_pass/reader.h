@@ -9,7 +9,7 @@
 
 #include "base/assert.h"
 #include "engine/pass.h"
-#include "engine/two_pass/index.h"
+#include "engine/two_pass/positions.h"
 
 #ifdef JT_TINY
 enum { WINDOW_BYTES = 256, TAIL_BYTES = 128, FIRST_WINDOW_OF_ONE_VALUE = 64 };

@@ -2,9 +2,9 @@
 #ifndef JT_ENGINE_WIDE_UNESCAPE_H
 #define JT_ENGINE_WIDE_UNESCAPE_H
 
-#include "engine/tokens/escapes.h"
 #include "engine/tokens/unescape.h"
 #include "engine/wide/vectors.h"
+#include "simd/simd.h"
 
 /* Both tables mark the bytes that they know with the top bit. */
 enum { KNOWN = 0x80, UNICODE_ESCAPE_BYTES = 6 };

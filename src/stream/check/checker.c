@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/str.h"
 #include "base/unicode.h"
-#include "engine/cuts.h"
+#include "engine/segment.h"
 #include "stream/check/check.h"
 
 /* The oracle is as fast as the engines on a text that is shorter. */

@@ -1,6 +1,6 @@
 /* Having the engines parse a stretch of text between two cuts. Any thread may do that. */
 #include "base/str.h"
-#include "engine/cuts.h"
+#include "engine/segment.h"
 #include "stream/check/check.h"
 
 /* 0 if there is none. Unless it `counts_quotes` from the start, it guesses where the strings are.

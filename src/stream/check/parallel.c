@@ -2,7 +2,7 @@
  * The parallel check. Workers read stretches of the text, guess the first cut in each, and find a
  * leap from there. The pipeline's ordered step gives the checker those, and the text between them.
  */
-#include "engine/cuts.h"
+#include "engine/segment.h"
 #include "os/file.h"
 #include "os/pipeline.h"
 #include "os/thread.h"

@@ -1,7 +1,7 @@
 /* A walk's life, its place in the text, runs, keys and errors. Its steps are in walk.c. */
 #include "stream/elements/elements.h"
 
-#include "engine/cuts.h"
+#include "engine/segment.h"
 
 jt_elements *jt_elements_new(jt_str pointer, bool concatenated, const jt_settings *settings,
                              jt_heap *heap)

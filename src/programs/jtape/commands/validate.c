@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -86,9 +85,9 @@ static bool write_path_for(FILE *path, const schema_file *schema, const char *ur
     for (size_t i = shared; i < id.len; i++)
         fputs(id.ptr[i] == '/' ? "../" : "", path);
     for (const char *p = uri + shared; *p; p++) {
-        const bool is_escape = *p == '%' && isxdigit((uint8_t)p[1]) && isxdigit((uint8_t)p[2]);
-        fputc(is_escape ? (int)strtol((char[]){p[1], p[2], '\0'}, NULL, 16) : *p, path);
-        p += is_escape ? 2 : 0;
+        const int escaped = jt_percent_escape((jt_str){p, strnlen(p, 3)});
+        fputc(escaped >= 0 ? escaped : *p, path);
+        p += escaped >= 0 ? 2 : 0;
     }
     return true;
 }
