@@ -1,3 +1,4 @@
+/* Telling compressed data by its first bytes, so that the error can name the remedy. */
 #include "base/str.h"
 
 #include "base/compiler.h"

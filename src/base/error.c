@@ -1,3 +1,4 @@
+/* The names of the statuses, and filling in a caller's jt_error. */
 #include "base/error.h"
 
 const char jt_second_document_message[] =

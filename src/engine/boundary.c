@@ -1,3 +1,4 @@
+/* Finding where a value ends, a byte at a time. boundary.simd.c takes the whole blocks. */
 #include "engine/boundary.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Which kernels this CPU can run. Only x86 has to be asked. */
 #include "engine/kernel.h"
 
 #ifdef JT_ON_x86

@@ -24,7 +24,7 @@ size_t jt_produce_short_lines(const jt_producer *producer, jt_line_batch *batch)
         const jt_parsed_line *const first = batch->next;
         const size_t taken = engine(producer->builder, batch, done);
         done += taken;
-        /* Where it took none, or they are long, another engine is better. */
+        /* If it took no line, or the lines are long on average, another engine is better. */
         if (taken - 1 >= longest * (size_t)(batch->next - first) || done >= batch->starts_before ||
             batch->next == batch->end)
             return done;

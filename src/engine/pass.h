@@ -23,8 +23,7 @@ typedef struct jt_pass {
     /* The two-pass engine stops at the end of a value soon after this offset, and sets `paused`. */
     size_t pause;
     bool paused;
-    uint8_t
-        sparse_from; /* the bytes a token at which the wide engine reports JT_HALT_SPARSE, or 0 */
+    uint8_t sparse_from; /* the bytes a token from which JT_HALT_SPARSE is reported; or 0 */
 
     uint8_t *copy; /* the producer's */
     size_t copied; /* the offset up to which it is made */

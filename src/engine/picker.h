@@ -133,8 +133,7 @@ static inline void jt_pool_recycle_aside(jt_pool *pool, jt_chunks *aside)
     jt_pool_swap_in_use(pool, aside);
 }
 
-/* ---- picker.c. Each of these fails by setting the builder's `out_of_memory` -------------------
- */
+/* ---- picker.c. Each of these fails by setting the builder's `out_of_memory` ------------------ */
 
 /* Makes room for frames up to this depth. */
 bool jt_picker_reserve_frames(jt_picker *p, size_t depth);
@@ -197,8 +196,7 @@ bool jt_prune_segment(jt_picker *p, const struct jt_text_range *range, const str
  */
 bool jt_pick_text(jt_picker *p);
 
-/* Lends the automaton credit for `len` bytes: those of a text to come, or of one that was pruned.
- */
+/* Lends the automaton credit for `len` bytes: of a text to come, or of one that was pruned. */
 void jt_automaton_expect(jt_builder *b, size_t len);
 
 bool jt_automaton_may_start(const jt_builder *b);

@@ -100,8 +100,8 @@ struct jt_selection {
     jt_status (*parse_text)(jt_doc *doc, bool terminate, jt_error *err);
     jt_status (*parse_source)(jt_doc *doc, struct jt_source *source, bool terminate, jt_error *err);
 
-    void (*produce_lines)(const struct jt_producer *producer,
-                          struct jt_line_batch *batch); /* lines.h */
+    /* Takes what it can of a stream's lines: see lines.h. */
+    void (*produce_lines)(const struct jt_producer *producer, struct jt_line_batch *batch);
 
     jt_pool pool; /* has the nodes */
 };

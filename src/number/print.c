@@ -47,7 +47,8 @@ static inline jt_uint128 multiply(jt_power power, uint64_t factor)
     return jt_multiply_add(power.high, factor, jt_multiply(power.low, factor).high);
 }
 
-/* The whole part of the product, made odd if there is a fraction: so it compares as the exact one.
+/*
+ * The whole part of the product, made odd if there is a fraction: so it compares as the exact one.
  */
 static inline uint64_t multiply_to_odd(jt_power power, uint64_t factor)
 {

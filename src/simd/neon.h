@@ -10,7 +10,8 @@
 typedef uint8x16_t vec;
 typedef uint8x16_t match;
 
-/* For code that needs the 64-bit instruction set: doubles, long tables, and sums across a vector.
+/*
+ * For code that needs the 64-bit instruction set: doubles, long tables, and sums across a vector.
  */
 #ifdef __aarch64__
 #define HAS_NEON64
@@ -129,7 +130,8 @@ JT_ALWAYS_INLINE uint64_t block_bits(const match m[BLOCK_VECS])
     return vgetq_lane_u64(vreinterpretq_u64_u8(bits), 0);
 }
 
-/* Four bits for each byte. That takes one narrowing shift, where a bit for each takes four steps.
+/*
+ * Four bits for each byte. That takes one narrowing shift, where a bit for each takes four steps.
  */
 JT_ALWAYS_INLINE uint64_t vec_nibbles(match m)
 {

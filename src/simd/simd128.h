@@ -13,7 +13,8 @@
 
 #ifdef __POWER8_VECTOR__
 
-/* SIMDe 0.7 takes these two a byte at a time here. The factors are not negative, and the sums fit.
+/*
+ * SIMDe 0.7 takes these two a byte at a time here. The factors are not negative, and the sums fit.
  */
 #undef _mm_alignr_epi8
 #undef _mm_maddubs_epi16

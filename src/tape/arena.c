@@ -1,3 +1,4 @@
+/* A document's pool of chunks, and the arenas that hand out their bytes. */
 #include "tape/arena.h"
 
 struct jt_chunk {

@@ -39,7 +39,8 @@ static inline uint64_t jt_string_word(size_t offset, size_t len)
     return JT_TAPE_STRING + ((uint64_t)offset << JT_TAPE_LENGTH_BITS) + len;
 }
 
-/* Added to a string's word that has an address for its offset, makes `address` count as `offset`.
+/*
+ * Added to a string's word that has an address for its offset, makes `address` count as `offset`.
  */
 static inline uint64_t jt_string_bias(const void *address, size_t offset)
 {

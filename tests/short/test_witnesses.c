@@ -49,7 +49,7 @@ Test(witness, usual_numbers_are_read_in_the_loop)
 
 Test(witness, a_value_is_read_by_the_bits_of_its_key)
 {
-    expect_slow_path_only_for("value out of sight", "\"a\":null,", "\"a\":\"b\",\"c\": 1,");
+    expect_slow_path_only_for("value apart from its key", "\"a\":null,", "\"a\":\"b\",\"c\": 1,");
 }
 
 Test(witness, short_escapes_need_no_general_loop)

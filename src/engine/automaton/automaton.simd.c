@@ -3,7 +3,7 @@
 #include "engine/automaton/output.h"
 #include "engine/dispatch.h"
 
-/* After each stretch it looks at its credit. */
+/* The credit is checked after each stretch. A text of QUEUES_FROM bytes queues its decimals. */
 #ifdef JT_TINY
 enum { AUTOMATON_STRETCH = 96, QUEUES_FROM = 200, MOST_SAVED_CREDIT = 4000 };
 #else
@@ -23,20 +23,20 @@ JT_ALWAYS_INLINE bool stride_matches(const jt_stride *s, const uint8_t *p)
     return !(s->mask & unequal_bytes(p, s->text));
 }
 
-/* ---- Off the usual way ----------------------------------------------------------------------- */
+/* ---- Slow paths, and profiling --------------------------------------------------------------- */
 
-/* Looks through all ways from `from`, and else learns one. That may move `c->at`. */
-JT_NOINLINE static jt_stride *find_way(automaton_call *c, jt_stride *from)
+/* Tries the other successors of `from`, and else learns one. That may move `c->at`. */
+JT_NOINLINE static jt_stride *find_successor(automaton_call *c, jt_stride *from)
 {
     jt_automaton *const a = c->automaton;
     const uint8_t *const p = c->at;
     size_t i = 1;
-    while (i < JT_STRIDE_WAYS && from->next[i] != &a->none && !stride_matches(from->next[i], p))
+    while (i < JT_SUCCESSORS && from->next[i] != &a->none && !stride_matches(from->next[i], p))
         i++;
-    a->credit -= i == 1 ? JT_PRICE_OF_SECOND_WAY : JT_PRICE_OF_LATER_WAY;
-    if (i < JT_STRIDE_WAYS && from->next[i] != &a->none) {
+    a->credit -= i == 1 ? JT_PRICE_OF_SECOND_GUESS : JT_PRICE_OF_LATER_GUESS;
+    if (i < JT_SUCCESSORS && from->next[i] != &a->none) {
         jt_stride *const s = from->next[i];
-        if (a->is_watching) {
+        if (a->is_profiling) {
             from->hits[i]++;
         } else { /* it moves up a place */
             from->next[i] = from->next[i - 1];
@@ -47,12 +47,12 @@ JT_NOINLINE static jt_stride *find_way(automaton_call *c, jt_stride *from)
     finish_decimals(&c->decimals); /* a long key may make a lane move */
     jt_stride *const s = jt_automaton_learn(a, from, &c->at);
     if (s && c->at == p) {
-        i = from->next[0] == &a->none ? 0 : jt_min(i, JT_STRIDE_WAYS - 1);
+        i = from->next[0] == &a->none ? 0 : jt_min(i, JT_SUCCESSORS - 1);
         from->next[i] = s;
         from->hits[i] = 1;
     }
     if (a->credit < 0)
-        c->horizon = p;
+        c->stretch_end = p;
     return s;
 }
 
@@ -73,13 +73,13 @@ JT_NOINLINE static jt_stride *leave_hole(automaton_call *c, jt_stride *s)
     if (!after)
         return NULL;
     a->halt = JT_AUTOMATON_GOES_ON;
-    a->credit -= JT_PRICE_OF_LATER_WAY;
+    a->credit -= JT_PRICE_OF_LATER_GUESS;
     c->at = after;
     return s;
 }
 
 /* The bytes of a scalar that others of their kind could replace, and leave it valid. */
-JT_ALWAYS_INLINE uint64_t loose_bytes(const uint8_t *p, uint64_t own)
+JT_ALWAYS_INLINE uint64_t variable_bytes(const uint8_t *p, uint64_t own)
 {
     const block bytes = block_load(p);
     const bool is_string = *p == '"';
@@ -94,22 +94,22 @@ JT_ALWAYS_INLINE void vote_for_form(jt_stride *s, const uint8_t *p, size_t len)
 {
     enum { LOSS = 4 };
     const uint64_t own = len <= JT_STRIDE_BYTES ? ((uint64_t)1 << len) - 1 : 0;
-    const uint64_t loose = loose_bytes(p, own);
+    const uint64_t variable = variable_bytes(p, own);
     s->passed++;
-    if (len == s->usual_len && loose == s->loose &&
-        !(unequal_bytes(p, s->usual) & and_not(own, loose))) {
+    if (len == s->usual_len && variable == s->variable &&
+        !(unequal_bytes(p, s->usual) & and_not(own, variable))) {
         s->votes++;
     } else if (s->votes >= LOSS) {
         s->votes -= LOSS;
     } else {
         s->votes = 0;
         s->usual_len = own ? (uint8_t)len : 0;
-        s->loose = loose;
+        s->variable = variable;
         memcpy(s->usual, p, sizeof s->usual);
     }
 }
 
-/* The same for its length. A wrong guess at that costs a mispredicted branch, so it loses more. */
+/* The same for its length. A wrong guess there costs a mispredicted branch, so it loses more. */
 JT_ALWAYS_INLINE void vote_for_length(jt_stride *s, size_t len)
 {
     enum { MOST_VOTES = 60, LOSS = 12 };
@@ -125,8 +125,8 @@ JT_ALWAYS_INLINE void vote_for_length(jt_stride *s, size_t len)
 
 /* ---- Lines ----------------------------------------------------------------------------------- */
 
-/* The newline that only blanks part from `p`, or NULL. */
-JT_NOINLINE static const uint8_t *newline_after_blanks(const uint8_t *p, const uint8_t *end)
+/* The newline that follows `p` after nothing but other whitespace, or NULL. */
+JT_NOINLINE static const uint8_t *newline_after_space(const uint8_t *p, const uint8_t *end)
 {
     while (p < end && *p != '\n' && jt_is_json_space((char)*p))
         p++;
@@ -139,7 +139,7 @@ JT_ALWAYS_INLINE const uint8_t *end_line(const automaton_call *c, jt_automaton *
 {
     jt_line_batch *const batch = c->batch;
     jt_builder *const b = c->builder;
-    if (jt_unlikely(*p != '\n') && !(p = newline_after_blanks(p, a->readable_end)))
+    if (jt_unlikely(*p != '\n') && !(p = newline_after_space(p, a->readable_end)))
         return NULL;
     jt_line_batch_add(batch, b->root, spans, p, offset_of_byte(a, p) + 1);
     a->credit += JT_GAIN_OF_TEXT;
@@ -157,31 +157,33 @@ JT_ALWAYS_INLINE const uint8_t *end_line(const automaton_call *c, jt_automaton *
 /* ---- The loop -------------------------------------------------------------------------------- */
 
 /* The bytes of the block at `p + i` that do not fit the chain's pattern. */
-JT_ALWAYS_INLINE uint64_t misfits(const jt_chain *r, const uint8_t *p, size_t i)
+JT_ALWAYS_INLINE uint64_t chain_mismatches(const jt_chain *chain, const uint8_t *p, size_t i)
 {
     match m[BLOCK_VECS];
     FOR_EACH_VEC (k) {
         const size_t at = i + k * VEC_BYTES;
-        const vec above = vec_wrapping_minus(vec_load(p + at), vec_load(r->lowest + at));
-        m[k] = match_or(vec_below_signed(vec_load(r->width + at), above),
+        const vec above = vec_wrapping_minus(vec_load(p + at), vec_load(chain->lowest + at));
+        m[k] = match_or(vec_below_signed(vec_load(chain->width + at), above),
                         vec_equal(above, vec_splat(JT_NEVER_FITS ^ 0x80)));
     }
     return block_bits(m);
 }
 
-/* True if all of the chain is at `*p`, which then moves to its last stride. Else it may move too.
+/*
+ * True if the whole chain matches at `*p`, which then moves to its last stride. If only a part
+ * does, `*p` and `*from` move past the last value that matched.
  */
-JT_ALWAYS_INLINE bool follow_chain(const jt_chain *r, const uint8_t **p, jt_stride **from)
+JT_ALWAYS_INLINE bool match_chain(const jt_chain *chain, const uint8_t **p, jt_stride **from)
 {
     size_t i = 0;
     uint64_t unequal;
     for (;; i += 64) {
         __builtin_prefetch(*p + i + 2048);
-        unequal = misfits(r, *p, i);
-        if (i == r->whole) {
-            if (jt_unlikely(unequal &= r->last_mask))
+        unequal = chain_mismatches(chain, *p, i);
+        if (i == chain->last_block) {
+            if (jt_unlikely(unequal &= chain->last_mask))
                 break;
-            *p += r->skip;
+            *p += chain->skip;
             return true;
         }
         if (jt_unlikely(unequal))
@@ -189,34 +191,34 @@ JT_ALWAYS_INLINE bool follow_chain(const jt_chain *r, const uint8_t **p, jt_stri
     }
     /* A value counts only if the byte after it is right too. */
     const uint64_t right = and_not(unequal - 1, unequal);
-    const size_t count =
-        r->values_before[i / 64] + (size_t)__builtin_popcountll(r->value_ends[i / 64] & right);
+    const size_t count = chain->values_before[i / 64] +
+                         (size_t)__builtin_popcountll(chain->value_ends[i / 64] & right);
     if (count) {
-        *p += r->ends[count - 1];
-        *from = r->after[count - 1];
+        *p += chain->ends[count - 1];
+        *from = chain->after[count - 1];
     }
     return false;
 }
 
-/* Goes on to the horizon, or until it sets `halt`. */
-JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watching)
+/* The fast loop. Goes on to the end of the stretch, or until it sets `halt`. */
+JT_ALWAYS_INLINE void take_strides(automaton_call *c, bool spans, bool profiling)
 {
     jt_automaton *const a = c->automaton;
     const uint8_t *p = c->at;
     jt_stride *s = c->stride;
-    while (jt_likely(p < c->horizon)) {
+    while (jt_likely(p < c->stretch_end)) {
         jt_stride *from = s;
-        const jt_chain *const r = watching ? NULL : from->chain;
-        if (r && follow_chain(r, &p, &from)) {
-            s = r->last;
+        const jt_chain *const chain = profiling ? NULL : from->chain;
+        if (chain && match_chain(chain, &p, &from)) {
+            s = chain->last;
         } else if (jt_likely(stride_matches(s = from->next[0], p))) {
-            if (watching)
+            if (profiling)
                 from->hits[0]++;
-        } else if (!watching && stride_matches(s = from->next[1], p)) {
-            a->credit -= JT_PRICE_OF_SECOND_WAY;
+        } else if (!profiling && stride_matches(s = from->next[1], p)) {
+            a->credit -= JT_PRICE_OF_SECOND_GUESS;
         } else {
             c->at = p;
-            s = find_way(c, from);
+            s = find_successor(c, from);
             p = c->at;
             if (jt_unlikely(!s)) {
                 s = from;
@@ -239,7 +241,7 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
                 p += s->len;
                 if (!(act & JT_ENDS_ROOT))
                     continue;
-                if (jt_unlikely(s == &a->none)) {
+                if (jt_unlikely(s == &a->none)) { /* matched by bytes that are not UTF-8 */
                     s = from;
                 } else if (c->batch && (after = end_line(c, a, p, spans))) {
                     p = after;
@@ -257,27 +259,30 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
             after = pass_hole(a, s, p);
             if (jt_unlikely(act & JT_TAKES_SLOWLY) && after && !put_hole_slowly(c, s, p, after))
                 after = NULL;
-            if (watching)
+            if (profiling)
                 vote_for_form(s, p, after ? (size_t)(after - p) : 0);
         }
-        if (watching && after)
+        if (profiling && after)
             vote_for_length(s, (size_t)(after - p));
-        /* With the length that was foreseen, the CPU runs on without waiting for the scan. */
-        const uint8_t *foreseen = p + s->steady_len, *opaque = foreseen;
+        /*
+         * If the scalar has its predicted length, `p` must come from that and not from `after`, so
+         * that the CPU runs on without waiting for the scan. The compiler must not see them equal.
+         */
+        const uint8_t *predicted = p + s->steady_len, *opaque = predicted;
         jt_forget(opaque);
         if (opaque == after) {
-            jt_forget(foreseen); /* or gcc makes a conditional move of it */
-            p = foreseen;
+            jt_forget(predicted); /* or gcc makes a conditional move of it */
+            p = predicted;
         } else if (jt_likely(after)) {
             p = after;
         } else if (s->inner && (*p | 0x20) == '{' && !c->builder->out_of_memory) {
-            a->credit -= JT_PRICE_OF_EMPTY_HOLE;
+            a->credit -= JT_PRICE_OF_BRACKET;
             s = s->inner;
         } else {
             c->at = p;
             jt_stride *const next = leave_hole(c, s);
             p = c->at;
-            a->credit -= JT_PRICE_OF_LATER_WAY;
+            a->credit -= JT_PRICE_OF_LATER_GUESS;
             if (!next) {
                 c->at_hole = true;
                 break;
@@ -289,19 +294,19 @@ JT_ALWAYS_INLINE void follow_strides(automaton_call *c, bool spans, bool watchin
     c->stride = s;
 }
 
-JT_NOINLINE static void follow_strides_plain(automaton_call *c)
+JT_NOINLINE static void take_strides_plain(automaton_call *c)
 {
-    follow_strides(c, false, false);
+    take_strides(c, false, false);
 }
 
-JT_NOINLINE static void follow_strides_with_spans(automaton_call *c)
+JT_NOINLINE static void take_strides_with_spans(automaton_call *c)
 {
-    follow_strides(c, true, false);
+    take_strides(c, true, false);
 }
 
-JT_NOINLINE static void follow_strides_watching(automaton_call *c)
+JT_NOINLINE static void take_strides_profiling(automaton_call *c)
 {
-    follow_strides(c, c->builder->slot_words == 2, true);
+    take_strides(c, c->builder->slot_words == 2, true);
 }
 
 /* ---- Stretches ------------------------------------------------------------------------------- */
@@ -319,8 +324,8 @@ JT_NOINLINE static void move_to_tail(automaton_call *c, size_t offset)
     c->at = tail;
 }
 
-/* Sets the horizon, for a stretch of at most `most` bytes. False if there is no text for one. */
-JT_ALWAYS_INLINE bool set_horizon(automaton_call *c, size_t most)
+/* Starts a stretch of at most `most` bytes. False if there is no text for one. */
+JT_ALWAYS_INLINE bool start_stretch(automaton_call *c, size_t most)
 {
     const jt_automaton *const a = c->automaton;
     const jt_picker *const picker = a->picker;
@@ -333,11 +338,11 @@ JT_ALWAYS_INLINE bool set_horizon(automaton_call *c, size_t most)
         move_to_tail(c, offset);
     }
     const size_t safe = (size_t)(a->readable_end - c->at) - JT_AUTOMATON_MARGIN;
-    c->horizon = c->at + jt_min(jt_min(most, safe), picker->pass.end - offset);
+    c->stretch_end = c->at + jt_min(jt_min(most, safe), picker->pass.end - offset);
     return true;
 }
 
-JT_ALWAYS_INLINE void follow_stretches(automaton_call *c, bool insist)
+JT_ALWAYS_INLINE void take_stretches(automaton_call *c, bool insist)
 {
     jt_automaton *const a = c->automaton;
     const bool against_wide = !c->batch && jt_kernel_wide(a->picker->kernel);
@@ -351,20 +356,20 @@ JT_ALWAYS_INLINE void follow_stretches(automaton_call *c, bool insist)
             return;
         }
         if (jt_unlikely(c->builder->out_of_memory) ||
-            !set_horizon(c, a->credit < 0 ? 1 : AUTOMATON_STRETCH)) {
+            !start_stretch(c, a->credit < 0 ? 1 : AUTOMATON_STRETCH)) {
             a->halt = JT_AUTOMATON_STOPPED;
             return;
         }
-        if (jt_unlikely(a->bytes >= a->next_watch))
-            jt_automaton_watch(a);
+        if (jt_unlikely(a->bytes >= a->next_profile))
+            jt_automaton_profile(a);
         const uint8_t *const from = c->at;
         c->strides = 0;
-        if (jt_unlikely(a->is_watching))
-            follow_strides_watching(c);
+        if (jt_unlikely(a->is_profiling))
+            take_strides_profiling(c);
         else if (c->builder->slot_words == 2)
-            follow_strides_with_spans(c);
+            take_strides_with_spans(c);
         else
-            follow_strides_plain(c);
+            take_strides_plain(c);
         const size_t taken = (size_t)(c->at - from);
         const ptrdiff_t credit = a->credit + (ptrdiff_t)taken / 2 - (ptrdiff_t)c->strides * price;
         a->bytes += taken;
@@ -390,8 +395,8 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     automaton_call c;
     c.decimals.count = 0;
     c.decimals.pass = &p->pass;
-    c.long_enough = !(p->pass.flags & JT_ONE_VALUE) && p->pass.end >= QUEUES_FROM;
-    c.shares_keys = c.long_enough && !p->in_stream;
+    c.queues_decimals = !(p->pass.flags & JT_ONE_VALUE) && p->pass.end >= QUEUES_FROM;
+    c.shares_keys = c.queues_decimals && !p->in_stream;
     c.batch = p->batch;
     c.last_start = p->pass.text + (p->batch ? p->batch->starts_before : 0);
     c.automaton = a;
@@ -405,7 +410,7 @@ jt_automaton_halt JT_SIMD_NAME(jt_automaton_advance)(jt_picker *p, bool insist)
     if (jt_unlikely(!c.stride))
         return JT_AUTOMATON_FULL;
 
-    follow_stretches(&c, insist);
+    take_stretches(&c, insist);
     finish_decimals(&c.decimals);
     b->engines |= 1u << JT_ENGINE_AUTOMATON;
     b->scratch.automaton_credit =

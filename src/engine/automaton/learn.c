@@ -29,7 +29,10 @@ typedef enum token_outcome {
     TOKEN_HALTS
 } token_outcome;
 
-/* The stride so far is sound, so only a token that would start one halts the automaton. */
+/*
+ * For a token that cannot be taken. The stride before it is valid and is kept, so the automaton
+ * halts only when this token is the first of a stride.
+ */
 static token_outcome halt_at_token(const stride_learner *l, jt_automaton_halt halt)
 {
     if (l->at > l->start)
@@ -94,7 +97,7 @@ static token_outcome learn_closer(stride_learner *l)
     jt_state *const state = &l->stride.at_hole;
     const jt_context *const c = state->context;
     if (!c->parent)
-        return halt_at_token(l, JT_AUTOMATON_AT_FLOOR);
+        return halt_at_token(l, JT_AUTOMATON_NO_PARENT);
     if (c->pick)
         add_stride_op(l, JT_PUT_CLOSE, 1);
     *state =
@@ -198,8 +201,7 @@ static token_outcome learn_key(stride_learner *l)
     return l->took_long_key ? TOKEN_STARTS_NEXT_STRIDE : TOKEN_TAKEN;
 }
 
-/* ---- A stride ----------------------------------------------------------------------------------
- */
+/* ---- A stride -------------------------------------------------------------------------------- */
 
 static token_outcome learn_token(stride_learner *l)
 {
@@ -258,7 +260,7 @@ static void plan_hole(const jt_automaton *a, jt_stride *s)
     s->key_len = key->len;
 }
 
-/* The flags that stand for the stride's ops. */
+/* The bits of `act` that stand for the stride's ops. */
 static unsigned act_of_ops(const jt_automaton *a, const jt_stride *s)
 {
     const jt_stride_op *op = s->ops, *const end = op + s->op_count;
@@ -327,10 +329,13 @@ jt_stride *jt_automaton_learn(jt_automaton *a, jt_stride *from, const uint8_t **
         return take_long_key(&l, at);
 
     s->len = (uint8_t)(l.at - l.start);
-    /* A key's hole must be a string. And a stride of no bytes would match where it cannot go on. */
-    const bool peeks =
+    /*
+     * The mask takes in the next byte too in two cases: a key's hole must start with a quote, and
+     * an empty stride would otherwise match any text.
+     */
+    const bool compares_next =
         s->len == 0 || (outcome == TOKEN_IS_HOLE && s->at_hole.expect == JT_EXPECT_KEY);
-    s->mask = UINT64_MAX >> (64 - s->len - peeks);
+    s->mask = UINT64_MAX >> (64 - s->len - compares_next);
     if (outcome == TOKEN_IS_HOLE)
         plan_hole(a, s);
     else

@@ -1,4 +1,4 @@
-/* The automaton's fast ways to the tape. */
+/* The automaton's fast paths to the tape. What they decline goes to jt_automaton_do_ops. */
 #ifndef JT_ENGINE_AUTOMATON_OUTPUT_H
 #define JT_ENGINE_AUTOMATON_OUTPUT_H
 
@@ -6,11 +6,11 @@
 #include "engine/tokens/decimals.h"
 #include "engine/tokens/unescape.h"
 
-/* What one call has besides the table. */
+/* The state of one call of the automaton, on the stack. */
 typedef struct automaton_call {
-    decimal_queue decimals; /* they wait only if the call is `long_enough` to pay for that */
-    bool long_enough;
-    bool shares_keys; /* see key_word */
+    decimal_queue decimals;
+    bool queues_decimals; /* only on a long text, where the queue pays */
+    bool shares_keys;     /* see key_word */
     jt_automaton *automaton;
     jt_builder *builder;
     jt_line_batch *batch;      /* the picker's */
@@ -20,8 +20,8 @@ typedef struct automaton_call {
     const uint8_t *at;
     jt_stride *stride;
     bool at_hole;
-    size_t strides;         /* that the stretch has taken, of which a chain is one */
-    const uint8_t *horizon; /* where the stretch ends */
+    size_t strides; /* that the stretch has taken, of which a chain is one */
+    const uint8_t *stretch_end;
 } automaton_call;
 
 JT_ALWAYS_INLINE size_t offset_of_byte(const jt_automaton *a, const uint8_t *p)
@@ -52,7 +52,7 @@ JT_ALWAYS_INLINE const uint8_t *take_hole_number(automaton_call *c, const jt_aut
     if (p[whole] == '.') {
         decimal_text text;
         if (measure_decimal(p, whole, others, &text) && jt_likely((p[text.end] | 0x20) != 'e') &&
-            ((!c->long_enough && convert_decimal(text, slot)) ||
+            ((!c->queues_decimals && convert_decimal(text, slot)) ||
              start_decimal(&c->decimals, text, slot)))
             return p + text.end;
     } else if (jt_likely((p[whole] | 0x20) != 'e')) {
@@ -67,7 +67,7 @@ JT_ALWAYS_INLINE const uint8_t *take_hole_number(automaton_call *c, const jt_aut
     return take_rare_number(a, p, slot);
 }
 
-/* With escapes, or too long for its word. If this finds no memory, the stretch ends in failure. */
+/* A string with escapes, or too long for its word. Without memory, the whole stretch fails. */
 JT_NOINLINE static uint64_t rare_string_word(jt_automaton *a, const uint8_t *quote,
                                              jt_passed_string string)
 {

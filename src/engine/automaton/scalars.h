@@ -1,7 +1,7 @@
 /*
- * Checking a scalar without reading its value. Each function gives the byte after it, or NULL. What
- * follows a number or a literal is left to the next stride, which starts with a blank or a
- * separator.
+ * Checking a hole's scalar without converting it. Each pass_ function gives the byte after it, or
+ * NULL. What follows a number or a literal is checked by the next stride, which starts with
+ * whitespace or a separator.
  */
 #ifndef JT_ENGINE_AUTOMATON_SCALARS_H
 #define JT_ENGINE_AUTOMATON_SCALARS_H
@@ -39,7 +39,7 @@ JT_NOINLINE static bool rare_escapes_are_valid(const uint8_t *p, uint64_t letter
     const uint64_t u = letters & block_equal(bytes, vec_splat('u'));
     if (letters & ~(u | block_equal(bytes, vec_splat('b')) | block_equal(bytes, vec_splat('f'))))
         return false;
-    /* Between them, these two also show the second and the third digit after every byte. */
+    /* Shifted, the masks of the first and fourth digits also cover the second and third. */
     const uint64_t first = hex_digit_bits(p + 1), fourth = hex_digit_bits(p + 4);
     if (u & ~(first & fourth & (first >> 1 | fourth << 2) & (first >> 2 | fourth << 1)))
         return false;
@@ -60,7 +60,9 @@ JT_NOINLINE static bool rare_escapes_are_valid(const uint8_t *p, uint64_t letter
 
 JT_ALWAYS_INLINE uint64_t common_escape_letters(block bytes)
 {
-    /* A byte is one if it finds itself by its low nibble, which `r` shares with the quote. */
+    /*
+     * A table by low nibble holds each of "\/nt. `r` has the nibble of the quote, so it is apart.
+     */
     static const uint8_t letters[16] = {1, 0, '"', 0, 't', [0xC] = '\\', [0xE] = 'n', '/'};
     match m[BLOCK_VECS];
     FOR_EACH_VEC (i)
@@ -70,7 +72,7 @@ JT_ALWAYS_INLINE uint64_t common_escape_letters(block bytes)
 }
 
 /* The bytes that are no control character, and may follow the ones before them in UTF-8. */
-JT_ALWAYS_INLINE uint64_t sound_bytes(block bytes, vec before)
+JT_ALWAYS_INLINE uint64_t valid_string_bytes(block bytes, vec before)
 {
     match m[BLOCK_VECS];
     FOR_EACH_VEC (i) {
@@ -87,7 +89,7 @@ JT_COLD static const uint8_t *padded_block(const uint8_t *p, const uint8_t *end,
     return memcpy(padded, p, (size_t)(end - p));
 }
 
-/* From the first byte of a character or an escape. It takes no branch for each short escape. */
+/* Any string, from the first byte of a character or an escape. No short escape takes a branch. */
 JT_NOINLINE static jt_passed_string pass_any_string(const uint8_t *p, const uint8_t *end)
 {
     uint8_t padded[RARE_ESCAPES_READ];
@@ -109,7 +111,7 @@ JT_NOINLINE static jt_passed_string pass_any_string(const uint8_t *p, const uint
         any_escaped |= escaped &= own;
         const uint64_t rare = and_not(escaped, common_escape_letters(bytes));
         if ((odd & own) | unfinished) {
-            if (jt_unlikely(and_not(own, sound_bytes(bytes, before))))
+            if (jt_unlikely(and_not(own, valid_string_bytes(bytes, before))))
                 return (jt_passed_string){NULL, 0};
             unfinished = odd >> 63;
         }
@@ -143,13 +145,13 @@ JT_ALWAYS_INLINE size_t first_string_stop(const uint8_t *p)
 JT_ALWAYS_INLINE jt_passed_string pass_hole_string(const jt_automaton *a, jt_stride *s,
                                                    const uint8_t *p)
 {
-    if (!s->had_long) {
+    if (s->hole_size == JT_SHORT_HOLE) {
         const string_look look = look_once(p);
         if (jt_likely(look.quote < look.odd))
             return (jt_passed_string){p + look.quote + 1, 0};
-        s->had_long = 1;
+        s->hole_size = JT_MEDIUM_HOLE;
     }
-    if (s->had_long == 1) {
+    if (s->hole_size == JT_MEDIUM_HOLE) {
         const block bytes = block_load(p);
         const uint64_t odd = odd_bytes_of_block(bytes);
         const size_t quote = lowest_bit(block_equal(bytes, vec_load(jt_bytes.quote)));
@@ -157,7 +159,7 @@ JT_ALWAYS_INLINE jt_passed_string pass_hole_string(const jt_automaton *a, jt_str
             return (jt_passed_string){p + quote + 1, 0};
         if (odd)
             return pass_any_string(p, a->readable_end);
-        s->had_long = 2;
+        s->hole_size = JT_LONG_HOLE;
     }
     do { /* two blocks at once, since lengths near 64 would make a branch hard to predict */
         const size_t first = first_string_stop(p), second = first_string_stop(p + 64);
@@ -198,10 +200,10 @@ JT_NOINLINE static const uint8_t *pass_any_number(const uint8_t *p, const uint8_
 JT_ALWAYS_INLINE const uint8_t *pass_hole_number(const jt_automaton *a, jt_stride *s,
                                                  const uint8_t *p)
 {
-    if (!s->had_long) {
+    if (s->hole_size == JT_SHORT_HOLE) {
         if (jt_likely((uint8_t)(*p - '0') <= 9 && !jt_digits.in_number[p[1]]))
             return p + 1;
-        s->had_long = 1;
+        s->hole_size = JT_MEDIUM_HOLE;
     }
     const uint64_t others = non_digits(p + 1);
     const size_t whole = lowest_bit(others) + 1, negative = jt_digits.is_minus[*p];

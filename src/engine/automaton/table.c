@@ -1,10 +1,10 @@
-/* The automaton's memory, and the way between its states and the picker's frames. */
+/* The automaton's memory, and conversion between its states and the picker's frames. */
 #include "engine/automaton/table.h"
 
 /* Under a memory limit, the table may take this part of it at most. */
 enum { AUTOMATON_SHARE = 8 };
 
-/* An entry makes contexts for this many of the open containers, so that it takes constant time. */
+/* jt_automaton_enter makes contexts for only the innermost containers, to take constant time. */
 #ifdef JT_TINY
 enum { ENTERED_FRAMES = 3 };
 #else
@@ -18,19 +18,20 @@ static size_t automaton_bytes(size_t capacity)
            capacity / 2 * (sizeof(jt_chain) + sizeof(jt_context) + sizeof(jt_context *));
 }
 
-static void clear_ways(jt_automaton *a, jt_stride *stride)
+static void reset_stride(jt_automaton *a, jt_stride *stride)
 {
-    for (size_t i = 0; i < JT_STRIDE_WAYS; i++) {
+    for (size_t i = 0; i < JT_SUCCESSORS; i++) {
         stride->next[i] = &a->none;
         stride->hits[i] = 0;
     }
     stride->inner = NULL;
     stride->shared_in = 0;
     stride->chain = NULL;
-    stride->had_long = stride->usual_len = stride->steady_len = stride->last_len = 0;
+    stride->hole_size = JT_SHORT_HOLE;
+    stride->usual_len = stride->steady_len = stride->last_len = 0;
     stride->votes = stride->passed = 0;
     stride->len_votes = 0;
-    stride->loose = 0;
+    stride->variable = 0;
 }
 
 bool jt_automaton_start(const jt_picker *p, size_t capacity)
@@ -125,7 +126,7 @@ jt_stride *jt_automaton_stride(jt_automaton *a, const jt_stride *like, const uin
     memcpy(s, like, offsetof(jt_stride, hits));
     memcpy(s->text, text, sizeof s->text);
     memset(s->usual, 0, sizeof s->usual);
-    clear_ways(a, s);
+    reset_stride(a, s);
     s->same_hash = *slot;
     return *slot = s;
 }

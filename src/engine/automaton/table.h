@@ -3,7 +3,7 @@
  *
  * A *stride* is all the text between two scalars, brackets included, as it was met in one state of
  * the grammar and the selection. The scalar after it is its *hole*. So the loop has no stack and no
- * grammar. It compares the text with a foreseen stride, does that stride's ops, and passes one
+ * grammar. It compares the text with a predicted stride, does that stride's ops, and passes one
  * scalar:
  *
  *     [{"x": 1, "o": {"k": true}}, {"x": 2, ...
@@ -11,6 +11,9 @@
  *
  * A stride is stored only after it was parsed plainly, and is linked only from strides that leave
  * its state. So text that equals one is valid, and a wrong guess costs nothing but time.
+ *
+ * Each stride lists its *successors*: the strides that have come after its hole. Where the dropped
+ * values keep one form, several strides and holes are joined into a *chain*, and compared at once.
  *
  * Read this file, automaton.simd.c (the loop), scalars.h, output.h, learn.c and chains.c in order.
  */
@@ -22,7 +25,7 @@
 enum {
     JT_STRIDE_BYTES = 63,
     JT_STRIDE_OPS = 5,
-    JT_STRIDE_WAYS = 8,
+    JT_SUCCESSORS = 8,
     JT_CHAIN_BLOCKS = 7,
     JT_CHAIN_STRIDES = 16,
 
@@ -38,17 +41,17 @@ enum {
     JT_GAIN_OF_TEXT = 64,
     JT_PRICE_OF_STRIDE = 6,
     JT_PRICE_OF_WIDE_STRIDE = 13, /* where the wide engine would run, which takes a token sooner */
-    JT_PRICE_OF_SECOND_WAY = 35,
-    JT_PRICE_OF_LATER_WAY = 100,
+    JT_PRICE_OF_SECOND_GUESS = 35,
+    JT_PRICE_OF_LATER_GUESS = 100,
     JT_PRICE_OF_LEARNING = 500,
-    JT_PRICE_OF_LINK = 20, /* in a hash table */
-    JT_PRICE_OF_EMPTY_HOLE = 12,
-    JT_PRICE_OF_ESCAPES = 24 /* in a string that is kept */
+    JT_PRICE_OF_LINK = 20,    /* in a hash table */
+    JT_PRICE_OF_BRACKET = 12, /* where a hole was due */
+    JT_PRICE_OF_ESCAPES = 24  /* in a string that is kept */
 };
 
-/* A stack of open containers. Equal ones are made only once. */
+/* An open container, and through `parent` all those around it. Equal ones are made only once. */
 typedef struct jt_context {
-    struct jt_context *parent; /* NULL at depth 0, and where the rest is only in the frames */
+    struct jt_context *parent; /* NULL at depth 0, and where only the picker's frames go on */
     struct jt_context *same_hash;
     const jt_pick *pick;
     size_t parent_index;
@@ -58,7 +61,7 @@ typedef struct jt_context {
     bool is_object;
 } jt_context;
 
-/* The picker's place, but for its offset. */
+/* A state of the grammar and the selection. The fields mean what they do in jt_picker. */
 typedef struct jt_state {
     jt_context *context;
     const jt_pick *pending;
@@ -86,54 +89,63 @@ typedef struct jt_stride_op {
     bool is_object;
 } jt_stride_op;
 
-/* The commonest stride has none of these: it writes nothing, and its hole is not kept. */
+/* A stride's `act`. The commonest has no bit set: it writes nothing, and its hole is dropped. */
 enum {
     JT_TAKES = 1,        /* its hole goes on the tape */
     JT_STARTS_CHILD = 2, /* and needs room in its lane */
     JT_HAS_KEY = 4,      /* and comes after `key`, which is not among the ops */
     JT_TAKES_SLOWLY = 8, /* its hole is condensed, or a null stands for it */
-    JT_NO_HOLE = 16,     /* from here on, they are rarer */
+    JT_NO_HOLE = 16,     /* this bit and those above are rarer, and share one test */
     JT_ENDS_ROOT = 32,
     JT_HAS_OPS = 64,
 
-    /* In place of that, for the usual ops: those of these three that it has, in this order. */
+    /* In place of JT_HAS_OPS, if the ops are some of these three, in this order. */
     JT_CLOSES_OBJECT = 128,
     JT_PUTS_KEY = 256,
     JT_OPENS_OBJECT = 512,
     JT_ANY_OPS = JT_HAS_OPS | JT_CLOSES_OBJECT | JT_PUTS_KEY | JT_OPENS_OBJECT
 };
 
+/* How far a hole's scalars have gone so far, which says how many bytes to look at in one go. */
+enum {
+    JT_SHORT_HOLE, /* strings within 32 bytes, and numbers of one digit */
+    JT_MEDIUM_HOLE,
+    JT_LONG_HOLE /* a string past 64 bytes */
+};
+
 typedef struct jt_stride {
     _Alignas(64) uint8_t text[64];
-    uint64_t mask; /* of the bytes compared. That may be one more than `len`, and is never none */
+    uint64_t mask; /* a bit for each byte that is compared: `len` of them, or one more */
     uint16_t act;
     uint8_t len;
-    uint8_t had_long; /* its hole: 1 for a string past 32 bytes or a number past 1; 2 past 64 */
-    uint32_t depth;   /* of its hole */
-    struct jt_chain *chain;
-    uint64_t key;                  /* its word, if the hole were at offset 0 */
+    uint8_t hole_size;             /* JT_SHORT_HOLE, and so on */
+    uint32_t depth;                /* of its hole */
+    struct jt_chain *chain;        /* that starts after its hole, or NULL */
+    uint64_t key;                  /* with JT_HAS_KEY: that word, if the hole were at offset 0 */
     uint8_t steady_len;            /* of its hole, if that seldom has another; else 0 */
-    uint8_t key_distance, key_len; /* its token, which starts so far before the hole */
+    uint8_t key_distance, key_len; /* the key's token, which starts so far before the hole */
     uint8_t op_count;
-    struct jt_stride *next[JT_STRIDE_WAYS]; /* that have followed its hole, the likeliest first */
-    uint64_t shared_key, shared_in;         /* see key_word; the second is a number of `calls` */
-    struct jt_stride *inner; /* stands for `at_hole`, where a bracket or a blank has been found */
+    struct jt_stride *next[JT_SUCCESSORS]; /* the likeliest first */
+    uint64_t shared_key, shared_in;        /* see key_word; the second is a value of `calls` */
+    struct jt_stride *inner; /* to go on from, if a bracket or whitespace stands at the hole */
     struct jt_stride *same_hash;
     jt_stride_op ops[JT_STRIDE_OPS];
-    jt_state from, at_hole;
+    jt_state from, at_hole; /* before its text, and after it */
 
-    /* Counted while the text is watched. */
-    uint16_t hits[JT_STRIDE_WAYS];
+    /* Counted while the text is profiled. The usual length and form are found by majority vote. */
+    uint16_t hits[JT_SUCCESSORS]; /* of each successor */
     int8_t len_votes;
-    uint8_t last_len;
-    uint16_t passed;   /* holes that were not kept */
-    uint16_t votes;    /* for their usual form: that of `usual`, but for its `loose` bytes */
+    uint8_t last_len;  /* the length that those votes are for */
+    uint16_t passed;   /* the holes that were dropped */
+    uint16_t votes;    /* for their usual form: that of `usual`, but for its `variable` bytes */
     uint8_t usual_len; /* 0 if it is usually no scalar */
-    uint64_t loose;    /* digits of a number, or plain bytes of a string without escapes */
+    uint64_t variable; /* digits of a number, or plain bytes of a string without escapes */
     uint8_t usual[64];
 } jt_stride;
 
-/* The loop reads the first two lines of each. At a power of two, those would share few cache sets.
+/*
+ * The loop reads the first two cache lines of each stride. If the size were a power of two, those
+ * would all fall into a few sets of the cache.
  */
 _Static_assert(sizeof(jt_stride) != 512, "strides would push each other out of the cache");
 
@@ -157,15 +169,16 @@ enum { JT_LOWEST_PLAIN = '#', JT_HIGHEST_PLAIN = '~', JT_NEVER_FITS = '\\' - JT_
 typedef struct jt_chain {
     _Alignas(64) uint8_t lowest[64 * JT_CHAIN_BLOCKS];
     uint8_t width[64 * JT_CHAIN_BLOCKS];
-    uint64_t last_mask;   /* for the block after the `whole` ones */
-    uint32_t whole, skip; /* bytes; `skip` are before the last stride */
+    uint64_t last_mask;  /* the bytes of the last block that count */
+    uint32_t last_block; /* its offset */
+    uint32_t skip;       /* the offset of the last stride */
     jt_stride *last;
 
     /* Where the chain fails, the loop goes on after the last value that was right. */
-    uint64_t value_ends[JT_CHAIN_BLOCKS]; /* a bit for the byte after each */
-    uint8_t values_before[JT_CHAIN_BLOCKS];
+    uint64_t value_ends[JT_CHAIN_BLOCKS];   /* a bit for the byte after each */
+    uint8_t values_before[JT_CHAIN_BLOCKS]; /* that end before each block */
     uint16_t ends[JT_CHAIN_STRIDES];
-    jt_stride *after[JT_CHAIN_STRIDES];
+    jt_stride *after[JT_CHAIN_STRIDES]; /* to go on from, at each of the `ends` */
 } jt_chain;
 
 /* The end of a string, and whether it has an escape. `after` is NULL if it is not valid. */
@@ -185,7 +198,7 @@ typedef enum jt_automaton_halt {
     JT_AUTOMATON_STOPPED, /* after the root; or at a fault, the end, or a lack of memory */
     JT_AUTOMATON_IN_DEBT, /* after a value */
     JT_AUTOMATON_FULL,
-    JT_AUTOMATON_AT_FLOOR /* the next bracket closes a context that has no parent */
+    JT_AUTOMATON_NO_PARENT /* the next bracket closes a context without a parent */
 } jt_automaton_halt;
 
 /* It is the same for every instruction set, and serves one selection under one set of options. */
@@ -199,10 +212,10 @@ typedef struct jt_automaton {
     jt_automaton_halt halt;
 
     bool condenses;
-    bool has_newline; /* in some stride, so that it could not tell where a line ends */
-    bool is_watching;
+    bool has_newline; /* some stride has one, so the table cannot serve a batch of lines */
+    bool is_profiling;
     uint64_t calls;
-    size_t bytes, next_watch; /* of all texts; the second is when watching starts or ends */
+    size_t bytes, next_profile; /* of all texts; the second is when profiling starts or ends */
 
     jt_stride *start; /* of a text; NULL until it is asked for */
     size_t stride_count, context_count, chain_count;
@@ -211,7 +224,7 @@ typedef struct jt_automaton {
     jt_context *contexts, **context_slots;
     jt_chain *chains;
     jt_context top;
-    jt_stride none; /* what an unused way points to. It never matches */
+    jt_stride none; /* fills the unused places among successors. No valid text matches it */
 
     /* A copy of the text's end, and a NUL, which no stride or scalar holds. */
     uint8_t tail[64 + 2 * JT_AUTOMATON_MARGIN];
@@ -242,8 +255,8 @@ static inline jt_state jt_state_after(const jt_stride *stride)
 /* ---- table.c --------------------------------------------------------------------------------- */
 
 /*
- * Gives the builder an empty table: one for `capacity` strides if it has none as large, and can
- * have it. False if it has none at all, which is no fault.
+ * Gives the builder an empty table, which grows to `capacity` strides if the memory allows. False
+ * if it has no table at all, which is no fault.
  */
 bool jt_automaton_start(const jt_picker *p, size_t capacity);
 
@@ -253,10 +266,10 @@ jt_context *jt_automaton_context(jt_automaton *a, const jt_context *like);
 /* The stored stride that has this one's text and states. */
 jt_stride *jt_automaton_stride(jt_automaton *a, const jt_stride *like, const uint8_t *text);
 
-/* A stride that is never matched, but is followed as one that has left this state. */
+/* A stride without text or hole that ends in this state. It only holds that state's successors. */
 jt_stride *jt_automaton_stride_for(jt_automaton *a, const jt_state *state);
 
-/* From the picker's place to such a stride, and back. */
+/* Such a stride for the picker's place; and from a state back to the picker's place. */
 jt_stride *jt_automaton_enter(jt_automaton *a);
 void jt_automaton_leave(jt_automaton *a, const jt_state *state, size_t offset);
 
@@ -264,20 +277,18 @@ void jt_automaton_leave(jt_automaton *a, const jt_state *state, size_t offset);
 
 /*
  * Parses the stride at `*at`, which follows `from`. NULL, with `halt` set, if there is none. A key
- * that is too long for any stride is taken at once: `*at` then moves, and the stride stands for
- * that.
+ * that is too long for any stride is written at once: `*at` then moves past it, and the result is a
+ * stride without text.
  */
 jt_stride *jt_automaton_learn(jt_automaton *a, jt_stride *from, const uint8_t **at);
 
 /* Does a stride's ops from `first` on. `offset` is the stride's. False if there was no memory. */
 bool jt_automaton_do_ops(jt_automaton *a, const jt_stride *stride, size_t first, size_t offset);
 
-/* ---- chains.c ----------------------------------------------------------------------------------
- */
+/* ---- chains.c -------------------------------------------------------------------------------- */
 
-/* Starts to watch the text, or ends that and makes the chains. Due when `bytes` reach `next_watch`.
- */
-void jt_automaton_watch(jt_automaton *a);
+/* Starts profiling, or ends it and makes the chains. Due when `bytes` reach `next_profile`. */
+void jt_automaton_profile(jt_automaton *a);
 
 /* ---- automaton.simd.c ------------------------------------------------------------------------ */
 

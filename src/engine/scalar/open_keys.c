@@ -1,3 +1,4 @@
+/* A hash table of the keys of all open objects, with which the scalar engine finds duplicates. */
 #include "engine/scalar/scalar.h"
 
 #include "base/str.h"

@@ -140,7 +140,8 @@ const uint8_t jt_byte_kinds[256] = {
     SIXTEEN_PLAIN, SIXTEEN_PLAIN};
 /* clang-format on */
 
-/* Whether the first three of these bytes are a character, from U+1000 to U+CFFF or from U+E000 up.
+/*
+ * Whether the first three of these bytes are a character, from U+1000 to U+CFFF or from U+E000 up.
  */
 JT_ALWAYS_INLINE bool is_common_triple(uint32_t bytes)
 {

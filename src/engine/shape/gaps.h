@@ -1,4 +1,4 @@
-/* A gap that was not foreseen: parsing it plainly, and learning it. */
+/* A gap that was not predicted: parsing it plainly, and learning it. */
 #ifndef JT_ENGINE_SHAPE_GAPS_H
 #define JT_ENGINE_SHAPE_GAPS_H
 
@@ -7,13 +7,16 @@
 #ifdef JT_TINY
 enum { MOST_LATER_GAPS = 6, MOST_INNER_GAPS = 3 };
 #else
-/* An object with more different keys than this is taken for a map. So are those with more first. */
+/* Objects are taken for maps once they have had this many different later gaps, or first ones. */
 enum { MOST_LATER_GAPS = 128, MOST_INNER_GAPS = 32 };
 #endif
 
 enum { MOST_SAME_HASH = 4 }; /* so that keys made to collide cost no more than others */
 
-/* Most gaps need one probe. The second overlaps it by a byte, so it never sets bit 63. */
+/*
+ * Whether the text at `p` starts with the gap. Most gaps need one probe of 32 bytes. The second
+ * overlaps it by a byte, so that nothing matches bit 63, which is JT_NEVER_MATCHES.
+ */
 JT_ALWAYS_INLINE bool gap_matches(const jt_gap *gap, const uint8_t *p)
 {
     const uint64_t unmatched = and_not(gap->mask, probe_equal(p, gap->text));
@@ -38,7 +41,7 @@ JT_ALWAYS_INLINE bool reach_token_before(const uint8_t **p, const uint8_t *bound
 }
 
 /* False if there is no gap of its sort at `start`, or if it runs too near the view's end. */
-JT_ALWAYS_INLINE bool parse_gap(follower *f, const uint8_t *start, bool first, parsed_gap *gap)
+JT_ALWAYS_INLINE bool parse_gap(shape_state *f, const uint8_t *start, bool first, parsed_gap *gap)
 {
     const uint8_t *const bound = f->view.limit + (JT_SHAPE_MARGIN - 2 * PROBE_BYTES), *p = start;
     if (!reach_token_before(&p, bound))
@@ -83,19 +86,19 @@ JT_ALWAYS_INLINE bool is_worth_learning(const parsed_gap *gap)
            (gap->key.word == JT_NO_WORD || (uint8_t)(gap->quote[1] - '0') > 9);
 }
 
-/* The blank that `link` leads to, which is made if need be. Without a `scope` it is its own. */
-JT_ALWAYS_INLINE jt_gap *blank_at(jt_shape_table *table, uint16_t *link, const jt_gap *scope)
+/* The placeholder at `link`, which is made if need be. A NULL `scope` makes it its own scope. */
+JT_ALWAYS_INLINE jt_gap *placeholder_at(jt_shape_table *table, uint16_t *link, const jt_gap *scope)
 {
     if (jt_unlikely(!*link) && table->count < table->capacity) {
         *link = (uint16_t)table->count;
-        jt_gap *const blank = jt_shape_table_add(table);
+        jt_gap *const placeholder = jt_shape_table_add(table);
         if (scope)
-            blank->scope = scope->scope;
+            placeholder->scope = scope->scope;
     }
     return &table->gaps[*link];
 }
 
-/* Along the gaps with one hash, from the one numbered `i`. Any scope will do if that is NULL. */
+/* Searches a bucket, from the gap numbered `i`. If `scope` is NULL, any scope will do. */
 JT_ALWAYS_INLINE jt_gap *find_gap(jt_shape_table *table, size_t i, const parsed_gap *parsed,
                                   const jt_gap *scope)
 {
@@ -109,7 +112,7 @@ JT_ALWAYS_INLINE jt_gap *find_gap(jt_shape_table *table, size_t i, const parsed_
     return NULL;
 }
 
-JT_ALWAYS_INLINE jt_gap *add_gap(follower *f, const parsed_gap *parsed, uint16_t *bucket)
+JT_ALWAYS_INLINE jt_gap *add_gap(shape_state *f, const parsed_gap *parsed, uint16_t *bucket)
 {
     jt_gap *const gap = jt_shape_table_add(f->table);
     memcpy(gap->text, parsed->start, sizeof gap->text);
@@ -124,16 +127,16 @@ JT_ALWAYS_INLINE jt_gap *add_gap(follower *f, const parsed_gap *parsed, uint16_t
 
 /*
  * Finds or adds the gap, and makes it the first guess after `before`; or within its value, if it is
- * a `first` gap. Returns it, or a blank to stand for it.
+ * a `first` gap. Returns it, or a placeholder to stand for it.
  */
-JT_ALWAYS_INLINE jt_gap *learn_gap(follower *f, const parsed_gap *parsed, jt_gap *before,
+JT_ALWAYS_INLINE jt_gap *learn_gap(shape_state *f, const parsed_gap *parsed, jt_gap *before,
                                    bool first)
 {
     jt_shape_table *const table = f->table;
     jt_gap *const scope = first ? NULL : &table->gaps[before->scope];
-    uint16_t *const blank = first ? &before->inner_blank : &scope->later_blank;
+    uint16_t *const placeholder = first ? &before->inner_placeholder : &scope->later_placeholder;
     if (!is_worth_learning(parsed))
-        return blank_at(table, blank, scope);
+        return placeholder_at(table, placeholder, scope);
 
     /* Nothing follows a closing gap within its object, so it needs no scope. */
     const bool closes = parsed->key.word == JT_NO_WORD, scoped = !first && !closes;
@@ -143,12 +146,12 @@ JT_ALWAYS_INLINE jt_gap *learn_gap(follower *f, const parsed_gap *parsed, jt_gap
         uint8_t *const learned = first ? &before->inner_learned : &scope->later_learned;
         if (table->count == table->capacity ||
             (!closes && *learned == (first ? MOST_INNER_GAPS : MOST_LATER_GAPS)))
-            return blank_at(table, blank, scope);
+            return placeholder_at(table, placeholder, scope);
         *learned += !closes;
         gap = add_gap(f, parsed, bucket);
         if (scoped) {
             gap->scope = before->scope;
-            gap->inner[0] = before->inner[0]; /* right if this is a map */
+            gap->inner[0] = before->inner[0]; /* in a map, all values start alike */
         }
     }
     jt_gap **const guesses = first ? before->inner : before->next;
@@ -161,7 +164,7 @@ JT_ALWAYS_INLINE jt_gap *learn_gap(follower *f, const parsed_gap *parsed, jt_gap
  * Takes a gap that neither guess matched. Returns what now stands for it, or NULL if the text has
  * none there.
  */
-JT_NOINLINE static jt_gap *take_missed_gap(follower *f, const uint8_t *start, jt_gap *before,
+JT_NOINLINE static jt_gap *take_missed_gap(shape_state *f, const uint8_t *start, jt_gap *before,
                                            bool first, parsed_gap *parsed)
 {
     jt_witness("missed gap");

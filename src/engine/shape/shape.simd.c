@@ -1,22 +1,22 @@
 /*
  * The shape engine: one pass, and no index. In most JSON the same keys come in the same order with
- * the same indentation, so the text between two values can be foreseen, and then checked by one
+ * the same indentation, so the text between two values can be predicted, and then checked by one
  * comparison. Only the values are really parsed.
  *
- * Read table.h, follower.h, follow.h and steps.h in that order; then gaps.h, strings.h,
- * decimals.h and runs.h. This file runs follow.h's loop a stretch at a time.
+ * Read table.h, state.h, loop.h and steps.h in that order; then gaps.h, strings.h and runs.h.
+ * This file runs the loop on a stretch of text at a time, and checks the credit between two.
  */
 #include "base/str.h"
 #include "engine/kernel.h"
 #include "engine/shape/runs.h"
 
-#define FOLLOW follow_plain
+#define SHAPE_LOOP shape_loop_plain
 #define SPANS false
-#include "engine/shape/follow.h"
+#include "engine/shape/loop.h"
 
-#define FOLLOW follow_with_spans
+#define SHAPE_LOOP shape_loop_with_spans
 #define SPANS true
-#include "engine/shape/follow.h"
+#include "engine/shape/loop.h"
 
 #ifdef JT_TINY
 enum { STRETCH_BYTES = 96, FIRST_CREDIT = 512 };
@@ -28,45 +28,48 @@ enum {
 #endif
 
 enum {
-    BRIEF_CREDIT = FIRST_CREDIT / 8, /* for the next try, after one that ended in debt */
-    MOST_CREDIT = 4 * FIRST_CREDIT,  /* so that a text that changes its ways is soon given up */
-    MOST_ENTERED_LANES = 1024        /* each start visits them all */
+    RETRY_CREDIT = FIRST_CREDIT / 8, /* for the next try, after one that ended in debt */
+    MOST_CREDIT = 4 * FIRST_CREDIT,  /* so that a text that turns irregular is soon given up */
+    DEEPEST_START = 1024             /* since use_table visits every open lane */
 };
 
-/* Nothing is known of the containers that are open, so all count as being in the root. */
-JT_ALWAYS_INLINE void use_table(follower *f)
+/*
+ * Starts on the builder's table. The gaps before the containers that are already open are not
+ * known, so the table's first placeholder stands for each.
+ */
+JT_ALWAYS_INLINE void use_table(shape_state *f)
 {
     f->table = jt_shape_table_of(f->builder);
-    f->view = view_of_text(f->pass); /* the tail lay in the table before */
+    f->view = view_of_text(f->pass); /* a copy of the tail would lie in the old table */
     f->gap = f->table->gaps;
     for (size_t depth = f->pass->place.depth; jt_unlikely(depth > 0); depth--)
         f->builder->lanes[depth].gap_before = f->gap;
 }
 
-JT_COLD static void grow_table(follower *f)
+JT_COLD static void grow_table(shape_state *f)
 {
     finish_decimals(&f->decimals); /* their texts may lie in the table's copy of the tail */
-    if (f->pass->place.depth <= MOST_ENTERED_LANES &&
-        jt_shape_table_start(f->builder, JT_MANY_GAPS))
+    if (f->pass->place.depth <= DEEPEST_START && jt_shape_table_start(f->builder, JT_MANY_GAPS))
         use_table(f);
 }
 
-/* From the place, which is before the end of the range. True if it was left at the horizon. */
-JT_ALWAYS_INLINE bool follow_stretch(follower *f)
+/* Runs the loop from the place, which is in the range. True if it finished the stretch. */
+JT_ALWAYS_INLINE bool take_shape_stretch(shape_state *f)
 {
     jt_checkpoint *const place = &f->pass->place;
     const size_t from = place->offset;
     if (address_in(f->view, from) >= f->view.limit)
         f->view = view_of_tail(f);
     const uint8_t *const at = address_in(f->view, from);
-    f->horizon = at + jt_min((size_t)(f->view.limit - at), STRETCH_BYTES);
+    f->stretch_end = at + jt_min((size_t)(f->view.limit - at), STRETCH_BYTES);
     f->string_bias = jt_string_bias(at, from);
-    f->has_come_far = from - f->begin >= STRETCH_BYTES;
-    const bool at_horizon = JT_IS_CORE || f->builder->slot_words == 1 ? follow_plain(f, place)
-                                                                      : follow_with_spans(f, place);
+    f->queues_decimals = from - f->begin >= STRETCH_BYTES;
+    const bool finished = JT_IS_CORE || f->builder->slot_words == 1
+                              ? shape_loop_plain(f, place)
+                              : shape_loop_with_spans(f, place);
     const ptrdiff_t credit = f->credit + (ptrdiff_t)(place->offset - from);
     f->credit = credit < MOST_CREDIT ? credit : MOST_CREDIT;
-    return at_horizon;
+    return finished;
 }
 
 /*
@@ -93,9 +96,9 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
 {
     jt_builder *const b = pass->builder;
     jt_checkpoint *const place = &pass->place;
-    if (jt_unlikely(place->depth > MOST_ENTERED_LANES))
+    if (jt_unlikely(place->depth > DEEPEST_START))
         return JT_HALT_TOO_SLOW;
-    follower f;
+    shape_state f;
     f.decimals.count = 0;
     f.decimals.pass = pass;
     f.pass = pass;
@@ -106,10 +109,10 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
     f.credit = FIRST_CREDIT - f.table->spent;
 
     for (bool goes_on = true; goes_on && place->offset < pass->end;) {
-        goes_on = follow_stretch(&f) && !b->out_of_memory && (f.credit >= 0 || insist);
+        goes_on = take_shape_stretch(&f) && !b->out_of_memory && (f.credit >= 0 || insist);
         if (goes_on)
             jt_pass_copy(pass);
-        /* Also at the end, so that the next text of this shape allocates nothing. */
+        /* The table grows after the last stretch too, so that a like text allocates nothing. */
         if (jt_unlikely(jt_shape_table_is_outgrown(f.table)))
             grow_table(&f);
     }
@@ -118,6 +121,6 @@ jt_halt JT_SIMD_NAME(jt_shape_advance)(jt_pass *pass, bool insist)
         place->offset < pass->end)
         take_back_bare_value(pass, f.begin);
 
-    f.table->spent = FIRST_CREDIT - (jt_likely(f.credit >= 0) ? f.credit : BRIEF_CREDIT);
+    f.table->spent = FIRST_CREDIT - (jt_likely(f.credit >= 0) ? f.credit : RETRY_CREDIT);
     return f.credit >= 0 || insist ? JT_HALT_AT_TOKEN : JT_HALT_TOO_SLOW;
 }

@@ -1,6 +1,6 @@
 /*
- * The steps of follow.h. One that returns false has not moved. None checks the horizon, or for room
- * in the lane.
+ * The steps of the loop in loop.h. One that returns false has not moved. None checks for the end
+ * of the stretch, or for room in the lane.
  *
  * No index tells where a number or literal ends. It is taken as far as it is well-formed, and
  * whatever follows is then due to be a separator. If it is not, shape.simd.c takes the value back.
@@ -19,8 +19,8 @@ typedef struct shape_cursor {
     jt_gap *gap; /* the last one before `at` in this object, or before this array */
 } shape_cursor;
 
-/* Moves past a key or value that ends before `end`, whose word is seen to. */
-JT_ALWAYS_INLINE void end_slot(shape_cursor *t, follower *f, const uint8_t *end, bool spans)
+/* Moves past a key or value that ends before `end`. Its word is written, or queued. */
+JT_ALWAYS_INLINE void end_slot(shape_cursor *t, shape_state *f, const uint8_t *end, bool spans)
 {
     if (spans) {
         const size_t offset = offset_in(f->view, t->at), len = (size_t)(end - t->at);
@@ -33,14 +33,14 @@ JT_ALWAYS_INLINE void end_slot(shape_cursor *t, follower *f, const uint8_t *end,
     t->at = end;
 }
 
-JT_ALWAYS_INLINE void put_token(shape_cursor *t, follower *f, token taken, bool spans)
+JT_ALWAYS_INLINE void put_token(shape_cursor *t, shape_state *f, token taken, bool spans)
 {
     t->out[0] = taken.word;
     end_slot(t, f, taken.after, spans);
 }
 
 /* t->gap matches at `at`, and has a key. */
-JT_ALWAYS_INLINE void put_known_key(shape_cursor *t, const follower *f, bool spans)
+JT_ALWAYS_INLINE void put_known_key(shape_cursor *t, const shape_state *f, bool spans)
 {
     const uint64_t word = t->gap->key + jt_string_word((uintptr_t)t->at, 0) + f->string_bias;
     t->out[0] = word;
@@ -50,7 +50,7 @@ JT_ALWAYS_INLINE void put_known_key(shape_cursor *t, const follower *f, bool spa
     t->at += t->gap->len;
 }
 
-JT_ALWAYS_INLINE bool follow_string(shape_cursor *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool put_shape_string(shape_cursor *t, shape_state *f, bool spans)
 {
     token string;
     if (!take_quoted(f, t->gap, t->at, &string))
@@ -59,8 +59,8 @@ JT_ALWAYS_INLINE bool follow_string(shape_cursor *t, follower *f, bool spans)
     return true;
 }
 
-/* Two bits of the first letter choose among the three, without a branch. */
-JT_ALWAYS_INLINE bool follow_literal(shape_cursor *t, follower *f, bool spans)
+/* true, false or null. Two bits of the first letter choose among them, without a branch. */
+JT_ALWAYS_INLINE bool put_shape_literal(shape_cursor *t, shape_state *f, bool spans)
 {
     static const struct {
         char start[4][4];
@@ -76,12 +76,15 @@ JT_ALWAYS_INLINE bool follow_literal(shape_cursor *t, follower *f, bool spans)
     return true;
 }
 
-/* With an exponent or very many digits, or none at all. Reads a probe from `start`, and a byte. */
-JT_NOINLINE static token take_any_number(follower *f, const uint8_t *start)
+/*
+ * The slow path: a number with an exponent or very many digits, or no number at all. Reads a probe
+ * from `start`, and a byte.
+ */
+JT_NOINLINE static token take_any_number(shape_state *f, const uint8_t *start)
 {
     const jt_pass *const pass = f->pass;
     const size_t offset = offset_in(f->view, start);
-    f->credit -= PRICE_OF_ODD_NUMBER;
+    f->credit -= PRICE_OF_SLOW_NUMBER;
     size_t len = 0;
     for (uint64_t others = non_digits(start); (len = lowest_bit(others)) < PROBE_BYTES;
          others &= others - 1)
@@ -100,7 +103,7 @@ JT_NOINLINE static token take_any_number(follower *f, const uint8_t *start)
 }
 
 /* For `len` bytes of which all but the first are digits. False unless they make up to eighteen. */
-JT_ALWAYS_INLINE bool common_integer_word(const follower *f, const uint8_t *p, size_t len,
+JT_ALWAYS_INLINE bool common_integer_word(const shape_state *f, const uint8_t *p, size_t len,
                                           uint64_t *word)
 {
     if (jt_likely(len <= jt_digits.few_digits[*p])) {
@@ -115,7 +118,7 @@ JT_ALWAYS_INLINE bool common_integer_word(const follower *f, const uint8_t *p, s
 }
 
 /* The first byte is left out of `others`, so that the number's end does not wait for its sign. */
-JT_ALWAYS_INLINE bool follow_number(shape_cursor *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool put_shape_number(shape_cursor *t, shape_state *f, bool spans)
 {
     const uint8_t *const p = t->at;
     const uint64_t others = non_digits(p + 1);
@@ -124,7 +127,7 @@ JT_ALWAYS_INLINE bool follow_number(shape_cursor *t, follower *f, bool spans)
     if (after == '.') {
         decimal_text text;
         if (measure_decimal(p, whole, others, &text) && jt_likely((p[text.end] | 0x20) != 'e') &&
-            ((!f->has_come_far && convert_decimal(text, t->out)) ||
+            ((!f->queues_decimals && convert_decimal(text, t->out)) ||
              start_decimal(&f->decimals, text, t->out))) {
             end_slot(t, f, p + text.end, spans);
             return true;
@@ -143,10 +146,10 @@ JT_ALWAYS_INLINE bool follow_number(shape_cursor *t, follower *f, bool spans)
 }
 
 /*
- * Some keys never have more than one digit for a value. There, two bytes tell where the next gap
- * starts, at once. Elsewhere the test would be a branch that is hard to predict.
+ * Some keys never have more than one digit for a value. For those, a test of two bytes finds the
+ * next gap without waiting for a scan. For other keys that test would be hard to predict.
  */
-JT_ALWAYS_INLINE bool follow_member_number(shape_cursor *t, follower *f, bool spans)
+JT_ALWAYS_INLINE bool put_member_number(shape_cursor *t, shape_state *f, bool spans)
 {
     if (!t->gap->had_long_number) {
         const uint64_t digit = (uint64_t)*t->at - '0';
@@ -157,7 +160,7 @@ JT_ALWAYS_INLINE bool follow_member_number(shape_cursor *t, follower *f, bool sp
         }
         t->gap->had_long_number = true;
     }
-    return follow_number(t, f, spans);
+    return put_shape_number(t, f, spans);
 }
 
 /*
@@ -180,15 +183,15 @@ JT_ALWAYS_INLINE void pass_indent(shape_cursor *t, uint32_t *expected)
     t->at += *(volatile uint32_t *)expected;
 }
 
-JT_COLD static uint64_t *extend_lane(follower *f, jt_lane *lane, uint64_t *out)
+JT_COLD static uint64_t *extend_lane(shape_state *f, jt_lane *lane, uint64_t *out)
 {
     finish_decimals(&f->decimals);
     lane->next = out;
     return jt_builder_extend(f->builder, lane) ? lane->next : NULL;
 }
 
-/* For a key and its value, or an element. */
-JT_ALWAYS_INLINE bool find_room(shape_cursor *t, follower *f)
+/* Makes room in the lane for a key and its value, or for an element. */
+JT_ALWAYS_INLINE bool find_room(shape_cursor *t, shape_state *f)
 {
     if (jt_likely(t->out < t->lane->limit))
         return true;
@@ -198,8 +201,8 @@ JT_ALWAYS_INLINE bool find_room(shape_cursor *t, follower *f)
     return out;
 }
 
-/* Returns where the lane now is. If it is still the deepest, there can be no deeper one. */
-JT_COLD static jt_lane *deepen_lanes(follower *f, const jt_lane *lane)
+/* Adds a lane, unless max_depth or the memory forbids. All may move, so it returns `lane` anew. */
+JT_COLD static jt_lane *deepen_lanes(shape_state *f, const jt_lane *lane)
 {
     jt_builder *const b = f->builder;
     const size_t depth = (size_t)(lane - b->lanes);
@@ -210,7 +213,7 @@ JT_COLD static jt_lane *deepen_lanes(follower *f, const jt_lane *lane)
 }
 
 /* At an opening bracket. An empty container needs no lane, but still counts for the depth. */
-JT_ALWAYS_INLINE bool may_go_down(shape_cursor *t, follower *f)
+JT_ALWAYS_INLINE bool has_deeper_lane(shape_cursor *t, shape_state *f)
 {
     if (jt_likely(t->lane != f->deepest))
         return true;
@@ -218,7 +221,8 @@ JT_ALWAYS_INLINE bool may_go_down(shape_cursor *t, follower *f)
     return t->lane != f->deepest;
 }
 
-JT_ALWAYS_INLINE void follow_down(shape_cursor *t, const follower *f, jt_lane_kind kind, bool spans)
+JT_ALWAYS_INLINE void enter_shape_lane(shape_cursor *t, const shape_state *f, jt_lane_kind kind,
+                                       bool spans)
 {
     if (spans)
         t->out[1] = offset_in(f->view, t->at); /* until the span is known */
@@ -231,7 +235,7 @@ JT_ALWAYS_INLINE void follow_down(shape_cursor *t, const follower *f, jt_lane_ki
 }
 
 /* Just after a closing bracket. If it finds no memory, the pass fails at the end of the stretch. */
-JT_ALWAYS_INLINE void follow_up(shape_cursor *t, follower *f, uint64_t tag, bool spans)
+JT_ALWAYS_INLINE void leave_shape_lane(shape_cursor *t, shape_state *f, uint64_t tag, bool spans)
 {
     jt_lane *const lane = t->lane;
     lane->next = t->out;

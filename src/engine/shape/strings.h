@@ -5,7 +5,7 @@
 #ifndef JT_ENGINE_SHAPE_STRINGS_H
 #define JT_ENGINE_SHAPE_STRINGS_H
 
-#include "engine/shape/follower.h"
+#include "engine/shape/state.h"
 #include "engine/tokens/unicode_escapes.h"
 #include "engine/tokens/utf8.h"
 
@@ -15,13 +15,13 @@ typedef struct string_scan {
     text_view view;
 } string_scan;
 
-JT_NOINLINE static text_view view_of_string_tail(const follower *f)
+JT_NOINLINE static text_view view_of_string_tail(const shape_state *f)
 {
     return view_of_tail(f);
 }
 
 /* Makes sure that the scan is below its limit. False if it has left the range. */
-JT_ALWAYS_INLINE bool keep_in_view(const follower *f, string_scan *s)
+JT_ALWAYS_INLINE bool keep_in_view(const shape_state *f, string_scan *s)
 {
     if (jt_likely(s->in < s->view.limit))
         return true;
@@ -39,7 +39,7 @@ JT_ALWAYS_INLINE match quotes_and_backslashes(vec v)
                     vec_equal(v, vec_load(jt_bytes.backslash)));
 }
 
-/* All that is not plain ASCII. */
+/* Quotes, backslashes, control characters, and bytes from 0x80 up. */
 JT_ALWAYS_INLINE match special_bytes(vec v)
 {
     return match_or(quotes_and_backslashes(v), vec_below_signed(v, vec_load(jt_bytes.space)));
@@ -61,10 +61,10 @@ JT_ALWAYS_INLINE const uint8_t *pass_utf8(const uint8_t *in, const uint8_t *limi
         }
         const uint64_t stops = vec_bits(
             match_or(quotes_and_backslashes(v), vec_at_most(v, vec_load(jt_bytes.last_control))));
-        const uint64_t sound = vec_bits(vec_equal(utf8_faults(v, before), zero));
+        const uint64_t valid = vec_bits(vec_equal(utf8_faults(v, before), zero));
         /* A character that is cut short shows as a fault in the byte that stops it. */
         const uint64_t up_to_stop = (stops ^ (stops - 1)) & UINT64_MAX >> (64 - VEC_BYTES);
-        if (jt_unlikely(and_not(up_to_stop, sound)))
+        if (jt_unlikely(and_not(up_to_stop, valid)))
             return NULL;
         if (stops)
             return in + lowest_bit(stops);
@@ -117,7 +117,7 @@ JT_ALWAYS_INLINE const uint8_t *decode_vector(const uint8_t *in, const uint8_t *
 static size_t find_closing_quote(const jt_pass *pass, size_t from)
 {
     const uint8_t *const text = pass->text, *quote;
-    for (; from < pass->end && (quote = memchr(text + from, '"', pass->end - from));) {
+    while (from < pass->end && (quote = memchr(text + from, '"', pass->end - from))) {
         const uint8_t *run = quote;
         while (run > text + from && run[-1] == '\\')
             run--;
@@ -135,8 +135,9 @@ enum { DECODING_SLACK = 3 * VEC_BYTES + ESCAPES_WRITTEN };
  * The string's length is not known yet. So it is decoded into what is left of the arena's chunk,
  * which is claimed afterwards. Only if that runs out is its end searched for.
  */
-JT_NOINLINE static token decode_string(follower *f, const uint8_t *first, const uint8_t *backslash,
-                                       uintptr_t origin, const uint8_t *view_limit)
+JT_NOINLINE static token decode_string(shape_state *f, const uint8_t *first,
+                                       const uint8_t *backslash, uintptr_t origin,
+                                       const uint8_t *view_limit)
 {
     jt_builder *const b = f->builder;
     const uint32_t flags = f->pass->flags;
@@ -144,17 +145,17 @@ JT_NOINLINE static token decode_string(follower *f, const uint8_t *first, const 
     const uint8_t *bytes = f->pass->text + offset_in(f->view, first);
     size_t len = offset_in(s.view, backslash) - offset_in(f->view, first);
     size_t capacity = b->arena.left - jt_min(b->arena.left, sizeof(jt_str) + 8);
-    bool is_borrowed = true; /* `bytes` are still those of the text */
+    bool must_move = true; /* the `len` bytes so far are in the text, or in too small a room */
     for (;;) {
         if (jt_unlikely(capacity <= len + DECODING_SLACK)) {
             const size_t at = offset_in(s.view, s.in), quote = find_closing_quote(f->pass, at);
             if (quote >= f->pass->end)
                 return (token){JT_NO_WORD, NULL};
             capacity = len + (quote - at) + 1 + DECODING_SLACK;
-            is_borrowed = true;
+            must_move = true;
         }
         uint8_t *start = (uint8_t *)(uintptr_t)bytes;
-        if (is_borrowed) {
+        if (must_move) {
             start = jt_builder_begin_string(b, capacity);
             if (jt_unlikely(!start))
                 return (token){JT_NO_WORD, NULL};
@@ -164,7 +165,7 @@ JT_NOINLINE static token decode_string(follower *f, const uint8_t *first, const 
             else
                 memcpy(start, bytes, len);
             bytes = start;
-            is_borrowed = false;
+            must_move = false;
         }
         if (!keep_in_view(f, &s))
             return (token){JT_NO_WORD, NULL};
@@ -195,12 +196,12 @@ JT_NOINLINE static token decode_string(follower *f, const uint8_t *first, const 
     }
 }
 
-/* The string whose first byte is at `first`. All from there to `in` is known to be plain. */
-JT_NOINLINE static token take_any_string(follower *f, const uint8_t *first, const uint8_t *in)
+/* The slow path, for the string that starts at `first`. All from there to `in` is plain ASCII. */
+JT_NOINLINE static token take_any_string(shape_state *f, const uint8_t *first, const uint8_t *in)
 {
     jt_witness("general string");
     string_scan s = {in, f->view};
-    f->credit -= PRICE_OF_ODD_STRING;
+    f->credit -= PRICE_OF_SLOW_STRING;
     for (;;) {
         if (!keep_in_view(f, &s))
             return (token){JT_NO_WORD, NULL};
@@ -234,13 +235,13 @@ JT_NOINLINE static token take_any_string(follower *f, const uint8_t *first, cons
                    address_in(f->view, offset + len + 1)};
 }
 
-JT_ALWAYS_INLINE token plain_string(const follower *f, const uint8_t *first, size_t len)
+JT_ALWAYS_INLINE token plain_string(const shape_state *f, const uint8_t *first, size_t len)
 {
     return (token){jt_string_word((uintptr_t)first, len) + f->string_bias, first + len + 1};
 }
 
 /* The key that opens at `quote`. Reads one probe after that without a check. */
-JT_ALWAYS_INLINE token take_key(follower *f, const uint8_t *quote)
+JT_ALWAYS_INLINE token take_key(shape_state *f, const uint8_t *quote)
 {
     const uint8_t *const first = quote + 1;
     const string_look look = look_once(first);
@@ -251,10 +252,10 @@ JT_ALWAYS_INLINE token take_key(follower *f, const uint8_t *quote)
 
 /*
  * The value that opens at `quote`, after `gap`. Reads up to 127 bytes after that without a check.
- * One probe is enough for most keys' values. Where it has not been, two are taken at once: lengths
- * that fall now on this side of one and now on that would make a branch that cannot be predicted.
+ * One probe is enough for most keys' values. Once a key's value has needed more, two are taken at
+ * once, since lengths on both sides of 32 would make a branch that cannot be predicted.
  */
-JT_ALWAYS_INLINE bool take_quoted(follower *f, jt_gap *gap, const uint8_t *quote, token *string)
+JT_ALWAYS_INLINE bool take_quoted(shape_state *f, jt_gap *gap, const uint8_t *quote, token *string)
 {
     enum { SEEN = 63 }; /* the bytes that two probes vouch for, with every instruction set */
     const uint8_t *const first = quote + 1;

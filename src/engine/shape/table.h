@@ -22,7 +22,7 @@ enum {
     JT_LONGEST_GAP = 63,
     JT_GAP_HASH_BITS = 11,
 
-    /* How far the engine may read past a place that it has checked: see follow.h. */
+    /* How far the engine may read past a place that it has checked: see loop.h. */
     JT_SHAPE_MARGIN = 192
 };
 
@@ -30,9 +30,9 @@ enum {
 #define JT_NEVER_MATCHES ((uint64_t)1 << JT_LONGEST_GAP)
 
 /*
- * A blank is a gap without text. It stands for all that cannot be learned in its place, such as the
- * keys of a map, so that what comes after them can be. The links that are numbers index
- * jt_shape_table.gaps, and 0 is none.
+ * A placeholder is a gap without text, which never matches. It stands for all the gaps that cannot
+ * be learned in its place, such as the keys of a map, so that those after them can still be
+ * predicted. The links that are numbers index jt_shape_table.gaps, and 0 is none.
  */
 typedef struct jt_gap {
     _Alignas(64) uint8_t text[JT_LONGEST_GAP + 1];
@@ -45,24 +45,29 @@ typedef struct jt_gap {
 
     /* Objects that begin with the same gap share their later ones. That gap is their scope. */
     uint16_t scope;
-    uint16_t same_hash;
-    uint16_t later_blank, inner_blank;    /* of a scope; of any gap, for a first one */
-    uint8_t later_learned, inner_learned; /* likewise, the gaps that were learned there */
+    uint16_t same_hash; /* the next gap in its bucket */
 
-    bool had_long_string; /* for a value: one that took more than a probe */
-    bool had_long_number; /* for a value: one of more than a digit */
+    /*
+     * How many gaps were learned in this one's scope (later), and as first gaps in its value
+     * (inner); and the placeholder for those that were not.
+     */
+    uint16_t later_placeholder, inner_placeholder;
+    uint8_t later_learned, inner_learned;
+
+    bool had_long_string; /* one of its values was a string of more than a probe */
+    bool had_long_number; /* one was a number of more than a digit */
 } jt_gap;
 
 typedef struct jt_shape_table {
     size_t count, capacity;
-    ptrdiff_t spent; /* of the credit that a new table has: see follower.h */
+    ptrdiff_t spent; /* how far the credit is below a new table's: see state.h */
     uint16_t by_hash[1 << JT_GAP_HASH_BITS];
 
     /* A range's last bytes are copied to just before `padding`, which is all NULs. */
     _Alignas(64) uint8_t tail[64 + JT_SHAPE_MARGIN];
     uint8_t padding[JT_SHAPE_MARGIN];
 
-    jt_gap gaps[]; /* the first is a blank, for whatever holds the root, and for each unset link */
+    jt_gap gaps[]; /* the first is a placeholder: for the gap before the root, and for no link */
 } jt_shape_table;
 
 _Static_assert(sizeof(jt_gap) == 128, "a gap fills two cache lines");
@@ -82,7 +87,7 @@ static inline bool jt_shape_table_is_outgrown(const jt_shape_table *table)
     return table->count == JT_FEW_GAPS && table->capacity == JT_FEW_GAPS;
 }
 
-/* Adds a blank that is its own scope. The table is not full. */
+/* Adds a placeholder that is its own scope. The table is not full. */
 static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
 {
     jt_gap *const gap = &table->gaps[table->count], *const none = table->gaps;
@@ -93,7 +98,7 @@ static inline jt_gap *jt_shape_table_add(jt_shape_table *table)
     gap->next[0] = gap->next[1] = gap->inner[0] = gap->inner[1] = none;
     gap->len = 0;
     gap->scope = (uint16_t)table->count++;
-    gap->same_hash = gap->later_blank = gap->inner_blank = 0;
+    gap->same_hash = gap->later_placeholder = gap->inner_placeholder = 0;
     gap->later_learned = gap->inner_learned = 0;
     gap->had_long_string = gap->had_long_number = false;
     return gap;

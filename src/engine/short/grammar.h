@@ -8,6 +8,8 @@
  *
  *     {"a":[1,2            link "a" link 1 2
  *     {"a":[1,2]           link "a" []                 arena: 1 2
+ *
+ * Read tokens/lexer.h and values.h first. short.simd.c and lines.simd.c are the two entries.
  */
 #ifndef JT_ENGINE_SHORT_GRAMMAR_H
 #define JT_ENGINE_SHORT_GRAMMAR_H
@@ -29,7 +31,10 @@ JT_ALWAYS_INLINE size_t next_token(const short_text *t, const short_cursor *c)
     return at;
 }
 
-/* Passes whitespace. Objects and arrays each have a copy of this, for the branch predictor. */
+/*
+ * Takes a scalar, or finds an opening bracket, after any whitespace. It is inlined once for objects
+ * and once for arrays, so that the branch predictor learns them apart.
+ */
 JT_ALWAYS_INLINE short_step take_short_value(const short_text *t, short_cursor *c)
 {
     for (;;) {
@@ -64,10 +69,10 @@ JT_ALWAYS_INLINE short_step take_short_value(const short_text *t, short_cursor *
 }
 
 /*
- * Takes a plain string or a usual number by the bits that its key's look at the maps has left,
- * which start at the value. The loop waits for those loads more than for anything else.
+ * Takes a plain string or a usual number with the bits that were loaded for its key, shifted to
+ * start at the value. That saves loading from the maps again, which is the loop's longest wait.
  */
-JT_ALWAYS_INLINE bool take_value_in_sight(const short_text *t, short_cursor *c, uint64_t stops,
+JT_ALWAYS_INLINE bool take_value_with_key(const short_text *t, short_cursor *c, uint64_t stops,
                                           uint64_t others)
 {
     const size_t byte = t->copy[c->at];
@@ -96,11 +101,11 @@ JT_ALWAYS_INLINE short_step take_short_member(const short_text *t, short_cursor 
     if (jt_likely(stops && jt_load16(t->copy + first + len) == BYTE_PAIR('"', ':'))) {
         push_slot(c, string_at(c, first, len), first + len + 1);
         c->at++;
-        if (take_value_in_sight(t, c, stops >> 2 >> len, others >> 2 >> len))
+        if (take_value_with_key(t, c, stops >> 2 >> len, others >> 2 >> len))
             return TOOK_SCALAR;
         if (t->copy[c->at] == ' ') {
             c->at++;
-            if (take_value_in_sight(t, c, stops >> 3 >> len, others >> 3 >> len))
+            if (take_value_with_key(t, c, stops >> 3 >> len, others >> 3 >> len))
                 return TOOK_SCALAR;
         }
     } else {
@@ -108,7 +113,7 @@ JT_ALWAYS_INLINE short_step take_short_member(const short_text *t, short_cursor 
             return FOUND_NO_VALUE;
         c->at++;
     }
-    jt_witness("value out of sight");
+    jt_witness("value apart from its key");
     return take_short_value(t, c);
 }
 
@@ -143,12 +148,14 @@ JT_ALWAYS_INLINE void start_short(short_text *t, jt_builder *b, const uint8_t *t
     t->len = len;
     t->open = JT_LANE_ROOT;
     t->depth_left = jt_min(b->max_depth, JT_SHORT_DEPTH);
-    /* Not t->copy, since the sweep also writes before that array. */
+    /* The sweep also writes to `before`, which a pointer taken from t->copy may not reach. */
     sweep_text((uint8_t *)t + offsetof(short_text, copy), t->stops, t->others, text, len);
 }
 
-/* Takes the value at the cursor, which starts with `byte`, into the first free slot. Returns its
- * end, or 0. */
+/*
+ * The grammar. Takes the value at the cursor, which starts with `byte`, into the first free slot.
+ * Returns its end, or 0.
+ */
 JT_ALWAYS_INLINE size_t take_short_root(short_text *t, short_cursor c, uint8_t byte)
 {
     short_step step;

@@ -1,8 +1,11 @@
-/* The short engine on many lines, which share a sweep. So no search for a line's end is needed. */
+/*
+ * The short engine on a stream's lines. All the lines in JT_SHORT_BYTES of text share one sweep,
+ * and each is found to end where its value does, so nothing searches for newlines.
+ */
 #include "engine/lines.h"
 #include "engine/short/grammar.h"
 
-/* The next window but one arrives in the cache meanwhile. A prefetch never faults. */
+/* Prefetches the text of the sweep after next. A prefetch never faults, even past the end. */
 JT_ALWAYS_INLINE void prefetch_later_line(const uint8_t *line)
 {
 #pragma GCC unroll 8
@@ -29,7 +32,7 @@ JT_ALWAYS_INLINE size_t parse_short_lines(jt_builder *b, jt_line_batch *batch, s
         const size_t taken = c.at + 1 - start;
         jt_line_batch_add(batch, waiting, spans, t.copy + c.at, taken);
         start += taken;
-        /* A line that the window cuts off is parsed twice, so none is begun near its end. */
+        /* A line that the sweep cuts off is parsed twice, so none is begun near its end. */
         if (jt_unlikely(start >= starts_before || taken > len - start || batch->next == batch->end))
             return start;
     }

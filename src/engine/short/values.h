@@ -9,12 +9,15 @@
 enum { FEW_CHILD_WORDS = 8, MOVE_ROUND = VEC_BYTES == 16 ? 64 : 128 };
 
 /*
- * The slots of all open containers' children. Each takes two bytes of text with its separator, but
- * for an opening bracket, and the last slot. A move reads on past them.
+ * Room for the children of all open containers. A slot needs two bytes of text, counting its
+ * separator; only an opening bracket or the last slot needs one. A move reads a round past them.
  */
 enum { WAITING_WORDS = JT_SHORT_BYTES / 2 + 2 * (JT_SHORT_DEPTH + 1) + MOVE_ROUND / 8 };
 
-/* On the stack. What is seldom needed lies here too, so that the loop has registers enough. */
+/*
+ * The swept text, on the stack. The state that the loop seldom needs is here too, and is volatile
+ * so that the compiler spends no register on it.
+ */
 typedef struct short_text {
     uint8_t stops[LEXER_MAP_BYTES(JT_SHORT_BYTES)], others[LEXER_MAP_BYTES(JT_SHORT_BYTES)];
     jt_builder *volatile builder;
@@ -64,7 +67,7 @@ JT_ALWAYS_INLINE bool push_token(short_cursor *c, short_token token)
 }
 
 /* Makes sure that `size` bytes of the arena are left, without taking them. */
-JT_COLD static bool find_arena(jt_arena *arena, size_t size)
+JT_COLD static bool reserve_arena(jt_arena *arena, size_t size)
 {
     size = jt_round_up(size, 8);
     if (size <= arena->left)
@@ -78,13 +81,13 @@ JT_COLD static bool find_arena(jt_arena *arena, size_t size)
 
 /* ---- Scalars --------------------------------------------------------------------------------- */
 
-/* Beyond the length that it has in the text: its record, the slack, and a NUL, rounded up. */
+/* What a decoded string needs beyond its length in the text: its record, the slack, and a NUL. */
 enum { DECODED_EXTRA = sizeof(jt_str) + LEXER_OVERWRITE + 8 };
 
-JT_NOINLINE static bool find_arena_for_string(const short_text *t, size_t first)
+JT_NOINLINE static bool reserve_for_string(const short_text *t, size_t first)
 {
     const size_t size = end_of_string(swept(t), first) - first + DECODED_EXTRA;
-    return size <= t->builder->arena.left || find_arena(&t->builder->arena, size);
+    return size <= t->builder->arena.left || reserve_arena(&t->builder->arena, size);
 }
 
 /* A string whose bytes start at `first`, decoded into the arena. */
@@ -93,7 +96,7 @@ JT_NOINLINE static short_token any_escaped_token(const short_text *t, size_t fir
     jt_witness("general escapes");
     jt_builder *const b = t->builder;
     if (jt_unlikely(b->arena.left < t->len - first + DECODED_EXTRA) &&
-        !find_arena_for_string(t, first))
+        !reserve_for_string(t, first))
         return (short_token){0, 0};
     uint8_t *const bytes = b->arena.next + sizeof(jt_str), *out = bytes;
     const size_t quote = unescape_swept(swept(t), first, &out);
@@ -109,8 +112,8 @@ JT_ALWAYS_INLINE void copy_64(uint8_t *to, const uint8_t *from)
 }
 
 /*
- * The same for the usual such string, which has only ASCII and short escapes, and ends within one
- * look at the map. So nothing is loaded twice, and the function needs no frame.
+ * The fast path for a string that has only ASCII and short escapes, and ends within one load from
+ * the map. It makes no call that returns here, and so needs no stack frame.
  */
 JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
 {
@@ -118,7 +121,7 @@ JT_NOINLINE static short_token escaped_token(const short_text *t, size_t first)
     uint64_t stops = bits_from(swept(t).stops, first);
     if (jt_unlikely(t->builder->arena.left < 2 * 64 + DECODED_EXTRA) || !stops)
         return any_escaped_token(t, first);
-    /* Where `in` would go, less one for each escape so far. */
+    /* in[at] is decoded to out[at], so `out` moves back a byte for each escape. */
     uint8_t *out = t->builder->arena.next + sizeof(jt_str);
     copy_64(out, in);
     size_t at = lowest_bit(stops);
@@ -210,7 +213,7 @@ JT_ALWAYS_INLINE uint64_t move_children(jt_builder *b, const uint64_t *first, co
     const size_t size = (size_t)((const char *)end - (const char *)first);
     const size_t count = size / (8 * jt_child_words(tag, spans ? 2 : 1));
     const size_t room = size + MOVE_ROUND;
-    if (jt_unlikely(b->arena.left < room) && !find_arena(&b->arena, room))
+    if (jt_unlikely(b->arena.left < room) && !reserve_arena(&b->arena, room))
         return JT_NO_WORD;
     uint64_t *const to = jt_arena_take(&b->arena, size);
     b->record_bytes += size;

@@ -1,26 +1,26 @@
 /*
- * The shape engine's loop. It runs from pass->place to the horizon, or to whatever it does not
- * take, and leaves pass->place there. Included once for each variant, with these defined:
+ * The shape engine's loop. It runs from pass->place to the end of the stretch, or to whatever it
+ * does not take, and leaves pass->place there. Included once for each variant, with these defined:
  *
- *   FOLLOW  the function's name
- *   SPANS   whether slots have spans
+ *   SHAPE_LOOP  the function's name
+ *   SPANS       whether slots have spans
  *
- * The horizon is checked before each gap and each element, and nothing else checks for the end of
- * the text. From one check to the next the loop reads at most 65 bytes of a gap, or of a comma and
- * an indent; and then 128 of a string, or 66 of a number. From before the horizon, that ends within
- * JT_SHAPE_MARGIN of it. Whatever is longer than that checks for itself, and is followed by a check
- * here.
+ * The end of the stretch is checked before each gap and each element, and nothing else checks for
+ * the end of the text. From one check to the next the loop reads at most 65 bytes of a gap, or of a
+ * comma and an indent; and then 128 of a string, or 66 of a number. So it stays within
+ * JT_SHAPE_MARGIN of the stretch's end. Whatever is longer than that checks for itself, and is
+ * followed by a check here.
  *
  * Arrays and objects each have a copy of the steps for a value, so that the branch predictor learns
- * them apart. Returns true at the horizon. Once memory has run out, the place means nothing.
+ * them apart. True if it finished the stretch. Once memory has run out, the place means nothing.
  */
-JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
+JT_NOINLINE static bool SHAPE_LOOP(shape_state *f, jt_checkpoint *place)
 {
     jt_lane *const lane = f->builder->lanes + place->depth;
     shape_cursor t = {address_in(f->view, place->offset), lane->next, lane, f->gap};
     jt_gap *guess;
     parsed_gap missed;
-    bool at_horizon = false;
+    bool finished = false;
 
     if (place->expect == JT_EXPECT_SEPARATOR)
         goto after_container;
@@ -30,9 +30,9 @@ JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
     if (t.lane->kind == JT_LANE_ARRAY)
         goto element;
     if (jt_unlikely(*t.at <= ' ')) {
-        t.at = pass_whitespace(t.at, f->horizon);
-        if (t.at >= f->horizon)
-            goto value_at_horizon;
+        t.at = pass_whitespace(t.at, f->stretch_end);
+        if (t.at >= f->stretch_end)
+            goto value_at_end;
     }
     if (*t.at == '[')
         goto open_array;
@@ -40,31 +40,31 @@ JT_NOINLINE static bool FOLLOW(follower *f, jt_checkpoint *place)
         goto no_value;
 
 open_object:
-    if (!may_go_down(&t, f))
+    if (!has_deeper_lane(&t, f))
         goto no_value;
     if (t.at[1] == '}') {
         put_token(&t, f, (token){JT_TAPE_OBJECT, t.at + 2}, SPANS);
         goto after_container;
     }
-    if (jt_unlikely(t.at >= f->horizon))
-        goto value_at_horizon;
-    follow_down(&t, f, JT_LANE_OBJECT, SPANS);
+    if (jt_unlikely(t.at >= f->stretch_end))
+        goto value_at_end;
+    enter_shape_lane(&t, f, JT_LANE_OBJECT, SPANS);
     guess = t.gap->inner[0];
     if (jt_likely(gap_matches(guess, t.at)))
-        goto foreseen;
+        goto predicted;
     f->credit -= PRICE_OF_SECOND_GUESS;
     guess = t.gap->inner[1];
     if (gap_matches(guess, t.at))
-        goto foreseen;
+        goto predicted;
     guess = take_missed_gap(f, t.at, t.gap, true, &missed);
     if (guess)
-        goto not_foreseen;
+        goto mispredicted;
     place->expect = JT_EXPECT_KEY;
     goto stop;
 
 after_member:
-    if (jt_unlikely(t.at >= f->horizon))
-        goto separator_at_horizon;
+    if (jt_unlikely(t.at >= f->stretch_end))
+        goto separator_at_end;
     guess = t.gap->next[0];
     if (jt_unlikely(!gap_matches(guess, t.at))) {
         f->credit -= PRICE_OF_SECOND_GUESS;
@@ -72,11 +72,11 @@ after_member:
         if (!gap_matches(guess, t.at)) {
             guess = take_missed_gap(f, t.at, t.gap, false, &missed);
             if (guess)
-                goto not_foreseen;
+                goto mispredicted;
             goto no_separator;
         }
     }
-foreseen:
+predicted:
     t.gap = guess;
     if (t.gap->key == JT_NO_WORD) {
         t.at += t.gap->len;
@@ -89,24 +89,24 @@ foreseen:
 
 member_value:
     if (*t.at == '"') {
-        if (follow_string(&t, f, SPANS))
+        if (put_shape_string(&t, f, SPANS))
             goto after_member;
     } else if (*t.at <= '9') {
-        if (follow_member_number(&t, f, SPANS))
+        if (put_member_number(&t, f, SPANS))
             goto after_member;
     } else if (*t.at == '{') {
         goto open_object;
     } else if (*t.at == '[') {
         goto open_array;
-    } else if (follow_literal(&t, f, SPANS)) {
+    } else if (put_shape_literal(&t, f, SPANS)) {
         goto after_member;
     }
     if (!jt_is_json_space((char)*t.at))
         goto no_value;
-    t.at = pass_whitespace(t.at, f->horizon);
-    goto member_value_if_in_reach;
+    t.at = pass_whitespace(t.at, f->stretch_end);
+    goto member_value_unless_at_end;
 
-not_foreseen:
+mispredicted:
     t.gap = guess;
     if (missed.key.word == JT_NO_WORD) {
         t.at = missed.end;
@@ -117,13 +117,13 @@ not_foreseen:
     t.at = missed.quote;
     put_token(&t, f, missed.key, SPANS);
     t.at = missed.end;
-member_value_if_in_reach:
-    if (jt_likely(t.at < f->horizon))
+member_value_unless_at_end:
+    if (jt_likely(t.at < f->stretch_end))
         goto member_value;
-    goto value_at_horizon;
+    goto value_at_end;
 
 close_object:
-    follow_up(&t, f, JT_TAPE_OBJECT, SPANS);
+    leave_shape_lane(&t, f, JT_TAPE_OBJECT, SPANS);
     if (t.lane->kind == JT_LANE_OBJECT)
         goto after_member;
     if (jt_likely(t.lane->kind == JT_LANE_ARRAY))
@@ -131,15 +131,15 @@ close_object:
     goto no_separator;
 
 open_array:
-    if (!may_go_down(&t, f))
+    if (!has_deeper_lane(&t, f))
         goto no_value;
     if (t.at[1] == ']') {
         put_token(&t, f, (token){JT_TAPE_ARRAY, t.at + 2}, SPANS);
         goto after_container;
     }
-    if (jt_unlikely(t.at >= f->horizon))
-        goto value_at_horizon;
-    follow_down(&t, f, JT_LANE_ARRAY, SPANS);
+    if (jt_unlikely(t.at >= f->stretch_end))
+        goto value_at_end;
+    enter_shape_lane(&t, f, JT_LANE_ARRAY, SPANS);
     pass_indent(&t, &t.lane->indent);
 
 element:
@@ -147,34 +147,34 @@ element:
         goto no_value;
     if (*t.at == '"') {
         f->credit -= PRICE_OF_STRING_ELEMENT;
-        if (follow_string(&t, f, SPANS))
+        if (put_shape_string(&t, f, SPANS))
             goto after_element;
     } else if (*t.at <= '9') {
-        if (follow_number(&t, f, SPANS)) {
+        if (put_shape_number(&t, f, SPANS)) {
             f->credit -= PRICE_OF_BARE_ELEMENT;
-            follow_more_numbers(&t, f, SPANS);
+            put_more_numbers(&t, f, SPANS);
             goto after_element;
         }
     } else if (*t.at == '{') {
         goto open_object;
     } else if (*t.at == '[') {
         goto open_array;
-    } else if (follow_literal(&t, f, SPANS)) {
+    } else if (put_shape_literal(&t, f, SPANS)) {
         f->credit -= PRICE_OF_BARE_ELEMENT;
         goto after_element;
     } else if (*t.at == ']' && t.out == t.lane->first && !f->pass->edges) {
-        goto close_array; /* a segment's first lane is empty after a comma too */
+        goto close_array; /* but not in a cut range, whose first lane is empty after a comma too */
     }
     if (!jt_is_json_space((char)*t.at))
         goto no_value;
-    t.at = pass_whitespace(t.at, f->horizon);
-    if (t.at < f->horizon)
+    t.at = pass_whitespace(t.at, f->stretch_end);
+    if (t.at < f->stretch_end)
         goto element;
-    goto value_at_horizon;
+    goto value_at_end;
 
 after_element:
-    if (jt_unlikely(t.at >= f->horizon))
-        goto separator_at_horizon;
+    if (jt_unlikely(t.at >= f->stretch_end))
+        goto separator_at_end;
     if (jt_likely(*t.at == ',')) {
         t.at++;
         pass_indent(&t, &t.lane->indent);
@@ -188,7 +188,7 @@ after_element:
     }
 close_array:
     t.at++;
-    follow_up(&t, f, JT_TAPE_ARRAY, SPANS);
+    leave_shape_lane(&t, f, JT_TAPE_ARRAY, SPANS);
 
 after_container:
     if (t.lane->kind == JT_LANE_OBJECT)
@@ -197,13 +197,13 @@ after_container:
         goto after_element;
     goto no_separator;
 
-separator_at_horizon:
-    at_horizon = true;
+separator_at_end:
+    finished = true;
 no_separator:
     place->expect = JT_EXPECT_SEPARATOR;
     goto stop;
-value_at_horizon:
-    at_horizon = true;
+value_at_end:
+    finished = true;
 no_value:
     place->expect = JT_EXPECT_VALUE;
 stop:
@@ -211,8 +211,8 @@ stop:
     place->depth = (size_t)(t.lane - f->builder->lanes);
     t.lane->next = t.out;
     f->gap = t.gap;
-    return at_horizon;
+    return finished;
 }
 
-#undef FOLLOW
+#undef SHAPE_LOOP
 #undef SPANS

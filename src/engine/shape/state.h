@@ -4,8 +4,8 @@
  * The engine reads up to JT_SHAPE_MARGIN bytes ahead without a check. So near the end it goes on in
  * a padded copy of the range's tail, where a NUL stops it: no token or gap holds one.
  */
-#ifndef JT_ENGINE_SHAPE_FOLLOWER_H
-#define JT_ENGINE_SHAPE_FOLLOWER_H
+#ifndef JT_ENGINE_SHAPE_STATE_H
+#define JT_ENGINE_SHAPE_STATE_H
 
 #include "engine/shape/table.h"
 #include "engine/tokens/decimals.h"
@@ -24,28 +24,28 @@ typedef struct text_view {
 enum {
     GAIN_OF_MEMBER = 12,
     PRICE_OF_SECOND_GUESS = 42,
-    PRICE_OF_MISS = 64,        /* on top of that */
+    PRICE_OF_MISS = 64,        /* added to that, if neither guess matches */
     PRICE_OF_BARE_ELEMENT = 7, /* a number or literal, unless it is in a run */
     PRICE_OF_STRING_ELEMENT = 24,
     PRICE_OF_RUN = 32, /* of numbers, however few it takes */
-    PRICE_OF_ODD_STRING = 24,
-    PRICE_OF_ODD_NUMBER = 48
+    PRICE_OF_SLOW_STRING = 24,
+    PRICE_OF_SLOW_NUMBER = 48
 };
 
-typedef struct follower {
+typedef struct shape_state {
     decimal_queue decimals;
     jt_pass *pass;
     jt_builder *builder;
     jt_shape_table *table;
     size_t begin; /* the offset at which the engine started */
     text_view view;
-    const uint8_t *horizon; /* where this stretch ends; not past the view's limit */
-    uint64_t string_bias;   /* turns an address into its offset, in a string's word */
-    const jt_lane *deepest; /* the builder's */
-    jt_gap *gap;            /* between stretches: the last one that was taken */
+    const uint8_t *stretch_end; /* not past the view's limit */
+    uint64_t string_bias;       /* turns an address into its offset, in a string's word */
+    const jt_lane *deepest;     /* the builder's */
+    jt_gap *gap;                /* between stretches: the last one that was taken */
     ptrdiff_t credit;
-    bool has_come_far; /* until then, a queue of decimals would be emptied before it had paid */
-} follower;
+    bool queues_decimals; /* after the first stretch: on a short text, the queue costs too much */
+} shape_state;
 
 /* A key or value, and the byte after it. If it could not be taken, the word is JT_NO_WORD. */
 typedef struct token {
@@ -70,7 +70,7 @@ static inline text_view view_of_text(const jt_pass *pass)
 }
 
 /* Holds the range's last JT_SHAPE_MARGIN bytes, and so every place from the text's limit on. */
-JT_ALWAYS_INLINE text_view view_of_tail(const follower *f)
+JT_ALWAYS_INLINE text_view view_of_tail(const shape_state *f)
 {
     const jt_pass *const pass = f->pass;
     uint8_t *const end = f->table->tail + sizeof f->table->tail;
