@@ -1,5 +1,5 @@
 /* The scalar kernel's grammar. Each step takes one token, and says what is expected next. */
-#include "base/json5.h"
+#include "base/categories.h"
 #include "engine/scalar/common.h"
 
 typedef struct parser {

@@ -1,5 +1,5 @@
 /* Strings, a character at a time. */
-#include "base/json5.h"
+#include "base/categories.h"
 #include "engine/scalar/common.h"
 
 static bool cut_short(jt_scanner *s)

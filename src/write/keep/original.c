@@ -1,7 +1,7 @@
 /* Skipping over the tokens, comments and values of the old text, and sampling its style. */
 #include "write/keep/original.h"
 
-#include "base/json5.h"
+#include "base/categories.h"
 #include "base/str.h"
 #include "engine/boundary.h"
 
