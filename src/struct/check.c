@@ -1,4 +1,4 @@
-/* The faults of a table that every call looks for. */
+/* The quick checks of a table, which even jt_decode and jt_encode make. codec.c has the rest. */
 #include "struct/table.h"
 
 #define RANGE_BACKWARDS JT_FAULTY("a range's min is above its max")
@@ -9,18 +9,17 @@ static bool is_integer_size(size_t size)
     return size <= 8 && (1u << size & (1u << 1 | 1u << 2 | 1u << 4 | 1u << 8));
 }
 
-/* INT64_MIN, SIZE_MAX, and INT64_MAX or more, stand for no bound, and so need not fit the member.
- */
+/* INT64_MIN, SIZE_MAX, and INT64_MAX or more, stand for no bound, so they need not fit. */
 static const char *range_fault(const jt_storage *s, jt_bounds room)
 {
     const jt_bounds stated = jt_stated_bounds(s);
-    if (jt_wide_below(stated.max, stated.min))
+    if (jt_int65_below(stated.max, stated.min))
         return RANGE_BACKWARDS;
-    if (jt_wide_below(room.max, stated.min) || jt_wide_below(stated.max, room.min) ||
-        (jt_wide_below(stated.min, room.min) &&
-         jt_wide_below(jt_wide_signed(INT64_MIN), stated.min)) ||
-        (jt_wide_below(room.max, stated.max) &&
-         jt_wide_below(stated.max, jt_wide_signed(INT64_MAX)) && stated.max.bits != SIZE_MAX))
+    if (jt_int65_below(room.max, stated.min) || jt_int65_below(stated.max, room.min) ||
+        (jt_int65_below(stated.min, room.min) &&
+         jt_int65_below(jt_int65_signed(INT64_MIN), stated.min)) ||
+        (jt_int65_below(room.max, stated.max) &&
+         jt_int65_below(stated.max, jt_int65_signed(INT64_MAX)) && stated.max.bits != SIZE_MAX))
         return RANGE_PAST_MEMBER;
     return NULL;
 }
@@ -31,7 +30,7 @@ static const char *length_fault(const jt_storage *s)
     const jt_bounds stated = jt_stated_bounds(s);
     if (stated.min.negative || (s->kind_ == JT_KIND_CHARS_ && stated.min.bits >= s->size_))
         return RANGE_PAST_MEMBER;
-    return jt_wide_below(stated.max, stated.min) ? RANGE_BACKWARDS : NULL;
+    return jt_int65_below(stated.max, stated.min) ? RANGE_BACKWARDS : NULL;
 }
 
 JT_NOINLINE static const char *storage_fault(const jt_storage *s)
@@ -51,7 +50,7 @@ JT_NOINLINE static const char *storage_fault(const jt_storage *s)
     if (!is_integer_size(s->size_))
         return JT_FAULTY("an integer has more than 64 bits");
     if (is_enum)
-        return jt_wide_below(jt_member_bounds(s).max, jt_wide_signed(s->max_))
+        return jt_int65_below(jt_member_bounds(s).max, jt_int65_signed(s->max_))
                    ? JT_FAULTY("an enum has more names than its member has values")
                    : NULL;
     return s->has_range_ ? range_fault(s, jt_member_bounds(s)) : NULL;
@@ -184,10 +183,10 @@ JT_ALWAYS_INLINE const char *field_fault(const jt_field *field, const jt_table *
     return NULL;
 }
 
-static bool blame_field(jt_table *table, const jt_field *field, const char *fault)
+static bool set_table_fault(jt_table *table, const jt_field *field, const char *fault)
 {
     table->fault = fault;
-    table->culprit = field;
+    table->faulty_field = field;
     return false;
 }
 
@@ -197,17 +196,17 @@ static bool check_alternatives(jt_table *table)
     unsigned types = 0;
     for (const jt_field *f = table->fields; f < table->end; f++) {
         if (f->key_ || leads_to_whole_value(f))
-            return blame_field(
+            return set_table_fault(
                 table, f,
                 JT_FAULTY(
                     "before JT_ONE_OF_THESE, a field has a key, or is a struct with the key NULL"));
         if (!jt_field_adds_types(f, types))
-            return blame_field(table, f,
-                               JT_FAULTY("before JT_ONE_OF_THESE, two fields take one type"));
+            return set_table_fault(table, f,
+                                   JT_FAULTY("before JT_ONE_OF_THESE, two fields take one type"));
         types |= jt_field_types(f);
     }
     return (types && is_integer_size(table->end->value_.size_)) ||
-           blame_field(table, NULL, JT_FAULTY("JT_ONE_OF_THESE has no fields, or no integer"));
+           set_table_fault(table, NULL, JT_FAULTY("JT_ONE_OF_THESE has no fields, or no integer"));
 }
 
 /* For a table that has a field with the key NULL, or whose end has a member. */
@@ -215,17 +214,18 @@ JT_NOINLINE static bool check_end(jt_table *table, const jt_field *keyless)
 {
     const jt_storage *const end = &table->end->value_;
     if (end->offset_ + end->size_ > table->struct_size)
-        return blame_field(table, NULL, OUTSIDE_ITS_STRUCT);
+        return set_table_fault(table, NULL, OUTSIDE_ITS_STRUCT);
     for (const jt_field *f = table->fields; f < table->end; f++)
         if (jt_field_uses(f, (jt_range){end->offset_, end->size_}))
-            return blame_field(table, f,
-                               JT_FAULTY("the member that a table's end names is also a field's"));
+            return set_table_fault(
+                table, f, JT_FAULTY("the member that a table's end names is also a field's"));
     if (end->kind_ == JT_KIND_ONE_OF_END_)
         return check_alternatives(table);
     if (keyless && (table->count > 1 || end->kind_ == JT_KIND_KEEPING_END_))
-        return blame_field(table, keyless,
-                           JT_FAULTY("a field with the key NULL must be all of its table, or stand "
-                                     "before JT_ONE_OF_THESE"));
+        return set_table_fault(
+            table, keyless,
+            JT_FAULTY("a field with the key NULL must be all of its table, or stand "
+                      "before JT_ONE_OF_THESE"));
     return true;
 }
 
@@ -248,7 +248,7 @@ bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size)
         const char *const fault = field_fault(field, table);
         extent = jt_max(extent, field_extent(field));
         if (fault || extent > struct_size)
-            return blame_field(table, field, fault ? fault : OUTSIDE_ITS_STRUCT);
+            return set_table_fault(table, field, fault ? fault : OUTSIDE_ITS_STRUCT);
         table->is_plain &= jt_field_is_plain(field) && field->key_;
         keyless = field->key_ ? keyless : field;
         if (field->form_ == JT_FORM_UNION_)
@@ -305,7 +305,7 @@ bool jt_table_check_clashes(jt_table *table)
         const char *const fault =
             jt_field_has_count(f) || (flags_seen & bit) ? jt_field_clash(f, table->fields) : NULL;
         if (fault)
-            return blame_field(table, f, fault);
+            return set_table_fault(table, f, fault);
         flags_seen |= bit;
     }
     return true;

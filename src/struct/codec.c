@@ -2,11 +2,10 @@
 #include "struct/codec.h"
 
 #include "base/error.h"
-#include "struct/memory.h"
 
 enum { FIRST_CODEC_CHUNK = 8192, CODEC_BUCKETS = 64 };
 
-/* False if there is a fault, which is then the set's. */
+/* Records `fault`, which may be NULL, in the set. False if there is one. */
 static bool is_faultless(jt_tables *tables, const char *fault)
 {
     tables->fault = fault;
@@ -35,8 +34,8 @@ static const char *enum_fault(const jt_storage *s)
 }
 
 /* The end of a table that stands for a whole value has no say in the keys of a struct inside. */
-static const char *idle_refusal_fault(const jt_table *t, const jt_field *field,
-                                      const jt_table *inner)
+static const char *ineffective_refusal_fault(const jt_table *t, const jt_field *field,
+                                             const jt_table *inner)
 {
     if (jt_table_is_strict(t) && !field->key_ && !jt_field_has_items(field) &&
         !jt_table_is_strict(inner) && !jt_table_is_whole_value(inner->fields))
@@ -59,15 +58,15 @@ static void note_clashes(jt_codec *codec, const jt_table *t, const jt_table *oth
 static bool add_cases(jt_codec *codec, const jt_table *t)
 {
     for (size_t i = 0; i < t->tag->cases_.count_; i++) {
-        jt_table *more;
+        jt_table *case_table;
         if (jt_union_case(t->tag, i) && !jt_enum_has(&t->tag->value_, i))
             return is_faultless(&codec->tables,
                                 JT_FAULTY("a union has a case for a value without a name"));
-        if (!jt_tables_find_case(&codec->tables, t, i, &more))
+        if (!jt_tables_find_case(&codec->tables, t, i, &case_table))
             return false;
-        if (more) {
-            note_clashes(codec, t, more);
-            note_clashes(codec, more, t);
+        if (case_table) {
+            note_clashes(codec, t, case_table);
+            note_clashes(codec, case_table, t);
         }
     }
     return true;
@@ -90,14 +89,13 @@ static bool follow_fields(jt_codec *codec, jt_table *t)
         if (s->kind_ != JT_KIND_STRUCT_)
             continue;
         const jt_table *const inner = jt_tables_find(tables, s->table_, s->size_);
-        if (!inner || !is_faultless(tables, idle_refusal_fault(t, f, inner)))
+        if (!inner || !is_faultless(tables, ineffective_refusal_fault(t, f, inner)))
             return false;
     }
     return !t->tag || add_cases(codec, t);
 }
 
-/* More than JT_MAX_TABLE_DEPTH if it is too high, or contains itself. `depth` stops the recursion.
- */
+/* Above JT_MAX_TABLE_DEPTH if it nests too deep or contains itself. `depth` ends the recursion. */
 static size_t table_height(jt_tables *tables, jt_table *t, size_t depth)
 {
     if (t->height || depth > JT_MAX_TABLE_DEPTH)
@@ -110,9 +108,9 @@ static size_t table_height(jt_tables *tables, jt_table *t, size_t depth)
         }
     }
     for (size_t i = 0; t->tag && i < t->tag->cases_.count_ && height <= JT_MAX_TABLE_DEPTH; i++) {
-        jt_table *more;
-        if (jt_tables_find_case(tables, t, i, &more) && more)
-            height = jt_max(height, table_height(tables, more, depth));
+        jt_table *case_table;
+        if (jt_tables_find_case(tables, t, i, &case_table) && case_table)
+            height = jt_max(height, table_height(tables, case_table, depth));
     }
     return t->height = height;
 }
@@ -122,10 +120,10 @@ static bool compile_codec(jt_codec *codec, const jt_field *fields)
     jt_tables *const tables = &codec->tables;
     if (!jt_tables_find(tables, fields, SIZE_MAX))
         return false;
-    for (jt_table *t = codec->root; t; t = t->later)
+    for (jt_table *t = codec->root; t; t = t->next)
         if (!follow_fields(codec, t))
             return false;
-    for (jt_table *t = codec->root; t; t = t->later)
+    for (jt_table *t = codec->root; t; t = t->next)
         if (table_height(tables, t, 1) > JT_MAX_TABLE_DEPTH)
             return is_faultless(tables, JT_TABLES_TOO_DEEP);
     return jt_plan_compile(&codec->plan, tables, codec->root);
@@ -164,7 +162,7 @@ jt_codec *jt_codec_create(const jt_field *fields, const jt_settings *settings, b
     }
     const char *const fault = buckets ? codec->tables.fault : NULL;
     jt_error_set(err, fault ? JT_ERR_ARGUMENT : pool.heap.failure, fault);
-    jt_release_pool(pool);
+    jt_pool_release(&pool);
     return NULL;
 }
 
@@ -177,6 +175,8 @@ jt_codec *jt_codec_new(const jt_field *fields, const jt_options *opt, jt_error *
 
 void jt_codec_free(jt_codec *codec)
 {
-    if (codec)
-        jt_release_pool(codec->pool);
+    if (!codec)
+        return;
+    jt_pool pool = codec->pool; /* a copy, since the codec lies in one of its chunks */
+    jt_pool_release(&pool);
 }

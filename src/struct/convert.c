@@ -1,3 +1,4 @@
+/* Converting a value or a number's text to one member, and reading text back out of one. */
 #include "struct/convert.h"
 
 #include "base/str.h"
@@ -16,7 +17,7 @@ JT_ALWAYS_INLINE jt_status put_member(jt_status status, char *member, const void
     return status;
 }
 
-JT_ALWAYS_INLINE jt_status put_bounded(jt_wide value, const jt_storage *s, char *member)
+JT_ALWAYS_INLINE jt_status put_bounded(jt_int65 value, const jt_storage *s, char *member)
 {
     if (!jt_is_within(value, jt_storage_bounds(s)))
         return JT_ERR_RANGE;
@@ -34,7 +35,7 @@ jt_status jt_convert_real(double value, jt_str digits, const jt_storage *s, char
     return put_member(fits ? JT_OK : JT_ERR_RANGE, member, &narrow, sizeof narrow);
 }
 
-/* False if there is more to them than digits, or they pass 64 bits. */
+/* False if a byte is no digit, or the number needs more than 64 bits. */
 static bool read_magnitude(const uint8_t *digits, size_t len, uint64_t *magnitude)
 {
     *magnitude = 0;
@@ -78,7 +79,7 @@ jt_status jt_convert_spelled(jt_str text, const jt_storage *s, char *member)
             return JT_ERR_RANGE;
         magnitude = (uint64_t)size;
     }
-    return put_bounded(jt_wide_of(magnitude, negative), s, member);
+    return put_bounded(jt_int65_of(magnitude, negative), s, member);
 }
 
 JT_ALWAYS_INLINE jt_status convert_integer(jt_value v, const jt_storage *s, char *member)
@@ -86,11 +87,11 @@ JT_ALWAYS_INLINE jt_status convert_integer(jt_value v, const jt_storage *s, char
     if (jt_storage_is_signed(s)) {
         int64_t value = 0;
         const jt_status status = jt_inline_as_int64(v, &value);
-        return status ? status : put_bounded(jt_wide_signed(value), s, member);
+        return status ? status : put_bounded(jt_int65_signed(value), s, member);
     }
     uint64_t value = 0;
     const jt_status status = jt_inline_as_uint64(v, &value);
-    return status ? status : put_bounded(jt_wide_unsigned(value), s, member);
+    return status ? status : put_bounded(jt_int65_unsigned(value), s, member);
 }
 
 JT_NOINLINE static jt_status convert_real(jt_value v, const jt_storage *s, char *member)
@@ -125,7 +126,7 @@ static jt_status convert_string(jt_str text, const jt_storage *s, char *member)
 {
     if (jt_storage_is_enum(s)) {
         const jt_open_enum found = {jt_enum_value(s, text), text};
-        return s->kind_ == JT_KIND_ENUM_ ? put_bounded(jt_wide_unsigned(found.value), s, member)
+        return s->kind_ == JT_KIND_ENUM_ ? put_bounded(jt_int65_unsigned(found.value), s, member)
                                          : put_member(JT_OK, member, &found, sizeof found);
     }
     if (!jt_storage_is_text(s))

@@ -1,4 +1,4 @@
-/* From one value to one member that is not a struct. */
+/* Conversions between one JSON value and one scalar member, which all routes share. */
 #ifndef JT_STRUCT_CONVERT_H
 #define JT_STRUCT_CONVERT_H
 
@@ -35,7 +35,7 @@ JT_ALWAYS_INLINE bool jt_convert_quickly(jt_value v, const jt_storage *s, char *
         *member = (char)(word == JT_TAPE_TRUE);
         return true;
     }
-    const uint64_t value = (uint64_t)jt_small_integer_of(word); /* vast if it is negative */
+    const uint64_t value = (uint64_t)jt_small_integer_of(word); /* huge if it is negative */
     if (value >> (8 * s->size_ - 1) &&
         (s->kind_ != JT_KIND_SIGNED_ || ~value >> (8 * s->size_ - 1)))
         return false;
@@ -54,12 +54,10 @@ size_t jt_enum_value(const jt_storage *s, jt_str name);
 
 /* ---- From a member to text ------------------------------------------------------------------- */
 
-/* The name that an enum is encoded as, or {NULL, 0} if it has none that would decode to its value.
- */
+/* The name that an enum is encoded as, or {NULL, 0} if none would decode to its value. */
 jt_str jt_enum_spelling(const jt_storage *s, const char *member);
 
-/* For a jt_str or a char array. False if it has no text, or one of a length that is out of range.
- */
+/* For a jt_str or a char array. False if it has no text, or if the length is out of range. */
 bool jt_load_text(const jt_storage *s, const char *member, jt_str *out);
 
 static inline const char *jt_not_finite_word(double number)
@@ -68,8 +66,6 @@ static inline const char *jt_not_finite_word(double number)
 }
 
 /* ---- float.c --------------------------------------------------------------------------------- */
-
-/* Between float and double. A cast would round as the caller's rounding mode says. */
 
 /* Whether `value` lies exactly halfway between two floats. */
 bool jt_float_is_tie(double value);

@@ -1,9 +1,8 @@
 /*
  * jt_decode. One walk checks and stores, with the fields in their table's order, and a journal
- * takes the stores back after a fault. Each open container is a level of the path, so nothing
+ * undoes the stores after a fault. Each open container is a level of the path, so nothing
  * recurses but a table that stands for a whole value, and that at most JT_MAX_TABLE_DEPTH times.
  */
-
 #include "document/doc.h"
 #include "jtape/inline.h"
 #include "struct/convert.h"
@@ -13,9 +12,9 @@ static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, c
                               jt_struct_scope scope);
 
 /*
- * A whole struct without a level, where its table is flat and the object has just its keys, in its
- * order. False leaves it to the general way. That stores again whatever was stored here, since by
- * then each key is known to stand only once.
+ * Decodes a struct without opening a level, if its table is flat and the object has just its keys,
+ * in its order. False leaves it to jt_walker_open_struct. That stores again whatever was stored
+ * here, since by then each key is known to stand only once.
  */
 JT_ALWAYS_INLINE bool decode_flat_struct(jt_value v, const jt_table *t, char *base)
 {
@@ -53,7 +52,7 @@ JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *fi
     if (!jt_field_has_flag(field))
         return true;
     char *const flag = base + field->presence_.flag_offset_;
-    if (!jt_walker_keep(w, scope, flag, 1))
+    if (!jt_walker_save(w, scope, flag, 1))
         return false;
     *flag = (char)(!skips_value(field, v) ? JT_PRESENT
                    : v.slot_              ? jt_field_null_flag(field)
@@ -61,7 +60,7 @@ JT_ALWAYS_INLINE bool note_presence(jt_walker *w, jt_value v, const jt_field *fi
     return true;
 }
 
-/* By a table that stands for a whole value. `s` names it. */
+/* Decodes by a table that stands for a whole value. `t` is the table of `s`. */
 JT_NOINLINE static jt_status decode_whole_value(jt_walker *w, jt_value v, const jt_storage *s,
                                                 const jt_table *t, char *base,
                                                 jt_struct_scope scope)
@@ -73,12 +72,12 @@ JT_NOINLINE static jt_status decode_whole_value(jt_walker *w, jt_value v, const 
             field++;
         if (field == t->end)
             return jt_report_element(w->err, jt_walker_fault(w, JT_ERR_TYPE, v), s);
-        if (!jt_walker_keep(w, scope, base + which->offset_, which->size_))
-            return jt_walker_starved(w, v);
+        if (!jt_walker_save(w, scope, base + which->offset_, which->size_))
+            return jt_walker_no_memory(w, v);
         jt_integer_store(base + which->offset_, which->size_, (uint64_t)(field - t->fields));
     }
     if (!note_presence(w, v, field, base, scope))
-        return jt_walker_starved(w, v);
+        return jt_walker_no_memory(w, v);
     return skips_value(field, v) ? JT_OK : decode_field(w, v, field, base, scope);
 }
 
@@ -90,9 +89,9 @@ static jt_status decode_struct(jt_walker *w, jt_value v, const jt_storage *s, ch
         return jt_report_tables(w->err, &w->path, &w->tables);
     if (scope.nesting++ == JT_MAX_TABLE_DEPTH)
         return jt_report_faulty_table(w->err, &w->path, JT_TABLES_TOO_DEEP, NULL);
-    if (scope.journals && t->extent <= JT_KEPT_WHOLE && !t->tag) {
-        if (!jt_walker_keep(w, scope, base, t->extent))
-            return jt_walker_starved(w, v);
+    if (scope.journals && t->extent <= JT_SAVED_WHOLE && !t->tag) {
+        if (!jt_walker_save(w, scope, base, t->extent))
+            return jt_walker_no_memory(w, v);
         scope.journals = false;
     }
     if (jt_table_is_whole_value(t->fields))
@@ -112,24 +111,27 @@ JT_NOINLINE static jt_status decode_custom(jt_walker *w, jt_value v, const jt_st
         return jt_report_faulty_table(w->err, &w->path, JT_CUSTOM_CANNOT_DECODE, NULL);
     if (custom->decode_in && !w->region)
         return jt_walker_lacks_region(w, v);
-    if (scope.is_blank)
+    if (scope.is_scratch)
         memset(member, 0, s->size_);
     jt_heap *const heap = &w->tables.arena->pool->heap;
     const jt_status earlier = heap->failure;
     heap->failure = JT_OK;
     const jt_status status = jt_call_custom(custom, w->region, v, member);
     if (status == JT_ERR_NO_MEMORY && heap->failure)
-        return jt_walker_starved(w, v);
+        return jt_walker_no_memory(w, v);
     heap->failure = heap->failure ? heap->failure : earlier;
     return status ? jt_report_element(w->err, jt_walker_fault(w, status, v), s) : JT_OK;
 }
 
-/* Of a large char array only what the string needs is kept, and a large struct keeps its pieces. */
-JT_ALWAYS_INLINE bool keep_member(jt_walker *w, jt_value v, const jt_storage *s, char *member,
+/*
+ * Saves a member in the journal. Of a large char array that is only what the string will overwrite,
+ * and a large struct is left to its fields.
+ */
+JT_ALWAYS_INLINE bool save_member(jt_walker *w, jt_value v, const jt_storage *s, char *member,
                                   jt_struct_scope *scope)
 {
     size_t size = s->size_;
-    if (jt_unlikely(size > JT_KEPT_WHOLE) && s->kind_ != JT_KIND_CUSTOM_) {
+    if (jt_unlikely(size > JT_SAVED_WHOLE) && s->kind_ != JT_KIND_CUSTOM_) {
         if (s->kind_ == JT_KIND_STRUCT_)
             return true;
         jt_str text = {NULL, 0};
@@ -137,15 +139,15 @@ JT_ALWAYS_INLINE bool keep_member(jt_walker *w, jt_value v, const jt_storage *s,
         size = jt_min(size, text.len + 1);
     }
     scope->journals = false;
-    return jt_journal_keep(&w->journal, w->tables.arena, member, size);
+    return jt_journal_save(&w->journal, w->tables.arena, member, size);
 }
 
 JT_ALWAYS_INLINE jt_status decode_element(jt_walker *w, jt_value v, const jt_storage *s, char *item,
                                           jt_struct_scope scope)
 {
     char *const member = item + s->offset_;
-    if (scope.journals && !keep_member(w, v, s, member, &scope))
-        return jt_walker_starved(w, v);
+    if (scope.journals && !save_member(w, v, s, member, &scope))
+        return jt_walker_no_memory(w, v);
     if (jt_convert_quickly(v, s, member))
         return JT_OK;
     if (s->kind_ == JT_KIND_STRUCT_)
@@ -164,7 +166,7 @@ static jt_status decode_field(jt_walker *w, jt_value v, const jt_field *field, c
     if (jt_field_has_items(field))
         return jt_walker_open_items(w, v, field, base, scope);
     if (field->form_ == JT_FORM_POINTER_ && !(base = jt_walker_allocate(w, field, base, 1, &scope)))
-        return jt_walker_starved(w, v);
+        return jt_walker_no_memory(w, v);
     return decode_element(w, v, &field->value_, base, scope);
 }
 
@@ -179,7 +181,7 @@ JT_ALWAYS_INLINE jt_status decode_member(jt_walker *w, const jt_struct_level *le
     }
     const bool is_skipped = skips_value(field, v);
     if (!note_presence(w, v, field, level->base, level->scope))
-        return jt_walker_starved(w, level->container);
+        return jt_walker_no_memory(w, level->container);
     if (is_skipped)
         return JT_OK;
     return jt_likely(field->form_ == JT_FORM_SINGLE_)
@@ -187,7 +189,9 @@ JT_ALWAYS_INLINE jt_status decode_member(jt_walker *w, const jt_struct_level *le
                : decode_field(w, v, field, level->base, level->scope);
 }
 
-/* The next two go on with the innermost level, until it closes or opens another that may move it.
+/*
+ * The next two go on with the innermost level, until it closes or opens another. Opening one may
+ * move all levels, so they return then.
  */
 
 static jt_status decode_members(jt_walker *w, jt_struct_level *level)
@@ -222,8 +226,8 @@ static jt_status decode_items(jt_walker *w, jt_struct_level *level)
 {
     const size_t depth = w->path.depth;
     const jt_field *const field = level->field;
-    const bool share_one = level->scope.is_blank && jt_field_is_indirect(field);
-    const size_t stride = share_one ? 0 : jt_field_item_size(field);
+    const bool share_scratch = level->scope.is_scratch && jt_field_is_indirect(field);
+    const size_t stride = share_scratch ? 0 : jt_field_item_size(field);
     while (level->taken < level->count) {
         const size_t i = level->taken++;
         char *const item = level->base + i * stride;
@@ -249,14 +253,14 @@ static jt_status walk_value(jt_walker *w, jt_value v, const jt_field *fields, ch
     const jt_storage whole = jt_outermost_struct(fields);
     w->journal = NULL;
     w->allowance = allowance;
-    w->blank_size = 0;
+    w->scratch_size = 0;
     jt_status status = decode_struct(w, v, &whole, out, (jt_struct_scope){.journals = true});
     while (!status && w->path.depth > 0) {
         jt_struct_level *const level = &w->path.levels[w->path.depth - 1];
         status = level->next ? decode_members(w, level) : decode_items(w, level);
     }
-    if (status || w->blank_size)
-        jt_journal_take_back(w->journal);
+    if (status || w->scratch_size)
+        jt_journal_undo(w->journal);
     return status;
 }
 
@@ -272,9 +276,9 @@ jt_status jt_decode_with(jt_walker *w, jt_value v, const jt_field *fields, void 
     w->slots_taken = 0;
     w->slots_room = JT_FIRST_SLOTS;
     jt_status status = walk_value(w, v, fields, out, jt_unchecked_allowance(v.doc_->consumed));
-    if (!status && w->blank_size)
+    if (!status && w->scratch_size)
         status = walk_value(w, v, fields, out, SIZE_MAX);
-    if (!status && w->blank_size) /* the items' size does not fit a size_t */
+    if (!status && w->scratch_size) /* the items' size does not fit a size_t */
         status = jt_report_cause(err, (jt_fault){.status = JT_ERR_NO_MEMORY},
                                  jt_status_name(JT_ERR_NO_MEMORY));
     if (!status)
@@ -289,7 +293,7 @@ jt_status jt_decode(jt_value v, const jt_field *fields, void *out, jt_struct_err
     if (!fields || !out)
         return jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT, .value = v},
                                "decoding needs a table of fields and a struct");
-    /* What it borrows is bounded by the struct and its tables, and is none of the document's. */
+    /* What it borrows is bounded by the struct and its tables, and counts under no max_memory. */
     jt_call_room room;
     room.pool.heap = v.slot_ ? jt_doc_heap_beside(v.doc_) : (jt_heap){0};
     room.pool.heap.limit = SIZE_MAX;

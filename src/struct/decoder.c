@@ -1,5 +1,5 @@
 /* A decoder's life, its memory, and its choice between the direct route and a parse. */
-#include "struct/decoder.h"
+#include "struct/codec.h"
 
 #include "base/error.h"
 #include "parse/parse.h"
@@ -9,13 +9,12 @@
 enum { TYPICAL_MESSAGE = 4096 };
 
 /*
- * A store that holds more than ALWAYS_KEPT bytes gives them back once MOST_SMALL_CALLS in a row
+ * A region that holds more than ALWAYS_KEPT bytes gives them back once MOST_SMALL_CALLS in a row
  * have each used less than a SMALL_SHARE-th of them.
  */
 enum { ALWAYS_KEPT = 1 << 20, MOST_SMALL_CALLS = 16, SMALL_SHARE = 4 };
 
-/* Under max_memory, a store that is not empty may use this part of its limit: see decode_limited.
- */
+/* Under max_memory, a region that is not empty may use this part of it: see decode_limited. */
 enum { WARM_SHARE = 4 };
 
 #define DIRECT_ENTRY(name) jt_direct_##name,
@@ -23,15 +22,19 @@ enum { WARM_SHARE = 4 };
 static jt_direct_fn *direct_route_for(const jt_settings *settings, const jt_plan *plan)
 {
     static jt_direct_fn *const routes[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(DIRECT_ENTRY) NULL};
-    /* It copies the whole text, however short the first value is; and its tape owns no strings. */
-    const uint32_t obstacles = JT_ONE_VALUE | (plan->has_values ? JT_COPY_INPUT : 0);
-    return settings->flags & obstacles || settings->gpu == JT_GPU_ON ? NULL
-                                                                     : routes[settings->kernel->id];
+    /*
+     * The route would copy all of the text, however short its first value is. And the strings of
+     * its jt_values lack the NULs that JT_COPY_INPUT promises.
+     */
+    const uint32_t unsupported_flags = JT_ONE_VALUE | (plan->has_values ? JT_COPY_INPUT : 0);
+    return settings->flags & unsupported_flags || settings->gpu == JT_GPU_ON
+               ? NULL
+               : routes[settings->kernel->id];
 }
 
-static bool start_store(jt_decoder *decoder, jt_error *err)
+static bool start_work_region(jt_decoder *decoder, jt_error *err)
 {
-    decoder->work = (jt_decoder_store){jt_doc_create(&decoder->settings, TYPICAL_MESSAGE, err), 0};
+    decoder->work = (jt_decoder_region){jt_doc_create(&decoder->settings, TYPICAL_MESSAGE, err), 0};
     return decoder->work.doc;
 }
 
@@ -41,7 +44,7 @@ static void forget_guesses(const jt_decoder *decoder)
     memcpy(decoder->guesses, plan->guesses, plan->guess_count * sizeof(jt_guess));
 }
 
-/* `taken` bytes count under max_memory already. Each store gets half of what is left. */
+/* `taken` bytes count under max_memory already. Each region gets half of what is left. */
 static jt_decoder *create_decoder(const jt_codec *codec, jt_settings settings, size_t taken,
                                   jt_error *err)
 {
@@ -63,7 +66,7 @@ static jt_decoder *create_decoder(const jt_codec *codec, jt_settings settings, s
     decoder->guesses = (jt_guess *)(void *)((char *)(decoder + 1) +
                                             (0 - (uintptr_t)(decoder + 1)) % sizeof(jt_guess));
     decoder->direct = direct_route_for(&settings, &codec->plan);
-    decoder->result = (jt_decoder_store){NULL, 0};
+    decoder->result = (jt_decoder_region){NULL, 0};
     decoder->own_codec = NULL;
     decoder->heap = heap;
     /* One value's length is not known beforehand, so there the parse makes the copy of the text. */
@@ -73,7 +76,7 @@ static jt_decoder *create_decoder(const jt_codec *codec, jt_settings settings, s
     settings.allocator = settings.allocator ? &decoder->heap.allocator : NULL;
     decoder->settings = settings;
     forget_guesses(decoder);
-    if (!start_store(decoder, err)) {
+    if (!start_work_region(decoder, err)) {
         jt_decoder_free(decoder);
         return NULL;
     }
@@ -154,7 +157,7 @@ JT_ALWAYS_INLINE bool decode_directly(const jt_decoder *decoder, jt_str text, vo
     jt_direct_job job = {doc, decoder->codec, decoder->guesses, out, NULL};
     if (decoder->direct(&job))
         return true;
-    jt_journal_take_back(job.journal);
+    jt_journal_undo(job.journal);
     return false;
 }
 
@@ -215,26 +218,26 @@ JT_ALWAYS_INLINE jt_status attempt_decoding(const jt_decoder *decoder, decoder_i
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
-static void empty_store(jt_decoder_store *store)
+static void empty_region(jt_decoder_region *region)
 {
-    jt_doc_empty(store->doc);
-    store->small_calls = 0;
+    jt_doc_empty(region->doc);
+    region->small_calls = 0;
 }
 
-/* Looks at what the store's last call used, before the next one starts. */
-JT_NOINLINE static void empty_if_oversized(jt_decoder_store *store)
+/* Looks at what the region's last call used, before the next one starts. */
+JT_NOINLINE static void empty_if_oversized(jt_decoder_region *region)
 {
     const bool is_small =
-        jt_doc_bytes_taken(store->doc) < jt_doc_heap(store->doc)->held / SMALL_SHARE;
-    store->small_calls = is_small ? store->small_calls + 1 : 0;
-    if (store->small_calls == MOST_SMALL_CALLS)
-        empty_store(store);
+        jt_doc_bytes_taken(region->doc) < jt_doc_heap(region->doc)->held / SMALL_SHARE;
+    region->small_calls = is_small ? region->small_calls + 1 : 0;
+    if (region->small_calls == MOST_SMALL_CALLS)
+        empty_region(region);
 }
 
 JT_NOINLINE static jt_status attempt_afresh(jt_decoder *decoder, decoder_input in, void *out,
                                             jt_struct_error *err)
 {
-    empty_store(&decoder->work);
+    empty_region(&decoder->work);
     forget_guesses(decoder);
     return attempt_decoding(decoder, in, out, err);
 }
@@ -246,7 +249,7 @@ JT_NOINLINE static jt_status attempt_afresh(jt_decoder *decoder, decoder_input i
  *
  * Far from the limit they cannot matter. A chunk is left behind only for a request that is larger
  * than its unused end, so chunks waste less than they hand out, and whatever fits in a
- * WARM_SHARE-th of the limit fits in the whole from any start. So a warm store gets one attempt
+ * WARM_SHARE-th of the limit fits in the whole from any start. So a warm region gets one attempt
  * within that share.
  */
 JT_ALWAYS_INLINE jt_status decode_limited(jt_decoder *decoder, decoder_input in, void *out,
@@ -272,14 +275,14 @@ JT_ALWAYS_INLINE jt_status decode_input(jt_decoder *decoder, decoder_input in, v
                                         jt_struct_error *err)
 {
     jt_error cause;
-    if (jt_unlikely(!decoder->work.doc) && !start_store(decoder, &cause))
+    if (jt_unlikely(!decoder->work.doc) && !start_work_region(decoder, &cause))
         return jt_report_parse(err, &cause);
     if (jt_unlikely(jt_doc_heap(decoder->work.doc)->held > ALWAYS_KEPT))
         empty_if_oversized(&decoder->work);
     const jt_status status = decoder->settings.max_memory ? decode_limited(decoder, in, out, err)
                                                           : attempt_decoding(decoder, in, out, err);
     if (jt_likely(!status)) {
-        const jt_decoder_store ended = decoder->result;
+        const jt_decoder_region ended = decoder->result;
         decoder->result = decoder->work;
         decoder->work = ended;
     }

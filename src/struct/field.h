@@ -9,33 +9,33 @@
 #define JT_MAX_TABLE_DEPTH 32
 
 /* Holds every int64_t and every uint64_t. A negative value is `bits` less 2^64. */
-typedef struct jt_wide {
+typedef struct jt_int65 {
     uint64_t bits;
     bool negative;
-} jt_wide;
+} jt_int65;
 
-static inline jt_wide jt_wide_unsigned(uint64_t value)
+static inline jt_int65 jt_int65_unsigned(uint64_t value)
 {
-    return (jt_wide){value, false};
+    return (jt_int65){value, false};
 }
 
-static inline jt_wide jt_wide_signed(int64_t value)
+static inline jt_int65 jt_int65_signed(int64_t value)
 {
-    return (jt_wide){(uint64_t)value, value < 0};
+    return (jt_int65){(uint64_t)value, value < 0};
 }
 
-static inline jt_wide jt_wide_of(uint64_t magnitude, bool minus)
+static inline jt_int65 jt_int65_of(uint64_t magnitude, bool minus)
 {
-    return (jt_wide){minus ? 0 - magnitude : magnitude, minus && magnitude};
+    return (jt_int65){minus ? 0 - magnitude : magnitude, minus && magnitude};
 }
 
-static inline bool jt_wide_below(jt_wide a, jt_wide b)
+static inline bool jt_int65_below(jt_int65 a, jt_int65 b)
 {
     return a.negative == b.negative ? a.bits < b.bits : a.negative;
 }
 
 typedef struct jt_bounds {
-    jt_wide min, max;
+    jt_int65 min, max;
 } jt_bounds;
 
 static inline bool jt_field_is_end(const jt_field *field)
@@ -210,7 +210,7 @@ static inline unsigned jt_field_types(const jt_field *field)
     return NUMBERS | STRINGS | 1 << JT_NULL | 1 << JT_BOOL | 1 << JT_ARRAY | 1 << JT_OBJECT;
 }
 
-/* Whether it may follow fields that take `types`, before a JT_ONE_OF_THESE. */
+/* For a JT_ONE_OF_THESE: whether the field may follow others that take `types` between them. */
 static inline bool jt_field_adds_types(const jt_field *field, unsigned types)
 {
     const uint32_t kind = field->value_.kind_;
@@ -221,8 +221,8 @@ static inline bool jt_field_adds_types(const jt_field *field, unsigned types)
 
 static inline jt_bounds jt_bounds_within(jt_bounds a, jt_bounds b)
 {
-    return (jt_bounds){jt_wide_below(a.min, b.min) ? b.min : a.min,
-                       jt_wide_below(a.max, b.max) ? a.max : b.max};
+    return (jt_bounds){jt_int65_below(a.min, b.min) ? b.min : a.min,
+                       jt_int65_below(a.max, b.max) ? a.max : b.max};
 }
 
 /* All that the member of an integer or an enum can hold. */
@@ -230,7 +230,7 @@ static inline jt_bounds jt_member_bounds(const jt_storage *s)
 {
     const bool is_signed = jt_storage_is_signed(s);
     const uint64_t most = UINT64_MAX >> (64 - 8 * s->size_ + is_signed);
-    return (jt_bounds){{is_signed ? ~most : 0, is_signed}, jt_wide_unsigned(most)};
+    return (jt_bounds){{is_signed ? ~most : 0, is_signed}, jt_int65_unsigned(most)};
 }
 
 /* The range as the table spells it. */
@@ -252,7 +252,7 @@ static inline jt_bounds jt_storage_bounds(const jt_storage *s)
 static inline jt_bounds jt_room_bounds(const jt_field *field)
 {
     const size_t most = jt_field_is_indirect(field) ? SIZE_MAX : field->array_.capacity_;
-    return (jt_bounds){jt_wide_unsigned(0), jt_wide_unsigned(most)};
+    return (jt_bounds){jt_int65_unsigned(0), jt_int65_unsigned(most)};
 }
 
 /* Of the length of an array, a list or a map. */
@@ -260,13 +260,13 @@ static inline jt_bounds jt_count_bounds(const jt_field *field)
 {
     if (jt_field_has_count(field))
         return jt_bounds_within(jt_storage_bounds(&field->count_), jt_room_bounds(field));
-    const jt_wide capacity = jt_wide_unsigned(field->array_.capacity_);
+    const jt_int65 capacity = jt_int65_unsigned(field->array_.capacity_);
     return (jt_bounds){capacity, capacity};
 }
 
-static inline bool jt_is_within(jt_wide value, jt_bounds bounds)
+static inline bool jt_is_within(jt_int65 value, jt_bounds bounds)
 {
-    return !jt_wide_below(value, bounds.min) && !jt_wide_below(bounds.max, value);
+    return !jt_int65_below(value, bounds.min) && !jt_int65_below(bounds.max, value);
 }
 
 /* Where a narrow integer lies within a wide one of the same value. */
@@ -293,13 +293,13 @@ JT_ALWAYS_INLINE void jt_integer_store(char *member, size_t size, uint64_t bits)
     jt_copy_integer(member, jt_low_bytes(&bits, size), size);
 }
 
-static inline jt_wide jt_integer_load(const jt_storage *s, const char *member)
+static inline jt_int65 jt_integer_load(const jt_storage *s, const char *member)
 {
     uint64_t bits = 0;
     jt_copy_integer(jt_low_bytes(&bits, s->size_), member, s->size_);
     const size_t unused = 64 - 8 * s->size_;
-    return jt_storage_is_signed(s) ? jt_wide_signed((int64_t)(bits << unused) >> unused)
-                                   : jt_wide_unsigned(bits);
+    return jt_storage_is_signed(s) ? jt_int65_signed((int64_t)(bits << unused) >> unused)
+                                   : jt_int65_unsigned(bits);
 }
 
 /* The length of an enum's array of names, which is an open one's value for any other string. */
@@ -352,10 +352,10 @@ static inline const char *jt_load_pointer(const jt_field *field, const char *bas
     return JT_LOAD(const char *, base + field->pointer_.offset_);
 }
 
-static inline jt_wide jt_load_count(const jt_field *field, const char *base)
+static inline jt_int65 jt_load_count(const jt_field *field, const char *base)
 {
     return jt_field_has_count(field) ? jt_integer_load(&field->count_, base + field->count_.offset_)
-                                     : jt_wide_unsigned(field->array_.capacity_);
+                                     : jt_int65_unsigned(field->array_.capacity_);
 }
 
 /* Whether a field without a flag shows by its member that it has no value. */
@@ -364,8 +364,8 @@ static inline bool jt_field_is_unset(const jt_field *field, const char *base)
     const bool is_null = jt_field_is_indirect(field) && !jt_load_pointer(field, base);
     if (field->form_ == JT_FORM_POINTER_)
         return is_null;
-    if (field->form_ !=
-        JT_FORM_SINGLE_) /* none at all, where there must be some if there are any */
+    /* An empty array, list or map is unset if its pointer is NULL, or if it may not be empty. */
+    if (field->form_ != JT_FORM_SINGLE_)
         return jt_load_count(field, base).bits == 0 &&
                (is_null || jt_count_bounds(field).min.bits > 0);
     const char *const member = base + field->value_.offset_;

@@ -1,4 +1,8 @@
 #include "number/binary.h"
+/*
+ * Between float and double, for JT_AS_FLOAT. It works on the bits, since a cast would round as the
+ * caller's rounding mode says, and would round a second time what was rounded to a double.
+ */
 #include "struct/convert.h"
 
 #include "base/uint128.h"

@@ -1,11 +1,11 @@
-/* What decoding takes from an arena: the items of lists, and a journal to take stores back. */
+/* What decoding takes from an arena: the items of lists, and a journal to undo stores. */
 #ifndef JT_STRUCT_MEMORY_H
 #define JT_STRUCT_MEMORY_H
 
 #include "jtape/struct.h"
 #include "tape/arena.h"
 
-/* A jt_region is a document that is used as room. `region` is NULL only for a plain `decode`. */
+/* A jt_region is a document whose arena is used. `region` may be NULL without a `decode_in`. */
 static inline jt_status jt_call_custom(const jt_custom *custom, jt_doc *region, jt_value v,
                                        void *member)
 {
@@ -14,17 +14,11 @@ static inline jt_status jt_call_custom(const jt_custom *custom, jt_doc *region, 
                : custom->decode(v, member, custom->context);
 }
 
-/* Gives back all chunks. The pool is passed by value, since it may lie in one of them. */
-static inline void jt_release_pool(jt_pool pool)
-{
-    jt_pool_release(&pool);
-}
-
 /*
- * Up to this size, a struct or an array goes into the journal whole. A larger one goes piece by
- * piece, so that a short text does not pay for all of it.
+ * Up to this size, a struct or an array goes into the journal whole. A larger one goes member by
+ * member, so that a short text does not pay for all of it.
  */
-enum { JT_KEPT_WHOLE = 4096 };
+enum { JT_SAVED_WHOLE = 4096 };
 
 /*
  * An item can be far larger than its text: `0,` may stand where a kilobyte is due. So this many
@@ -46,7 +40,7 @@ static inline bool jt_allowance_take(size_t *allowance, size_t count, size_t ite
     return true;
 }
 
-/* For what a table's own size bounds. NULL if the arena refuses. */
+/* For sizes that follow from a table, and so cannot overflow. NULL if the arena refuses. */
 static inline void *jt_arena_zeros(jt_arena *arena, size_t count, size_t size)
 {
     size *= count;
@@ -77,7 +71,7 @@ typedef struct jt_journal {
 } jt_journal;
 
 /* Call it before storing there. False if the arena refuses. */
-static inline bool jt_journal_keep(const jt_journal **journal, jt_arena *arena, char *place,
+static inline bool jt_journal_save(const jt_journal **journal, jt_arena *arena, char *place,
                                    size_t size)
 {
     jt_journal *const entry = jt_arena_allocate(arena, sizeof *entry + size);
@@ -86,7 +80,7 @@ static inline bool jt_journal_keep(const jt_journal **journal, jt_arena *arena, 
     entry->older = *journal;
     entry->place = place;
     entry->size = size;
-    if (size >= 16 && size <= 32) { /* where the struct is this small, a call would show */
+    if (size >= 16 && size <= 32) { /* for so small a struct, a call costs too much */
         memcpy(entry->bytes, place, 16);
         memcpy(entry->bytes + size - 16, place + size - 16, 16);
     } else {
@@ -96,7 +90,7 @@ static inline bool jt_journal_keep(const jt_journal **journal, jt_arena *arena, 
     return true;
 }
 
-static inline void jt_journal_take_back(const jt_journal *journal)
+static inline void jt_journal_undo(const jt_journal *journal)
 {
     for (; journal; journal = journal->older)
         memcpy(journal->place, journal->bytes, journal->size);

@@ -1,3 +1,4 @@
+/* Compiling a codec's tables into the plan that the direct route (direct/) follows. */
 #include "struct/plan.h"
 
 #include "struct/memory.h"
@@ -16,7 +17,7 @@ static size_t reserve_guess(planner *p)
     return p->plan->guess_count++ * sizeof(jt_guess);
 }
 
-/* Lists it, to be filled in later. */
+/* An empty layout at the end of the list, which jt_plan_compile will fill in. */
 static jt_layout *new_layout(planner *p, const jt_table *table)
 {
     jt_layout *const layout = jt_arena_zeros(p->tables->arena, 1, sizeof *layout);
@@ -24,9 +25,9 @@ static jt_layout *new_layout(planner *p, const jt_table *table)
         return NULL;
     layout->table = table;
     layout->is_whole = jt_table_is_whole_value(table->fields);
-    layout->journals = table->struct_size > JT_KEPT_WHOLE;
+    layout->journals = table->struct_size > JT_SAVED_WHOLE;
     *p->end = layout;
-    p->end = &layout->later;
+    p->end = &layout->next;
     return layout;
 }
 
@@ -53,47 +54,47 @@ static void set_step_bounds(jt_plan_step *step, jt_bounds bounds)
     step->span = bounds.max.bits - bounds.min.bits;
 }
 
-static jt_piece_name piece_for(const jt_storage *s)
+static jt_handler handler_for(const jt_storage *s)
 {
     switch (s->kind_) {
     case JT_KIND_SIGNED_:
-        return s->size_ == 8   ? JT_PIECE_INT64
-               : s->size_ == 4 ? JT_PIECE_INT32
-                               : JT_PIECE_SMALL_INTEGER;
+        return s->size_ == 8   ? JT_HANDLER_INT64
+               : s->size_ == 4 ? JT_HANDLER_INT32
+                               : JT_HANDLER_SMALL_INTEGER;
     case JT_KIND_UNSIGNED_:
-        return s->size_ == 8   ? JT_PIECE_UINT64
-               : s->size_ == 4 ? JT_PIECE_UINT32
-                               : JT_PIECE_SMALL_INTEGER;
+        return s->size_ == 8   ? JT_HANDLER_UINT64
+               : s->size_ == 4 ? JT_HANDLER_UINT32
+                               : JT_HANDLER_SMALL_INTEGER;
     case JT_KIND_DOUBLE_:
     case JT_KIND_PROTO_DOUBLE_:
-        return s->has_range_ ? JT_PIECE_ANY : JT_PIECE_DOUBLE;
+        return s->has_range_ ? JT_HANDLER_ANY : JT_HANDLER_DOUBLE;
     case JT_KIND_STR_:
-        return s->has_range_ ? JT_PIECE_ANY : JT_PIECE_STR;
+        return s->has_range_ ? JT_HANDLER_ANY : JT_HANDLER_STR;
     case JT_KIND_CHARS_:
-        return s->has_range_ ? JT_PIECE_ANY : JT_PIECE_CHARS;
+        return s->has_range_ ? JT_HANDLER_ANY : JT_HANDLER_CHARS;
     case JT_KIND_BOOL_:
-        return JT_PIECE_BOOL;
+        return JT_HANDLER_BOOL;
     case JT_KIND_ENUM_:
-        return JT_PIECE_ENUM;
+        return JT_HANDLER_ENUM;
     case JT_KIND_STRUCT_:
-        return jt_table_is_whole_value(s->table_) ? JT_PIECE_ANY : JT_PIECE_STRUCT;
+        return jt_table_is_whole_value(s->table_) ? JT_HANDLER_ANY : JT_HANDLER_STRUCT;
     default:
-        return JT_PIECE_ANY;
+        return JT_HANDLER_ANY;
     }
 }
 
-/* For one value of a field. `journals` tells whether it has to keep its own member. */
+/* For one value of a field. `journals` tells whether it must save its member first. */
 static bool plan_element(planner *p, jt_plan_step *step, const jt_field *field, bool journals)
 {
     const jt_storage *const s = &field->value_;
     step->field = field;
-    step->piece = step->value_piece =
-        (uint8_t)(journals || field->form_ == JT_FORM_UNION_ ? JT_PIECE_ANY : piece_for(s));
+    step->handler = step->value_handler =
+        (uint8_t)(journals || field->form_ == JT_FORM_UNION_ ? JT_HANDLER_ANY : handler_for(s));
     step->offset = s->offset_;
     step->size = s->size_;
-    /* A large struct or char array keeps its own pieces. */
-    step->kept =
-        journals && (s->size_ <= JT_KEPT_WHOLE || s->kind_ == JT_KIND_CUSTOM_) ? s->size_ : 0;
+    /* Of a large struct or char array, only what is overwritten is saved, as that happens. */
+    step->saved =
+        journals && (s->size_ <= JT_SAVED_WHOLE || s->kind_ == JT_KIND_CUSTOM_) ? s->size_ : 0;
     step->journals = journals;
     if (jt_storage_is_integer(s)) {
         step->action = JT_READ_INTEGER;
@@ -128,14 +129,14 @@ static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bo
         return plan_element(p, step, field, journals);
 
     const jt_range bytes = jt_field_bytes(field);
-    const bool in_pieces = journals && bytes.len > JT_KEPT_WHOLE;
+    const bool by_element = journals && bytes.len > JT_SAVED_WHOLE;
     step->field = field;
     step->action = form == JT_FORM_POINTER_ ? JT_READ_POINTER : JT_READ_ITEMS;
-    step->piece = step->value_piece =
-        journals || form == JT_FORM_POINTER_ ? JT_PIECE_ANY : JT_PIECE_ITEMS;
+    step->handler = step->value_handler =
+        journals || form == JT_FORM_POINTER_ ? JT_HANDLER_ANY : JT_HANDLER_ITEMS;
     step->offset = bytes.offset;
     step->size = jt_field_item_size(field);
-    step->kept = journals && !in_pieces ? bytes.len : 0;
+    step->saved = journals && !by_element ? bytes.len : 0;
     step->journals = journals;
     if (form != JT_FORM_POINTER_)
         set_step_bounds(step, jt_count_bounds(field));
@@ -147,9 +148,9 @@ static bool plan_field(planner *p, jt_plan_step *step, const jt_field *field, bo
         return false;
     element->next = JT_GUESS_AFTER_ITEM * sizeof(jt_guess);
     step->by.element = element;
-    if (!plan_element(p, element, field, in_pieces))
+    if (!plan_element(p, element, field, by_element))
         return false;
-    step->repeats_struct = form != JT_FORM_MAP_ && element->piece == JT_PIECE_STRUCT;
+    step->repeats_struct = form != JT_FORM_MAP_ && element->handler == JT_HANDLER_STRUCT;
     return true;
 }
 
@@ -208,9 +209,9 @@ static void choose_shortcuts(jt_layout *layout)
     for (const jt_plan_step *step = layout->steps; step < layout->none; step++) {
         const size_t i = jt_shortcut_of(step->key.bytes, layout->shortcut_factor);
         if (layout->shortcuts[i] != layout->none || !step->key.len)
-            layout->doubtful |= (uint64_t)1 << i;
+            layout->needs_lookup |= (uint64_t)1 << i;
         if (!step->field->key_[0]) /* its four bytes reach into the value */
-            layout->doubtful = UINT64_MAX;
+            layout->needs_lookup = UINT64_MAX;
         if (layout->shortcuts[i] == layout->none)
             layout->shortcuts[i] = step;
     }
@@ -223,21 +224,22 @@ static bool fields_are_in_order(const jt_plan_step *steps, size_t count)
 {
     for (size_t i = 0, end = 0; i < count; i++) {
         const jt_field *const field = steps[i].field;
-        if (!jt_field_is_plain(field) || field->count_.size_ || field->value_.offset_ < end)
+        if (!jt_field_is_plain(field) || field->value_.offset_ < end)
             return false;
         end = field->value_.offset_ + field->value_.size_;
     }
     return true;
 }
 
-/* If so, the order of the stores matters. A text's is not the table's. */
-static bool fields_share_bytes(const jt_plan_step *steps, size_t count, const jt_field *keeper)
+/* If so, they must be stored in the table's order, but the direct route follows the text's. */
+static bool fields_share_bytes(const jt_plan_step *steps, size_t count,
+                               const jt_field *others_field)
 {
-    if (!keeper && fields_are_in_order(steps, count))
+    if (!others_field && fields_are_in_order(steps, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         const jt_field *const field = steps[i].field;
-        if (keeper && jt_field_uses(field, jt_field_bytes(keeper)))
+        if (others_field && jt_field_uses(field, jt_field_bytes(others_field)))
             return true;
         for (size_t part = 0; part < JT_FIELD_PARTS; part++) {
             const jt_range bytes = jt_field_part(field, part);
@@ -252,35 +254,39 @@ static bool fields_share_bytes(const jt_plan_step *steps, size_t count, const jt
     return false;
 }
 
-static bool keys_repeat(const jt_table *table, const jt_table *more)
+static bool keys_repeat(const jt_table *table, const jt_table *case_table)
 {
-    for (size_t i = 0; more && i < more->count; i++)
-        if (jt_names_find(&table->keys, (jt_str){more->keys.all[i].text, more->keys.all[i].len}))
+    for (size_t i = 0; case_table && i < case_table->count; i++)
+        if (jt_names_find(&table->keys,
+                          (jt_str){case_table->keys.all[i].text, case_table->keys.all[i].len}))
             return true;
-    return table->has_equal_keys || (more && more->has_equal_keys);
+    return table->has_equal_keys || (case_table && case_table->has_equal_keys);
 }
 
 /* Gives the steps their keys, bits and guesses. There is one more, whose key matches nothing. */
 static void arrange_steps(planner *p, jt_layout *layout)
 {
-    const jt_table *const table = layout->table, *const more = layout->more;
+    const jt_table *const table = layout->table, *const case_table = layout->case_table;
     layout->steps[layout->count].key = matches_nothing;
     layout->none = &layout->steps[layout->count];
 #pragma GCC unroll 16
     for (size_t i = 0; i < JT_SHORTCUTS; i++)
         layout->shortcuts[i] = layout->none;
     layout->first = reserve_guess(p);
-    layout->stray = reserve_guess(p);
-    layout->keeper = jt_table_keeper(table, more);
-    layout->suits_text = layout->count <= 64 * JT_MASK_WORDS && !keys_repeat(table, more) &&
-                         !fields_share_bytes(layout->steps, layout->count, layout->keeper);
-    layout->strict = jt_table_is_strict(table) || (more && jt_table_is_strict(more));
-    layout->has_more_to_close = layout->keeper || layout->count > 64;
-    layout->doubtful =
-        layout->strict || layout->keeper || layout->cases || !layout->suits_text ? UINT64_MAX : 0;
-    p->plan->has_values |= layout->keeper != NULL;
-    p->plan->has_maps |= layout->keeper != NULL;
-    if (!layout->suits_text) {
+    layout->after_unknown = reserve_guess(p);
+    layout->others_field = jt_table_others_field(table, case_table);
+    layout->allows_direct = layout->count <= 64 * JT_MASK_WORDS &&
+                            !keys_repeat(table, case_table) &&
+                            !fields_share_bytes(layout->steps, layout->count, layout->others_field);
+    layout->strict = jt_table_is_strict(table) || (case_table && jt_table_is_strict(case_table));
+    layout->needs_finish = layout->others_field || layout->count > 64;
+    layout->needs_lookup =
+        layout->strict || layout->others_field || layout->cases || !layout->allows_direct
+            ? UINT64_MAX
+            : 0;
+    p->plan->has_values |= layout->others_field != NULL;
+    p->plan->has_maps |= layout->others_field != NULL;
+    if (!layout->allows_direct) {
         layout->required[0] = UINT64_MAX; /* which no object has, since no key is found */
         return;
     }
@@ -291,12 +297,13 @@ static void arrange_steps(planner *p, jt_layout *layout)
         step->next = reserve_guess(p);
         step->number = (uint16_t)i;
         step->bit = i < 64 ? bit : 0;
-        step->value_piece = i < 64 ? step->value_piece : JT_PIECE_ANY;
-        step->piece =
-            step->has_flag && step->value_piece != JT_PIECE_ANY ? JT_PIECE_FLAG : step->value_piece;
+        step->value_handler = i < 64 ? step->value_handler : JT_HANDLER_ANY;
+        step->handler = step->has_flag && step->value_handler != JT_HANDLER_ANY
+                            ? JT_HANDLER_FLAG
+                            : step->value_handler;
         layout->required[i / 64] |= jt_field_may_be_absent(step->field) ? 0 : bit;
         layout->flagged[i / 64] |= step->has_flag ? bit : 0;
-        layout->has_more_to_close |= step->has_flag;
+        layout->needs_finish |= step->has_flag;
     }
     choose_shortcuts(layout);
 }
@@ -324,15 +331,15 @@ static bool plan_cases(planner *p, jt_layout *outer)
     for (size_t i = 0; outer->cases && i <= jt_enum_length(tag); i++) {
         if (!jt_enum_has(tag, i))
             continue;
-        jt_table *more;
+        jt_table *case_table;
         jt_layout *const layout = outer->cases[i] = new_layout(p, outer->table);
-        if (!layout || !jt_tables_find_case(p->tables, outer->table, i, &more))
+        if (!layout || !jt_tables_find_case(p->tables, outer->table, i, &case_table))
             return false;
-        layout->more = more;
+        layout->case_table = case_table;
         layout->journals = outer->journals;
         layout->steps = outer->steps;
         layout->count = outer->count;
-        if (!add_steps(p, layout, more))
+        if (!add_steps(p, layout, case_table))
             return false;
         arrange_steps(p, layout);
     }
@@ -376,13 +383,13 @@ static jt_range described_part(const jt_table *table)
 
 /* ---- The first guesses ----------------------------------------------------------------------- */
 
-/* That step number `i` comes next, after `mark`; or past the last step, the closing brace. */
+/* Sets a guess: `mark` and the key of step `i`; or past the last step, the closing brace. */
 static void guess_step(jt_plan *plan, size_t where, const jt_layout *layout, size_t i, uint8_t mark)
 {
     jt_guess *const guess = &plan->guesses[where / sizeof *guess];
-    *guess = (jt_guess){.gap = matches_nothing, .patience = 1, .opens = mark == '{'};
+    *guess = (jt_guess){.gap = matches_nothing, .misses_left = 1, .opens = mark == '{'};
     const jt_label *const key = &layout->steps[i].key;
-    if (!layout->suits_text ||
+    if (!layout->allows_direct ||
         (i < layout->count ? key->len - 1 >= JT_LABEL_BYTES - 1 : mark == '{'))
         return;
     guess->step = i < layout->count ? &layout->steps[i] : &plan->after_brace;
@@ -399,12 +406,12 @@ static bool start_guesses(jt_plan *plan, jt_arena *arena)
         return false;
     plan->guesses[JT_GUESS_AFTER_ITEM] = (jt_guess){.step = &plan->after_item};
     plan->guesses[JT_GUESS_AFTER_ROOT] = (jt_guess){.step = &plan->after_root};
-    for (const jt_layout *layout = plan->root.by.layout; layout; layout = layout->later) {
+    for (const jt_layout *layout = plan->root.by.layout; layout; layout = layout->next) {
         if (layout->is_whole)
             continue;
         guess_step(plan, layout->first, layout, 0, '{');
-        guess_step(plan, layout->stray, layout, 0, ',');
-        for (size_t i = 0; layout->suits_text && i < layout->count; i++)
+        guess_step(plan, layout->after_unknown, layout, 0, ',');
+        for (size_t i = 0; layout->allows_direct && i < layout->count; i++)
             guess_step(plan, layout->steps[i].next, layout, i + 1, ',');
     }
     return true;
@@ -418,17 +425,17 @@ bool jt_plan_compile(jt_plan *plan, jt_tables *tables, jt_table *root)
     if (!new_layout(&p, root))
         return false;
     const jt_range described = described_part(root);
-    first->journals = described.len > JT_KEPT_WHOLE;
-    plan->root.piece = first->is_whole ? JT_PIECE_ANY : JT_PIECE_STRUCT;
+    first->journals = described.len > JT_SAVED_WHOLE;
+    plan->root.handler = first->is_whole ? JT_HANDLER_ANY : JT_HANDLER_STRUCT;
     plan->root.action = JT_READ_STRUCT;
     plan->root.next = JT_GUESS_AFTER_ROOT * sizeof(jt_guess);
     plan->root.by.layout = first;
-    plan->after_item.piece = JT_PIECE_AFTER_ITEM;
-    plan->after_brace.piece = JT_PIECE_AFTER_BRACE;
-    plan->after_root.piece = JT_PIECE_AFTER_ROOT;
-    plan->kept = first->journals ? (jt_range){0, 0} : described;
+    plan->after_item.handler = JT_HANDLER_AFTER_ITEM;
+    plan->after_brace.handler = JT_HANDLER_AFTER_BRACE;
+    plan->after_root.handler = JT_HANDLER_AFTER_ROOT;
+    plan->saved = first->journals ? (jt_range){0, 0} : described;
     plan->guess_count = JT_FIXED_GUESSES;
-    for (jt_layout *layout = first; layout; layout = layout->later)
+    for (jt_layout *layout = first; layout; layout = layout->next)
         if (!layout->steps && !plan_layout(&p, layout)) /* a case has its steps already */
             return false;
     return start_guesses(plan, tables->arena);

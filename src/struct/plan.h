@@ -28,26 +28,26 @@ typedef enum jt_action {
     JT_READ_NOTHING  /* leaves it to a parse, where the order of the stores matters */
 } jt_action;
 
-/* The labels in the direct route's loop. Most take only a value's usual form. */
-typedef enum jt_piece_name {
-    JT_PIECE_ANY,  /* by the step's action */
-    JT_PIECE_FLAG, /* sets the field's flag, and goes on at `value_piece` */
-    JT_PIECE_STR,
-    JT_PIECE_CHARS,
-    JT_PIECE_ENUM,
-    JT_PIECE_UINT32,
-    JT_PIECE_UINT64,
-    JT_PIECE_INT32,
-    JT_PIECE_INT64,
-    JT_PIECE_SMALL_INTEGER,
-    JT_PIECE_DOUBLE,
-    JT_PIECE_BOOL,
-    JT_PIECE_STRUCT,
-    JT_PIECE_ITEMS,
-    JT_PIECE_AFTER_ITEM, /* this and the next two read no value */
-    JT_PIECE_AFTER_BRACE,
-    JT_PIECE_AFTER_ROOT
-} jt_piece_name;
+/* The handlers of the direct route's loop. Most take only a value's usual form. */
+typedef enum jt_handler {
+    JT_HANDLER_ANY,  /* by the step's action */
+    JT_HANDLER_FLAG, /* sets the field's flag, and goes on at `value_handler` */
+    JT_HANDLER_STR,
+    JT_HANDLER_CHARS,
+    JT_HANDLER_ENUM,
+    JT_HANDLER_UINT32,
+    JT_HANDLER_UINT64,
+    JT_HANDLER_INT32,
+    JT_HANDLER_INT64,
+    JT_HANDLER_SMALL_INTEGER,
+    JT_HANDLER_DOUBLE,
+    JT_HANDLER_BOOL,
+    JT_HANDLER_STRUCT,
+    JT_HANDLER_ITEMS,
+    JT_HANDLER_AFTER_ITEM, /* this and the next two read no value */
+    JT_HANDLER_AFTER_BRACE,
+    JT_HANDLER_AFTER_ROOT
+} jt_handler;
 
 typedef struct jt_layout jt_layout;
 
@@ -70,17 +70,17 @@ typedef struct jt_plan_step {
         const struct jt_plan_step *element;
         const jt_names *names;
     } by;
-    uint8_t piece, value_piece; /* each a jt_piece_name */
-    uint8_t action;             /* a jt_action */
-    uint8_t form;               /* a jt_form_; JT_FORM_SINGLE_ for an element */
-    uint16_t number;            /* among its layout's steps */
+    uint8_t handler, value_handler; /* each a jt_handler */
+    uint8_t action;                 /* a jt_action */
+    uint8_t form;                   /* a jt_form_; JT_FORM_SINGLE_ for an element */
+    uint16_t number;                /* among its layout's steps */
     bool skips_null, has_flag;
-    bool repeats_struct; /* it is an array or a list, whose element has JT_PIECE_STRUCT */
+    bool repeats_struct; /* it is an array or a list, whose element has JT_HANDLER_STRUCT */
 
     size_t flag_offset;
-    bool journals;         /* its struct is journaled piece by piece, flags and counts too */
+    bool journals;         /* its struct is saved member by member, flags and counts too */
     uint8_t types;         /* jt_field_types, for JT_ONE_OF_THESE */
-    size_t kept;           /* the bytes at `offset` to keep in the journal first; mostly 0 */
+    size_t saved;          /* the bytes at `offset` to save in the journal first; mostly 0 */
     size_t first_capacity; /* the items that a list or a map starts with room for */
     const jt_field *field;
 } jt_plan_step;
@@ -93,10 +93,10 @@ typedef struct jt_plan_step {
 typedef struct jt_guess {
     jt_label gap;
     const jt_plan_step *step;
-    uint32_t hits;     /* since `patience` was last set */
-    uint16_t patience; /* the misses until it is judged */
-    uint8_t failures;  /* judgements in a row that found too few hits */
-    bool opens;        /* its gap starts with the opening brace */
+    uint32_t hits;        /* since its last review */
+    uint16_t misses_left; /* until its next review */
+    uint8_t failures;     /* reviews in a row that found too few hits */
+    bool opens;           /* its gap starts with the opening brace */
 } jt_guess;
 
 /* The guesses with these numbers have an empty gap, and so are always right. */
@@ -105,23 +105,24 @@ enum { JT_GUESS_AFTER_ITEM, JT_GUESS_AFTER_ROOT, JT_FIXED_GUESSES };
 struct jt_layout {
     const jt_plan_step *shortcuts[JT_SHORTCUTS]; /* by jt_shortcut_of: a step whose key may be it */
     const jt_plan_step *none; /* stands in `shortcuts` where there is no such step */
-    uint64_t doubtful;        /* the shortcuts where a key that is not the step's needs a lookup */
+    uint64_t needs_lookup; /* the shortcuts where a key that is not the step's may not be skipped */
     uint32_t shortcut_factor;
-    bool has_more_to_close; /* a flag, kept keys, or fields past the first word */
+    bool needs_finish; /* for a flag, kept keys, or fields past the 64th */
     bool strict;
     bool is_whole; /* its table stands for a whole value */
     bool journals;
-    bool suits_text; /* if not, every object for it is declined */
-    size_t first;    /* as a step's `next`, at the opening brace */
-    size_t stray;    /* and after unknown keys that came first */
+    bool allows_direct;   /* if not, every object for it is declined */
+    size_t first;         /* as a step's `next`, for the guess at the opening brace */
+    size_t after_unknown; /* and for the guess after unknown keys that came first */
     uint64_t required[JT_MASK_WORDS], flagged[JT_MASK_WORDS];
 
-    const jt_table *table, *more; /* `more` is a union's case, whose steps follow the table's */
-    const jt_field *keeper;       /* as jt_table_keeper */
+    const jt_table *table;
+    const jt_table *case_table;   /* a union's case, whose steps follow the table's; or NULL */
+    const jt_field *others_field; /* as jt_table_others_field */
     jt_plan_step *steps;
     size_t count;
     jt_layout **cases; /* by the value of the union's tag; NULL without one, or once it is known */
-    jt_layout *later;  /* in the plan's list */
+    jt_layout *next;   /* in the plan's list */
 };
 
 /* Hashes four bytes from a key's opening quote on, before it is known where the key ends. */
@@ -132,8 +133,8 @@ JT_ALWAYS_INLINE size_t jt_shortcut_of(const uint8_t *quote, uint32_t factor)
 
 typedef struct jt_plan {
     jt_plan_step root;
-    jt_plan_step after_item, after_brace, after_root; /* only their `piece` counts */
-    jt_range kept; /* the part of the struct that its tables describe; none if that is large */
+    jt_plan_step after_item, after_brace, after_root; /* only their `handler` counts */
+    jt_range saved; /* the part of the struct that its tables describe; none if that is large */
     bool has_values, has_maps;
 
     /* What a decoder starts with: compact text, with all keys in their tables' order. */

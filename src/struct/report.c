@@ -1,4 +1,6 @@
+/* Wording a jt_struct_error: the place, what was expected there, and what was found. */
 #include "struct/report.h"
+
 #include "base/pointer.h"
 #include "base/unicode.h"
 #include "number/binary.h"
@@ -17,7 +19,7 @@ typedef struct jt_message {
 } jt_message;
 
 /* Lets it go on up to a higher limit, even if it was cut. */
-static inline void message_extend(jt_message *m, size_t limit)
+static void message_extend(jt_message *m, size_t limit)
 {
     m->limit = limit;
     m->full = false;
@@ -49,14 +51,14 @@ static void message_add_integer(jt_message *m, uint64_t value)
     add_to_message(m, (const char *)digits, (size_t)(jt_put_uint64(digits, value) - digits));
 }
 
-static void message_add_wide(jt_message *m, jt_wide value)
+static void message_add_int65(jt_message *m, jt_int65 value)
 {
     message_add(m, value.negative ? "-" : "");
     message_add_integer(m, value.negative ? 0 - value.bits : value.bits);
 }
 
-/* Controls, and what breaks a line or turns its direction. */
-static bool upsets_a_log(uint32_t code)
+/* Controls, line separators, and the marks that change the direction of text. */
+static bool is_unsafe_in_log(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x61C || code == 0x200E ||
            code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
@@ -64,10 +66,10 @@ static bool upsets_a_log(uint32_t code)
 }
 
 /*
- * Text from strangers goes to logs, so controls are escaped. So are quotes and backslashes, unless
+ * Untrusted text goes to logs, so controls are escaped. So are quotes and backslashes, unless
  * it is a key: that is escaped as in a JSON Pointer.
  */
-static void message_add_foreign(jt_message *m, jt_str text, bool is_key)
+static void message_add_untrusted(jt_message *m, jt_str text, bool is_key)
 {
     const uint8_t *const bytes = (const uint8_t *)text.ptr;
     for (size_t at = 0, size; at < text.len && !m->full; at += size) {
@@ -78,7 +80,7 @@ static void message_add_foreign(jt_message *m, jt_str text, bool is_key)
             size = 1;
             code = bytes[at];
         }
-        if (!is_utf8 || upsets_a_log(code)) {
+        if (!is_utf8 || is_unsafe_in_log(code)) {
             char escape[12];
             (void)snprintf(escape, sizeof escape, "\\u%04x", (unsigned)code);
             message_add(m, escape);
@@ -119,7 +121,7 @@ static void say_amount(jt_message *m, uint64_t amount, const char *unit)
     message_add(m, amount == 1 ? "" : "s");
 }
 
-/* False if they limit nothing, and so are left unsaid. */
+/* Adds the bounds of a length or a count. False, with nothing added, if they limit nothing. */
 static bool say_bounds(jt_message *m, jt_bounds count, const char *unit)
 {
     const uint64_t min = count.min.bits, max = count.max.bits;
@@ -196,9 +198,9 @@ static void say_expected(jt_message *m, const jt_storage *s, size_t depth)
     }
     if (jt_storage_is_integer(s)) {
         message_add(m, "an integer from ");
-        message_add_wide(m, jt_storage_bounds(s).min);
+        message_add_int65(m, jt_storage_bounds(s).min);
         message_add(m, " to ");
-        message_add_wide(m, jt_storage_bounds(s).max);
+        message_add_int65(m, jt_storage_bounds(s).max);
     } else if (jt_storage_is_real(s)) {
         say_reals(m, s);
     } else if (jt_storage_is_text(s)) {
@@ -217,8 +219,8 @@ static void say_expected(jt_message *m, const jt_storage *s, size_t depth)
     }
 }
 
-/* Where the value has the type and the size that are expected, and is refused for another cause. */
-static const char *subtler_expectation(jt_value v, const jt_storage *s)
+/* What to say is expected if the value has the right type and size, yet is refused. Or NULL. */
+static const char *special_expectation(jt_value v, const jt_storage *s)
 {
     jt_str text = {NULL, 0};
     if (s->kind_ == JT_KIND_CHARS_ && !jt_as_string(v, &text) && memchr(text.ptr, 0, text.len))
@@ -233,7 +235,7 @@ static const char *subtler_expectation(jt_value v, const jt_storage *s)
         if (jt_is_whole(number) && size >= 0x1p53 && size <= 0x1p64) {
             /* It may have been rounded up from the largest integer, or down from the smallest. */
             const uint64_t inward = size < 0x1p64 ? (uint64_t)size - 1 : UINT64_MAX;
-            if (jt_is_within(jt_wide_of(inward, number < 0), jt_storage_bounds(s)))
+            if (jt_is_within(jt_int65_of(inward, number < 0), jt_storage_bounds(s)))
                 return "an integer this large to have no point or exponent";
         }
     }
@@ -248,7 +250,7 @@ static void say_briefly(jt_message *m, const char *quote, jt_str text)
     if (m->full)
         return;
     m->limit = jt_max(jt_min(m->len + QUOTE_LIMIT, MESSAGE_LIMIT - 4), m->len + 3);
-    message_add_foreign(m, text, false);
+    message_add_untrusted(m, text, false);
     if (!m->full) {
         m->limit = MESSAGE_LIMIT;
         message_add(m, quote);
@@ -262,8 +264,8 @@ static void say_number(jt_message *m, jt_value v)
         say_briefly(m, "", text);
     } else if (jt_type_of(v) == JT_INTEGER) {
         const uint64_t unless_negative = jt_uint64_or(v, 0);
-        message_add_wide(m, unless_negative ? jt_wide_unsigned(unless_negative)
-                                            : jt_wide_signed(jt_int64_or(v, 0)));
+        message_add_int65(m, unless_negative ? jt_int65_unsigned(unless_negative)
+                                             : jt_int65_signed(jt_int64_or(v, 0)));
     } else { /* finite, since any other double has its text */
         say_real(m, jt_double_or(v, 0), false);
     }
@@ -294,7 +296,7 @@ static void say_found(jt_message *m, jt_fault fault, const jt_storage *s)
     message_extend(m, MESSAGE_LIMIT);
     message_add(m, ", found ");
     if (fault.number) {
-        message_add_wide(m, *fault.number);
+        message_add_int65(m, *fault.number);
     } else if (type == JT_ARRAY || type == JT_OBJECT) {
         message_add(m, type == JT_ARRAY ? "an array" : "an object");
         if (fault.status == JT_ERR_RANGE) {
@@ -323,7 +325,7 @@ static jt_message begin_report(jt_struct_error *err, jt_fault fault, const char 
         const jt_str key = jt_level_key(level);
         message_add(&m, "/");
         if (key.ptr)
-            message_add_foreign(&m, key, true);
+            message_add_untrusted(&m, key, true);
         else
             message_add_integer(&m, level->taken - 1);
     }
@@ -354,9 +356,9 @@ jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_stora
 {
     if (err) {
         jt_message m = begin_expected(err, fault);
-        const char *const subtler = subtler_expectation(fault.value, storage);
-        if (subtler)
-            message_add(&m, subtler);
+        const char *const special = special_expectation(fault.value, storage);
+        if (special)
+            message_add(&m, special);
         else
             say_expected(&m, storage, 0);
         say_found(&m, fault, storage);
@@ -375,14 +377,14 @@ jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *
 }
 
 jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path,
-                                 const char *fault, const jt_field *culprit)
+                                 const char *fault, const jt_field *faulty_field)
 {
     if (!err)
         return JT_ERR_ARGUMENT;
     jt_message m = begin_report(err, (jt_fault){.status = JT_ERR_ARGUMENT, .path = path}, fault);
-    if (culprit && culprit->key_) {
+    if (faulty_field && faulty_field->key_) {
         message_add(&m, ", in the field ");
-        say_briefly(&m, "\"", (jt_str){culprit->key_, strlen(culprit->key_)});
+        say_briefly(&m, "\"", (jt_str){faulty_field->key_, strlen(faulty_field->key_)});
     }
     return JT_ERR_ARGUMENT;
 }
@@ -391,7 +393,7 @@ jt_status jt_report_tables(jt_struct_error *err, const jt_struct_path *path,
                            const jt_tables *tables)
 {
     const jt_status status = tables->arena->pool->heap.failure;
-    return tables->fault ? jt_report_faulty_table(err, path, tables->fault, tables->culprit)
+    return tables->fault ? jt_report_faulty_table(err, path, tables->fault, tables->faulty_field)
                          : jt_report_cause(err, (jt_fault){.status = status, .path = path},
                                            jt_status_name(status));
 }

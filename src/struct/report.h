@@ -1,4 +1,4 @@
-/* The way to the value at hand, and how a jt_struct_error is worded. */
+/* What the walker and the general encoder share: the path to the value at hand, and errors. */
 #ifndef JT_STRUCT_REPORT_H
 #define JT_STRUCT_REPORT_H
 
@@ -10,24 +10,24 @@
 /* An object and an array for each struct: only a pointer leads deeper. */
 enum { JT_INLINE_LEVELS = 2 * JT_MAX_TABLE_DEPTH };
 
-/* Where a struct lies. */
+/* What holds for a struct because of where it lies. */
 typedef struct jt_struct_scope {
     uint16_t nesting; /* the structs around it, up to the nearest pointer */
     bool journals;    /* decoding: it is the caller's, and the journal does not hold all of it */
-    bool is_blank;    /* decoding: it stands in for an item that is only checked */
+    bool is_scratch;  /* decoding: it stands in for an item that is only checked */
 } jt_struct_scope;
 
 typedef struct jt_struct_level {
-    const jt_field *field; /* a struct's field at hand; or the array, list or map itself */
-    const jt_field *next;  /* the struct's next field; NULL for an array, a list or a map */
-    const jt_field *more;  /* the table that a union chose, until its turn comes */
-    char *base;            /* the struct, or the first item. Encoding only reads it */
-    size_t taken, count;   /* items, the one at hand included; and all of them */
-    jt_str key;            /* of a map's item at hand, or an unknown one; else NULL */
-    jt_struct_scope scope; /* of `base` */
+    const jt_field *field;       /* a struct's field at hand; or the array, list or map itself */
+    const jt_field *next;        /* the struct's next field; NULL for an array, a list or a map */
+    const jt_field *case_fields; /* the table that a union chose, until its turn comes */
+    char *base;                  /* the struct, or the first item. Encoding only reads it */
+    size_t taken, count;         /* items, the one at hand included; and all of them */
+    jt_str key;                  /* of a map's item at hand, or an unknown one; else NULL */
+    jt_struct_scope scope;       /* of `base` */
 
     /* For encoding alone: a struct's table, and its union's case or NULL. */
-    const jt_table *table, *chosen;
+    const jt_table *table, *case_table;
 
     /* For decoding alone. */
     jt_value container;
@@ -52,7 +52,7 @@ JT_ALWAYS_INLINE jt_struct_level *jt_path_push(jt_struct_path *path, jt_arena *a
         path->capacity *= 2;
     }
     jt_struct_level *const level = &path->levels[path->depth++];
-    level->next = level->more = NULL;
+    level->next = level->case_fields = NULL;
     level->base = base;
     level->taken = 0;
     level->key.ptr = NULL;
@@ -63,9 +63,9 @@ JT_ALWAYS_INLINE jt_struct_level *jt_path_push(jt_struct_path *path, jt_arena *a
 /* Moves a struct's level on to its next field, and returns that. NULL after the last. */
 static inline const jt_field *jt_level_next_field(jt_struct_level *level)
 {
-    if (jt_field_is_end(level->next) && level->more) {
-        level->next = level->more;
-        level->more = NULL;
+    if (jt_field_is_end(level->next) && level->case_fields) {
+        level->next = level->case_fields;
+        level->case_fields = NULL;
     }
     if (jt_field_is_end(level->next))
         return NULL;
@@ -88,7 +88,7 @@ typedef struct jt_fault {
     const jt_struct_path *path; /* NULL for the whole value */
     jt_value value;             /* what decoding found, or the object that lacks it */
     bool is_absent;
-    const jt_wide *number; /* what encoding found in an integer or a count, or NULL */
+    const jt_int65 *number; /* what encoding found in an integer or a count, or NULL */
 } jt_fault;
 
 static inline jt_status jt_report_success(jt_struct_error *err)
@@ -110,9 +110,9 @@ jt_status jt_report_cause(jt_struct_error *err, jt_fault fault, const char *caus
 jt_status jt_report_field(jt_struct_error *err, jt_fault fault, const jt_field *field);
 jt_status jt_report_element(jt_struct_error *err, jt_fault fault, const jt_storage *storage);
 
-/* Names the field that has the fault, unless `culprit` is NULL. */
+/* Names the field that has the fault, unless `faulty_field` is NULL. */
 jt_status jt_report_faulty_table(jt_struct_error *err, const jt_struct_path *path,
-                                 const char *fault, const jt_field *culprit);
+                                 const char *fault, const jt_field *faulty_field);
 
 /* Says why jt_tables_find gave NULL. */
 jt_status jt_report_tables(jt_struct_error *err, const jt_struct_path *path,

@@ -1,3 +1,4 @@
+/* Indexing a table's keys, and adding it to a set once check.c has found it sound. */
 #include "struct/table.h"
 
 bool jt_names_start(jt_names *names, jt_arena *arena, size_t count)
@@ -27,12 +28,12 @@ bool jt_names_add(const jt_names *names, size_t number, const char *text)
     return add_name(names, number, text);
 }
 
-bool jt_table_has_key(const jt_table *table, const jt_table *more, jt_str key)
+bool jt_table_has_key(const jt_table *table, const jt_table *case_table, jt_str key)
 {
     for (const jt_field *f = table->fields; f < table->end; f++)
         if ((key.len == 0 || f->key_[0] == key.ptr[0]) && jt_str_equals(key, f->key_))
             return true;
-    return more && jt_table_has_key(more, NULL, key);
+    return case_table && jt_table_has_key(case_table, NULL, key);
 }
 
 static bool index_keys(jt_table *t, jt_arena *arena)
@@ -60,30 +61,31 @@ jt_table *jt_tables_add(jt_tables *tables, const jt_field *fields, size_t struct
     if (!jt_table_check(t, fields, struct_size) ||
         (tables->refuses_clashes && !t->is_plain && !jt_table_check_clashes(t))) {
         tables->fault = t->fault;
-        tables->culprit = t->culprit;
+        tables->faulty_field = t->faulty_field;
         return NULL;
     }
     if (tables->indexes && !jt_table_is_whole_value(fields) && !index_keys(t, tables->arena))
         return NULL;
     jt_table **const bucket = jt_tables_bucket(tables, fields);
     t->same_bucket = *bucket;
-    t->later = NULL;
+    t->next = NULL;
     t->layout = NULL;
     t->routine = NULL;
     t->height = 0;
     t->leads_to_custom = false;
     *bucket = *tables->end = t;
-    tables->end = &t->later;
+    tables->end = &t->next;
     return t;
 }
 
-bool jt_tables_find_case(jt_tables *tables, const jt_table *outer, size_t tag, jt_table **more)
+bool jt_tables_find_case(jt_tables *tables, const jt_table *outer, size_t tag,
+                         jt_table **case_table)
 {
     const jt_field *const fields = jt_union_case(outer->tag, tag);
-    *more = fields ? jt_tables_find(tables, fields, outer->struct_size) : NULL;
-    if (!*more)
+    *case_table = fields ? jt_tables_find(tables, fields, outer->struct_size) : NULL;
+    if (!*case_table)
         return !fields;
-    tables->fault = jt_case_fault(outer, *more);
-    tables->culprit = outer->tag;
+    tables->fault = jt_case_fault(outer, *case_table);
+    tables->faulty_field = outer->tag;
     return !tables->fault;
 }

@@ -66,10 +66,10 @@ typedef struct jt_table {
     bool has_equal_keys;
     bool is_flat; /* it is plain, its keys differ, and it stores no struct or other keys */
 
-    const char *fault;       /* set once a check has failed: a static message */
-    const jt_field *culprit; /* and the field that has the fault, or NULL */
+    const char *fault;            /* set once a check has failed: a static message */
+    const jt_field *faulty_field; /* and the field that has the fault, or NULL */
 
-    struct jt_table *same_bucket, *later; /* in its set */
+    struct jt_table *same_bucket, *next; /* in its set: the next of its bucket, and of all */
 
     /* In a jt_codec. */
     size_t height; /* the most structs inside one another from here, this included */
@@ -97,16 +97,17 @@ static inline bool jt_table_is_one_of(const jt_table *table)
     return table->end->value_.kind_ == JT_KIND_ONE_OF_END_;
 }
 
-/* The JT_KEEP_OTHER_KEYS of a table or of its union's case, which may be NULL. Or NULL. */
-static inline const jt_field *jt_table_keeper(const jt_table *table, const jt_table *more)
+/* The JT_KEEP_OTHER_KEYS that ends either table, or NULL. `case_table` may be NULL. */
+static inline const jt_field *jt_table_others_field(const jt_table *table,
+                                                    const jt_table *case_table)
 {
-    return jt_table_keeps_others(table)          ? table->end
-           : more && jt_table_keeps_others(more) ? more->end
-                                                 : NULL;
+    return jt_table_keeps_others(table)                      ? table->end
+           : case_table && jt_table_keeps_others(case_table) ? case_table->end
+                                                             : NULL;
 }
 
-/* Whether a field of either has this key. `more` may be NULL. Needs no index. */
-bool jt_table_has_key(const jt_table *table, const jt_table *more, jt_str key);
+/* Whether a field of either has this key. `case_table` may be NULL. Needs no index. */
+bool jt_table_has_key(const jt_table *table, const jt_table *case_table, jt_str key);
 
 /* Describes `fields`, and returns false if it has a fault that the macros cannot rule out. */
 bool jt_table_check(jt_table *table, const jt_field *fields, size_t struct_size);
@@ -133,12 +134,12 @@ const char *jt_case_fault(const jt_table *outer, const jt_table *table);
 typedef struct jt_tables {
     jt_table **buckets;
     size_t mask;
-    jt_table **end; /* where the next is linked, through `later` */
+    jt_table **end; /* the `next` of the last table, where a new one is linked */
     jt_arena *arena;
     bool indexes, refuses_clashes; /* what is done to a new table */
 
     const char *fault; /* why the last was not added; NULL if the arena refused */
-    const jt_field *culprit;
+    const jt_field *faulty_field;
 } jt_tables;
 
 JT_ALWAYS_INLINE jt_table **jt_tables_bucket(const jt_tables *tables, const jt_field *fields)
@@ -158,8 +159,12 @@ JT_ALWAYS_INLINE jt_table *jt_tables_find(jt_tables *tables, const jt_field *fie
     return jt_tables_add(tables, fields, struct_size);
 }
 
-/* Sets *more to the table that this value of the tag chooses, or to NULL. False as above. */
-bool jt_tables_find_case(jt_tables *tables, const jt_table *outer, size_t tag, jt_table **more);
+/*
+ * Sets *case_table to the table that this value of the tag chooses, or to NULL.
+ * False if it cannot be added, or is no valid case.
+ */
+bool jt_tables_find_case(jt_tables *tables, const jt_table *outer, size_t tag,
+                         jt_table **case_table);
 
 /* All that one call needs to start a set, and an arena that begins on its stack. */
 typedef struct jt_call_room {
@@ -175,20 +180,21 @@ static inline jt_tables jt_call_room_open(jt_call_room *room, bool decodes)
     jt_pool_init(&room->pool);
     room->pool.first_size = sizeof room->words;
     room->arena = (jt_arena){&room->pool, (uint8_t *)room->words, sizeof room->words};
-    for (size_t i = 0; i < JT_COUNT_OF(room->buckets);
-         i += 8) /* for all at once, gcc takes a slow `rep stos` */
+    /* To clear them all at once, gcc would use `rep stos`, which is slow to start. */
+    for (size_t i = 0; i < JT_COUNT_OF(room->buckets); i += 8)
         memset((void *)(room->buckets + i), 0, 8 * sizeof(jt_table *));
-    return (jt_tables){room->buckets, JT_COUNT_OF(room->buckets) - 1,
-                       &room->first,  &room->arena,
-                       decodes,       decodes,
-                       NULL,          NULL};
+    return (jt_tables){.buckets = room->buckets,
+                       .mask = JT_COUNT_OF(room->buckets) - 1,
+                       .end = &room->first,
+                       .arena = &room->arena,
+                       .indexes = decodes,
+                       .refuses_clashes = decodes};
 }
 
 static inline void jt_call_room_close(jt_call_room *room)
 {
-    if (room->pool.in_use) {
+    if (room->pool.in_use)
         jt_pool_release(&room->pool);
-    }
 }
 
 #endif

@@ -1,10 +1,13 @@
-/* Opening a value's containers: objects for structs and maps, arrays for arrays and lists. */
+/*
+ * The walker opens a level for each container that decode.c meets: an object for a struct or a map,
+ * an array for an array or a list. Here it matches keys to fields, and makes room for items.
+ */
 #include "struct/walker.h"
 
 #include "jtape/inline.h"
 #include "struct/convert.h"
 
-jt_status jt_walker_starved(jt_walker *w, jt_value v)
+jt_status jt_walker_no_memory(jt_walker *w, jt_value v)
 {
     const jt_status status = w->tables.arena->pool->heap.failure;
     return jt_report_cause(w->err, jt_walker_fault(w, status, v), jt_status_name(status));
@@ -16,7 +19,7 @@ jt_status jt_walker_lacks_region(jt_walker *w, jt_value v)
                            "this value needs memory: use a jt_decoder");
 }
 
-/* The slots of the values that no later member with an equal key overrides. NULL if starved. */
+/* The slots of the values that no later member with an equal key overrides. NULL without memory. */
 static const uint64_t **list_last_members(jt_walker *w, jt_value object, size_t *count)
 {
     const size_t size = (jt_inline_size(object) + 1) * sizeof(uint64_t *);
@@ -41,13 +44,13 @@ JT_COLD static jt_status refuse_key(jt_walker *w, jt_struct_level *level, jt_str
 }
 
 /* For an object that has `unknown` keys that no field has, some of which may be equal. */
-JT_NOINLINE static jt_status keep_others(jt_walker *w, const jt_table *t, const jt_table *more,
-                                         size_t unknown)
+JT_NOINLINE static jt_status keep_others(jt_walker *w, const jt_table *t,
+                                         const jt_table *case_table, size_t unknown)
 {
     /* The fault is the whole object's, and the path must not lead on from its level. */
     const jt_struct_level *const level = &w->path.levels[--w->path.depth];
     const jt_value object = level->container;
-    char *const member = level->base + jt_table_keeper(t, more)->value_.offset_;
+    char *const member = level->base + jt_table_others_field(t, case_table)->value_.offset_;
     jt_others others = {NULL, 0};
     if (unknown > 0) {
         size_t count = 0;
@@ -56,16 +59,17 @@ JT_NOINLINE static jt_status keep_others(jt_walker *w, const jt_table *t, const 
         const uint64_t **const slots = list_last_members(w, object, &count);
         others.members = (void *)jt_items_allocate(w->tables.arena, unknown, sizeof(jt_other));
         if (!slots || !others.members)
-            return jt_walker_starved(w, object);
+            return jt_walker_no_memory(w, object);
         for (size_t i = 0; i < count; i++) {
             const jt_value v = {object.doc_, slots[i]};
             const jt_str key = jt_key_of(v);
-            if (!jt_names_find(&t->keys, key) && !(more && jt_names_find(&more->keys, key)))
+            if (!jt_names_find(&t->keys, key) &&
+                !(case_table && jt_names_find(&case_table->keys, key)))
                 others.members[others.count++] = (jt_other){key, v};
         }
     }
-    if (!jt_walker_keep(w, level->scope, member, sizeof others))
-        return jt_walker_starved(w, object);
+    if (!jt_walker_save(w, level->scope, member, sizeof others))
+        return jt_walker_no_memory(w, object);
     memcpy(member, &others, sizeof others);
     w->path.depth++;
     return JT_OK;
@@ -91,28 +95,28 @@ JT_COLD static bool grow_slots(jt_walker *w, size_t count)
 {
     w->slots_room = 2 * (w->slots_taken + count);
     w->slots =
-        jt_arena_allocate(w->tables.arena, (w->slots_room + JT_SLOTS_A_STORE) * sizeof *w->slots);
+        jt_arena_allocate(w->tables.arena, (w->slots_room + JT_SLOTS_CLEARED) * sizeof *w->slots);
     return w->slots;
 }
 
 /*
  * Goes through the object's members once, and notes each field's value, the last of equal keys.
- * `more` is the table that a union chose, or NULL. Unknown keys are refused here, before any field
- * is decoded: a misspelt key explains why a required one is missing.
+ * `case_table` is the table that a union chose, or NULL. Unknown keys are refused here, before any
+ * field is decoded: a misspelt key explains why a required one is missing.
  */
 JT_ALWAYS_INLINE jt_status match_members(jt_walker *w, jt_struct_level *level, const jt_table *t,
-                                         const jt_table *more)
+                                         const jt_table *case_table)
 {
-    const size_t count = t->count + (more ? more->count : 0);
+    const size_t count = t->count + (case_table ? case_table->count : 0);
     if (jt_unlikely(count > w->slots_room - w->slots_taken) && !grow_slots(w, count)) {
         w->path.depth--;
-        return jt_walker_starved(w, level->container);
+        return jt_walker_no_memory(w, level->container);
     }
     const uint64_t **const slots = level->slots = w->slots + w->slots_taken;
     level->count = count;
     w->slots_taken += count;
-    for (size_t i = 0; i < count; i += JT_SLOTS_A_STORE) /* a call would take longer */
-        memset((void *)(slots + i), 0, JT_SLOTS_A_STORE * sizeof *slots);
+    for (size_t i = 0; i < count; i += JT_SLOTS_CLEARED) /* one memset would be a call */
+        memset((void *)(slots + i), 0, JT_SLOTS_CLEARED * sizeof *slots);
 
     const jt_doc *const doc = level->container.doc_;
     const uint64_t object = *level->container.slot_;
@@ -120,6 +124,7 @@ JT_ALWAYS_INLINE jt_status match_members(jt_walker *w, jt_struct_level *level, c
     const jt_names keys = t->keys;
     size_t unknown = 0;
     for (size_t done = 0; done < members;) {
+        /* A short object is one run, which jt_tape_run_from would take longer to tell. */
         const jt_tape_run run = jt_likely(jt_is_short_container(object))
                                     ? (jt_tape_run){members, jt_tape_body(object)}
                                     : jt_tape_run_from(object, done, 2 * slot_words);
@@ -127,15 +132,15 @@ JT_ALWAYS_INLINE jt_status match_members(jt_walker *w, jt_struct_level *level, c
         for (const uint64_t *slot = run.first; slot < end; slot += 2 * slot_words) {
             const jt_str key = jt_tape_string(doc, *slot);
             bool known = match_key(&keys, key, slot + slot_words, slots);
-            if (more)
-                known |= match_key(&more->keys, key, slot + slot_words, slots + t->count);
+            if (case_table)
+                known |= match_key(&case_table->keys, key, slot + slot_words, slots + t->count);
             if (jt_unlikely(!known) && unknown++ == 0 &&
-                (jt_table_is_strict(t) || (more && jt_table_is_strict(more))))
+                (jt_table_is_strict(t) || (case_table && jt_table_is_strict(case_table))))
                 return refuse_key(w, level, key, (jt_value){doc, slot + slot_words});
         }
         done += run.count;
     }
-    return jt_table_keeper(t, more) ? keep_others(w, t, more, unknown) : JT_OK;
+    return jt_table_others_field(t, case_table) ? keep_others(w, t, case_table, unknown) : JT_OK;
 }
 
 /* The tag comes first of all, since it says which keys are known. */
@@ -152,12 +157,12 @@ JT_NOINLINE static jt_status match_union(jt_walker *w, jt_struct_level *level, c
     const jt_status status = jt_convert(v, &tag->value_, (char *)&choice);
     if (status)
         return jt_report_field(w->err, jt_walker_fault(w, status, v), tag);
-    jt_table *more;
+    jt_table *case_table;
     if (!jt_tables_find_case(&w->tables, t, (size_t)jt_enum_load(&tag->value_, (char *)&choice),
-                             &more))
+                             &case_table))
         return jt_report_tables(w->err, &w->path, &w->tables);
-    level->more = more ? more->fields : NULL;
-    return match_members(w, level, t, more);
+    level->case_fields = case_table ? case_table->fields : NULL;
+    return match_members(w, level, t, case_table);
 }
 
 jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_table *t, char *base,
@@ -165,7 +170,7 @@ jt_status jt_walker_open_struct(jt_walker *w, jt_value v, const jt_table *t, cha
 {
     jt_struct_level *const level = jt_path_push(&w->path, w->tables.arena, base, scope);
     if (!level)
-        return jt_walker_starved(w, v);
+        return jt_walker_no_memory(w, v);
     level->container = v;
     level->next = t->fields;
     return t->tag ? match_union(w, level, t) : match_members(w, level, t, NULL);
@@ -177,16 +182,16 @@ char *jt_walker_allocate(jt_walker *w, const jt_field *field, char *base, size_t
                          jt_struct_scope *scope)
 {
     const size_t item_size = jt_field_item_size(field);
-    if (jt_unlikely(w->blank_size || !jt_allowance_take(&w->allowance, count, item_size))) {
-        *scope = (jt_struct_scope){.is_blank = true};
-        if (item_size > w->blank_size) {
-            w->blank = jt_items_allocate(w->tables.arena, 1, item_size);
-            w->blank_size = item_size;
+    if (jt_unlikely(w->scratch_size || !jt_allowance_take(&w->allowance, count, item_size))) {
+        *scope = (jt_struct_scope){.is_scratch = true};
+        if (item_size > w->scratch_size) {
+            w->scratch = jt_items_allocate(w->tables.arena, 1, item_size);
+            w->scratch_size = item_size;
         }
-        return w->blank;
+        return w->scratch;
     }
     char *const items = jt_items_allocate(w->tables.arena, count, item_size);
-    if (!items || !jt_walker_keep(w, *scope, base + field->pointer_.offset_, sizeof items))
+    if (!items || !jt_walker_save(w, *scope, base + field->pointer_.offset_, sizeof items))
         return NULL;
     memcpy(base + field->pointer_.offset_, (const void *)&items, sizeof items);
     *scope = (jt_struct_scope){0};
@@ -202,28 +207,28 @@ jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, 
     size_t count = jt_inline_size(v);
     const uint64_t **const slots = is_map ? list_last_members(w, v, &count) : NULL;
     if (is_map && !slots)
-        return jt_walker_starved(w, v);
-    if (!jt_is_within(jt_wide_unsigned(count), jt_count_bounds(field)))
+        return jt_walker_no_memory(w, v);
+    if (!jt_is_within(jt_int65_unsigned(count), jt_count_bounds(field)))
         return jt_report_field(w->err, jt_walker_fault(w, JT_ERR_RANGE, v), field);
 
     const jt_storage *const counter = &field->count_, *const element = &field->value_;
     if (jt_field_has_count(field)) {
-        if (!jt_walker_keep(w, scope, base + counter->offset_, counter->size_))
-            return jt_walker_starved(w, v);
+        if (!jt_walker_save(w, scope, base + counter->offset_, counter->size_))
+            return jt_walker_no_memory(w, v);
         jt_integer_store(base + counter->offset_, counter->size_, count);
     }
     char *items = base;
     if (jt_field_is_indirect(field)) {
         items = jt_walker_allocate(w, field, base, count, &scope);
-    } else if (element->size_ <= JT_KEPT_WHOLE) {
-        if (!jt_walker_keep(w, scope, base + element->offset_, count * element->size_))
-            return jt_walker_starved(w, v);
+    } else if (element->size_ <= JT_SAVED_WHOLE) {
+        if (!jt_walker_save(w, scope, base + element->offset_, count * element->size_))
+            return jt_walker_no_memory(w, v);
         scope.journals = false;
     }
     jt_struct_level *const level =
         items ? jt_path_push(&w->path, w->tables.arena, items, scope) : NULL;
     if (!level)
-        return jt_walker_starved(w, v);
+        return jt_walker_no_memory(w, v);
     level->container = v;
     level->field = field;
     level->count = count;

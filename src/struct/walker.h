@@ -1,4 +1,7 @@
-/* Decoding a value: the route that takes every table and value, and words every error. */
+/*
+ * The walker decodes a parsed value: it is the general route, which takes every table and value,
+ * and words every error. decode.c has its loop, and walker.c opens its containers.
+ */
 #ifndef JT_STRUCT_WALKER_H
 #define JT_STRUCT_WALKER_H
 
@@ -6,7 +9,8 @@
 #include "struct/memory.h"
 #include "struct/report.h"
 
-enum { JT_FIRST_SLOTS = 256, JT_SLOTS_A_STORE = 8 };
+/* The slots that a walker holds itself, and how many it clears at a time. */
+enum { JT_FIRST_SLOTS = 256, JT_SLOTS_CLEARED = 8 };
 
 typedef struct jt_walker {
     /* A walker is large, so its caller sets only these. */
@@ -19,16 +23,16 @@ typedef struct jt_walker {
     const jt_journal *journal;
 
     /*
-     * Once the allowance for items is spent, each further one is decoded into `blank`, only to
+     * Once the allowance for items is spent, each further one is decoded into `scratch`, only to
      * check it. If the whole value is then good, it is decoded again without an allowance.
      */
     size_t allowance;
-    char *blank;
-    size_t blank_size; /* 0 until then */
+    char *scratch;
+    size_t scratch_size; /* 0 until then */
 
     const uint64_t **slots; /* a stack, of the values of the open structs' fields */
     size_t slots_taken, slots_room;
-    const uint64_t *first_slots[JT_FIRST_SLOTS + JT_SLOTS_A_STORE];
+    const uint64_t *first_slots[JT_FIRST_SLOTS + JT_SLOTS_CLEARED];
     jt_struct_level first_levels[JT_INLINE_LEVELS];
 } jt_walker;
 
@@ -42,7 +46,7 @@ static inline jt_fault jt_walker_fault(const jt_walker *w, jt_status status, jt_
 }
 
 /* Each reports a failure: the arena has refused, or it is not a decoder's. */
-jt_status jt_walker_starved(jt_walker *w, jt_value v);
+jt_status jt_walker_no_memory(jt_walker *w, jt_value v);
 jt_status jt_walker_lacks_region(jt_walker *w, jt_value v);
 
 /* Each opens a level for a container, once it has checked all that comes before its children. */
@@ -52,16 +56,16 @@ jt_status jt_walker_open_items(jt_walker *w, jt_value v, const jt_field *field, 
                                jt_struct_scope scope);
 
 /*
- * Zeroed items, to which the field's pointer is set; or the blank. Changes *scope from that of
- * `base` to theirs. NULL if the arena refuses.
+ * Zeroed items, to which the field's pointer is set; or the scratch item. Changes *scope from that
+ * of `base` to theirs. NULL if the arena refuses.
  */
 char *jt_walker_allocate(jt_walker *w, const jt_field *field, char *base, size_t count,
                          jt_struct_scope *scope);
 
 /* Call it before storing `size` bytes at `place`. False if the arena refuses. */
-static inline bool jt_walker_keep(jt_walker *w, jt_struct_scope scope, char *place, size_t size)
+static inline bool jt_walker_save(jt_walker *w, jt_struct_scope scope, char *place, size_t size)
 {
-    return !scope.journals || jt_journal_keep(&w->journal, w->tables.arena, place, size);
+    return !scope.journals || jt_journal_save(&w->journal, w->tables.arena, place, size);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TESTS_STRUCT_DECODING_H
 #define TESTS_STRUCT_DECODING_H
 
-#include "struct/decoder.h"
+#include "struct/codec.h"
 #include "struct/event.h"
 #include "struct/random_table.h"
 #include "support/expect.h"

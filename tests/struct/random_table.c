@@ -356,7 +356,7 @@ static void add_name(const author *a, const char *name)
 
 typedef __int128_t exact;
 
-static exact exact_of(jt_wide value)
+static exact exact_of(jt_int65 value)
 {
     return value.negative ? (exact)(int64_t)value.bits : (exact)value.bits;
 }
@@ -368,7 +368,7 @@ static void add_integer(const author *a, const jt_storage *s)
     const uint64_t drawn = bits >> rng_below(a->r, 64);
     exact value = rng_one_in(a->r, 2) ? exact_of(bounds.max) - jt_min(drawn % 3, span)
                                       : exact_of(bounds.min) + jt_min(drawn, span);
-    value = jt_is_within(jt_wide_unsigned(drawn), bounds) && rng_one_in(a->r, 2) ? drawn : value;
+    value = jt_is_within(jt_int65_unsigned(drawn), bounds) && rng_one_in(a->r, 2) ? drawn : value;
     value += rng_one_in(a->r, 40);
     const char *const quote = jt_storage_is_quoted(s) && !rng_one_in(a->r, 3) ? "\"" : "";
     text_printf(a->out, "%s%s%" PRIu64 "%s%s", quote, value < 0 ? "-" : "",

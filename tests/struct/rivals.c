@@ -1,7 +1,7 @@
 /* Comparing what the routes make of one text. */
 #include <stdlib.h>
 
-#include "struct/decoder.h"
+#include "struct/codec.h"
 #include "struct/random_table.h"
 #include "support/compare.h"
 #include "support/must.h"
@@ -291,8 +291,8 @@ static jt_status encode_both_ways(const rivals *pair, const char *in, uint64_t w
  */
 static void check_round_trip(rivals *pair, jt_decoder *decoder, const text *first, char *bytes)
 {
-    for (const jt_layout *l = pair->codec->plan.root.by.layout; l; l = l->later)
-        if (!l->is_whole && !l->suits_text)
+    for (const jt_layout *l = pair->codec->plan.root.by.layout; l; l = l->next)
+        if (!l->is_whole && !l->allows_direct)
             return;
     text second = {0};
     jt_struct_error err;

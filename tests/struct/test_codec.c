@@ -192,7 +192,7 @@ static int gather(void *context, const char *bytes, size_t len)
 /* Spoils each "qty" that a routine has as fixed text, so that the output shows who wrote it. */
 static void mark_routines(const jt_codec *codec)
 {
-    for (const jt_table *t = codec->root; t; t = t->later)
+    for (const jt_table *t = codec->root; t; t = t->next)
         for (jt_op *op = (jt_op *)(uintptr_t)t->routine; op && op[0].code != JT_OP_RETURN; op++)
             for (size_t i = 0; i + 3 <= op->len; i++)
                 op->text[i] = memcmp(op->text + i, "qty", 3) ? op->text[i] : 'Q';

@@ -70,8 +70,7 @@ static jt_guess *first_guess(const jt_decoder *decoder)
     return &decoder->guesses[decoder->codec->plan.root.by.layout->first / sizeof(jt_guess)];
 }
 
-/* Each way is proved by spoiling the codec or the guess, so that only that way can give the result.
- */
+/* Each way is proved by spoiling the codec or the guess, so that no other can give the result. */
 Test(witnesses, the_direct_route_finds_keys_by_shortcuts_and_by_learned_guesses)
 {
     jt_decoder *const decoder = direct_decoder();
@@ -92,7 +91,7 @@ Test(witnesses, unknown_keys_are_passed_without_a_lookup)
     jt_decoder_free(decoder);
 }
 
-Test(witnesses, a_guess_stays_if_it_is_mostly_right_and_rests_if_it_is_not)
+Test(witnesses, a_guess_stays_if_it_is_mostly_right_and_backs_off_if_it_is_not)
 {
     jt_decoder *const decoder = direct_decoder();
     const jt_guess *const guess = first_guess(decoder);
@@ -111,12 +110,12 @@ Test(witnesses, a_guess_stays_if_it_is_mostly_right_and_rests_if_it_is_not)
     jt_decoder_free(decoder);
 }
 
-/* A value's piece takes its usual form. The general way, spoiled here, would decline. */
-Test(witnesses, usual_values_are_taken_by_their_pieces)
+/* A value's handler takes its usual form. The slow path, spoiled here, would decline. */
+Test(witnesses, usual_values_are_taken_by_their_handlers)
 {
     jt_decoder_free(direct_decoder());
     jt_decoder *const decoder = jt_decoder_new(sample_fields, NULL, NULL);
-    for (const jt_layout *l = decoder->codec->plan.root.by.layout; l; l = l->later)
+    for (const jt_layout *l = decoder->codec->plan.root.by.layout; l; l = l->next)
         for (size_t i = 0; i < l->count; i++)
             l->steps[i].action = JT_READ_NOTHING;
     const char *const json =

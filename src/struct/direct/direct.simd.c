@@ -1,29 +1,30 @@
 /*
  * The direct route's loop, as threaded code. A guess names the step for the value after its gap,
- * the step names a piece of the loop, and each piece ends by trying the next guess. So a text in
+ * the step names a handler, and each handler ends by trying the next guess. So a text in
  * the expected order is read with one comparison and one jump for each member.
  *
- * A piece takes only a whole token in its usual form. Anything else, such as a null or a fault,
+ * A handler takes only a whole token in its usual form. Anything else, such as a null or a fault,
  * goes to `any` with `p` unmoved, and a null with the member untouched. Otherwise a member may be
  * stored before its value is known to be good: the journal has what it held.
  */
 #include "struct/direct/keys.h"
 
 /*
- * Of equal keys only the last may leave a trace, and the first has been stored: so it declines.
- * Each use has its own copy of the jump, for the branch predictor; the asm keeps gcc from merging
- * them.
+ * Jumps to the step's handler. A field that was seen before is declined, since of equal keys only
+ * the last may be stored, and the first has been. Each use has its own copy of the jump, for the
+ * branch predictor; the asm keeps gcc from merging them.
  */
 #define TAKE_STEP()                                                                                \
     do {                                                                                           \
         if (jt_unlikely(seen & step->bit))                                                         \
             return NULL;                                                                           \
         seen |= step->bit;                                                                         \
-        const void *piece = pieces[step->piece];                                                   \
-        __asm__ volatile("" : "+r"(piece) : "i"(__LINE__));                                        \
-        goto *piece;                                                                               \
+        const void *handler = handlers[step->handler];                                             \
+        __asm__ volatile("" : "+r"(handler) : "i"(__LINE__));                                      \
+        goto *handler;                                                                             \
     } while (0)
 
+/* Tries a guess at the text from `p`, and takes its step if it is right. */
 #define FOLLOW(next)                                                                               \
     do {                                                                                           \
         guess = (next);                                                                            \
@@ -35,6 +36,7 @@
         TAKE_STEP();                                                                               \
     } while (0)
 
+/* Ends a handler. `end` is the byte after its value, or NULL to leave that to `any`. */
 #define END_VALUE(end)                                                                             \
     do {                                                                                           \
         uint8_t *const after = (end);                                                              \
@@ -85,35 +87,35 @@ static DIRECT_INLINE uint8_t *store_known_name(direct *d, const jt_plan_step *st
 /* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
 JT_NOINLINE static uint8_t *read_root(direct *d, uint8_t *p)
 {
-    static const void *const pieces[] = {[JT_PIECE_ANY] = &&any,
-                                         [JT_PIECE_FLAG] = &&flag,
-                                         [JT_PIECE_STR] = &&str,
-                                         [JT_PIECE_CHARS] = &&chars,
-                                         [JT_PIECE_ENUM] = &&name,
-                                         [JT_PIECE_UINT32] = &&uint32,
-                                         [JT_PIECE_UINT64] = &&uint64,
-                                         [JT_PIECE_INT32] = &&int32,
-                                         [JT_PIECE_INT64] = &&int64,
-                                         [JT_PIECE_SMALL_INTEGER] = &&small_integer,
-                                         [JT_PIECE_DOUBLE] = &&real,
-                                         [JT_PIECE_BOOL] = &&truth,
-                                         [JT_PIECE_STRUCT] = &&fields,
-                                         [JT_PIECE_ITEMS] = &&items,
-                                         [JT_PIECE_AFTER_ITEM] = &&after_item,
-                                         [JT_PIECE_AFTER_BRACE] = &&after_brace,
-                                         [JT_PIECE_AFTER_ROOT] = &&after_root};
+    static const void *const handlers[] = {[JT_HANDLER_ANY] = &&any,
+                                           [JT_HANDLER_FLAG] = &&flag,
+                                           [JT_HANDLER_STR] = &&str,
+                                           [JT_HANDLER_CHARS] = &&chars,
+                                           [JT_HANDLER_ENUM] = &&name,
+                                           [JT_HANDLER_UINT32] = &&uint32,
+                                           [JT_HANDLER_UINT64] = &&uint64,
+                                           [JT_HANDLER_INT32] = &&int32,
+                                           [JT_HANDLER_INT64] = &&int64,
+                                           [JT_HANDLER_SMALL_INTEGER] = &&small_integer,
+                                           [JT_HANDLER_DOUBLE] = &&real,
+                                           [JT_HANDLER_BOOL] = &&truth,
+                                           [JT_HANDLER_STRUCT] = &&fields,
+                                           [JT_HANDLER_ITEMS] = &&items,
+                                           [JT_HANDLER_AFTER_ITEM] = &&after_item,
+                                           [JT_HANDLER_AFTER_BRACE] = &&after_brace,
+                                           [JT_HANDLER_AFTER_ROOT] = &&after_root};
     const jt_plan_step *step = &d->job->codec->plan.root;
     char *base = d->job->out;
-    nest *top = d->top; /* which follows it */
-    uint64_t seen = 0;  /* top->seen[0], which is stored only while another nest is open inside */
+    direct_frame *top = d->top; /* kept equal to it */
+    uint64_t seen = 0; /* top->seen[0], which is stored only while another frame is open inside */
     jt_guess *guess;
-    goto *pieces[step->piece];
+    goto *handlers[step->handler];
 
     /* ---- Scalars ---- */
 
 flag:
     base[step->flag_offset] = JT_PRESENT;
-    goto *pieces[step->value_piece];
+    goto *handlers[step->value_handler];
 str:
     END_VALUE(store_str(d, p, base + step->offset));
 chars:
@@ -140,7 +142,7 @@ truth:
 any:
     if (*p == ' ') { /* a gap may match only the start of the text's */
         p = past_space(p);
-        goto *pieces[step->value_piece];
+        goto *handlers[step->value_handler];
     }
     top->guess = guess_at(d, step->next);
     if (jt_unlikely(d->lex.is_not_utf8 || !(p = store_any(d, step, p, base))))
@@ -182,7 +184,7 @@ item:
         (!(p = store_str(d, p, base + step->field->pointer_.name_offset_)) || !(p = past_colon(p))))
         return NULL;
     step = step->by.element;
-    goto *pieces[step->piece];
+    goto *handlers[step->handler];
 last_item:
     if (jt_unlikely(*p++ != (top->step->form == JT_FORM_MAP_ ? '}' : ']') || !finish_items(d, top)))
         return NULL;
@@ -205,11 +207,11 @@ fields:
 after_brace:
     if (jt_unlikely(top->layout->required[0] & ~seen))
         return NULL;
-    if (top->layout->has_more_to_close && (top->seen[0] = seen, !finish_fields(d, top)))
+    if (top->layout->needs_finish && (top->seen[0] = seen, !finish_fields(d, top)))
         return NULL;
     d->key_count = top->outer_keys;
     if (top[-1].guess == guess_at(d, JT_GUESS_AFTER_ITEM)) {
-        /* The next struct of an array or a list takes over this one's nest. */
+        /* The next struct of an array or a list takes over this one's frame. */
         step = top[-1].step;
         uint8_t *const next = *p == ',' ? past_space(p + 1) : p;
         if (next != p && *next == '{' &&
@@ -232,6 +234,8 @@ after_brace:
 after_root:
     return p;
 
+    /* ---- After a wrong guess: finds the next member, or the closing brace ---- */
+
 missed : {
     const jt_layout *const layout = top->layout;
     const uint8_t *const gap = p;
@@ -244,8 +248,8 @@ missed : {
     brace:
         if (jt_unlikely(*p++ != '}'))
             return NULL;
-        if (jt_unlikely(--guess->patience == 0))
-            judge_guess(guess, gap, p, &d->job->codec->plan.after_brace);
+        if (jt_unlikely(--guess->misses_left == 0))
+            review_guess(guess, gap, p, &d->job->codec->plan.after_brace);
         goto after_brace;
     }
     const size_t shortcut = jt_shortcut_of(p, layout->shortcut_factor);
@@ -255,7 +259,7 @@ missed : {
     } else {
         uint8_t *const key = p;
         const jt_plan_step *found = NULL;
-        if (!(layout->doubtful >> shortcut & 1) && !d->rejects_duplicates)
+        if (!(layout->needs_lookup >> shortcut & 1) && !d->rejects_duplicates)
             p = skip_unknown_members(d, layout, key);
         if (p == key)
             p = look_up_key(d, key, &found);
@@ -263,13 +267,14 @@ missed : {
             return NULL;
         /* A guess must lead to a step of its own layout, and a union may have changed that. */
         if (!found)
-            FOLLOW(guess->opens || top->layout != layout ? guess_at(d, top->layout->stray) : guess);
+            FOLLOW(guess->opens || top->layout != layout ? guess_at(d, top->layout->after_unknown)
+                                                         : guess);
         step = found;
         if (top->layout != layout)
             TAKE_STEP();
     }
-    if (jt_unlikely(--guess->patience == 0))
-        judge_guess(guess, gap, p, step);
+    if (jt_unlikely(--guess->misses_left == 0))
+        review_guess(guess, gap, p, step);
     TAKE_STEP();
 }
 }
@@ -281,24 +286,24 @@ bool JT_SIMD_NAME(jt_direct)(jt_direct_job *job)
     jt_doc *const doc = job->doc;
     const jt_str text = doc->text;
     const uint32_t flags = doc->settings.flags;
-    const jt_range kept = job->codec->plan.kept;
-    direct d; /* large, so only what must be is set */
+    const jt_range saved = job->codec->plan.saved;
+    direct d; /* too large to clear */
     if (!text.len || !start_lexer(&d.lex, jt_doc_arena(doc), text))
         return false;
     doc->head.strings = doc->text.ptr = (const char *)d.lex.copy;
     d.guesses = (char *)job->guesses;
     d.job = job;
-    d.allowance =
-        2 * jt_unchecked_allowance(text.len); /* lists leave as much behind as they grow */
+    /* Twice as much, since a list that doubles leaves its old room behind. */
+    d.allowance = 2 * jt_unchecked_allowance(text.len);
     d.max_depth = doc->settings.max_depth;
     d.ends_strings = flags & JT_COPY_INPUT;
     d.rejects_duplicates = flags & JT_REJECT_DUPLICATES;
-    d.waiting = NULL;
-    d.waiting_room = d.key_count = 0;
-    d.top = d.nests;
+    d.stack = NULL;
+    d.stack_room = d.key_count = 0;
+    d.top = d.frames;
     d.top->base = job->out;
-    d.deepest = d.nests + jt_min(d.max_depth, DIRECT_DEPTH);
-    if (!keep_in_journal(&d, job->out + kept.offset, kept.len))
+    d.deepest = d.frames + jt_min(d.max_depth, DIRECT_DEPTH);
+    if (!save_for_undo(&d, job->out + saved.offset, saved.len))
         return false;
     uint8_t *const p = read_root(&d, past_space(d.lex.copy + jt_bom_length(d.lex.copy, text.len)));
     return p && past_space(p) == d.lex.copy + text.len;

@@ -9,24 +9,25 @@
 #include "struct/direct/members.h"
 
 /*
- * A guess has run out of patience, and the bytes from `gap` to `end` have led to `step` instead. If
- * it was right often enough, it stays. If new ones keep failing, it rests: where keys come in any
- * order, a guess that is always wrong costs less than one that is sometimes right.
+ * A guess has had its last allowed miss: the bytes from `gap` to `end` led to `step` instead. If it
+ * was right often enough it stays, and otherwise those replace it. If new guesses keep failing, it
+ * backs off and matches nothing for a while: where keys come in any order, a guess that is always
+ * wrong costs less than one that is sometimes right.
  */
-JT_NOINLINE static void judge_guess(jt_guess *guess, const uint8_t *gap, const uint8_t *end,
-                                    const jt_plan_step *step)
+JT_NOINLINE static void review_guess(jt_guess *guess, const uint8_t *gap, const uint8_t *end,
+                                     const jt_plan_step *step)
 {
-    enum { PATIENCE = 16, MOST_FAILURES = 3, REST = 1024 };
+    enum { ALLOWED_MISSES = 16, MOST_FAILURES = 3, BACK_OFF_MISSES = 1024 };
     const size_t len = (size_t)(end - gap);
-    const bool stays = guess->hits >= PATIENCE * 3 / 4;
+    const bool stays = guess->hits >= ALLOWED_MISSES * 3 / 4;
     guess->hits = 0;
-    guess->patience = PATIENCE;
+    guess->misses_left = ALLOWED_MISSES;
     guess->failures = stays ? 0 : (uint8_t)(guess->failures + 1);
     if (stays)
         return;
     if (guess->failures > MOST_FAILURES || len > JT_LABEL_BYTES) {
         guess->gap.needed = UINT64_MAX;
-        guess->patience = guess->failures > MOST_FAILURES ? REST : PATIENCE;
+        guess->misses_left = guess->failures > MOST_FAILURES ? BACK_OFF_MISSES : ALLOWED_MISSES;
         guess->failures = guess->failures > MOST_FAILURES ? MOST_FAILURES - 1 : guess->failures;
         return;
     }
@@ -39,7 +40,7 @@ JT_NOINLINE static void judge_guess(jt_guess *guess, const uint8_t *gap, const u
 static DIRECT_INLINE const jt_plan_step *step_for_key(const jt_layout *layout, jt_str key)
 {
     size_t found = jt_names_find(&layout->table->keys, key);
-    if (!found && layout->more && (found = jt_names_find(&layout->more->keys, key)))
+    if (!found && layout->case_table && (found = jt_names_find(&layout->case_table->keys, key)))
         found += layout->table->count;
     return found ? &layout->steps[found - 1] : NULL;
 }
@@ -66,8 +67,8 @@ JT_NOINLINE static bool look_ahead_for_tag(direct *d, uint8_t *p)
 JT_NOINLINE static uint8_t *keep_other_member(direct *d, uint8_t *p)
 {
     enum { FIRST_OTHERS = 4 };
-    nest *const n = d->top;
-    if (n->count == n->capacity && !grow_nest(d, n, sizeof(jt_other), FIRST_OTHERS))
+    direct_frame *const n = d->top;
+    if (n->count == n->capacity && !grow_frame_items(d, n, sizeof(jt_other), FIRST_OTHERS))
         return NULL;
     jt_other *const other = (jt_other *)(void *)n->items + n->count++;
     if (!(p = store_str(d, p, (char *)&other->key)) || !(p = past_colon(p)))
@@ -82,10 +83,10 @@ JT_NOINLINE static uint8_t *keep_other_member(direct *d, uint8_t *p)
  */
 JT_NOINLINE static uint8_t *look_up_key(direct *d, uint8_t *start, const jt_plan_step **step)
 {
-    for (const nest *const n = d->top;;) {
+    for (const direct_frame *const n = d->top;;) {
         jt_str key;
         uint8_t *p = read_string(&d->lex, start, false, &key);
-        if (jt_unlikely(!p || !(p = past_colon(p)) || !n->layout->suits_text))
+        if (jt_unlikely(!p || !(p = past_colon(p)) || !n->layout->allows_direct))
             return NULL;
         if ((*step = step_for_key(n->layout, key)))
             return p;
@@ -93,20 +94,19 @@ JT_NOINLINE static uint8_t *look_up_key(direct *d, uint8_t *start, const jt_plan
             if (n->layout->strict ||
                 (d->rejects_duplicates && !note_unknown_key(d, n->outer_keys, key)))
                 return NULL;
-            return n->layout->keeper ? keep_other_member(d, start) : skip_any_value(d, p);
+            return n->layout->others_field ? keep_other_member(d, start) : skip_any_value(d, p);
         }
         if (!look_ahead_for_tag(d, p))
             return NULL;
     }
 }
 
-/* Whether the key at `p` is none of the layout's, provided that it is plain and has `":` after it.
- */
+/* Whether the key at `p` is none of the layout's, if it is plain and has `":` after it. */
 static DIRECT_INLINE bool is_surely_unknown(const jt_layout *layout, const uint8_t *p)
 {
     const size_t i = jt_shortcut_of(p, layout->shortcut_factor);
     return layout->shortcuts[i] == layout->none ||
-           (!(layout->doubtful >> i & 1) && !starts_with_label(p, &layout->shortcuts[i]->key));
+           (!(layout->needs_lookup >> i & 1) && !starts_with_label(p, &layout->shortcuts[i]->key));
 }
 
 /*

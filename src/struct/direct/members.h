@@ -1,4 +1,7 @@
-/* From any value of the text into its member. Each returns the byte after it, or NULL. */
+/*
+ * Storing any value of the text in its member: the slow path of the loop in direct.simd.c. Each
+ * function returns the byte after the value, or NULL to decline.
+ */
 #ifndef JT_STRUCT_DIRECT_MEMBERS_H
 #define JT_STRUCT_DIRECT_MEMBERS_H
 
@@ -29,7 +32,7 @@ static DIRECT_INLINE uint8_t *store_chars(direct *d, const jt_plan_step *step, u
     uint8_t *const end = read_string(&d->lex, p, false, &text);
     if (jt_unlikely(!end || text.len >= step->size) ||
         (jt_unlikely(!lies_in_text(text, p)) && memchr(text.ptr, 0, text.len)) ||
-        (jt_unlikely(step->size > JT_KEPT_WHOLE) && !keep_in_journal(d, member, text.len + 1)))
+        (jt_unlikely(step->size > JT_SAVED_WHOLE) && !save_for_undo(d, member, text.len + 1)))
         return NULL;
     memcpy(member, text.ptr, text.len);
     member[text.len] = 0;
@@ -91,8 +94,7 @@ static DIRECT_INLINE uint8_t *store_digits(direct *d, const jt_plan_step *step, 
     uint8_t *const p = start + negative;
     const size_t count = lowest_bit(others_from(&d->lex, start, negative));
     uint64_t value;
-    /* The table allows up to eighteen digits, a single one after a 0, and none after a non-digit.
-     */
+    /* most_digits is 18 for a first digit of 1 to 9, 1 for a 0, and 0 for any other byte. */
     if (jt_likely(count - 1 < jt_digits.most_digits[*p])) {
         value = count <= 16 ? integer_before(p + count, count) : many_digits(p, count);
         value = (value ^ (0 - (uint64_t)negative)) + negative;
@@ -100,7 +102,7 @@ static DIRECT_INLINE uint8_t *store_digits(direct *d, const jt_plan_step *step, 
             (step->size == 8 && negative > jt_storage_is_signed(&step->field->value_)))
             return NULL;
     } else if (negative || !wide_integer(p, count, &value) ||
-               !jt_is_within(jt_wide_unsigned(value), jt_storage_bounds(&step->field->value_))) {
+               !jt_is_within(jt_int65_unsigned(value), jt_storage_bounds(&step->field->value_))) {
         return NULL;
     }
     jt_integer_store(member, step->size, value);
@@ -156,11 +158,10 @@ static DIRECT_INLINE uint8_t *store_by_value(direct *d, const jt_plan_step *step
 static DIRECT_INLINE bool choose_case(direct *d, size_t tag)
 {
     d->top->layout = d->top->layout->cases[tag];
-    return d->top->layout->suits_text;
+    return d->top->layout->allows_direct;
 }
 
-/* The step that a JT_ONE_OF_THESE has for a value with this first byte, or NULL. Stores its index.
- */
+/* The step of a JT_ONE_OF_THESE for a value with this first byte, or NULL. Stores its index. */
 static DIRECT_INLINE const jt_plan_step *choose_by_type(direct *d, const jt_layout *layout,
                                                         uint8_t byte, char *base)
 {
@@ -175,7 +176,7 @@ static DIRECT_INLINE const jt_plan_step *choose_by_type(direct *d, const jt_layo
     while (i < layout->count && !(layout->steps[i].types >> type & 1))
         i++;
     if (i == layout->count ||
-        (layout->journals && !keep_in_journal(d, base + which->offset_, which->size_)))
+        (layout->journals && !save_for_undo(d, base + which->offset_, which->size_)))
         return NULL;
     jt_integer_store(base + which->offset_, which->size_, i);
     return &layout->steps[i];
@@ -183,8 +184,8 @@ static DIRECT_INLINE const jt_plan_step *choose_by_type(direct *d, const jt_layo
 
 /* ---- Any value ------------------------------------------------------------------------------- */
 
-/* The first word of the mask is the loop's business. False if the field was seen before. */
-static DIRECT_INLINE bool mark_late_field(nest *n, size_t number)
+/* Marks a field past the 64th as seen, as the loop does for the rest. False if it was already. */
+static DIRECT_INLINE bool mark_late_field(direct_frame *n, size_t number)
 {
     const uint64_t bit = (uint64_t)1 << number % 64, before = n->seen[number / 64];
     n->seen[number / 64] |= bit;
@@ -195,7 +196,7 @@ static DIRECT_INLINE uint8_t *store_enum_or_tag(direct *d, const jt_plan_step *s
                                                 char *member)
 {
     size_t value;
-    nest *const n = d->top;
+    direct_frame *const n = d->top;
     p = store_enum(d, step, p, member, &value);
     if (!p || step->form != JT_FORM_UNION_ || !n->layout->cases)
         return p;
@@ -206,8 +207,8 @@ static DIRECT_INLINE uint8_t *store_enum_or_tag(direct *d, const jt_plan_step *s
 }
 
 /*
- * Stores a scalar; or opens a nest, and returns the place of its bracket. A tag changes the layout
- * and the guess of the innermost nest.
+ * Stores a scalar; or opens a frame, and returns the place of its bracket. A tag changes the layout
+ * and the guess of the innermost frame.
  */
 JT_NOINLINE static uint8_t *store_any(direct *d, const jt_plan_step *step, uint8_t *p, char *base)
 {
@@ -221,7 +222,7 @@ JT_NOINLINE static uint8_t *store_any(direct *d, const jt_plan_step *step, uint8
             return NULL;
         if (is_skipped)
             return p + 4;
-        if (step->kept && !keep_in_journal(d, member, step->kept))
+        if (step->saved && !save_for_undo(d, member, step->saved))
             return NULL;
         switch ((jt_action)step->action) {
         case JT_READ_TEXT:

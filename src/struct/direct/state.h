@@ -1,30 +1,32 @@
-/* The state of the direct route, and the room for items, whose number it learns only at their end.
+/*
+ * The state of the direct route: a frame for each open container. A list's length is known only at
+ * its end, so its items grow in the arena.
  */
 #ifndef JT_STRUCT_DIRECT_STATE_H
 #define JT_STRUCT_DIRECT_STATE_H
 
-#include "struct/decoder.h"
+#include "struct/codec.h"
 #include "struct/direct/tokens.h"
 
-/* It declines deeper nesting, and under JT_REJECT_DUPLICATES more unknown keys in open objects. */
+/* Limits on nesting, and under JT_REJECT_DUPLICATES on the unknown keys of open objects. */
 enum { DIRECT_DEPTH = 64, DIRECT_UNKNOWN_KEYS = 128 };
 
 /* An open container that is being stored. */
-typedef struct nest {
+typedef struct direct_frame {
     uint64_t seen[JT_MASK_WORDS]; /* of an object for a struct: its fields so far */
     char *base;                   /* the struct that it fills, or that has its field */
-    jt_guess *guess;              /* at what follows the container that is open inside it */
+    jt_guess *guess;              /* for the text after the container that is open inside it */
 
     /* An object for a struct. */
-    const jt_layout *layout; /* NULL for the other kind */
+    const jt_layout *layout; /* NULL for an array, a list or a map */
     size_t outer_keys;       /* the unknown keys of the objects around it */
 
-    /* An array, a list or a map; but for `step`, also the other members that an object keeps. */
+    /* An array, a list or a map. An object uses all but `step` for the other members it keeps. */
     const jt_plan_step *step;
     char *items;
     size_t count, capacity;
     const uint8_t *room_end; /* the arena's `next` just after `items` were taken from it */
-} nest;
+} direct_frame;
 
 typedef struct direct {
     lexer lex;
@@ -35,12 +37,12 @@ typedef struct direct {
     bool ends_strings; /* their closing quotes in the copy become NULs */
     bool rejects_duplicates;
 
-    uint64_t *waiting; /* room for the slots of a jt_value's open containers; at first NULL */
-    size_t waiting_room;
+    uint64_t *stack; /* the slots of a jt_value's open containers; at first NULL */
+    size_t stack_room;
 
-    nest *top;     /* the innermost open one; `nests` itself stands for none */
-    nest *deepest; /* the last that may be opened */
-    nest nests[1 + DIRECT_DEPTH];
+    direct_frame *top;     /* the innermost open one; `frames` itself stands for none */
+    direct_frame *deepest; /* the last that may be opened */
+    direct_frame frames[1 + DIRECT_DEPTH];
 
     size_t key_count;
     uint64_t key_hashes[DIRECT_UNKNOWN_KEYS];
@@ -51,12 +53,15 @@ JT_ALWAYS_INLINE jt_guess *guess_at(const direct *d, size_t offset)
     return (jt_guess *)(void *)(d->guesses + offset);
 }
 
-static DIRECT_INLINE bool keep_in_journal(direct *d, char *place, size_t size)
+static DIRECT_INLINE bool save_for_undo(direct *d, char *place, size_t size)
 {
-    return jt_journal_keep(&d->job->journal, d->lex.arena, place, size);
+    return jt_journal_save(&d->job->journal, d->lex.arena, place, size);
 }
 
-/* False unless the key is sure to differ from those of its object, which start at `first`. */
+/*
+ * For JT_REJECT_DUPLICATES, adds a key's hash to those of its object, which start at `first`. False
+ * if it equals one of them, or there is no room.
+ */
 JT_NOINLINE static bool note_unknown_key(direct *d, size_t first, jt_str key)
 {
     uint64_t hash = key.len;
@@ -72,15 +77,16 @@ JT_NOINLINE static bool note_unknown_key(direct *d, size_t first, jt_str key)
     return true;
 }
 
-/* ---- Nests ----------------------------------------------------------------------------------- */
+/* ---- Frames ---------------------------------------------------------------------------------- */
 
-/* Each opens one inside `outer`, which is d->top, and returns it; or NULL if it is too deep. */
+/* Each opens a frame inside `outer`, which is d->top, and returns it; or NULL if it is too deep. */
 
-static DIRECT_INLINE nest *open_fields(direct *d, nest *outer, const jt_layout *layout, char *base)
+static DIRECT_INLINE direct_frame *open_fields(direct *d, direct_frame *outer,
+                                               const jt_layout *layout, char *base)
 {
     if (jt_unlikely(outer == d->deepest))
         return NULL;
-    nest *const n = d->top = outer + 1;
+    direct_frame *const n = d->top = outer + 1;
     memset(n->seen, 0, sizeof n->seen);
     n->base = base;
     n->layout = layout;
@@ -89,11 +95,12 @@ static DIRECT_INLINE nest *open_fields(direct *d, nest *outer, const jt_layout *
     return n;
 }
 
-static DIRECT_INLINE nest *open_items(direct *d, nest *outer, const jt_plan_step *step, char *base)
+static DIRECT_INLINE direct_frame *open_items(direct *d, direct_frame *outer,
+                                              const jt_plan_step *step, char *base)
 {
     if (jt_unlikely(outer == d->deepest))
         return NULL;
-    nest *const n = d->top = outer + 1;
+    direct_frame *const n = d->top = outer + 1;
     n->base = n->items = base;
     n->layout = NULL;
     n->step = step;
@@ -103,7 +110,8 @@ static DIRECT_INLINE nest *open_items(direct *d, nest *outer, const jt_plan_step
 }
 
 /* Room for more items, which is zeroed. */
-JT_NOINLINE static bool grow_nest(direct *d, nest *n, size_t item_size, size_t first_capacity)
+JT_NOINLINE static bool grow_frame_items(direct *d, direct_frame *n, size_t item_size,
+                                         size_t first_capacity)
 {
     const size_t capacity = n->count ? 2 * n->count : first_capacity, used = n->count * item_size;
     if (!jt_allowance_take(&d->allowance, capacity, item_size))
@@ -121,18 +129,18 @@ JT_NOINLINE static bool grow_nest(direct *d, nest *n, size_t item_size, size_t f
 }
 
 /* An array has no more room, and a list that outgrows its range is declined. */
-static DIRECT_INLINE bool grow_items(direct *d, nest *n)
+static DIRECT_INLINE bool grow_items(direct *d, direct_frame *n)
 {
     const jt_plan_step *const step = n->step;
     return step->form != JT_FORM_ARRAY_ && n->count < step->min + step->span &&
-           grow_nest(d, n, step->size, step->first_capacity);
+           grow_frame_items(d, n, step->size, step->first_capacity);
 }
 
 /*
  * Gives back the room that a finished list did not fill, unless the arena has moved on. Without
  * this, a text of many short lists would use up its allowance on room that holds nothing.
  */
-static DIRECT_INLINE void return_spare_room(direct *d, const nest *n)
+static DIRECT_INLINE void return_spare_room(direct *d, const direct_frame *n)
 {
     jt_arena *const arena = d->lex.arena;
     if (arena->next != n->room_end)
@@ -143,8 +151,9 @@ static DIRECT_INLINE void return_spare_room(direct *d, const nest *n)
     d->allowance += spare;
 }
 
-/* Each item has a jt_str at `offset`. False also if memory is refused. */
-JT_NOINLINE static bool item_keys_differ(direct *d, const nest *n, size_t offset, size_t item_size)
+/* Each item has its key, a jt_str, at `offset`. False also if memory is refused. */
+JT_NOINLINE static bool item_keys_differ(direct *d, const direct_frame *n, size_t offset,
+                                         size_t item_size)
 {
     jt_members keys;
     jt_members_init_in_arena(&keys, d->lex.arena, d->job->codec->seed);
@@ -153,7 +162,7 @@ JT_NOINLINE static bool item_keys_differ(direct *d, const nest *n, size_t offset
 }
 
 /* Checks the count, and stores it and the pointer. */
-static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
+static DIRECT_INLINE bool finish_items(direct *d, const direct_frame *n)
 {
     const jt_plan_step *const step = n->step;
     const jt_storage *const count = &step->field->count_;
@@ -161,7 +170,7 @@ static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
         return false;
     if (count->size_) {
         if (jt_unlikely(step->journals) &&
-            !keep_in_journal(d, n->base + count->offset_, count->size_))
+            !save_for_undo(d, n->base + count->offset_, count->size_))
             return false;
         jt_integer_store(n->base + count->offset_, count->size_, n->count);
     }
@@ -177,7 +186,7 @@ static DIRECT_INLINE bool finish_items(direct *d, const nest *n)
 
 static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *base, uint8_t flag)
 {
-    if (jt_unlikely(step->journals) && !keep_in_journal(d, base + step->flag_offset, sizeof flag))
+    if (jt_unlikely(step->journals) && !save_for_undo(d, base + step->flag_offset, sizeof flag))
         return false;
     base[step->flag_offset] = (char)flag;
     return true;
@@ -185,9 +194,9 @@ static DIRECT_INLINE bool store_flag(direct *d, const jt_plan_step *step, char *
 
 /*
  * Checks all words of the mask of required fields, clears the flags of absent ones, and stores the
- * kept members. Leaves the nest ready for another object.
+ * kept members. Leaves the frame ready for another object.
  */
-JT_NOINLINE static bool finish_fields(direct *d, nest *n)
+JT_NOINLINE static bool finish_fields(direct *d, direct_frame *n)
 {
     const jt_layout *const layout = n->layout;
     for (size_t word = 0; 64 * word < jt_min(layout->count, 64 * JT_MASK_WORDS); word++) {
@@ -198,12 +207,12 @@ JT_NOINLINE static bool finish_fields(direct *d, nest *n)
                 return false;
         n->seen[word] = 0;
     }
-    if (!layout->keeper)
+    if (!layout->others_field)
         return true;
     const jt_others others = {n->count ? (void *)n->items : NULL, n->count};
-    char *const member = n->base + layout->keeper->value_.offset_;
+    char *const member = n->base + layout->others_field->value_.offset_;
     if (!item_keys_differ(d, n, offsetof(jt_other, key), sizeof(jt_other)) ||
-        (layout->journals && !keep_in_journal(d, member, sizeof others)))
+        (layout->journals && !save_for_undo(d, member, sizeof others)))
         return false;
     memcpy(member, &others, sizeof others);
     n->count = n->capacity = 0;

@@ -6,7 +6,7 @@
 #ifndef JT_STRUCT_DIRECT_TOKENS_H
 #define JT_STRUCT_DIRECT_TOKENS_H
 
-/* Its functions that write tape are not needed here. */
+/* The lexer's headers also have functions that write tape, which are not needed here. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include "engine/tokens/lexer.h"
@@ -18,8 +18,7 @@
 #include "simd/float_state.h"
 #endif
 
-/* With the sanitizers' checks in every inlined copy, this route takes many times as long to build.
- */
+/* Inlining is off under the sanitizers, whose checks in each copy would make the build slow. */
 #ifdef JT_ASSERTIONS
 #define DIRECT_INLINE __attribute__((noinline))
 #else
@@ -136,12 +135,12 @@ JT_NOINLINE static bool check_all_utf8(const lexer *lex)
 }
 
 /*
- * For a string whose first stop is no quote. One with escapes is decoded, with a NUL after it, and
- * unless it is `kept` lasts only until the next such string. No string grows by that, so room for
- * the whole text holds them all.
+ * For a string whose first stop is no quote. One with escapes is decoded, with a NUL after it. If
+ * it is not `lasting`, the next such string overwrites it. No string grows when it is decoded, so
+ * room for the whole text holds them all.
  */
-JT_NOINLINE static uint8_t *read_rare_string(lexer *lex, const uint8_t *p, uint8_t *stop, bool kept,
-                                             jt_str *out)
+JT_NOINLINE static uint8_t *read_rare_string(lexer *lex, const uint8_t *p, uint8_t *stop,
+                                             bool lasting, jt_str *out)
 {
     if (*stop >= 0x80) {
         if ((lex->is_not_utf8 = !check_all_utf8(lex)))
@@ -161,11 +160,11 @@ JT_NOINLINE static uint8_t *read_rare_string(lexer *lex, const uint8_t *p, uint8
         return NULL;
     *end = 0;
     *out = (jt_str){(const char *)lex->decoded, (size_t)(end - lex->decoded)};
-    lex->decoded = kept ? end + 1 : lex->decoded;
+    lex->decoded = lasting ? end + 1 : lex->decoded;
     return (uint8_t *)quote + 1;
 }
 
-static DIRECT_INLINE uint8_t *read_string(lexer *lex, uint8_t *p, bool kept, jt_str *out)
+static DIRECT_INLINE uint8_t *read_string(lexer *lex, uint8_t *p, bool lasting, jt_str *out)
 {
     *out = (jt_str){"", 0};
     if (jt_unlikely(*p != '"'))
@@ -173,7 +172,7 @@ static DIRECT_INLINE uint8_t *read_string(lexer *lex, uint8_t *p, bool kept, jt_
     uint8_t *const stop = first_stop(lex, p);
     if (jt_unlikely(*stop != '"')) {
         jt_str rare = *out; /* apart, so that *out can live in registers */
-        p = read_rare_string(lex, p, stop, kept, &rare);
+        p = read_rare_string(lex, p, stop, lasting, &rare);
         *out = rare;
         return p;
     }
@@ -195,7 +194,7 @@ JT_ALWAYS_INLINE uint64_t others_from(const lexer *lex, const uint8_t *p, size_t
     return bits_from(lex->others, (uintptr_t)p) >> negative;
 }
 
-/* At least one. */
+/* NULL if there is no digit at `p`. */
 static DIRECT_INLINE uint8_t *past_digits(const lexer *lex, uint8_t *p)
 {
     uint8_t *const first = p;

@@ -9,7 +9,7 @@
 #include "struct/direct/state.h"
 
 /* A decoder's tape has spans. */
-enum { SLOT_WORDS = 2, FIRST_WAITING_WORDS = 128 };
+enum { SLOT_WORDS = 2, FIRST_STACK_WORDS = 128 };
 
 JT_ALWAYS_INLINE bool opens_container(uint8_t byte)
 {
@@ -28,7 +28,7 @@ static DIRECT_INLINE uint8_t *skip_scalar(direct *d, uint8_t *p)
     return jt_likely(len) ? p + len : NULL;
 }
 
-/* False if it is too long for a word, which only a parse can deal with. */
+/* False if the span does not fit its word, which only a parse can deal with. */
 JT_ALWAYS_INLINE bool set_span(const direct *d, uint64_t *slot, const uint8_t *p,
                                const uint8_t *end)
 {
@@ -52,7 +52,7 @@ static DIRECT_INLINE uint8_t *tape_string(direct *d, uint8_t *p, uint64_t *slot)
     return set_span(d, slot, p, end) ? end : NULL;
 }
 
-/* Such a number may need a record, which is the engines' business. */
+/* Such a number may need a record, so an engine parses it. */
 JT_NOINLINE static uint8_t *tape_unusual_number(direct *d, uint8_t *p, uint64_t *word)
 {
     uint8_t *const end = past_any_number(&d->lex, p);
@@ -77,20 +77,20 @@ static DIRECT_INLINE uint8_t *tape_scalar(direct *d, uint8_t *p, uint64_t *slot)
     return end && set_span(d, slot, p, end) ? end : NULL;
 }
 
-JT_NOINLINE static bool grow_waiting(direct *d, size_t used)
+JT_NOINLINE static bool grow_value_stack(direct *d, size_t used)
 {
-    const size_t room = jt_max(2 * d->waiting_room, FIRST_WAITING_WORDS);
+    const size_t room = jt_max(2 * d->stack_room, FIRST_STACK_WORDS);
     uint64_t *const words = jt_arena_allocate(d->lex.arena, room * sizeof *words);
     if (!words)
         return false;
     if (used)
-        memcpy(words, d->waiting, used * sizeof *words);
-    d->waiting = words;
-    d->waiting_room = room;
+        memcpy(words, d->stack, used * sizeof *words);
+    d->stack = words;
+    d->stack_room = room;
     return true;
 }
 
-/* Its children are the `words` after `slot`, whose span word has held the offset of its start. */
+/* Closes the container at `slot`, whose span word holds its start. `words` of children follow. */
 static DIRECT_INLINE bool tape_container(direct *d, uint64_t *slot, size_t words,
                                          const uint8_t *end)
 {
@@ -109,21 +109,20 @@ static DIRECT_INLINE bool tape_container(direct *d, uint64_t *slot, size_t words
     return set_span(d, slot, d->lex.copy + slot[1], end);
 }
 
-/* A container that is open in such a value. */
-typedef struct loose_level {
-    size_t slot; /* its own, among the waiting words */
+/* A container that is open in the value at hand. */
+typedef struct value_level {
+    size_t slot; /* its own, in d->stack */
     uint8_t closer, first_key;
-} loose_level;
+} value_level;
 
-/* Checks an array or an object inside the innermost nest. If it `tapes`, d->waiting gets its slot.
- */
+/* Checks an array or an object. If it `tapes`, its slot ends up at the start of d->stack. */
 JT_ALWAYS_INLINE uint8_t *pass_container(direct *d, uint8_t *p, bool tapes)
 {
-    loose_level levels[DIRECT_DEPTH], *level = levels; /* the first that is not open */
-    const loose_level *const last =
-        levels + jt_min(d->max_depth - (size_t)(d->top - d->nests), DIRECT_DEPTH);
+    value_level levels[DIRECT_DEPTH], *level = levels; /* the first that is not open */
+    const value_level *const last =
+        levels + jt_min(d->max_depth - (size_t)(d->top - d->frames), DIRECT_DEPTH);
     size_t used = 0;
-    if (tapes && !d->waiting && !grow_waiting(d, 0))
+    if (tapes && !d->stack && !grow_value_stack(d, 0))
         return NULL;
     for (;;) { /* `p` is at a value, and there is room for its slot */
         bool has_child = false;
@@ -131,13 +130,13 @@ JT_ALWAYS_INLINE uint8_t *pass_container(direct *d, uint8_t *p, bool tapes)
             if (jt_unlikely(level == last))
                 return NULL;
             /* ']' and '}' lie two past their openers. */
-            *level++ = (loose_level){used, (uint8_t)(*p + 2), (uint8_t)d->key_count};
+            *level++ = (value_level){used, (uint8_t)(*p + 2), (uint8_t)d->key_count};
             if (tapes)
-                d->waiting[used + 1] = (size_t)(p - d->lex.copy);
+                d->stack[used + 1] = (size_t)(p - d->lex.copy);
             p = past_space(p + 1);
             has_child = *p != level[-1].closer;
         } else if (jt_unlikely(
-                       !(p = tapes ? tape_scalar(d, p, d->waiting + used) : skip_scalar(d, p)))) {
+                       !(p = tapes ? tape_scalar(d, p, d->stack + used) : skip_scalar(d, p)))) {
             return NULL;
         }
         used += SLOT_WORDS;
@@ -149,23 +148,24 @@ JT_ALWAYS_INLINE uint8_t *pass_container(direct *d, uint8_t *p, bool tapes)
             if (jt_unlikely(*p++ != (--level)->closer))
                 return NULL;
             if (tapes &&
-                !tape_container(d, d->waiting + level->slot, used - level->slot - SLOT_WORDS, p))
+                !tape_container(d, d->stack + level->slot, used - level->slot - SLOT_WORDS, p))
                 return NULL;
             used = level->slot + SLOT_WORDS;
             d->key_count = level->first_key;
             if (level == levels)
                 return p;
         }
-        if (tapes && jt_unlikely(used + 2 * SLOT_WORDS > d->waiting_room) && !grow_waiting(d, used))
+        if (tapes && jt_unlikely(used + 2 * SLOT_WORDS > d->stack_room) &&
+            !grow_value_stack(d, used))
             return NULL;
         if (level[-1].closer == '}') {
             jt_str key = {NULL, 0};
-            p = tapes ? tape_string(d, p, d->waiting + used) : read_string(&d->lex, p, false, &key);
+            p = tapes ? tape_string(d, p, d->stack + used) : read_string(&d->lex, p, false, &key);
             if (jt_unlikely(!p))
                 return NULL;
             if (jt_unlikely(d->rejects_duplicates) &&
                 !note_unknown_key(d, level[-1].first_key,
-                                  tapes ? jt_tape_string(d->job->doc, d->waiting[used]) : key))
+                                  tapes ? jt_tape_string(d->job->doc, d->stack[used]) : key))
                 return NULL;
             used += SLOT_WORDS;
             if (jt_unlikely(!(p = past_colon(p))))
@@ -190,13 +190,13 @@ JT_NOINLINE static uint8_t *tape_any_value(direct *d, uint8_t *p, jt_value *out)
     if (jt_unlikely(!slot))
         return NULL;
     *out = jt_value_at(d->job->doc, slot);
-    if (d->top == d->nests) /* it is the whole text, which matters to JT_WRITE_KEEP_TEXT */
+    if (d->top == d->frames) /* it is the whole text, which matters to JT_WRITE_KEEP_TEXT */
         d->job->doc->root = slot;
     if (!opens_container(*p))
         return tape_scalar(d, p, slot);
     p = pass_container(d, p, true);
     if (p)
-        memcpy(slot, d->waiting, SLOT_WORDS * sizeof *slot);
+        memcpy(slot, d->stack, SLOT_WORDS * sizeof *slot);
     return p;
 }
 

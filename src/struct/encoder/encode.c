@@ -1,6 +1,6 @@
 /*
- * The plain encoder, which takes every table, struct and writer, and words every error. Like
- * decoding, it keeps a level of the path for each open container.
+ * The general encoder, which takes every table, struct and writer, and words every error. Like the
+ * walker, it keeps a level of the path for each open container.
  */
 #include "number/binary.h"
 #include "number/print.h"
@@ -22,7 +22,7 @@ static jt_fault fault_at(const encoder *e, jt_status status)
     return (jt_fault){.status = status, .path = &e->path};
 }
 
-/* Gives a place to what the writer returned. */
+/* Passes on the writer's status, and reports a failure with the place at hand. */
 static jt_status written(const encoder *e, jt_status status)
 {
     return status ? jt_report_cause(e->err, fault_at(e, status), jt_status_name(status)) : JT_OK;
@@ -30,7 +30,7 @@ static jt_status written(const encoder *e, jt_status status)
 
 /* ---- Scalars --------------------------------------------------------------------------------- */
 
-static jt_status refuse_integer(const encoder *e, const jt_storage *s, jt_wide value)
+static jt_status refuse_integer(const encoder *e, const jt_storage *s, jt_int65 value)
 {
     jt_fault fault = fault_at(e, JT_ERR_RANGE);
     fault.number = &value;
@@ -43,14 +43,14 @@ static jt_status encode_enum(const encoder *e, const jt_storage *s, const char *
     if (name.ptr)
         return written(e, jt_write_stringn(e->w, name.ptr, name.len));
     if (s->kind_ == JT_KIND_ENUM_)
-        return refuse_integer(e, s, jt_wide_unsigned(jt_enum_load(s, member)));
+        return refuse_integer(e, s, jt_int65_unsigned(jt_enum_load(s, member)));
     return jt_report_cause(e->err, fault_at(e, JT_ERR_RANGE),
                            "expected a value with a name, or the fallback with an unknown name");
 }
 
 static jt_status encode_integer(const encoder *e, const jt_storage *s, const char *member)
 {
-    const jt_wide value = jt_integer_load(s, member);
+    const jt_int65 value = jt_integer_load(s, member);
     if (!jt_is_within(value, jt_storage_bounds(s)))
         return refuse_integer(e, s, value);
     if (!jt_storage_is_quoted(s))
@@ -157,24 +157,26 @@ static jt_status encode_whole_value(encoder *e, const jt_table *t, const char *b
 }
 
 /* A tag without a name chooses no case, and is refused in its turn. */
-static bool find_chosen_case(encoder *e, const jt_table *t, const char *base, jt_table **more)
+static bool find_chosen_case(encoder *e, const jt_table *t, const char *base, jt_table **case_table)
 {
     const jt_storage *const tag = t->tag ? &t->tag->value_ : NULL;
     const uint64_t choice = tag ? jt_enum_load(tag, base + tag->offset_) : 0;
-    *more = NULL;
+    *case_table = NULL;
     return !tag || !jt_enum_has(tag, choice) ||
-           jt_tables_find_case(&e->tables, t, (size_t)choice, more);
+           jt_tables_find_case(&e->tables, t, (size_t)choice, case_table);
 }
 
 static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base, size_t nesting)
 {
     const jt_table *const t = jt_tables_find(&e->tables, s->table_, s->size_);
-    jt_table *more;
-    if (!t || !find_chosen_case(e, t, base, &more))
+    jt_table *case_table;
+    if (!t || !find_chosen_case(e, t, base, &case_table))
         return jt_report_tables(e->err, &e->path, &e->tables);
     if (nesting == JT_MAX_TABLE_DEPTH)
         return jt_report_faulty_table(e->err, &e->path, JT_TABLES_TOO_DEEP, NULL);
-    /* The outermost struct has been tried. One that was too long may well have parts that are not.
+    /*
+     * jt_codec_encode has tried the outermost struct's routine, if it has one. A struct that was
+     * too long for the writer's room may still have parts that fit.
      */
     if (e->program && t->routine && s->size_ != SIZE_MAX) {
         size_t len;
@@ -192,9 +194,9 @@ static jt_status encode_struct(encoder *e, const jt_storage *s, const char *base
         open_level(e, jt_write_begin_object(e->w), base, nesting + 1, &status);
     if (level) {
         level->table = t;
-        level->chosen = more;
+        level->case_table = case_table;
         level->next = t->fields;
-        level->more = more ? more->fields : NULL;
+        level->case_fields = case_table ? case_table->fields : NULL;
     }
     return status;
 }
@@ -211,8 +213,8 @@ static jt_status encode_field(encoder *e, const jt_field *field, const char *bas
     if (form == JT_FORM_SINGLE_ || form == JT_FORM_UNION_)
         return encode_element(e, &field->value_, base, nesting);
 
-    const jt_wide count =
-        form == JT_FORM_POINTER_ ? jt_wide_unsigned(1) : jt_load_count(field, base);
+    const jt_int65 count =
+        form == JT_FORM_POINTER_ ? jt_int65_unsigned(1) : jt_load_count(field, base);
     if (form != JT_FORM_POINTER_ && !jt_is_within(count, jt_count_bounds(field))) {
         jt_fault fault = fault_at(e, JT_ERR_RANGE);
         fault.number = &count;
@@ -239,9 +241,9 @@ static jt_status encode_field(encoder *e, const jt_field *field, const char *bas
 
 /* A kept key that a field has too would override that field for the text's reader. */
 JT_NOINLINE static jt_status encode_others(encoder *e, jt_struct_level *level,
-                                           const jt_field *keeper)
+                                           const jt_field *others_field)
 {
-    const jt_others others = JT_LOAD(jt_others, level->base + keeper->value_.offset_);
+    const jt_others others = JT_LOAD(jt_others, level->base + others_field->value_.offset_);
     jt_status status = JT_OK;
     if (!others.members && others.count > 0) {
         e->path.depth--;
@@ -251,7 +253,8 @@ JT_NOINLINE static jt_status encode_others(encoder *e, jt_struct_level *level,
     for (size_t i = 0; i < others.count && !status; i++) {
         const jt_str key = others.members[i].key;
         level->key = key.ptr ? key : (jt_str){"", 0};
-        if ((!key.ptr && key.len > 0) || jt_table_has_key(level->table, level->chosen, level->key))
+        if ((!key.ptr && key.len > 0) ||
+            jt_table_has_key(level->table, level->case_table, level->key))
             return jt_report_cause(e->err, fault_at(e, JT_ERR_RANGE),
                                    "a kept key is NULL, or is also a field's");
         jt_write_keyn(e->w, level->key.ptr, level->key.len);
@@ -275,8 +278,8 @@ static jt_status encode_members(encoder *e, jt_struct_level *level)
         if (status || e->path.depth != depth)
             return status;
     }
-    const jt_field *const keeper = jt_table_keeper(level->table, level->chosen);
-    const jt_status status = keeper ? encode_others(e, level, keeper) : JT_OK;
+    const jt_field *const others_field = jt_table_others_field(level->table, level->case_table);
+    const jt_status status = others_field ? encode_others(e, level, others_field) : JT_OK;
     if (status)
         return status;
     e->path.depth--;
@@ -306,13 +309,13 @@ static jt_status encode_items(encoder *e, jt_struct_level *level)
 }
 
 /* `codec` is NULL, or has the tables already. `program` is NULL, or is the codec's. */
-JT_NOINLINE static jt_status encode_plainly(const jt_codec *codec, const jt_program *program,
-                                            jt_writer *w, const jt_field *fields, const char *in,
-                                            jt_struct_error *err)
+JT_NOINLINE static jt_status encode_by_tables(const jt_codec *codec, const jt_program *program,
+                                              jt_writer *w, const jt_field *fields, const char *in,
+                                              jt_struct_error *err)
 {
     jt_call_room room;
     jt_heap_init_for_output(&room.pool.heap, jt_writer_allocator(w));
-    encoder e; /* large, so only what must be is set */
+    encoder e; /* too large to clear */
     e.w = w;
     e.err = err;
     e.program = program;
@@ -342,7 +345,7 @@ static jt_status end_encoding(jt_writer *w, jt_status status, jt_struct_error *e
 jt_status jt_encode(jt_writer *w, const jt_field *fields, const void *in, jt_struct_error *err)
 {
     const jt_status status =
-        fields && in ? encode_plainly(NULL, NULL, w, fields, in, err)
+        fields && in ? encode_by_tables(NULL, NULL, w, fields, in, err)
                      : jt_report_cause(err, (jt_fault){.status = JT_ERR_ARGUMENT},
                                        "jt_encode needs a table of fields and a struct");
     return end_encoding(w, status, err);
@@ -363,8 +366,8 @@ jt_status jt_codec_encode(const jt_codec *codec, jt_writer *w, const void *in, j
                       : JT_RUN_NO_ROOM;
     if (jt_unlikely(result != JT_RUN_WRITTEN))
         return end_encoding(w,
-                            encode_plainly(codec, result == JT_RUN_NO_ROOM ? program : NULL, w,
-                                           root->fields, in, err),
+                            encode_by_tables(codec, result == JT_RUN_NO_ROOM ? program : NULL, w,
+                                             root->fields, in, err),
                             err);
     const jt_status status = jt_writer_commit(w, len);
     return jt_likely(!status)

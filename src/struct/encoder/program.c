@@ -1,5 +1,4 @@
-/* Compiling the encoder's routines. A first pass only counts the operations, and a second fills
- * them in. */
+/* Compiling the encoder's routines: one pass counts the operations, and a second fills them in. */
 #include "struct/encoder/program.h"
 
 #include "escape/escape.h"
@@ -13,7 +12,7 @@ typedef struct assembler {
     jt_op next;   /* gathers the fixed text */
     jt_op unused; /* stands in for each of them in the first pass */
     size_t depth; /* the containers that the routine has open */
-    bool is_starved;
+    bool lacks_memory;
 } assembler;
 
 /* ---- Operations ------------------------------------------------------------------------------ */
@@ -44,7 +43,7 @@ static void emit_byte(assembler *a, char byte)
     a->next.text[a->next.len++] = (uint8_t)byte;
 }
 
-static void emit_sign(assembler *a, char mark)
+static void emit_punctuation(assembler *a, char mark)
 {
     emit_byte(a, mark);
     a->next.marks |= (uint32_t)1 << (a->next.len - 1);
@@ -62,10 +61,10 @@ static void emit_key(assembler *a, const char *key)
             continue;
         emit_byte(a, (char)*p);
         if (jt_is_special(*p, JT_WRITE_HTML_SAFE))
-            a->program->obstacles |= JT_WRITE_HTML_SAFE | (*p >= 0x80 ? JT_WRITE_ASCII : 0);
+            a->program->unsupported_flags |= JT_WRITE_HTML_SAFE | (*p >= 0x80 ? JT_WRITE_ASCII : 0);
     }
     emit_byte(a, '"');
-    emit_sign(a, ':');
+    emit_punctuation(a, ':');
 }
 
 static void set_op_bounds(jt_op *op, jt_bounds bounds)
@@ -79,7 +78,7 @@ static void set_op_bounds(jt_op *op, jt_bounds bounds)
 static const jt_short_name *spell_names(assembler *a, const jt_storage *s)
 {
     jt_short_name *const names = jt_arena_zeros(a->tables->arena, jt_enum_length(s), sizeof *names);
-    a->is_starved |= !names;
+    a->lacks_memory |= !names;
     for (size_t value = 0; names && value < jt_enum_length(s); value++) {
         const char *const name = jt_enum_name(s, value);
         size_t len = 0;
@@ -108,8 +107,7 @@ static jt_opcode opcode_for(const jt_storage *s)
     return s->kind_ == JT_KIND_BOOL_ ? JT_OP_BOOL : JT_OP_ANY;
 }
 
-/* Takes the fields that a table leads to from *budget. False once that is spent, as a cycle spends
- * any. */
+/* Takes the fields that a table leads to from *budget. False if they exceed it, as cycles do. */
 static bool fits_budget(const jt_field *f, size_t *budget)
 {
     for (; f && !jt_field_is_end(f); f++) {
@@ -158,7 +156,7 @@ static void compile_element(assembler *a, const jt_storage *s, size_t at)
 static void compile_items(assembler *a, const jt_field *f, size_t at)
 {
     const bool is_map = f->form_ == JT_FORM_MAP_;
-    emit_sign(a, is_map ? '{' : '[');
+    emit_punctuation(a, is_map ? '{' : '[');
     jt_op *const start = emit_op(
         a, !is_map && opcode_for(&f->value_) == JT_OP_DOUBLE ? JT_OP_DOUBLES : JT_OP_ITEMS, at);
     start->of.field = f;
@@ -168,14 +166,14 @@ static void compile_items(assembler *a, const jt_field *f, size_t at)
         emit_byte(a, '"');
         emit_op(a, JT_OP_STR, f->pointer_.name_offset_);
         emit_byte(a, '"');
-        emit_sign(a, ':');
+        emit_punctuation(a, ':');
     }
     compile_element(a, &f->value_, 0);
     jt_op *const next = emit_op(a, JT_OP_NEXT, 0);
     next->size = jt_field_item_size(f);
     next->to.jump = body;
     start->to.jump = place_label(a);
-    emit_sign(a, is_map ? '}' : ']');
+    emit_punctuation(a, is_map ? '}' : ']');
 }
 
 static void compile_value(assembler *a, const jt_field *f, size_t at)
@@ -242,7 +240,7 @@ static void compile_members(assembler *a, const jt_table *t, size_t at, members_
         if (before == MAYBE_MEMBERS)
             emit_op(a, JT_OP_COMMA, 0);
         else if (before == SOME_MEMBERS)
-            emit_sign(a, ',');
+            emit_punctuation(a, ',');
         emit_key(a, f->key_);
         compile_value_or_null(a, f, at, has_state || !jt_field_may_be_absent(f));
         if (test)
@@ -251,33 +249,36 @@ static void compile_members(assembler *a, const jt_table *t, size_t at, members_
     }
 }
 
-static void compile_others(assembler *a, const jt_table *t, const jt_table *more, size_t at)
+static void compile_others(assembler *a, const jt_table *t, const jt_table *case_table, size_t at)
 {
-    if (!jt_table_keeper(t, more))
+    if (!jt_table_others_field(t, case_table))
         return;
     jt_op *const op = emit_op(a, JT_OP_OTHERS, at);
     op->of.table = t;
-    op->to.more = more;
+    op->to.case_table = case_table;
 }
 
-/* What a value of the tag, or an index of a JT_ONE_OF_THESE, stands for. */
+/* Compiles one choice: the case for a value of the tag, or a field of a JT_ONE_OF_THESE. */
 static void compile_choice(assembler *a, const jt_table *t, size_t value, size_t at)
 {
-    jt_table *more;
+    jt_table *case_table;
     if (!t->tag) {
         compile_value_or_null(a, &t->fields[value], at,
                               t->fields[value].presence_.rules_ & JT_MAY_BE_NULL_);
     } else if (jt_enum_has(&t->tag->value_, value) &&
-               jt_tables_find_case(a->tables, t, value, &more)) {
-        if (more)
-            compile_members(a, more, at, SOME_MEMBERS);
-        compile_others(a, t, more, at);
+               jt_tables_find_case(a->tables, t, value, &case_table)) {
+        if (case_table)
+            compile_members(a, case_table, at, SOME_MEMBERS);
+        compile_others(a, t, case_table, at);
     } else {
         emit_op(a, JT_OP_REFUSE, 0);
     }
 }
 
-/* Each choice ends with a jump, just before the next one starts. */
+/*
+ * A switch is followed by its jump table, of operations that never run, and then by the choices.
+ * Each of those ends with a jump past the last.
+ */
 static void compile_switch(assembler *a, const jt_table *t, const jt_storage *s, size_t count,
                            size_t at)
 {
@@ -304,19 +305,19 @@ static void compile_table(assembler *a, const jt_table *t, size_t at)
     } else if (jt_table_is_whole_value(t->fields)) {
         compile_choice(a, t, 0, at);
     } else {
-        emit_sign(a, '{');
+        emit_punctuation(a, '{');
         compile_members(a, t, at, NO_MEMBERS);
         if (t->tag)
             compile_switch(a, t, &t->tag->value_, jt_enum_length(&t->tag->value_) + 1, at);
         else
             compile_others(a, t, NULL, at);
-        emit_sign(a, '}');
+        emit_punctuation(a, '}');
     }
 }
 
 /* ---- The program ----------------------------------------------------------------------------- */
 
-static bool names_custom(jt_tables *tables, const jt_table *t)
+static bool has_custom_field(jt_tables *tables, const jt_table *t)
 {
     for (const jt_field *f = t->fields; f < t->end; f++) {
         const jt_storage *const s = &f->value_;
@@ -324,9 +325,10 @@ static bool names_custom(jt_tables *tables, const jt_table *t)
             (s->kind_ == JT_KIND_STRUCT_ &&
              jt_tables_find(tables, s->table_, s->size_)->leads_to_custom))
             return true;
-        jt_table *more;
+        jt_table *case_table;
         for (size_t i = 0; i < f->cases_.count_; i++)
-            if (jt_tables_find_case(tables, t, i, &more) && more && more->leads_to_custom)
+            if (jt_tables_find_case(tables, t, i, &case_table) && case_table &&
+                case_table->leads_to_custom)
                 return true;
     }
     return false;
@@ -335,7 +337,7 @@ static bool names_custom(jt_tables *tables, const jt_table *t)
 static void compile_routines(assembler *a, jt_table *root)
 {
     a->count = 0;
-    for (jt_table *t = root; t; t = t->later) {
+    for (jt_table *t = root; t; t = t->next) {
         if (t->leads_to_custom || (t != root && !t->layout)) /* a case alone has no layout */
             continue;
         t->routine = place_label(a);
@@ -355,8 +357,8 @@ bool jt_program_compile(jt_program *program, jt_tables *tables, jt_table *root,
         return true;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        for (jt_table *t = root; t; t = t->later)
-            if (!t->leads_to_custom && names_custom(tables, t))
+        for (jt_table *t = root; t; t = t->next)
+            if (!t->leads_to_custom && has_custom_field(tables, t))
                 has_changed = t->leads_to_custom = true;
     }
     assembler a = {.program = program, .tables = tables};
@@ -366,5 +368,5 @@ bool jt_program_compile(jt_program *program, jt_tables *tables, jt_table *root,
         return false;
     a.ops = (jt_op *)(void *)(room + (0 - (uintptr_t)room) % JT_OP_TEXT_BYTES);
     compile_routines(&a, root);
-    return !a.is_starved;
+    return !a.lacks_memory;
 }

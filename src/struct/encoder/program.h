@@ -7,9 +7,9 @@
  *     ,"to":{"city":"      STR
  *     "}}                  RETURN
  *
- * Like the direct route it never explains. After a fault nothing is committed to the writer, and
- * the plain encoder takes over. That also writes each struct that leads to a custom member, whose
- * function needs the writer itself, and runs the routines of the other structs inside.
+ * Like the direct route it reports no errors. After a fault nothing is committed to the writer, and
+ * the general encoder (encode.c) takes over. That also writes each struct that leads to a custom
+ * member, whose function needs the writer itself, and runs the routines of other structs in it.
  */
 #ifndef JT_STRUCT_ENCODER_PROGRAM_H
 #define JT_STRUCT_ENCODER_PROGRAM_H
@@ -40,13 +40,13 @@ typedef enum jt_opcode {
     JT_OP_ANY,    /* any other value but a struct, by `storage`; with its own quotes */
     JT_OP_OTHERS, /* the members that the struct at `offset` keeps */
 
-    JT_OP_TEXT,  /* nothing more */
+    JT_OP_TEXT,  /* only its fixed text */
     JT_OP_COMMA, /* unless the object is still empty */
 
     /* Each of these may go on at `jump`. */
     JT_OP_JUMP,
-    JT_OP_IF_ZERO,        /* if the byte at `offset` is */
-    JT_OP_IF_NULL,        /* if the pointer at `offset` is */
+    JT_OP_IF_ZERO,        /* if the byte at `offset` is 0 */
+    JT_OP_IF_NULL,        /* if the pointer at `offset` is NULL */
     JT_OP_UNLESS_PRESENT, /* by jt_field_presence, of `field` in the struct at `offset` */
     JT_OP_SWITCH,         /* at the `jump` of the n-th operation after it, for an enum's value n */
 
@@ -80,7 +80,7 @@ typedef struct jt_op {
     union {
         const struct jt_op *jump;
         const jt_short_name *names;
-        const jt_table *more; /* the union's case, or NULL */
+        const jt_table *case_table; /* the union's case, or NULL */
     } to;
     union {
         const jt_storage *storage;
@@ -107,11 +107,10 @@ JT_EACH_SIMD_KERNEL(JT_DECLARE_RUN)
 
 typedef struct jt_program {
     jt_run_fn *run;
-    uint32_t obstacles; /* the writer's flags that would change the spelling of a key */
+    uint32_t unsupported_flags; /* the writer's flags that would change the spelling of a key */
 } jt_program;
 
-/* Gives the tables their routines, unless the kernel is the scalar one. False if the arena refuses.
- */
+/* Gives the tables their routines, except for the scalar kernel. False if the arena refuses. */
 bool jt_program_compile(jt_program *program, jt_tables *tables, jt_table *root,
                         const jt_kernel *kernel);
 

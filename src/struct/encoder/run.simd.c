@@ -2,10 +2,9 @@
  * The encoder's loop, as threaded code. The UTF-8 of short strings is checked once, on the output:
  * quotes and escapes are ASCII, so that is UTF-8 exactly if each string is.
  */
-#include "struct/encoder/pieces.h"
+#include "struct/encoder/slow_paths.h"
 
-/* It declines deeper loops and calls, and what might come near the plain encoder's limit of depth.
- */
+/* It declines deeper loops and calls, and any depth near the general encoder's limit. */
 enum { MOST_FRAMES = 96, DEEPEST_CALL = JT_DEFAULT_MAX_DEPTH - 4 * JT_MOST_INLINED };
 
 /* What a loop, a pointer or a call has to put back. */
@@ -15,7 +14,9 @@ typedef struct run_frame {
     const jt_op *call; /* of a call */
 } run_frame;
 
-/* Each operation has its own copy of the jump, for the branch predictor; the asm keeps them apart.
+/*
+ * Writes an operation's fixed text, and jumps to its handler. Each use has its own copy of the
+ * jump, for the branch predictor; the asm keeps gcc from merging them.
  */
 #define GO(to)                                                                                     \
     do {                                                                                           \
@@ -182,7 +183,7 @@ string:
             GO(op + 1);
         }
     }
-    GO_ON_FROM(put_any_inside(r, p, string));
+    GO_ON_FROM(put_unquoted(r, p, string));
 name : {
     const uint64_t value = jt_enum_load(op->of.storage, base + op->offset);
     if (jt_unlikely(value >= jt_enum_length(op->of.storage) || !op->to.names[value].len))
@@ -286,7 +287,7 @@ jt_run_result JT_SIMD_NAME(jt_run_routine)(const jt_run_job *job, size_t *len)
     run_state r;
     if (jt_unlikely(!jt_writer_reserve(job->w, OP_ROOM, 0, &r.room)))
         return JT_RUN_NO_ROOM;
-    if (jt_unlikely(r.room.flags & job->program->obstacles || job->depth > DEEPEST_CALL))
+    if (jt_unlikely(r.room.flags & job->program->unsupported_flags || job->depth > DEEPEST_CALL))
         return JT_RUN_DECLINED;
     r.limit = (uint8_t *)r.room.start + r.room.size - OP_ROOM;
     r.w = job->w;

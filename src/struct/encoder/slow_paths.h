@@ -2,8 +2,8 @@
  * What the encoder's loop leaves to a call: room, indentation, long strings and rare values. Each
  * takes the cursor, and returns the new one with OP_ROOM to spare; or NULL to give up.
  */
-#ifndef JT_STRUCT_ENCODER_PIECES_H
-#define JT_STRUCT_ENCODER_PIECES_H
+#ifndef JT_STRUCT_ENCODER_SLOW_PATHS_H
+#define JT_STRUCT_ENCODER_SLOW_PATHS_H
 
 #include "escape/short.h"
 #include "jtape/inline.h"
@@ -17,12 +17,12 @@ enum { OP_ROOM = JT_OP_TEXT_BYTES + 2 * SHORT_STRING };
 
 typedef struct run_state {
     uint8_t *limit;     /* OP_ROOM before the room's end */
-    size_t short_below; /* strings that are shorter may be copied first, and looked at then */
+    size_t short_below; /* strings that are shorter are copied first, and checked afterwards */
     jt_write_room room; /* its `depth` follows the text only if that is indented */
     jt_writer *w;
     uint32_t escape_flags;
-    size_t opened_at;     /* where the line after the last opening bracket starts to have text */
-    bool may_not_be_utf8; /* set with the end of the text */
+    size_t opened_at;     /* the end of the indent that follows the last opening bracket, or 0 */
+    bool may_not_be_utf8; /* set at the end: a short string was not ASCII */
     bool lacks_room;
 } run_state;
 
@@ -116,9 +116,11 @@ JT_NOINLINE static uint8_t *put_indented_text(run_state *r, uint8_t *p, const jt
 
 /* ---- Strings --------------------------------------------------------------------------------- */
 
-/* Without its quotes. In pieces of whole characters, since each byte needs room for its longest
- * escape. */
-JT_NOINLINE static uint8_t *put_any_inside(run_state *r, uint8_t *p, jt_str string)
+/*
+ * Writes any string, without its quotes. Each byte needs room for its longest escape, so a long one
+ * goes in pieces of whole characters.
+ */
+JT_NOINLINE static uint8_t *put_unquoted(run_state *r, uint8_t *p, jt_str string)
 {
     enum { PIECE = 2048 };
     const uint8_t *text = (const uint8_t *)string.ptr;
@@ -141,7 +143,7 @@ static inline uint8_t *put_in_quotes(run_state *r, uint8_t *p, jt_str string)
     if (string.len < r->short_below && string.ptr &&
         is_plain_ascii(copy_short(p, (const uint8_t *)string.ptr, string.len, SHORT_STRING))) {
         p += string.len;
-    } else if (!(p = put_any_inside(r, p, string))) {
+    } else if (!(p = put_unquoted(r, p, string))) {
         return NULL;
     }
     *p = '"';
@@ -153,12 +155,12 @@ JT_NOINLINE static uint8_t *put_any_name(run_state *r, uint8_t *p, const jt_stor
                                          const char *member)
 {
     const jt_str name = jt_enum_spelling(s, member);
-    return name.ptr ? put_any_inside(r, p, name) : NULL;
+    return name.ptr ? put_unquoted(r, p, name) : NULL;
 }
 
 /* ---- Any value ------------------------------------------------------------------------------- */
 
-/* Of a jt_value. Only the plain encoder sorts keys, and finds a number's own spelling. */
+/* Writes a jt_value. Only the general encoder sorts keys, and finds a number's own spelling. */
 static uint8_t *put_json(run_state *r, uint8_t *p, jt_value v, size_t depth)
 {
     enum { DEEPEST = 32 };
@@ -200,11 +202,12 @@ static uint8_t *put_json(run_state *r, uint8_t *p, jt_value v, size_t depth)
 
 JT_NOINLINE static uint8_t *put_others(run_state *r, uint8_t *p, const jt_op *op, const char *base)
 {
-    const jt_others others =
-        JT_LOAD(jt_others, base + jt_table_keeper(op->of.table, op->to.more)->value_.offset_);
+    const jt_others others = JT_LOAD(
+        jt_others, base + jt_table_others_field(op->of.table, op->to.case_table)->value_.offset_);
     for (size_t i = 0; i < others.count && p; i++) {
         const jt_other *const other = others.members ? &others.members[i] : NULL;
-        if (!other || !other->key.ptr || jt_table_has_key(op->of.table, op->to.more, other->key))
+        if (!other || !other->key.ptr ||
+            jt_table_has_key(op->of.table, op->to.case_table, other->key))
             return NULL;
         p = has_just_opened(r, p) ? p : put_mark(r, p, ',');
         p = p ? put_mark(r, put_in_quotes(r, p, other->key), ':') : NULL;
