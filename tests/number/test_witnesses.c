@@ -7,6 +7,7 @@
 #define jt_decimal_to_bits copy_of_decimal_to_bits
 #define jt_decimal_text_to_bits copy_of_decimal_text_to_bits
 #define jt_decimal_text_misleads copy_of_decimal_text_misleads
+#define jt_read_not_finite copy_of_read_not_finite
 #define jt_small_powers_of_ten copy_of_small_powers
 #include "number/binary.h"
 #include "number/decimal.h"
@@ -20,6 +21,7 @@ static size_t exact_steps;
 #undef jt_small_powers_of_ten
 #define jt_small_powers_of_ten (exact_steps++, copy_of_small_powers)
 #define jt_put_double copy_of_put_double
+#define jt_put_fixed copy_of_put_fixed
 #define jt_three_digits copy_of_three_digits
 #include "number/print.c" /* NOLINT(bugprone-suspicious-include) */
 
