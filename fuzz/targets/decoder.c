@@ -16,22 +16,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     jt_options opt = fuzz_draw_options(&c);
     rng r = {c.knobs + ((uint64_t)c.len << 32)};
     opt.kernel = jt_kernel_name(rng_below(&r, 3));
-    rivals pair = rivals_new(random_table(&r), opt);
-    rivals_limit(&pair, rng_below(&r, (size_t)4096 << rng_below(&r, 8)));
-    rivals_agree(&pair, c.text, c.len);
+    decoder_pair pair = pair_new(random_table(&r), opt);
+    pair_limit(&pair, rng_below(&r, (size_t)4096 << rng_below(&r, 8)));
+    pair_check_text(&pair, c.text, c.len);
 
-    const text guest = {c.text, c.len, c.len};
+    const text substitute = {c.text, c.len, c.len};
     text json = {0};
     for (size_t i = 0; i < TEXTS; i++) {
         text_clear(&json);
-        generate_for_table(&r, pair.table.fields, i ? &guest : NULL, &json);
+        generate_for_table(&r, pair.table.fields, i ? &substitute : NULL, &json);
         for (size_t damages = 0; damages <= DAMAGES; damages++) {
-            rivals_agree(&pair, json.bytes, json.len);
+            pair_check_text(&pair, json.bytes, json.len);
             mutate_json(&r, &json);
         }
     }
     text_free(&json);
-    rivals_free(&pair);
+    pair_free(&pair);
     fuzz_case_free(&c);
     return 0;
 }

@@ -2,7 +2,7 @@
 
 test-struct: $(BUILD)/examples/order $(BUILD)/examples/webhook $(BUILD)/examples/chat
 
-$(BUILD)/fuzz/decoder: $(call objects,tests/struct/random_table.c tests/struct/rivals.c)
+$(BUILD)/fuzz/decoder: $(call objects,tests/struct/random_table.c tests/struct/decoder_pair.c)
 REPLAY_ROUNDS_decoder := 400
 
 # Glaze has no pkg-config file, and needs C++23 from gcc 13 or later. GLAZE_CXX is a compiler that

@@ -188,7 +188,9 @@ static inline jt_tables jt_call_room_open(jt_call_room *room, bool decodes)
                        .end = &room->first,
                        .arena = &room->arena,
                        .indexes = decodes,
-                       .refuses_clashes = decodes};
+                       .refuses_clashes = decodes,
+                       .fault = NULL,
+                       .faulty_field = NULL};
 }
 
 static inline void jt_call_room_close(jt_call_room *room)

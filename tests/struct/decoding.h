@@ -26,19 +26,19 @@ static inline const char *requoted(const char *json)
 }
 
 /* Every kernel agrees with a parse and a decode. Returns whether all with SIMD needed no parse. */
-static inline bool goes_direct(described table, const char *json, uint32_t flags)
+static inline bool goes_direct(test_table table, const char *json, uint32_t flags)
 {
     jt_options opt = options_with(flags);
     bool direct = true;
     for (size_t k = 0; (opt.kernel = jt_kernel_name(k)); k++) {
-        rivals pair = rivals_new(table, opt);
-        rivals_agree(&pair, json, strlen(json));
+        decoder_pair pair = pair_new(table, opt);
+        pair_check_text(&pair, json, strlen(json));
         direct &= pair.direct == 1 || (pair.accepted == 1 && !jt_kernel_name(k + 1));
-        rivals_free(&pair);
+        pair_free(&pair);
     }
     return direct;
 }
 
-static const described event_table = {event_fields, sizeof(event), true};
+static const test_table event_table = {event_fields, sizeof(event), true};
 
 #endif

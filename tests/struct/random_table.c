@@ -128,7 +128,7 @@ static jt_storage random_text(rng *r, uint32_t kind, size_t size)
                         .max_ = has_range * (int64_t)(2 + rng_below(r, 40))};
 }
 
-typedef enum table_role { FOR_STRUCT, FOR_CASE, FOR_CASE_OF_KEEPER } table_role;
+typedef enum table_role { FOR_STRUCT, FOR_CASE, FOR_CASE_OF_KEEPING_TABLE } table_role;
 
 static const jt_field *random_fields(rng *r, size_t depth, size_t *size, table_role role,
                                      size_t *key);
@@ -292,7 +292,9 @@ static const jt_field *random_fields(rng *r, size_t depth, size_t *size, table_r
         const char *const name = is_whole ? NULL : keys[*key % JT_COUNT_OF(keys)];
         fields[i] =
             random_field(r, i == tag ? DEEPEST : depth, size, name, is_case ? NULL : fields);
-        /* Or two keys one member. Not a struct: two cases would leave pointers that none follows.
+        /*
+         * Two keys may have one member, unless it is a struct: two cases of its union would leave
+         * pointers that the comparison does not follow.
          */
         if (i > 0 && i != tag && i - 1 != tag && rng_one_in(r, 30) &&
             !jt_field_has_flag(&fields[i - 1]) && fields[i - 1].value_.kind_ != JT_KIND_STRUCT_) {
@@ -300,39 +302,40 @@ static const jt_field *random_fields(rng *r, size_t depth, size_t *size, table_r
             fields[i].key_ = name;
         }
     }
-    const bool keeps = !is_whole && role != FOR_CASE_OF_KEEPER && rng_one_in(r, 6);
+    const bool keeps = !is_whole && role != FOR_CASE_OF_KEEPING_TABLE && rng_one_in(r, 6);
     has_pointers |= keeps;
     fields[count] =
         keeps ? end_with_member(r, JT_KIND_KEEPING_END_, size, sizeof(jt_others))
               : (jt_field){.value_.kind_ =
                                !is_whole && rng_one_in(r, 4) ? JT_KIND_STRICT_END_ : JT_KIND_END_};
     if (tag < count)
-        make_union(r, &fields[tag], depth, size, *key, keeps ? FOR_CASE_OF_KEEPER : FOR_CASE);
+        make_union(r, &fields[tag], depth, size, *key,
+                   keeps ? FOR_CASE_OF_KEEPING_TABLE : FOR_CASE);
     for (size_t i = 0; i < count; i++)
         if (fields[i].value_.table_ == fields)
             fields[i].pointer_.item_size_ = fields[i].value_.size_ = *size;
     return fields;
 }
 
-described random_table(rng *r)
+test_table random_table(rng *r)
 {
     fields_taken = unions_taken = 0;
     has_pointers = false;
     size_t size = 1, key = rng_below(r, JT_COUNT_OF(keys));
     const jt_field *const fields = random_fields(r, 0, &size, FOR_STRUCT, &key);
-    return (described){fields, size, has_pointers};
+    return (test_table){fields, size, has_pointers};
 }
 
 /* ---- Texts ----------------------------------------------------------------------------------- */
 
-typedef struct author {
+typedef struct text_maker {
     rng *r;
-    const text *guest;
+    const text *substitute;
     text *out;
     size_t space_odds, budget;
-} author;
+} text_maker;
 
-static void add_mark(const author *a, const char *mark)
+static void add_mark(const text_maker *a, const char *mark)
 {
     static const char *const spaces[] = {" ", "\n  ", "\t", "\r\n",
                                          "                                  "};
@@ -343,7 +346,7 @@ static void add_mark(const author *a, const char *mark)
         text_add(a->out, RNG_PICK(a->r, spaces));
 }
 
-static void add_name(const author *a, const char *name)
+static void add_name(const text_maker *a, const char *name)
 {
     text_add(a->out, "\"");
     for (const uint8_t *p = (const uint8_t *)name; *p; p++)
@@ -361,7 +364,7 @@ static exact exact_of(jt_int65 value)
     return value.negative ? (exact)(int64_t)value.bits : (exact)value.bits;
 }
 
-static void add_integer(const author *a, const jt_storage *s)
+static void add_integer(const text_maker *a, const jt_storage *s)
 {
     const jt_bounds bounds = jt_storage_bounds(s);
     const uint64_t span = bounds.max.bits - bounds.min.bits, bits = rng_next(a->r);
@@ -379,22 +382,22 @@ static void add_integer(const author *a, const jt_storage *s)
                 quote);
 }
 
-static void add_struct(author *a, const jt_field *fields);
+static void add_struct(text_maker *a, const jt_field *fields);
 
 /* The value that a text gives an enum or a tag. NAMES stands for a name that it does not have. */
-static size_t choose_name(const author *a, const jt_storage *s)
+static size_t choose_name(const text_maker *a, const jt_storage *s)
 {
     return rng_one_in(a->r, s->kind_ == JT_KIND_OPEN_ENUM_ ? 3 : 60)
                ? NAMES
                : rng_below(a->r, 2) + 3 * rng_below(a->r, 2);
 }
 
-static void add_chosen_name(const author *a, size_t value)
+static void add_chosen_name(const text_maker *a, size_t value)
 {
     add_name(a, value < NAMES ? names[value] : "car\xC3\xA9");
 }
 
-static void add_real(const author *a, const jt_storage *s)
+static void add_real(const text_maker *a, const jt_storage *s)
 {
     static const char *const words[] = {"\"NaN\"", "\"Infinity\"", "\"-Infinity\"", "\"-NaN\""};
     static const char *const floats[] = {
@@ -410,10 +413,10 @@ static void add_real(const author *a, const jt_storage *s)
     text_add(a->out, quote);
 }
 
-static void add_element(author *a, const jt_storage *s)
+static void add_element(text_maker *a, const jt_storage *s)
 {
-    if (a->guest && rng_one_in(a->r, 12))
-        text_append(a->out, a->guest->bytes, a->guest->len);
+    if (a->substitute && rng_one_in(a->r, 12))
+        text_append(a->out, a->substitute->bytes, a->substitute->len);
     else if (jt_storage_is_integer(s))
         add_integer(a, s);
     else if (s->kind_ == JT_KIND_STRUCT_)
@@ -430,7 +433,7 @@ static void add_element(author *a, const jt_storage *s)
         rng_one_in(a->r, 2) ? generate_scalar(a->r, a->out) : generate_json(a->r, 30, a->out);
 }
 
-static void add_field(author *a, const jt_field *f)
+static void add_field(text_maker *a, const jt_field *f)
 {
     const jt_form_ form = f->form_;
     if (form == JT_FORM_SINGLE_ || form == JT_FORM_POINTER_) {
@@ -455,8 +458,8 @@ static void add_field(author *a, const jt_field *f)
 }
 
 /* Adds a table's fields to the `count` members, some left out and a few twice. */
-static size_t choose_members(author *a, const jt_field *f, const jt_field **members, size_t count,
-                             bool *strict)
+static size_t choose_members(text_maker *a, const jt_field *f, const jt_field **members,
+                             size_t count, bool *strict)
 {
     for (; !jt_field_is_end(f); f++) {
         if (!jt_field_may_be_absent(f) || (a->budget && !rng_one_in(a->r, 4)))
@@ -469,7 +472,7 @@ static size_t choose_members(author *a, const jt_field *f, const jt_field **memb
 }
 
 /* Or null, seldom where that is wrong. Once the budget is spent, null is what ends a recursion. */
-static void add_field_or_null(author *a, const jt_field *f)
+static void add_field_or_null(text_maker *a, const jt_field *f)
 {
     if (rng_one_in(a->r, !(f->presence_.rules_ & JT_MAY_BE_NULL_) ? 100 : a->budget ? 6 : 1))
         text_add(a->out, "null");
@@ -477,7 +480,7 @@ static void add_field_or_null(author *a, const jt_field *f)
         add_field(a, f);
 }
 
-static void add_struct(author *a, const jt_field *fields)
+static void add_struct(text_maker *a, const jt_field *fields)
 {
     a->budget -= a->budget > 0;
     if (jt_table_is_whole_value(fields)) {
@@ -515,8 +518,8 @@ static void add_struct(author *a, const jt_field *fields)
     add_mark(a, "}");
 }
 
-void generate_for_table(rng *r, const jt_field *fields, const text *guest, text *out)
+void generate_for_table(rng *r, const jt_field *fields, const text *substitute, text *out)
 {
-    author a = {r, guest, out, rng_one_in(r, 2) ? SIZE_MAX : 3, 50};
+    text_maker a = {r, substitute, out, rng_one_in(r, 2) ? SIZE_MAX : 3, 50};
     add_struct(&a, fields);
 }

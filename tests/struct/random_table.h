@@ -5,43 +5,43 @@
 #include "jtape/struct.h"
 #include "support/generate.h"
 
-typedef struct described {
+typedef struct test_table {
     const jt_field *fields;
     size_t size; /* of its struct, whose members are not aligned */
     bool has_pointers;
-} described;
+} test_table;
 
 /* Lasts until the next call. */
-described random_table(rng *r);
+test_table random_table(rng *r);
 
-/* Appends a text that the table mostly takes. `guest`, unless NULL, stands in for a few values. */
-void generate_for_table(rng *r, const jt_field *fields, const text *guest, text *out);
+/* Appends a text that the table mostly takes. `substitute`, unless NULL, replaces a few values. */
+void generate_for_table(rng *r, const jt_field *fields, const text *substitute, text *out);
 
 /* The structs that the two decoders made of a text, and a parse of it. */
-typedef struct rivals_result {
+typedef struct pair_result {
     char *got, *wanted, *json;
     jt_doc *doc;
-} rivals_result;
+} pair_result;
 
 /* Two decoders of one table, with the same options. */
-typedef struct rivals {
-    described table;
+typedef struct decoder_pair {
+    test_table table;
     jt_options options;
     jt_codec *codec;
     jt_decoder *of_text, *of_value; /* the second is made from the codec */
     size_t accepted, direct;        /* texts so far; and those that needed no parse */
     size_t round_trips;             /* those that were encoded, and decoded again */
-    rivals_result last;             /* of the last text that was accepted; at first all NULL */
+    pair_result last;               /* of the last text that was accepted; at first all NULL */
 
-    jt_decoder *limited;   /* NULL until rivals_limit */
-    size_t limit, starved; /* its max_memory, and the texts that this was too little for */
-} rivals;
+    jt_decoder *limited;      /* NULL until pair_limit */
+    size_t limit, over_limit; /* its max_memory, and the texts that this was too little for */
+} decoder_pair;
 
-rivals rivals_new(described table, jt_options options);
-void rivals_free(rivals *pair);
+decoder_pair pair_new(test_table table, jt_options options);
+void pair_free(decoder_pair *pair);
 
 /* Adds a third decoder, whose max_memory leaves about this many bytes for its calls. */
-void rivals_limit(rivals *pair, size_t beyond_the_plan);
+void pair_limit(decoder_pair *pair, size_t beyond_the_plan);
 
 /*
  * Aborts unless jt_decode_text gives the struct and the error that a parse with spans and a decode
@@ -50,6 +50,6 @@ void rivals_limit(rivals *pair, size_t beyond_the_plan);
  * does. An accepted text's struct must encode alike by the table and by the codec, with some of the
  * writer's options, and come through a round trip unchanged.
  */
-void rivals_agree(rivals *pair, const char *json, size_t len);
+void pair_check_text(decoder_pair *pair, const char *json, size_t len);
 
 #endif

@@ -5,7 +5,7 @@
 #include "struct/decoding.h"
 
 /* What the decoded text is encoded as, or else the error. Lasts until the next call. */
-static inline const char *outcome_of(described table, const char *json)
+static inline const char *outcome_of(test_table table, const char *json)
 {
     static text outcome;
     json = requoted(json);
@@ -35,7 +35,7 @@ static inline const char *outcome_of(described table, const char *json)
 typedef const char *const rule[2];
 
 /* Each text and each NULL outcome stands between `before` and `after`. */
-static inline void expect_rules(described table, const char *before, const char *after,
+static inline void expect_rules(test_table table, const char *before, const char *after,
                                 const rule *rules, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

@@ -3,7 +3,7 @@
 
 #include "../../examples/chat.h"
 
-static const described request = {request_fields, sizeof(chat_request), true};
+static const test_table request = {request_fields, sizeof(chat_request), true};
 
 Test(chat, messages)
 {
@@ -107,7 +107,7 @@ Test(chat, the_reply)
          "/choices/0/message/content: missing: expected a string"},
         {"'content':'a','refusal':null}", "/choices/0/logprobs: missing: expected an object"},
     };
-    expect_rules((described){reply_fields, sizeof(chat_reply), true},
+    expect_rules((test_table){reply_fields, sizeof(chat_reply), true},
                  "{'id':'1','object':'chat.completion','created':7,'model':'m','choices':[{'index':"
                  "0,'message':{'role':'assistant',",
                  ",'finish_reason':'stop'}]}", rules, COUNT_OF(rules));

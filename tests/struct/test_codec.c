@@ -1,4 +1,4 @@
-/* A codec: sharing it, its memory and its decoders', and its encoder beside the plain one. */
+/* A codec: sharing it, its memory and its decoders', and its encoder beside the general one. */
 #include <math.h>
 #include <pthread.h>
 

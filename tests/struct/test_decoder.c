@@ -19,7 +19,7 @@ Test(decoder, real_requests_need_no_parse)
         cr_assert(goes_direct(event_table, requoted(texts[i]), JT_REJECT_DUPLICATES), "%s",
                   texts[i]);
     }
-    const described lines = {event_line_fields, sizeof(event_line), false};
+    const test_table lines = {event_line_fields, sizeof(event_line), false};
     cr_assert(goes_direct(lines, requoted("{'sku':'owned','qty':1}"), JT_COPY_INPUT));
 }
 
@@ -47,9 +47,9 @@ Test(decoder, what_is_skipped_is_checked)
         snprintf(json, sizeof json, "{'id':1,'extra':%s}", bad[i]);
         goes_direct(event_table, requoted(json), JT_REJECT_DUPLICATES);
         snprintf(json, sizeof json, "{'ratio':%s,'i32':1}", bad[i]);
-        goes_direct((described){sample_fields, sizeof(sample), false}, requoted(json), 0);
+        goes_direct((test_table){sample_fields, sizeof(sample), false}, requoted(json), 0);
         snprintf(json, sizeof json, "{'view':%s}", bad[i]);
-        goes_direct((described){sample_fields, sizeof(sample), false}, requoted(json), 0);
+        goes_direct((test_table){sample_fields, sizeof(sample), false}, requoted(json), 0);
     }
 }
 
@@ -76,38 +76,37 @@ Test(decoder, nothing_outside_the_text_is_read)
 Test(decoder, equals_a_parse_and_a_decode_on_random_tables)
 {
     static const uint32_t flags[] = {0, 0, JT_COPY_INPUT, JT_REJECT_DUPLICATES};
-    size_t texts = 0, accepted = 0, direct = 0, starved = 0, round_trips = 0;
+    size_t texts = 0, accepted = 0, direct = 0, over_limit = 0, round_trips = 0;
     text json = {0};
     for (uint64_t seed = 0; seed < UNLESS_SANITIZED(1500, 200); seed++) {
         rng r = {seed};
         jt_options opt = options_with(RNG_PICK(&r, flags));
         opt.kernel = jt_kernel_name(seed % 2);
         opt.max_depth = seed % 16 == 0 ? 3 : 0;
-        rivals pair = rivals_new(random_table(&r), opt);
-        rivals_limit(&pair, rng_below(&r, (size_t)4096 << seed % 7));
+        decoder_pair pair = pair_new(random_table(&r), opt);
+        pair_limit(&pair, rng_below(&r, (size_t)4096 << seed % 7));
         for (size_t i = 0; i < 4; i++) {
             text_clear(&json);
             generate_for_table(&r, pair.table.fields, NULL, &json);
             for (size_t damages = 0; damages < 3; damages++, texts++) {
-                rivals_agree(&pair, json.bytes, json.len);
+                pair_check_text(&pair, json.bytes, json.len);
                 mutate_json(&r, &json);
             }
         }
         accepted += pair.accepted;
         direct += pair.direct;
-        starved += pair.starved;
+        over_limit += pair.over_limit;
         round_trips += pair.round_trips;
-        rivals_free(&pair);
+        pair_free(&pair);
     }
     text_free(&json);
     cr_assert(accepted > texts / 8 && round_trips > accepted / 3, "%zu, %zu of %zu", round_trips,
               accepted, texts);
-    cr_assert(starved > texts / 10 && starved < texts - texts / 10, "%zu of %zu", starved, texts);
+    cr_assert(over_limit > texts / 10 && over_limit < texts - texts / 10, "%zu of %zu", over_limit,
+              texts);
     cr_assert(direct > accepted / 3 || !jt_kernel_name(1), "%zu of %zu", direct, accepted);
 }
 
-/* More fields than a word has bits, than the direct route takes, and than jt_decode has stack for.
- */
 /* Decodes the whole text, or else its member "v", into a jt_value, with this kernel. */
 static jt_decoder *decode_one_value(const char *kernel, bool is_whole, const char *json,
                                     jt_value *out)
@@ -155,6 +154,7 @@ Test(decoder, only_a_value_that_is_the_whole_text_keeps_the_space_around_it)
     }
 }
 
+/* More fields than a word has bits, than the direct route takes, and than fit jt_decode's stack. */
 Test(decoder, wide_tables)
 {
     enum { MOST = 600 };
@@ -179,7 +179,7 @@ Test(decoder, wide_tables)
         }
         fields[count] = (jt_field)JT_REFUSE_OTHER_KEYS;
         text_add(&json, "}");
-        const bool direct = goes_direct((described){fields, sizeof(wide), false}, json.bytes, 0);
+        const bool direct = goes_direct((test_table){fields, sizeof(wide), false}, json.bytes, 0);
         cr_assert(direct == (count <= 256) || !jt_kernel_name(1));
         jt_doc *const doc = parse_valid(json.bytes, 0);
         wide w;
@@ -207,19 +207,19 @@ Test(decoder, a_large_struct_is_filled_or_left_alone)
     for (size_t i = 0; i < ITEMS; i++)
         text_printf(&json, "%c{\"qty\":%zu}", i ? ',' : '[', i);
     text_add(&json, "]");
-    cr_assert(goes_direct((described){fields, sizeof(large), false}, json.bytes, 0));
+    cr_assert(goes_direct((test_table){fields, sizeof(large), false}, json.bytes, 0));
     static large out;
     jt_doc *const doc = parse_valid(json.bytes, 0);
     cr_assert_eq(jt_decode(jt_root(doc), fields, &out, NULL), JT_OK);
     cr_assert(out.count == ITEMS && out.items[ITEMS - 1].qty == ITEMS - 1);
     jt_doc_free(doc);
     json.bytes[json.len - 6] = '-';
-    cr_assert(!goes_direct((described){fields, sizeof(large), false}, json.bytes, 0));
+    cr_assert(!goes_direct((test_table){fields, sizeof(large), false}, json.bytes, 0));
     text_free(&json);
 }
 
 /* A long list, a large map and a deep thread; with a repeated key, it needs a parse. */
-static text hungry_event(bool needs_parse)
+static text large_event(bool needs_parse)
 {
     text json = {0};
     text_add(&json, needs_parse ? "{\"id\":1,\"id\":2,\"lines\":[" : "{\"id\":2,\"lines\":[");
@@ -235,7 +235,7 @@ static text hungry_event(bool needs_parse)
 }
 
 /* The status, once it is checked that the struct is right or untouched. */
-static jt_status decode_hungry(jt_decoder *decoder, const text *json)
+static jt_status decode_large(jt_decoder *decoder, const text *json)
 {
     event e = {.id = 77};
     jt_struct_error err;
@@ -252,7 +252,7 @@ static jt_status decode_hungry(jt_decoder *decoder, const text *json)
 Test(decoder, each_allocation_may_fail)
 {
     for (size_t way = 0; way < 4; way++) {
-        text json = hungry_event(way % 2);
+        text json = large_event(way % 2);
         size_t failures = 0;
         for (size_t call = 1, refusals = 1; refusals; call++) {
             counter memory;
@@ -262,13 +262,13 @@ Test(decoder, each_allocation_may_fail)
             const jt_options opt = counter_options(&memory);
             jt_error why;
             jt_decoder *const decoder = jt_decoder_new(event_fields, &opt, &why);
-            const jt_status status = decoder ? decode_hungry(decoder, &json) : why.status;
+            const jt_status status = decoder ? decode_large(decoder, &json) : why.status;
             refusals = memory.refusals;
             cr_assert(status == JT_OK || (status == JT_ERR_NO_MEMORY && refusals));
             failures += status != JT_OK;
             memory.fail_at = 0;
             memory.keep_failing = false;
-            cr_assert(!decoder || decode_hungry(decoder, &json) == JT_OK);
+            cr_assert(!decoder || decode_large(decoder, &json) == JT_OK);
             jt_decoder_free(decoder);
             cr_assert_eq(memory.blocks, 0);
         }
@@ -280,7 +280,7 @@ Test(decoder, each_allocation_may_fail)
 Test(decoder, holds_max_memory_and_allocates_nothing_once_warm)
 {
     for (size_t way = 0; way < 2; way++) {
-        text json = hungry_event(way);
+        text json = large_event(way);
         jt_status status = JT_ERR_MEMORY_LIMIT;
         for (size_t limit = 1; status; limit += 1 + limit / 4) {
             counter memory;
@@ -289,9 +289,9 @@ Test(decoder, holds_max_memory_and_allocates_nothing_once_warm)
             opt.max_memory = limit;
             jt_error why;
             jt_decoder *const decoder = jt_decoder_new(event_fields, &opt, &why);
-            status = decoder ? decode_hungry(decoder, &json) : why.status;
+            status = decoder ? decode_large(decoder, &json) : why.status;
             cr_assert(status == JT_OK || (status == JT_ERR_MEMORY_LIMIT && limit < 40 * json.len));
-            cr_assert(!decoder || decode_hungry(decoder, &json) == status);
+            cr_assert(!decoder || decode_large(decoder, &json) == status);
             cr_assert_leq(memory.peak, limit);
             jt_decoder_free(decoder);
         }
@@ -302,7 +302,7 @@ Test(decoder, holds_max_memory_and_allocates_nothing_once_warm)
         size_t warm_calls = 0;
         for (size_t round = 0; round < 100; round++) {
             warm_calls = round <= 6 ? memory.calls : warm_calls;
-            cr_assert_eq(decode_hungry(decoder, &json), JT_OK);
+            cr_assert_eq(decode_large(decoder, &json), JT_OK);
         }
         cr_assert_eq(memory.calls, warm_calls);
         jt_decoder_free(decoder);

@@ -1,4 +1,4 @@
-/* Tables that contradict themselves are refused by name, and those that only seem to do work. */
+/* Tables that contradict themselves are refused, with the cause. Those that only seem to, work. */
 #include "struct/decoding.h"
 
 typedef struct part {
@@ -119,7 +119,7 @@ Test(faulty, each_fault_is_named)
 }
 
 /* Decodes by every route, and compares what the struct is then encoded as. */
-static void expect_round_trip(described table, void *out, const char *json, const char *wanted)
+static void expect_round_trip(test_table table, void *out, const char *json, const char *wanted)
 {
     jt_error why;
     jt_decoder *const decoder = jt_decoder_new(table.fields, NULL, &why);
@@ -147,7 +147,7 @@ Test(faulty, members_may_be_shared_where_nothing_is_lost)
                        JT_AS_RANGE(mixed, other_count, 1, SIZE_MAX), JT_OPTIONAL),
         JT_IGNORE_OTHER_KEYS};
     mixed m = {.truth = true};
-    expect_round_trip((described){fields, sizeof m, false}, &m,
+    expect_round_trip((test_table){fields, sizeof m, false}, &m,
                       "{'alias':[1],'inner':{'n':2},'ys':[3]}",
                       "{'xs':[1],'alias':[1],'inner':{'n':2},'ys':[3]}");
 }
@@ -175,7 +175,7 @@ Test(faulty, an_element_or_a_root_takes_null_if_its_table_says_so)
             JT_LIST_FIELD(NULL, maybes, items, JT_AS_STRUCT(maybes, items[0], elements[i]),
                           JT_AS_INTEGER(maybes, count), JT_NULLABLE(maybes, state)),
             JT_IGNORE_OTHER_KEYS};
-        const described table = {fields, sizeof(maybes), true};
+        const test_table table = {fields, sizeof(maybes), true};
         maybes m = {0};
         cr_assert(goes_direct(table, requoted("['a',null,'']"), 0));
         expect_round_trip(table, &m, "['a',null,'']", "['a',null,'']");

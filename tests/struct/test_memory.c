@@ -174,7 +174,7 @@ Test(memory, many_short_lists_need_no_parse)
     text_add(&json, "[");
     text_repeat(&json, "[1],", 70000);
     text_add(&json, "[2,3]]");
-    cr_assert(goes_direct((described){fields, sizeof(line), true}, json.bytes, 0));
+    cr_assert(goes_direct((test_table){fields, sizeof(line), true}, json.bytes, 0));
     text_free(&json);
 }
 
@@ -210,26 +210,26 @@ Test(memory, what_a_large_request_took_is_kept_only_while_it_is_needed)
 
 Test(memory, under_a_limit_earlier_texts_change_no_result)
 {
-    size_t texts = 0, starved = 0;
+    size_t texts = 0, over_limit = 0;
     text json = {0};
     for (uint64_t seed = 0; seed < UNLESS_SANITIZED(40, 8); seed++) {
         rng r = {seed};
         jt_options opt = options_with(seed % 4 == 3 ? JT_COPY_INPUT : 0);
-        rivals pair = rivals_new(event_table, opt);
-        rivals_limit(&pair, 40000 + rng_below(&r, 300000));
+        decoder_pair pair = pair_new(event_table, opt);
+        pair_limit(&pair, 40000 + rng_below(&r, 300000));
         for (size_t i = 0; i < 40; i++, texts++) {
             text_clear(&json);
             text_repeat(&json, " ", rng_one_in(&r, 4) ? rng_below(&r, 40000) : 0);
             text_add(&json, rng_one_in(&r, 3) ? "{\"id\":1,\"id\":2,\"lines\":[" : "{\"lines\":[");
             text_repeat(&json, "{\"q\\u0074y\":1},", rng_below(&r, rng_one_in(&r, 2) ? 50 : 2000));
             text_add(&json, rng_one_in(&r, 5) ? "0]}" : "{\"qty\":2}]}");
-            rivals_agree(&pair, json.bytes, json.len);
+            pair_check_text(&pair, json.bytes, json.len);
         }
-        starved += pair.starved;
-        rivals_free(&pair);
+        over_limit += pair.over_limit;
+        pair_free(&pair);
     }
     text_free(&json);
-    cr_assert(starved > texts / 10 && starved < texts / 2, "%zu of %zu", starved, texts);
+    cr_assert(over_limit > texts / 10 && over_limit < texts / 2, "%zu of %zu", over_limit, texts);
 }
 
 Test(memory, far_from_its_limit_a_warm_decoder_allocates_nothing)

@@ -29,7 +29,7 @@ typedef struct form {
 } form;
 
 #define TABLE(...)                                                                                 \
-    ((described){(const jt_field[]){__VA_ARGS__, JT_IGNORE_OTHER_KEYS}, sizeof(form), true})
+    ((test_table){(const jt_field[]){__VA_ARGS__, JT_IGNORE_OTHER_KEYS}, sizeof(form), true})
 #define EXPECT_RULES(table, before, after, ...)                                                    \
     expect_rules(table, before, after, (const rule[]){__VA_ARGS__},                                \
                  COUNT_OF(((const rule[]){__VA_ARGS__})))
@@ -69,7 +69,7 @@ Test(rules, an_element_may_be_of_several_types_or_null)
 
 Test(rules, a_length_counts_characters)
 {
-    const described name = TABLE(JT_FIELD("k", JT_AS_STR_RANGE(form, name, 2, 3), JT_REQUIRED));
+    const test_table name = TABLE(JT_FIELD("k", JT_AS_STR_RANGE(form, name, 2, 3), JT_REQUIRED));
     EXPECT_RULES(
         name, "{'k':'", "'}", {"ab", NULL}, {"\xF0\x9F\x98\x80\xC3\xA9\\n", NULL},
         {"\\ud83d\\ude00",
@@ -87,7 +87,7 @@ Test(rules, a_length_counts_characters)
 
 Test(rules, a_floats_range_holds_the_floats_of_its_ends)
 {
-    const described share =
+    const test_table share =
         TABLE(JT_FIELD("k", JT_AS_FLOAT_RANGE(form, share, -HUGE_VAL, 0.1), JT_REQUIRED));
     EXPECT_RULES(share, "{'k':", "}", {"0.1", NULL}, {"-1e30", NULL},
                  {"0.10000001", "/k: expected a number of at most 0.1, found 0.10000001"});
@@ -120,7 +120,7 @@ Test(rules, numbers_as_protobuf_has_them)
 Test(rules, an_open_enum_keeps_a_name_that_it_does_not_know)
 {
     static const char *const names[] = {"push", NULL, "fork"};
-    const described kinds =
+    const test_table kinds =
         TABLE(JT_LIST_FIELD(NULL, form, kinds, JT_AS_OPEN_ENUM(form, kinds[0], names),
                             JT_AS_INTEGER(form, kind_count), JT_REQUIRED));
     EXPECT_RULES(kinds, "[", "]", {"'fork','st\\nar','','push'", NULL},
@@ -135,7 +135,7 @@ Test(rules, other_keys_are_kept_once_and_written_last)
 {
     static const jt_field fields[] = {JT_FIELD("name", JT_AS_STR(form, name), JT_OPTIONAL),
                                       JT_KEEP_OTHER_KEYS(form, others)};
-    EXPECT_RULES(((described){fields, sizeof(form), true}), "{", "}", {"", NULL},
+    EXPECT_RULES(((test_table){fields, sizeof(form), true}), "{", "}", {"", NULL},
                  {"'a':null", NULL},
                  {"'b\\n':[{}],'name':'n','a':2", "{'name':'n','b\\n':[{}],'a':2}"});
     jt_decoder *const decoder = jt_decoder_new(fields, NULL, NULL);

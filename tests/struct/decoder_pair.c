@@ -13,9 +13,9 @@ enum { UNTOUCHED = 0xA5 };
  * to, and then make them equal, after which the bytes must be. Members that are equal already were
  * not stored.
  */
-static void level_struct(const jt_field *fields, char *a, char *b);
+static void equate_struct(const jt_field *fields, char *a, char *b);
 
-static void level_str(char *a, char *b)
+static void equate_str(char *a, char *b)
 {
     jt_str x, y;
     memcpy(&x, a, sizeof x);
@@ -25,45 +25,45 @@ static void level_str(char *a, char *b)
     memcpy(b, a, sizeof x);
 }
 
-static void level_value(char *a, char *b)
+static void equate_value(char *a, char *b)
 {
     MUST(memcmp(a, b, sizeof(jt_value)) == 0 ||
          !compare_values(JT_LOAD(jt_value, a), JT_LOAD(jt_value, b), COMPARE_SPANS));
     memcpy(b, a, sizeof(jt_value));
 }
 
-static void level_others(char *a, char *b)
+static void equate_others(char *a, char *b)
 {
     const jt_others x = JT_LOAD(jt_others, a), y = JT_LOAD(jt_others, b);
     MUST(x.count == y.count && !x.members == !y.members);
     for (size_t i = 0; i < x.count && x.members != y.members; i++) {
-        level_str((char *)&x.members[i].key, (char *)&y.members[i].key);
-        level_value((char *)&x.members[i].value, (char *)&y.members[i].value);
+        equate_str((char *)&x.members[i].key, (char *)&y.members[i].key);
+        equate_value((char *)&x.members[i].value, (char *)&y.members[i].value);
     }
     memcpy(b, a, sizeof x);
 }
 
-static void level_element(const jt_storage *s, char *a, char *b)
+static void equate_element(const jt_storage *s, char *a, char *b)
 {
     a += s->offset_;
     b += s->offset_;
     if (s->kind_ == JT_KIND_STRUCT_) {
-        level_struct(s->table_, a, b);
+        equate_struct(s->table_, a, b);
     } else if (s->kind_ == JT_KIND_STR_) {
-        level_str(a, b);
+        equate_str(a, b);
     } else if (s->kind_ == JT_KIND_OPEN_ENUM_) {
-        level_str(a + offsetof(jt_open_enum, name), b + offsetof(jt_open_enum, name));
+        equate_str(a + offsetof(jt_open_enum, name), b + offsetof(jt_open_enum, name));
     } else if (s->kind_ == JT_KIND_VALUE_) {
-        level_value(a, b);
+        equate_value(a, b);
     }
 }
 
-static void level_field(const jt_field *f, char *a, char *b)
+static void equate_field(const jt_field *f, char *a, char *b)
 {
     const size_t size = jt_field_item_size(f), offset = jt_field_bytes(f).offset;
     if (!jt_field_is_indirect(f)) {
         for (size_t i = 0; i < jt_max(f->array_.capacity_, 1); i++)
-            level_element(&f->value_, a + i * size, b + i * size);
+            equate_element(&f->value_, a + i * size, b + i * size);
         return;
     }
     char *x, *y;
@@ -76,15 +76,15 @@ static void level_field(const jt_field *f, char *a, char *b)
         jt_field_has_count(f) ? (size_t)jt_integer_load(&f->count_, a + f->count_.offset_).bits : 1;
     for (size_t i = 0; i < count; i++) {
         if (f->form_ == JT_FORM_MAP_)
-            level_str(x + i * size + f->pointer_.name_offset_,
-                      y + i * size + f->pointer_.name_offset_);
-        level_element(&f->value_, x + i * size, y + i * size);
+            equate_str(x + i * size + f->pointer_.name_offset_,
+                       y + i * size + f->pointer_.name_offset_);
+        equate_element(&f->value_, x + i * size, y + i * size);
     }
     MUST(memcmp(x, y, count * size) == 0);
     memcpy(b + offset, a + offset, sizeof(void *));
 }
 
-static void level_struct(const jt_field *fields, char *a, char *b)
+static void equate_struct(const jt_field *fields, char *a, char *b)
 {
     const jt_field *end = fields;
     while (!jt_field_is_end(end))
@@ -93,25 +93,25 @@ static void level_struct(const jt_field *fields, char *a, char *b)
     if (last->kind_ == JT_KIND_ONE_OF_END_) {
         const uint64_t which = jt_enum_load(last, a + last->offset_);
         if (which < (uint64_t)(end - fields))
-            level_field(&fields[which], a, b);
+            equate_field(&fields[which], a, b);
         return;
     }
     if (last->kind_ == JT_KIND_KEEPING_END_)
-        level_others(a + last->offset_, b + last->offset_);
+        equate_others(a + last->offset_, b + last->offset_);
     for (const jt_field *f = fields; f < end; f++) {
-        level_field(f, a, b);
+        equate_field(f, a, b);
         const uint64_t tag =
             f->form_ == JT_FORM_UNION_ ? jt_enum_load(&f->value_, a + f->value_.offset_) : 0;
         if (jt_union_case(f, tag))
-            level_struct(jt_union_case(f, tag), a, b);
+            equate_struct(jt_union_case(f, tag), a, b);
     }
 }
 
-rivals rivals_new(described table, jt_options options)
+decoder_pair pair_new(test_table table, jt_options options)
 {
     options.flags |= JT_KEEP_SPANS;
     jt_error why;
-    rivals pair = {
+    decoder_pair pair = {
         .table = table, .options = options, .codec = jt_codec_new(table.fields, &options, &why)};
     if (!pair.codec)
         fprintf(stderr, "%s\n", why.message);
@@ -121,7 +121,7 @@ rivals rivals_new(described table, jt_options options)
     return pair;
 }
 
-static void free_result(rivals_result *result)
+static void free_result(pair_result *result)
 {
     free(result->got);
     free(result->wanted);
@@ -129,7 +129,7 @@ static void free_result(rivals_result *result)
     free(result->json);
 }
 
-void rivals_limit(rivals *pair, size_t beyond_the_plan)
+void pair_limit(decoder_pair *pair, size_t beyond_the_plan)
 {
     const jt_decoder *const like = pair->of_text;
     pair->limit =
@@ -139,7 +139,7 @@ void rivals_limit(rivals *pair, size_t beyond_the_plan)
     pair->limited = jt_decoder_new(pair->table.fields, &options, NULL);
 }
 
-void rivals_free(rivals *pair)
+void pair_free(decoder_pair *pair)
 {
     jt_decoder_free(pair->of_text);
     jt_decoder_free(pair->of_value);
@@ -148,7 +148,7 @@ void rivals_free(rivals *pair)
     free_result(&pair->last);
 }
 
-static char *untouched_struct(const rivals *pair)
+static char *untouched_struct(const decoder_pair *pair)
 {
     char *const bytes = malloc(pair->table.size);
     MUST(bytes);
@@ -175,20 +175,20 @@ static void expect_same_error(const jt_struct_error *got, const jt_struct_error 
     MUST(got->status == wanted->status && strcmp(got->message, wanted->message) == 0);
 }
 
-static void expect_untouched(const rivals *pair, const char *bytes)
+static void expect_untouched(const decoder_pair *pair, const char *bytes)
 {
     for (size_t i = 0; i < pair->table.size; i++)
         MUST((uint8_t)bytes[i] == UNTOUCHED);
 }
 
-/* Levelling `b` with `a` changes the lists of `b`, so that those two can be compared only once. */
-static void expect_same_struct(const rivals *pair, char *a, char *b)
+/* Equating `b` with `a` changes the lists of `b`, so that those two can be compared only once. */
+static void expect_same_struct(const decoder_pair *pair, char *a, char *b)
 {
-    level_struct(pair->table.fields, a, b);
+    equate_struct(pair->table.fields, a, b);
     MUST(memcmp(a, b, pair->table.size) == 0);
 }
 
-static void compare_with_jt_decode(const rivals *pair, jt_value root, char *got,
+static void compare_with_jt_decode(const decoder_pair *pair, jt_value root, char *got,
                                    const jt_struct_error *got_err)
 {
     char *const wanted = untouched_struct(pair);
@@ -199,7 +199,7 @@ static void compare_with_jt_decode(const rivals *pair, jt_value root, char *got,
     free(wanted);
 }
 
-static void compare_with_a_new_decoder(rivals *pair, const char *json, size_t len)
+static void compare_with_a_new_decoder(decoder_pair *pair, const char *json, size_t len)
 {
     jt_options options = pair->options;
     options.max_memory = pair->limit;
@@ -212,14 +212,14 @@ static void compare_with_a_new_decoder(rivals *pair, const char *json, size_t le
     expect_same_error(&got_err, &err);
     MUST(got_err.pointer.len == err.pointer.len);
     status ? expect_untouched(pair, got) : expect_same_struct(pair, got, wanted);
-    pair->starved += status == JT_ERR_MEMORY_LIMIT;
+    pair->over_limit += status == JT_ERR_MEMORY_LIMIT;
     jt_decoder_free(fresh);
     free(got);
     free(wanted);
 }
 
 /* Whatever the two decoders have refused since, their last results are what a new one gives. */
-static void check_last_result(const rivals *pair)
+static void check_last_result(const decoder_pair *pair)
 {
     char *const results[] = {pair->last.got, pair->last.wanted};
     jt_decoder *const fresh = jt_decoder_new_from_codec(pair->codec, NULL, NULL);
@@ -241,8 +241,8 @@ static int add_to_text(void *context, const char *bytes, size_t len)
 }
 
 /* `way` chooses the writer, its options, and whether the struct stands inside an array. */
-static jt_status encode_one_way(const rivals *pair, const char *in, uint64_t way, bool by_codec,
-                                text *out, jt_struct_error *err)
+static jt_status encode_one_way(const decoder_pair *pair, const char *in, uint64_t way,
+                                bool by_codec, text *out, jt_struct_error *err)
 {
     static const uint32_t flags[] = {0,
                                      0,
@@ -271,7 +271,7 @@ static jt_status encode_one_way(const rivals *pair, const char *in, uint64_t way
     return status;
 }
 
-static jt_status encode_both_ways(const rivals *pair, const char *in, uint64_t way, text *out)
+static jt_status encode_both_ways(const decoder_pair *pair, const char *in, uint64_t way, text *out)
 {
     text wanted = {0};
     jt_struct_error got_err, err;
@@ -289,7 +289,8 @@ static jt_status encode_both_ways(const rivals *pair, const char *in, uint64_t w
  * What was encoded must decode, and encode the same again. Where two fields share a key or a member
  * it may not, and those are the tables that the direct route leaves alone.
  */
-static void check_round_trip(rivals *pair, jt_decoder *decoder, const text *first, char *bytes)
+static void check_round_trip(decoder_pair *pair, jt_decoder *decoder, const text *first,
+                             char *bytes)
 {
     for (const jt_layout *l = pair->codec->plan.root.by.layout; l; l = l->next)
         if (!l->is_whole && !l->allows_direct)
@@ -308,7 +309,7 @@ static void check_round_trip(rivals *pair, jt_decoder *decoder, const text *firs
 
 /* Absent fields leave zeros, which may be out of range: so the encoders' errors are compared too.
  */
-static void check_encoders(rivals *pair, jt_value root)
+static void check_encoders(decoder_pair *pair, jt_value root)
 {
     char *const bytes = memset(untouched_struct(pair), 0, pair->table.size);
     jt_decoder *const decoder = jt_decoder_new_from_codec(pair->codec, NULL, NULL);
@@ -334,10 +335,9 @@ static char *exact_copy(const char *json, size_t len)
     return memcpy(exact, len ? json : "", len);
 }
 
-void rivals_agree(rivals *pair, const char *json, size_t len)
+void pair_check_text(decoder_pair *pair, const char *json, size_t len)
 {
-    rivals_result now = {untouched_struct(pair), untouched_struct(pair), exact_copy(json, len),
-                         NULL};
+    pair_result now = {untouched_struct(pair), untouched_struct(pair), exact_copy(json, len), NULL};
     char *const request = exact_copy(json, len);
     jt_struct_error err, value_err;
     const jt_status status = jt_decode_text(pair->of_text, request, len, now.got, &err);
