@@ -268,7 +268,10 @@ static jt_selection *new_selection(jt_heap *heap, const jt_jsonpath *const *quer
         jt_heap_error(heap, err);
         return NULL;
     }
-    jt_selection_set_routes(selection);
+    *selection = (jt_selection){.produce = jt_produce_selected,
+                                .produce_lines = jt_produce_selected_lines,
+                                .parse_text = jt_parse_selected_text,
+                                .parse_source = jt_parse_selected_source};
     selection->pool = c.task_pool = (jt_pool){.heap = *heap, .first_size = FIRST_CHUNK};
     c.nodes.pool = &selection->pool;
     selection->root = compile_picks(&c, queries, count);

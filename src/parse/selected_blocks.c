@@ -90,7 +90,9 @@ static bool parse_from_place(file_picking *f, size_t len)
     b->offset = f->done;
     for (size_t slack = PICKED_SLACK; slack <= (size_t)MOST_BLOCKS_OF_A_VALUE * PICKED_BLOCK;
          slack *= 4) {
-        f->holds_much = jt_picking_holds_much(slack / 4, f->done, f->source->file.left);
+        const size_t value_at_least = slack / 4; /* the slack that has just failed */
+        f->holds_much = value_at_least >= PICKED_BLOCK &&
+                        jt_picking_holds_much(value_at_least, f->done, f->source->file.left);
         if (f->holds_much || !read_picked_block(f, b, len + slack))
             return false;
         const size_t read = r->end;

@@ -1,4 +1,6 @@
 /* `get` and `query` select by themselves. That must show in their memory, and in nothing else. */
+#include <unistd.h>
+
 #include "select/helpers.h"
 
 #include "cli/expect.h"
@@ -65,4 +67,25 @@ Test(command, the_manuals_example_prints_its_two_fields)
           "{\"statuses\":[{\"id\":1,\"x\":2,\"user\":{\"screen_name\":\"a\",\"y\":3}}]}");
     expect("\"$JTAPE_BUILD/examples/select\"", 0,
            "{\"statuses\":[{\"id\":1,\"user\":{\"screen_name\":\"a\"}}]}", "");
+}
+
+/* A selection would try the file's start, give up, and read it again. */
+Test(command, reads_a_file_once_for_a_far_element_of_a_dense_array)
+{
+    enum { ELEMENTS = 4500000, LEAST_WINDOW = 256 << 10 };
+    if (access("/proc/self/io", R_OK) != 0)
+        cr_skip_test("this system does not count the bytes that a process reads");
+    text json = {0}, script = {0};
+    text_add(&json, "[");
+    text_repeat(&json, "1,", ELEMENTS);
+    text_add(&json, "2]");
+    given("dense", json.bytes);
+    text_printf(
+        &script,
+        "jtape get /%d dense && jtape query '$[%d]' dense && read -r name bytes </proc/$$/io "
+        "&& [ $bytes -lt %zu ]",
+        ELEMENTS, ELEMENTS - 1, 2 * json.len + LEAST_WINDOW);
+    expect(script.bytes, 0, "2\n1\n", "");
+    text_free(&script);
+    text_free(&json);
 }

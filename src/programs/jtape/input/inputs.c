@@ -18,6 +18,30 @@ enum { SMALL_FILE = 8 << 20, KEPT_OUTPUT = 1 << 20, FILES_A_THREAD = 4 };
 enum { LEAST_RECORDS_TO_SELECT_IN = 512 << 10 };
 
 /*
+ * A selection keeps a null for each element before one that is named. If a pointer or a query has
+ * an index that only an array of tiny elements could reach in this file, that is the slower way.
+ */
+static bool names_a_far_element(const jt_cli_task *task, uint64_t file_size)
+{
+    enum { TINY_ELEMENT = 32, LEAST_ELEMENT = 2 };
+    for (size_t i = 0; task && task->needs && i < task->need_count; i++) {
+        for (const char *step = task->needs[i].text; (step = strpbrk(step, "/["));) {
+            const uint64_t index = strtoull(++step, NULL, 10);
+            if (index > file_size / TINY_ELEMENT && index < file_size / LEAST_ELEMENT)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool selection_pays(const jt_cli_input *input, const char *path, uint64_t file_size)
+{
+    if (jt_cli_is_stream(input->cli, path))
+        return file_size >= LEAST_RECORDS_TO_SELECT_IN;
+    return file_size >= SMALL_FILE && !names_a_far_element(input->task, file_size);
+}
+
+/*
  * The file's status, or zeros if it is not there. It is not opened yet, since that may wait for a
  * pipe's writer.
  */
@@ -31,8 +55,7 @@ static struct stat examine_input(jt_cli_input *input, const char *path)
     if (input->parse.flags != input->cli->parse.flags) /* these need a whole parse anyway */
         input->parse.select = NULL;
     if (S_ISREG(file.st_mode) && !input->parse.max_memory &&
-        file.st_size <
-            (jt_cli_is_stream(input->cli, path) ? LEAST_RECORDS_TO_SELECT_IN : SMALL_FILE))
+        !selection_pays(input, path, (uint64_t)file.st_size))
         input->parse.select = NULL;
     input->may_stall = !unknown && !S_ISREG(file.st_mode);
     return file;
