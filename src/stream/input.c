@@ -129,6 +129,8 @@ jt_status jt_stream_push(jt_stream *stream, const char *chunk, size_t len, jt_er
 {
     if (!stream || (!chunk && len))
         return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the chunk is NULL");
+    if (jt_is_negative_size(len))
+        return jt_error_set(err, JT_ERR_ARGUMENT, "the chunk's length is negative");
     if (jt_source_reads(&stream->source))
         return jt_error_set(err, JT_ERR_ARGUMENT,
                             "the stream reads from a file descriptor or a function");

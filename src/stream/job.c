@@ -54,7 +54,9 @@ typedef struct jt_job {
     const char *memory;
     bool reads_file;
     size_t most_threads;
-    bool skips_blocks; /* the splitter has ended, or must read on by itself */
+
+    /* The splitter has ended, or a worker's read has failed: no more blocks are cut. */
+    bool skips_blocks;
 
     size_t worker_count;
     job_worker *workers[JT_PIPELINE_THREADS];
@@ -207,7 +209,7 @@ static void finish_blocks(jt_job *job)
     if (job->is_over) /* workers may still be in a step, until end_job */
         return;
     job->memory = NULL;
-    job->reads_file = job->skips_blocks = false;
+    job->reads_file = false;
     jt_group_end_values(&job->stream->group);
     jt_sink *const sink = &job->workers[0]->sink;
     sink->pieces = &job->output;
@@ -255,7 +257,7 @@ static void run_blocks_of_file(jt_job *job)
     const jt_splitter *const splitter = &job->stream->splitter;
     const size_t left = source->file.left - jt_min(splitter->offset, source->file.left);
     const size_t count = whole_blocks_in(splitter, left);
-    if (count < 2 || !start_threads(job, count))
+    if (count < 2 || job->skips_blocks || !start_threads(job, count))
         return;
     job->reads_file = true;
     job->first_position = source->file.position + splitter->offset;

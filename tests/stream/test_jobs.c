@@ -197,6 +197,51 @@ Test(job, a_file_that_shrinks_is_read_to_its_new_end)
     close(fd);
 }
 
+static void *allocate_but_for_blocks(void *refusals, size_t size)
+{
+    const bool is_block = size == JT_CHUNK_BYTES + 2 * JT_READ_ALIGNMENT;
+    *(size_t *)refusals += is_block;
+    return is_block ? NULL : malloc(size);
+}
+
+static void release(void *context, void *block, size_t size)
+{
+    (void)context, (void)size;
+    free(block);
+}
+
+Test(job, workers_that_cannot_read_a_file_try_each_block_only_once)
+{
+    size_t refusals = 0;
+    const jt_allocator allocator = {allocate_but_for_blocks, NULL, release, &refusals};
+    const jt_stream_options opt = {.parse = &(jt_options){.threads = 3, .allocator = &allocator}};
+    const int fd = open(scratch_file("lines", json.bytes, json.len), O_RDONLY);
+    jt_stream *const stream = jt_stream_new_fd(fd, &opt, NULL);
+    numbering n = {.copies = 1};
+    cr_expect_eq(run_numbering(stream, &n), JT_OK);
+    cr_expect(n.in_order && n.counted == LINES && n.fault == JT_OK);
+    cr_expect(refusals > 0 && refusals <= BLOCKS, "%zu refusals", refusals);
+    jt_stream_free(stream);
+    close(fd);
+}
+
+/* Only a 32-bit program can come so far, so the source is told that it has. */
+Test(job, all_records_within_the_longest_input_come_before_its_error)
+{
+    const jt_stream_options opt = {.parse = &(jt_options){.threads = 3}};
+    const size_t lines = LINES / 2;
+    for (int lent = 0; lent < 2; lent++) {
+        size_t at = 0;
+        jt_stream *const stream = lent ? jt_stream_new_memory(json.bytes, json.len, &opt, NULL)
+                                       : jt_stream_new_callback(read_then_fail, &at, &opt, NULL);
+        stream->source.given = PTRDIFF_MAX - (lines * LINE_BYTES + LINE_BYTES - 1);
+        numbering n = {.copies = 1};
+        cr_expect_eq(run_numbering(stream, &n), JT_OK);
+        cr_expect(n.in_order && n.counted == lines && n.fault == JT_ERR_TOO_LARGE);
+        jt_stream_free(stream);
+    }
+}
+
 Test(job, needs_its_functions)
 {
     jt_stream *const stream = jt_stream_new(NULL, NULL);

@@ -1,5 +1,7 @@
 /* Which records and errors a stream gives, whatever its source and however its input is split. */
 #include <criterion/criterion.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "jtape/edit.h"
 #include "jtape/write.h"
@@ -146,6 +148,35 @@ Test(sequence, a_stray_separator_before_json_lines_costs_one_error_and_no_record
            "bad 10 3: text cut short at 12 3:3\nbad 13 4: record too large at 13 4:1\nok 20 5 {}\n"
            "bad 24 6: syntax error at 24 6:2\nok 29 7 6\nbad 31 8: syntax error at 31 8:1\n"
            "ok 31 8 [7]\n");
+}
+
+/* A search to the chunk's end for each line would take quadratic time. Here it would fault. */
+Test(sequence, a_line_without_a_separator_is_read_only_to_its_end)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *const chunk =
+        mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    cr_assert(chunk != MAP_FAILED && mprotect(chunk + page, page, PROT_NONE) == 0);
+    memset(chunk, '\n', page);
+    memset(chunk, '1', 100);
+    memcpy(chunk + 101, "[2]\n[3]", sizeof "[2]\n[3]" - 1);
+
+    /* Under the limit the first line is skipped. */
+    for (uint64_t max_record = 0; max_record <= 50; max_record += 50) {
+        jt_stream *const stream =
+            jt_stream_new(&(jt_stream_options){.max_record = max_record}, NULL);
+        jt_record record;
+        cr_assert_eq(jt_stream_push(stream, RS "[1]\n", 5, NULL), JT_OK);
+        cr_expect_eq(jt_stream_next(stream, &record, NULL), JT_OK);
+        cr_expect_eq(jt_stream_next(stream, &record, NULL), JT_NEED_INPUT);
+        cr_assert_eq(jt_stream_push(stream, chunk, 2 * page, NULL), JT_OK);
+        cr_expect_eq(jt_stream_next(stream, &record, NULL),
+                     max_record ? JT_ERR_TOO_LARGE : JT_ERR_SYNTAX);
+        cr_expect(jt_stream_next(stream, &record, NULL) == JT_OK &&
+                  jt_str_equals(record.text, "[2]"));
+        jt_stream_free(stream);
+    }
+    munmap(chunk, 2 * page);
 }
 
 /* Long enough to be followed by blocks, which must end a bad record just where single bytes do. */

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "stream/stream.h"
 #include "stream/transcript.h"
 #include "support/files.h"
 
@@ -241,6 +242,32 @@ Test(options, null_is_handled)
     cr_expect_eq(jt_stream_next(stream, &record, NULL), JT_ERR_SYNTAX);
     cr_expect_eq(jt_stream_next(stream, &record, NULL), JT_OK);
     jt_stream_free(stream);
+}
+
+/* As when the result of a failed read is passed on. */
+Test(push, a_negative_length_is_refused)
+{
+    cr_expect_null(jt_stream_new_memory("1\n", (size_t)-1, NULL, &err));
+    cr_expect_eq(err.status, JT_ERR_ARGUMENT);
+    jt_stream *const stream = jt_stream_new(NULL, NULL);
+    cr_assert_eq(jt_stream_push(stream, "1\n", (size_t)-1, NULL), JT_ERR_ARGUMENT);
+    cr_expect_eq(push_and_next(stream, "1\n"), JT_OK);
+    jt_stream_free(stream);
+}
+
+/* Only a 32-bit program can come so far, so the source is told that it has. */
+Test(push, a_check_reads_up_to_the_end_of_the_longest_input)
+{
+    for (int faulty = 0; faulty < 2; faulty++) {
+        char json[3 * JT_EXCERPT_BYTES];
+        memset(json, ' ', sizeof json);
+        json[0] = faulty ? 'x' : '1';
+        jt_stream *const stream = jt_stream_new_memory(json, sizeof json, NULL, NULL);
+        stream->source.given = PTRDIFF_MAX - (sizeof json - 1);
+        cr_expect_eq(jt_stream_check(stream, NULL, NULL),
+                     faulty ? JT_ERR_SYNTAX : JT_ERR_TOO_LARGE);
+        jt_stream_free(stream);
+    }
 }
 
 Test(options, elements_and_checks_start_at_the_start)

@@ -20,16 +20,25 @@ static void pass_over(jt_splitter *s, size_t len)
     jt_splitter_advance(s, len);
 }
 
+/*
+ * How far to search the next `len` bytes for a separator. Among lines that have none, the next may
+ * be far away, and to search up to it for each line would take quadratic time.
+ */
+static size_t separator_search_len(const jt_splitter *s, size_t len)
+{
+    const char *const newline = s->among_lines ? memchr(s->rest.ptr, '\n', len) : NULL;
+    return newline ? (size_t)(newline - s->rest.ptr) : len;
+}
+
 /* False if the chunk ends first. Among lines without a separator, a newline ends the skip too. */
 static bool skip_to_separator(jt_splitter *s)
 {
     if (s->offset < s->skip_from)
         pass_over(s, jt_min(s->skip_from - s->offset, s->rest.len));
-    const char *const separator = memchr(s->rest.ptr, JT_RECORD_SEPARATOR, s->rest.len);
-    const size_t len = separator ? (size_t)(separator - s->rest.ptr) : s->rest.len;
-    const char *const newline = s->among_lines ? memchr(s->rest.ptr, '\n', len) : NULL;
-    pass_over(s, newline ? (size_t)(newline - s->rest.ptr) : len);
-    s->skipping = !separator && !newline;
+    const size_t len = separator_search_len(s, s->rest.len);
+    const char *const separator = memchr(s->rest.ptr, JT_RECORD_SEPARATOR, len);
+    pass_over(s, separator ? (size_t)(separator - s->rest.ptr) : len);
+    s->skipping = s->rest.len == 0;
     if (separator && s->place.line == 0)
         s->place = (jt_location){1, 1};
     return !s->skipping;
@@ -96,7 +105,7 @@ jt_status jt_sequence_next(jt_splitter *s, jt_frame *frame)
 
     const char *const start = s->rest.ptr;
     const size_t room = s->max_record - s->carry.len, seen = jt_min(s->rest.len, room + 1);
-    const char *const separator = memchr(start, JT_RECORD_SEPARATOR, seen);
+    const char *const separator = memchr(start, JT_RECORD_SEPARATOR, separator_search_len(s, seen));
     size_t len = separator ? (size_t)(separator - start) : seen;
     const size_t value_end = s->value_ended ? 0 : jt_boundary_find(&s->boundary, start, len);
     s->value_ended = value_end != JT_NO_BOUNDARY;
