@@ -1,4 +1,4 @@
-
+/* The files in the user's cache folder, where the GPU's calibration is kept. */
 #include "os/process.h"
 
 #if JT_HAS_GPU

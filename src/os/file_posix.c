@@ -1,3 +1,4 @@
+/* file.h for POSIX systems. */
 #include "os/file.h"
 
 #include "os/platform.h"

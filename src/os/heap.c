@@ -1,3 +1,4 @@
+/* A heap's blocks, from the caller's allocator or the system, and its sharing among threads. */
 #include "os/heap.h"
 
 #include <stdatomic.h>

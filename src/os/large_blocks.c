@@ -1,3 +1,4 @@
+/* A heap's large blocks: mappings in huge pages, a few of which are kept. See heap.h. */
 #include "os/heap.h"
 
 #include <stdatomic.h>

@@ -1,3 +1,4 @@
+/* Finding a shared library, such as the GPU plugin, and loading it. See process.h. */
 #include "os/process.h"
 #include "os/thread.h"
 

@@ -1,3 +1,4 @@
+/* The ordered pipeline of pipeline.h. One mutex guards all of its state. */
 #include "os/pipeline.h"
 
 /* How far a block that was taken has come. */
@@ -119,9 +120,7 @@ bool jt_pipeline_await(jt_pipeline *p, size_t count)
     /* The steps may call the user's functions, and a block that was begun must be finished. */
     const int cancel_state = jt_cancel_put_off();
     enter_pipeline(p);
-    /*
-     * With no other thread, drain all that is queued now: nobody would while the caller reads on.
-     */
+    /* With no other thread, queued output would wait while the caller waits for input. */
     if (p->thread_count == 0 && p->steps->drain)
         count = p->queued;
     while (!p->stopped && p->drain.done < count)

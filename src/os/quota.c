@@ -1,3 +1,4 @@
+/* How many CPUs the process's control groups allow on Linux, as in a container. */
 #include "os/thread.h"
 
 #if JT_HAS_THREADS && defined(__linux__)

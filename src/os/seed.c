@@ -1,4 +1,4 @@
-/* The seed of a hash. */
+/* A random seed for the hashes of keys, so that no input can be made to collide. */
 #include "os/platform.h"
 
 #if !JT_HAS_OS

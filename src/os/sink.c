@@ -1,3 +1,4 @@
+/* Filling a worker's sink, and delivering its pieces in order. See sink.h. */
 #include "os/sink.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* The blocks that each thread keeps for its next document. See heap.h. */
 #include "os/heap.h"
 
 #include <stdatomic.h>

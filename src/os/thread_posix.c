@@ -1,3 +1,4 @@
+/* thread.h on POSIX threads. */
 #include "os/thread.h"
 
 #include "base/compiler.h"

@@ -1,3 +1,4 @@
+/* thread.h on Windows. */
 #include "os/thread.h"
 
 #include "os/win32.h"

@@ -1,3 +1,4 @@
+/* How many threads an option stands for, and a parallel loop over numbered tasks. */
 #include "os/thread.h"
 
 #include <stdatomic.h>

@@ -9,12 +9,12 @@
 /* Stage 2 must wait for a whole index, and then gains nothing from a larger one. */
 #define MOST_INDEXED_STRETCHES 8
 
-/* A text of which the device has declined this many more ranges than it took is not its kind. */
+/* Once the device has declined this many more ranges than it took, it is sent no more. */
 #define DECLINES_TO_GIVE_UP 8
 
 size_t jt_device_stretch_bytes(const jt_offload *offload)
 {
-    /* Before the start only the budget is known. The longest range will be more than this. */
+    /* Until the device has started only its budget is known, which gives a lower bound. */
     const jt_plugin *const plugin = offload->answer.plugin;
     const size_t longest =
         plugin ? plugin->requests->range_limit() : (size_t)(jt_device_budget() / 256);
@@ -130,7 +130,7 @@ void jt_device_ranges_run(jt_device_ranges *d, bool is_callers_thread)
     jt_device_producer *const c = &d->producer;
     if (!c->job)
         return;
-    /* The device idles while this thread waits for a CPU. The caller's is not ours to change. */
+    /* The device idles while this thread waits for a CPU. The caller's keeps its settings. */
     if (!is_callers_thread)
         c->plugin->requests->ask_for_quick_wakes();
     collect_ranges(d);

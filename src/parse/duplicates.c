@@ -1,4 +1,5 @@
-#include "parse/duplicates.h"
+/* JT_REJECT_DUPLICATES for the SIMD kernels: a pass of its own, so the engines need not do it. */
+#include "parse/parse.h"
 
 #include "document/members.h"
 #include "tape/builder.h"

@@ -37,7 +37,7 @@ static void read_part(void *context, size_t worker, size_t task)
     }
 }
 
-/* If a read goes wrong nothing counts as read, and the plain loop meets the trouble itself. */
+/* If a read goes wrong, nothing counts as read, and read_to_end meets the error itself. */
 static bool read_on_threads(jt_doc *doc, int fd, size_t start, size_t len)
 {
     const size_t threads = len >= 2 * FILE_PART_BYTES ? jt_thread_count(doc->settings.threads) : 1;
@@ -49,8 +49,8 @@ static bool read_on_threads(jt_doc *doc, int fd, size_t start, size_t len)
     return jt_file_seek(fd, start + doc->own_text.len);
 }
 
-/* A read cannot be tried again. So before one that might meet max_memory, all that is kept goes. */
-static void make_way_for(jt_doc *doc, size_t bytes)
+/* A read cannot be tried again. So idle memory is freed before one that might meet max_memory. */
+static void release_idle_for(jt_doc *doc, size_t bytes)
 {
     if (bytes > jt_heap_room(&doc->pool.heap) / 2)
         jt_doc_release_idle(doc);
@@ -61,7 +61,7 @@ static bool grow_own_text(jt_doc *doc)
     enum { FIRST_READ = 65536 };
     jt_buffer *const text = &doc->own_text;
     const size_t wanted = jt_max(text->capacity, FIRST_READ);
-    make_way_for(doc, wanted);
+    release_idle_for(doc, wanted);
     const size_t growth = jt_min(wanted, jt_heap_room(&doc->pool.heap) / 2 + 1);
     return jt_doc_reserve(doc, text, text->capacity + growth);
 }
@@ -94,18 +94,18 @@ static bool map_text(jt_doc *doc, int fd, size_t start, size_t len)
     return true;
 }
 
-void jt_doc_load_text(jt_doc *doc, jt_source *source, bool is_plain)
+void jt_doc_load_text(jt_doc *doc, jt_source *source, bool is_utf8_file)
 {
     const size_t len = source->file.left, start = source->file.position;
     /* Without `reallocate`, a retry could not shrink a larger buffer: the copy might not fit. */
     const jt_allocator *const a = &doc->pool.heap.allocator;
     const size_t capacity = doc->own_text.capacity;
     if (len >= capacity || (a->allocate && !a->reallocate && capacity > len + 1))
-        make_way_for(doc, len);
+        release_idle_for(doc, len);
     /* One byte more, for the read that finds the end. */
     if (len > 0 && !jt_doc_reserve(doc, &doc->own_text, len + 1))
         jt_error_set(&source->failure, doc->pool.heap.failure, NULL);
-    else if (is_plain && !read_on_threads(doc, source->fd, start, len))
+    else if (is_utf8_file && !read_on_threads(doc, source->fd, start, len))
         jt_source_fail(source, errno);
     else
         read_to_end(doc, source);
@@ -124,17 +124,18 @@ static jt_status parse_source(jt_doc *doc, int fd, jt_read_fn *read, void *conte
     const bool terminate = (flags & JT_COPY_INPUT) || !(flags & (JT_ZERO_COPY | JT_MAP_FILE));
     const bool maps = flags & JT_MAP_FILE;
     /* A look ahead would cost a small file a system call, and it is read at once anyway. */
-    const bool is_plain = (maps || source.file.left >= FILE_PART_BYTES) && jt_source_peek(&source);
+    const bool is_utf8_file =
+        (maps || source.file.left >= FILE_PART_BYTES) && jt_source_peek(&source);
     const bool reads =
         source.failure.status == JT_OK &&
-        !(is_plain && maps && map_text(doc, fd, source.file.position, source.file.left));
+        !(is_utf8_file && maps && map_text(doc, fd, source.file.position, source.file.left));
     const jt_selection *const select = doc->settings.select;
     const bool selects = reads && select && select->root->kind != JT_PICK_ALL;
     jt_status status = JT_OK;
     if (jt_unlikely(selects))
         status = select->parse_source(doc, &source, terminate, err);
     else if (reads)
-        jt_doc_load_text(doc, &source, is_plain);
+        jt_doc_load_text(doc, &source, is_utf8_file);
     if (source.failure.status != JT_OK) {
         jt_doc_reset(doc); /* so that a trim can give back the part that was read */
         if (err)

@@ -1,9 +1,11 @@
 /*
+ * Joining the segments of a text. No child is copied: a container that spans a cut becomes a rope.
+ *
  * The edges of all segments, in the order of the text, are a sequence of brackets. Once those of a
  * segment match, the join reads them with a stack. Between two segments the stack holds the
  * containers that are open at the cut, each with the runs of children that it has so far.
  */
-#include "parse/join.h"
+#include "parse/threads.h"
 
 #include "base/assert.h"
 

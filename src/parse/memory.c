@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "device/offload.h"
 #include "engine/engine.h"
-#include "parse/duplicates.h"
 #include "parse/parse.h"
 
 /* The copies that JT_COPY_INPUT asks for. They are small, so they lie in the arena. */

@@ -10,7 +10,6 @@
 #include "device/offload.h"
 #include "engine/scalar/scalar.h"
 #include "os/thread.h"
-#include "parse/duplicates.h"
 #include "parse/threads.h"
 
 /* ---- A copy of the text, for strings that the document owns ---------------------------------- */
@@ -71,7 +70,7 @@ static bool copies_in_place(const jt_doc *doc)
     return (const char *)doc->copy == doc->text.ptr;
 }
 
-/* The engines will not finish the copy. If it is the text, its first `parsed` bytes are mended. */
+/* The engines will not finish the copy. If it is the text, the parsed part gets its quotes back. */
 static void abandon_copy(jt_doc *doc, size_t parsed)
 {
     if (copies_in_place(doc))
@@ -251,7 +250,7 @@ JT_COLD static jt_status fail(jt_doc *doc, jt_scalar_result result, jt_error *er
     return result.status;
 }
 
-JT_ALWAYS_INLINE jt_scalar_result fill(jt_doc *doc, bool terminate)
+JT_ALWAYS_INLINE jt_scalar_result write_tape_and_strings(jt_doc *doc, bool terminate)
 {
     doc->copy = NULL;
     if (terminate && !prepare_copy(doc))
@@ -275,7 +274,7 @@ JT_COLD static jt_scalar_result retry_with_nothing_kept(jt_doc *doc, bool termin
     if (owns_text && own->len > 0 && own->capacity > own->len + 1 &&
         jt_doc_resize(doc, own, own->len + 1))
         doc->text.ptr = own->bytes;
-    return fill(doc, terminate);
+    return write_tape_and_strings(doc, terminate);
 }
 
 jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
@@ -283,7 +282,7 @@ jt_status jt_doc_parse_text(jt_doc *doc, bool terminate, jt_error *err)
     if (jt_unlikely(doc->settings.select))
         return doc->settings.select->parse_text(doc, terminate, err);
     const bool is_new = doc->pool.heap.held == sizeof *doc + doc->own_room;
-    jt_scalar_result result = fill(doc, terminate);
+    jt_scalar_result result = write_tape_and_strings(doc, terminate);
     /* A used document starts over as a new one, and so takes every text that a new one takes. */
     if (jt_unlikely(result.status == JT_ERR_MEMORY_LIMIT)) {
         if (!is_new)

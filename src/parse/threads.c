@@ -1,3 +1,4 @@
+/* Dividing a text among threads and the device, running them, and joining their segments. */
 #include "parse/threads.h"
 
 #include "engine/segment.h"
@@ -69,13 +70,13 @@ static bool prepare_ranges(jt_ranges *p, const jt_offload *device, jt_string_met
     return add_builders(p, range_bytes) && (method == JT_GUESS_STRINGS || count_quotes(p));
 }
 
-/* A task is one thread's whole part, with the builder of its number. */
-static void take_part(void *context, size_t worker, size_t task)
+/* One thread's whole work: it claims ranges until none is left. `task` picks its builder. */
+static void claim_and_produce(void *context, size_t worker, size_t task)
 {
-    jt_device_ranges *const claims = context;
-    if (task == 0 && claims->offload)
-        jt_device_ranges_run(claims, worker == 0);
-    while (jt_ranges_produce_next(claims->ranges, task)) {
+    jt_device_ranges *const for_device = context;
+    if (task == 0 && for_device->offload)
+        jt_device_ranges_run(for_device, worker == 0);
+    while (jt_ranges_produce_next(for_device->ranges, task)) {
     }
 }
 
@@ -92,10 +93,10 @@ static void copy_devices_share(void *context, size_t worker, size_t i)
 
 static void produce_shares(jt_ranges *p, jt_offload *device)
 {
-    jt_device_ranges claims = {.ranges = p, .offload = device};
+    jt_device_ranges for_device = {.ranges = p, .offload = device};
     if (device)
-        jt_device_ranges_begin(&claims);
-    jt_run_tasks(p->threads, p->threads, take_part, &claims);
+        jt_device_ranges_begin(&for_device);
+    jt_run_tasks(p->threads, p->threads, claim_and_produce, &for_device);
     if (device && p->producer->copy)
         jt_run_tasks(p->threads, p->count, copy_devices_share, p);
     jt_builder *const first = p->producer->builder;

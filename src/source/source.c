@@ -1,3 +1,4 @@
+/* Reading a source, telling its encoding from the first bytes, and converting UTF-16. */
 #include "source/source.h"
 
 #include <errno.h>
@@ -21,15 +22,13 @@ void jt_source_start(jt_source *s, int fd, jt_read_fn *read, void *context)
         refuse_long_input(s);
 }
 
-/* How many of `len` more bytes are within the limit. Those are given, and then the input is
- * refused. */
+/* Returns how many of `len` more bytes are within the limit. If not all are, the source fails. */
 static size_t count_given(jt_source *s, size_t len)
 {
     const size_t allowed = jt_min(len, PTRDIFF_MAX - s->given);
-    if (s->is_cut)
-        refuse_long_input(s);
-    s->is_cut |= allowed < len;
     s->given += allowed;
+    if (allowed < len)
+        refuse_long_input(s);
     return allowed;
 }
 
@@ -103,16 +102,17 @@ jt_str jt_source_take_lent(jt_source *s, jt_str *lent)
         chunk = (jt_str){s->held, s->held_len};
         chunk.len = sniff(s, chunk, s->ended) ? chunk.len : 0;
     }
-    const size_t allowed = count_given(s, chunk.len);
-    taken -= chunk.len - allowed; /* the rest stays lent, so that the next call comes */
-    chunk.len = allowed;
+    chunk.len = count_given(s, chunk.len);
     *lent = (jt_str){lent->ptr + taken, lent->len - taken};
     return chunk;
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* A regular file that proves to be UTF-16 is read again. Other input has to be ready for that. */
+/*
+ * Whether the next read must leave room to convert what it gets. The first read of a regular file
+ * need not: if that finds UTF-16, it is made again.
+ */
 static bool may_convert(const jt_source *s)
 {
     return is_utf16(s) || (s->encoding == JT_ENCODING_UNKNOWN && s->file.left == 0);
@@ -174,8 +174,6 @@ static size_t convert_in_place(jt_source *s, char *to, size_t room, jt_str raw)
 bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
 {
     *len = 0;
-    if (s->is_cut)
-        refuse_long_input(s);
     if (s->ended || s->failure.status != JT_OK)
         return true;
     const bool converts = may_convert(s);
@@ -201,7 +199,6 @@ bool jt_source_read(jt_source *s, char *to, size_t room, bool wait, size_t *len)
         s->ended = false;
         seek_to_first_character(s);
     }
-    s->ended &= !s->is_cut;
     return true;
 }
 

@@ -1,7 +1,7 @@
 /*
- * The way in, for files and streams alike. A source gives UTF-8 from a descriptor or a read
- * function. It looks at the input's first bytes once: it refuses compressed data by name, converts
- * UTF-16 that has a byte order mark, and notes a JSON text sequence.
+ * The input of a file's parse and of a stream alike. A source gives UTF-8 from a descriptor or a
+ * read function. It looks at the input's first bytes once: it refuses compressed data by name,
+ * converts UTF-16 that has a byte order mark, and notes a JSON text sequence.
  */
 #ifndef JT_SOURCE_SOURCE_H
 #define JT_SOURCE_SOURCE_H
@@ -28,8 +28,7 @@ typedef struct jt_source {
     bool is_sequence; /* it starts with a record separator */
     bool ended;       /* no more bytes will come */
     size_t given;     /* bytes of UTF-8 so far. It fails before they pass PTRDIFF_MAX */
-    bool is_cut;      /* it has passed that, and fails at the next call */
-    jt_error failure; /* once it is set, nothing more is read */
+    jt_error failure; /* comes after all bytes given. Nothing is read once it is set */
 
     /* First bytes that are too few to tell by, or the start of a UTF-16 character. */
     char held[JT_MAGIC_BYTES];

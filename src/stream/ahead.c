@@ -27,7 +27,7 @@ enum { KEPT_CARRY = BATCH_MEMORY / 4 };
 typedef struct batch {
     size_t count;
     size_t bytes;        /* of text, or of the carry that holds it */
-    size_t used_entries; /* the most that it has had */
+    size_t used_entries; /* the highest `count` so far: later entries have no document */
     size_t memory;       /* that its entries' documents held after the parse */
 
     /* Text that the stream is done with, but these records are not. */
@@ -42,10 +42,10 @@ typedef struct batch {
 typedef struct jt_ahead {
     jt_stream *stream;
 
-    /* The caller's alone. */
-    size_t oldest;
+    /* Only the calling thread uses these. */
+    size_t oldest;        /* the number of the first batch that is not retired */
     jt_entry *next, *end; /* of the oldest, once it is being delivered */
-    size_t bytes;
+    size_t bytes;         /* the sum over the batches in the ring */
 
     jt_pipeline pipeline;
     batch ring[];
@@ -72,8 +72,8 @@ static size_t memory_of_batch(const batch *b)
 }
 
 /*
- * What a batch's documents may hold. Under max_memory the whole ring gets that once, and no parse
- * may pass what is left. Without it, only the next parse is not begun.
+ * The memory that a batch's documents may hold. Under max_memory the batches share that much, and
+ * a parse fails rather than pass it. Otherwise a parse may pass it, but no further one is begun.
  */
 static size_t memory_for_batch(const jt_ahead *a)
 {
@@ -113,7 +113,9 @@ static void parse_batch(void *context, size_t worker, size_t number)
     b->memory = memory;
 }
 
-/* The batch may be in any state, so its documents are never touched again, not even to free them.
+/*
+ * In the child of a fork, for a batch that a thread of the parent was parsing. Its documents may be
+ * in any state, so they are never touched again, not even to free them.
  */
 static void abandon_batch(void *context, size_t number)
 {
@@ -126,7 +128,7 @@ static void abandon_batch(void *context, size_t number)
 
 /* ---- The caller's thread --------------------------------------------------------------------- */
 
-/* Returns what the splitter said last. */
+/* Fills the batch with frames. JT_OK if it is full, else what jt_stream_cut returned. */
 static jt_status cut_batch(const jt_ahead *a, batch *b)
 {
     /* Under max_memory each record has a document of its own, and fewer fit BATCH_MEMORY. */
@@ -150,7 +152,7 @@ static jt_status cut_batch(const jt_ahead *a, batch *b)
 }
 
 /* The last batch with records in the chunk takes it over, so that the next read leaves it alone. */
-static bool read_on(jt_ahead *a)
+static bool read_next_chunk(jt_ahead *a)
 {
     jt_stream *const s = a->stream;
     if (s->source.fd < 0 || s->source.failure.status != JT_OK)
@@ -169,22 +171,22 @@ static void fill_ring(jt_ahead *a)
     jt_pipeline *const p = &a->pipeline;
     const jt_splitter *const splitter = &a->stream->splitter;
     /* A line that never ends must not hold up the records before it. */
-    const size_t far_enough = splitter->offset + RING_BYTES;
+    const size_t read_limit = splitter->offset + RING_BYTES;
     while (p->queued - a->oldest < p->ring_size && a->bytes < RING_BYTES &&
-           splitter->offset < far_enough) {
+           splitter->offset < read_limit) {
         batch *const b = batch_at(a, p->queued);
         const jt_status status = cut_batch(a, b);
         if (b->count > 0) {
             a->bytes += b->bytes;
             jt_pipeline_queue(p, 1);
         }
-        if (status == JT_END || (status == JT_NEED_INPUT && !read_on(a)))
+        if (status == JT_END || (status == JT_NEED_INPUT && !read_next_chunk(a)))
             return;
     }
 }
 
-/* Frees whatever is larger than its share of `memory`. */
-static void shed_memory(batch *b, size_t memory)
+/* Frees each document that holds more than its share of `memory`. */
+static void free_large_documents(batch *b, size_t memory)
 {
     for (jt_entry *entry = b->entries; entry < b->entries + b->used_entries; entry++) {
         if (memory_of(entry) > memory / BATCH_RECORDS) {
@@ -200,7 +202,7 @@ static void retire_oldest(jt_ahead *a)
     a->bytes -= b->bytes;
     a->next = a->end = NULL;
     if (b->memory > BATCH_MEMORY)
-        shed_memory(b, BATCH_MEMORY);
+        free_large_documents(b, BATCH_MEMORY);
     if (b->carry.capacity > KEPT_CARRY)
         jt_buffer_release(&b->carry, &a->stream->heap);
 }
@@ -215,7 +217,7 @@ static void drop_edits(jt_entry *entry)
 }
 
 /* What a worker wrote lies in its core's cache, which may be as far away as memory. */
-JT_ALWAYS_INLINE void fetch_ahead(const jt_ahead *a)
+JT_ALWAYS_INLINE void prefetch_entries(const jt_ahead *a)
 {
     enum { RECORDS = 6 };
     if (a->end - a->next <= 2 * RECORDS)
@@ -249,7 +251,7 @@ JT_NOINLINE static jt_entry *begin_next_batch(jt_ahead *a)
     return b->entries;
 }
 
-static size_t size_with(size_t ring_size)
+static size_t ahead_size(size_t ring_size)
 {
     return sizeof(jt_ahead) + ring_size * sizeof(batch);
 }
@@ -260,12 +262,12 @@ JT_COLD static bool start_ahead(jt_stream *s)
     static const jt_pipeline_steps steps = {.work = parse_batch, .abandon = abandon_batch};
     const size_t threads = jt_min(jt_thread_count(s->settings.threads), MOST_THREADS);
     const size_t ring_size = jt_min(3 * threads, MOST_BATCHES);
-    s->ahead = jt_heap_allocate(&s->heap, size_with(ring_size));
+    s->ahead = jt_heap_allocate(&s->heap, ahead_size(ring_size));
     if (!s->ahead) {
         s->ahead_from = SIZE_MAX;
         return false;
     }
-    memset(s->ahead, 0, size_with(ring_size));
+    memset(s->ahead, 0, ahead_size(ring_size));
     s->ahead->stream = s;
     jt_pipeline_start(&s->ahead->pipeline, &steps, s->ahead, threads, ring_size);
     return true;
@@ -278,7 +280,7 @@ jt_entry *jt_ahead_next(jt_stream *s)
     jt_ahead *const a = s->ahead;
     if (a->next) {
         drop_edits(a->next - 1);
-        fetch_ahead(a);
+        prefetch_entries(a);
     }
     return a->next != a->end ? a->next++ : begin_next_batch(a);
 }
@@ -292,10 +294,10 @@ void jt_ahead_end(jt_stream *s)
         return;
     jt_pipeline_end(&a->pipeline);
     for (batch *b = a->ring; b < a->ring + a->pipeline.ring_size; b++) {
-        shed_memory(b, 0);
+        free_large_documents(b, 0);
         jt_buffer_release(&b->carry, &s->heap);
         jt_doc_free(b->group.doc);
         jt_buffer_release(&b->chunk, &s->heap);
     }
-    jt_heap_release(&s->heap, a, size_with(a->pipeline.ring_size));
+    jt_heap_release(&s->heap, a, ahead_size(a->pipeline.ring_size));
 }

@@ -1,3 +1,4 @@
+/* The steps that a job's worker takes a block through: see block.h. */
 #include "stream/block.h"
 
 #define NO_RUN SIZE_MAX
@@ -24,8 +25,8 @@ void jt_block_scan(jt_stream_block *b, jt_str text)
         run.extent = extent_of((jt_str){text.ptr + run.begin, run.end - run.begin});
     } else if (reader->splitter.framing == JT_FRAMING_LINES) {
         run.extent = extent_of(text);
-        for (run.end = run.extent.line > 1 ? text.len : 0;
-             run.end && text.ptr[run.end - 1] != '\n';)
+        run.end = run.extent.line > 1 ? text.len : 0;
+        while (run.end > 0 && text.ptr[run.end - 1] != '\n')
             run.end--;
     }
     b->text = text;
@@ -44,23 +45,26 @@ static void hand_over_splitter(jt_stream *reader, const jt_splitter *from, size_
     to->range_end = end;
 }
 
-/* `start` is the splitter as it was at the block's first byte. */
-static bool leap_over_run(jt_stream_block *b, jt_stream *s, const jt_splitter *start)
+/*
+ * If the stream's splitter stands at the run, hands that to the reader and moves past it. `start`
+ * is the splitter as it was at the block's first byte.
+ */
+static bool pass_run(jt_stream_block *b, jt_stream *s, const jt_splitter *start)
 {
     jt_splitter *const splitter = &s->splitter;
     const size_t at = splitter->offset - start->offset, end = start->offset + b->run.end;
     if (at >= b->run.end || start->offset < splitter->skip_from || end > splitter->range_end ||
-        !(s->elements ? jt_elements_may_leap(s->elements, splitter, b->run.begin - at)
+        !(s->elements ? jt_elements_is_at_run(s->elements, splitter, b->run.begin - at)
                       : splitter->at_line_start))
         return false;
     hand_over_splitter(b->reader, splitter, end);
     if (s->elements) {
-        jt_elements_leap(s->elements, splitter, &b->run, b->reader->elements);
+        jt_elements_pass_run(s->elements, splitter, &b->run, b->reader->elements);
     } else {
         splitter->place.line = start->place.line + b->run.extent.line - 1;
         jt_splitter_advance(splitter, b->run.end - at);
     }
-    s->leapt += b->run.end - at;
+    s->bytes_in_runs += b->run.end - at;
     return true;
 }
 
@@ -84,7 +88,7 @@ bool jt_block_cut(jt_stream_block *b, jt_stream *s)
     b->run_at = NO_RUN;
     jt_group_end_values(&b->reader->group);
     for (;; b->frame_count++) {
-        if (b->run_at == NO_RUN && leap_over_run(b, s, &start))
+        if (b->run_at == NO_RUN && pass_run(b, s, &start))
             b->run_at = b->frame_count;
         if (b->frame_count == b->frame_capacity) {
             jt_frame *const frames =

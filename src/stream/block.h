@@ -3,14 +3,14 @@
  *
  * Only the stream's own splitter knows where records begin, and it has to see the blocks in order.
  * To keep its share small, the worker first scans its block for a run of whole records. The
- * splitter then frames only what lies around the run, and leaps over it:
+ * splitter then frames only what lies around the run, and passes the run unread:
  *
  *     3}\n{"id":4}\n{"id":5}\n{"id":6}\n{"i
  *     ^^^^                              ^^^     the stream's splitter, with its carry
  *         ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^        the worker's reader, from the splitter's state
  *
- * The splitter leaps only if it arrives at the run's start between two records. Otherwise it frames
- * the whole block. So a wrong scan costs only time, and every record has its true place.
+ * The splitter passes the run only if it arrives at its start between two records. Otherwise it
+ * frames the whole block. So a wrong scan costs only time, and every record has its true place.
  */
 #ifndef JT_STREAM_BLOCK_H
 #define JT_STREAM_BLOCK_H
@@ -26,8 +26,8 @@ typedef struct jt_stream_block {
     jt_frame *frames;
     size_t frame_count, frame_capacity, next_frame;
     size_t run_at;
-    jt_buffer carry; /* the text of a record that began in an earlier block */
-    jt_buffer file_text;
+    jt_buffer carry;     /* the text of a record that began in an earlier block */
+    jt_buffer file_text; /* holds `text`, if the worker has read that itself */
 } jt_stream_block;
 
 /* The place after a text that starts at line 1, column 1. */
@@ -47,7 +47,7 @@ bool jt_block_next(jt_stream_block *b, jt_record *record, jt_error *err);
 /* Gives back the memory that a long record took. */
 void jt_block_trim(jt_stream_block *b);
 
-/* With its reader. */
+/* Frees the block's memory and its reader. */
 void jt_block_release(jt_stream_block *b);
 
 #endif

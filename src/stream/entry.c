@@ -1,8 +1,9 @@
+/* Parsing a frame on its own, and turning what goes wrong into an error of the stream. */
 #include "stream/entry.h"
 
 #include "base/error.h"
 
-/* One that no further text could mend. */
+/* Whether the status is a fault in the text that no further text could mend. */
 static bool is_fault(jt_status status)
 {
     return status != JT_OK && status < JT_ERR_NOT_FOUND && status != JT_ERR_TRUNCATED &&
@@ -42,7 +43,7 @@ static void refuse_without_parse(const jt_frame *frame, jt_error *err)
         jt_error_set(err, JT_ERR_NO_MEMORY, NULL);
 }
 
-/* Makes an error of what the parser found, if it is one. */
+/* Settles a frame that gave no record: a fault with its place in the stream, or only a blank. */
 static void explain(jt_entry *entry)
 {
     const jt_frame *const frame = &entry->frame;

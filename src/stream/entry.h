@@ -1,4 +1,4 @@
-/* One record on its way from text to value. */
+/* An entry: a frame, and the record or the fault that its parse gives. */
 #ifndef JT_STREAM_ENTRY_H
 #define JT_STREAM_ENTRY_H
 
@@ -17,17 +17,18 @@ typedef struct jt_entry {
     const jt_group *group; /* that has the record's values, or NULL if `doc` has */
     uint64_t root[2];      /* in the group */
     jt_doc *doc;           /* made at need, and reused */
-    bool for_many;         /* that is so often that its engines should learn */
+    bool for_many;         /* `doc` is reused often enough for its engines to learn shapes */
     jt_error err;          /* of a fault; its place counts from the stream's start */
 } jt_entry;
 
-/* These two settings may differ from one parse to the next. The document holds no more already. */
+/* These two settings may change between parses. The document must be within the new limit. */
 static inline void jt_entry_set_limits(jt_entry *entry, const jt_settings *settings)
 {
     entry->doc->settings.threads = settings->threads;
     jt_doc_set_max_memory(entry->doc, settings->max_memory);
 }
 
+/* Parses the frame into the entry's own document, and words any fault. */
 void jt_entry_parse_alone(jt_entry *entry, const jt_settings *settings);
 
 static inline void jt_entry_parse(jt_entry *entry, jt_group *group, const jt_settings *settings)
@@ -39,13 +40,13 @@ static inline void jt_entry_parse(jt_entry *entry, jt_group *group, const jt_set
         jt_entry_parse_alone(entry, settings);
 }
 
-/* In place of the parser's advice to read a text as lines, where that is already being done. */
+/* The parser advises reading a text of several values as a stream. This fits that to a stream. */
 void jt_entry_reword_advice(jt_entry *entry, jt_framing framing);
 
-/* Of a record. Ends the use of the other entries of its group. */
+/* A record's document. A group has only one, so the last record's is then no longer valid. */
 static inline jt_doc *jt_entry_document(jt_entry *entry)
 {
-    return jt_likely(entry->group) ? jt_group_show(entry->group, entry->frame.text, entry->root)
+    return jt_likely(entry->group) ? jt_group_document(entry->group, entry->frame.text, entry->root)
                                    : entry->doc;
 }
 

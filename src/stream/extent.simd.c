@@ -1,5 +1,4 @@
-/* Lines and columns of a block, at the width of the kernel: a job's workers count all their input.
- */
+/* Counting a block's lines and columns. A job's workers count all their input, so this is SIMD. */
 #include "simd/simd.h"
 #include "stream/block.h"
 

@@ -1,6 +1,7 @@
+/* Starting a group's tape, and the parses into it that are not inline in group.h. */
 #include "stream/group.h"
 
-/* Nothing may be needed beyond an engine on the CPU, nor a limit on one record's memory. */
+/* A group only runs an engine on the CPU. It has no other pass, and no limit for each record. */
 static bool suits_groups(const jt_settings *settings)
 {
     const uint32_t other_work = JT_COPY_INPUT | JT_REJECT_DUPLICATES;
@@ -19,8 +20,7 @@ bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset)
         group->has_tape = group->keeps_values;
     }
     group->end = offset + JT_GROUP_BYTES;
-    group->batch_is_due = true;
-    group->follows_batch = false;
+    group->batch_due = JT_BATCH_NOW;
     /* A selection chooses its own engines, behind jt_produce. */
     group->longest_short =
         settings->select ? 0 : jt_longest_short_text(settings->kernel, settings->flags, true);

@@ -17,15 +17,22 @@ enum { JT_GROUP_BYTES = 256 };
 enum { JT_GROUP_BYTES = 16384 };
 #endif
 
-/* The most text of a batch. Even at the tiny size it leaves room for the automaton's margin. */
-enum { JT_BATCH_BYTES = 2 * JT_GROUP_BYTES + 1024 };
+/* The most text in a batch of lines. Even under JT_TINY it has room for the automaton's margin. */
+enum { JT_LINE_BATCH_BYTES = 2 * JT_GROUP_BYTES + 1024 };
+
+/* When the next batch of lines (engine/lines.h) is to be tried. */
+typedef enum jt_batch_due {
+    JT_BATCH_IN_NEXT_GROUP, /* the last one was too short to save time, or none can start here */
+    JT_BATCH_NOW,
+    JT_BATCH_AFTER_ONE_LINE /* the next line may be the one that stopped the last batch */
+} jt_batch_due;
 
 /* All zero at first. Give it the records in their order, and free its document at the end. */
 typedef struct jt_group {
     jt_doc *doc;
     bool keeps_values; /* until jt_group_end_values, and not just until the next record */
-    bool has_tape;
-    size_t end; /* as an offset in the stream */
+    bool has_tape;     /* with kept values, so the next group adds to it */
+    size_t end;        /* as an offset in the stream */
 
     /* For the short engine. 0 once that has declined a record, since it may decline them all. */
     size_t longest_short;
@@ -33,14 +40,14 @@ typedef struct jt_group {
 
     /* The lines that come next in the stream, and are parsed already. */
     jt_parsed_line *next_line, *lines_end;
-    bool batch_is_due; /* false once one was too small to pay, until the next group */
-    bool follows_batch;
-    size_t offset_at_last_try, lines_at_last_try;
+    jt_batch_due batch_due;
+    size_t offset_at_last_try, lines_at_last_try; /* for the mean length of the lines since */
 } jt_group;
 
 /* Begins a new group at this offset in the stream. False if the settings do not suit one. */
 bool jt_group_start(jt_group *group, const jt_settings *settings, size_t offset);
 
+/* Gives up the values so far, so that the next record starts a new group on an empty tape. */
 static inline void jt_group_end_values(jt_group *group)
 {
     group->has_tape = false;
@@ -60,6 +67,7 @@ JT_ALWAYS_INLINE void jt_group_prefetch(const char *record, size_t len)
     } while ((done += ROUND) + ROUND < len);
 }
 
+/* jt_group_parse_within for a record that the short engine has not taken. */
 bool jt_group_parse_by_any_engine(jt_group *group, jt_str text);
 
 /* For a record that starts before the group ends. True if it is valid, and the builder's root. */
@@ -94,8 +102,8 @@ static inline bool jt_group_parse(jt_group *group, const jt_settings *settings,
 size_t jt_group_parse_first(jt_group *group, const jt_settings *settings, jt_str rest,
                             size_t offset, size_t guess);
 
-/* Makes the group's document that of one of its records. */
-static inline jt_doc *jt_group_show(const jt_group *group, jt_str text, uint64_t root[2])
+/* Returns the group's document, with the root and the text of one of its records. */
+static inline jt_doc *jt_group_document(const jt_group *group, jt_str text, uint64_t root[2])
 {
     jt_doc *const doc = group->doc;
     jt_doc_drop_extras(doc);

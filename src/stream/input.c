@@ -11,7 +11,7 @@ enum { LONG_RECORD = 256 << 10 };
 
 /* ---- Chunks ---------------------------------------------------------------------------------- */
 
-/* Once the source has seen the first bytes. */
+/* Acts on the encoding and the framing that the source has found in the first bytes. */
 static void settle_framing(jt_stream *s)
 {
     jt_source *const source = &s->source;
@@ -38,8 +38,8 @@ void jt_stream_start_input(jt_stream *s)
         jt_elements_start(s->elements, &s->splitter);
     jt_group_end_values(&s->group);
     s->lent = (jt_str){"", 0};
-    s->chunk_lent = s->pauses = s->failed = s->checking = false;
-    s->leapt = 0;
+    s->chunk_lent = s->fed_by_job = s->failed = s->checking = false;
+    s->bytes_in_runs = 0;
     s->ahead_from = s->threaded
                         ? (size_t)jt_min64(s->opt.range_start, SIZE_MAX / 2) + JT_AHEAD_FROM_BYTES
                         : SIZE_MAX;
@@ -74,10 +74,11 @@ bool jt_stream_feed(jt_stream *s, bool wait)
     }
     if (is_first)
         settle_framing(s);
-    if (source->failure.status == JT_OK) {
-        s->splitter.rest = chunk;
-        s->splitter.last_chunk = source->ended && s->lent.len == 0;
-    }
+    const jt_status failure = source->failure.status;
+    if (failure == JT_ERR_ENCODING) /* no part of an input in another format is a record */
+        chunk.len = 0;
+    s->splitter.rest = chunk;
+    s->splitter.last_chunk = source->ended && s->lent.len == 0 && failure == JT_OK;
     return true;
 }
 
@@ -104,7 +105,7 @@ static bool finds_early_fault(jt_stream *s, bool paused)
         return false;
     jt_checker *const c = s->checker;
     if (splitter->checked == 0) {
-        c->settings.flags &= ~JT_REJECT_DUPLICATES; /* which would keep it from leaping */
+        c->settings.flags &= ~JT_REJECT_DUPLICATES; /* it would make the checker slow */
         jt_checker_start(c, 0, (jt_location){1, 1}, s->elements);
     }
     jt_checker_feed(c, (jt_str){text.ptr + splitter->checked, text.len - splitter->checked});
@@ -118,7 +119,7 @@ static bool finds_early_fault(jt_stream *s, bool paused)
 
 bool jt_stream_refill(jt_stream *s)
 {
-    const bool waits = s->source.read || !(s->opt.flags & JT_STREAM_NO_WAIT);
+    const bool waits = jt_stream_waits(s);
     if (!jt_splitter_follows_brackets(&s->splitter))
         return jt_stream_feed(s, waits);
     return finds_early_fault(s, false) || jt_stream_feed(s, false) || finds_early_fault(s, true) ||

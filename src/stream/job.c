@@ -18,12 +18,12 @@
 #include "stream/block.h"
 
 enum {
-    BLOCKS_A_THREAD = 4, /* in the ring; and a thread is worth starting for as many */
-    PATIENCE_MS = 2,     /* for a pipe, before the blocks in hand are finished */
+    BLOCKS_PER_THREAD = 4, /* in the ring. No thread is started for fewer */
+    PIPE_WAIT_MS = 2,      /* for more input, before the queued blocks are finished */
 
     /* A block keeps this much output, and more for a record that is longer than the block. */
     KEPT_OUTPUT = 4 * JT_CHUNK_BYTES,
-    KEPT_OUTPUT_ALONE = JT_CHUNK_BYTES / 4
+    KEPT_OUTPUT_ALONE = JT_CHUNK_BYTES / 4 /* by the calling thread, outside the pipeline */
 };
 
 typedef struct job_worker {
@@ -53,12 +53,11 @@ typedef struct jt_job {
     size_t first_number, first_position;
     const char *memory;
     bool reads_file;
-    size_t most_threads;
 
     /* The splitter has ended, or a worker's read has failed: no more blocks are cut. */
     bool skips_blocks;
 
-    size_t worker_count;
+    size_t most_threads, worker_count;
     job_worker *workers[JT_PIPELINE_THREADS];
     job_slot *ring; /* NULL until the threads start */
     jt_pipeline pipeline;
@@ -160,7 +159,7 @@ static bool start_threads(jt_job *job, size_t blocks)
 {
     static const jt_pipeline_steps steps = {
         .prepare = prepare_block, .cut = cut_block, .work = visit_block, .drain = drain_block};
-    const size_t wanted = jt_min(job->most_threads, blocks / BLOCKS_A_THREAD);
+    const size_t wanted = jt_min(job->most_threads, blocks / BLOCKS_PER_THREAD);
     if (job->ring || wanted < 2)
         return job->ring;
     job->most_threads = 1;
@@ -168,7 +167,7 @@ static bool start_threads(jt_job *job, size_t blocks)
     while (threads < wanted && (threads < job->worker_count || add_worker(job)) &&
            (job->workers[threads]->block.reader = jt_stream_new_reader(job->stream)))
         threads++;
-    const size_t ring_size = BLOCKS_A_THREAD * threads;
+    const size_t ring_size = BLOCKS_PER_THREAD * threads;
     if (threads < 2 || !(job->ring = jt_heap_allocate(&job->heap, ring_size * sizeof *job->ring)))
         return false;
     for (size_t i = 0; i < ring_size; i++)
@@ -203,6 +202,7 @@ static void end_job(jt_stream *s)
 
 /* ---- The calling thread ---------------------------------------------------------------------- */
 
+/* Waits for all queued blocks, and readies the calling thread to go on alone. */
 static void finish_blocks(jt_job *job)
 {
     job->is_over = !jt_pipeline_await(&job->pipeline, job->pipeline.queued);
@@ -217,7 +217,7 @@ static void finish_blocks(jt_job *job)
     sink->pipeline = NULL;
 }
 
-/* Returns how many bytes the splitter has had. */
+/* Runs `count` blocks of a file or of memory. Returns how many bytes the splitter has passed. */
 static size_t run_whole_blocks(jt_job *job, size_t count)
 {
     const size_t offset = job->stream->splitter.offset;
@@ -227,7 +227,7 @@ static size_t run_whole_blocks(jt_job *job, size_t count)
     return job->is_over ? 0 : job->stream->splitter.offset - offset;
 }
 
-/* How many lie in the next `len` bytes, and before the end of the range. */
+/* How many blocks lie in the next `len` bytes, and before the end of the range. */
 static size_t whole_blocks_in(const jt_splitter *splitter, size_t len)
 {
     const size_t in_range = splitter->range_end - jt_min(splitter->offset, splitter->range_end);
@@ -268,7 +268,7 @@ static void run_blocks_of_file(jt_job *job)
 static bool has_input_at_hand(const jt_source *source)
 {
     return !source->ended && source->failure.status == JT_OK &&
-           (source->read || jt_file_is_ready(source->fd, PATIENCE_MS));
+           (source->read || jt_file_is_ready(source->fd, PIPE_WAIT_MS));
 }
 
 /* For input that must be read in turn. A block is whatever one read gives. */
@@ -276,7 +276,7 @@ static void run_blocks_of_pipe(jt_job *job)
 {
     jt_stream *const s = job->stream;
     jt_pipeline *const p = &job->pipeline;
-    if (s->splitter.offset / JT_CHUNK_BYTES < BLOCKS_A_THREAD || !start_threads(job, SIZE_MAX))
+    if (s->splitter.offset / JT_CHUNK_BYTES < BLOCKS_PER_THREAD || !start_threads(job, SIZE_MAX))
         return;
     const int cancel_state = jt_cancel_put_off();
     while (jt_pipeline_await_room(p) && has_input_at_hand(&s->source)) {
@@ -334,7 +334,7 @@ static bool start_job(jt_stream *s, const jt_stream_job *user)
     job->most_threads = jt_min(jt_thread_count(s->settings.threads), JT_PIPELINE_THREADS);
     s->job = job;
     s->end_job = end_job;
-    s->pauses = true;
+    s->fed_by_job = true;
     if (!s->ahead)
         s->ahead_from = SIZE_MAX;
     return add_worker(job);

@@ -1,9 +1,16 @@
-/* jt_stream_next: from a stream's frames to its records and faults. */
+/*
+ * jt_stream_next: from a stream's frames to its records and faults. It has four paths, fastest
+ * first, and each leaves to the next whatever it does not take:
+ *
+ *     give_batched_line   a line that next_by_new_batch has parsed together with its neighbours
+ *     next_record         a short line in the present group
+ *     next_element        an element that lies in the chunk
+ *     next_of_any_kind    anything, with the reads, the records that threads parsed, and all errors
+ */
 #include "base/error.h"
 #include "stream/stream.h"
 
-/* JT_OK with an entry that is parsed. Else JT_NEED_INPUT, as after the source's failure, or JT_END.
- */
+/* JT_OK with a parsed entry, JT_END, or JT_NEED_INPUT, which a failed source gives too. */
 static inline jt_status next_entry(jt_stream *s, jt_entry **entry)
 {
     for (;;) {
@@ -16,7 +23,7 @@ static inline jt_status next_entry(jt_stream *s, jt_entry **entry)
         const jt_status status = jt_stream_cut(s, &s->entry.frame);
         if (jt_likely(status == JT_OK))
             break;
-        if (status == JT_END || s->pauses || s->source.failure.status != JT_OK ||
+        if (status == JT_END || s->fed_by_job || s->source.failure.status != JT_OK ||
             !jt_stream_refill(s))
             return status;
     }
@@ -30,7 +37,7 @@ JT_NOINLINE static jt_status give_no_record(jt_stream *s, jt_status status, jt_r
 {
     const jt_error *const failure = &s->source.failure;
     *record = (jt_record){.text = {"", 0}};
-    s->chunk_lent = s->pauses && s->lent.len > 0;
+    s->chunk_lent = s->fed_by_job && s->lent.len > 0;
     if (status == JT_END)
         jt_ahead_end(s);
     if (status == JT_END || failure->status == JT_OK)
@@ -151,8 +158,8 @@ JT_NOINLINE static jt_status next_element(jt_stream *stream, jt_record *record, 
     if (jt_unlikely(len == 0 || !jt_ends_bare_value(rest.ptr[len])))
         return next_of_any_kind(stream, record, err);
     jt_elements_take(elements, splitter, start, len, &frame);
-    give_record(&frame, jt_group_show(group, frame.text, jt_doc_produced_root(group->doc)), record,
-                err);
+    give_record(&frame, jt_group_document(group, frame.text, jt_doc_produced_root(group->doc)),
+                record, err);
     return give_key(stream, &frame, record, err);
 }
 
@@ -169,7 +176,8 @@ JT_NOINLINE static jt_status next_record(jt_stream *stream, jt_record *record, j
         return stream->elements ? next_element(stream, record, err)
                                 : next_of_any_kind(stream, record, err);
     jt_splitter_pass_line(splitter, &frame);
-    return give_record(&frame, jt_group_show(group, frame.text, jt_doc_produced_root(group->doc)),
+    return give_record(&frame,
+                       jt_group_document(group, frame.text, jt_doc_produced_root(group->doc)),
                        record, err);
 }
 
@@ -183,26 +191,25 @@ JT_ALWAYS_INLINE jt_status give_batched_line(jt_stream *stream, jt_record *recor
                             .offset = splitter->offset,
                             .place = {splitter->place.line++, 1}};
     jt_splitter_advance(splitter, line->len_with_ending);
-    return give_record(&frame, jt_group_show(&stream->group, frame.text, line->root), record, err);
+    return give_record(&frame, jt_group_document(&stream->group, frame.text, line->root), record,
+                       err);
 }
 
 /*
- * A batch lies within the present group, which only a short line starts. So none is begun among
- * long lines, which it would cut off.
+ * A batch lies within the present group, which only a short line starts. So none is tried among
+ * long lines, where the batch's text would end within a line and its work be lost.
  */
 JT_NOINLINE static jt_status next_by_new_batch(jt_stream *stream, jt_record *record, jt_error *err)
 {
-    enum { FEWEST_THAT_PAY = 4 };
+    enum { FEWEST_USEFUL_LINES = 4 };
     const jt_splitter *const splitter = &stream->splitter;
     jt_group *const group = &stream->group;
     const size_t end = jt_min(jt_min(stream->ahead_from, splitter->range_end), group->end);
-    const size_t len = jt_min(jt_min(splitter->rest.len, splitter->max_record), JT_BATCH_BYTES);
-    group->batch_is_due = false;
-    if (!splitter->at_line_start || splitter->offset >= end || len == 0)
-        return next_record(stream, record, err);
-    if (group->follows_batch) { /* this line may be what stopped that */
-        group->follows_batch = false;
-        group->batch_is_due = true;
+    const size_t len =
+        jt_min(jt_min(splitter->rest.len, splitter->max_record), JT_LINE_BATCH_BYTES);
+    const bool can_start = splitter->at_line_start && splitter->offset < end && len > 0;
+    if (!can_start || group->batch_due == JT_BATCH_AFTER_ONE_LINE) {
+        group->batch_due = can_start ? JT_BATCH_NOW : JT_BATCH_IN_NEXT_GROUP;
         return next_record(stream, record, err);
     }
     const size_t bytes = splitter->offset - group->offset_at_last_try;
@@ -213,14 +220,15 @@ JT_NOINLINE static jt_status next_by_new_batch(jt_stream *stream, jt_record *rec
                            bytes / jt_max(lines, 1),
                            jt_min(end - splitter->offset, len),
                            stream->lines,
-                           stream->lines + JT_BATCH_LINES};
+                           stream->lines + JT_LINE_BATCH_COUNT};
     if (stream->settings.select)
         stream->settings.select->produce_lines(&group->producer, &batch);
     else
         (void)jt_produce_short_lines(&group->producer, &batch);
     group->next_line = stream->lines;
     group->lines_end = batch.next;
-    group->batch_is_due = group->follows_batch = batch.next - stream->lines >= FEWEST_THAT_PAY;
+    group->batch_due = batch.next - stream->lines >= FEWEST_USEFUL_LINES ? JT_BATCH_AFTER_ONE_LINE
+                                                                         : JT_BATCH_IN_NEXT_GROUP;
     return batch.next > stream->lines ? give_batched_line(stream, record, err)
                                       : next_record(stream, record, err);
 }
@@ -231,6 +239,7 @@ jt_status jt_stream_next(jt_stream *stream, jt_record *record, jt_error *err)
         return jt_error_set(err, JT_ERR_ARGUMENT, "the stream or the record is NULL");
     if (stream->group.next_line != stream->group.lines_end)
         return give_batched_line(stream, record, err);
-    return stream->group.batch_is_due ? next_by_new_batch(stream, record, err)
-                                      : next_record(stream, record, err);
+    return stream->group.batch_due != JT_BATCH_IN_NEXT_GROUP
+               ? next_by_new_batch(stream, record, err)
+               : next_record(stream, record, err);
 }

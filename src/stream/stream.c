@@ -1,4 +1,4 @@
-/* A stream's life. */
+/* Making, resetting and freeing a stream. stream.h says how its input is read. */
 #include "stream/stream.h"
 
 #include "base/error.h"
@@ -34,7 +34,7 @@ static jt_status add_elements(jt_stream *s, const char *pointer, jt_error *err)
     return JT_OK;
 }
 
-/* `s` is a block of `heap`. */
+/* `s` was allocated from `heap`, which it takes over. */
 static void init_stream(jt_stream *s, const jt_heap *heap, const jt_stream_options *opt,
                         const jt_settings *settings)
 {
@@ -110,7 +110,7 @@ jt_stream *jt_stream_new_reader(const jt_stream *s)
     jt_stream_start_input(reader);
     reader->splitter.framing = s->splitter.framing;
     reader->source.encoding = s->source.encoding;
-    reader->pauses = true;
+    reader->fed_by_job = true;
     return reader;
 }
 

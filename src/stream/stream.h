@@ -14,12 +14,14 @@
 #include "stream/elements/elements.h"
 #include "stream/entry.h"
 
-/* Of a read, and of a block: enough to hide the system call, and few enough to stay in the cache.
+/*
+ * A chunk is what one read asks for, and a job's block: large enough to hide the system call, and
+ * small enough to stay in the cache. Threads parse ahead only after JT_AHEAD_FROM_BYTES of input.
  */
 #ifdef JT_TINY
-enum { JT_CHUNK_BYTES = 211, JT_AHEAD_FROM_BYTES = 0, JT_BATCH_LINES = 5 };
+enum { JT_CHUNK_BYTES = 211, JT_AHEAD_FROM_BYTES = 0, JT_LINE_BATCH_COUNT = 5 };
 #else
-enum { JT_CHUNK_BYTES = 256 << 10, JT_AHEAD_FROM_BYTES = 256 << 10, JT_BATCH_LINES = 96 };
+enum { JT_CHUNK_BYTES = 256 << 10, JT_AHEAD_FROM_BYTES = 256 << 10, JT_LINE_BATCH_COUNT = 96 };
 #endif
 
 struct jt_stream {
@@ -31,26 +33,26 @@ struct jt_stream {
 
     jt_source source;
     jt_buffer chunk; /* what was read last, from jt_buffer_aligned on */
-    jt_str lent;     /* what was pushed, and the splitter has not had */
+    jt_str lent;     /* what was pushed, and not yet given to the splitter */
     bool chunk_lent; /* the last chunk pushed is still in use */
-    bool pauses;     /* jt_stream_next takes no new chunk: a job does that */
+    bool fed_by_job; /* jt_stream_next stops at the chunk's end */
     bool failed;     /* no record can follow */
 
     jt_checker *checker; /* for jt_stream_check, or for an unfinished record; made at need */
     bool checking;
-    bool checked_in_parallel; /* threads have had their turn at the file */
+    bool checked_in_parallel; /* the file was given to threads already */
     bool check_ended;
 
     bool threaded;
     size_t ahead_from; /* the offset at which threads start to parse ahead; SIZE_MAX for never */
     struct jt_ahead *ahead;
     struct jt_job *job;
-    void (*end_job)(jt_stream *stream);
-    size_t leapt; /* bytes of this input that only a job's workers had to frame */
+    void (*end_job)(jt_stream *stream); /* a pointer, so that job.c is linked only if it is used */
+    size_t bytes_in_runs; /* for the tests: how much of this input a job's workers framed alone */
 
     jt_heap heap;
     jt_group group;
-    jt_parsed_line lines[JT_BATCH_LINES]; /* for the group. Last, since it is never cleared */
+    jt_parsed_line lines[JT_LINE_BATCH_COUNT]; /* for the group. Last, since it is never cleared */
 };
 
 /* ---- stream.c -------------------------------------------------------------------------------- */
@@ -60,8 +62,14 @@ jt_stream *jt_stream_new_reader(const jt_stream *s);
 
 /* ---- input.c --------------------------------------------------------------------------------- */
 
-/* Of all that a stream has, only its options, its source and its memory outlast this. */
+/* Starts a new input. The stream keeps only its options, its descriptor or function, and memory. */
 void jt_stream_start_input(jt_stream *s);
+
+/* Whether a call may wait for input. A read function decides that for itself. */
+static inline bool jt_stream_waits(const jt_stream *s)
+{
+    return s->source.read || !(s->opt.flags & JT_STREAM_NO_WAIT);
+}
 
 /* Fills `buffer` from the source, as jt_source_read does. */
 bool jt_stream_read(jt_stream *s, jt_buffer *buffer, jt_heap *heap, bool wait, jt_str *chunk);
@@ -75,6 +83,7 @@ bool jt_stream_refill(jt_stream *s);
 /* False if there is no memory for `checker`. */
 bool jt_stream_make_checker(jt_stream *s);
 
+/* jt_stream_cut for anything but an ordinary line that lies in the chunk. */
 jt_status jt_stream_cut_slowly(jt_stream *s, jt_frame *frame);
 
 /*
@@ -99,6 +108,7 @@ bool jt_stream_give_frame(jt_stream *s, const jt_frame *frame, jt_record *record
 /* The next record, valid until the next call. It may be unparsed. NULL if none is ahead. */
 jt_entry *jt_ahead_next(jt_stream *s);
 
+/* Stops the threads and frees their batches. They do not start again for this input. */
 void jt_ahead_end(jt_stream *s);
 
 #endif

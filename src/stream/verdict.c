@@ -18,7 +18,10 @@ static void check_chunk(jt_stream *s)
     jt_splitter_advance(in, rest.len);
 }
 
-/* If that fails, the source reads the same bytes, and meets the trouble itself. */
+/*
+ * Gives the rest of a regular file to threads, once. The source reads on from where they stopped,
+ * and so meets any read error itself.
+ */
 static void check_file_on_threads(jt_stream *s)
 {
     jt_source *const source = &s->source;
@@ -33,20 +36,17 @@ static void check_file_on_threads(jt_stream *s)
         jt_source_fail(source, errno);
 }
 
-/* False if there is no input yet. Otherwise the checker has its verdict, or the source has failed.
- */
+/* False if there is no input yet. Else the checker has its result, or the source has failed. */
 static bool check_input(jt_stream *s)
 {
     jt_checker *const c = s->checker;
-    const bool waits = s->source.read || !(s->opt.flags & JT_STREAM_NO_WAIT);
     for (check_chunk(s); c->err.status == JT_OK && !s->splitter.last_chunk; check_chunk(s)) {
-        check_file_on_threads(s);
-        if (c->err.status == JT_OK && !jt_stream_feed(s, false)) {
-            if (!jt_checker_pause(c) && !(waits && jt_stream_feed(s, true)))
-                return false;
-        }
         if (s->source.failure.status != JT_OK)
             return true;
+        check_file_on_threads(s);
+        if (c->err.status == JT_OK && !jt_stream_feed(s, false) && !jt_checker_pause(c) &&
+            !(jt_stream_waits(s) && jt_stream_feed(s, true)))
+            return false;
     }
     jt_checker_finish(c);
     jt_source_explain(&s->source, &c->err);
@@ -83,8 +83,9 @@ jt_status jt_stream_check(jt_stream *stream, jt_record *around, jt_error *err)
         return jt_error_set(err, JT_NEED_INPUT, NULL);
 
     const jt_checker *const c = stream->checker;
+    const jt_error *const failure = &stream->source.failure;
     const jt_error *const verdict =
-        stream->source.failure.status != JT_OK ? &stream->source.failure : &c->err;
+        c->err.status == JT_OK && failure->status != JT_OK ? failure : &c->err;
     if (around)
         *around = verdict->line ? (jt_record){.text = c->excerpt,
                                               .offset = c->excerpt_offset,

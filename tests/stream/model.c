@@ -177,13 +177,13 @@ static bool walk_value(walk *w, const char *pointer) /* NOLINT(misc-no-recursion
             MUST(jt_as_string(jt_root(w->doc), &decoded) == JT_OK);
             text_splice(&key, 0, key.len, decoded.ptr, decoded.len);
         }
-        const bool leads_on = *pointer && token_names(pointer, &key, i);
+        const bool on_path = *pointer && token_names(pointer, &key, i);
         w->at += object && find_token(w);
-        goes_on = leads_on && met ? stop_at(w, JT_ERR_DUPLICATE_KEY, written)
-                  : leads_on      ? walk_value(w, pointer + 1 + strcspn(pointer + 1, "/"))
-                  : *pointer      ? take_value(w, &skipped)
-                                  : give_element(w, written, &key);
-        met |= leads_on;
+        goes_on = on_path && met ? stop_at(w, JT_ERR_DUPLICATE_KEY, written)
+                  : on_path      ? walk_value(w, pointer + 1 + strcspn(pointer + 1, "/"))
+                  : *pointer     ? take_value(w, &skipped)
+                                 : give_element(w, written, &key);
+        met |= on_path;
     }
     w->at++;
     text_free(&key);

@@ -159,7 +159,7 @@ Test(job, all_is_delivered_before_a_wait_in_which_it_can_be_cancelled)
     void *result;
     pthread_cancel(reader);
     cr_assert(pthread_join(reader, &result) == 0 && result == PTHREAD_CANCELED);
-    cr_expect(piped.in_order && stream->leapt > 0);
+    cr_expect(piped.in_order && stream->bytes_in_runs > 0);
     jt_stream_free(stream);
     cr_expect_eq(c.blocks, 0);
 }

@@ -101,7 +101,7 @@ static bool drop_output(void *context, jt_str output, const void *totals)
     return true;
 }
 
-Test(witness, a_job_has_workers_and_its_splitter_leaps)
+Test(witness, a_job_has_workers_and_its_splitter_passes_their_runs)
 {
     caller = pthread_self();
     for (int elements = 0; elements < (jt_kernel_name(1) ? 2 : 1); elements++) {
@@ -113,7 +113,7 @@ Test(witness, a_job_has_workers_and_its_splitter_leaps)
                           NULL),
             JT_OK);
         cr_expect(another_thread_worked);
-        cr_expect_gt(stream->leapt, json.len / 2);
+        cr_expect_gt(stream->bytes_in_runs, json.len / 2);
         jt_stream_free(stream);
     }
 }

@@ -224,7 +224,7 @@ typedef struct reading {
     text out;
 } reading;
 
-static jt_status read_on(reading *r, jt_stream *stream)
+static jt_status read_next_chunk(reading *r, jt_stream *stream)
 {
     return r->checks ? transcribe_check(stream, r->input, &r->out)
                      : (r->as_job ? transcribe_job : transcribe)(stream, r->opt, &r->out);
@@ -232,8 +232,8 @@ static jt_status read_on(reading *r, jt_stream *stream)
 
 static text read_to_the_end(reading *r, jt_stream *stream)
 {
-    MUST(stream && read_on(r, stream) == JT_END);
-    MUST(read_on(r, stream) == JT_END);
+    MUST(stream && read_next_chunk(r, stream) == JT_END);
+    MUST(read_next_chunk(r, stream) == JT_END);
     jt_stream_free(stream);
     return r->out;
 }
@@ -275,7 +275,7 @@ static text read_function(reading *r, const source *from)
 {
     function_input in = {r->input, from};
     jt_stream *const stream = jt_stream_new_callback(read_some, &in, r->opt, NULL);
-    while (stream && read_on(r, stream) == JT_NEED_INPUT)
+    while (stream && read_next_chunk(r, stream) == JT_NEED_INPUT)
         continue;
     return read_to_the_end(r, stream);
 }
@@ -295,7 +295,7 @@ static text read_pushes(reading *r, rng *sizes, size_t first, size_t most)
         MUST(jt_stream_push(stream, chunk, len, NULL) == JT_OK);
         if (at + len == input.len && sizes && rng_one_in(sizes, 2))
             jt_stream_finish(stream);
-        status = read_on(r, stream);
+        status = read_next_chunk(r, stream);
         memset(chunk, '\n', len);
     }
     free(block);

@@ -20,8 +20,7 @@
 
 /*
  * An excerpt has this much text on each side of a fault: more than a line of a terminal, in any
- * script. The engines take a stretch at a time, which stays in the second-level cache with its
- * tape.
+ * script. The engines take one stretch at a time, which fits the second-level cache with its tape.
  */
 #ifdef JT_TINY
 enum { JT_EXCERPT_BYTES = 16, JT_STRETCH_BYTES = 80 };
@@ -29,7 +28,7 @@ enum { JT_EXCERPT_BYTES = 16, JT_STRETCH_BYTES = 80 };
 enum { JT_EXCERPT_BYTES = 320, JT_STRETCH_BYTES = 128 << 10 };
 #endif
 
-/* All zero at first. Free its document at the end. */
+/* What jt_find_leap keeps between calls. All zero at first. Free its document at the end. */
 typedef struct jt_leap_finder {
     jt_doc *doc;
     size_t seen;        /* bytes, of all texts */
@@ -47,12 +46,12 @@ typedef struct jt_checker {
     /* The latest input, in which the state's place lies, with an excerpt's worth before that. */
     jt_buffer window;
     size_t window_offset; /* in the input */
-    size_t counted;       /* of the window's bytes, for `place` */
+    size_t counted;       /* the offset in the window at which `place` is */
     jt_location place;
 
     bool faulty;  /* the text has a fault, whose words and excerpt may wait for more bytes */
     size_t fault; /* in the window */
-    jt_error err; /* JT_OK until they are settled. No input is taken after that */
+    jt_error err; /* JT_OK until the fault is worded. No input is taken after that */
     jt_str excerpt;
     size_t excerpt_offset;
 
@@ -116,7 +115,7 @@ static inline bool jt_settings_allow_leaps(const jt_settings *settings)
            !(settings->flags & JT_REJECT_DUPLICATES);
 }
 
-/* From the comma that starts `text` to its last. The edges last until the next call. */
+/* Parses from the comma that starts `text` to its last. The edges live until the next call. */
 bool jt_find_leap(jt_leap_finder *f, const jt_settings *settings, jt_str text, jt_leap *leap);
 
 /* ---- parallel.c ------------------------------------------------------------------------------ */

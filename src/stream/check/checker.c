@@ -1,3 +1,4 @@
+/* The checker: its window on the input, the oracle's reading of that, and leaps. See check.h. */
 #include "base/error.h"
 #include "base/str.h"
 #include "base/unicode.h"

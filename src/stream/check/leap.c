@@ -1,10 +1,9 @@
-/* Having the engines parse a stretch of text between two cuts. Any thread may do that. */
+/* Finding a leap: the engines parse the text between two commas. Any thread may do that. */
 #include "base/str.h"
 #include "engine/segment.h"
 #include "stream/check/check.h"
 
-/* 0 if there is none. Unless it `counts_quotes` from the start, it guesses where the strings are.
- */
+/* The last comma outside a string, or 0. Without `counts_quotes`, it guesses where strings are. */
 static size_t find_last_cut(const uint8_t *text, size_t len, bool counts_quotes)
 {
     size_t last = 0;

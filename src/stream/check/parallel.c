@@ -8,14 +8,13 @@
 #include "os/thread.h"
 #include "stream/check/check.h"
 
-/* A worker takes less than CHECK_WORKER_MEMORY. With MOST_CHECK_WORKERS, memory limits the speed.
- */
+/* More workers would only wait for the memory bus. Each holds less than CHECK_WORKER_MEMORY. */
 enum { MOST_CHECK_WORKERS = 32, CHECK_WORKER_MEMORY = 4 << 20 };
 
-/* In the ring; and a thread is worth starting for as many. */
-enum { STRETCHES_A_WORKER = JT_STRETCH_BYTES < 1024 ? 2 : 8 };
+/* The ring has this many for each worker, and no thread is started for fewer. */
+enum { STRETCHES_PER_WORKER = JT_STRETCH_BYTES < 1024 ? 2 : 8 };
 
-/* With copies of what the leap points to, since its worker goes on to another stretch. */
+/* A leap with copies of what it points to, since its worker goes on to another stretch. */
 typedef struct found_leap {
     size_t start; /* in the text; 0 if there is no leap */
     jt_leap leap;
@@ -109,7 +108,7 @@ static size_t check_workers_for(const jt_settings *settings, size_t stretches)
 {
     const size_t limit = settings->max_memory ? settings->max_memory : SIZE_MAX;
     const size_t useful = jt_min(jt_min(limit / CHECK_WORKER_MEMORY, MOST_CHECK_WORKERS),
-                                 stretches / STRETCHES_A_WORKER);
+                                 stretches / STRETCHES_PER_WORKER);
     return useful < 2 || !jt_settings_allow_leaps(settings)
                ? 1
                : jt_min(jt_thread_count(settings->threads), useful);
@@ -121,7 +120,7 @@ size_t jt_check_in_parallel(jt_checker *c, const jt_check_text *text)
                                             .drain = take_leap_in_order};
     const size_t stretches = text->len / JT_STRETCH_BYTES;
     const size_t threads = c->faulty ? 1 : check_workers_for(&c->settings, stretches);
-    const size_t ring_size = STRETCHES_A_WORKER * threads;
+    const size_t ring_size = STRETCHES_PER_WORKER * threads;
     const size_t size = sizeof(parallel_check) + ring_size * sizeof(found_leap);
     parallel_check *const p = threads > 1 ? jt_heap_allocate(c->heap, size) : NULL;
     if (!p)

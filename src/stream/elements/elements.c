@@ -1,4 +1,4 @@
-/* A walk's life, its place in the text, runs, keys and errors. Its steps are in walk.c. */
+/* Making a walk, and its lines and columns, runs, keys and errors. Its steps are in walk.c. */
 #include "stream/elements/elements.h"
 
 #include "engine/segment.h"
@@ -9,14 +9,14 @@ jt_elements *jt_elements_new(jt_str pointer, bool concatenated, const jt_setting
     size_t tokens = 0;
     for (size_t i = 0; i < pointer.len; i++)
         tokens += pointer.ptr[i] == '/';
-    const size_t size = sizeof(jt_elements) + (tokens + 1) * sizeof(jt_way_step) + pointer.len;
+    const size_t size = sizeof(jt_elements) + (tokens + 1) * sizeof(jt_pointer_step) + pointer.len;
     jt_elements *const e = jt_heap_allocate(heap, size);
     if (!e)
         return NULL;
     *e = (jt_elements){.heap = heap, .size = size, .tokens = tokens, .concatenated = concatenated};
     pointer.ptr = memcpy(e->steps + tokens + 1, pointer.ptr, pointer.len);
     for (size_t i = 0; i < tokens; i++)
-        e->steps[i] = (jt_way_step){.token = jt_pointer_take_token(&pointer)};
+        e->steps[i] = (jt_pointer_step){.token = jt_pointer_take_token(&pointer)};
     jt_checker_init(&e->checker, settings, heap);
     return e;
 }
@@ -42,7 +42,7 @@ void jt_elements_start(jt_elements *e, jt_splitter *s)
     s->framing = JT_FRAMING_ELEMENTS;
     memset(e, 0, offsetof(jt_elements, heap));
     e->state = e->concatenated ? JT_WALK_BETWEEN_DOCUMENTS : JT_WALK_IN_GAP;
-    e->leads_on = true;
+    e->on_path = true;
     jt_checker_start(&e->checker, 0, s->place, false);
 }
 
@@ -54,9 +54,9 @@ uint32_t jt_elements_depth_left(const jt_elements *e)
 
 /* ---- The place ------------------------------------------------------------------------------- */
 
-void jt_elements_count(jt_elements *e, jt_splitter *s, size_t len)
+void jt_elements_count_lines(jt_elements *e, jt_splitter *s, size_t len)
 {
-    /* So far ahead is a newline sought, and so far behind may the column be. It is in the cache. */
+    /* How far ahead a newline is sought, and how far the column may lag: both stay in the cache. */
     enum { REACH = 8192 };
     const char *const rest = s->rest.ptr, *const end = rest + len;
     const char *const limit = rest + jt_min(s->rest.len, len + REACH);
@@ -119,14 +119,15 @@ jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text)
     return (jt_record_run){from + commas.first, from + commas.last, .count = commas.count - 1};
 }
 
-bool jt_elements_may_leap(const jt_elements *e, const jt_splitter *s, size_t distance)
+bool jt_elements_is_at_run(const jt_elements *e, const jt_splitter *s, size_t distance)
 {
     const bool keeps_keys = e->in_object && e->checker.settings.flags & JT_REJECT_DUPLICATES;
     return e->state == JT_WALK_AFTER_ELEMENT && !keeps_keys &&
            jt_pass_space(s->rest, 0) == distance;
 }
 
-void jt_elements_leap(jt_elements *e, jt_splitter *s, const jt_record_run *run, jt_elements *other)
+void jt_elements_pass_run(jt_elements *e, jt_splitter *s, const jt_record_run *run,
+                          jt_elements *other)
 {
     memcpy(other, e, offsetof(jt_elements, heap));
     other->steps[e->tokens] = e->steps[e->tokens];

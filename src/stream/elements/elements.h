@@ -1,9 +1,10 @@
 /*
  * Cutting a document into the children of the container at a JSON Pointer.
  *
- * The walk follows only brackets, commas and the keys on the way, and judges nothing. An element is
- * parsed as a record. All other text goes to a checker, which skips the elements, and with them
- * any plain gaps between them, such as a comma and some spaces:
+ * The walk follows only brackets, commas and the keys on the path, which is the chain of containers
+ * from the root to that one. It validates nothing. An element is parsed as a record. All other text
+ * goes to a checker, which skips the elements, and with them any plain gaps between them, such as a
+ * comma and some spaces:
  *
  *     {"meta":1,"data":[ {"id":1}, {"id":2} ],"more":[]}
  *     {"meta":1,"data":[                    ],"more":[]}      what the checker reads
@@ -25,21 +26,21 @@ typedef enum jt_walk_state {
     JT_WALK_BETWEEN_DOCUMENTS,
     JT_WALK_IN_GAP,
     JT_WALK_IN_KEY,
-    JT_WALK_IN_OTHER_VALUE,
+    JT_WALK_IN_OTHER_VALUE, /* one that is neither an element nor a container on the path */
     JT_WALK_FAILING /* the text has a fault, and the checker gets all until it has worded it */
 } jt_walk_state;
 
-/* An open container on the way, with the pointer's token for it. The last is the one sought. */
-typedef struct jt_way_step {
+/* An open container on the path, with the pointer's token for it. The last is the one sought. */
+typedef struct jt_pointer_step {
     jt_pointer_token token;
     size_t commas_left; /* in an array, before the element that the token names; or SIZE_MAX */
     bool in_object;
-    bool key_met;
-} jt_way_step;
+    bool key_met; /* in an object, the key that the token names has come */
+} jt_pointer_step;
 
 typedef struct jt_elements {
     jt_walk_state state;
-    bool in_object;  /* the container sought is one */
+    bool in_object;  /* the container sought is an object */
     size_t last_len; /* of the last element */
     size_t count;    /* of the container's elements so far */
 
@@ -48,9 +49,9 @@ typedef struct jt_elements {
     size_t same_line_until; /* no newline lies between the splitter's offset and this one */
 
     size_t depth;    /* how many of the steps are open */
-    bool wants_key;  /* the next token is one */
-    bool leads_on;   /* the next value is on the way */
-    bool wrong_type; /* a value on the way is one that the pointer cannot enter */
+    bool wants_key;  /* the next token is a key */
+    bool on_path;    /* the next value is on the path */
+    bool wrong_type; /* a value on the path is one that the pointer cannot enter */
     bool found;      /* the container, in any document so far */
     bool had_document;
     bool is_sequence; /* the input starts with a record separator */
@@ -71,20 +72,20 @@ typedef struct jt_elements {
     bool concatenated;
     jt_doc *key_doc; /* decodes keys; made at need */
     jt_checker checker;
-    jt_way_step steps[];
+    jt_pointer_step steps[];
 } jt_elements;
 
 /* The pointer is well formed. NULL if out of memory. */
 jt_elements *jt_elements_new(jt_str pointer, bool concatenated, const jt_settings *settings,
                              jt_heap *heap);
 
-/* For the same pointer and settings. */
+/* A new walk with the same pointer and settings. */
 jt_elements *jt_elements_new_like(const jt_elements *e, jt_heap *heap);
 
 /* Takes NULL too. */
 void jt_elements_free(jt_elements *e);
 
-/* For each input. */
+/* Starts a new input, and gives the splitter this framing. */
 void jt_elements_start(jt_elements *e, jt_splitter *s);
 
 /* The max_depth of an element. */
@@ -116,25 +117,25 @@ jt_location jt_elements_exact_place(jt_elements *e, jt_splitter *s);
 /* Brings the checker up to the walk, which has passed only elements and plain gaps since. */
 void jt_elements_skip_checker(jt_elements *e, jt_splitter *s);
 
-/* ---- Leaping over a run of elements: see stream/block.h -------------------------------------- */
+/* ---- Passing a run of elements: see stream/block.h ------------------------------------------- */
 
 /* The likely run in a block: from a comma between elements to just before another. */
 jt_record_run jt_elements_scan(const jt_splitter *s, jt_str text);
 
 /* Whether the walk is after an element, and the next token stands `distance` bytes ahead. */
-bool jt_elements_may_leap(const jt_elements *e, const jt_splitter *s, size_t distance);
+bool jt_elements_is_at_run(const jt_elements *e, const jt_splitter *s, size_t distance);
 
-/* Moves the walk past the run. Another walk, with a copy of the splitter, is to take its elements.
- */
-void jt_elements_leap(jt_elements *e, jt_splitter *s, const jt_record_run *run, jt_elements *other);
+/* Moves the walk past the run. `other`, with a copy of the splitter, is to take its elements. */
+void jt_elements_pass_run(jt_elements *e, jt_splitter *s, const jt_record_run *run,
+                          jt_elements *other);
 
-/* ---- The usual way from one element to the next ---------------------------------------------- */
+/* ---- The fast path from one element to the next ---------------------------------------------- */
 
 /* Passes a valid key, a colon and whitespace, from `at` in the chunk's rest. Else returns 0. */
 size_t jt_elements_peek_key(jt_elements *e, const jt_splitter *s, size_t at, jt_str *key);
 
-/* Does for jt_elements_pass what takes more than an addition. */
-void jt_elements_count(jt_elements *e, jt_splitter *s, size_t len);
+/* The slow path of jt_elements_pass: finds the newlines in the next `len` bytes, and the next. */
+void jt_elements_count_lines(jt_elements *e, jt_splitter *s, size_t len);
 
 static inline size_t jt_pass_space(jt_str text, size_t at)
 {
@@ -143,7 +144,7 @@ static inline size_t jt_pass_space(jt_str text, size_t at)
     return at;
 }
 
-/* A byte order mark must not, since a record's parse would pass over it. */
+/* Above all this keeps out a byte order mark, which the parse of a record would pass over. */
 static inline bool jt_may_start_element(char c)
 {
     return c == '{' || c == '[' || c == '"' || (c >= '0' && c <= '9') || c == '-' || c == 't' ||
@@ -171,7 +172,7 @@ static inline void jt_elements_pass(jt_elements *e, jt_splitter *s, size_t len)
     if (jt_likely(s->offset + len <= e->same_line_until))
         e->uncounted += len;
     else
-        jt_elements_count(e, s, len);
+        jt_elements_count_lines(e, s, len);
     jt_splitter_advance(s, len);
 }
 

@@ -3,10 +3,10 @@
 #include "source/source.h"
 #include "stream/elements/elements.h"
 
-/* The checker lags by about this much at most, so a fault ends the walk soon, and is in the cache.
- */
+/* The checker lags by about this much at most, so it reads from the cache and sees faults soon. */
 enum { WALK_SLICE = JT_STRETCH_BYTES / 2 };
 
+/* Whether the walk is in the container whose elements it gives. */
 static bool is_inside(const jt_elements *e)
 {
     return e->depth > e->tokens;
@@ -33,7 +33,7 @@ static void refuse_at(jt_elements *e, size_t offset, jt_location place, jt_statu
     c->err.column = place.column;
 }
 
-/* At the key that is being cut, unless a fault comes before its end. */
+/* Fails at the key that is being cut, unless the text has a fault before that key's end. */
 static void fail_at_key(jt_elements *e, const jt_splitter *s, jt_status status, const char *message)
 {
     if (check_so_far(e, s))
@@ -54,18 +54,18 @@ static void find_document(jt_elements *e, jt_splitter *s)
     if (gap > 0)
         return;
     e->state = JT_WALK_IN_GAP;
-    e->leads_on = true;
+    e->on_path = true;
     e->count = e->mark_len = 0;
     e->document_offset = s->offset;
     e->document_place = jt_elements_exact_place(e, s);
     jt_checker_start(&e->checker, s->offset, s->place, false);
 }
 
-/* After any value on the way, or beside it. */
-static void end_way_value(jt_elements *e, const jt_splitter *s)
+/* After a value that is not an element. With concatenated documents, the root ends one. */
+static void end_outer_value(jt_elements *e, const jt_splitter *s)
 {
     e->state = JT_WALK_IN_GAP;
-    e->wants_key = e->leads_on = false;
+    e->wants_key = e->on_path = false;
     if (e->depth > 0 || !e->concatenated || !check_so_far(e, s))
         return;
     e->state = JT_WALK_BETWEEN_DOCUMENTS;
@@ -80,7 +80,7 @@ static void end_input(jt_elements *e, const jt_splitter *s)
     if (e->state != JT_WALK_BETWEEN_DOCUMENTS) {
         jt_checker_finish(c);
         if (c->err.status == JT_OK)
-            end_way_value(e, s);
+            end_outer_value(e, s);
         else if (c->err.status == JT_ERR_EMPTY && e->concatenated) /* only comments were left */
             jt_error_clear(&c->err);
     }
@@ -129,22 +129,22 @@ static void forget_key(jt_elements *e, jt_splitter *s)
     s->carry.len = 0;
 }
 
-static void compare_key_on_way(jt_elements *e, jt_splitter *s)
+static void compare_key_with_pointer(jt_elements *e, jt_splitter *s)
 {
     jt_str key;
     const jt_status status =
         jt_elements_read_key(e, e->key.ptr ? e->key : (jt_str){s->carry.bytes, e->key.len}, &key);
-    jt_way_step *const step = &e->steps[e->depth - 1];
-    e->leads_on = status == JT_OK && key.len == step->token.key_len &&
-                  jt_pointer_token_is(key, step->token.text);
+    jt_pointer_step *const step = &e->steps[e->depth - 1];
+    e->on_path = status == JT_OK && key.len == step->token.key_len &&
+                 jt_pointer_token_is(key, step->token.text);
     forget_key(e, s);
     if (status != JT_OK)
         fail_at_key(e, s, status, NULL);
-    else if (e->leads_on && step->key_met)
+    else if (e->on_path && step->key_met)
         fail_at_key(e, s, JT_ERR_DUPLICATE_KEY,
                     "a key on the way to the elements (--each) occurs twice, and only its first "
                     "value was read");
-    step->key_met |= e->leads_on;
+    step->key_met |= e->on_path;
 }
 
 static void cut_key(jt_elements *e, jt_splitter *s)
@@ -159,7 +159,7 @@ static void cut_key(jt_elements *e, jt_splitter *s)
     e->state = whole ? JT_WALK_IN_GAP : JT_WALK_IN_KEY;
     if (len > room && is_inside(e)) {
         fail_at_key(e, s, JT_ERR_TOO_LARGE, JT_TOO_LARGE_MESSAGE);
-    } else if (len > room) { /* it is not the key on the way */
+    } else if (len > room) { /* it is too long to be the pointer's key */
         forget_key(e, s);
         e->state = whole ? JT_WALK_IN_GAP : JT_WALK_IN_OTHER_VALUE;
     } else if (!in_chunk && !jt_buffer_append(&s->carry, s->heap, part, most)) {
@@ -167,7 +167,7 @@ static void cut_key(jt_elements *e, jt_splitter *s)
     } else {
         e->key = (jt_str){in_chunk ? part.ptr : NULL, e->key.len + len};
         if (whole && !is_inside(e))
-            compare_key_on_way(e, s);
+            compare_key_with_pointer(e, s);
     }
 }
 
@@ -237,11 +237,11 @@ static void leave_element(jt_elements *e, jt_splitter *s)
     jt_elements_skip_checker(e, s);
 }
 
-/* ---- Containers on the way ------------------------------------------------------------------- */
+/* ---- Containers on the path ------------------------------------------------------------------ */
 
-static void descend_on_way(jt_elements *e, bool object)
+static void enter_path_container(jt_elements *e, bool object)
 {
-    jt_way_step *const step = &e->steps[e->depth++];
+    jt_pointer_step *const step = &e->steps[e->depth++];
     step->in_object = e->wants_key = object;
     step->key_met = false;
     step->commas_left = SIZE_MAX;
@@ -252,25 +252,26 @@ static void descend_on_way(jt_elements *e, bool object)
         e->wrong_type = true;
         step->commas_left = SIZE_MAX;
     }
-    e->leads_on = step->commas_left == 0;
+    e->on_path = step->commas_left == 0;
 }
 
-static void take_comma(jt_elements *e, jt_way_step *step)
+static void take_comma(jt_elements *e, jt_pointer_step *step)
 {
     e->wants_key = step->in_object;
-    e->leads_on = step->commas_left == 1;
-    step->commas_left = step->commas_left - 1 < SIZE_MAX - 1 ? step->commas_left - 1 : SIZE_MAX;
+    e->on_path = step->commas_left == 1;
+    if (step->commas_left != SIZE_MAX)
+        step->commas_left--; /* from 0 it wraps to SIZE_MAX: the element has passed */
 }
 
-/* At a token that is a child of the innermost container on the way, or stands between those. */
-static void take_way_token(jt_elements *e, jt_splitter *s)
+/* At a token that is a child of the innermost container on the path, or stands between those. */
+static void take_outer_token(jt_elements *e, jt_splitter *s)
 {
     const char c = s->rest.ptr[0];
     if (c == ']' || c == '}') {
         jt_elements_pass(e, s, 1);
         forget_key(e, s);
         e->depth -= e->depth > 0;
-        end_way_value(e, s);
+        end_outer_value(e, s);
     } else if (c == ',' || c == ':') {
         jt_elements_pass(e, s, 1);
         if (c == ',' && e->depth > 0)
@@ -282,9 +283,9 @@ static void take_way_token(jt_elements *e, jt_splitter *s)
     } else if (is_inside(e)) {
         const bool is_due = check_so_far(e, s) && e->checker.state.place.expect == JT_EXPECT_VALUE;
         e->state = is_due && jt_may_start_element(c) ? JT_WALK_AT_ELEMENT : JT_WALK_FAILING;
-    } else if (e->leads_on && (c == '[' || c == '{')) {
+    } else if (e->on_path && (c == '[' || c == '{')) {
         jt_elements_pass(e, s, 1);
-        descend_on_way(e, c == '{');
+        enter_path_container(e, c == '{');
     } else {
         e->state = JT_WALK_IN_OTHER_VALUE;
     }
@@ -302,7 +303,7 @@ static void cross_gap(jt_elements *e, jt_splitter *s)
     const size_t gap = jt_boundary_pass_gap(&s->boundary, s->rest.ptr, s->rest.len);
     jt_elements_pass(e, s, jt_min(gap, s->rest.len));
     if (gap != JT_NO_BOUNDARY)
-        take_way_token(e, s);
+        take_outer_token(e, s);
 }
 
 static void pass_other_value(jt_elements *e, jt_splitter *s)
@@ -310,14 +311,14 @@ static void pass_other_value(jt_elements *e, jt_splitter *s)
     const size_t seen = jt_min(s->rest.len, WALK_SLICE);
     const size_t end = jt_boundary_find(&s->boundary, s->rest.ptr, seen), len = jt_min(end, seen);
     /* One of many documents may have null for "no elements". No other valid value ends in an l. */
-    if (e->leads_on && len > 0)
+    if (e->on_path && len > 0)
         e->wrong_type = !e->concatenated || e->depth == 0 || s->rest.ptr[len - 1] != 'l';
     jt_elements_pass(e, s, len);
     if (end != JT_NO_BOUNDARY)
-        end_way_value(e, s);
+        end_outer_value(e, s);
 }
 
-/* Outside the elements, with some of the chunk left. */
+/* Takes one step outside the elements. The chunk must not be used up. */
 static void take_walk_step(jt_elements *e, jt_splitter *s)
 {
     if (e->state == JT_WALK_BETWEEN_DOCUMENTS)

@@ -69,15 +69,15 @@ typedef struct jt_splitter {
 
     jt_framing framing;
     jt_boundary boundary;
-    size_t checked; /* bytes of the unfinished record that the stream's checker has had */
-    size_t nuls;    /* with which this line starts */
-    bool nuls_given;
+    size_t checked;   /* bytes of the unfinished record that the stream's checker has had */
+    size_t nuls;      /* the number of NUL bytes that start this line */
+    bool nuls_given;  /* they were reported already */
     bool separated;   /* in a sequence, a record separator has come since the last record */
     bool among_lines; /* in a sequence, text has come since then that has none */
     bool value_ended; /* in a sequence, the record needs only its newline */
 
     bool skipping;    /* to the end of a line, or to a record separator */
-    size_t skip_from; /* those before this offset do not end the skip */
+    size_t skip_from; /* newlines and separators before this offset do not end the skip */
     size_t range_end;
 } jt_splitter;
 
@@ -88,7 +88,7 @@ typedef struct jt_record_run {
     jt_location extent; /* the place after the run, were it a text of its own */
 } jt_record_run;
 
-/* Keeps the room of the carry. */
+/* Starts a new input. The carry keeps its memory, so it must be zero the first time. */
 void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, const jt_settings *settings,
                       jt_heap *heap);
 

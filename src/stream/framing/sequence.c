@@ -62,7 +62,7 @@ static jt_status find_record(jt_splitter *s)
     return s->last_chunk ? jt_splitter_end(s) : JT_NEED_INPUT;
 }
 
-/* `taken` is what the splitter has had of the record. */
+/* Moves the place past `taken`, the part of the record that was cut, and awaits a separator. */
 static void leave_record(jt_splitter *s, jt_str taken)
 {
     s->place = jt_location_after(s->place, taken);

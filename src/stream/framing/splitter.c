@@ -1,3 +1,4 @@
+/* The splitter's carry, and the framings of lines and of concatenated documents. */
 #include "stream/framing/framing.h"
 
 void jt_splitter_init(jt_splitter *s, const jt_stream_options *opt, const jt_settings *settings,
