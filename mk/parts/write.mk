@@ -6,7 +6,8 @@ $(BUILD)/tests/write: $(call objects,tests/cli/expect.c) $(CLI_FRAME)
 # The functions whose calls tests/write/test_witnesses.c counts.
 WRITE_WITNESSES := put_string put_double output_make_room write_keyn open_slowly \
     close_slowly literal_slowly integer_slowly read_tail skip_separator boundary_find \
-    $(if $(filter x86_64,$(ARCH)),escape_avx2 spell_doubles_avx2)
+    put_bytes put_long_line_break output_try_room text_style_of \
+    $(if $(filter x86_64,$(ARCH)),escape_avx2 is_utf8_avx2 spell_doubles_avx2)
 TEST_LIBS_write += $(WRITE_WITNESSES:%=-Xlinker --wrap=jt_%)
 
 $(eval $(call bench_program,write,yyjson simdjson RapidJSON))

@@ -4,6 +4,8 @@
  */
 #include <criterion/criterion.h>
 
+#include "counted_doubles.h"
+
 #define jt_decimal_to_bits copy_of_decimal_to_bits
 #define jt_decimal_text_to_bits copy_of_decimal_text_to_bits
 #define jt_decimal_text_misleads copy_of_decimal_text_misleads
@@ -47,4 +49,18 @@ Test(witnesses, one_product_prints_nearly_every_double)
     exact_steps = 0;
     jt_put_double(text, 1);
     cr_expect_gt(exact_steps, 0);
+}
+
+Test(witnesses, common_doubles_and_zeros_are_printed_in_batches_and_the_rest_singly)
+{
+#define LIST_COUNTER(name) count_doubles_##name,
+    static count_doubles_fn *const counters[JT_KERNEL_COUNT] = {JT_EACH_SIMD_KERNEL(LIST_COUNTER)
+                                                                    NULL};
+    static const double values[] = {0.1, 0.0, -2.5, 1e300, 1e9, -0.0, 7, 1e-3, 0.3, 65.61};
+    for (size_t k = 0; jt_kernel_name(k + 1); k++) {
+        const doubles_printed printed =
+            counters[jt_kernel_choose_id(jt_kernel_name(k), NULL)](values, JT_COUNT_OF(values));
+        cr_expect_eq(printed.singly, printed.has_batches ? 2 : 7, "%s", jt_kernel_name(k));
+        cr_expect_eq(printed.plainly, printed.has_batches ? 1 : 3, "%s", jt_kernel_name(k));
+    }
 }

@@ -1,7 +1,9 @@
 /*
  * The fast paths of writing change no text. So the linker sends the calls of the slower ones
- * through this file, which counts them: see mk/parts/write.mk.
+ * through this file, which counts them: see mk/parts/write.mk. test_copies.c has the other paths.
  */
+#include <malloc.h>
+
 #include "engine/boundary.h"
 #include "jtape/edit.h"
 #include "literal_keys.h"
@@ -13,8 +15,9 @@
 static struct {
     size_t jt_put_string, jt_put_double, jt_write_keyn, jt_output_make_room;
     size_t jt_open_slowly, jt_close_slowly, jt_literal_slowly, jt_integer_slowly;
-    size_t jt_escape_avx2, jt_spell_doubles_avx2;
-    size_t jt_read_tail, jt_skip_separator, jt_boundary_find;
+    size_t jt_put_bytes, jt_put_long_line_break, jt_output_try_room;
+    size_t jt_escape_avx2, jt_is_utf8_avx2, jt_spell_doubles_avx2;
+    size_t jt_read_tail, jt_skip_separator, jt_boundary_find, jt_text_style_of;
 } calls;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
@@ -39,7 +42,12 @@ COUNT(jt_status, jt_integer_slowly, (jt_writer *w, uint64_t size, bool negative)
 COUNT(jt_tail, jt_read_tail, (const jt_original *o, size_t at), o, at)
 COUNT(size_t, jt_skip_separator, (const jt_original *o, size_t at), o, at)
 COUNT(size_t, jt_boundary_find, (jt_boundary *b, const char *bytes, size_t len), b, bytes, len)
+COUNT(jt_text_style, jt_text_style_of, (const jt_original *o, size_t root), o, root)
+COUNT(uint8_t *, jt_put_bytes, (jt_output *out, uint8_t *p, jt_str bytes), out, p, bytes)
+COUNT(uint8_t *, jt_put_long_line_break, (jt_output *out, uint8_t *p, size_t spaces), out, p, spaces)
+COUNT(bool, jt_output_try_room, (jt_output *out, size_t size, size_t keep), out, size, keep)
 #ifdef __x86_64__
+COUNT(bool, jt_is_utf8_avx2, (const uint8_t *s, size_t len), s, len)
 COUNT(uint8_t *, jt_escape_avx2, (uint8_t *p, const uint8_t *s, const uint8_t *end, uint32_t flags), p, s, end, flags)
 COUNT(uint64_t, jt_spell_doubles_avx2, (void *out, const void *values, size_t count), out, values, count)
 #endif
@@ -72,6 +80,32 @@ Test(witnesses, the_walk_copies_plain_strings_unread_and_uses_its_kernel)
         cr_expect_eq(calls.jt_put_string, 0, "%s", jt_kernel_name(k));
         cr_expect_eq(calls.jt_put_double, scalar ? 2 : 0, "%s", jt_kernel_name(k));
     }
+}
+
+/* The kernel would give the same text for each of these strings. */
+Test(witnesses, the_walk_escapes_only_the_strings_that_need_it)
+{
+    need_avx2();
+    text json = {0};
+    text_printf(&json, "[\"caf\\u00e9\",\"%100s\",\"\\n\"]", "");
+    jt_doc *const doc = jt_parse(json.bytes, json.len, &(jt_options){.kernel = "avx2"}, NULL);
+    char *const written = jt_to_json(jt_root(doc), NULL, NULL, NULL);
+    cr_expect(written && calls.jt_escape_avx2 == 1 && calls.jt_put_string == 0);
+    free(written);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+/* Only the last number is too near the end of the text for a whole move. */
+Test(witnesses, short_lines_and_numbers_as_typed_need_no_call)
+{
+    static const char json[] = "[1.50,[2.50],\"some text that follows those numbers\",3.50]";
+    const jt_write_options opt = {.flags = JT_WRITE_NUMBERS_AS_TYPED, .indent = 2};
+    jt_doc *const doc = parse_valid(json, JT_KEEP_SPANS);
+    char *const written = jt_to_json(jt_root(doc), NULL, &opt, NULL);
+    cr_expect(written && calls.jt_put_bytes == 1 && calls.jt_put_long_line_break == 0);
+    free(written);
+    jt_doc_free(doc);
 }
 
 Test(witnesses, the_walk_uses_its_kernel_under_flags_that_sort_and_escape)
@@ -120,6 +154,22 @@ Test(witnesses, a_root_gets_its_buffer_at_once)
     text_free(&json);
 }
 
+Test(witnesses, a_large_text_keeps_its_block_unless_that_is_nearly_empty)
+{
+    enum { LENGTH = 200000 };
+    text json = {0};
+    for (int blanks = LENGTH; blanks <= 8 * LENGTH; blanks *= 8) {
+        text_clear(&json);
+        text_printf(&json, "[\"%*s\"%*s]", LENGTH, "", blanks, "");
+        jt_doc *const doc = parse_valid(json.bytes, 0);
+        char *const written = jt_to_json(jt_root(doc), NULL, NULL, NULL);
+        cr_expect_eq(malloc_usable_size(written) >= json.len, blanks == LENGTH);
+        free(written);
+        jt_doc_free(doc);
+    }
+    text_free(&json);
+}
+
 /* Each look at the text between two values of the inner arrays would be a call. */
 Test(witnesses, kept_text_is_read_only_near_an_edit)
 {
@@ -141,7 +191,25 @@ Test(witnesses, kept_text_is_read_only_near_an_edit)
     text_free(&json);
 }
 
-Test(witnesses, only_the_outermost_pieces_take_the_general_way)
+Test(witnesses, kept_text_is_sampled_once_and_not_searched_after_a_space)
+{
+    text json = {0};
+    text_add(&json, "[\n  0");
+    text_repeat(&json, ", 1", 640);
+    text_add(&json, "\n]");
+    jt_doc *const doc = parse_valid(json.bytes, JT_KEEP_SPANS);
+    jt_append(doc, jt_set_at(doc, jt_root(doc), 0, jt_make_array()), jt_make_null());
+    char *const written =
+        jt_to_json(jt_root(doc), NULL, &(jt_write_options){.flags = JT_WRITE_KEEP_TEXT}, NULL);
+    cr_expect_not_null(strstr(written, "[\n  [\n    null\n  ], 1, 1"));
+    cr_expect_lt(calls.jt_skip_separator, 64);
+    cr_expect_eq(calls.jt_text_style_of, 1);
+    free(written);
+    jt_doc_free(doc);
+    text_free(&json);
+}
+
+Test(witnesses, only_the_outermost_pieces_take_the_slow_path)
 {
     need_avx2();
     setenv("JTAPE_KERNEL", "avx2", 1);
@@ -153,6 +221,7 @@ Test(witnesses, only_the_outermost_pieces_take_the_general_way)
         jt_write_begin_array(w);
         jt_write_string(w, "plain");
         jt_write_string(w, "two\nlines");
+        jt_write_string(w, "café");
         jt_write_int64(w, -1);
         jt_write_bool(w, true);
         jt_write_double(w, 0.1);
@@ -161,9 +230,32 @@ Test(witnesses, only_the_outermost_pieces_take_the_general_way)
         cr_expect(calls.jt_open_slowly == 1 && calls.jt_close_slowly == 1 + indent);
         cr_expect(calls.jt_literal_slowly == 0 && calls.jt_integer_slowly == 0);
         cr_expect(calls.jt_put_string == 0 && calls.jt_put_double == 0);
-        cr_expect_eq(calls.jt_escape_avx2, 1);
+        cr_expect(calls.jt_escape_avx2 == 1 && calls.jt_is_utf8_avx2 == 1);
         jt_writer_free(w);
     }
+}
+
+Test(witnesses, doubles_keep_their_kernel_where_strings_lose_it)
+{
+    need_avx2();
+    setenv("JTAPE_KERNEL", "avx2", 1);
+    jt_writer *const w = jt_writer_new(&(jt_write_options){.flags = JT_WRITE_HTML_SAFE}, NULL);
+    jt_write_begin_array(w);
+    jt_write_string(w, "<");
+    cr_assert_eq(jt_write_double(w, 0.1), JT_OK);
+    cr_expect(calls.jt_put_string == 1 && calls.jt_put_double == 0);
+    jt_writer_free(w);
+}
+
+Test(witnesses, room_that_is_there_is_lent_at_once)
+{
+    jt_writer *const w = jt_writer_new(NULL, NULL);
+    jt_write_room room;
+    cr_assert(jt_writer_reserve(w, 100, 0, &room));
+    cr_expect_eq(calls.jt_output_try_room, 0);
+    cr_assert(jt_writer_reserve(w, room.size + 1, 0, &room));
+    cr_expect_eq(calls.jt_output_try_room, 1);
+    jt_writer_free(w);
 }
 
 Test(witnesses, a_plain_literal_key_needs_no_call)
@@ -187,8 +279,9 @@ Test(witnesses, an_output_escapes_with_the_vectors_of_its_kernel)
         const jt_kernel *const kernel = jt_kernel_choose(jt_kernel_name(k), NULL);
         jt_output out;
         cr_assert_eq(jt_output_open(&out, kernel->id, NULL, NULL, NULL, NULL), JT_OK);
-        written[15] = 0;
+        written[7] = written[15] = 0;
         cr_assert_null(out.escape(written, bytes, bytes + sizeof bytes, JT_WRITE_ASCII));
+        cr_expect_eq(written[7], 'a', "%s", kernel->name);
         cr_expect_eq(written[15] == 'a', strcmp(kernel->name, "scalar") != 0, "%s", kernel->name);
         jt_output_close(&out);
     }
