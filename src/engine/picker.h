@@ -6,6 +6,8 @@
  *     prune.c     copies from what the other engines make of a stretch; it starts after a value
  *     pick.c      chooses between them
  *
+ * prune_in_place.c does the same job on the tape of a text that was parsed whole.
+ *
  * What is kept goes on the builder's tape. Or the picker *condenses*: it writes it as JSON text,
  * for a document that must own its text, and then parses that.
  */
@@ -18,6 +20,7 @@
 #include "engine/pass.h"
 #include "engine/selection.h"
 #include "os/buffer.h"
+#include "tape/word.h"
 
 /* An open container. Those that are kept come first, so their depths are their lanes. */
 typedef struct jt_pick_frame {
@@ -163,10 +166,41 @@ static inline bool jt_lane_make_room_for_value(jt_builder *b, jt_lane *lane)
     return lane->kind != JT_LANE_ARRAY || jt_lane_make_room(b, lane);
 }
 
-/* ---- prune.c --------------------------------------------------------------------------------- */
+/* ---- Keys on a tape -------------------------------------------------------------------------- */
+
+/* The node of the member whose key has this word. */
+JT_ALWAYS_INLINE const jt_pick *jt_pick_of_key(const jt_pick *pick, const char *text, uint64_t key)
+{
+    const jt_range range = jt_string_range(key);
+    const jt_branch *const branch = jt_pick_name(
+        pick, jt_likely(key < JT_TAPE_STRING_RECORD) ? (jt_str){text + range.offset, range.len}
+                                                     : *(const jt_str *)jt_tape_record(key));
+    return branch ? branch->pick : pick->any;
+}
+
+/* The first of these keys that has a node, which `*found` then gets; or `end`. */
+JT_ALWAYS_INLINE const uint64_t *jt_find_picked_key(const jt_pick *pick, const char *text,
+                                                    const uint64_t *key, const uint64_t *end,
+                                                    size_t step, const jt_pick **found)
+{
+    const uint64_t lengths = pick->any ? UINT64_MAX : pick->name_lengths;
+    for (; key < end; key += step) /* a word in the text ends in its length */
+        if (jt_unlikely((lengths & jt_length_bit((size_t)*key)) || *key >= JT_TAPE_STRING_RECORD) &&
+            (*found = jt_pick_of_key(pick, text, *key)))
+            break;
+    return key;
+}
+
+/* ---- prune_in_place.c ------------------------------------------------------------------------ */
 
 /* Drops from a parsed value what `pick` does not keep. It takes no memory, and frees none. */
 void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head);
+
+/* The same for a value of about `bytes` of text. Threads share the children of wide containers. */
+void jt_prune_on_threads(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head,
+                         size_t bytes, size_t threads);
+
+/* ---- prune.c --------------------------------------------------------------------------------- */
 
 /*
  * Takes the whole text from its parsed root, which may then be freed. Its slots have `slot_words`,

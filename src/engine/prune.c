@@ -1,4 +1,4 @@
-/* Applying a selection to values that the other engines have parsed. */
+/* Copying what a selection keeps out of values that the other engines have parsed. */
 #include "engine/engine.h"
 #include "engine/picker.h"
 #include "jtape/select.h"
@@ -10,146 +10,6 @@ enum { PRUNED_STRETCH = 48, SLACK_FOR_CUT = 16 };
 #else
 enum { PRUNED_STRETCH = 128 << 10, SLACK_FOR_CUT = 4096 };
 #endif
-
-/* The node of the member whose key has this word. */
-JT_ALWAYS_INLINE const jt_pick *pick_of_key(const jt_pick *pick, const char *text, uint64_t key)
-{
-    const jt_range range = jt_string_range(key);
-    const jt_branch *const branch = jt_pick_name(
-        pick, jt_likely(key < JT_TAPE_STRING_RECORD) ? (jt_str){text + range.offset, range.len}
-                                                     : *(const jt_str *)jt_tape_record(key));
-    return branch ? branch->pick : pick->any;
-}
-
-/* The first of these keys that has a node, which `*found` then gets; or `end`. */
-JT_ALWAYS_INLINE const uint64_t *find_picked_key(const jt_pick *pick, const char *text,
-                                                 const uint64_t *key, const uint64_t *end,
-                                                 size_t step, const jt_pick **found)
-{
-    const uint64_t lengths = pick->any ? UINT64_MAX : pick->name_lengths;
-    for (; key < end; key += step) /* a word in the text ends in its length */
-        if (jt_unlikely((lengths & jt_length_bit((size_t)*key)) || *key >= JT_TAPE_STRING_RECORD) &&
-            (*found = pick_of_key(pick, text, *key)))
-            break;
-    return key;
-}
-
-/* ---- In place -------------------------------------------------------------------------------- */
-
-/* The tape is the builder's own. Only its readers' view of it is const. */
-static void *writable(const void *tape)
-{
-    return (void *)(uintptr_t)tape;
-}
-
-/* The word for the first `count` children of a container. */
-JT_ALWAYS_INLINE uint64_t shortened(uint64_t word, size_t count, size_t step)
-{
-    const uint64_t tag = jt_tape_is_object(word) ? JT_TAPE_OBJECT : JT_TAPE_ARRAY;
-    if (count == 0)
-        return tag;
-    const jt_tape_run first = jt_tape_run_from(word, 0, step);
-    if (count < JT_TAPE_RUN && count <= first.count)
-        return jt_container_word(tag, first.first, count);
-    void *const record = writable(jt_tape_body(word));
-    if (!jt_is_one_run(word))
-        ((jt_tape_strand *)writable(jt_tape_strand_of(record, count - 1)))->end = count;
-    *(size_t *)record = count; /* a run and a rope both start with it */
-    return word;
-}
-
-/* Moves the members that stay to the front, and returns their number. */
-static size_t gather_members(const jt_pick *pick, uint64_t word, const jt_tape_head *head)
-{
-    const size_t step = 2 * head->slot_words, count = jt_tape_count(word);
-    size_t kept = 0;
-    for (size_t i = 0; i < count;) {
-        const jt_tape_run run = jt_tape_run_from(word, i, step);
-        const uint64_t *const end = run.first + run.count * step;
-        const jt_pick *found;
-        for (const uint64_t *key = run.first;
-             (key = find_picked_key(pick, head->strings, key, end, step, &found)) < end;
-             key += step) {
-            uint64_t *const to = writable(jt_tape_child(word, kept++, step));
-            for (size_t k = 0; k < step; k += 2)
-                memmove(to + k, key + k, 2 * sizeof *to);
-        }
-        i += run.count;
-    }
-    return kept;
-}
-
-JT_ALWAYS_INLINE void drop_children(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
-{
-    const size_t step = jt_child_words(*slot, head->slot_words);
-    if (!pick->any && jt_tape_is_object(*slot))
-        *slot = shortened(*slot, pick->name_count ? gather_members(pick, *slot, head) : 0, step);
-    else if (!pick->any && jt_tape_count(*slot) > pick->length)
-        *slot = shortened(*slot, pick->length, step);
-}
-
-/* From element `i` of an array up to the next that is wanted, whose index it returns. */
-static size_t put_nulls(const jt_pick *pick, uint64_t array, size_t i, size_t slot_words)
-{
-    const jt_branch *wanted = pick->indices;
-    for (size_t count = pick->index_count; count > 1; count -= count / 2)
-        wanted += wanted[count / 2 - 1].key.len < i ? count / 2 : 0;
-    const size_t end = jt_min(wanted->key.len, jt_tape_count(array));
-    while (i < end) {
-        const jt_tape_run run = jt_tape_run_from(array, i, slot_words);
-        uint64_t *slot = writable(run.first);
-        for (const size_t last = jt_min(end, i + run.count); i < last; i++, slot += slot_words) {
-            slot[0] = JT_TAPE_NULL;
-            if (slot_words == 2)
-                slot[1] = jt_span_word(jt_span_range(slot[1]).offset, 0);
-        }
-    }
-    return end;
-}
-
-/* Goes through a container from which drop_children has dropped what it could. */
-JT_NOINLINE static void prune_children(const jt_pick *pick, uint64_t word, const jt_tape_head *head)
-{
-    struct pruning {
-        const jt_pick *pick;
-        uint64_t word;
-        size_t next, index;
-    } stack[JT_SELECTION_MAX_STEPS], *top = stack; /* a node at that depth keeps all */
-    *top = (struct pruning){pick, word, 0, 0};
-    const size_t slot_words = head->slot_words;
-    for (;;) {
-        if (top->next == jt_tape_count(top->word)) {
-            if (top == stack)
-                return;
-            top--;
-            continue;
-        }
-        const size_t step = jt_child_words(top->word, slot_words);
-        uint64_t *const child = writable(jt_tape_child(top->word, top->next++, step));
-        uint64_t *const slot = child + step - slot_words;
-        const bool is_member = step != slot_words;
-        if (is_member && !jt_tape_is_container(*slot))
-            continue;
-        pick = is_member ? pick_of_key(top->pick, head->strings, *child)
-                         : jt_pick_next_element(top->pick, &top->index);
-        if (pick->kind == JT_PICK_NULL) {
-            top->index = top->next = put_nulls(top->pick, top->word, top->next - 1, slot_words);
-        } else if (pick->kind == JT_PICK_PART && jt_tape_is_container(*slot)) {
-            drop_children(pick, slot, head);
-            if (!pick->is_flat)
-                *++top = (struct pruning){pick, *slot, 0, 0};
-        }
-    }
-}
-
-void jt_prune_in_place(const jt_pick *pick, uint64_t *slot, const jt_tape_head *head)
-{
-    if (pick->kind != JT_PICK_PART || !jt_tape_is_container(*slot))
-        return;
-    drop_children(pick, slot, head);
-    if (!pick->is_flat)
-        prune_children(pick, *slot, head);
-}
 
 /* ---- Into another tape ----------------------------------------------------------------------- */
 
@@ -271,7 +131,7 @@ JT_ALWAYS_INLINE bool copy_flat_object(const jt_picker *p, const jt_pick *pick, 
     const uint64_t *key = jt_tape_child(word, 0, 2), *const end = key + 2 * jt_tape_count(word);
     uint64_t *const first = outer[1].next, *to = first;
     const jt_pick *found;
-    for (; (key = find_picked_key(pick, (const char *)p->pass.text, key, end, 2, &found)) < end;
+    for (; (key = jt_find_picked_key(pick, (const char *)p->pass.text, key, end, 2, &found)) < end;
          key += 2, to += 2) {
         if (to >= outer[1].limit || key[0] >= JT_TAPE_STRING_RECORD || !is_bare_word(key[1]))
             return false;
@@ -314,7 +174,7 @@ JT_ALWAYS_INLINE const jt_pick *find_picked_child(const jt_picker *p, jt_pick_fr
         const uint64_t *const end = run.first + run.count * step;
         const jt_pick *found = NULL;
         const uint64_t *const key =
-            find_picked_key(inside, (const char *)p->pass.text, run.first, end, step, &found);
+            jt_find_picked_key(inside, (const char *)p->pass.text, run.first, end, step, &found);
         f->taken += (size_t)(key - run.first) >> __builtin_ctzll(step);
         if (key < end)
             return found;

@@ -206,7 +206,8 @@ static jt_status parse_large_file(jt_doc *doc, jt_source *source, bool terminate
     const jt_status status =
         source->failure.status ? source->failure.status : jt_parse_unselected(doc, terminate, err);
     if (status == JT_OK)
-        jt_prune_in_place(doc->settings.select->root, doc->root, &doc->head);
+        jt_prune_on_threads(doc->settings.select->root, doc->root, &doc->head, doc->text.len,
+                            jt_thread_count(doc->settings.threads));
     if (status != JT_ERR_NO_MEMORY)
         return status;
     /* What is selected may still fit. */

@@ -2,6 +2,7 @@
  */
 #include <unistd.h>
 
+#include "base/assert.h"
 #include "select/helpers.h"
 #include "select/model.h"
 #include "support/allocator.h"
@@ -114,6 +115,47 @@ Test(threads, strings_that_spoil_every_guess_and_text_after_the_root)
     cr_expect_eq(expect_as_on_one_thread(&json, opt), ON_ONE_THREAD);
     text_free(&json);
     jt_selection_free(selection);
+}
+
+static size_t shared_prunings;
+
+void jt_witness_hook(const char *path)
+{
+    if (strcmp(path, "pruning on threads") == 0)
+        shared_prunings++;
+}
+
+Test(threads, share_the_pruning_of_a_file_that_is_parsed_whole)
+{
+    static const struct {
+        const char *paths, *opening, *key, *closing;
+        bool is_shared;
+    } cases[] = {
+        {"$.data[*].kept", "{\"meta\":[1],\"data\":[", "", "0]}", true},
+        {"$.*.kept $.k.n", "{", "\"k\":", "\"last\":0}", true},
+        {"$[*].*[*].kept", "[{\"a\":[", "", "0]}]", true},
+        {"$[*].kept $[7].n", "[", "", "0]", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        text json = {0};
+        text_add(&json, cases[i].opening);
+        for (size_t n = 0; json.len < LARGE; n++)
+            text_printf(&json, "%s{\"n\":%zu,\"kept\":[\"most of the text\",%zu]},", cases[i].key,
+                        n, n);
+        text_add(&json, cases[i].closing);
+        jt_selection *const selection = select_valid(cases[i].paths);
+        const jt_options opt = {.flags = i % 2 ? JT_KEEP_SPANS : 0, .select = selection};
+        shared_prunings = 0;
+        const route taken = expect_as_on_one_thread(&json, opt);
+        /* Without spans, a document has no text by which to tell the route. */
+        if (opt.flags & JT_KEEP_SPANS)
+            cr_expect_eq(taken, has_simd() ? WHOLE : ON_ONE_THREAD, "%s", cases[i].paths);
+#ifdef JT_ASSERTIONS
+        cr_expect_eq(shared_prunings, has_simd() && cases[i].is_shared, "%s", cases[i].paths);
+#endif
+        jt_selection_free(selection);
+        text_free(&json);
+    }
 }
 
 static void *refuse_whole_file(void *context, size_t size)
