@@ -43,7 +43,7 @@ static void download(void *to)
                      "downloading"));
 }
 
-void bare_race_bus(bench *b)
+void bare_compare_bus(bench *b)
 {
     const corpus_text ordinary = corpus_generate("dense", CORPUS_MINIFIED, CHUNK_BYTES, 1);
     void *const pinned = memcpy(queue.buffers[JT_CL_STAGING].host, ordinary.data, CHUNK_BYTES);
@@ -52,7 +52,7 @@ void bare_race_bus(bench *b)
         {.name = "jtape down, pinned", .run = download, .context = pinned},
         {.name = "jtape up, ordinary", .run = upload, .context = ordinary.data},
     };
-    bench_race(b, "bus", "32 MiB", CHUNK_BYTES, list, BENCH_COUNT(list));
+    bench_compare(b, "bus", "32 MiB", CHUNK_BYTES, list, BENCH_COUNT(list));
     free(ordinary.data);
 }
 

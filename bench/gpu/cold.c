@@ -60,7 +60,7 @@ static double seconds(void *context)
     return ((const first_parse *)context)->seconds;
 }
 
-void cold_race(bench *b, const char *input, const corpus_text *text, uint32_t threads)
+void cold_compare(bench *b, const char *input, const corpus_text *text, uint32_t threads)
 {
     static const uint32_t modes[] = {JT_GPU_OFF, JT_GPU_AUTO, JT_GPU_ON, JT_GPU_AUTO};
     static const char *const names[] = {"jtape off", "jtape auto", "jtape on",
@@ -77,5 +77,5 @@ void cold_race(bench *b, const char *input, const corpus_text *text, uint32_t th
     }
     char workload[32];
     snprintf(workload, sizeof workload, "cold-%u", (unsigned)threads);
-    bench_race(b, workload, input, text->len, list, BENCH_COUNT(list));
+    bench_compare(b, workload, input, text->len, list, BENCH_COUNT(list));
 }

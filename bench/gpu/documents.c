@@ -70,25 +70,25 @@ static bool agrees(const parse *p, const parse *base)
     return same && (p->mode != JT_GPU_ON || jt_doc_gpu_report(p->doc).path == JT_PATH_GPU);
 }
 
-static void note_costs(bench *b, const char *race, const char *input, const parse *p,
+static void note_costs(bench *b, const char *comparison, const char *input, const parse *p,
                        const bench_result *result)
 {
     if (p->runs <= SETTLING_RUNS || !result->rounds)
         return;
     const double runs = (double)(p->runs - SETTLING_RUNS), len = (double)p->text->len;
     char name[96];
-    snprintf(name, sizeof name, "  %s, %s, %s", race, input, p->name);
+    snprintf(name, sizeof name, "  %s, %s, %s", comparison, input, p->name);
     bench_note(b, name, "median %.1f GB/s, %.4f CPU seconds, %.2f cores, %.0f%% of the tape by GPU",
                len / result->median * 1e-9, p->cpu_seconds / runs, p->cpu_seconds / p->seconds,
                100 * p->tape_bytes / runs / len);
 }
 
-static void race_workload(bench *b, const workload *w, const char *input, const corpus_text *text,
-                          const corpus_text *pinned, uint32_t threads)
+static void compare_workload(bench *b, const workload *w, const char *input,
+                             const corpus_text *text, const corpus_text *pinned, uint32_t threads)
 {
-    char race[32];
-    snprintf(race, sizeof race, "%s-%u", w->name, (unsigned)threads);
-    if (!bench_wants_workload(b, race) || bench_skip_if_late(b))
+    char comparison[32];
+    snprintf(comparison, sizeof comparison, "%s-%u", w->name, (unsigned)threads);
+    if (!bench_wants_workload(b, comparison) || bench_skip_if_late(b))
         return;
 
     parse parses[] = {
@@ -118,19 +118,19 @@ static void race_workload(bench *b, const workload *w, const char *input, const 
     if (threads == 1 && w == workloads && bench_wants_peer(b, "simdjson"))
         list[count++] = simdjson_document(text);
 #endif
-    bench_race(b, race, input, text->len, list, count);
+    bench_compare(b, comparison, input, text->len, list, count);
     for (size_t i = 0; i < BENCH_COUNT(parses); i++) {
         if (!agrees(&parses[i], parses))
             bench_fail("%s did not parse %s again as it should", parses[i].name, input);
-        note_costs(b, race, input, &parses[i], &list[i].result);
+        note_costs(b, comparison, input, &parses[i], &list[i].result);
     }
     for (size_t i = 0; i < BENCH_COUNT(parses); i++)
         jt_doc_free(parses[i].doc);
 }
 
-void documents_race(bench *b, const char *input, const corpus_text *text, const corpus_text *pinned,
-                    uint32_t threads)
+void documents_compare(bench *b, const char *input, const corpus_text *text,
+                       const corpus_text *pinned, uint32_t threads)
 {
     for (size_t i = 0; i < DOCUMENT_WORKLOADS; i++)
-        race_workload(b, &workloads[i], input, text, pinned, threads);
+        compare_workload(b, &workloads[i], input, text, pinned, threads);
 }

@@ -10,15 +10,15 @@ extern "C" {
 
 /* bare.c: the device without the scheduler around it, through a context of its own. */
 void bare_open(void);
-void bare_race_bus(bench *b);
+void bare_compare_bus(bench *b);
 bench_contender bare_kernels(const corpus_text *text);
 
 /* cold.c: a new process for each parse. This one must not have loaded the plugin. */
-void cold_race(bench *b, const char *input, const corpus_text *text, uint32_t threads);
+void cold_compare(bench *b, const char *input, const corpus_text *text, uint32_t threads);
 
 /* documents.c: whole parses with the device started. `pinned` has the same bytes as `text`. */
-void documents_race(bench *b, const char *input, const corpus_text *text, const corpus_text *pinned,
-                    uint32_t threads);
+void documents_compare(bench *b, const char *input, const corpus_text *text,
+                       const corpus_text *pinned, uint32_t threads);
 #define DOCUMENT_WORKLOADS 4
 
 /* simdjson.cpp: its stage 1 and its document, with the memory reused. One text at a time. */

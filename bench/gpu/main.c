@@ -81,7 +81,7 @@ static void index_on_device(void *context)
     requests->end(job);
 }
 
-static void race_index(bench *b, const char *input, corpus_text *text, corpus_text *pinned)
+static void compare_index(bench *b, const char *input, corpus_text *text, corpus_text *pinned)
 {
     const size_t first = jt_min(whole_blocks(text), plugin->requests->range_limit() / 2);
     if (jt_crosscheck(plugin, (uint8_t *)text->data, first) != JT_CHECK_SAME_INDEX ||
@@ -96,7 +96,7 @@ static void race_index(bench *b, const char *input, corpus_text *text, corpus_te
         simdjson_index(text),
 #endif
     };
-    bench_race(b, "index", input, text->len, list, BENCH_COUNT(list));
+    bench_compare(b, "index", input, text->len, list, BENCH_COUNT(list));
 }
 
 /* ---- The run --------------------------------------------------------------------------------- */
@@ -124,14 +124,14 @@ static uint32_t next_threads(const char **list)
     return threads <= jt_thread_count(JT_THREADS_ALL) ? (uint32_t)threads : 0;
 }
 
-static void race_cold(bench *b, const bench_input *sample)
+static void compare_cold(bench *b, const bench_input *sample)
 {
     for (const char *list = cold_sizes; *list && !bench_out_of_time(b);) {
         char name[32];
         const corpus_text text = next_text(sample, &list, name);
         const char *counts = thread_counts;
         for (uint32_t threads; (threads = next_threads(&counts)) != 0;)
-            cold_race(b, name, &text, threads);
+            cold_compare(b, name, &text, threads);
         free(text.data);
     }
 }
@@ -163,7 +163,7 @@ static void start_device(bench *b)
                (double)info.memory / (1 << 20), info.calibrated ? "calibrated" : "default");
 }
 
-static void race_started(bench *b, const bench_input *sample)
+static void compare_started(bench *b, const bench_input *sample)
 {
     jt_options on = JT_OPTIONS_INIT;
     on.gpu = JT_GPU_ON;
@@ -176,10 +176,10 @@ static void race_started(bench *b, const bench_input *sample)
             corpus_text pinned = {memcpy(jt_gpu_buffer_data(buffer), text.data, text.len),
                                   text.len};
             if (bench_wants_workload(b, "index"))
-                race_index(b, name, &text, &pinned);
+                compare_index(b, name, &text, &pinned);
             const char *counts = thread_counts;
             for (uint32_t threads; (threads = next_threads(&counts)) != 0;)
-                documents_race(b, name, &text, &pinned, threads);
+                documents_compare(b, name, &text, &pinned, threads);
         } else {
             bench_note(b, name, "left out: %s", err.message);
         }
@@ -212,12 +212,12 @@ int main(int argc, char **argv)
     const size_t counts = count_items(thread_counts);
     bench_expect(b, count_items(cold_sizes) * counts +
                         count * count_items(sizes) * (1 + DOCUMENT_WORKLOADS * counts));
-    race_cold(b, inputs);
+    compare_cold(b, inputs);
     start_device(b);
     bare_open();
     if (bench_wants_workload(b, "bus"))
-        bare_race_bus(b);
+        bare_compare_bus(b);
     for (size_t i = 0; i < count; i++)
-        race_started(b, &inputs[i]);
+        compare_started(b, &inputs[i]);
     return bench_close(b);
 }

@@ -1,5 +1,5 @@
 /* Parsing on one thread, beside every peer that was found. */
-#include "field.h"
+#include "parser_list.h"
 #include "vary.h"
 
 #include <jtape.h>
@@ -39,12 +39,13 @@ static size_t first_size(const char *list)
     return bench_read_size(&list);
 }
 
-/* Races on texts from malloc, and frees them with their array. */
-static void race_and_free(field *f, unsigned lineups, heat h, corpus_text *texts, size_t count)
+/* Compares the parsers on texts from malloc, and frees them with their array. */
+static void compare_and_free(parser_list *f, unsigned groups, parser_job h, corpus_text *texts,
+                             size_t count)
 {
     h.texts = texts;
     h.text_count = count;
-    field_race(f, lineups, &h);
+    parser_list_compare(f, groups, &h);
     for (size_t i = 0; i < count; i++)
         free(texts[i].data);
     free(texts);
@@ -55,66 +56,66 @@ static corpus_text *new_texts(size_t count)
     return corpus_resize(NULL, count * sizeof(corpus_text));
 }
 
-static void race_files(field *f, const plan *p, bool fresh)
+static void compare_files(parser_list *f, const plan *p, bool fresh)
 {
     static const struct {
         const char *name;
         task_kind kind;
-        unsigned lineups;
+        unsigned groups;
     } workloads[] = {
-        {"stage1", TASK_STAGE1, LINEUP_ALL},  {"parse", TASK_PARSE, LINEUP_ALL | LINEUP_ENGINES},
-        {"copy", TASK_PARSE, LINEUP_COPYING}, {"file", TASK_FILE, LINEUP_FAST},
-        {"visit", TASK_VISIT, LINEUP_ALL},    {"pick", TASK_PICK, LINEUP_ALL},
+        {"stage1", TASK_STAGE1, GROUP_ALL},  {"parse", TASK_PARSE, GROUP_ALL | GROUP_ENGINES},
+        {"copy", TASK_PARSE, GROUP_COPYING}, {"file", TASK_FILE, GROUP_FAST},
+        {"visit", TASK_VISIT, GROUP_ALL},    {"pick", TASK_PICK, GROUP_ALL},
     };
     const bool has_stage1 = strcmp(bench_isa(f->run), "scalar") != 0;
     for (size_t w = has_stage1 ? 0 : 1; w < BENCH_COUNT(workloads); w++) {
         for (size_t i = 0; i < p->file_count; i++) {
-            const heat h = {.workload = workloads[w].name,
-                            .input = p->files[i].name,
-                            .texts = &p->files[i].text,
-                            .text_count = 1,
-                            .kind = workloads[w].kind,
-                            .fresh = fresh,
-                            .measure_memory = fresh && workloads[w].kind == TASK_PARSE};
-            if (field_admits(f, h.workload, fresh))
-                field_race(f, workloads[w].lineups, &h);
+            const parser_job h = {.workload = workloads[w].name,
+                                  .input = p->files[i].name,
+                                  .texts = &p->files[i].text,
+                                  .text_count = 1,
+                                  .kind = workloads[w].kind,
+                                  .fresh = fresh,
+                                  .measure_memory = fresh && workloads[w].kind == TASK_PARSE};
+            if (parser_list_admits(f, h.workload, fresh))
+                parser_list_compare(f, workloads[w].groups, &h);
         }
     }
 }
 
-static heat parse_heat(const char *workload, const char *input, bool fresh)
+static parser_job job_to_parse(const char *workload, const char *input, bool fresh)
 {
-    return (heat){.workload = workload, .input = input, .kind = TASK_PARSE, .fresh = fresh};
+    return (parser_job){.workload = workload, .input = input, .kind = TASK_PARSE, .fresh = fresh};
 }
 
-static void race_varied(field *f, const plan *p, bool fresh)
+static void compare_varied(parser_list *f, const plan *p, bool fresh)
 {
     for (const bench_input *file = p->files; file < p->files + p->file_count; file++) {
-        if (!field_admits(f, "varied", fresh))
+        if (!parser_list_admits(f, "varied", fresh))
             continue;
         const size_t count = first_size(p->varied) / (file->text.len + 1) + 1;
         corpus_text *const texts = new_texts(count);
         for (size_t i = 0; i < count; i++)
             texts[i] = vary(file->text, i);
-        race_and_free(f, LINEUP_ENGINES, parse_heat("varied", file->name, fresh), texts, count);
+        compare_and_free(f, GROUP_ENGINES, job_to_parse("varied", file->name, fresh), texts, count);
     }
 }
 
-static void race_messages(field *f, const char *workload, corpus_text (*make)(size_t, uint64_t),
-                          const char *sizes, bool fresh)
+static void compare_messages(parser_list *f, const char *workload,
+                             corpus_text (*make)(size_t, uint64_t), const char *sizes, bool fresh)
 {
     while (*sizes) {
         const size_t bytes = bench_read_size(&sizes);
-        if (!field_admits(f, workload, fresh))
+        if (!parser_list_admits(f, workload, fresh))
             continue;
         char name[32];
         snprintf(name, sizeof name, "%zu B", bytes);
         corpus_text *const texts = new_texts(MESSAGE_COUNT);
         for (size_t i = 0; i < MESSAGE_COUNT; i++)
             texts[i] = make(bytes, i);
-        heat h = parse_heat(workload, name, fresh);
+        parser_job h = job_to_parse(workload, name, fresh);
         h.keeps_learning = true;
-        race_and_free(f, LINEUP_ALL | LINEUP_ENGINES, h, texts, MESSAGE_COUNT);
+        compare_and_free(f, GROUP_ALL | GROUP_ENGINES, h, texts, MESSAGE_COUNT);
     }
 }
 
@@ -129,7 +130,7 @@ static int64_t id_to_find(corpus_text text, const char *list)
     return id;
 }
 
-static void race_tweets(field *f, const plan *p, bool fresh)
+static void compare_tweets(parser_list *f, const plan *p, bool fresh)
 {
     enum { MOST_RETWEETS = 60 };
     static const char *const names[] = {[QUERY_PARTIAL_TWEETS] = "partial_tweets",
@@ -143,24 +144,24 @@ static void race_tweets(field *f, const plan *p, bool fresh)
     const bool real = strcmp(file->name, "twitter.json") == 0;
     const char *const list = real ? "statuses" : "records";
     for (query_kind kind = 0; kind < BENCH_COUNT(names); kind++) {
-        if (!field_admits(f, "tweets", fresh))
+        if (!parser_list_admits(f, "tweets", fresh))
             continue;
         const query asked = {
             kind, list, kind == QUERY_FIND_TWEET ? id_to_find(file->text, list) : MOST_RETWEETS};
         char name[128];
         snprintf(name, sizeof name, "%s%s", names[kind], real ? "" : ", generated");
-        const heat h = {.workload = "tweets",
-                        .input = name,
-                        .texts = &file->text,
-                        .text_count = 1,
-                        .kind = TASK_QUERY,
-                        .asked = &asked,
-                        .fresh = fresh};
-        field_race(f, LINEUP_FAST, &h);
+        const parser_job h = {.workload = "tweets",
+                              .input = name,
+                              .texts = &file->text,
+                              .text_count = 1,
+                              .kind = TASK_QUERY,
+                              .asked = &asked,
+                              .fresh = fresh};
+        parser_list_compare(f, GROUP_FAST, &h);
     }
 }
 
-static void race_points(field *f, const plan *p, bool fresh)
+static void compare_points(parser_list *f, const plan *p, bool fresh)
 {
     static const struct {
         const char *name;
@@ -171,68 +172,69 @@ static void race_points(field *f, const plan *p, bool fresh)
     const char *counts = p->points;
     for (size_t i = 0; i < BENCH_COUNT(tasks) && *counts; i++) {
         const size_t count = bench_read_size(&counts);
-        if (!field_admits(f, "points", fresh))
+        if (!parser_list_admits(f, "points", fresh))
             continue;
         corpus_text *const text = new_texts(1);
         *text = tasks[i].make(count, SEED);
-        const heat h = {.workload = "points",
-                        .input = tasks[i].name,
-                        .kind = TASK_QUERY,
-                        .asked = &tasks[i].asked,
-                        .fresh = fresh};
-        race_and_free(f, LINEUP_FAST, h, text, 1);
+        const parser_job h = {.workload = "points",
+                              .input = tasks[i].name,
+                              .kind = TASK_QUERY,
+                              .asked = &tasks[i].asked,
+                              .fresh = fresh};
+        compare_and_free(f, GROUP_FAST, h, text, 1);
     }
 }
 
 /* `bytes` of each kind, as texts of `each` bytes. Pieces are messages to one service. */
-static void race_adverse(field *f, const char *workload, size_t bytes, size_t each, bool fresh)
+static void compare_adverse(parser_list *f, const char *workload, size_t bytes, size_t each,
+                            bool fresh)
 {
     const size_t count = (bytes + each - 1) / each;
     for (size_t k = 0; corpus_adverse_kind(k); k++) {
-        if (!field_admits(f, workload, fresh))
+        if (!parser_list_admits(f, workload, fresh))
             continue;
         corpus_text *const texts = new_texts(count);
         for (size_t i = 0; i < count; i++)
             texts[i] = corpus_adverse(corpus_adverse_kind(k), each, SEED + i);
-        heat h = parse_heat(workload, corpus_adverse_kind(k), fresh);
+        parser_job h = job_to_parse(workload, corpus_adverse_kind(k), fresh);
         h.keeps_learning = count > 1;
-        race_and_free(f, LINEUP_ENGINES, h, texts, count);
+        compare_and_free(f, GROUP_ENGINES, h, texts, count);
     }
 }
 
-static void race_arrays(field *f, const char *workload, const bench_input *of, const char *sizes,
-                        bool fresh)
+static void compare_arrays(parser_list *f, const char *workload, const bench_input *of,
+                           const char *sizes, bool fresh)
 {
     while (*sizes) {
         const size_t bytes = bench_read_size(&sizes);
-        if (!field_admits(f, workload, fresh))
+        if (!parser_list_admits(f, workload, fresh))
             continue;
         char name[128];
         snprintf(name, sizeof name, "%s %g MB", of->name, (double)bytes / 1e6);
         corpus_text *const array = new_texts(1);
         *array = corpus_repeat(of->text.data, of->text.len, bytes);
-        heat h = parse_heat(workload, name, fresh);
+        parser_job h = job_to_parse(workload, name, fresh);
         h.measure_memory = fresh;
-        race_and_free(f, LINEUP_FAST, h, array, 1);
+        compare_and_free(f, GROUP_FAST, h, array, 1);
     }
 }
 
-static void race_all(field *f, const plan *p)
+static void compare_all(parser_list *f, const plan *p)
 {
     const size_t adverse = first_size(p->adverse);
     for (int fresh = 0; fresh < 2; fresh++) {
-        race_files(f, p, fresh);
-        race_varied(f, p, fresh);
-        race_messages(f, "messages", corpus_message, p->messages, fresh);
-        race_messages(f, "records", corpus_order, p->messages, fresh);
-        race_tweets(f, p, fresh);
-        race_points(f, p, fresh);
-        race_adverse(f, "adverse", adverse, adverse, fresh);
-        race_adverse(f, "adverse-messages", adverse, 1024, fresh);
+        compare_files(f, p, fresh);
+        compare_varied(f, p, fresh);
+        compare_messages(f, "messages", corpus_message, p->messages, fresh);
+        compare_messages(f, "records", corpus_order, p->messages, fresh);
+        compare_tweets(f, p, fresh);
+        compare_points(f, p, fresh);
+        compare_adverse(f, "adverse", adverse, adverse, fresh);
+        compare_adverse(f, "adverse-messages", adverse, 1024, fresh);
         for (size_t i = 0; i < p->classic_count; i++)
-            race_arrays(f, "large", &p->classics[i], p->large, fresh);
+            compare_arrays(f, "large", &p->classics[i], p->large, fresh);
         if (p->classic_count)
-            race_arrays(f, "scale", p->classics, p->scale, fresh);
+            compare_arrays(f, "scale", p->classics, p->scale, fresh);
     }
 }
 
@@ -253,14 +255,14 @@ int main(int argc, char **argv)
         {"--scale", "a list of the growing sizes", &p.scale},
         {NULL, NULL, NULL}};
     bench *const b = bench_open(&(bench_program){"parse", about, options}, argc, argv);
-    field f = field_open(b);
+    parser_list f = parser_list_open(b);
     p.files = bench_corpus(b, ".json", &p.file_count);
     p.classics = bench_classics(b, &p.classic_count);
 
     f.counting = true;
-    race_all(&f, &p);
+    compare_all(&f, &p);
     f.counting = false;
-    race_all(&f, &p);
+    compare_all(&f, &p);
 
     const int status = bench_close(b);
     return status ? status : !f.all_agree;

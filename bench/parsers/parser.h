@@ -1,5 +1,4 @@
-/* What the parsing benchmarks ask of each parser. Every other file here adapts one, or races them.
- */
+/* What the parsing benchmarks ask of each parser. job.c times the adapters in this folder. */
 #ifndef BENCH_PARSERS_PARSER_H
 #define BENCH_PARSERS_PARSER_H
 

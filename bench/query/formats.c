@@ -7,7 +7,7 @@
 /* Unpacking is slow and packing slower, so these jobs take only the start of a large input. */
 enum { MOST_BYTES = 400 << 20, DOCUMENTS = 400 };
 
-/* Where a race is run: the folder of the files, and the threads of both programs. */
+/* Where a comparison is run: the folder of the files, and the threads of both programs. */
 typedef struct format_setting {
     const char *jtape;
     const question *q;
@@ -31,8 +31,8 @@ static bool write_formats(const format_setting *s, FILE *lines)
 }
 
 /* `ours` is what follows the command's name, and `sql` one statement. */
-static void race_format(bench *b, const format_setting *s, const char *workload, const char *ours,
-                        const char *sql, bool compares)
+static void compare_format(bench *b, const format_setting *s, const char *workload,
+                           const char *ours, const char *sql, bool compares)
 {
     char script[1024], statements[1536];
     snprintf(script, sizeof script, "\"$0\" %s --threads %zu", ours, s->threads);
@@ -46,14 +46,14 @@ static void race_format(bench *b, const format_setting *s, const char *workload,
         bench_fail("duckdb prints other rows for %s", workload);
     bench_contender list[] = {{"jtape", bench_run_job, .context = &jobs[0]},
                               {"duckdb", bench_run_job, .context = &jobs[1]}};
-    bench_race(b, workload, s->q->input, s->bytes, list, has_peer ? 2 : 1);
+    bench_compare(b, workload, s->q->input, s->bytes, list, has_peer ? 2 : 1);
     for (size_t i = 0; i < BENCH_COUNT(jobs); i++) {
         fclose(jobs[i].input);
         fclose(jobs[i].output);
     }
 }
 
-static void race_rows(bench *b, const format_setting *s, const char *workload, const char *files)
+static void compare_rows(bench *b, const format_setting *s, const char *workload, const char *files)
 {
     const question *const q = s->q;
     const bool csv = strcmp(workload, "csv") == 0, each = files[0] == '*';
@@ -75,21 +75,21 @@ static void race_rows(bench *b, const format_setting *s, const char *workload, c
              "%s, USE_TMP_FILE false)",
              q->sql_fields, table, csv ? "true" : q->sql_where,
              csv ? "NEW_LINE '\\r\\n'" : "DELIMITER '\t', HEADER false, QUOTE ''");
-    race_format(b, s, workload, ours, sql, true);
+    compare_format(b, s, workload, ours, sql, true);
 }
 
 /* DuckDB's nearest is the types of the columns, from all records: it gives no counts. */
-static void race_describe(bench *b, const format_setting *s)
+static void compare_describe(bench *b, const format_setting *s)
 {
     char ours[64], sql[128];
     snprintf(ours, sizeof ours, "describe %s/l.jsonl", s->folder);
     snprintf(sql, sizeof sql, "DESCRIBE FROM read_ndjson('%s/l.jsonl', sample_size = -1)",
              s->folder);
-    race_format(b, s, "describe", ours, sql, false);
+    compare_format(b, s, "describe", ours, sql, false);
 }
 
-void race_formats(bench *b, const char *jtape, const question *q, FILE *lines, size_t bytes,
-                  size_t threads)
+void compare_formats(bench *b, const char *jtape, const question *q, FILE *lines, size_t bytes,
+                     size_t threads)
 {
     static const struct {
         const char *workload, *files;
@@ -114,9 +114,9 @@ void race_formats(bench *b, const char *jtape, const question *q, FILE *lines, s
         if (!bench_wants_workload(b, jobs[i].workload))
             continue;
         if (jobs[i].files)
-            race_rows(b, &s, jobs[i].workload, jobs[i].files);
+            compare_rows(b, &s, jobs[i].workload, jobs[i].files);
         else
-            race_describe(b, &s);
+            compare_describe(b, &s);
     }
     bench_succeeds(bench_start_program((const char *[]){"rm", "-r", s.folder, NULL}, 0, 1));
 }

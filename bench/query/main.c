@@ -23,8 +23,8 @@ static bool takes_part(bench *b, const bench_job *peer, const bench_job *ours)
     return true;
 }
 
-static void race_on_threads(bench *b, const char *jtape, const question *q, FILE *file,
-                            size_t bytes, size_t threads)
+static void compare_on_threads(bench *b, const char *jtape, const question *q, FILE *file,
+                               size_t bytes, size_t threads)
 {
     char option[32], workload[32], sql[1024];
     snprintf(option, sizeof option, "--threads=%zu", threads);
@@ -49,7 +49,7 @@ static void race_on_threads(bench *b, const char *jtape, const question *q, FILE
     for (size_t i = 1; i < BENCH_COUNT(jobs) - (threads > 1); i++) /* jq has no threads */
         if (takes_part(b, &jobs[i], &jobs[0]))
             list[count++] = (bench_contender){jobs[i].args[0], bench_run_job, .context = &jobs[i]};
-    bench_race(b, workload, q->input, bytes, list, count);
+    bench_compare(b, workload, q->input, bytes, list, count);
     for (size_t i = 0; i < BENCH_COUNT(jobs); i++)
         fclose(jobs[i].output);
 }
@@ -98,14 +98,14 @@ static record_files write_records(const question *q, size_t bytes)
         bench_write_all(fileno(files.array), lines);
     bench_write_all(fileno(files.array), (corpus_text){(char[]){'0', ']'}, 2});
     free(lines.data);
-    sync(); /* or they are written out during a race */
+    sync(); /* or they are written out during a comparison */
     return files;
 }
 
 /* `script` has the command in $0, and its number of threads in $1. The output is dropped. */
-static void race_scaling(bench *b, const char *const commands[2], const char *workload,
-                         const question *q, const char *script, FILE *input, size_t bytes,
-                         size_t threads)
+static void compare_scaling(bench *b, const char *const commands[2], const char *workload,
+                            const question *q, const char *script, FILE *input, size_t bytes,
+                            size_t threads)
 {
     char many[24];
     snprintf(many, sizeof many, "%zu", threads);
@@ -121,12 +121,12 @@ static void race_scaling(bench *b, const char *const commands[2], const char *wo
         list[count++] = (bench_contender){"cat", bench_run_job, .context = &jobs[3]};
     else if (commands[1])
         list[count++] = (bench_contender){"other alone", bench_run_job, .context = &jobs[2]};
-    bench_race(b, workload, q->input, bytes, list, count);
+    bench_compare(b, workload, q->input, bytes, list, count);
     fclose(nowhere);
 }
 
-static void race_all_jobs(bench *b, const char *const commands[2], const question *q,
-                          const record_files *files, size_t threads)
+static void compare_all_jobs(bench *b, const char *const commands[2], const question *q,
+                             const record_files *files, size_t threads)
 {
     char filter[256], find[64], folder[64];
     snprintf(filter, sizeof filter, "query -r --where \"%s\" -e '%s' -e '%s' -e '%s'", q->where,
@@ -144,9 +144,9 @@ static void race_all_jobs(bench *b, const char *const commands[2], const questio
         /* Status 1 is no match, as in a small input. */
         snprintf(script, sizeof script, "%s \"$0\" %s --threads $1 %s; [ $? -le 1 ]",
                  jobs[i].before, jobs[i].command, jobs[i].operands);
-        race_scaling(b, commands, jobs[i].workload, q, script,
-                     strcmp(jobs[i].workload, "each") ? files->lines : files->array,
-                     jobs[i].operands == folder ? files->folder_bytes : files->bytes, threads);
+        compare_scaling(b, commands, jobs[i].workload, q, script,
+                        strcmp(jobs[i].workload, "each") ? files->lines : files->array,
+                        jobs[i].operands == folder ? files->folder_bytes : files->bytes, threads);
     }
 }
 
@@ -194,10 +194,10 @@ int main(int argc, char **argv)
         for (const char *list = threads; *list;) {
             count = bench_read_size(&list);
             if (bench_wants_workload(b, "filter"))
-                race_on_threads(b, jtape, q, files.lines, files.bytes, count);
+                compare_on_threads(b, jtape, q, files.lines, files.bytes, count);
         }
-        race_formats(b, jtape, q, files.lines, files.bytes, count);
-        race_all_jobs(b, (const char *const[]){jtape, other}, q, &files, count);
+        compare_formats(b, jtape, q, files.lines, files.bytes, count);
+        compare_all_jobs(b, (const char *const[]){jtape, other}, q, &files, count);
         bench_succeeds(bench_start_program((const char *[]){"rm", "-r", files.folder, NULL}, 0, 1));
         fclose(files.lines);
         fclose(files.array);

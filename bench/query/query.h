@@ -21,7 +21,7 @@ extern const char *events_path;
 
 /* Compressed input, CSV and describe, beside DuckDB. `lines` has `bytes` of the question's records.
  */
-void race_formats(bench *b, const char *jtape, const question *q, FILE *lines, size_t bytes,
-                  size_t threads);
+void compare_formats(bench *b, const char *jtape, const question *q, FILE *lines, size_t bytes,
+                     size_t threads);
 
 #endif

@@ -227,8 +227,8 @@ static void read_instances(schema_set *set, corpus_text lines)
         bench_fail("%s has no instances", set->name);
 }
 
-static void race_on_set(bench *b, const char *name, jt_str schema_text, corpus_text lines,
-                        ajv_process *ajv)
+static void compare_on_set(bench *b, const char *name, jt_str schema_text, corpus_text lines,
+                           ajv_process *ajv)
 {
     jt_schema_error fault;
     jt_doc *const doc = jt_parse(schema_text.ptr, schema_text.len, NULL, NULL);
@@ -261,7 +261,7 @@ static void race_on_set(bench *b, const char *name, jt_str schema_text, corpus_t
         bench_contender list[] = {
             {.name = "jtape", .run = run_jtape, .context = &set, .own_clock = seconds_of_jtape},
             {.name = "Ajv", .run = run_ajv, .context = ajv, .own_clock = seconds_of_ajv}};
-        bench_race(b, ajv->workload, name, set.bytes, list, ajv->pid ? 2 : 1);
+        bench_compare(b, ajv->workload, name, set.bytes, list, ajv->pid ? 2 : 1);
     }
     for (size_t i = 0; i < set.count; i++)
         jt_doc_free(set.docs[i]);
@@ -272,7 +272,7 @@ static void race_on_set(bench *b, const char *name, jt_str schema_text, corpus_t
     jt_schema_free(schema);
 }
 
-static void race_on_folder(bench *b, char *instances_path)
+static void compare_on_folder(bench *b, char *instances_path)
 {
     const int len = (int)(strrchr(instances_path, '/') - instances_path);
     char folder[4096], schema_path[4200];
@@ -284,14 +284,14 @@ static void race_on_folder(bench *b, char *instances_path)
     const corpus_text schema = bench_read_file(schema_path),
                       lines = bench_read_file(instances_path);
     ajv_process ajv = *ajv_folder ? start_ajv(schema_path, instances_path) : (ajv_process){0};
-    race_on_set(b, name, (jt_str){schema.data, schema.len}, lines, &ajv);
+    compare_on_set(b, name, (jt_str){schema.data, schema.len}, lines, &ajv);
     if (ajv.pid)
         stop_ajv(&ajv);
     free(schema.data);
     free(lines.data);
 }
 
-static void race_on_orders(bench *b)
+static void compare_on_orders(bench *b)
 {
     static const char schema[] =
         "{\"type\":\"object\",\"required\":[\"id\",\"items\"],\"additionalProperties\":false,"
@@ -306,8 +306,8 @@ static void race_on_orders(bench *b)
                 "{\"id\":%d,\"state\":\"%s\",\"items\":[{\"sku\":\"AB-%zu\",\"price\":%zu.99}]}\n",
                 i, random_below(2) ? "open" : "paid", random_below(100000), random_below(500));
     fclose(file);
-    race_on_set(b, "generated orders", (jt_str){schema, sizeof schema - 1}, lines,
-                &(ajv_process){0});
+    compare_on_set(b, "generated orders", (jt_str){schema, sizeof schema - 1}, lines,
+                   &(ajv_process){0});
     free(lines.data);
 }
 
@@ -324,7 +324,7 @@ int main(int argc, char **argv)
         &(bench_program){"schema", "JSON Schema: parsed values, and from text to verdict", options},
         argc, argv);
     if (!*sets_folder) {
-        race_on_orders(b);
+        compare_on_orders(b);
         return bench_close(b);
     }
     char pattern[4096];
@@ -335,7 +335,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     bench_expect(b, 2 * found.gl_pathc);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        race_on_folder(b, found.gl_pathv[i]);
+        compare_on_folder(b, found.gl_pathv[i]);
     globfree(&found);
     return bench_close(b);
 }

@@ -130,8 +130,8 @@ static jt_search *prepare_on_gpu(bench *b, const jt_doc *doc, const char *input,
 
 enum { ONE_THREAD, ALL_THREADS, GPU, WAYS };
 
-static void race(bench *b, const jt_doc *doc, const char *input, jt_search *const *searches,
-                 const workload *work)
+static void compare(bench *b, const jt_doc *doc, const char *input, jt_search *const *searches,
+                    const workload *work)
 {
     static const char *const names[WAYS] = {"jtape", "jtape-threads", "jtape-gpu"};
     contest contests[WAYS] = {0};
@@ -147,7 +147,7 @@ static void race(bench *b, const jt_doc *doc, const char *input, jt_search *cons
     }
     if (!(work->flags & JT_FIND_FOLD_CASE))
         list[count++] = (bench_contender){.name = "memmem", .run = run_memmem, .context = contests};
-    bench_race(b, work->name, input, jt_doc_text(doc).len, list, count);
+    bench_compare(b, work->name, input, jt_doc_text(doc).len, list, count);
     printf("  \"%s\", %zu matches; medians:", work->query, contests[0].count);
     for (size_t i = 0; i < count; i++)
         if (list[i].result.rounds > 0)
@@ -184,10 +184,10 @@ static void measure(bench *b, const char *input, corpus_text text, const char *c
                                            prepare(doc, JT_THREADS_ALL, JT_GPU_OFF, &err),
                                        [GPU] = prepare_on_gpu(b, doc, input, any_device)};
     bench_note(b, input, "%zu bytes, %zu keys and scalars", text.len, count_tokens(searches[0]));
-    bench_race(b, "search/prepare", input, text.len,
-               &(bench_contender){.name = "jtape", .run = run_prepare, .context = doc}, 1);
+    bench_compare(b, "search/prepare", input, text.len,
+                  &(bench_contender){.name = "jtape", .run = run_prepare, .context = doc}, 1);
     for (size_t i = 0; i < WORKLOADS; i++)
-        race(b, doc, input, searches, &workloads[i]);
+        compare(b, doc, input, searches, &workloads[i]);
     for (size_t i = 0; i < WAYS; i++)
         jt_search_free(searches[i]);
     jt_doc_free(doc);

@@ -232,7 +232,7 @@ static jt_selection *selection_of(const char *const *paths)
     return selection;
 }
 
-static void race_task(bench *b, task_id task, corpus_text text, on_demand_fn *peer)
+static void compare_task(bench *b, task_id task, corpus_text text, on_demand_fn *peer)
 {
     jt_selection *const selection = selection_of(tasks[task].paths);
     picking whole = {task, text, .doc = jt_doc_new(NULL, NULL)}, selected = whole, other = whole;
@@ -258,7 +258,7 @@ static void race_task(bench *b, task_id task, corpus_text text, on_demand_fn *pe
         if (sum == 0 || sum != ((picking *)list[0].context)->sum)
             bench_fail("%s reads other values in %s", list[i].name, tasks[task].name);
     }
-    bench_race(b, "pick", tasks[task].name, text.len, list, count);
+    bench_compare(b, "pick", tasks[task].name, text.len, list, count);
     jt_decoder_free(other.decoder);
     jt_doc_free(selected.doc);
     jt_doc_free(whole.doc);
@@ -352,13 +352,13 @@ static jt_selection *selection_into(corpus_text text)
 }
 
 /* In a new document each time, so that each text is seen for the first time. */
-static void race_first_sight(bench *b, const char *name, corpus_text text)
+static void compare_first_sight(bench *b, const char *name, corpus_text text)
 {
     jt_selection *const selection = selection_into(text);
     picking selected = {.text = text, .opt.select = selection}, whole = {.text = text};
     bench_contender list[] = {{"jtape select", parse_once, .context = &selected},
                               {"jtape whole", parse_once, .context = &whole}};
-    bench_race(b, "first", name, text.len, list, BENCH_COUNT(list));
+    bench_compare(b, "first", name, text.len, list, BENCH_COUNT(list));
     jt_selection_free(selection);
 }
 
@@ -383,9 +383,9 @@ static corpus_text recursive_text(size_t bytes)
     return text;
 }
 
-static void race_generated(bench *b, const char *name, corpus_text text)
+static void compare_generated(bench *b, const char *name, corpus_text text)
 {
-    race_first_sight(b, name, text);
+    compare_first_sight(b, name, text);
     free(text.data);
 }
 
@@ -409,18 +409,19 @@ int main(int argc, char **argv)
     for (task_id task = 0; picks && task < TASKS; task++) {
         const corpus_text text = text_for(task, files, count, bytes);
         if (text.data)
-            race_task(b, task, text, peer);
+            compare_task(b, task, text, peer);
         free(text.data);
     }
     if (!first)
         return bench_close(b);
     for (size_t i = 0; i < count; i++)
-        race_first_sight(b, files[i].name, files[i].text);
+        compare_first_sight(b, files[i].name, files[i].text);
     for (size_t i = 0; i < kinds; i++)
-        race_generated(b, corpus_adverse_kind(i), corpus_adverse(corpus_adverse_kind(i), bytes, 1));
-    race_generated(b, "recursive", recursive_text(bytes));
-    race_generated(b, "message-150", corpus_message(150, 1));
-    race_generated(b, "message-1K", corpus_message(1000, 1));
-    race_generated(b, "message-16K", corpus_message(16000, 1));
+        compare_generated(b, corpus_adverse_kind(i),
+                          corpus_adverse(corpus_adverse_kind(i), bytes, 1));
+    compare_generated(b, "recursive", recursive_text(bytes));
+    compare_generated(b, "message-150", corpus_message(150, 1));
+    compare_generated(b, "message-1K", corpus_message(1000, 1));
+    compare_generated(b, "message-16K", corpus_message(16000, 1));
     return bench_close(b);
 }

@@ -73,8 +73,8 @@ static void parse_reused(void *context)
 }
 
 /* Each contender's context is a traffic. */
-static void race(bench *b, const char *workload, const char *kind, bench_contender *list,
-                 size_t count)
+static void compare(bench *b, const char *workload, const char *kind, bench_contender *list,
+                    size_t count)
 {
     const traffic *const first = list[0].context;
     size_t bytes = 0;
@@ -87,10 +87,10 @@ static void race(bench *b, const char *workload, const char *kind, bench_contend
         if (((const traffic *)list[i].context)->sum != first->sum || first->sum < first->count)
             bench_fail("%s reads other values in %s", list[i].name, input);
     }
-    bench_race(b, workload, input, bytes, list, count);
+    bench_compare(b, workload, input, bytes, list, count);
 }
 
-static void race_way(bench *b, size_t way, const char *kind, traffic ours)
+static void compare_way(bench *b, size_t way, const char *kind, traffic ours)
 {
     ours.opt = ways[way].opt;
     ours.alive = ways[way].alive;
@@ -107,12 +107,12 @@ static void race_way(bench *b, size_t way, const char *kind, traffic ours)
          .context = &theirs},
 #endif
     };
-    race(b, ways[way].name, kind, list, BENCH_COUNT(list));
+    compare(b, ways[way].name, kind, list, BENCH_COUNT(list));
     jt_doc_free(ours.memory);
     free(theirs.memory);
 }
 
-static void race_handlers(bench *b, traffic t)
+static void compare_handlers(bench *b, traffic t)
 {
     traffic each[] = {t, t, t};
     bench_contender list[] = {
@@ -122,7 +122,7 @@ static void race_handlers(bench *b, traffic t)
         {.name = "yyjson", .run = yyjson_handle, .context = &each[2]},
 #endif
     };
-    race(b, "handler", "orders", list, BENCH_COUNT(list));
+    compare(b, "handler", "orders", list, BENCH_COUNT(list));
 }
 
 /* The texts last until the next call. */
@@ -154,10 +154,10 @@ int main(int argc, char **argv)
     for (size_t way = 0; way < BENCH_COUNT(ways); way++)
         for (const char *rest = sizes; *rest && bench_wants_workload(b, ways[way].name);) {
             const size_t bytes = bench_read_size(&rest);
-            race_way(b, way, "many shapes", generate(corpus_message, bytes));
-            race_way(b, way, "orders", generate(corpus_order, bytes));
+            compare_way(b, way, "many shapes", generate(corpus_message, bytes));
+            compare_way(b, way, "orders", generate(corpus_order, bytes));
         }
     if (bench_wants_workload(b, "handler"))
-        race_handlers(b, generate(corpus_order, HANDLED_BYTES));
+        compare_handlers(b, generate(corpus_order, HANDLED_BYTES));
     return bench_close(b);
 }

@@ -96,7 +96,8 @@ static char *print(const side *s)
 
 typedef enum workload_kind { OWN_HEAP, SHARED_HEAP, MESSAGE } workload_kind;
 
-static void race(bench *b, workload_kind kind, const char *input, const char *text, side sides[2])
+static void compare(bench *b, workload_kind kind, const char *input, const char *text,
+                    side sides[2])
 {
     static const char *const kinds[] = {"own-heap", "shared-heap", "message"};
     char workload[32];
@@ -117,13 +118,13 @@ static void race(bench *b, workload_kind kind, const char *input, const char *te
     worker workers[2];
     for (size_t i = 0; kind == OWN_HEAP && i < 2; i++)
         list[i] = worker_start(&workers[i], &list[i]);
-    bench_race(b, workload, input, strlen(text), list, 2);
+    bench_compare(b, workload, input, strlen(text), list, 2);
     for (size_t i = 0; kind == OWN_HEAP && i < 2; i++)
         worker_stop(&workers[i]);
 }
 
-static void race_host(bench *b, const host *h, const char *folder, const bench_input *inputs,
-                      size_t count)
+static void compare_host(bench *b, const host *h, const char *folder, const bench_input *inputs,
+                         size_t count)
 {
     char path[4096];
     snprintf(path, sizeof path, "%s/libjtape-%s.so", folder, h->name);
@@ -137,9 +138,9 @@ static void race_host(bench *b, const host *h, const char *folder, const bench_i
     side sides[2] = {side_of(h, shim), side_of(h, library)};
     for (workload_kind kind = OWN_HEAP; kind <= SHARED_HEAP; kind++) {
         for (size_t i = 0; i < count; i++)
-            race(b, kind, inputs[i].name, inputs[i].text.data, sides);
+            compare(b, kind, inputs[i].name, inputs[i].text.data, sides);
     }
-    race(b, MESSAGE, "100 bytes", message, sides);
+    compare(b, MESSAGE, "100 bytes", message, sides);
 }
 
 int main(int argc, char **argv)
@@ -155,7 +156,7 @@ int main(int argc, char **argv)
     bench_expect(b, BENCH_COUNT(hosts) * (2 * count + 1));
     for (size_t i = 0; i < BENCH_COUNT(hosts); i++) {
         if (bench_wants_peer(b, hosts[i].name))
-            race_host(b, &hosts[i], folder, inputs, count);
+            compare_host(b, &hosts[i], folder, inputs, count);
     }
     return bench_close(b);
 }

@@ -8,7 +8,7 @@
 __attribute__((noreturn)) static void serve(int socket, const bench_contender *local)
 {
 #ifdef __GLIBC__
-    malloc_trim(0); /* merges the free blocks that earlier races left */
+    malloc_trim(0); /* merges the free blocks that earlier comparisons left */
 #endif
     char request;
     while (read(socket, &request, 1) == 1) {

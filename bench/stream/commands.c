@@ -55,7 +55,7 @@ static field choose_field(corpus_text lines)
     return chosen;
 }
 
-void race_commands(bench *b, const char *jtape, const bench_input *input)
+void compare_commands(bench *b, const char *jtape, const bench_input *input)
 {
     const field f = choose_field(input->text);
     FILE *const file = bench_temporary();
@@ -70,7 +70,7 @@ void race_commands(bench *b, const char *jtape, const bench_input *input)
     bench_run_job(&jobs[0]);
     const bool has_jq = bench_wants_peer(b, "jq") && bench_try_job(&jobs[2]);
     if (!has_jq || bench_same_content(jobs[0].output, jobs[2].output))
-        bench_race(b, "get", input->name, input->text.len, list, has_jq ? 3 : 2);
+        bench_compare(b, "get", input->name, input->text.len, list, has_jq ? 3 : 2);
     else
         bench_note(b, input->name, "not timed: jq prints %s otherwise", f.pointer);
     for (size_t i = 0; i < BENCH_COUNT(jobs); i++)

@@ -17,7 +17,7 @@ corpus_text as_array(corpus_text lines)
     return array;
 }
 
-void race_elements(bench *b, const bench_input *input)
+void compare_elements(bench *b, const bench_input *input)
 {
     const corpus_text array = as_array(input->text);
     pass passes[] = {{array, .threads = 1, .elements = ""},
@@ -30,14 +30,14 @@ void race_elements(bench *b, const bench_input *input)
         {.name = "jtape-lines", .run = jtape_stream_run, .context = &passes[2]},
         {.name = "jtape-lines-threads", .run = jtape_stream_run, .context = &passes[3]},
     };
-    race_passes(b, "elements", input, list, BENCH_COUNT(list));
+    compare_passes(b, "elements", input, list, BENCH_COUNT(list));
     free(array.data);
 }
 
 /* An option about the GPU makes the command parse the whole document, though the GPU is off. */
 #define WHOLE_PARSE "--gpu=off", "--gpu-threshold=1"
 
-void race_check(bench *b, const char *jtape, const bench_input *input, size_t bytes)
+void compare_check(bench *b, const char *jtape, const bench_input *input, size_t bytes)
 {
     FILE *const file = bench_temporary(), *const output = bench_temporary();
     const corpus_text array = corpus_repeat(input->text.data, input->text.len, bytes);
@@ -53,7 +53,7 @@ void race_check(bench *b, const char *jtape, const bench_input *input, size_t by
         {.name = "jtape-parse", .run = bench_run_job, .context = &jobs[2]},
         {.name = "jtape-parse-threads", .run = bench_run_job, .context = &jobs[3]},
     };
-    bench_race(b, "check", input->name, array.len, list, BENCH_COUNT(list));
+    bench_compare(b, "check", input->name, array.len, list, BENCH_COUNT(list));
     fclose(output);
     fclose(file);
 }

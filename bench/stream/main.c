@@ -32,8 +32,8 @@ void jtape_stream_run(void *a_pass)
     jt_stream_free(stream);
 }
 
-void race_passes(bench *b, const char *workload, const bench_input *input, bench_contender *list,
-                 size_t count)
+void compare_passes(bench *b, const char *workload, const bench_input *input, bench_contender *list,
+                    size_t count)
 {
     const pass *const first = list[0].context;
     for (size_t i = 0; i < count; i++) {
@@ -42,7 +42,7 @@ void race_passes(bench *b, const char *workload, const bench_input *input, bench
         if (p->records != first->records || p->children != first->children)
             bench_fail("%s finds other records in %s", list[i].name, input->name);
     }
-    bench_race(b, workload, input->name, input->text.len, list, count);
+    bench_compare(b, workload, input->name, input->text.len, list, count);
 }
 
 /* Each line is a request of its own. */
@@ -72,13 +72,13 @@ static void serve_with_one_stream(void *a_pass)
     jt_stream_free(stream);
 }
 
-static void race_requests(bench *b, const bench_input *input)
+static void compare_requests(bench *b, const bench_input *input)
 {
     pass passes[] = {{.text = input->text}, {.text = input->text}};
     bench_contender list[] = {
         {.name = "jtape", .run = serve_with_one_stream, .context = &passes[0]},
         {.name = "jtape-new", .run = serve_with_new_streams, .context = &passes[1]}};
-    race_passes(b, "reset", input, list, BENCH_COUNT(list));
+    compare_passes(b, "reset", input, list, BENCH_COUNT(list));
 }
 
 /* A batch that stays in the cache may suit simdjson better, but it must hold any record. */
@@ -92,7 +92,7 @@ static size_t small_batch(corpus_text lines)
     return batch;
 }
 
-static void race_libraries(bench *b, const bench_input *input)
+static void compare_libraries(bench *b, const bench_input *input)
 {
     pass passes[] = {{input->text, .threads = 1},
                      {input->text, .threads = JT_THREADS_ALL},
@@ -106,7 +106,7 @@ static void race_libraries(bench *b, const bench_input *input)
         {.name = "simdjson-small", .run = simdjson_lines_run, .context = &passes[3]},
 #endif
     };
-    race_passes(b, "lines", input, list, BENCH_COUNT(list));
+    compare_passes(b, "lines", input, list, BENCH_COUNT(list));
 }
 
 static void add_line(corpus_text *lines, const char *line, size_t len)
@@ -213,13 +213,13 @@ int main(int argc, char **argv)
         for (size_t i = 0; i < count && bench_wants_workload(b, workloads[w]); i++) {
             const bench_input input = {inputs[i].name, repeated(inputs[i].text, bytes)};
             if (w == 0)
-                race_libraries(b, &input);
+                compare_libraries(b, &input);
             else if (w == 1)
-                race_elements(b, &input);
+                compare_elements(b, &input);
             else if (w == 2)
-                race_requests(b, &input);
+                compare_requests(b, &input);
             else
-                race_commands(b, jtape, &input);
+                compare_commands(b, jtape, &input);
             free(input.text.data);
         }
     }
@@ -227,7 +227,7 @@ int main(int argc, char **argv)
                  pipe_bytes = bench_read_size(&pipe_size);
     for (size_t i = 0; i < documents && bench_wants_workload(b, "check"); i++)
         if (!bench_skip_if_late(b))
-            race_check(b, jtape, &classics[i], check_bytes);
+            compare_check(b, jtape, &classics[i], check_bytes);
     for (int array = 0; array < 2 && bench_wants_workload(b, "pipe") && !bench_out_of_time(b);
          array++)
         measure_pipe(b, jtape, &inputs[0], pipe_bytes, array);

@@ -20,24 +20,24 @@ typedef struct pass {
 
 void jtape_stream_run(void *a_pass);
 
-/* bench_race, for contenders whose contexts are passes, once they agree. */
-void race_passes(bench *b, const char *workload, const bench_input *input, bench_contender *list,
-                 size_t count);
+/* bench_compare, for contenders whose contexts are passes, once they agree. */
+void compare_passes(bench *b, const char *workload, const bench_input *input, bench_contender *list,
+                    size_t count);
 
 /* The records of a text of lines as the elements of an array, for free. */
 corpus_text as_array(corpus_text lines);
 
 /* The elements of that array, against the lines. */
-void race_elements(bench *b, const bench_input *input);
+void compare_elements(bench *b, const bench_input *input);
 
 /* `jtape check` on an array of copies of a document, against a parse of all of it. */
-void race_check(bench *b, const char *jtape, const bench_input *input, size_t bytes);
+void compare_check(bench *b, const char *jtape, const bench_input *input, size_t bytes);
 
 void simdjson_lines_open(bench *b);
 void simdjson_lines_run(void *a_pass);
 
 /* `jtape get --lines` against jq, both printing one string of each record. */
-void race_commands(bench *b, const char *jtape, const bench_input *input);
+void compare_commands(bench *b, const char *jtape, const bench_input *input);
 
 /* Notes the most memory that `jtape get` holds while `bytes` of lines, or of an array, are piped.
  */

@@ -116,7 +116,7 @@ static bool runs_here(bool is_cpp)
 #endif
 }
 
-static void race_style(bench *b, order_style style, const char *name, size_t count)
+static void compare_style(bench *b, order_style style, const char *name, size_t count)
 {
     const batch all = make_batch(style, count);
     const bool is_first = style == ORDERS_PLAIN;
@@ -138,8 +138,8 @@ static void race_style(bench *b, order_style style, const char *name, size_t cou
             writers[writer_count++] =
                 (bench_contender){.name = codec->name, .run = write_all, .context = j};
     }
-    bench_race(b, "decode", name, all.bytes, readers, entered);
-    bench_race(b, "encode", name, all.bytes, writers, writer_count);
+    bench_compare(b, "decode", name, all.bytes, readers, entered);
+    bench_compare(b, "encode", name, all.bytes, writers, writer_count);
     for (size_t i = 0; i < entered; i++)
         jobs[i].codec->close(jobs[i].state);
     free_batch(&all);
@@ -165,12 +165,12 @@ static corpus_text generate_plain_order(uint64_t seed)
     return generate_order(ORDERS_PLAIN, seed);
 }
 
-static const struct race {
+static const struct comparison {
     const char *workload, *input;
     corpus_text (*generate)(uint64_t seed);
     size_t share; /* of the messages, since a chat is long */
     const task *tasks[MOST_TASKS + 1];
-} races[] = {
+} comparisons[] = {
     /* clang-format off */
     {"decode", "numbers", generate_report, 1,
      {&jtape_reads_reports, IF_SIMDJSON(simdjson_reads_reports) IF_GLAZE(glaze_reads_reports)}},
@@ -219,15 +219,15 @@ static void check_task(const open_task *t, const open_task *first)
     }
 }
 
-static void race_tasks(bench *b, const struct race *race, size_t count)
+static void compare_tasks(bench *b, const struct comparison *comparison, size_t count)
 {
     corpus_text *const messages = corpus_resize(NULL, count * sizeof *messages);
     size_t bytes = 0, entered = 0;
     for (size_t i = 0; i < count; i++)
-        bytes += (messages[i] = race->generate(i)).len;
+        bytes += (messages[i] = comparison->generate(i)).len;
     open_task tasks[MOST_TASKS];
     bench_contender contenders[MOST_TASKS];
-    for (const task *const *t = race->tasks; *t; t++) {
+    for (const task *const *t = comparison->tasks; *t; t++) {
         if (!runs_here((*t)->is_cpp))
             continue;
         tasks[entered] = (open_task){*t, (*t)->open(messages, count), count};
@@ -236,7 +236,7 @@ static void race_tasks(bench *b, const struct race *race, size_t count)
             (bench_contender){.name = (*t)->name, .run = run_task, .context = &tasks[entered]};
         entered++;
     }
-    bench_race(b, race->workload, race->input, bytes, contenders, entered);
+    bench_compare(b, comparison->workload, comparison->input, bytes, contenders, entered);
     for (size_t i = 0; i < entered; i++)
         tasks[i].task->close(tasks[i].state);
     for (size_t i = 0; i < count; i++)
@@ -256,12 +256,13 @@ int main(int argc, char **argv)
     const size_t count = bench_read_size(&messages);
     if (count == 0)
         bench_fail("--messages must be at least 1");
-    bench_expect(b, 4 + BENCH_COUNT(races));
-    race_style(b, ORDERS_PLAIN, "orders", count);
-    race_style(b, ORDERS_SHUFFLED, "orders-shuffled", count);
-    race_style(b, ORDERS_INDENTED, "orders-indented", count);
-    for (const struct race *race = races; race < races + BENCH_COUNT(races); race++)
-        if (bench_wants_workload(b, race->workload))
-            race_tasks(b, race, (count + race->share - 1) / race->share);
+    bench_expect(b, 4 + BENCH_COUNT(comparisons));
+    compare_style(b, ORDERS_PLAIN, "orders", count);
+    compare_style(b, ORDERS_SHUFFLED, "orders-shuffled", count);
+    compare_style(b, ORDERS_INDENTED, "orders-indented", count);
+    for (const struct comparison *comparison = comparisons;
+         comparison < comparisons + BENCH_COUNT(comparisons); comparison++)
+        if (bench_wants_workload(b, comparison->workload))
+            compare_tasks(b, comparison, (count + comparison->share - 1) / comparison->share);
     return bench_close(b);
 }

@@ -10,7 +10,7 @@
  *         ...check that the contenders agree, or bench_fail...
  *         bench_contender list[] = {{.name = "jtape", .run = ours, .context = &a},
  *                                   {.name = "yyjson", .run = theirs, .context = &c}};
- *         bench_race(b, "write", inputs[i].name, inputs[i].text.len, list, 2);
+ *         bench_compare(b, "write", inputs[i].name, inputs[i].text.len, list, 2);
  *     }
  *     return bench_close(b);
  *
@@ -57,7 +57,7 @@ __attribute__((noreturn, format(printf, 1, 2))) void bench_fail(const char *form
 __attribute__((format(printf, 3, 4))) void bench_note(bench *b, const char *name,
                                                       const char *format, ...);
 
-/* Whether --workloads and --peers leave this in. bench_race asks too; these save the set-up. */
+/* Whether --workloads and --peers leave this in. bench_compare asks too; these save the set-up. */
 bool bench_wants_workload(const bench *b, const char *workload);
 bool bench_wants_peer(const bench *b, const char *peer);
 
@@ -101,28 +101,28 @@ typedef struct bench_result {
 } bench_result;
 
 typedef struct bench_contender {
-    const char *name; /* ours begin with "jtape"; the first of a race is the base of its ratios */
+    const char *name; /* ours begin with "jtape"; the first contender is the base of the ratios */
     void (*run)(void *context);
     void *context;
     void (*before)(void *context); /* optional and not timed: around each single run */
     void (*after)(void *context);
     double (*own_clock)(void *context); /* optional: the last run's seconds, as a device saw it */
     size_t peak_bytes;                  /* optional, for the report: see bench_peak_memory */
-    bench_result result;                /* filled by bench_race */
+    bench_result result;                /* filled by bench_compare */
 } bench_contender;
 
-/* Says how many more races will come, so that --budget is shared among them. */
-void bench_expect(bench *b, size_t races);
+/* Says how many more comparisons will come, so that --budget is shared among them. */
+void bench_expect(bench *b, size_t comparisons);
 
-/* Whether --budget is spent. bench_race then only records that it skipped the race. */
+/* Whether --budget is spent. bench_compare then only records that it skipped the comparison. */
 bool bench_out_of_time(const bench *b);
 
-/* The same, and if so records a skipped race: for a caller that would rather not set it up. */
+/* The same, and if so records the skip: for a caller that would rather not set one up. */
 bool bench_skip_if_late(bench *b);
 
 /* Times the contenders in alternating rounds, and reports. One run handles `bytes`. */
-void bench_race(bench *b, const char *workload, const char *input, size_t bytes,
-                bench_contender *contenders, size_t count);
+void bench_compare(bench *b, const char *workload, const char *input, size_t bytes,
+                   bench_contender *contenders, size_t count);
 
 /* Monotonic seconds. */
 double bench_now(void);

@@ -167,17 +167,17 @@ bench *bench_open(const bench_program *program, int argc, char **argv)
         {"--peers", "a list of the peers to run", &b->peers},
         {"--files", "a list of the inputs to use", &b->files},
         {"--isa", "avx512, avx2, sse42, neon or scalar, for jtape and simdjson", &b->isa},
-        {"--rounds", "the most rounds in a race", &rounds},
-        {"--seconds", "the time after which a race with 5 rounds ends", &seconds},
-        {"--budget", "seconds for the whole run: races are cut short, then skipped", &budget},
-        {"--json", "a file for the results, complete after every race", &json},
+        {"--rounds", "the most rounds in a comparison", &rounds},
+        {"--seconds", "the time after which a comparison with 5 rounds ends", &seconds},
+        {"--budget", "seconds for the whole run: comparisons are cut short, then skipped", &budget},
+        {"--json", "a file for the results, complete after every comparison", &json},
         {NULL, NULL, NULL},
     };
     read_arguments(b, program, common, argc, argv);
     b->max_rounds = (unsigned)read_positive("--rounds", rounds);
     if (!b->max_rounds)
         bench_fail("--rounds must be at least 1");
-    b->race_seconds = read_positive("--seconds", seconds);
+    b->comparison_seconds = read_positive("--seconds", seconds);
     b->deadline = budget ? bench_now() + read_positive("--budget", budget) : 0;
     b->isa = settle_kernel(b->isa);
     settle_malloc();

@@ -67,8 +67,8 @@ void bench_note(bench *b, const char *name, const char *format, ...)
     }
 }
 
-static void write_race(bench *b, const char *workload, const char *input, size_t bytes,
-                       const bench_contender *contenders, size_t count)
+static void write_comparison(bench *b, const char *workload, const char *input, size_t bytes,
+                             const bench_contender *contenders, size_t count)
 {
     begin_entry(b, "workload", workload);
     put_string(b->json, ",\"input\":", input);
@@ -129,8 +129,8 @@ static void tally(bench *b, const char *workload, const char *input, const bench
     }
 }
 
-void bench_report_race(bench *b, const char *workload, const char *input, size_t bytes,
-                       const bench_contender *contenders, size_t count)
+void bench_report_comparison(bench *b, const char *workload, const char *input, size_t bytes,
+                             const bench_contender *contenders, size_t count)
 {
     if (strncmp(b->last_workload, workload, sizeof b->last_workload - 1) != 0) {
         snprintf(b->last_workload, sizeof b->last_workload, "%s", workload);
@@ -146,7 +146,7 @@ void bench_report_race(bench *b, const char *workload, const char *input, size_t
             tally(b, workload, input, &contenders[k]);
     }
     if (b->json)
-        write_race(b, workload, input, bytes, contenders, count);
+        write_comparison(b, workload, input, bytes, contenders, count);
 }
 
 void bench_report_close(bench *b)
@@ -159,8 +159,8 @@ void bench_report_close(bench *b)
         printf("  %-26s %-20s %7.3f %6u  %.2f on %s\n", t->workload, t->peer,
                exp(t->log_sum / t->inputs), t->inputs, t->worst, t->worst_input);
     }
-    if (b->races_skipped)
-        bench_note(b, "skipped", "%zu races, for lack of time", b->races_skipped);
+    if (b->comparisons_skipped)
+        bench_note(b, "skipped", "%zu comparisons, for lack of time", b->comparisons_skipped);
     if (b->json && fclose(b->json) != 0)
         bench_fail("cannot write the JSON file: %s", strerror(errno));
     free(b->tallies);

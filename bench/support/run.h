@@ -23,11 +23,11 @@ struct bench {
     size_t path_count;
 
     unsigned max_rounds;
-    double race_seconds;
+    double comparison_seconds;
     double deadline;   /* by bench_now; 0 for none */
-    double idle_since; /* the end of the last race */
-    size_t races_left;
-    size_t races_skipped;
+    double idle_since; /* the end of the last comparison */
+    size_t comparisons_left;
+    size_t comparisons_skipped;
 
     void **owned; /* freed with the run */
     size_t owned_count;
@@ -45,8 +45,8 @@ bool bench_matches(const char *patterns, const char *name);
 void *bench_own(bench *b, void *memory);
 
 void bench_report_open(bench *b, const char *program, const char *json_path, int argc, char **argv);
-void bench_report_race(bench *b, const char *workload, const char *input, size_t bytes,
-                       const bench_contender *contenders, size_t count);
+void bench_report_comparison(bench *b, const char *workload, const char *input, size_t bytes,
+                             const bench_contender *contenders, size_t count);
 void bench_report_close(bench *b);
 
 /* Notes the CPU, the OS and the compiler. */

@@ -44,7 +44,7 @@ static void sweep_all(void *context)
     free(workers);
 }
 
-void race_bandwidth(bench *b, corpus_text text, const unsigned *threads, size_t count)
+void compare_bandwidth(bench *b, corpus_text text, const unsigned *threads, size_t count)
 {
     char *const copy = corpus_resize(NULL, text.len);
     for (int copying = 0; copying < 2; copying++) {
@@ -57,7 +57,7 @@ void race_bandwidth(bench *b, corpus_text text, const unsigned *threads, size_t 
             contenders[i] =
                 (bench_contender){.name = names[i], .run = sweep_all, .context = &sweeps[i]};
         }
-        bench_race(b, "bandwidth", copying ? "copy" : "read", text.len, contenders, count);
+        bench_compare(b, "bandwidth", copying ? "copy" : "read", text.len, contenders, count);
     }
     free(copy);
 }

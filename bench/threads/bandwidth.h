@@ -6,6 +6,6 @@
 #define MAX_THREAD_COUNTS 16
 
 /* Reads and copies a text on each of these numbers of threads: what no parser can outrun. */
-void race_bandwidth(bench *b, corpus_text text, const unsigned *threads, size_t count);
+void compare_bandwidth(bench *b, corpus_text text, const unsigned *threads, size_t count);
 
 #endif

@@ -1,6 +1,6 @@
 /* One large document on many threads. */
 #include "bandwidth.h"
-#include "bench/parsers/heat.h"
+#include "bench/parsers/job.h"
 
 #include <jtape.h>
 #include <sched.h>
@@ -45,7 +45,7 @@ static thread_counts read_counts(const char *list)
     return counts;
 }
 
-static bool race_threads(bench *b, const bench_input *array, const thread_counts *counts)
+static bool compare_threads(bench *b, const bench_input *array, const thread_counts *counts)
 {
     entrant entrants[MAX_ENTRANTS];
     char names[MAX_THREAD_COUNTS][32];
@@ -59,13 +59,13 @@ static bool race_threads(bench *b, const bench_input *array, const thread_counts
 #endif
     bool all_agree = true;
     for (int fresh = 0; fresh < 2; fresh++) {
-        const heat h = {.workload = "threads",
-                        .input = array->name,
-                        .texts = &array->text,
-                        .text_count = 1,
-                        .kind = TASK_PARSE,
-                        .fresh = fresh};
-        all_agree &= heat_run(b, &h, entrants, count);
+        const parser_job h = {.workload = "threads",
+                              .input = array->name,
+                              .texts = &array->text,
+                              .text_count = 1,
+                              .kind = TASK_PARSE,
+                              .fresh = fresh};
+        all_agree &= job_run(b, &h, entrants, count);
     }
     return all_agree;
 }
@@ -99,7 +99,7 @@ static void run_attempt(void *context)
         bench_fail("the wrong verdict: %s, at byte %zu", err.message, err.offset);
 }
 
-static void race_error(bench *b, const bench_input *array, unsigned most_threads)
+static void compare_error(bench *b, const bench_input *array, unsigned most_threads)
 {
     if (!bench_wants_workload(b, "error") || array->text.len <= FAULT_FROM_END)
         return;
@@ -117,7 +117,7 @@ static void race_error(bench *b, const bench_input *array, unsigned most_threads
                                           .before = swap_byte,
                                           .after = swap_byte};
     }
-    bench_race(b, "error", array->name, array->text.len, contenders, count);
+    bench_compare(b, "error", array->name, array->text.len, contenders, count);
     for (size_t i = 0; i < count; i++)
         jt_doc_free(attempts[i].doc);
 }
@@ -139,7 +139,7 @@ int main(int argc, char **argv)
     size_t count;
     const bench_input *const files = bench_classics(b, &count);
     const bool bandwidth = bench_wants_workload(b, "bandwidth");
-    bench_expect(b, count * (heats_wanted(b, "threads") + bench_wants_workload(b, "error")) +
+    bench_expect(b, count * (jobs_wanted(b, "threads") + bench_wants_workload(b, "error")) +
                         (bandwidth ? 2 : 0));
     bool all_agree = true;
     for (size_t i = 0; i < count && !bench_skip_if_late(b); i++) {
@@ -148,9 +148,9 @@ int main(int argc, char **argv)
         const bench_input array = {name,
                                    corpus_repeat(files[i].text.data, files[i].text.len, bytes)};
         if (i == 0 && bandwidth)
-            race_bandwidth(b, array.text, counts.items, counts.count);
-        all_agree &= race_threads(b, &array, &counts);
-        race_error(b, &array, counts.items[0]);
+            compare_bandwidth(b, array.text, counts.items, counts.count);
+        all_agree &= compare_threads(b, &array, &counts);
+        compare_error(b, &array, counts.items[0]);
         free(array.text.data);
     }
     const int status = bench_close(b);

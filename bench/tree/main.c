@@ -129,7 +129,7 @@ static size_t check_agreement(const job *ours, const job *other)
     return bytes;
 }
 
-static void race(bench *b, const char *workload, const char *input, job model)
+static void compare(bench *b, const char *workload, const char *input, job model)
 {
     if (!bench_wants_workload(b, workload))
         return;
@@ -145,7 +145,7 @@ static void race(bench *b, const char *workload, const char *input, job model)
         bytes = check_agreement(&jobs[0], j);
         contenders[count++] = (bench_contender){.name = j->builder->name, .run = run, .context = j};
     }
-    bench_race(b, workload, input, bytes, contenders, count);
+    bench_compare(b, workload, input, bytes, contenders, count);
 }
 
 int main(int argc, char **argv)
@@ -166,8 +166,8 @@ int main(int argc, char **argv)
     bench_expect(b, 5);
 
     reply *const replies = draw_replies(count);
-    race(b, "build", "replies", (job){.replies = replies, .count = count});
-    race(b, "build-print", "replies", (job){.replies = replies, .count = count, .prints = true});
+    compare(b, "build", "replies", (job){.replies = replies, .count = count});
+    compare(b, "build-print", "replies", (job){.replies = replies, .count = count, .prints = true});
     free(replies);
 
     char *const keys = corpus_resize(NULL, key_count * KEY_SIZE);
@@ -176,7 +176,7 @@ int main(int argc, char **argv)
     for (size_t part = 100; part > 0; part /= 10) {
         char input[32];
         snprintf(input, sizeof input, "%zu keys", key_count / part);
-        race(b, "wide", input, (job){.keys = keys, .count = key_count / part});
+        compare(b, "wide", input, (job){.keys = keys, .count = key_count / part});
     }
     free(keys);
     return bench_close(b);

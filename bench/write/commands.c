@@ -32,8 +32,8 @@ static void run(void *context)
         bench_fail("%s failed", argv[0]);
 }
 
-static void race(bench *b, const char *workload, const char *jtape, const char *name,
-                 corpus_text text)
+static void compare(bench *b, const char *workload, const char *jtape, const char *name,
+                    corpus_text text)
 {
     FILE *const file = tmpfile();
     if (!file || fwrite(text.data, 1, text.len, file) != text.len || fflush(file) != 0)
@@ -47,11 +47,11 @@ static void race(bench *b, const char *workload, const char *jtape, const char *
     const bool jq_takes_it = run_quietly((void *)theirs) == 0;
     if (!jq_takes_it)
         bench_note(b, "left out", "jq refuses %s (%s)", name, workload);
-    bench_race(b, workload, name, text.len, contenders, jq_takes_it ? 2 : 1);
+    bench_compare(b, workload, name, text.len, contenders, jq_takes_it ? 2 : 1);
     fclose(file);
 }
 
-void race_commands(bench *b, const char *jtape, const bench_input *inputs, size_t count)
+void compare_commands(bench *b, const char *jtape, const bench_input *inputs, size_t count)
 {
     const char *probe[] = {"jq", "--version", NULL};
     if (run_quietly((void *)probe) != 0) {
@@ -59,7 +59,7 @@ void race_commands(bench *b, const char *jtape, const bench_input *inputs, size_
         return;
     }
     for (size_t i = 0; i < count && bench_wants_workload(b, "min"); i++)
-        race(b, "min", jtape, inputs[i].name, inputs[i].text);
+        compare(b, "min", jtape, inputs[i].name, inputs[i].text);
 
     /* On these, the time that jq takes to start no longer counts. */
     if (!bench_wants_workload(b, "min-large"))
@@ -68,7 +68,7 @@ void race_commands(bench *b, const char *jtape, const bench_input *inputs, size_
     for (size_t i = 0; i < count; i++) {
         const corpus_text large =
             corpus_repeat(inputs[i].text.data, inputs[i].text.len, LARGE_BYTES);
-        race(b, "min-large", jtape, inputs[i].name, large);
+        compare(b, "min-large", jtape, inputs[i].name, large);
         free(large.data);
     }
 }

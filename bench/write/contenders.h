@@ -21,9 +21,9 @@ extern const writer_under_test yyjson_writer;
 typedef char *forward_fn(const char *json, size_t *len, bool adds);
 forward_fn yyjson_forward;
 
-void race_forwarding(bench *b, const bench_input *input, bool adds);
+void compare_forwarding(bench *b, const bench_input *input, bool adds);
 
 /* `jtape min` and `jq -c .` as whole processes, on each input and on a few large ones. */
-void race_commands(bench *b, const char *jtape, const bench_input *inputs, size_t count);
+void compare_commands(bench *b, const char *jtape, const bench_input *inputs, size_t count);
 
 #endif

@@ -55,7 +55,7 @@ static jt_doc *result_of(const forwarding *f)
     return doc;
 }
 
-void race_forwarding(bench *b, const bench_input *input, bool adds)
+void compare_forwarding(bench *b, const bench_input *input, bool adds)
 {
     const char *const workload = adds ? "forward-add" : "forward-set";
     if (!bench_wants_workload(b, workload))
@@ -84,5 +84,5 @@ void race_forwarding(bench *b, const bench_input *input, bool adds)
             bench_note(b, "left out", "%s changes %s (%s)", all[i].name, input->name, workload);
     }
     jt_doc_free(expected);
-    bench_race(b, workload, input->name, input->text.len, contenders, count);
+    bench_compare(b, workload, input->name, input->text.len, contenders, count);
 }

@@ -69,7 +69,7 @@ static bool writes_faithfully(job *j, const bench_input *input)
 }
 
 /* A peer that would be doing other work, as by writing -0 as 0, is named and left out. */
-static void race(bench *b, const bench_input *input, bool indented)
+static void compare(bench *b, const bench_input *input, bool indented)
 {
     const char *const workload = indented ? "write-indented" : "write";
     job jobs[WRITERS];
@@ -87,7 +87,7 @@ static void race(bench *b, const bench_input *input, bool indented)
             bench_note(b, "left out", "%s %s %s (%s)", name,
                        j->doc ? "changes a value of" : "refuses", input->name, workload);
     }
-    bench_race(b, workload, input->name, jobs[0].len, contenders, count);
+    bench_compare(b, workload, input->name, jobs[0].len, contenders, count);
     for (size_t i = 0; i < WRITERS; i++)
         writers[i]->free(jobs[i].doc);
 }
@@ -106,7 +106,7 @@ static void run_small(void *context)
         free(j->writer->write(j->docs[i], false, &len));
 }
 
-static void race_small(bench *b, const char *name, const corpus_text *texts, size_t count)
+static void compare_small(bench *b, const char *name, const corpus_text *texts, size_t count)
 {
     small_job jobs[WRITERS];
     bench_contender contenders[WRITERS];
@@ -123,7 +123,7 @@ static void race_small(bench *b, const char *name, const corpus_text *texts, siz
         contenders[w] =
             (bench_contender){.name = writers[w]->name, .run = run_small, .context = &jobs[w]};
     }
-    bench_race(b, "write-small", name, bytes, contenders, WRITERS);
+    bench_compare(b, "write-small", name, bytes, contenders, WRITERS);
     for (size_t w = 0; w < WRITERS; w++) {
         for (size_t i = 0; i < count; i++)
             writers[w]->free(jobs[w].docs[i]);
@@ -132,7 +132,7 @@ static void race_small(bench *b, const char *name, const corpus_text *texts, siz
 }
 
 /* So many different ones that the CPU cannot learn their branches. */
-static void race_messages(bench *b)
+static void compare_messages(bench *b)
 {
     enum { MESSAGES = 4000 };
     static corpus_text replies[MESSAGES], short_ones[MESSAGES];
@@ -141,11 +141,11 @@ static void race_messages(bench *b)
         short_ones[i] = corpus_message(100, i);
     }
     if (bench_wants_workload(b, "write-small")) {
-        race_small(b, "replies", replies, MESSAGES);
-        race_small(b, "100 bytes", short_ones, MESSAGES);
+        compare_small(b, "replies", replies, MESSAGES);
+        compare_small(b, "100 bytes", short_ones, MESSAGES);
     }
     if (bench_wants_workload(b, "write-pieces"))
-        race_replies(b, replies, MESSAGES);
+        compare_replies(b, replies, MESSAGES);
     for (size_t i = 0; i < MESSAGES; i++) {
         free(replies[i].data);
         free(short_ones[i].data);
@@ -168,12 +168,12 @@ int main(int argc, char **argv)
     const bench_input *const inputs = bench_corpus(b, ".json", &count);
     bench_expect(b, 5 * count + 6);
     for (size_t i = 0; i < count && bench_wants_workload(b, "write"); i++)
-        race(b, &inputs[i], false);
+        compare(b, &inputs[i], false);
     for (size_t i = 0; i < count && bench_wants_workload(b, "write-indented"); i++)
-        race(b, &inputs[i], true);
-    race_messages(b);
+        compare(b, &inputs[i], true);
+    compare_messages(b);
     for (size_t i = 0; i < 2 * count; i++)
-        race_forwarding(b, &inputs[i % count], i >= count);
-    race_commands(b, command, inputs, count);
+        compare_forwarding(b, &inputs[i % count], i >= count);
+    compare_commands(b, command, inputs, count);
     return bench_close(b);
 }

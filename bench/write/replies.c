@@ -174,7 +174,7 @@ static size_t check_series(const series *s, jt_doc *const *docs)
     return bytes;
 }
 
-void race_replies(bench *b, const corpus_text *texts, size_t count)
+void compare_replies(bench *b, const corpus_text *texts, size_t count)
 {
     static const reply_writer ours[] = {{"jtape", write_reply}, {0}};
     static const reply_writer *const lists[] = {
@@ -211,7 +211,7 @@ void race_replies(bench *b, const corpus_text *texts, size_t count)
                 (bench_contender){.name = one->name, .run = write_series, .context = &all[entered]};
         }
     }
-    bench_race(b, "write-pieces", "replies", bytes, contenders, entered);
+    bench_compare(b, "write-pieces", "replies", bytes, contenders, entered);
 
     jt_writer_free(writer);
     for (size_t i = 0; i < count; i++)

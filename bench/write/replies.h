@@ -45,7 +45,7 @@ extern const reply_writer simdjson_reply_writers[], rapidjson_reply_writers[];
 corpus_text reply_text(uint64_t seed);
 
 /* The workload write-pieces, on `count` texts from reply_text. */
-void race_replies(bench *b, const corpus_text *texts, size_t count);
+void compare_replies(bench *b, const corpus_text *texts, size_t count);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-#include "heat.h"
+#include "job.h"
 
 #include "picks.h"
 
@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* An entrant, with what it needs during one heat. */
+/* An entrant, with what it needs during one job. */
 typedef struct runner {
-    const heat *race;
+    const parser_job *comparison;
     entrant who;
     void *memory;
     task job;
@@ -27,15 +27,15 @@ static full_name name_of(const char *workload, bool fresh)
     return name;
 }
 
-bool heat_is_wanted(const bench *b, const char *workload, bool fresh)
+bool job_is_wanted(const bench *b, const char *workload, bool fresh)
 {
     const full_name name = name_of(workload, fresh);
     return bench_wants_workload(b, name.text);
 }
 
-size_t heats_wanted(const bench *b, const char *workload)
+size_t jobs_wanted(const bench *b, const char *workload)
 {
-    return (size_t)heat_is_wanted(b, workload, false) + heat_is_wanted(b, workload, true);
+    return (size_t)job_is_wanted(b, workload, false) + job_is_wanted(b, workload, true);
 }
 
 static void read_texts(void *context)
@@ -43,8 +43,9 @@ static void read_texts(void *context)
     runner *const r = context;
     if (r->who.around)
         r->who.around(true);
-    for (size_t i = 0; i < r->race->text_count; i++)
-        r->refused |= !r->who.with->read(r->memory, r->who.threads, r->race->texts[i], &r->job);
+    for (size_t i = 0; i < r->comparison->text_count; i++)
+        r->refused |=
+            !r->who.with->read(r->memory, r->who.threads, r->comparison->texts[i], &r->job);
     if (r->who.around)
         r->who.around(false);
 }
@@ -52,10 +53,10 @@ static void read_texts(void *context)
 static void open_runner(runner *r)
 {
     size_t longest = 0;
-    for (size_t i = 0; i < r->race->text_count; i++)
-        if (r->race->texts[i].len > longest)
-            longest = r->race->texts[i].len;
-    if (!r->race->fresh && r->who.with->open)
+    for (size_t i = 0; i < r->comparison->text_count; i++)
+        if (r->comparison->texts[i].len > longest)
+            longest = r->comparison->texts[i].len;
+    if (!r->comparison->fresh && r->who.with->open)
         r->memory = r->who.with->open(longest, r->who.threads);
 }
 
@@ -107,7 +108,7 @@ static const char *save(corpus_text text, scratch_file *scratch)
     return scratch->path;
 }
 
-bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
+bool job_run(bench *b, const parser_job *h, const entrant *entrants, size_t count)
 {
     const full_name workload = name_of(h->workload, h->fresh);
     if (!bench_wants_workload(b, workload.text))
@@ -133,7 +134,7 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
         if (!(who.with->tasks >> h->kind & 1) || !bench_wants_peer(b, name))
             continue;
         runner *const r = &runners[entered];
-        *r = (runner){.race = h, .who = who, .job = job};
+        *r = (runner){.comparison = h, .who = who, .job = job};
         open_runner(r);
         const char *const fault = find_fault(r, entered == 0, &expected);
         if (fault) {
@@ -150,7 +151,7 @@ bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count)
     size_t bytes = 0;
     for (size_t i = 0; i < h->text_count; i++)
         bytes += h->texts[i].len;
-    bench_race(b, workload.text, h->input, bytes, contenders, entered);
+    bench_compare(b, workload.text, h->input, bytes, contenders, entered);
     for (size_t i = 0; i < entered; i++) {
         if (runners[i].refused)
             bench_fail("%s failed while it was timed", contenders[i].name);

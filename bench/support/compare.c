@@ -33,9 +33,9 @@ double bench_now(void)
     return jt_seconds(jt_clock_ns());
 }
 
-void bench_expect(bench *b, size_t races)
+void bench_expect(bench *b, size_t comparisons)
 {
-    b->races_left += races;
+    b->comparisons_left += comparisons;
 }
 
 bool bench_out_of_time(const bench *b)
@@ -46,7 +46,7 @@ bool bench_out_of_time(const bench *b)
 bool bench_skip_if_late(bench *b)
 {
     const bool late = bench_out_of_time(b);
-    b->races_skipped += late;
+    b->comparisons_skipped += late;
     return late;
 }
 
@@ -142,24 +142,24 @@ static void summarize(const runner *r, const runner *base, unsigned rounds)
     free(times);
 }
 
-/* This race's part of the budget, if each later one takes as long to set up as this one did. */
-static double share_of_budget(const bench *b, double now, size_t races_left)
+/* This comparison's part of the budget, if each later one takes as long to set up. */
+static double share_of_budget(const bench *b, double now, size_t comparisons_left)
 {
     if (b->deadline == 0)
         return HUGE_VAL;
-    const double later_set_ups = (now - b->idle_since) * (double)(races_left - 1);
+    const double later_set_ups = (now - b->idle_since) * (double)(comparisons_left - 1);
     const double left = b->deadline - now;
-    return fmax(left - later_set_ups, left / 3) / (double)races_left;
+    return fmax(left - later_set_ups, left / 3) / (double)comparisons_left;
 }
 
-static void run_race(const bench *b, runner *runners, size_t count, size_t races_left)
+static void run_comparison(const bench *b, runner *runners, size_t count, size_t comparisons_left)
 {
     const double start = bench_now();
     /* Past this, even the warm-ups and the first rounds are cut. */
-    const double share = share_of_budget(b, start, races_left);
+    const double share = share_of_budget(b, start, comparisons_left);
     warm_up(runners, count, start + share / 5);
 
-    const double enough_at = bench_now() + b->race_seconds;
+    const double enough_at = bench_now() + b->comparison_seconds;
     for (unsigned round = 0;;) {
         const double round_start = bench_now();
         run_round(runners, count, round++);
@@ -173,14 +173,14 @@ static void run_race(const bench *b, runner *runners, size_t count, size_t races
     }
 }
 
-void bench_race(bench *b, const char *workload, const char *input, size_t bytes,
-                bench_contender *contenders, size_t count)
+void bench_compare(bench *b, const char *workload, const char *input, size_t bytes,
+                   bench_contender *contenders, size_t count)
 {
     for (size_t k = 0; k < count; k++)
         contenders[k].result = (bench_result){0};
     if (!count || !bench_wants_workload(b, workload) || bench_skip_if_late(b))
         return;
-    const size_t races_left = b->races_left ? b->races_left-- : 1;
+    const size_t comparisons_left = b->comparisons_left ? b->comparisons_left-- : 1;
 
     runner *const runners = corpus_resize(NULL, count * sizeof *runners);
     double *const seconds = corpus_resize(NULL, count * b->max_rounds * sizeof *seconds);
@@ -188,8 +188,8 @@ void bench_race(bench *b, const char *workload, const char *input, size_t bytes,
     for (size_t k = 0; k < count; k++)
         if (k == 0 || bench_wants_peer(b, contenders[k].name))
             runners[entered++] = (runner){&contenders[k], 0, 1, seconds + k * b->max_rounds};
-    run_race(b, runners, entered, races_left);
-    bench_report_race(b, workload, input, bytes, contenders, count);
+    run_comparison(b, runners, entered, comparisons_left);
+    bench_report_comparison(b, workload, input, bytes, contenders, count);
     free(seconds);
     free(runners);
     b->idle_since = bench_now();

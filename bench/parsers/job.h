@@ -1,6 +1,6 @@
-/* One race of parsers: first the check that they agree, then the timing. */
-#ifndef BENCH_PARSERS_HEAT_H
-#define BENCH_PARSERS_HEAT_H
+/* One comparison of parsers: first the check that they agree, then the timing. */
+#ifndef BENCH_PARSERS_JOB_H
+#define BENCH_PARSERS_JOB_H
 
 #include "parser.h"
 
@@ -11,7 +11,7 @@ typedef struct entrant {
     void (*around)(bool begins); /* optional: called before and after each run */
 } entrant;
 
-typedef struct heat {
+typedef struct parser_job {
     const char *workload; /* reported with "/reused" or "/fresh" after it */
     const char *input;
     const corpus_text *texts; /* one run reads them all */
@@ -21,20 +21,20 @@ typedef struct heat {
     bool fresh;
     bool keeps_learning; /* the texts are messages to one service, and not a file each */
     bool measure_memory;
-} heat;
+} parser_job;
 
 #define MAX_ENTRANTS 24
 
 /* Whether --workloads leaves it in. */
-bool heat_is_wanted(const bench *b, const char *workload, bool fresh);
+bool job_is_wanted(const bench *b, const char *workload, bool fresh);
 
 /* How many of its two forms, reused and fresh, are wanted. */
-size_t heats_wanted(const bench *b, const char *workload);
+size_t jobs_wanted(const bench *b, const char *workload);
 
 /*
- * Races those of the entrants that do the task. One that refuses a text or reads other values than
- * the first is named and left out, and the result is then false.
+ * Compares those of the entrants that do the task. One that refuses a text or reads other values
+ * than the first is named and left out, and the result is then false.
  */
-bool heat_run(bench *b, const heat *h, const entrant *entrants, size_t count);
+bool job_run(bench *b, const parser_job *h, const entrant *entrants, size_t count);
 
 #endif
