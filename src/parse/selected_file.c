@@ -203,10 +203,11 @@ static jt_status parse_large_file(jt_doc *doc, jt_source *source, bool terminate
             return status;
     }
     jt_doc_load_text(doc, source, start_file_again(doc, source));
+    const size_t len = doc->text.len; /* a parse that puts NULs in forgets the text */
     const jt_status status =
         source->failure.status ? source->failure.status : jt_parse_unselected(doc, terminate, err);
     if (status == JT_OK)
-        jt_prune_on_threads(doc->settings.select->root, doc->root, &doc->head, doc->text.len,
+        jt_prune_on_threads(doc->settings.select->root, doc->root, &doc->head, len,
                             jt_thread_count(doc->settings.threads));
     if (status != JT_ERR_NO_MEMORY)
         return status;
