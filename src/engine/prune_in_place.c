@@ -137,7 +137,7 @@ typedef struct shared_pruning {
 } shared_pruning;
 
 /* The slot of a child that stays, and its node. The container's node must have no indices. */
-static uint64_t *kept_child(const shared_pruning *s, size_t i, const jt_pick **pick)
+static uint64_t *slot_to_prune(const shared_pruning *s, size_t i, const jt_pick **pick)
 {
     const size_t slot_words = s->head->slot_words, step = jt_child_words(s->word, slot_words);
     uint64_t *const child = writable(jt_tape_child(s->word, i, step));
@@ -152,7 +152,7 @@ static void prune_portion(void *context, size_t worker, size_t task)
     const size_t end = jt_min((task + 1) * s->portion, jt_tape_count(s->word));
     for (size_t i = task * s->portion; i < end; i++) {
         const jt_pick *pick;
-        uint64_t *const slot = kept_child(s, i, &pick);
+        uint64_t *const slot = slot_to_prune(s, i, &pick);
         jt_prune_in_place(pick, slot, s->head);
     }
 }
@@ -177,7 +177,7 @@ void jt_prune_on_threads(const jt_pick *pick, uint64_t *slot, const jt_tape_head
     }
     /* Too few to share out. Each is taken to hold an equal part of the text. */
     for (size_t i = 0; i < count; i++) {
-        uint64_t *const child = kept_child(&s, i, &pick);
+        uint64_t *const child = slot_to_prune(&s, i, &pick);
         jt_prune_on_threads(pick, child, head, bytes / count, threads);
     }
 }

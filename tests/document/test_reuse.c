@@ -193,7 +193,12 @@ Test(reuse, the_tape_leaves_room_for_the_copy_of_the_text)
 
 Test(reuse, a_small_document_is_one_allocation)
 {
-    text json = array_of("\"a string of text\",", 2000);
+#ifdef JT_TINY
+    enum { BYTES = 200 }; /* from a few hundred on, shapes are learned, in a table */
+#else
+    enum { BYTES = 2000 };
+#endif
+    text json = array_of("\"a string of text\",", BYTES);
     counter c;
     counter_init(&c);
     const jt_options opt = counter_options(&c);

@@ -2,11 +2,11 @@
  * No automaton is built. A recursive descent through the grammar of RFC 9485 gives each part of the
  * pattern as a relation: for each place in the subject, the places at which a match can end.
  */
-#include "base/unicode.h" /* before the type `text`, which its parameters would hide */
+#include "base/categories.h" /* before the type `text`, which its parameters would hide */
+#include "base/unicode.h"
 
 #include "jsonpath/regexp_model.h"
 
-#include "base/categories.h"
 #include "jtape/jsonpath.h"
 #include "regexp/regexp.h"
 #include "support/must.h"

@@ -13,6 +13,11 @@ static const char *const misleading[] = {"1700000000000000.1",
                                          "4503599627370497.5",
                                          "1.7000000000000001e15",
                                          "9.5000000000000001e14",
+                                         "1.67772150000000001e7",
+                                         "3.3554433000000001e7",
+                                         "0.00033554433000000001e11",
+                                         "4.5035996273704975e15",
+                                         "9.0071992547409911e15",
                                          "99999999999999.999",
                                          "1.00000000000000000000000000000001",
                                          "1.0000000596046448",
@@ -62,6 +67,33 @@ Test(misleading, only_those_keep_their_text)
         expect_text_kept(misleading[i], true);
     for (size_t i = 0; i < COUNT_OF(plain); i++)
         expect_text_kept(plain[i], false);
+}
+
+Test(misleading, it_does_not_matter_where_an_exponent_puts_the_point)
+{
+    static const struct {
+        const char *digits;
+        int whole; /* of them, before the point */
+    } cases[] = {{"800000524520874", 1},    {"99999999999999999", 0},  {"167772150000000001", 8},
+                 {"33554433000000001", 8},  {"17000000000000001", 16}, {"7038531", -25},
+                 {"95000000000000001", 15}, {"90071992547409911", 16}, {"7006492321624085", -45}};
+    text json = {0};
+    text_add(&json, "[");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *const digits = cases[i].digits;
+        for (int point = 1; digits[point]; point++)
+            text_printf(&json, "%.*s.%se%d,", point, digits, digits + point,
+                        cases[i].whole - point);
+        for (int zeros = 0; zeros < 12; zeros++)
+            text_printf(&json, "-0.%.*s%se%+d,", zeros, "000000000000", digits,
+                        cases[i].whole + zeros);
+    }
+    text_printf(&json, "0%100s]", "");
+    for (jt_engine engine = JT_ENGINE_TWO_PASS; engine <= JT_ENGINE_ANY; engine++) {
+        jt_engine_prefer(engine);
+        expect_valid(json.bytes, json.len, options_with(0));
+    }
+    text_free(&json);
 }
 
 Test(misleading, every_engine_agrees_with_the_c_librarys_exact_digits)

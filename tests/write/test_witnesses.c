@@ -7,6 +7,7 @@
 #include "engine/boundary.h"
 #include "jtape/edit.h"
 #include "literal_keys.h"
+#include "number/decimal.h" /* before the type `text`, which its parameters would hide */
 #include "support/expect.h"
 #include "support/text.h"
 #include "write/keep/original.h"

@@ -7,7 +7,7 @@
 #include "engine/tokens/any_number.h"
 #include "number/binary.h"
 
-/* A power of ten and a sign, to be applied to nineteen digits. */
+/* A power of ten and a sign, to be applied to nineteen digits. Only plain_scale gives a proof. */
 typedef struct decimal_scale {
     uint64_t power; /* its top 64 bits */
     uint64_t start; /* its JT_PRODUCT_EXPONENT, plus 1 for a minus */
@@ -24,16 +24,10 @@ JT_ALWAYS_INLINE decimal_scale plain_scale(size_t point, size_t end, size_t nega
     return scale;
 }
 
-/*
- * The proof is the bits in which a float tie has zeros. Up to seven digits before the point they
- * are all in the fraction, and they catch the ties between subnormal floats too.
- */
 JT_ALWAYS_INLINE decimal_scale scale_of_power(int64_t q, size_t negative)
 {
-    enum { TIE_ZEROS = (2 << JT_FLOAT_TIE_ZEROS) - 2 };
-    return (decimal_scale){jt_powers_of_ten[q - JT_POWER_MIN].high,
-                           JT_PRODUCT_EXPONENT(jt_power_exponent(q)) + negative,
-                           q + 19 <= 7 ? TIE_ZEROS : 0};
+    return (decimal_scale){.power = jt_powers_of_ten[q - JT_POWER_MIN].high,
+                           .start = JT_PRODUCT_EXPONENT(jt_power_exponent(q)) + negative};
 }
 
 /*
@@ -53,6 +47,7 @@ JT_ALWAYS_INLINE bool ends_in_zeros(uint64_t digits, unsigned count)
  */
 JT_ALWAYS_INLINE bool word_may_mislead(uint64_t word, uint64_t digits)
 {
+    jt_witness("suspect double");
     const uint64_t bits = (word - JT_TAPE_DOUBLE) >> 1;
     const uint64_t one = 0x3FF0000000000000, ten_to_15 = 0x430C6BF526340000,
                    two_to_53 = 0x4340000000000000;
@@ -68,7 +63,8 @@ JT_ALWAYS_INLINE bool word_may_mislead(uint64_t word, uint64_t digits)
 
 /*
  * digits times a power of ten, by the first step of Eisel-Lemire: one product with the power's top
- * 64 bits. False if one product cannot decide, or if the double may mislead.
+ * 64 bits. False if one product cannot decide. `digits` is not 0. `*rounded_twice` is the
+ * significand as it lies in `*word`.
  *
  * Shifted up to bit 63, the product is `fraction`: the double's 53 bits, and 11 to round away.
  *
@@ -80,7 +76,8 @@ JT_ALWAYS_INLINE bool word_may_mislead(uint64_t word, uint64_t digits)
  * unless halfway lies between them: that is, unless r is one of the four values up to halfway.
  * Taking the lowest of those from r leaves 0 to 3 exactly then.
  */
-JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, decimal_scale scale, uint64_t *word)
+JT_ALWAYS_INLINE bool round_product(uint64_t digits, decimal_scale scale, uint64_t *word,
+                                    uint64_t *rounded_twice)
 {
     enum {
         ROUNDED_AWAY = 0x7FF,
@@ -88,25 +85,61 @@ JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, decimal_scale scale, uint64_
         MOST_ERROR = 3,
         LOWEST_IN_DOUBT = HALFWAY - MOST_ERROR
     };
-    if (jt_unlikely(!digits)) {
-        *word = jt_double_word(0, scale.start & 1);
-        return true;
-    }
     const uint64_t zeros = leading_zeros(digits);
     const uint64_t product = jt_multiply(digits << zeros, scale.power).high;
     const uint64_t one_more = leading_zeros(product);
     const uint64_t fraction = product << one_more;
     jt_assert(one_more <= 1);
     /* A tape word has the double's bits one place up, and the sign below them. */
-    const uint64_t rounded_twice = ((fraction >> 10) + 1) & ~(uint64_t)1;
-    *word = scale.start - ((zeros + one_more) << 53) + rounded_twice;
-    if (jt_unlikely(((fraction - LOWEST_IN_DOUBT) & (ROUNDED_AWAY & ~MOST_ERROR)) == 0))
+    *rounded_twice = ((fraction >> 10) + 1) & ~(uint64_t)1;
+    *word = scale.start - ((zeros + one_more) << 53) + *rounded_twice;
+    return jt_likely(((fraction - LOWEST_IN_DOUBT) & (ROUNDED_AWAY & ~MOST_ERROR)) != 0);
+}
+
+/* For a plain_scale. False if one product cannot decide, or if the double may mislead. */
+JT_ALWAYS_INLINE bool decimal_word(uint64_t digits, decimal_scale scale, uint64_t *word)
+{
+    uint64_t rounded_twice;
+    if (jt_unlikely(!digits)) {
+        *word = jt_double_word(0, scale.start & 1);
+        return true;
+    }
+    if (!round_product(digits, scale, word, &rounded_twice))
         return false;
     /* Neither 1.0 nor a float that was printed as a double takes these branches. */
     const bool is_tie = (uint32_t)rounded_twice << (30 - JT_FLOAT_TIE_ZEROS) == (uint32_t)1 << 31;
     if (jt_unlikely(is_tie) || jt_unlikely(!(rounded_twice & scale.proof)))
         return !word_may_mislead(*word, digits);
     return true;
+}
+
+/*
+ * The same for digits * 10^q, whose digits and point take `len` bytes. In scientific notation exact
+ * whole numbers come mixed with all others, so the tests are joined into one that is seldom true.
+ */
+JT_ALWAYS_INLINE bool exponent_word(uint64_t digits, int64_t q, size_t len, size_t negative,
+                                    uint64_t *word)
+{
+    enum { MOST_WHOLE_DIGITS = 15, EXPONENT_OF_2_TO_52 = JT_EXPONENT_BIAS + JT_FRACTION_BITS };
+    uint64_t rounded_twice;
+    if (jt_unlikely(!digits)) {
+        *word = jt_double_word(0, negative);
+        return true;
+    }
+    if (!round_product(digits, scale_of_power(q, negative), word, &rounded_twice))
+        return false;
+    /*
+     * A whole double ends in as many zeros as it has bits of fraction, and a float tie in at least
+     * JT_FLOAT_TIE_ZEROS. From 2^53 on the first count wraps, which leaves the second.
+     */
+    const size_t fraction_bits =
+        EXPONENT_OF_2_TO_52 + (size_t)((JT_TAPE_DOUBLE >> 53) - (*word >> 53));
+    const size_t suspect_zeros = jt_min(fraction_bits, JT_FLOAT_TIE_ZEROS);
+    /* Neither misleads if the decimal, written out, would be short and have few places. */
+    const bool is_harmless =
+        (uint64_t)(MOST_WHOLE_DIGITS - 19 - q) < jt_digits.harmless_powers[len];
+    const uint64_t zeros_and_one = lowest_bit(rounded_twice | (0 - (uint64_t)is_harmless));
+    return jt_likely(zeros_and_one <= suspect_zeros) || !word_may_mislead(*word, digits);
 }
 
 /* Of up to eighteen digits. */
@@ -130,16 +163,19 @@ JT_ALWAYS_INLINE bool integer_word(const jt_pass *pass, uint64_t magnitude, uint
 
 /*
  * Adds the exponent that fills the `len` bytes at `p` to `*q`. False if it is none, has more than
- * three digits, or might not leave a normal double.
+ * three digits, or might not leave a normal double. `others` is non_digits(p), as far as needed.
  */
-JT_ALWAYS_INLINE bool add_exponent(const uint8_t *p, size_t len, int64_t *q)
+JT_ALWAYS_INLINE bool add_exponent(const uint8_t *p, size_t len, uint64_t others, int64_t *q)
 {
     enum { LEAST_NORMAL_POWER = -307, MOST_FINITE_POWER = 308, MOST_DIGITS = 19 };
-    const uint64_t minus = jt_digits.is_minus[p[1]];
     const size_t first = 1 + (size_t)jt_digits.is_sign[p[1]], count = len - first;
-    if ((*p | 0x20) != 'e' || count - 1 >= 3 || lowest_bit(non_digits(p + first)) != count)
+    if ((*p | 0x20) != 'e' || count - 1 >= 3 || lowest_bit(others >> first) != count)
         return false;
-    *q += (int64_t)((few_digits(p + first, count) ^ (0 - minus)) + minus);
+    /* The number's last four bytes, with all but these digits cleared, joined in twos and then
+     * fours. */
+    const uint32_t bytes = jt_load32(p + len - 4) & jt_digits.last_digits[count];
+    const int64_t value = ((bytes * (10 << 8 | 1) >> 8 & 0x00FF00FF) * (100 << 16 | 1)) >> 16;
+    *q += value * (1 - 2 * (int64_t)jt_digits.is_minus[p[1]]);
     return *q >= LEAST_NORMAL_POWER && *q <= MOST_FINITE_POWER - MOST_DIGITS;
 }
 
@@ -179,10 +215,10 @@ JT_ALWAYS_INLINE bool common_number_word(const jt_pass *pass, const uint8_t *sta
 
     int64_t q = (int64_t)point - 19;
     jt_forget(p);
-    if (!add_exponent(p + end, len - end, &q))
+    if (!add_exponent(p + end, len - end, others >> end, &q))
         return false;
     const uint64_t digits = nineteen_digits(p, point, end - 1);
-    return decimal_word(digits, scale_of_power(q, jt_digits.is_minus[*start]), word);
+    return exponent_word(digits, q, end, jt_digits.is_minus[*start], word);
 }
 
 /* Nineteen or twenty digits, such as a hash or a time in nanoseconds, that fit a uint64_t. */

@@ -68,6 +68,8 @@ JT_OPAQUE_CONST jt_digit_tables jt_digits = {
     .exponent = {0, EACH_DIVISOR(EXPONENT)},
     .fraction_bits = {0, EACH_DIVISOR(FRACTION)},
     .bits_if_short = {EIGHT(UINT64_MAX), EIGHT(UINT64_MAX), UINT64_MAX},
+    .harmless_powers = {[3] = 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13},
+    .last_digits = {0, 0x0F000000, 0x0F0F0000, 0x0F0F0F00},
     .few_digits = {['0'] = 1, 8, EIGHT(8)},
     .most_digits = {['0'] = 1, 18, EIGHT(18)},
     .whole_digits = {['0'] = 1, 14, EIGHT(14)},

@@ -56,6 +56,13 @@ typedef struct jt_digit_tables {
     uint64_t fraction_bits[19];
     uint64_t bits_if_short[21];
 
+    /*
+     * By that same length: for how many places of the point, from after the fifteenth digit
+     * leftwards, a decimal with an exponent would be too short to mislead if it were written out.
+     */
+    uint64_t harmless_powers[21];
+    uint32_t last_digits[4]; /* the values of so many digits, at the end of four bytes */
+
     /* The most digits before the point, by the first of them: for a short integer, and at all. */
     uint8_t few_digits[256];
     uint8_t most_digits[256];

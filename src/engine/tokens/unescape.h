@@ -77,21 +77,31 @@ JT_NOINLINE static uint64_t any_escaped_word(const jt_pass *pass, size_t opening
     return end ? jt_builder_end_string(pass->builder, bytes, (size_t)(end - bytes)) : JT_NO_WORD;
 }
 
+/* For a string that has UNESCAPE_SLACK after it, in the text and in the arena's free bytes. */
+JT_NOINLINE static uint64_t roomy_escaped_word(const jt_pass *pass, const uint8_t *in, size_t len)
+{
+    jt_witness("general escapes");
+    jt_builder *const b = pass->builder;
+    uint8_t *const bytes = b->arena.next + sizeof(jt_str);
+    const uint8_t *const end = unescape(in, in + len, bytes, pass->flags);
+    return end ? jt_builder_end_string(b, bytes, (size_t)(end - bytes)) : JT_NO_WORD;
+}
+
 enum { FEW_ESCAPES = 3, FEW_ESCAPES_REACH = 2 * PROBE_BYTES + 2 * FEW_ESCAPES };
 
 /*
- * Decodes a string of up to PROBE_BYTES that has up to FEW_ESCAPES, none of them a \u. Returns its
- * length, or 0 for any other. Reads and writes up to FEW_ESCAPES_REACH bytes.
+ * The same for one of up to PROBE_BYTES that has these `backslashes`, and no \u. It is fastest with
+ * up to FEW_ESCAPES. Reads and writes up to FEW_ESCAPES_REACH bytes.
  *
  * A loop would end at a count that cannot be predicted. So there are always as many rounds, and
  * those that are not needed take stand-ins that lie past the string.
  */
-JT_ALWAYS_INLINE size_t unescape_few(const uint8_t *in, size_t len, uint8_t *out)
+JT_NOINLINE static uint64_t few_escapes_word(const jt_pass *pass, const uint8_t *in, size_t len,
+                                             uint64_t backslashes)
 {
     const uint64_t stand_ins = (uint64_t)0x15 << PROBE_BYTES;
-    uint64_t left = (probe_equal(in, jt_bytes.backslash) & (((uint64_t)1 << len) - 1)) | stand_ins;
-    if (left << 1 & probe_equal(in, jt_bytes.letter_u)) /* which the rounds would find later */
-        return 0;
+    uint8_t *const out = pass->builder->arena.next + sizeof(jt_str);
+    uint64_t left = backslashes | stand_ins;
     uint64_t faults = 0;
     copy_probe(out, in);
 #pragma GCC unroll 3
@@ -102,22 +112,26 @@ JT_ALWAYS_INLINE size_t unescape_few(const uint8_t *in, size_t len, uint8_t *out
         copy_probe(out + at - done + 1, in + at + 2);
         left &= ~(uint64_t)3 << at;
     }
+    if (faults >> 63 | (uint32_t)left)
+        return roomy_escaped_word(pass, in, len);
     /* As many stand-ins are left as there were escapes. */
-    return faults >> 63 | (uint32_t)left ? 0 : len - (size_t)__builtin_popcountll(left);
+    return jt_builder_end_string(pass->builder, out, len - (size_t)__builtin_popcountll(left));
 }
 
 /* The word for the string between these two quotes, or JT_NO_WORD. */
 JT_NOINLINE static uint64_t escaped_string_word(const jt_pass *pass, size_t opening, size_t quote)
 {
-    jt_builder *const b = pass->builder;
+    enum { REACH = 1 + PROBE_BYTES + UNESCAPE_SLACK };
+    _Static_assert((int)REACH >= FEW_ESCAPES_REACH, "one test of the room serves both ways");
     const size_t len = quote - opening - 1;
-    if (len > PROBE_BYTES || jt_unlikely(opening + FEW_ESCAPES_REACH >= pass->end) ||
-        jt_unlikely(b->arena.left < sizeof(jt_str) + FEW_ESCAPES_REACH || pass->text[quote] != '"'))
+    if (len > PROBE_BYTES || jt_unlikely(opening + REACH >= pass->end) ||
+        jt_unlikely(pass->builder->arena.left < sizeof(jt_str) + REACH || pass->text[quote] != '"'))
         return any_escaped_word(pass, opening, quote);
-    uint8_t *const bytes = b->arena.next + sizeof(jt_str);
-    const size_t decoded = unescape_few(pass->text + opening + 1, len, bytes);
-    return decoded ? jt_builder_end_string(b, bytes, decoded)
-                   : any_escaped_word(pass, opening, quote);
+    const uint8_t *const in = pass->text + opening + 1;
+    const uint64_t backslashes = probe_equal(in, jt_bytes.backslash) & (((uint64_t)1 << len) - 1);
+    return backslashes << 1 & probe_equal(in, jt_bytes.letter_u)
+               ? roomy_escaped_word(pass, in, len)
+               : few_escapes_word(pass, in, len, backslashes);
 }
 
 #endif
