@@ -1,6 +1,6 @@
 /* A queue's buffers and kernels, and the first steps that the index and the tape share. */
-#include "number/binary.h"
 #include "queue.h"
+#include "number/binary.h"
 
 #include <stdio.h>
 
