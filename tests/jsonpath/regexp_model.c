@@ -3,6 +3,7 @@
  * pattern as a relation: for each place in the subject, the places at which a match can end.
  */
 #include "base/categories.h" /* before the type `text`, which its parameters would hide */
+#include "base/str.h"
 #include "base/unicode.h"
 
 #include "jsonpath/regexp_model.h"
