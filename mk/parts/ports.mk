@@ -243,5 +243,5 @@ bench-cpu/%: $(AMALGAMATION) $(COUNTED)/counter.so
 
 bench-wasm: $(AMALGAMATION)
 	@mkdir -p $(PORTS)/wasm
-	$(call port_bench,wasm,bench/ports/wasm.c $< $(YYJSON_FROM_SOURCE),race)
-	$(PORT_RUN_wasm:node=node --no-liftoff) $(PORTS)/wasm/race $(PORT_FILES)
+	$(call port_bench,wasm,bench/ports/wasm.c $< $(YYJSON_FROM_SOURCE),compare)
+	$(PORT_RUN_wasm:node=node --no-liftoff) $(PORTS)/wasm/compare $(PORT_FILES)
