@@ -78,13 +78,15 @@ uninstall: ## remove what install put there
 DEB_BUILD ?= $(BUILD_ROOT)/for-deb
 DEB_MAINTAINER ?= jtape <jtape@localhost>
 DEB_STAGE := $(abspath $(BUILD_ROOT))/deb-stage
+DEB_LIBDIR = /usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
 
+# A plugin serves one version of the library, so each has a folder and a package of its own.
 deb: ## Debian packages, in build/deb
 	@command -v dpkg-shlibdeps >/dev/null || \
 	    { echo "dpkg-shlibdeps is missing: install dpkg-dev, or run 'make deps'" >&2; exit 1; }
 	@rm -rf $(DEB_STAGE)
 	@$(MAKE) BUILD_ROOT=$(DEB_BUILD) DESTDIR=$(DEB_STAGE) PREFIX=/usr \
-	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) install
+	    LIBDIR=$(DEB_LIBDIR) PLUGINDIR=$(DEB_LIBDIR)/jtape/$(SOVERSION) install
 	@packaging/make-debs $(DEB_STAGE) $(BUILD_ROOT)/deb $(VERSION) $(SOVERSION) '$(DEB_MAINTAINER)'
 
 dist: amalgamation ## a source archive of the last commit, with the amalgamation, in build

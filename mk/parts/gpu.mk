@@ -11,8 +11,10 @@ CI_PACKAGES += oclgrind
 
 # ---- Where the library looks for it ----
 
-PLUGINDIR_FROM_BIN := $(or $(shell realpath -ms --relative-to='$(BINDIR)' '$(PLUGINDIR)' \
-    2>/dev/null),../lib/jtape)
+# $(call plugins_from,FOLDER,DEFAULT)
+plugins_from = $(or $(shell realpath -ms --relative-to='$(1)' '$(PLUGINDIR)' 2>/dev/null),$(2))
+PLUGINDIR_FROM_LIB := $(call plugins_from,$(LIBDIR),jtape)
+PLUGINDIR_FROM_BIN := $(call plugins_from,$(BINDIR),../lib/jtape)
 LOADER_OBJECT := $(call objects,src/device/loader.c)
 LOADER_PLACES := $(BUILD)/obj/src/device/places
 
@@ -20,11 +22,12 @@ LOADER_PLACES := $(BUILD)/obj/src/device/places
 .PHONY: check-places
 $(LOADER_PLACES): check-places
 	@mkdir -p $(@D)
-	@echo '$(PLUGINDIR) $(PLUGINDIR_FROM_BIN)' | cmp -s - $@ || \
-	    echo '$(PLUGINDIR) $(PLUGINDIR_FROM_BIN)' > $@
+	@echo '$(PLUGINDIR) $(PLUGINDIR_FROM_LIB) $(PLUGINDIR_FROM_BIN)' | cmp -s - $@ || \
+	    echo '$(PLUGINDIR) $(PLUGINDIR_FROM_LIB) $(PLUGINDIR_FROM_BIN)' > $@
 
 $(LOADER_OBJECT): $(LOADER_PLACES)
 $(LOADER_OBJECT): OBJECT_FLAGS += '-DJT_PLUGIN_DIR="$(PLUGINDIR)"' \
+    '-DJT_PLUGIN_DIR_FROM_LIB="$(PLUGINDIR_FROM_LIB)"' \
     '-DJT_PLUGIN_DIR_FROM_BIN="$(PLUGINDIR_FROM_BIN)"'
 
 # ---- The plugin ----

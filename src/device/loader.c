@@ -6,16 +6,18 @@
 
 #if JT_HAS_GPU
 
-/* Where `make install` puts the plugin, and the way there from where it puts the command. */
+/* Where `make install` puts the plugin, and the ways there from the library and the command. */
 #ifndef JT_PLUGIN_DIR
 #define JT_PLUGIN_DIR "/usr/local/lib/jtape"
+#define JT_PLUGIN_DIR_FROM_LIB "jtape"
 #define JT_PLUGIN_DIR_FROM_BIN "../lib/jtape"
 #endif
 
 /* NULL, with the file in library->path; or why not. */
 static const char *find_plugin(jt_library *library)
 {
-    static const char *const subfolders[] = {"plugins", "jtape", JT_PLUGIN_DIR_FROM_BIN};
+    static const char *const subfolders[] = {"plugins", JT_PLUGIN_DIR_FROM_LIB,
+                                             JT_PLUGIN_DIR_FROM_BIN};
     library->file = JT_PLUGIN_FILE;
     const char *const folders = jt_trusted_getenv("JTAPE_PLUGIN_PATH");
     if (folders && *folders) {

@@ -59,7 +59,7 @@ unpack_packages() {
         fail "the library's package needs more than libc"
     [[ $(dpkg-deb -f "$work"/debs/jtape_*.deb Depends | sed 's/ ([^)]*)//g') == 'libc6, libzstd1, zlib1g' ]] ||
         fail "the command's package needs more than libc, zlib and libzstd, or less"
-    for name in libjtape-dev jtape-view libjtape-{opencl,jansson,json-c,cjson}; do
+    for name in libjtape-dev jtape-view libjtape2.0-opencl libjtape-{jansson,json-c,cjson}; do
         compgen -G "$work/debs/${name}_*.deb" >/dev/null || fail "there is no package $name"
     done
     for deb in "$work"/debs/*.deb; do
@@ -115,6 +115,26 @@ END
     expect 'port 5433' cmake/static
 }
 
+# The packages of 1.1 may stay, for its programs. Their plugin is neither replaced nor loaded.
+use_beside_older_plugin() {
+    local prefix=$1 lib=$2
+    [[ ! -e $lib/jtape/libjtape-opencl.so ]] || fail "a package has the file of 1.1's plugin"
+    echo 'not for this version' >"$lib/jtape/libjtape-opencl.so"
+    cat >plugin.c <<'END'
+#include <jtape/gpu.h>
+#include <stdio.h>
+int main(void)
+{
+    jt_gpu_info info;
+    jt_gpu_describe(&info, NULL, NULL);
+    return !info.plugin || puts(info.plugin) < 0;
+}
+END
+    "${cc[@]}" plugin.c -I"$prefix/include" -L"$lib" -ljtape -o plugin
+    expect "$lib/jtape/2.0/" env LD_LIBRARY_PATH="$lib" ./plugin
+    expect /jtape/2.0/ "$prefix/bin/jtape" info
+}
+
 # use PREFIX LIBDIR SYSROOT
 use() {
     use_command "$1" "$2"
@@ -127,5 +147,7 @@ unpack_packages
 cd "$work"
 use "$work/prefix" "$work/prefix/lib" ''
 echo "install test: passed from a clone"
-use "$work/root/usr" "$work/root/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)" "$work/root"
+lib=$work/root/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+use "$work/root/usr" "$lib" "$work/root"
+use_beside_older_plugin "$work/root/usr" "$lib"
 echo "install test: passed from the packages"
