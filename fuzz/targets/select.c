@@ -37,6 +37,27 @@ static text repeated(const fuzz_case *c, rng *r, size_t times, bool as_lines)
     return result;
 }
 
+/*
+ * A byte of the second half, and what to put there. Half of the time it aims at what a chain must
+ * refuse in a value of the usual form: a 0 before digits, or a byte that is special in a string.
+ */
+static char *draw_damage(rng *r, const text *all, char *wrong)
+{
+    static const struct {
+        char least, most; /* of the byte that is replaced */
+        const char *by;
+    } kinds[] = {{'1', '9', "0"}, {'a', 'z', "\\\\\"\n\xC3"}};
+    static const char anywhere[] = "\",:}]{\\ 10e.\n\r\xC3u";
+    char *const last = all->bytes + all->len - 1;
+    char *byte = last - rng_below(r, all->len / 2);
+    const size_t k = rng_below(r, 4);
+    const char *const choices = k < 2 ? kinds[k].by : anywhere;
+    while (k < 2 && byte < last && (*byte < kinds[k].least || *byte > kinds[k].most))
+        byte++;
+    *wrong = choices[rng_below(r, strlen(choices))];
+    return byte;
+}
+
 static void check_route(const fuzz_case *c, const model *m, jt_doc *doc, const text *t,
                         const jt_options *opt, route way)
 {
@@ -52,7 +73,6 @@ static void check_route(const fuzz_case *c, const model *m, jt_doc *doc, const t
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char damage[] = "\",:}]{\\ 10e.\n\r\xC3u";
     static const jt_engine engines[] = {JT_ENGINE_AUTOMATON, JT_ENGINE_AUTOMATON,
                                         JT_ENGINE_ANY,       JT_ENGINE_ANY,
                                         JT_ENGINE_SHORT,     JT_ENGINE_TWO_PASS};
@@ -83,12 +103,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     jt_doc *const doc = jt_doc_new(&selecting, NULL);
     check_route(&c, &m, doc, &all, &opt, way);
     for (int round = 0; all.len > 0 && round < 2; round++) {
-        char *byte = all.bytes + all.len - 1 - rng_below(&r, all.len / 2);
-        const bool pads_number = rng_one_in(&r, 4); /* a chain takes other digits, but no 0 first */
-        while (pads_number && byte < all.bytes + all.len - 1 && (*byte < '1' || *byte > '9'))
-            byte++;
+        char wrong;
+        char *const byte = draw_damage(&r, &all, &wrong);
         const char right = *byte;
-        *byte = *(pads_number ? "0" : damage + rng_below(&r, sizeof damage - 1));
+        *byte = wrong;
         check_route(&c, &m, doc, &all, &opt, way);
         *byte = right;
     }
