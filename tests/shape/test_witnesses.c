@@ -79,6 +79,16 @@ Test(witness, exact_whole_numbers_with_exponents_need_no_second_look)
                                   "1.000000e+00,5.678901e+07,6.02e23,1.2345678901234567e+09,");
 }
 
+Test(witness, whole_decimals_in_the_queue_need_no_second_look)
+{
+    jt_options opt = JT_OPTIONS_INIT;
+    FOR_EACH_SIMD_KERNEL (opt)
+        if (has_wide_vectors(opt.kernel))
+            expect_slow_path_only_for(&opt, JT_ENGINE_SHAPE, "suspect decimals",
+                                      "8388608.5,1.5,1.5,1.5,8388608.5,1.5,1.5,1.5,",
+                                      "16777217.0,56789010.000000,1.0,0.25,");
+}
+
 Test(witness, the_two_pass_engine_stays_in_its_fast_loop)
 {
     jt_options opt = JT_OPTIONS_INIT;

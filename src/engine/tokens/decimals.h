@@ -139,19 +139,18 @@ JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t coun
         _mm_storeh_pi((void *)queue->slots[i + 3], _mm_castsi128_ps(last_two));
 
         /* All digits in `low` follow the point, and without them there are too few to be taken for
-         * whole. */
+         * whole. A whole value is then exact, even if it is a tie, as 16777217.0 is. */
         const __m256d value = _mm256_castsi256_pd(one_way);
         const __m256d is_long = _mm256_cmp_pd(low, _mm256_setzero_pd(), _CMP_NEQ_OQ);
-        const __m256d false_integer = _mm256_and_pd(
-            is_long,
-            _mm256_cmp_pd(value, _mm256_round_pd(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC),
-                          _CMP_EQ_OQ));
+        const __m256d is_whole = _mm256_cmp_pd(
+            value, _mm256_round_pd(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC), _CMP_EQ_OQ);
         const __m256d tie = _mm256_castsi256_pd(_mm256_cmpeq_epi64(
             _mm256_slli_epi64(one_way, 63 - JT_FLOAT_TIE_ZEROS), _mm256_set1_epi64x(INT64_MIN)));
         const __m256d undecided = _mm256_cmp_pd(value, _mm256_castsi256_pd(other_way), _CMP_NEQ_OQ);
-        const __m256d suspect = _mm256_or_pd(undecided, _mm256_or_pd(false_integer, tie));
+        const __m256d suspect = _mm256_or_pd(undecided, _mm256_blendv_pd(tie, is_long, is_whole));
         if (jt_unlikely(!_mm256_testz_pd(suspect, suspect))) {
-            /* A tie such as 16777217.0 is exact: it leaves no remainder. */
+            jt_witness("suspect decimals");
+            /* A tie such as 8388608.5 is exact: it leaves no remainder. */
             const __m256d inexact =
                 _mm256_or_pd(is_long, _mm256_cmp_pd(_mm256_fnmadd_pd(value, divisor, high),
                                                     _mm256_setzero_pd(), _CMP_NEQ_OQ));
@@ -227,7 +226,7 @@ JT_ALWAYS_INLINE uint64x2_t convert_two(const decimal_queue *queue, size_t i, ui
     const uint64x2_t is_whole = vceqq_f64(value, vrndq_f64(value));
     const uint64x2_t is_tie =
         vceqq_u64(vshlq_n_u64(bits, 63 - JT_FLOAT_TIE_ZEROS), vdupq_n_u64((uint64_t)1 << 63));
-    return vornq_u64(vorrq_u64(vandq_u64(is_long, is_whole), is_tie), vceqq_f64(value, other_way));
+    return vornq_u64(vbslq_u64(is_whole, is_long, is_tie), vceqq_f64(value, other_way));
 }
 
 JT_NOINLINE static void convert_decimals(const decimal_queue *queue, size_t count)
