@@ -114,6 +114,25 @@ Test(keep, a_moved_value_brings_its_text)
     expect_kept("[\n 1, //a\n 2, //b\n 3\n]", "[['move','/0','/2']]", "[\n 3,\n 1, //a\n 2 //b\n]");
 }
 
+Test(keep, a_moved_value_brings_its_comments_to_any_place)
+{
+    expect_kept("{\n  a: 1, // one\n  b: {}\n}", "[['move','/b/a','/a']]",
+                "{\n  b: {\n    \"a\": 1 // one\n  }\n}");
+    expect_kept("{\n  a: 1, // one\n  b: [2]\n}", "[['move','/b/0','/a']]",
+                "{\n  b: [1 /* one */, 2]\n}");
+    expect_kept("{\n  a: [1], // one\n  b: 2 // two\n}", "[['move','/b','/a']]",
+                "{\n  b: [1] /* one */ // two\n}");
+    expect_kept("{\n  a: 1 /* ms */, // one\n  b: 2\n}", "[['move','/c','/a']]",
+                "{\n  b: 2,\n  \"c\": 1 /* ms */ // one\n}");
+    expect_kept("{\n  b: [2],\n  a: 1 /* x */ // y*\n}", "[['move','/b/-','/a']]",
+                "{\n  b: [2, 1 /* x */ /* y* */]\n}");
+    expect_kept("{\r\n  a: 1, // */\r\n  b: [2]\r\n}", "[['move','/b/0','/a']]",
+                "{\r\n  b: [1 // */\r\n, 2]\r\n}");
+    expect_kept("{\n  a: 1 // one\n} // all", "[['move','','/a']]", "1 /* one */ // all");
+    expect_kept("{\n  a: 1, // one\n  b: [2]\n}", "[['copy','/b/0','/a']]",
+                "{\n  a: 1, // one\n  b: [1 /* one */, 2]\n}");
+}
+
 Test(keep, any_edits_give_a_text_of_the_edited_value)
 {
     static const uint32_t dialects[] = {0, JT_ALLOW_COMMENTS, JT_ALLOW_JSON5};

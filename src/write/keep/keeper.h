@@ -133,6 +133,9 @@ void jt_pop_kept_level(keeper *k);
 kept_level *jt_enter_edited(keeper *k, uint64_t word, jt_range span, line_start outer);
 void jt_emit_new_child(keeper *k, const kept_level *level, const uint64_t *child, line_start line);
 
+/* For a moved or copied value whose old text ends at `end`. Empty if it is to bring no comment. */
+jt_tail jt_tail_of_moved(keeper *k, size_t end);
+
 /* A value that is not in place. */
 void jt_emit_placed(keeper *k, const uint64_t *slot, line_start line, jt_spacing spacing);
 

@@ -24,7 +24,7 @@ size_t jt_skip_blanks(const jt_original *o, size_t at)
 }
 
 /* A line comment ends before its line break. */
-static size_t skip_original_comment(const jt_original *o, size_t at)
+size_t jt_skip_old_comment(const jt_original *o, size_t at)
 {
     if (jt_byte_at(o, at + 1) == '*') {
         for (at += 3; at < o->len && !(o->text[at - 1] == '*' && o->text[at] == '/');)
@@ -44,7 +44,7 @@ size_t jt_skip_any_gap(const jt_original *o, size_t at)
         while (jt_is_json_space(jt_byte_at(o, at)))
             at++;
         const size_t next =
-            jt_byte_at(o, at) == '/' ? skip_original_comment(o, at) : at + wide_space_at(o, at);
+            jt_byte_at(o, at) == '/' ? jt_skip_old_comment(o, at) : at + wide_space_at(o, at);
         if (next == at)
             return at;
         at = next;
@@ -116,7 +116,7 @@ size_t jt_skip_value(jt_original *o, size_t at)
 static size_t skip_same_line_comments(const jt_original *o, size_t end)
 {
     for (size_t at; jt_byte_at(o, at = jt_skip_blanks(o, end)) == '/';)
-        end = skip_original_comment(o, at);
+        end = jt_skip_old_comment(o, at);
     return end;
 }
 

@@ -27,7 +27,8 @@ static inline bool jt_is_line_break(char c)
 }
 
 /* Each returns the place after what it names. */
-size_t jt_skip_blanks(const jt_original *o, size_t at);  /* spaces and tabs */
+size_t jt_skip_blanks(const jt_original *o, size_t at); /* spaces and tabs */
+size_t jt_skip_old_comment(const jt_original *o, size_t at);
 size_t jt_skip_any_gap(const jt_original *o, size_t at); /* white space and comments */
 size_t jt_skip_value(jt_original *o, size_t at);         /* or a key */
 

@@ -160,11 +160,10 @@ static bool wants_own_line(keeper *k, child_splice *s)
 }
 
 /* The comments that end the old line of a value that was moved. */
-static jt_str comment_after(const keeper *k, const uint64_t *slot)
+static jt_str comment_after(keeper *k, const uint64_t *slot)
 {
     const jt_range span = jt_span_range(slot[1]);
-    const jt_tail tail =
-        span.len > 0 ? jt_read_tail(&k->old, span.offset + span.len) : (jt_tail){0};
+    const jt_tail tail = span.len > 0 ? jt_tail_of_moved(k, span.offset + span.len) : (jt_tail){0};
     const size_t from = tail.comma ? tail.comma + 1 : span.offset + span.len;
     return (jt_str){k->old.text + from, tail.has_comment ? tail.end - from : 0};
 }
@@ -195,7 +194,7 @@ static void insert_new_child(keeper *k, kept_level *level, const uint64_t *child
     } else if (level->index > 1 && space.len > 0) {
         emit_mark(k, ' ', false);
     }
-    if (has_own_line && jt_is_line_break(k->old.text[s->at]))
+    if (has_own_line && (s->adds_closing_line || jt_is_line_break(k->old.text[s->at])))
         s->moved_comment =
             comment_after(k, child + (jt_tape_is_object(level->word) ? SPANNED_WORDS : 0));
     jt_emit_new_child(k, level, child, has_own_line ? s->inner : (line_start){0});

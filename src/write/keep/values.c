@@ -1,6 +1,69 @@
 /* Writing a value that is not in place: one that is new, was moved, or replaces another. */
 #include "write/keep/keeper.h"
 
+/*
+ * The old text of a moved container is scanned once for each moved container around it, and what
+ * follows a value once for each copy. So that the time stays linear, very deep moves lose their
+ * layout, and very many copies their comments.
+ */
+static bool may_scan_again(const keeper *k)
+{
+    enum { MOST_SCANS = 32 };
+    return k->old.scanned / MOST_SCANS <= k->old.len;
+}
+
+jt_tail jt_tail_of_moved(keeper *k, size_t end)
+{
+    if (!(k->old.flags & (JT_ALLOW_COMMENTS | JT_ALLOW_JSON5)) || !may_scan_again(k))
+        return (jt_tail){0};
+    const jt_tail tail = jt_read_tail(&k->old, end);
+    k->old.scanned += tail.next - end;
+    /* The comments after the old root stay where they are. */
+    return tail.next < k->old.len ? tail : (jt_tail){0};
+}
+
+/*
+ * The comments from `at` to the end of the line or the next token, where more may follow on the new
+ * line. So a line comment becomes a block comment, unless it holds the end of one.
+ */
+static void emit_comments_within_line(keeper *k, size_t at)
+{
+    while (jt_byte_at(&k->old, at = jt_skip_blanks(&k->old, at)) == '/') {
+        const size_t end = jt_skip_old_comment(&k->old, at);
+        const char *const comment = k->old.text + at;
+        const bool is_block = comment[1] == '*';
+        bool holds_end = false;
+        for (size_t i = 2; i + 1 < end - at; i++)
+            holds_end |= comment[i] == '*' && comment[i + 1] == '/';
+        emit_mark(k, ' ', false);
+        if (is_block || holds_end) {
+            emit(k, comment, end - at);
+        } else {
+            emit(k, "/*", 2);
+            emit(k, comment + 2, end - at - 2);
+            emit(k, " */", 3);
+        }
+        if (!is_block && holds_end)
+            jt_emit_line_start(k, (line_start){jt_keep_style(k)->line_break, 0});
+        at = end;
+    }
+}
+
+/*
+ * After a moved value, whose old text ends at `end`: the comments before its comma, and those that
+ * ended its line, unless splice.c puts these at the end of its new one.
+ */
+static void bring_comments(keeper *k, size_t end)
+{
+    const jt_tail tail = jt_tail_of_moved(k, end);
+    const kept_level *const parent = k->depth ? &k->levels[k->depth - 1] : NULL;
+    if (tail.comma)
+        emit_comments_within_line(k, end);
+    if (tail.has_comment &&
+        !(parent && parent->kind == LEVEL_EDITED && parent->splice.moved_comment.len > 0))
+        emit_comments_within_line(k, tail.comma ? tail.comma + 1 : end);
+}
+
 void jt_pop_kept_level(keeper *k)
 {
     const kept_level *const level = &k->levels[--k->depth];
@@ -8,6 +71,7 @@ void jt_pop_kept_level(keeper *k)
         copy_up_to(k, level->end);
         k->copied = level->resume;
         k->shift = level->outer_shift;
+        bring_comments(k, level->end);
     }
 }
 
@@ -54,20 +118,17 @@ static void enter_moved(keeper *k, uint64_t word, jt_range span, line_start line
     k->copied = span.offset;
 }
 
-/*
- * The old text of a moved container is scanned once for each moved
- * container around it. So that the time stays linear, very deep moves lose their layout.
- */
 void jt_emit_placed(keeper *k, const uint64_t *slot, line_start line, jt_spacing spacing)
 {
-    enum { MOST_SCANS = 32 };
     const jt_range span = jt_span_range(slot[1]);
     if (!jt_tape_is_container(*slot)) {
-        if (span.len > 0)
+        if (span.len > 0) {
             emit(k, k->old.text + span.offset, span.len);
-        else if (k->p)
+            bring_comments(k, span.offset + span.len);
+        } else if (k->p) {
             k->p = k->put_anew(k->out, k->p, jt_value_at(k->doc, slot));
-    } else if (span.len > 0 && k->old.scanned / MOST_SCANS <= k->old.len) {
+        }
+    } else if (span.len > 0 && may_scan_again(k)) {
         enter_moved(k, *slot, span, line);
     } else {
         emit_mark(k, jt_tape_is_object(*slot) ? '{' : '[', false);
