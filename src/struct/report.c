@@ -219,6 +219,20 @@ static void say_expected(jt_message *m, const jt_storage *s, size_t depth)
     }
 }
 
+/* The value of a number with a point or an exponent, which may be a valid quoted one. Else 0. */
+static double value_if_no_plain_integer(jt_value v, const jt_storage *s)
+{
+    jt_str text;
+    if (!jt_storage_is_quoted(s) || jt_as_string(v, &text))
+        return jt_type_of(v) == JT_DOUBLE ? jt_double_or(v, 0) : 0;
+    const bool negative = text.ptr[0] == '-';
+    const char *const digits = text.ptr + negative, *const end = text.ptr + text.len, *p = digits;
+    jt_take_digits(&p, end);
+    const uint64_t bits =
+        p == end ? 0 : jt_decimal_text_to_bits((const uint8_t *)digits, (size_t)(end - digits));
+    return negative ? -JT_LOAD(double, &bits) : JT_LOAD(double, &bits);
+}
+
 /* What to say is expected if the value has the right type and size, yet is refused. Or NULL. */
 static const char *special_expectation(jt_value v, const jt_storage *s)
 {
@@ -229,8 +243,8 @@ static const char *special_expectation(jt_value v, const jt_storage *s)
         !jt_is_json_number(text))
         return jt_storage_is_proto(s) ? "a number, \"NaN\", \"Infinity\" or \"-Infinity\""
                                       : "an integer as JSON spells it";
-    if (jt_storage_is_integer(s) && jt_type_of(v) == JT_DOUBLE) {
-        const double number = jt_double_or(v, 0);
+    if (jt_storage_is_integer(s)) {
+        const double number = value_if_no_plain_integer(v, s);
         const double size = number < 0 ? -number : number;
         if (jt_is_whole(number) && size >= 0x1p53 && size <= 0x1p64) {
             /* It may have been rounded up from the largest integer, or down from the smallest. */

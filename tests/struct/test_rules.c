@@ -110,11 +110,14 @@ Test(rules, numbers_as_protobuf_has_them)
     EXPECT_RULES(TABLE(JT_FIELD("k", JT_AS_DOUBLE(form, real), JT_REQUIRED)), "{'k':", "}",
                  {"'1'", "/k: expected a number in the range of a double, found a string"});
 #define ANY_INT64 "/k: expected an integer from -9223372036854775808 to 9223372036854775807, found "
-    EXPECT_RULES(TABLE(JT_FIELD("k", JT_AS_QUOTED(form, quoted), JT_REQUIRED)), "{'k':'", "'}",
-                 {"2e5", "{'k':'200000'}"}, {"-1.50E1", "{'k':'-15'}"}, {"\\u0037", "{'k':'7'}"},
-                 {"0.5", ANY_INT64 "'0.5'"}, {"1e-400", ANY_INT64 "'1e-400'"},
-                 {"1.00000000000000000001", ANY_INT64 "'1.00000000000000000001'"},
-                 {"1e19", ANY_INT64 "'1e19'"});
+    EXPECT_RULES(
+        TABLE(JT_FIELD("k", JT_AS_QUOTED(form, quoted), JT_REQUIRED)), "{'k':'", "'}",
+        {"2e5", "{'k':'200000'}"}, {"-1.50E1", "{'k':'-15'}"}, {"\\u0037", "{'k':'7'}"},
+        {"0.5", ANY_INT64 "'0.5'"}, {"1e-400", ANY_INT64 "'1e-400'"},
+        {"1.00000000000000000001", ANY_INT64 "'1.00000000000000000001'"},
+        {"1e19", ANY_INT64 "'1e19'"}, {"9223372036854775808", ANY_INT64 "'9223372036854775808'"},
+        {"-1e18",
+         "/k: expected an integer this large to have no point or exponent, found '-1e18'"});
 }
 
 Test(rules, an_open_enum_keeps_a_name_that_it_does_not_know)
