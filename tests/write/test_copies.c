@@ -20,6 +20,7 @@
 
 #define jt_skip_blanks copy_of_skip_blanks
 #define jt_skip_any_gap copy_of_skip_any_gap
+#define jt_skip_old_comment copy_of_skip_old_comment
 #define jt_skip_separator copy_of_skip_separator
 #define jt_skip_value copy_of_skip_value
 #define jt_read_tail copy_of_read_tail
