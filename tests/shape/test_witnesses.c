@@ -75,7 +75,7 @@ Test(witness, exact_whole_numbers_with_exponents_need_no_second_look)
     jt_options opt = JT_OPTIONS_INIT;
     FOR_EACH_SIMD_KERNEL (opt)
         expect_slow_path_only_for(&opt, JT_ENGINE_TWO_PASS, "suspect double",
-                                  "1.000000000000000000e+00,",
+                                  "1.000000000000000000e+00,2.000000000000000000e+00,",
                                   "1.000000e+00,5.678901e+07,6.02e23,1.2345678901234567e+09,");
 }
 
