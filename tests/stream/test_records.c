@@ -221,6 +221,14 @@ Test(sequence, ranges_share_it_out)
     expect(&(jt_stream_options){.range_start = 8}, json, "");
 }
 
+Test(sequence, a_line_too_long_past_the_range_costs_no_later_line_in_any_chunks)
+{
+    expect(&(jt_stream_options){.range_end = 2, .max_record = 4},
+           RS "1\n[1,2,3,4,5,6]\n[7]\n" RS "8\n",
+           "ok 1 1 1\nbad 3 2: syntax error at 3 2:1\nbad 3 2: record too large at 3 2:1\nok 17 3 "
+           "[7]\n");
+}
+
 Test(lines, a_range_has_the_records_that_begin_in_it)
 {
     const char *const json = "11\n22\n33\n";

@@ -47,8 +47,11 @@ static bool skip_to_separator(jt_splitter *s)
 /* JT_OK at a record's first byte. For a range, a record begins just after its separator. */
 static jt_status find_record(jt_splitter *s)
 {
-    if (s->skipping && !skip_to_separator(s))
-        return s->last_chunk || s->offset >= s->range_end ? jt_splitter_end(s) : JT_NEED_INPUT;
+    if (s->skipping && !skip_to_separator(s)) {
+        /* Lines without a separator belong to the range of the last one, wherever they lie. */
+        const bool is_past_range = s->offset >= s->range_end && !s->among_lines;
+        return s->last_chunk || is_past_range ? jt_splitter_end(s) : JT_NEED_INPUT;
+    }
     for (; s->rest.len > 0; pass_over(s, 1)) {
         if (s->rest.ptr[0] == JT_RECORD_SEPARATOR) {
             if (s->offset + 1 >= s->range_end)
