@@ -65,6 +65,9 @@ typedef struct jt_elements {
     jt_location token_place;
     jt_str key; /* as written. In the chunk, or with a NULL pointer at the start of the carry */
 
+    /* Of the last frame. A worker may read it while the checker words an earlier element's. */
+    jt_error fault;
+
     /* From here on, a new input changes nothing but the checker's state. */
     jt_heap *heap;
     size_t size;   /* of this allocation, which ends with the pointer's text */

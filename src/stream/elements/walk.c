@@ -353,11 +353,12 @@ jt_status jt_elements_next(jt_elements *e, jt_splitter *s, jt_frame *frame)
         end_chunk(e, s);
     if (c->err.status == JT_OK)
         return s->last_chunk ? jt_splitter_end(s) : JT_NEED_INPUT;
+    e->fault = c->err;
     *frame = (jt_frame){.text = c->excerpt,
                         .offset = c->excerpt_offset,
                         .place = {c->err.line, 1},
                         .kind = JT_FRAME_FAULT,
-                        .fault = &c->err};
+                        .fault = &e->fault};
     s->ended = true;
     return JT_OK;
 }
