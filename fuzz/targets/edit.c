@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/str.h" /* before the type `text`, which a parameter would hide */
 #include "edit/model.h"
 #include "fuzz.h"
 #include "jtape/edit.h"
