@@ -1,5 +1,6 @@
 # The AVX-512 kernel and its wide engine: the same checks on this CPU, and in emulation on any with
-# AVX2. A program runs the emulated code if it is linked with EMULATED_OBJECTS and EMULATED_LIBS.
+# AVX2. A program runs the emulated code if it is linked with EMULATED_LIBS and with
+# $(call emulated,PATTERN), whose pattern must match all the SIMD sources that the program reaches.
 
 ifneq ($(WIDE_FLAGS),)
 
@@ -7,8 +8,9 @@ EMULATION := tests/wide/emulation
 # SIMDe adds vectors as signed integers, and counts on them to wrap.
 EMULATION_FLAGS := -DJT_ISA_avx512 $(filter -m%,$(ISA_FLAGS_avx2)) -Wno-psabi -fwrapv \
     -fno-sanitize=signed-integer-overflow -include $(EMULATION)/avx512.h
-EMULATED_OBJECTS := $(call objects,$(EMULATION)/cpu.c) $(patsubst %.c,$(BUILD)/obj/%.emulated.o, \
-    $(filter src/engine/%,$(filter %.simd.c %.wide.c,$(LIB_SOURCES))))
+emulated = $(call objects,$(EMULATION)/cpu.c) $(patsubst %.c,$(BUILD)/obj/%.emulated.o, \
+    $(filter $(1),$(filter %.simd.c %.wide.c,$(LIB_SOURCES))))
+EMULATED_ENGINES := $(call emulated,src/engine/%)
 EMULATED_LIBS := -Wl,--wrap=jt_cpu_kernels
 
 $(BUILD)/obj/%.emulated.o: %.c $(TARGETS_FILE) | need-compiler
@@ -19,7 +21,7 @@ $(BUILD)/obj/%.emulated.o: %.c $(TARGETS_FILE) | need-compiler
 
 CHECK_WIDE := $(BUILD)/tests/check-wide
 $(CHECK_WIDE): $(BUILD)/obj/tests/wide/steps.wide.o
-$(CHECK_WIDE)-emulated: $(BUILD)/obj/tests/wide/steps.wide.emulated.o $(EMULATED_OBJECTS)
+$(CHECK_WIDE)-emulated: $(BUILD)/obj/tests/wide/steps.wide.emulated.o $(EMULATED_ENGINES)
 $(CHECK_WIDE)-emulated: WIDE_LIBS := $(EMULATED_LIBS)
 $(CHECK_WIDE) $(CHECK_WIDE)-emulated: $(TEST_SUPPORT) $(STATIC_LIB) $(call objects, \
     $(filter-out %.wide.c,$(wildcard tests/wide/*.c)) tests/kernels/checks.c tests/number/shapes.c)
@@ -28,17 +30,26 @@ $(CHECK_WIDE) $(CHECK_WIDE)-emulated: $(TEST_SUPPORT) $(STATIC_LIB) $(call objec
 	$(Q)$(LINK) $(filter %.o,$^) $(STATIC_LIB) $(WIDE_LIBS) -lm $(JT_LIBS) -o $@
 
 # The suite of documents, whose limits and reuse depend on the order in which an engine allocates.
-$(BUILD)/tests/document-emulated: $(SUITE_OBJECTS_document) $(EMULATED_OBJECTS) $(TEST_SUPPORT) \
+$(BUILD)/tests/document-emulated: $(SUITE_OBJECTS_document) $(EMULATED_ENGINES) $(TEST_SUPPORT) \
     $(STATIC_LIB)
 	$(SAY) LD $@
 	$(Q)$(LINK_CXX) $(filter %.o,$^) $(STATIC_LIB) $(EMULATED_LIBS) $(TEST_LIBS_document) \
 	    -lcriterion -lm $(JT_LIBS) -o $@
 
-# libFuzzer gets the real instructions on a CPU that has them. A replay always emulates.
-ifeq ($(and $(filter fuzz%,$(VARIANT)),$(shell grep -lw 'avx512_vbmi2.*gfni' /proc/cpuinfo)),)
-$(BUILD)/fuzz/wide: $(EMULATED_OBJECTS)
-FUZZ_LIBS_wide := $(EMULATED_LIBS)
+# The fuzz targets that are emulated. libFuzzer gets the real instructions unless EMULATE is set,
+# or the target is the wide engine's and the CPU lacks them. A replay emulates the targets whose
+# AVX-512 code no other check runs on a CPU without it.
+VARIANT_FLAGS_fuzz-tiny-emulated := $(VARIANT_FLAGS_fuzz-tiny)
+VARIANT_FLAGS_fuzz-real-emulated := $(VARIANT_FLAGS_fuzz-real)
+ifneq ($(filter fuzz-%-emulated,$(VARIANT)),)
+EMULATED_TARGETS := $(ALL_FUZZ_TARGETS)
+else ifneq ($(filter fuzz%,$(VARIANT)),)
+EMULATED_TARGETS := $(if $(shell grep -lw 'avx512_vbmi2.*gfni' /proc/cpuinfo),,wide)
+else
+EMULATED_TARGETS := decoder select wide write
 endif
+$(EMULATED_TARGETS:%=$(BUILD)/fuzz/%): $(call emulated,src/%)
+$(EMULATED_TARGETS:%=$(BUILD)/fuzz/%): private FUZZ_LINK_FLAGS += $(EMULATED_LIBS)
 REPLAY_ROUNDS_wide := 1000
 
 CI_GOALS += check-avx512
@@ -58,6 +69,7 @@ check-avx512: ## the AVX-512 kernel in emulation: at its real sizes, and at tiny
 	@$(MAKE) VARIANT=tiny check-wide-emulated
 
 else
+$(if $(EMULATE),$(error EMULATE is for x86-64 alone))
 FUZZ_SKIP += wide
 TIDY_SKIP += $(wildcard tests/wide/*.c tests/wide/*/*.c)
 endif

@@ -194,6 +194,8 @@ EMULATED __m128d emulated_quotient(__m128d a, __m128d b, int rounding)
 #define _mm512_ternarylogic_epi64(x, y, z, table) emulated_logic(x, y, z, table)
 #define _mm512_mask_loadu_epi8(rest, k, p) emulated_load(rest, k, p)
 #define _mm512_maskz_loadu_epi8(k, p) emulated_load((__m512i){0}, k, p)
+#define _mm256_mask_loadu_epi8(rest, k, p)                                                         \
+    (elements){emulated_load((elements){.half = rest}.all, (uint32_t)(k), p)}.half
 #define _mm_maskz_loadu_epi8(k, p) (elements){emulated_load((__m512i){0}, k, p)}.quarters[0]
 #define _mm512_mask_storeu_epi8(p, k, v) emulated_store(p, k, v, 1)
 #define _mm512_mask_storeu_epi64(p, k, v) emulated_store(p, k, v, 8)
@@ -205,6 +207,7 @@ EMULATED __m128d emulated_quotient(__m128d a, __m128d b, int rounding)
 #define _mm512_shuffle_i64x2(a, b, choice) emulated_quarters(a, b, choice)
 #define _mm512_cmplt_epu32_mask(a, b) (__mmask16) emulated_below(a, b, 4)
 #define _mm512_cmplt_epu64_mask(a, b) (__mmask8) emulated_below(a, b, 8)
+#define _kortestz_mask64_u8(a, b) (((a) | (b)) == 0)
 #define _mm512_mask_testn_epi64_mask(k, a, b) (__mmask8)((k) & ~_mm512_test_epi64_mask(a, b))
 #define _mm512_shldi_epi64(high, low, n)                                                           \
     (_mm512_slli_epi64(high, n) | _mm512_srli_epi64(low, 64 - (n)))
