@@ -14,6 +14,11 @@
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 
+# These goals take all cores, unless the command line has a -j. Benchmarks must run one at a time.
+ifeq ($(MAKELEVEL) $(filter-out all demo deps test,$(MAKECMDGOALS)),0 )
+MAKEFLAGS += $(addprefix -j,$(shell nproc))
+endif
+
 include mk/config.mk mk/library.mk mk/test.mk $(sort $(wildcard mk/parts/*.mk))
 include mk/deps.mk mk/install.mk mk/lint.mk
 
