@@ -54,6 +54,14 @@ jt_options fuzz_draw_options(fuzz_case *c)
     return opt;
 }
 
+uint32_t fuzz_simd_kernels(void)
+{
+    uint32_t count = 0;
+    while (jt_kernel_name(count + 1))
+        count++;
+    return count;
+}
+
 void fuzz_expect_same(const fuzz_case *c, const char *subject, const char *difference)
 {
     if (!difference)

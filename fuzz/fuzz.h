@@ -33,6 +33,9 @@ uint32_t fuzz_draw(fuzz_case *c, uint32_t bound);
 /* Parsing flags, and sometimes a low max_depth; the GPU is off. Takes the low 12 bits. */
 jt_options fuzz_draw_options(fuzz_case *c);
 
+/* The number of SIMD kernels. jt_kernel_name lists the scalar one after them. */
+uint32_t fuzz_simd_kernels(void);
+
 /* Aborts unless `difference` is NULL, as the functions of support/compare.h return it. */
 void fuzz_expect_same(const fuzz_case *c, const char *subject, const char *difference);
 

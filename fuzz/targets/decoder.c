@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_case c = fuzz_case_read(data, size);
     jt_options opt = fuzz_draw_options(&c);
     rng r = {c.knobs + ((uint64_t)c.len << 32)};
-    opt.kernel = jt_kernel_name(rng_below(&r, 3));
+    opt.kernel = jt_kernel_name(rng_below(&r, fuzz_simd_kernels() + 1));
     decoder_pair pair = pair_new(random_table(&r), opt);
     pair_limit(&pair, rng_below(&r, (size_t)4096 << rng_below(&r, 8)));
     pair_check_text(&pair, c.text, c.len);

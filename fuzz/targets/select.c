@@ -82,10 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!rng_one_in(&r, 4)) /* these take the picker's work away */
         opt.flags &= ~(JT_ONE_VALUE | JT_REJECT_DUPLICATES | JT_ALLOW_COMMENTS | JT_ALLOW_JSON5 |
                        JT_REPLACE_BAD_UNICODE);
-    size_t kernels = 0;
-    while (jt_kernel_name(kernels + 1))
-        kernels++;
-    opt.kernel = jt_kernel_name(rng_below(&r, kernels + rng_one_in(&r, 8)));
+    opt.kernel = jt_kernel_name(rng_below(&r, fuzz_simd_kernels() + rng_one_in(&r, 8)));
     opt.threads = rng_one_in(&r, 64) ? 4 : 1;
     const route way = (route)rng_below(&r, ROUTES);
     const size_t times = rng_one_in(&r, 4) ? 1 : 2 + rng_below(&r, 3000 / (c.len + 50) + 4);

@@ -20,9 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char damage[] = "\",:}\\ 1\xC3";
     fuzz_case c = fuzz_case_read(data, size);
     jt_options opt = fuzz_draw_options(&c);
-    size_t kernels = 0;
-    while (jt_kernel_name(kernels + 1))
-        kernels++;
+    const uint32_t kernels = fuzz_simd_kernels();
     opt.kernel = jt_kernel_name(fuzz_draw(&c, 4) % (kernels + !kernels));
     /* Left to itself the engine gives up at times, and so hands over at other places. */
     jt_engine_prefer(fuzz_draw(&c, 4) == 3 ? JT_ENGINE_ANY : JT_ENGINE_SHAPE);

@@ -8,13 +8,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_draw_schedule(&c);
     jt_options one = fuzz_draw_options(&c);
     one.flags &= ~(JT_ALLOW_COMMENTS | JT_ONE_VALUE); /* these keep threads out */
-    uint32_t simd_kernels = 1;
-    while (jt_kernel_name(simd_kernels) && jt_kernel_name(simd_kernels + 1))
-        simd_kernels++;
+    const uint32_t kernels = fuzz_simd_kernels();
 
     jt_options several = one;
     several.threads = 2 + fuzz_draw(&c, 4);
-    several.kernel = jt_kernel_name(fuzz_draw(&c, simd_kernels));
+    several.kernel = jt_kernel_name(fuzz_draw(&c, kernels + !kernels));
     fuzz_expect_same(&c, "threads", compare_parses(c.text, c.len, &several, &one));
     fuzz_case_free(&c);
     return 0;
