@@ -73,6 +73,12 @@ have_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/nu
 need_header = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 || \
     { echo "<$(1)> is missing: install $(2), or run 'make deps'" >&2; exit 1; }
 
+# What depends on $(BUILD)/NAME.setting is made again when that target's SETTING changes.
+.PHONY: FORCE
+$(BUILD)/%.setting: FORCE
+	@mkdir -p $(@D)
+	@echo '$(SETTING)' | cmp -s - $@ || echo '$(SETTING)' >$@
+
 # Without SIMDe, or with `make SIMDE=`, the kernels use the compiler's own intrinsics.
 SIMDE := $(call have_header,simde/simde-common.h)
 JT_CPPFLAGS += $(if $(SIMDE),-DJT_SIMDE)

@@ -33,16 +33,13 @@ TIDY_SKIP += $(ABSENT_PEER_FILES)
 $(BUILD)/obj/bench/%.o $(BUILD)/obj/corpus/%.o: JT_CPPFLAGS += -I.
 BENCH_FLAGS := -O3 -DNDEBUG
 
-# Changes when a peer comes or goes.
-$(BUILD)/bench/peers.txt: FORCE_PEERS
-	@mkdir -p $(@D)
-	@echo '$(call peer_flags,$(PEERS))' | cmp -s - $@ || echo '$(call peer_flags,$(PEERS))' >$@
+$(BUILD)/peers.setting: SETTING = $(call peer_flags,$(PEERS))
 
 define bench_program
 BENCH_PROGRAMS += $(BUILD)/bench/$(1)
 BENCH_OBJECTS_$(1) := $(call objects,$(filter-out $(ABSENT_PEER_FILES), \
     $(wildcard bench/$(1)/*.c bench/$(1)/*.cpp)))
-$$(BENCH_OBJECTS_$(1)): $(BUILD)/bench/peers.txt
+$$(BENCH_OBJECTS_$(1)): $(BUILD)/peers.setting
 $$(BENCH_OBJECTS_$(1)): OBJECT_FLAGS += $(BENCH_FLAGS) $$(call peer_flags,$(filter $(PEERS),$(2)))
 
 $(BUILD)/bench/$(1): $$(BENCH_OBJECTS_$(1)) $(BENCH_SUPPORT) $(STATIC_LIB)
@@ -79,7 +76,7 @@ ADAPTERS := $(call objects,$(filter-out $(ABSENT_PEER_FILES) $(ON_DEMAND_SOURCE)
     $(wildcard bench/parsers/*.c bench/parsers/*.cpp)))
 TIDY_FLAGS += -DON_DEMAND=on_demand_base
 
-$(ADAPTERS) $(ON_DEMAND_OBJECTS): $(BUILD)/bench/peers.txt
+$(ADAPTERS) $(ON_DEMAND_OBJECTS): $(BUILD)/peers.setting
 $(ADAPTERS) $(ON_DEMAND_OBJECTS): OBJECT_FLAGS += $(BENCH_FLAGS) $(call peer_flags,$(PEERS))
 $(BUILD)/bench/parse: $(ADAPTERS) $(ON_DEMAND_OBJECTS)
 $(BUILD)/bench/threads: $(ADAPTERS)
@@ -129,7 +126,7 @@ $(BUILD)/bench/generate: $(call objects,bench/generate/main.c) $(BENCH_SUPPORT) 
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ -lm $(JT_LIBS) -o $@
 
-.PHONY: bench FORCE_PEERS
+.PHONY: bench
 # One at a time, under -j too.
 bench: ## time jtape beside the peers that are installed; CORPUS=folder, ARGS='--budget 60'
 	@status=0; for goal in $(BENCH_GOALS); do $(MAKE) $$goal || status=1; done; exit $$status

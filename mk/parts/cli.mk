@@ -15,11 +15,8 @@ TIDY_FLAGS += $(if $(CLI_LIBS),-DJT_CLI_UNPACKS)
 TEST_LIBS_view += $(CLI_LIBS)
 TEST_LIBS_write += $(CLI_LIBS)
 
-# Changes when they come or go.
-$(UNPACK_OBJECT): $(BUILD)/cli-libs.txt
-$(BUILD)/cli-libs.txt: FORCE_PEERS
-	@mkdir -p $(@D)
-	@echo '$(CLI_LIBS)' | cmp -s - $@ || echo '$(CLI_LIBS)' >$@
+$(UNPACK_OBJECT): $(BUILD)/cli-libs.setting
+$(BUILD)/cli-libs.setting: SETTING = $(CLI_LIBS)
 
 $(COMMAND): $(call objects,$(CLI_SOURCES)) $(STATIC_LIB)
 	$(SAY) LD $@

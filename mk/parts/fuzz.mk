@@ -78,8 +78,7 @@ FUZZ_LIBS_memory := $(FUZZ_LIBS_threads)
 .PHONY: fuzz fuzz-replay check-fuzz-target need-libfuzzer
 
 fuzz: check-fuzz-target need-libfuzzer ## fuzz each target, or TARGET, for TIME seconds
-	@$(MAKE) VARIANT=fuzz-$(or $(SIZES),tiny)$(if $(EMULATE),-emulated) $(WITH_CLANG) \
-	    $(FUZZ_TARGETS:%=run-fuzzer-%)
+	@$(MAKE) VARIANT=fuzz-$(or $(SIZES),tiny) $(WITH_CLANG) $(FUZZ_TARGETS:%=run-fuzzer-%)
 
 fuzz-replay: check-fuzz-target ## the fuzz targets on their seeds and on seeded mutations
 	@$(MAKE) VARIANT=tiny $(FUZZ_TARGETS:%=replay-%)

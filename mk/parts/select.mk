@@ -15,7 +15,7 @@ $(BUILD)/bench/select: $(call objects,bench/parse/vary.c bench/query/questions.c
 PICKS_OBJECTS := $(patsubst %,$(BUILD)/obj/bench/select/picks.%.o,$(filter avx%,$(ON_DEMAND_ISAS)))
 $(BUILD)/bench/select: $(PICKS_OBJECTS)
 $(PICKS_OBJECTS): $(BUILD)/obj/bench/select/picks.%.o: bench/select/simdjson_picks.cpp \
-    $(BUILD)/bench/peers.txt
+    $(BUILD)/peers.setting
 	$(SAY) CXX $@
 	@mkdir -p $(@D)
 	$(Q)$(COMPILE_CXX) $(BENCH_FLAGS) $(call peer_flags,simdjson) \

@@ -18,12 +18,8 @@ $(eval $(call bench_program,struct,yyjson simdjson))
 BENCH_GOALS += bench-struct
 bench-struct: ## messages into structs and back, beside simdjson On-Demand, Glaze and yyjson
 
-# Changes when Glaze comes or goes.
-$(BUILD)/bench/glaze.txt: FORCE_PEERS
-	@mkdir -p $(@D)
-	@echo '$(GLAZE) $(GLAZE_CXX)' | cmp -s - $@ || echo '$(GLAZE) $(GLAZE_CXX)' >$@
-
-$(call objects,bench/struct/main.c $(GLAZE_SOURCE)): $(BUILD)/bench/glaze.txt
+$(BUILD)/glaze.setting: SETTING = $(GLAZE) $(GLAZE_CXX)
+$(call objects,bench/struct/main.c $(GLAZE_SOURCE)): $(BUILD)/glaze.setting
 $(call objects,bench/struct/main.c): OBJECT_FLAGS += $(if $(GLAZE),-DHAVE_glaze)
 $(call objects,$(wildcard bench/struct/*.cpp)): OBJECT_FLAGS += \
     $(if $(filter x86_64,$(ARCH)),-march=haswell -mtune=generic)

@@ -36,18 +36,15 @@ $(BUILD)/tests/document-emulated: $(SUITE_OBJECTS_document) $(EMULATED_ENGINES) 
 	$(Q)$(LINK_CXX) $(filter %.o,$^) $(STATIC_LIB) $(EMULATED_LIBS) $(TEST_LIBS_document) \
 	    -lcriterion -lm $(JT_LIBS) -o $@
 
-# The fuzz targets that are emulated. libFuzzer gets the real instructions unless EMULATE is set,
-# or the target is the wide engine's and the CPU lacks them. A replay emulates the targets whose
-# AVX-512 code no other check runs on a CPU without it.
-VARIANT_FLAGS_fuzz-tiny-emulated := $(VARIANT_FLAGS_fuzz-tiny)
-VARIANT_FLAGS_fuzz-real-emulated := $(VARIANT_FLAGS_fuzz-real)
-ifneq ($(filter fuzz-%-emulated,$(VARIANT)),)
+# Without AVX-512, libFuzzer emulates it for the wide engine's target alone, as emulation is slow.
+# A replay adds the targets whose AVX-512 code no other check would run.
+ifneq ($(EMULATE),)
 EMULATED_TARGETS := $(ALL_FUZZ_TARGETS)
-else ifneq ($(filter fuzz%,$(VARIANT)),)
-EMULATED_TARGETS := $(if $(shell grep -lw 'avx512_vbmi2.*gfni' /proc/cpuinfo),,wide)
-else
-EMULATED_TARGETS := decoder select wide write
+else ifeq ($(shell grep -lsw 'avx512_vbmi2.*gfni' /proc/cpuinfo),)
+EMULATED_TARGETS := wide $(if $(filter fuzz%,$(VARIANT)),,decoder select write)
 endif
+$(BUILD)/emulated.setting: SETTING = $(EMULATED_TARGETS)
+$(ALL_FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/emulated.setting
 $(EMULATED_TARGETS:%=$(BUILD)/fuzz/%): $(call emulated,src/%)
 $(EMULATED_TARGETS:%=$(BUILD)/fuzz/%): private FUZZ_LINK_FLAGS += $(EMULATED_LIBS)
 REPLAY_ROUNDS_wide := 1000
