@@ -38,7 +38,7 @@ static const jt_field order_fields[] = {
     JT_IGNORE_OTHER_KEYS,
 };
 
-/* A thread's decoder and writer. Once they have grown to fit, requests allocate nothing in them. */
+/* A thread's decoder and writer. Once they have grown, ordinary requests allocate nothing. */
 typedef struct tools {
     jt_decoder *in;
     jt_writer *out;

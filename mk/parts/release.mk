@@ -59,7 +59,7 @@ test-service: $(BUILD)/examples/service
 	tests/release/service.py $< 4
 
 soak-service: $(BUILD)/examples/service ## a minute of good and bad requests to the example service
-	tests/release/service.py $< 60
+	tests/release/service.py $< 30
 
 test-last-release: $(SHARED_LIB) | need-microhttpd ## the examples of 1.1, rebuilt against this tree
 	@CC='$(CC)' tests/release/last-release.sh $(BUILD)

@@ -15,8 +15,11 @@ import time
 
 CLIENTS = 6
 MAX_BODY = 256 * 1024
-# A body of the largest size for each client, which may or may not have met during the warm-up.
-ALLOWED_GROWTH = 2 * CLIENTS * MAX_BODY
+# After small requests nothing is given back, so even a small leak shows.
+GROWTH_IF_SMALL = 384 << 10
+# Each of four decoders takes megabytes for a large request, and gives them back after a run of
+# small ones. With malloc's slack, that alone moves the service's size by 7 MiB.
+GROWTH_IF_LARGE = 16 << 20
 
 
 def order(size):
@@ -41,16 +44,17 @@ CASES = [
     (b'{"items": [{"cents": 1, "count": -1}]}', 400, {"at": "/items/0/count"}),
     (b'{"items": [{"cents": 18446744073709551615, "count": 2}]}', 400, {"at": "/items/0/cents"}),
 ]
+SMALL_CASES = [case for case in CASES if len(case[0]) < 8192]
 
 
-def client(port, seconds, seed):
+def client(port, cases, seconds, seed):
     """Sends all cases in a random order on each of many connections. Returns the requests made."""
     choices = random.Random(seed)
     deadline = time.monotonic() + seconds
     sent = 0
-    while sent < 4 * len(CASES) or time.monotonic() < deadline:
+    while sent < 4 * len(cases) or time.monotonic() < deadline:
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
-        for body, status, members in choices.sample(CASES, len(CASES)):
+        for body, status, members in choices.sample(cases, len(cases)):
             connection.request("POST", "/total", body)
             response = connection.getresponse()
             reply = json.load(response)
@@ -64,9 +68,9 @@ def client(port, seconds, seed):
     return sent
 
 
-def load(port, seconds):
+def load(port, cases, seconds):
     with concurrent.futures.ThreadPoolExecutor(CLIENTS) as pool:
-        return sum(pool.map(lambda seed: client(port, seconds, seed), range(CLIENTS)))
+        return sum(pool.map(lambda seed: client(port, cases, seconds, seed), range(CLIENTS)))
 
 
 def resident(pid):
@@ -74,22 +78,27 @@ def resident(pid):
         return 1024 * int(re.search(r"VmRSS:\s*(\d+)", status.read())[1])
 
 
+def check_flat(pid, port, cases, seconds, allowed_growth):
+    load(port, cases, min(seconds / 2, 5))
+    before = resident(pid)
+    sent = load(port, cases, seconds)
+    after = resident(pid)
+    print(f"service: {sent} requests; {before // 1024} KiB resident before, {after // 1024} after")
+    if after - before > allowed_growth:
+        sys.exit("its memory grew")
+
+
 def main():
     seconds = float(sys.argv[2])
     with subprocess.Popen([sys.argv[1]], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as service:
         try:
             port = int(service.stdout.readline().rsplit(b":", 1)[1])
-            load(port, min(seconds / 2, 5))
-            before = resident(service.pid)
-            sent = load(port, seconds)
-            after = resident(service.pid)
+            check_flat(service.pid, port, SMALL_CASES, seconds, GROWTH_IF_SMALL)
+            check_flat(service.pid, port, CASES, seconds, GROWTH_IF_LARGE)
         finally:
             service.terminate()
-    print(f"service: {sent} requests; {before // 1024} KiB resident before, {after // 1024} after")
     if service.returncode:
         sys.exit(f"the service ended with status {service.returncode}")
-    if after - before > ALLOWED_GROWTH:
-        sys.exit("its memory grew")
 
 
 main()
