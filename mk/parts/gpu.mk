@@ -16,16 +16,9 @@ plugins_from = $(or $(shell realpath -ms --relative-to='$(1)' '$(PLUGINDIR)' 2>/
 PLUGINDIR_FROM_LIB := $(call plugins_from,$(LIBDIR),jtape)
 PLUGINDIR_FROM_BIN := $(call plugins_from,$(BINDIR),../lib/jtape)
 LOADER_OBJECT := $(call objects,src/device/loader.c)
-LOADER_PLACES := $(BUILD)/obj/src/device/places
 
-# The file changes only when the places do.
-.PHONY: check-places
-$(LOADER_PLACES): check-places
-	@mkdir -p $(@D)
-	@echo '$(PLUGINDIR) $(PLUGINDIR_FROM_LIB) $(PLUGINDIR_FROM_BIN)' | cmp -s - $@ || \
-	    echo '$(PLUGINDIR) $(PLUGINDIR_FROM_LIB) $(PLUGINDIR_FROM_BIN)' > $@
-
-$(LOADER_OBJECT): $(LOADER_PLACES)
+$(BUILD)/plugin-dirs.setting: SETTING = $(PLUGINDIR) $(PLUGINDIR_FROM_LIB) $(PLUGINDIR_FROM_BIN)
+$(LOADER_OBJECT): $(BUILD)/plugin-dirs.setting
 $(LOADER_OBJECT): OBJECT_FLAGS += '-DJT_PLUGIN_DIR="$(PLUGINDIR)"' \
     '-DJT_PLUGIN_DIR_FROM_LIB="$(PLUGINDIR_FROM_LIB)"' \
     '-DJT_PLUGIN_DIR_FROM_BIN="$(PLUGINDIR_FROM_BIN)"'
